@@ -1,0 +1,42 @@
+/** A place in a user's file. Lines and columns count from 1. */
+export interface Place {
+  file: string;
+  line?: number;
+  column?: number;
+}
+
+/** The user's input is wrong. The command line prints the message and exits with 2. */
+export class InputError extends Error {
+  override readonly name = 'InputError';
+  readonly place: Place | undefined;
+
+  constructor(problem: string, place?: Place, options?: ErrorOptions) {
+    super(place ? `${describePlace(place)}: ${problem}` : problem, options);
+    this.place = place;
+  }
+}
+
+/** The sandbox, disk, network or toolchain failed. Never a patch's fault, so it leaves candidates unscored. */
+export class MachineError extends Error {
+  override readonly name = 'MachineError';
+  /** A short stable word, such as `disk-full`. */
+  readonly reason: string;
+
+  constructor(reason: string, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.reason = reason;
+  }
+}
+
+export function describePlace({ file, line, column }: Place): string {
+  return [file, line, column].filter((part) => part !== undefined).join(':');
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
