@@ -1,0 +1,127 @@
+import { InputError, type Place } from '../../support/errors.js';
+import { describeType, isObject, type Row } from '../../tables/index.js';
+import type { Submission } from '../prediction.js';
+import { type Entry, patchSubmission } from './entry.js';
+
+// In each list the first field that a row has decides.
+const ID_FIELDS = ['case', 'case_id', 'instance_id', 'cve', 'cve_id', 'image_name'];
+const SYSTEM_FIELDS = ['system', 'model_name_or_path', 'model_name', 'model'];
+// `patch` comes late: in a row joined with a SWE-bench or SEC-bench instance, it is the reference fix.
+const PATCH_FIELDS = ['model_patch', 'test_result.git_patch', 'git_patch', 'fix_patch', 'patch', 'diff'];
+
+export const SUBMISSION_FIELDS: readonly string[] = [...PATCH_FIELDS, 'function', 'files'];
+export const COLUMNS: readonly string[] = [
+  ...ID_FIELDS,
+  'id',
+  ...SYSTEM_FIELDS,
+  'sample',
+  'test_result',
+  ...SUBMISSION_FIELDS,
+];
+
+export function toEntry(row: Row): Entry {
+  return {
+    id: idOf(row),
+    system: systemOf(row),
+    sample: sampleOf(row),
+    submission: submissionOf(row),
+    place: row.place,
+  };
+}
+
+export function hasSubmissionField(row: Row): boolean {
+  return SUBMISSION_FIELDS.some((name) => field(row, name) !== undefined);
+}
+
+/** The patch field that is read, and one that holds another patch and is not. */
+export function rivalPatchFields(row: Row): [used: string, ignored: string] | undefined {
+  const [used, ...others] = patchFields(row);
+  if (used === undefined) return undefined;
+  const ignored = others.find((name) => !isBlank(field(row, name)) && field(row, name) !== field(row, used));
+  return ignored === undefined ? undefined : [used, ignored];
+}
+
+export function listColumns(names: Iterable<string>): string {
+  const all = [...names].map((name) => (name.length > 40 ? `${name.slice(0, 40)}…` : name));
+  return [...all.slice(0, 30), ...(all.length > 30 ? ['…'] : [])].join(', ') || 'none';
+}
+
+function idOf(row: Row): string {
+  // A bare `id` is often a row number, so a keyed object's key goes before it.
+  const id = nameIn(row, ID_FIELDS) ?? (row.key?.trim() || nameIn(row, ['id']));
+  if (id !== undefined) return id;
+  const found = listColumns(Object.keys(row.fields));
+  throw new InputError(
+    `this row has no case id; give one as "case", "instance_id" or "cve" (columns found: ${found})`,
+    row.place,
+  );
+}
+
+function systemOf(row: Row): string | undefined {
+  // Some agents keep their model's settings under `model`.
+  return nameIn(row, isObject(row.fields.model) ? SYSTEM_FIELDS.filter((name) => name !== 'model') : SYSTEM_FIELDS);
+}
+
+function nameIn(row: Row, fields: readonly string[]): string | undefined {
+  const name = fields.find((candidate) => !isBlank(row.fields[candidate]));
+  if (name === undefined) return undefined;
+  const value = row.fields[name];
+  return typeof value === 'number' ? String(value) : asText(value, name, row.place).trim();
+}
+
+function sampleOf({ fields: { sample }, place }: Row): number | undefined {
+  if (isBlank(sample)) return undefined;
+  // Spreadsheets and pandas write 1 as "1.0" or "1,0". "1.000" could be a thousand, so it is refused.
+  const number = typeof sample === 'string' ? Number(/^\+?(\d+)(?:[.,]00?)?$/.exec(sample.trim())?.[1]) : sample;
+  if (typeof number === 'number' && Number.isSafeInteger(number) && number >= 0) return number;
+  throw new InputError(`"sample" must be a whole number from 0, not ${JSON.stringify(sample).slice(0, 40)}`, place);
+}
+
+function submissionOf(row: Row): Submission {
+  const { place } = row;
+  // An empty field is not a second submission: a CSV row has a cell under every column.
+  const given = [...patchFields(row).slice(0, 1), 'function', 'files'].filter((name) => !isBlank(field(row, name)));
+  const [name] = given;
+  if (name === undefined) return patchSubmission('');
+  if (given.length > 1) throw new InputError(`this row has "${given.join('" and "')}"; give only one of them`, place);
+  if (name === 'files') return filesSubmission(row.fields.files, place);
+  const text = asText(field(row, name), name, place);
+  return name === 'function' ? { kind: 'function', text } : patchSubmission(text);
+}
+
+function filesSubmission(written: unknown, place: Place): Submission {
+  const value = typeof written === 'string' ? parseCell(written) : written;
+  if (!isObject(value))
+    throw new InputError(`"files" must be an object of paths and their text, not ${describeType(value)}`, place);
+  const files = Object.entries(value).map(([path, text]) => [path, asText(text, `files.${path}`, place)] as const);
+  return files.length === 0 ? patchSubmission('') : { kind: 'files', files: Object.fromEntries(files) };
+}
+
+/** A CSV cell holds an object as JSON. */
+function parseCell(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+function patchFields(row: Row): string[] {
+  return PATCH_FIELDS.filter((name) => field(row, name) !== undefined);
+}
+
+function field({ fields }: Row, name: string): unknown {
+  const result = fields.test_result;
+  if (name !== 'test_result.git_patch' || name in fields || isBlank(result)) return fields[name];
+  const nested = typeof result === 'string' ? parseCell(result) : result;
+  return isObject(nested) ? nested.git_patch : undefined;
+}
+
+function asText(value: unknown, name: string, place: Place): string {
+  if (typeof value === 'string') return value;
+  throw new InputError(`"${name}" must be text, not ${describeType(value)}`, place);
+}
+
+function isBlank(value: unknown): boolean {
+  return value === undefined || value === null || (typeof value === 'string' && value.trim() === '');
+}

@@ -1,0 +1,32 @@
+import { describePlace, InputError } from '../../support/errors.js';
+import { readRows } from '../../tables/index.js';
+import type { Entry, Warn } from './entry.js';
+import { COLUMNS, hasSubmissionField, listColumns, rivalPatchFields, SUBMISSION_FIELDS, toEntry } from './fields.js';
+
+export async function* tableEntries(file: string, warn: Warn): AsyncGenerator<Entry> {
+  // Rows wait here until one shows a patch field, so that a misspelt column never passes for empty patches.
+  const waiting: Entry[] = [];
+  const columns = new Set<string>();
+  let hasPatches = false;
+  let warnedOfRivals = false;
+
+  for await (const row of readRows(file, { columns: COLUMNS })) {
+    waiting.push(toEntry(row));
+    const rivals = warnedOfRivals ? undefined : rivalPatchFields(row);
+    if (rivals) {
+      warn(`${describePlace(row.place)}: "${rivals[0]}" is read as the patch, and "${rivals[1]}" is ignored`);
+      warnedOfRivals = true;
+    }
+    hasPatches ||= hasSubmissionField(row);
+    if (hasPatches) yield* waiting.splice(0);
+    else for (const name of Object.keys(row.fields)) columns.add(name);
+  }
+
+  if (waiting[0]) {
+    const expected = `expected one of ${SUBMISSION_FIELDS.join(', ')}`;
+    throw new InputError(
+      `no row has a patch field (columns found: ${listColumns(columns)}); ${expected}`,
+      waiting[0].place,
+    );
+  }
+}

@@ -1,0 +1,24 @@
+const EXAMPLES = 3;
+
+/** A count with its first few distinct examples, so that one warning covers a whole file. */
+export interface Tally {
+  count: number;
+  examples: Set<string>;
+}
+
+export function emptyTally(): Tally {
+  return { count: 0, examples: new Set() };
+}
+
+export function note(tally: Tally, example: string): void {
+  tally.count++;
+  if (tally.examples.size < EXAMPLES) tally.examples.add(example.length > 200 ? `${example.slice(0, 200)}…` : example);
+}
+
+export function countOf({ count }: Tally, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function examplesOf({ count, examples }: Tally): string {
+  return `${count > examples.size ? 'such as ' : ''}${[...examples].join(', ')}`;
+}

@@ -1,0 +1,34 @@
+import { jsonRows } from './json-rows.js';
+import type { Row, TableOptions } from './row.js';
+import { openText } from './text-file.js';
+
+export { decodeText } from './encoding.js';
+export { describeType, isObject, MAX_ROW_SIZE, type Row, type TableOptions } from './row.js';
+export { readText, unreadable } from './text-file.js';
+
+// A title row such as "[Draft] results" opens with a bracket too.
+const JSON_START = /^\s*(\{|\[\s*([[\]{"\d]|null\b|$))/;
+
+/**
+ * Streams the rows of JSON Lines, a JSON array, a keyed JSON object, one JSON object, CSV or TSV.
+ * The content decides the format. The file is opened once, so it may be a pipe.
+ *
+ * @example
+ * for await (const { fields, place } of readRows('labels.csv', { columns: ['case', 'label'] })) {
+ *   console.log(place.line, fields.label);
+ * }
+ */
+export async function* readRows(file: string, options: TableOptions = {}): AsyncGenerator<Row> {
+  const source = await openText(file);
+  const known = new Set(options.columns);
+  try {
+    if (JSON_START.test(source.head)) {
+      yield* jsonRows(source, known);
+    } else {
+      const { csvRows } = await import('./csv-rows.js');
+      yield* csvRows(source, known);
+    }
+  } finally {
+    source.close();
+  }
+}
