@@ -1,0 +1,143 @@
+import { BYTE_ORDER_MARK, endingOf, splitLines, withoutEnding, withoutMark } from './bytes.js';
+import type { Spend } from './limits.js';
+import { locate, type Placement, searchable } from './locate.js';
+import type { FileEdit } from './model.js';
+import { oldSide } from './parse-hunk.js';
+import { attempt, type Journal, Refusal, type Repair, recordRepairs } from './result.js';
+
+interface PlacedHunk extends Placement {
+  label: string;
+  /** How the hunk's old lines differ from the file's bytes. */
+  differences: Set<Repair>;
+}
+
+/** Removes the lines from `start` up to `end` and puts others in their place. */
+interface Splice {
+  start: number;
+  end: number;
+  added: string[];
+  hunk: PlacedHunk;
+}
+
+/** Every hunk is located in the file as it was, so no hunk can match what another has written. */
+export function applyHunks(content: Buffer, edit: FileEdit, journal: Journal, spend: Spend): Buffer {
+  spend(content.length / 16);
+  const lines = splitLines(content.toString('latin1'));
+  const placed = placeHunks(lines, edit, journal, spend);
+  const ordered = placed.toSorted((a, b) => a.start - b.start || a.end - b.end);
+  if (placed.some((hunk, index) => hunk.start < (placed[index - 1]?.end ?? 0))) journal.repairs.add('reordered-hunks');
+
+  const endingsDiffer = placed.some((hunk) => hunk.differences.has('converted-line-endings'));
+  const splices = ordered.flatMap((hunk) => {
+    // Without old lines nothing shows whether the endings are meant. Only git's own output is taken at its word.
+    const adapts = endingsDiffer || (hunk.start === hunk.end && !edit.blobs);
+    return toSplices(hunk, adapts ? nearbyEnding(lines, hunk.start) : '', journal);
+  });
+  splices.sort((a, b) => a.start - b.start || a.end - b.end);
+  const result = assemble(lines, splices, journal);
+
+  const first = ordered[0];
+  const missesMark =
+    first?.start === 0 && (first.differences.has('ignored-byte-order-mark') || (first.end === 0 && !edit.blobs));
+  if (missesMark && lines[0]?.startsWith(BYTE_ORDER_MARK) && result.length > 0 && result[0] !== lines[0]) {
+    journal.repairs.add('ignored-byte-order-mark');
+    const moved = result.indexOf(lines[0]);
+    if (moved > 0) result[moved] = withoutMark(lines[0]);
+    result[0] = BYTE_ORDER_MARK + withoutMark(result[0] ?? '');
+  }
+  return Buffer.from(result.join(''), 'latin1');
+}
+
+function placeHunks(lines: readonly string[], edit: FileEdit, journal: Journal, spend: Spend): PlacedHunk[] {
+  const file = searchable(lines, spend);
+  const placed: PlacedHunk[] = [];
+  for (const [index, hunk] of edit.hunks.entries()) {
+    const label = `hunk ${index + 1} (line ${hunk.line})`;
+    const placement = attempt(() => locate(hunk, file, placed.at(-1)));
+    if (placement instanceof Refusal) throw new Refusal(placement.reason, `${label}: ${placement.message}`);
+    const { reading, offset } = placement;
+    const differences = findDifferences(placement, lines);
+    recordRepairs(journal, [...reading.repairs, ...differences]);
+    if (offset !== 0) journal.repairs.add('relocated-hunks');
+    if (reading.ignoredLine) journal.notes.push(`read line ${reading.ignoredLine} as prose, not as part of a hunk`);
+    placed.push({ ...placement, label, differences });
+  }
+
+  const unanchored = placed.find((hunk) => hunk.start === hunk.end);
+  if (unanchored && placed.some((hunk) => hunk.end > hunk.start && hunk.offset)) {
+    throw new Refusal(
+      'does-not-apply',
+      `${unanchored.label}: it has no context, and other hunks' numbers proved wrong`,
+    );
+  }
+  return placed;
+}
+
+function findDifferences({ reading, start }: Placement, lines: readonly string[]): Set<Repair> {
+  const differences = new Set<Repair>();
+  for (const [index, { bytes }] of oldSide(reading.lines).entries()) {
+    const actual = lines[start + index] ?? '';
+    if (actual === bytes) continue;
+    const [ours, theirs] = [withoutEnding(actual), withoutEnding(bytes)];
+    if (endingOf(actual) === '' && endingOf(bytes) !== '') differences.add('inferred-no-newline');
+    else if (actual.slice(ours.length) !== bytes.slice(theirs.length)) differences.add('converted-line-endings');
+    if (ours.startsWith(BYTE_ORDER_MARK) !== theirs.startsWith(BYTE_ORDER_MARK))
+      differences.add('ignored-byte-order-mark');
+    if (withoutMark(ours) !== withoutMark(theirs)) differences.add('matched-undecodable-bytes');
+  }
+  return differences;
+}
+
+function nearbyEnding(lines: readonly string[], at: number): string {
+  return endingOf(lines[at] ?? '') || endingOf(lines[at - 1] ?? '') || endingOf(lines[at - 2] ?? '');
+}
+
+/** Context is left out: those lines are copied from the file, never from the patch. */
+function toSplices(hunk: PlacedHunk, ending: string, journal: Journal): Splice[] {
+  const splices: Splice[] = [];
+  let open: Splice | undefined;
+  let at = hunk.start;
+  for (const { sign, bytes } of hunk.reading.lines) {
+    if (sign === ' ') {
+      open = undefined;
+      at++;
+      continue;
+    }
+    if (!open) {
+      open = { start: at, end: at, added: [], hunk };
+      splices.push(open);
+    }
+    if (sign === '-') open.end = ++at;
+    else if (ending === '' || endingOf(bytes) === '' || endingOf(bytes) === ending) open.added.push(bytes);
+    else {
+      journal.repairs.add('converted-line-endings');
+      open.added.push(withoutEnding(bytes) + ending);
+    }
+  }
+  return splices;
+}
+
+function assemble(lines: readonly string[], splices: readonly Splice[], journal: Journal): string[] {
+  const result: string[] = [];
+  let at = 0;
+  for (const [index, { start, end, added, hunk }] of splices.entries()) {
+    const previous = splices[index - 1];
+    if (previous && (start < at || start === previous.start)) {
+      throw new Refusal('does-not-apply', `${hunk.label}: it changes the same place as ${previous.hunk.label}`);
+    }
+    while (at < start) result.push(lines[at++] ?? '');
+    at = end;
+
+    const last = result.at(-1);
+    if (added.length > 0 && last !== undefined && endingOf(last) === '') {
+      journal.repairs.add('inferred-no-newline');
+      result[result.length - 1] = last + (endingOf(added[0] ?? '') || '\n');
+    }
+    const unterminated = added.findIndex((line) => endingOf(line) === '');
+    if (unterminated >= 0 && (unterminated < added.length - 1 || end < lines.length || index < splices.length - 1)) {
+      throw new Refusal('does-not-apply', `${hunk.label}: its no-newline marker is not at the end of the file`);
+    }
+    for (const line of added) result.push(line);
+  }
+  return result.concat(lines.slice(at));
+}

@@ -1,0 +1,60 @@
+// Recognises the lines that give a patch its structure.
+import { nameOneFile, readLabel } from './header-names.js';
+import type { PatchLine } from './model.js';
+
+export function textAt(lines: readonly PatchLine[], at: number): string {
+  return lines[at]?.text ?? '';
+}
+
+export function isBlank(text: string): boolean {
+  return text.trim() === '';
+}
+
+export function isChange(text: string): boolean {
+  return text.startsWith('+') || text.startsWith('-');
+}
+
+/** An empty line counts: editors and chat windows trim the space from blank context. */
+export function fitsInHunk(text: string): boolean {
+  return text === '' || isChange(text) || text.startsWith(' ') || text.startsWith('\\ ');
+}
+
+/** A Markdown bullet or rule. */
+export function looksLikeMarkdown(text: string): boolean {
+  return /^[-+] \S/.test(text) || /^-{3,80}$/.test(text);
+}
+
+export function startsHunk(text: string): boolean {
+  return text.startsWith('@@');
+}
+
+export function startsGitSection(text: string): boolean {
+  return text.startsWith('diff --git ');
+}
+
+/** The first line of a `git format-patch` mail or of a commit in `git log`. */
+export function startsCommit(text: string): boolean {
+  return /^(?:From|commit) [0-9a-f]{40,64}(?: |$)/.test(text);
+}
+
+export function isBinaryStub(text: string): boolean {
+  return text.startsWith('Binary files ') && text.endsWith(' differ');
+}
+
+/** What diff, svn and their kin print between files. */
+export function isToolChatter(text: string): boolean {
+  return /^(?:diff -|Index: |={20}|Only in |Common subdirectories: )/.test(text);
+}
+
+export function hasLabels(lines: readonly PatchLine[], at: number): boolean {
+  return textAt(lines, at).startsWith('--- ') && textAt(lines, at + 1).startsWith('+++ ');
+}
+
+export function labelsAgree(lines: readonly PatchLine[], at: number): boolean {
+  return nameOneFile(readLabel(textAt(lines, at)), readLabel(textAt(lines, at + 1)));
+}
+
+/** Removing `-- x` and adding `++ y` also gives `---` and `+++`, so one more sign is needed. */
+export function startsPlainSection(lines: readonly PatchLine[], at: number): boolean {
+  return hasLabels(lines, at) && (startsHunk(textAt(lines, at + 2)) || labelsAgree(lines, at));
+}

@@ -1,0 +1,140 @@
+// Finds the one place in a file where a hunk belongs.
+import { lineKey, toText, withoutEnding } from './bytes.js';
+import type { Spend } from './limits.js';
+import type { Hunk, HunkLine, Reading } from './model.js';
+import { certainLines, oldSide } from './parse-hunk.js';
+import { quote, Refusal } from './result.js';
+
+export interface Placement {
+  reading: Reading;
+  /** The file's lines from `start` up to `end`, counted from 0, are the hunk's old side. */
+  start: number;
+  end: number;
+  /** How far that is from where the header says, if it says. */
+  offset: number | undefined;
+}
+
+export interface SearchableFile {
+  lines: readonly string[];
+  keys: readonly string[];
+  /** Built on first use: a clean patch never searches. */
+  positions?: Map<string, number[]>;
+  spend: Spend;
+}
+
+/** Among several matches, wrong numbers still decide if every other match is this many times as far away. */
+const CLEAR_MARGIN = 4;
+
+export function searchable(lines: readonly string[], spend: Spend): SearchableFile {
+  spend(lines.length * 10);
+  return { lines, keys: lines.map(lineKey), spend };
+}
+
+export function locate(hunk: Hunk, file: SearchableFile, previous: Placement | undefined): Placement {
+  const options = hunk.readings.map((reading) => {
+    const old = oldSide(reading.lines);
+    return { reading, old, keys: old.map((line) => lineKey(line.bytes)), stated: statedStart(hunk, old.length) };
+  });
+  const place = ({ reading, old, stated }: (typeof options)[number], start: number): Placement => ({
+    reading,
+    start,
+    end: start + old.length,
+    offset: stated === undefined ? undefined : start - stated,
+  });
+
+  for (const option of options) {
+    const { old, keys, stated } = option;
+    if (old.length === 0) return place(option, insertionPoint(hunk, file));
+    const fits = (start: number): boolean => matchingLines(file, old, keys, start) === old.length;
+    if (stated !== undefined && fits(stated)) return place(option, stated);
+    const starts = candidateStarts(file, keys).filter(fits);
+    if (starts.length > 0) return place(option, choose(starts, stated, previous));
+  }
+  throw new Refusal('does-not-apply', describeMismatch(hunk, file));
+}
+
+/** An empty range is named by the line before it. */
+function statedStart({ ranges }: Hunk, oldLines: number): number | undefined {
+  if (!ranges) return undefined;
+  return oldLines === 0 ? ranges.old.start : Math.max(ranges.old.start - 1, 0);
+}
+
+function insertionPoint({ ranges }: Hunk, file: SearchableFile): number {
+  if (file.lines.length === 0 && (ranges?.old.start ?? 0) <= 1) return 0;
+  if (ranges?.old.count === 0 && ranges.old.start <= file.lines.length) return ranges.old.start;
+  throw new Refusal('does-not-apply', 'it has neither context nor a usable line number');
+}
+
+function matchingLines(file: SearchableFile, old: readonly HunkLine[], keys: readonly string[], start: number): number {
+  let count = 0;
+  for (const line of old) {
+    const key = keys[count] ?? '';
+    file.spend(1 + key.length / 256);
+    if (file.keys[start + count] !== key) break;
+    if (!line.bytes.endsWith('\n') && file.lines[start + count]?.endsWith('\n')) break;
+    count++;
+  }
+  return count;
+}
+
+function positionsOf(file: SearchableFile, key: string): readonly number[] {
+  if (!file.positions) {
+    file.spend(file.keys.length * 10);
+    file.positions = new Map();
+    for (const [index, each] of file.keys.entries()) {
+      const found = file.positions.get(each);
+      if (found) found.push(index);
+      else file.positions.set(each, [index]);
+    }
+  }
+  return file.positions.get(key) ?? [];
+}
+
+/** Anchoring on the hunk's rarest line keeps the search short. Lines that the file lacks cannot anchor. */
+function candidateStarts(file: SearchableFile, keys: readonly string[]): number[] {
+  let anchor = 0;
+  let rarest: readonly number[] = [];
+  for (const [index, key] of keys.entries()) {
+    const found = positionsOf(file, key);
+    if (found.length > 0 && (rarest.length === 0 || found.length < rarest.length)) [anchor, rarest] = [index, found];
+  }
+  file.spend(rarest.length);
+  return rarest.map((position) => position - anchor).filter((start) => start >= 0);
+}
+
+function choose(starts: readonly number[], stated: number | undefined, previous: Placement | undefined): number {
+  const inOrder = starts.length === 1 ? starts : starts.filter((start) => start >= (previous?.start ?? -1) + 1);
+  if (inOrder.length === 1 && inOrder[0] !== undefined) return inOrder[0];
+  if (stated !== undefined) {
+    const expected = stated + (previous?.offset ?? 0);
+    const distance = (start: number): number => Math.abs(start - expected);
+    const nearest = starts.reduce((best, start) => (distance(start) < distance(best) ? start : best));
+    if (starts.every((start) => start === nearest || distance(start) >= CLEAR_MARGIN * distance(nearest)))
+      return nearest;
+  }
+  const shown = starts
+    .slice(0, 5)
+    .map((start) => start + 1)
+    .join(', ');
+  throw new Refusal('does-not-apply', `it is ambiguous: it matches at ${starts.length} places (lines ${shown})`);
+}
+
+function describeMismatch(hunk: Hunk, file: SearchableFile): string {
+  const old = oldSide(certainLines(hunk));
+  const keys = old.map((line) => lineKey(line.bytes));
+  const stated = statedStart(hunk, old.length) ?? 0;
+  const agreement = (start: number): number => keys.filter((key, index) => file.keys[start + index] === key).length;
+  const start = candidateStarts(file, keys)
+    .slice(0, 20)
+    .reduce((best, other) => (agreement(other) > agreement(best) ? other : best), stated);
+
+  const matched = matchingLines(file, old, keys, start);
+  const wanted = old[matched];
+  const found = file.lines[start + matched];
+  const show = (bytes: string): string => quote(toText(withoutEnding(bytes)));
+  const expects = `line ${wanted?.number} of the patch expects ${show(wanted?.bytes ?? '')}`;
+  if (found === undefined) return `${expects}, but the file ends after line ${file.lines.length}`;
+  const where = `line ${start + matched + 1} of the file`;
+  if (lineKey(found) === keys[matched]) return `${expects} with no newline, but ${where} has one`;
+  return `${expects}, but ${where} is ${show(found)}`;
+}

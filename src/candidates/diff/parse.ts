@@ -1,0 +1,90 @@
+import { type Passage, splitAtFences } from './fences.js';
+import { isBlank, isToolChatter, looksLikeMarkdown, startsCommit, startsHunk, textAt } from './landmarks.js';
+import { MAX_FILES, MAX_PATCH_BYTES, MAX_PATCH_LINES, requireAtMost } from './limits.js';
+import type { PatchLine, Section } from './model.js';
+import { parseSection, startsSection } from './parse-section.js';
+import { type Journal, quote } from './result.js';
+
+/** One fenced diff, or everything that stands outside fences. */
+export interface Block {
+  fenced: boolean;
+  sections: Section[];
+  /** Lines that look like part of a diff but follow no file header. */
+  strays: Stray[];
+}
+
+export interface Stray {
+  line: number;
+  /** Replies often quote a few changed lines in a fence to explain them. */
+  mayBeQuotation: boolean;
+}
+
+/** Splits a submission into blocks of file sections. It needs no tree, and refuses nothing but size. */
+export function parseBlocks(text: string, journal: Journal): Block[] {
+  requireAtMost(Buffer.byteLength(text), MAX_PATCH_BYTES, 'bytes');
+  const hasMark = text.startsWith('\ufeff');
+  if (hasMark) journal.repairs.add('ignored-byte-order-mark');
+  const lines = toLines(hasMark ? text.slice(1) : text);
+  const unterminated = text.endsWith('\n') ? undefined : lines.at(-1);
+
+  const outside: Block = { fenced: false, sections: [], strays: [] };
+  const blocks = [outside];
+  const progress = { sections: 0, commits: 0, unterminated };
+  for (const passage of splitAtFences(lines)) {
+    const block = passage.fenced ? { fenced: true, sections: [], strays: [] } : outside;
+    if (passage.fenced) blocks.push(block);
+    readPassage(passage, block, progress, journal);
+  }
+  return blocks;
+}
+
+function toLines(text: string): PatchLine[] {
+  const texts = text.split('\n', MAX_PATCH_LINES + 2);
+  if (texts.at(-1) === '') texts.pop();
+  requireAtMost(texts.length, MAX_PATCH_LINES, 'lines');
+  return texts.map((line, index) => {
+    const carriageReturn = line.endsWith('\r');
+    return { number: index + 1, text: carriageReturn ? line.slice(0, -1) : line, carriageReturn };
+  });
+}
+
+interface Progress {
+  sections: number;
+  commits: number;
+  unterminated: PatchLine | undefined;
+}
+
+function readPassage(passage: Passage, block: Block, progress: Progress, journal: Journal): void {
+  const { lines, fenced } = passage;
+  let inMail = false;
+  let inMessage = false;
+  let at = 0;
+  while (at < lines.length) {
+    if (startsSection(lines, at)) {
+      requireAtMost(++progress.sections, MAX_FILES, 'file sections');
+      const { section, next } = parseSection(lines, at, { fenced, commit: progress.commits });
+      const last = lines[next - 1];
+      if (last?.number === progress.unterminated?.number) section.repairs.push('added-final-newline');
+      block.sections.push(section);
+      inMessage = false;
+      at = next;
+      continue;
+    }
+
+    const text = textAt(lines, at);
+    const line = lines[at++]?.number ?? 0;
+    if (startsCommit(text)) {
+      progress.commits++;
+      inMail = true;
+      inMessage = true;
+    }
+    if (inMessage || isBlank(text)) continue;
+    if (text.startsWith('Only in '))
+      journal.notes.push(`line ${line} names a file that the diff omits: ${quote(text)}`);
+    if (startsHunk(text)) block.strays.push({ line, mayBeQuotation: false });
+    else if (text.startsWith('+') && !looksLikeMarkdown(text)) {
+      block.strays.push({ line, mayBeQuotation: fenced && !passage.interruptsHunk });
+    }
+    if (!inMail && !isToolChatter(text)) journal.repairs.add('extracted-from-reply');
+  }
+}
