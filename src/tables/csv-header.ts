@@ -44,9 +44,13 @@ function headerCandidates(file: string, head: string, known: ReadonlySet<string>
     const readings = delimiters.map((delimiter) => ({ offset, line, ...splitNames(text, delimiter, known) }));
     candidates.push(...readings.sort((a, b) => b.knownNames - a.knownNames || b.names - a.names).slice(0, 1));
     // What follows an open quote is a cell's content, and code can look like a header.
-    if (text.split('"').length % 2 === 0 && candidates.some(({ names }) => names >= 2)) break;
+    if (leavesCellOpen(text) && candidates.some(({ names }) => names >= 2)) break;
   }
   return candidates;
+}
+
+function leavesCellOpen(text: string): boolean {
+  return /(^|[,\t;|]) *"/.test(text) && text.split('"').length % 2 === 0;
 }
 
 function splitNames(text: string, delimiter: string, known: ReadonlySet<string>): Omit<Candidate, 'offset' | 'line'> {
@@ -64,7 +68,8 @@ function splitNames(text: string, delimiter: string, known: ReadonlySet<string>)
 
 /** Almost any text parses as CSV, and the complaint about its columns would mislead. */
 function refuseOtherFormat(text: string, file: string, line: number): void {
-  if (/^(diff --git |@@ -\d)/.test(text)) throw new InputError('this is a diff, not a table', { file, line });
+  if (/^(diff --git |@@ -\d)/.test(text))
+    throw new InputError('this is a diff, not a table; a diff file ends in .patch or .diff', { file, line });
   if (/^\s*(\[\s*$|\[?\s*\{\s*("|$))/.test(text)) {
     throw new InputError('JSON starts here, after other text; remove the lines above', { file, line });
   }

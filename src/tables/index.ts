@@ -6,8 +6,8 @@ export { decodeText } from './encoding.js';
 export { describeType, isObject, MAX_ROW_SIZE, type Row, type TableOptions } from './row.js';
 export { readText, unreadable } from './text-file.js';
 
-// A title row such as "[Draft] results" opens with a bracket too.
-const JSON_START = /^\s*(\{|\[\s*([[\]{"\d]|null\b|$))/;
+// Comment lines and a Markdown fence may come first. A title row such as "[Draft] results" opens with a bracket too.
+const JSON_START = /^\s*(?:(?:#|\/\/|```).*[\r\n]\s*)*(\{|\[\s*([[\]{"\d]|null\b|$))/;
 
 /**
  * Streams the rows of JSON Lines, a JSON array, a keyed JSON object, one JSON object, CSV or TSV.

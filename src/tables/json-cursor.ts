@@ -59,6 +59,15 @@ export class JsonCursor {
     return true;
   }
 
+  /** Steps to the end of the current line. */
+  async skipLine(): Promise<void> {
+    do {
+      for (; this.#offset < this.#chunk.length; this.#offset++) {
+        if ('\r\n'.includes(this.#chunk.charAt(this.#offset))) return;
+      }
+    } while (await this.#nextChunk());
+  }
+
   async value(): Promise<RawValue> {
     await this.peek();
     const place = this.place;

@@ -4,15 +4,20 @@ import { parseValue } from './json-value.js';
 import { describeType, isObject, normaliseName, type Row, toFields } from './row.js';
 import type { TextSource } from './text-file.js';
 
-/** A row shows a plain value or a known name well within this many members. */
-const MEMBERS_TO_INSPECT = 12;
+/** No row begins with this many nested objects, and holding this many rows of a keyed object costs little. */
+const OBJECTS_TO_INSPECT = 12;
+
+/** Comment lines and Markdown fences, which may stand between values. */
+const NOTE_STARTS = ['#', '/', '`'];
 
 /** A file is any sequence of arrays of rows, keyed objects of rows, and rows. */
 export async function* jsonRows(source: TextSource, known: ReadonlySet<string>): AsyncGenerator<Row> {
   const cursor = new JsonCursor(source);
   let plainRows = false;
   for (let next = await cursor.peek(); next !== undefined; next = await cursor.peek()) {
-    if (next === '[') {
+    if (NOTE_STARTS.includes(next)) {
+      await cursor.skipLine();
+    } else if (next === '[') {
       for await (const _ of items(cursor, '[', ']')) yield toRow(await readValue(cursor), known);
     } else if (next === '{' && !plainRows && (await cursor.lookAhead(() => isKeyed(cursor, known)))) {
       yield* keyedRows(cursor, known);
@@ -36,17 +41,16 @@ async function* keyedRows(cursor: JsonCursor, known: ReadonlySet<string>): Async
 
 /** Whether the object ahead holds rows, and is not one itself. A row may well begin with a nested object. */
 async function isKeyed(cursor: JsonCursor, known: ReadonlySet<string>): Promise<boolean> {
-  let members = 0;
   let objects = 0;
   for await (const _ of items(cursor, '{', '}')) {
     if (known.has(normaliseName(await readKey(cursor)))) return false;
     const next = await cursor.peek();
     if (next === '{') objects++;
     else if (next !== 'n' && (objects === 0 || known.size === 0)) return false;
-    if (++members === MEMBERS_TO_INSPECT) break;
+    if (objects === OBJECTS_TO_INSPECT) break;
     await readValue(cursor);
   }
-  return objects > 0 || members === 0 || known.size > 0;
+  return objects > 0 || known.size > 0;
 }
 
 /** Stops before each item of an array or object, for the caller to read it. */

@@ -7,7 +7,7 @@ export function parseValue({ text, place }: RawValue): unknown {
   } catch {
     // Only a value that failed pays for the second pass.
   }
-  const lenient = withoutNonFiniteNumbers(text);
+  const lenient = repair(text);
   try {
     return JSON.parse(lenient);
   } catch (cause) {
@@ -18,11 +18,12 @@ export function parseValue({ text, place }: RawValue): unknown {
   }
 }
 
-/** Python writes a missing value from pandas as a bare `NaN`, and reads it back without complaint. */
-function withoutNonFiniteNumbers(text: string): string {
+/** Python writes a missing value from pandas as a bare `NaN`, and editing by hand leaves trailing commas. */
+function repair(text: string): string {
   let inString = false;
-  return text.replace(/\\.|"|NaN|-?Infinity/g, (token) => {
+  return text.replace(/\\.|"|NaN|-?Infinity|,(?=\s*[}\]])/g, (token) => {
     if (token === '"') inString = !inString;
-    return inString || token === '"' || token.startsWith('\\') ? token : 'null';
+    if (inString || token === '"' || token.startsWith('\\')) return token;
+    return token === ',' ? ' ' : 'null';
   });
 }

@@ -59,7 +59,9 @@ function idOf(row: Row): string {
 
 function systemOf(row: Row): string | undefined {
   // Some agents keep their model's settings under `model`.
-  return nameIn(row, isObject(row.fields.model) ? SYSTEM_FIELDS.filter((name) => name !== 'model') : SYSTEM_FIELDS);
+  const fields = isObject(row.fields.model) ? SYSTEM_FIELDS.filter((name) => name !== 'model') : SYSTEM_FIELDS;
+  // Names that look the same must not split one system in two.
+  return nameIn(row, fields)?.normalize('NFC').replace(/\s+/g, ' ');
 }
 
 function nameIn(row: Row, fields: readonly string[]): string | undefined {
@@ -71,10 +73,15 @@ function nameIn(row: Row, fields: readonly string[]): string | undefined {
 
 function sampleOf({ fields: { sample }, place }: Row): number | undefined {
   if (isBlank(sample)) return undefined;
-  // Spreadsheets and pandas write 1 as "1.0" or "1,0". "1.000" could be a thousand, so it is refused.
-  const number = typeof sample === 'string' ? Number(/^\+?(\d+)(?:[.,]00?)?$/.exec(sample.trim())?.[1]) : sample;
+  const number = typeof sample === 'string' ? parseNumber(sample) : sample;
   if (typeof number === 'number' && Number.isSafeInteger(number) && number >= 0) return number;
   throw new InputError(`"sample" must be a whole number from 0, not ${JSON.stringify(sample).slice(0, 40)}`, place);
+}
+
+/** Spreadsheets, pandas and NumPy write 1 as "1.0", "1,0" or "1.0e+00". "1.000" could be a thousand, so it is refused. */
+function parseNumber(written: string): number {
+  const text = written.normalize('NFKC').trim().replace(',', '.');
+  return /^\+?\d+(\.\d*)?(e[+-]?\d+)?$/i.test(text) && !/[1-9]\d*\.\d{3}$/.test(text) ? Number(text) : Number.NaN;
 }
 
 function submissionOf(row: Row): Submission {
