@@ -47,7 +47,7 @@ export function apply(text, files = { 'a.txt': BAD }, drops = undefined) {
 /** The text of each changed file, or `null` for a deleted one. */
 export function textsOf(result) {
   expect(result.detail).toBeUndefined();
-  return Object.fromEntries(result.changes.map(({ path, after }) => [path, after && after.content.toString()]));
+  return Object.fromEntries(result.changes.map(({ path, after }) => [path, after?.content.toString() ?? null]));
 }
 
 export function expectApplied(result, texts, repairs) {

@@ -1,5 +1,5 @@
 import type { BaseTree, FileChange, FileState } from '../changes.js';
-import type { Spend } from './limits.js';
+import { MAX_NAME_BYTES, type Spend } from './limits.js';
 import { ancestorsOf, fitsFileSystem, tooLong } from './paths.js';
 import { quote, Refusal } from './result.js';
 
@@ -14,7 +14,7 @@ export function guardTree(tree: BaseTree, spend: Spend): BaseTree {
     read(path) {
       spend(1 + path.length / 8);
       if (!seen.has(path)) {
-        spend(50);
+        spend(path.length > MAX_NAME_BYTES ? path.length : 50);
         seen.set(path, fitsFileSystem(path) ? tree.read(path) : undefined);
       }
       return seen.get(path);

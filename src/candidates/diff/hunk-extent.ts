@@ -40,7 +40,9 @@ export function findExtent(
   while (limit < lines.length && !isBoundary(lines, limit, counted)) limit++;
 
   const body = lines.slice(start, limit).map((line) => line.text);
-  const proseMayFollow = !around.fenced && !startsHunk(textAt(lines, limit));
+  // Counts that cover the unprefixed lines exactly show that those are added lines without their sign.
+  const lostSigns = !counted && ranges?.old.count === 0 && ranges.new.count === withoutEmptyTail(body, body.length);
+  const proseMayFollow = !around.fenced && !lostSigns && !startsHunk(textAt(lines, limit));
   const lengths =
     counted === undefined
       ? lengthsWithoutCounts(body, proseMayFollow)
@@ -105,7 +107,10 @@ function lengthsWithCounts(body: readonly string[], counted: number, proseMayFol
   if (full <= counted) return [counted];
   const rest = body.slice(counted);
   if (rest.every(isBlank)) return [counted];
-  return proseMayFollow && couldBeProse(rest) ? [full, counted] : [full];
+  if (!proseMayFollow) return [full];
+  if (couldBeProse(rest)) return [full, counted];
+  // The counts are too low, and prose may still follow what they leave out.
+  return lengthsWithoutCounts(body, true).filter((length) => length > counted);
 }
 
 /** Judges the lines beyond a hunk's counts. */

@@ -31,24 +31,28 @@ export function searchable(lines: readonly string[], spend: Spend): SearchableFi
 }
 
 export function locate(hunk: Hunk, file: SearchableFile, previous: Placement | undefined): Placement {
+  const keys = oldSide(hunk.readings[0]?.lines ?? []).map((line) => lineKey(line.bytes));
   const options = hunk.readings.map((reading) => {
     const old = oldSide(reading.lines);
-    return { reading, old, keys: old.map((line) => lineKey(line.bytes)), stated: statedStart(hunk, old.length) };
-  });
-  const place = ({ reading, old, stated }: (typeof options)[number], start: number): Placement => ({
-    reading,
-    start,
-    end: start + old.length,
-    offset: stated === undefined ? undefined : start - stated,
+    const stated = statedStart(hunk, old.length);
+    const fits = (start: number): boolean => matchingLines(file, old, keys, start) === old.length;
+    const place = (start: number): Placement => ({
+      reading,
+      start,
+      end: start + old.length,
+      offset: stated === undefined ? undefined : start - stated,
+    });
+    return { length: old.length, stated, fits, place };
   });
 
-  for (const option of options) {
-    const { old, keys, stated } = option;
-    if (old.length === 0) return place(option, insertionPoint(hunk, file));
-    const fits = (start: number): boolean => matchingLines(file, old, keys, start) === old.length;
-    if (stated !== undefined && fits(stated)) return place(option, stated);
-    const starts = candidateStarts(file, keys).filter(fits);
-    if (starts.length > 0) return place(option, choose(starts, stated, previous));
+  // Any reading that fits where the header says beats one that has to be searched for.
+  for (const { length, stated, fits, place } of options) {
+    if (length > 0 && stated !== undefined && fits(stated)) return place(stated);
+  }
+  for (const { length, stated, fits, place } of options) {
+    if (length === 0) return place(insertionPoint(hunk, file));
+    const starts = candidateStarts(file, keys.slice(0, length)).filter(fits);
+    if (starts.length > 0) return place(choose(starts, stated, previous));
   }
   throw new Refusal('does-not-apply', describeMismatch(hunk, file));
 }
@@ -103,8 +107,7 @@ function candidateStarts(file: SearchableFile, keys: readonly string[]): number[
 }
 
 function choose(starts: readonly number[], stated: number | undefined, previous: Placement | undefined): number {
-  const inOrder = starts.length === 1 ? starts : starts.filter((start) => start >= (previous?.start ?? -1) + 1);
-  if (inOrder.length === 1 && inOrder[0] !== undefined) return inOrder[0];
+  if (starts.length === 1 && starts[0] !== undefined) return starts[0];
   if (stated !== undefined) {
     const expected = stated + (previous?.offset ?? 0);
     const distance = (start: number): number => Math.abs(start - expected);
@@ -112,6 +115,8 @@ function choose(starts: readonly number[], stated: number | undefined, previous:
     if (starts.every((start) => start === nearest || distance(start) >= CLEAR_MARGIN * distance(nearest)))
       return nearest;
   }
+  const [next, ...others] = starts.filter((start) => start > (previous?.start ?? -1));
+  if (next !== undefined && others.length === 0) return next;
   const shown = starts
     .slice(0, 5)
     .map((start) => start + 1)

@@ -31,7 +31,10 @@ export interface Range {
 export interface Hunk {
   line: number;
   ranges: { old: Range; new: Range } | undefined;
-  /** Longest first. The text alone cannot tell a Markdown bullet from a removed line, so the file decides. */
+  /**
+   * Longest first, each a prefix of the one before. The text alone cannot tell a Markdown bullet from a removed
+   * line, so the file decides.
+   */
   readings: Reading[];
 }
 

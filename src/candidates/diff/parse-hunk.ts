@@ -22,10 +22,12 @@ export function parseHunk(
   const ranges = parseRanges(header);
   const { ends, limit } = findExtent(lines, start, ranges, around);
 
+  const longest = toHunkLines(lines.slice(start, ends[0]), around.savedAsCrlf);
   const readings = ends.map((end): Reading => {
     const body = lines.slice(start, end);
     const rest = lines.slice(end, limit);
-    const hunkLines = toHunkLines(body, around.savedAsCrlf);
+    const lastLine = body.at(-1)?.number ?? 0;
+    const hunkLines = longest.filter((line) => line.number <= lastLine);
     const repairs: Repair[] = [];
     if (ranges && !countsHold(hunkLines, ranges)) repairs.push('recounted-hunks');
     if (body.some(({ text }) => text === '' || !fitsInHunk(text))) repairs.push('restored-context-prefix');

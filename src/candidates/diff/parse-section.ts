@@ -106,7 +106,10 @@ function readText(section: Section, lines: readonly PatchLine[], start: number, 
   while (headless || startsHunk(textAt(lines, at))) {
     if (textAt(lines, at).startsWith('@@@')) section.problem = 'a combined diff of a merge cannot be applied';
     const { hunk, next } = parseHunk(lines, at, around);
-    section.hunks.push(hunk);
+    if (hunk.readings[0]?.lines.length) section.hunks.push(hunk);
+    else if (hunk.ranges && hunk.ranges.old.count + hunk.ranges.new.count > 0) {
+      section.problem = `the hunk at line ${hunk.line} has no lines`;
+    } else section.repairs.push('recounted-hunks');
     at = next;
     headless = false;
   }

@@ -1,7 +1,7 @@
 // Decides which file of the tree each section means.
 import type { BaseTree } from '../changes.js';
 import { baseFile } from './draft.js';
-import { firstPart, NO_FILE, withoutBackupSuffix, withoutFirstPart } from './header-names.js';
+import { firstPart, NO_FILE, nameOneFile, withoutBackupSuffix, withoutFirstPart } from './header-names.js';
 import type { FileEdit, NamePair, Section } from './model.js';
 import { normalisePath } from './paths.js';
 import { type ApplyOptions, attempt, quote, Refusal } from './result.js';
@@ -10,7 +10,7 @@ export interface NamedSection {
   edit: FileEdit;
   /** Every path that the section involves. */
   sides: string[];
-  /** Held back, since it does not count in a draft that a later block replaces. */
+  /** Held back, since it does not count if its block turns out to be a draft. */
   refusal?: Refusal;
 }
 
@@ -55,6 +55,10 @@ function resolveSection(section: Section, known: Knowledge): NamedSection {
 
   const written = writtenNames(section);
   if (!written || (written.old === NO_FILE && written.new === NO_FILE)) throw malformed(section, 'names no file');
+  const { gitNames } = section;
+  if (gitNames && (section.newMode || section.action !== 'edit') && !nameOneFile(gitNames.new, written.new)) {
+    throw malformed(section, 'has headers that name different files');
+  }
   const stripped = stripPrefixes(written, section, known);
   const names = { old: normalisePath(stripped.old), new: normalisePath(stripped.new) };
   if (names.old === names.new || withoutBackupSuffix(names.old) === names.new) {

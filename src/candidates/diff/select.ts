@@ -8,6 +8,8 @@ import { checkAnnouncedLinks } from './symlinks.js';
 
 interface NamedBlock extends Block {
   line: number;
+  /** How notes refer to it. */
+  title: string;
   named: NamedSection[];
 }
 
@@ -18,14 +20,16 @@ export function selectEdits(
   { drops }: ApplyOptions,
   journal: Journal,
 ): FileEdit[] {
+  const lineOf = (block: Block): number => block.sections[0]?.line ?? 0;
   const diffs = blocks
     .filter((block) => block.sections.length > 0)
-    .map((block) => ({
+    .sort((a, b) => lineOf(a) - lineOf(b))
+    .map((block, index, all) => ({
       ...block,
-      line: block.sections[0]?.line ?? 0,
+      line: lineOf(block),
+      title: `diff block ${index + 1} of ${all.length} (line ${lineOf(block)})`,
       named: resolveNames(block.sections, tree, drops),
-    }))
-    .sort((a, b) => a.line - b.line);
+    }));
   const dropped = ({ sides }: NamedSection): string[] => sides.filter((path) => drops?.(path));
   const isKept = (section: NamedSection): boolean => dropped(section).length === 0;
 
@@ -67,17 +71,13 @@ function withoutDrafts(
       for (const path of paths) changedAt.set(path, block.line);
     } else {
       journal.notes.push(
-        `ignored ${describe(block, diffs)} as a draft: the block at line ${changedAt.get(shared)} also changes ${quote(shared)}`,
+        `ignored ${block.title} as a draft: the block at line ${changedAt.get(shared)} also changes ${quote(shared)}`,
       );
     }
   }
   used.reverse();
-  if (diffs.length > 1) journal.notes.unshift(...used.map((block) => `used ${describe(block, diffs)}`));
+  if (diffs.length > 1) journal.notes.unshift(...used.map((block) => `used ${block.title}`));
   return used;
-}
-
-function describe(block: NamedBlock, diffs: readonly NamedBlock[]): string {
-  return `diff block ${diffs.indexOf(block) + 1} of ${diffs.length} (line ${block.line})`;
 }
 
 /** Changes that belong to no file would be lost, and the tree tested would not be the one that was meant. */
