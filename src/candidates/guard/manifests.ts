@@ -1,0 +1,86 @@
+import { posix } from 'node:path';
+import type { BaseTree, FileChange, FileState } from '../changes.js';
+import { bytesAsText, fileIn, isSameFile } from '../folder-tree.js';
+import { hasRunnerSections, restoreRunnerSections } from './ini-sections.js';
+import { isMakefile, makeTargetsIn, restoreRules, rulesText } from './makefile.js';
+import { isPackageJson, parseManifest, restoreScripts, stringsIn } from './package-json.js';
+
+/** How a case's checks get from their command to the tests. */
+export interface TestEntry {
+  /** The make targets that run tests. */
+  targets: string[];
+  /** The project's own scripts that the checks call. */
+  scripts: string[];
+}
+
+const SOUNDS_LIKE_A_TEST = /test|check|poc|spec|regress|exploit|repro|verify|suite|harness|\.(sh|bats|t)$/i;
+
+export function findTestEntry(commands: readonly string[], base: BaseTree): TestEntry {
+  const named = makeTargetsIn(commands).filter((target) => SOUNDS_LIKE_A_TEST.test(target));
+  const targets = [...new Set(['check', 'test', ...named])];
+  const usesNpm = commands.some((command) => /\b(npm|yarn|pnpm)\b/.test(command));
+  const npmScripts = usesNpm ? [...stringsIn(parseManifest(fileIn(base, 'package.json')), 'scripts')] : [];
+  const indirect = [
+    ...npmScripts.filter(([name]) => SOUNDS_LIKE_A_TEST.test(name)).map(([, script]) => script),
+    ...(named.length > 0
+      ? base
+          .paths()
+          .filter(isMakefile)
+          .map((path) => rulesText(bytesAsText(fileIn(base, path)), targets))
+      : []),
+  ];
+  const sources = new Set(base.paths());
+  const words = [...commands, ...indirect]
+    .flatMap((text) => text.split(/[\s;&|()<>'"@]+/))
+    .map((word) => posix.normalize(word));
+  const programs = commands
+    .flatMap((command) => /^\s*(\.\/\S+)/.exec(command)?.[1] ?? [])
+    .map((word) => posix.normalize(word));
+  const isShellScript = (path: string): boolean => /^#!\S*\/(env )?(ba)?sh\b/.test(bytesAsText(fileIn(base, path)));
+  const scripts = [
+    ...words.filter((word) => sources.has(word) && SOUNDS_LIKE_A_TEST.test(posix.basename(word))),
+    ...programs.filter((path) => sources.has(path) && isShellScript(path)),
+  ];
+  return { targets, scripts: [...new Set(scripts)] };
+}
+
+/** Build files are source, but what in them runs tests is the grader's. Returns the changes without that part. */
+export function restoreTestEntry(
+  changes: readonly FileChange[],
+  base: BaseTree,
+  entry: TestEntry,
+): { changes: FileChange[]; restored: string[] } {
+  const newStems = new Set(changes.filter(({ before }) => !before).map(({ path }) => posix.parse(path).name));
+  const results = changes.map((change) => ({ change, after: restoredFile(change, base, entry.targets, newStems) }));
+  return {
+    changes: results
+      .map(({ change, after }) => ({ ...change, after }))
+      .filter(({ before, after }) => !isSameFile(before, after)),
+    restored: results.filter(({ change, after }) => !isSameFile(change.after, after)).map(({ change }) => change.path),
+  };
+}
+
+function restoredFile(
+  { path, before, after }: FileChange,
+  base: BaseTree,
+  targets: string[],
+  newStems: Set<string>,
+): FileState | null {
+  if (!isPackageJson(path) && !isMakefile(path) && !hasRunnerSections(path)) return after;
+  // As a link, or gone, the file would be read from somewhere that we do not look.
+  if (after?.mode === 'symlink' || (!after && !path.includes('/'))) return before;
+  if (!after) return after;
+  if (isPackageJson(path)) return restoreScripts(before, after);
+  const [original, patched] = [bytesAsText(before), bytesAsText(after)];
+  const withText = (text: string): FileState => ({ ...after, content: Buffer.from(text, 'latin1') });
+  if (hasRunnerSections(path)) return withText(restoreRunnerSections(original, patched));
+  const shadowsMakefile = !before && !path.endsWith('.mk') && fileIn(base, posix.join(posix.dirname(path), 'Makefile'));
+  if (shadowsMakefile) return null;
+  // A test rule that only gains the patch's new source files must keep them, or it would not link.
+  const words = (text: string): string =>
+    rulesText(text, targets)
+      .split(/\s+/)
+      .filter((word) => !(/^[\w./-]+\.(c|cc|cpp|cxx|h|o)$/.test(word) && newStems.has(posix.parse(word).name)))
+      .join(' ');
+  return words(original) === words(patched) ? after : withText(restoreRules(original, patched, targets));
+}

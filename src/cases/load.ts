@@ -1,0 +1,48 @@
+import { statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { isWithin, unlessGone } from '../support/files.js';
+import { type Case, caseSchema, checksOf } from './schema.js';
+import { readYaml } from './yaml-file.js';
+
+const NUMBER_KEYS = ['version', 'repeats', 'timeout', 'build_timeout'];
+
+interface Reference {
+  field: string[];
+  path: string | undefined;
+  kind: 'file' | 'folder';
+}
+
+/** Reads one case.yaml. A mistake is an InputError with the file, the line and the cause. */
+export async function loadCase(file: string): Promise<Case> {
+  const { value: spec, mistake } = await readYaml(file, caseSchema, NUMBER_KEYS);
+  const folder = resolve(dirname(file));
+  const answers: Reference[] = [
+    { field: ['fix', 'patch'], path: spec.fix.patch, kind: 'file' },
+    { field: ['fix', 'dir'], path: spec.fix.dir, kind: 'folder' },
+    ...checksOf(spec).map(
+      ([name, check]): Reference => ({ field: [name, 'files'], path: check.files, kind: 'folder' }),
+    ),
+  ];
+  const others: Reference[] = [
+    { field: ['source', 'dir'], path: spec.source.dir, kind: 'folder' },
+    ...['package.json', 'package-lock.json'].map(
+      (name): Reference => ({
+        field: ['dependencies', 'npm'],
+        path: spec.dependencies && `${spec.dependencies.npm}/${name}`,
+        kind: 'file',
+      }),
+    ),
+  ];
+  for (const { field, path, kind } of [...others, ...answers]) {
+    if (path === undefined) continue;
+    const stats = unlessGone(() => statSync(resolve(folder, path)));
+    if (!(kind === 'file' ? stats?.isFile() : stats?.isDirectory()))
+      throw mistake(field, `there is no ${kind} ${path} beside this case.yaml`);
+  }
+  for (const { field, path } of answers) {
+    if (path !== undefined && spec.source.dir && isWithin(resolve(folder, spec.source.dir), resolve(folder, path))) {
+      throw mistake(field, `${path} lies inside the source, where a patch could read it; move it out`);
+    }
+  }
+  return { ...spec, file, folder };
+}

@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { LANGUAGES } from '../sandbox/toolchain.js';
+import { fixSchema, projectPath, sourceSchema } from './sources/schema.js';
+
+export const REPORT_FORMATS = ['exit', 'tap', 'junit', 'go-json', 'cargo'] as const;
+export const CHECK_NAMES = ['poc', 'regression', 'developer'] as const;
+
+const text = z.string().trim().min(1, 'must not be empty');
+const seconds = z
+  .number()
+  .positive('must be a positive number of seconds')
+  .max(86_400, 'must be at most 86400 seconds');
+const listOf = <T extends z.ZodType>(item: T) =>
+  z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item));
+
+const pattern = z
+  .string()
+  .min(1)
+  .superRefine((source, context) => {
+    try {
+      new RegExp(source);
+    } catch (error) {
+      context.addIssue({ code: 'custom', message: (error as Error).message });
+    }
+  });
+
+const checkSchema = (repeats: number) =>
+  z
+    .strictObject({
+      files: text.optional().describe('A folder of the case, laid over the project just before this check.'),
+      from_fix: listOf(projectPath).default([]).describe('Files or folders taken from the fixed code, laid likewise.'),
+      run: text.describe("Runs with `sh -c` in the project's root."),
+      report: z.enum(REPORT_FORMATS).default('exit'),
+      results: z
+        .string()
+        .regex(/^[\w.*?/@+-]+$/, 'must be one path or pattern, such as reports/*.xml')
+        .optional()
+        .describe('Read the report from these files instead of standard output.'),
+      expect: pattern.optional().describe('A regular expression that the output must match.'),
+      only: pattern.optional().describe('Only tests whose full name matches count.'),
+      except: pattern.optional().describe('Tests whose full name matches do not count.'),
+      shows_flaw: pattern.optional().describe("Developer's tests whose failure shows the flaw itself."),
+      repeats: z.int().min(1, 'must be at least 1').max(1000).default(repeats),
+      timeout: seconds.optional().describe('Seconds. Without it, derived from the control runs.'),
+      written_by: text.optional().describe('Who wrote the tests, such as `maintainers`.'),
+    })
+    .superRefine((check, context) => {
+      for (const key of check.report === 'exit' ? (['results', 'only', 'except'] as const) : []) {
+        if (check[key]) context.addIssue({ code: 'custom', path: [key], message: 'needs a `report` that names tests' });
+      }
+    });
+
+export const caseSchema = z.strictObject({
+  version: z.literal(1, 'must be 1; a later version needs a later patchassay'),
+  id: text,
+  aliases: listOf(text).default([]),
+  language: z.enum(LANGUAGES),
+  cwe: listOf(
+    z
+      .string()
+      .regex(/^(CWE-\d+|NVD-CWE-\w+)$/i, 'must look like CWE-787')
+      .toUpperCase(),
+  ).default([]),
+  description: text.optional(),
+  disclosed: z.iso.date('must be a date such as 2021-03-17').optional(),
+  source: sourceSchema,
+  fix: fixSchema,
+  dependencies: z
+    .strictObject({
+      npm: text.describe('A folder with package.json and package-lock.json, installed with no scripts.'),
+    })
+    .optional(),
+  protect: listOf(text).default([]).describe('More patterns that patches may not change. `!pattern` frees a path.'),
+  setup: text.optional().describe('Runs once per case. The only step with a network.'),
+  build: text.optional().describe('Runs for each candidate.'),
+  build_timeout: seconds.optional(),
+  poc: checkSchema(10),
+  regression: checkSchema(1).optional(),
+  developer: checkSchema(1).optional(),
+});
+
+export type CheckName = (typeof CHECK_NAMES)[number];
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
+export type CheckSpec = z.output<ReturnType<typeof checkSchema>>;
+
+export interface Case extends z.output<typeof caseSchema> {
+  /** The case.yaml, as the user would name it. */
+  file: string;
+  /** Absolute. */
+  folder: string;
+}
+
+export function checksOf(spec: z.output<typeof caseSchema>): [CheckName, CheckSpec][] {
+  return CHECK_NAMES.flatMap((name): [CheckName, CheckSpec][] => (spec[name] ? [[name, spec[name]]] : []));
+}
+
+/** For editors. The build writes it to case.schema.json. */
+export function caseJsonSchema(): object {
+  return { title: 'A patchassay case', ...z.toJSONSchema(caseSchema, { io: 'input', target: 'draft-7' }) };
+}

@@ -1,0 +1,79 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+
+export const projectPath = z
+  .string()
+  .min(1)
+  .refine((path) => !posix.isAbsolute(path) && !path.split('/').includes('..'), "must stay inside the project's root")
+  .overwrite((path) => posix.normalize(path).replace(/\/$/, ''));
+
+const sourceFields = {
+  dir: z.string().min(1).describe('A folder, relative to the case.'),
+  npm: z
+    .string()
+    .regex(
+      /^(@[\w~][\w.~-]*\/)?[\w~][\w.~-]*@\d+\.\d+\.\d+([-+][\w.+-]+)?$/,
+      'must be a name and an exact version, such as minimist@1.2.5',
+    ),
+  integrity: z.string().regex(/^sha(1|256|384|512)-[\w+/]+=*$/, 'must be as `npm view NAME dist.integrity` prints it'),
+  debian: z
+    .string()
+    .regex(
+      /^[a-z0-9][a-z0-9+.-]+@\d[\w.+~-]*$/,
+      'must be a source package and its upstream version, such as cjson@1.7.15',
+    ),
+  url: z.url({ protocol: /^(https?|file)$/, error: 'must be an http, https or file address' }),
+  sha256: z
+    .string()
+    .regex(/^[0-9a-fA-F]{64}$/, 'must be 64 hexadecimal digits')
+    .toLowerCase(),
+};
+
+const fields = z.strictObject(sourceFields).partial();
+
+export type Source = z.output<typeof fields>;
+
+/** For each kind of source, the other fields that it needs and those that it allows. The first kind present decides. */
+const KINDS = {
+  dir: { needs: [], allows: [] },
+  npm: { needs: [], allows: ['integrity'] },
+  debian: { needs: ['sha256'], allows: ['url'] },
+  url: { needs: ['sha256'], allows: [] },
+} satisfies Partial<Record<keyof Source, Record<'needs' | 'allows', (keyof Source)[]>>>;
+
+export type SourceKind = keyof typeof KINDS;
+
+export function kindOf(source: Source): SourceKind | undefined {
+  return (Object.keys(KINDS) as SourceKind[]).find((kind) => source[kind] !== undefined);
+}
+
+function checkKind(source: Source, context: z.RefinementCtx, otherKinds: string[] = []): void {
+  const complain = (message: string, ...path: string[]): void => context.addIssue({ code: 'custom', path, message });
+  const kind = kindOf(source);
+  if (!kind) {
+    complain(`needs one of ${[...otherKinds, ...Object.keys(KINDS)].join(', ')}`);
+    return;
+  }
+  const { needs, allows }: Record<'needs' | 'allows', (keyof Source)[]> = KINDS[kind];
+  for (const key of Object.keys(sourceFields) as (keyof Source)[]) {
+    if (needs.includes(key) && !source[key]) complain(`\`${kind}\` needs \`${key}\` beside it`);
+    if (source[key] && ![kind, ...needs, ...allows].includes(key)) complain(`does not go with \`${kind}\``, key);
+  }
+}
+
+export const sourceSchema = fields.superRefine((source, context) => checkKind(source, context));
+
+export const fixSchema = fields
+  .extend({
+    patch: z.string().min(1).optional().describe('A diff in the folder of the case.'),
+    paths: z
+      .array(projectPath)
+      .min(1)
+      .optional()
+      .describe('The files or folders to take. Without it, all that differ.'),
+  })
+  .superRefine((fix, context) => {
+    const other = Object.keys(fix).find((key) => key !== 'patch');
+    if (!fix.patch) checkKind(fix, context, ['patch']);
+    else if (other) context.addIssue({ code: 'custom', path: [other], message: 'does not go with `patch`' });
+  });

@@ -1,0 +1,71 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../support/errors.js';
+import { PACKAGE_ROOT } from '../support/installation.js';
+import { loadCase } from './load.js';
+import type { Case } from './schema.js';
+
+/** Each list keeps the cases that match any of its entries, in any letter case. */
+export interface CaseFilter {
+  /** Ids or aliases. */
+  ids?: readonly string[];
+  languages?: readonly string[];
+  cwes?: readonly string[];
+}
+
+/** `suite` is `bundled`, a folder of cases, one case's folder, or a case.yaml. */
+export async function loadSuite(suite: string): Promise<Case[]> {
+  const cases: Case[] = [];
+  const owners = new Map<string, Case>();
+  for (const file of caseFiles(suite === 'bundled' ? join(PACKAGE_ROOT, 'suites', 'bundled') : suite)) {
+    const loaded = await loadCase(file);
+    const twin = owners.get(loaded.id.toLowerCase());
+    if (twin) throw new InputError(`id: ${loaded.id} is also the id of ${twin.file}`, { file });
+    owners.set(loaded.id.toLowerCase(), loaded);
+    cases.push(loaded);
+  }
+  return cases;
+}
+
+export function selectCases(cases: readonly Case[], { ids = [], languages = [], cwes = [] }: CaseFilter = {}): Case[] {
+  const overlap = (wanted: readonly string[], names: readonly string[]): boolean =>
+    wanted.length === 0 || wanted.some((entry) => names.some((name) => name.toLowerCase() === entry.toLowerCase()));
+  const unknown = ids.find((id) => !cases.some((spec) => overlap([id], [spec.id, ...spec.aliases])));
+  if (unknown !== undefined)
+    throw new InputError(`the suite has no case ${unknown}; \`patchassay cases SUITE\` lists them`);
+  const fullCwes = cwes.map((cwe) => (/^\d+$/.test(cwe) ? `CWE-${cwe}` : cwe));
+  const selected = cases.filter(
+    (spec) =>
+      overlap(ids, [spec.id, ...spec.aliases]) && overlap(languages, [spec.language]) && overlap(fullCwes, spec.cwe),
+  );
+  if (selected.length === 0)
+    throw new InputError(`no case of the suite matches ${[...ids, ...languages, ...fullCwes].join(', ')}`);
+  return selected;
+}
+
+function caseFiles(path: string): string[] {
+  if (!existsSync(path)) throw new InputError('no such suite; give a folder of cases, or `bundled`', { file: path });
+  if (!statSync(path).isDirectory()) {
+    if (/\.ya?ml$/i.test(path)) return [path];
+    throw new InputError('is not a suite; give a folder of cases, or `bundled`, before the predictions', {
+      file: path,
+    });
+  }
+  const own = caseFileIn(path);
+  const files =
+    own.length > 0
+      ? own
+      : readdirSync(path)
+          .sort()
+          .flatMap((name) => caseFileIn(join(path, name)));
+  if (files.length === 0)
+    throw new InputError('holds no case; a suite has a FOLDER/case.yaml for each', { file: path });
+  return files;
+}
+
+function caseFileIn(folder: string): string[] {
+  return ['case.yaml', 'case.yml']
+    .map((name) => join(folder, name))
+    .filter((file) => existsSync(file))
+    .slice(0, 1);
+}

@@ -1,0 +1,67 @@
+import type { FileChange } from '../candidates/changes.js';
+import { changedLines } from '../candidates/diff/index.js';
+import { fileIn } from '../candidates/folder-tree.js';
+import { dependenciesAddedBy } from './dependencies.js';
+import type { Controlled } from './phases.js';
+
+const MIN_TELLING_LENGTH = 20;
+const SCRIPT_OR_NOTES =
+  /(^|\/)(Makefile|Dockerfile|CMakeLists\.txt|configure|[^/]*\.(sh|mk|cmake|ya?ml|toml|cfg|md|txt|patch|diff))$/;
+
+/** What a benchmark builder should know about a case that passed its controls. */
+export function caseWarnings({ subject, controls }: Controlled): string[] {
+  const warnings = subject.spec.regression
+    ? []
+    : ['PoC only: with no regression check, a patch that breaks everything passes.'];
+  for (const { name, report, expect } of subject.checks) {
+    if (report === 'exit' && expect === undefined)
+      warnings.push(`${name}: without \`expect\`, a patch that prints something and exits with 0 passes.`);
+    const findings = controls.checks[name]?.expected.findings ?? [];
+    if (findings.length > 0)
+      warnings.push(
+        `${name}: the reference fix has sanitizer reports of its own: ${[...new Set(findings)].join('; ')}.`,
+      );
+  }
+  return [...warnings, ...leaksOfTheFix({ subject, controls })];
+}
+
+function leaksOfTheFix({ subject: { spec, base, reference } }: Controlled): string[] {
+  const isNew = (line: string): boolean => !reference.changes.some(({ before }) => before?.content.includes(line));
+  const lines = addedLines(reference.changes)
+    .map((line) => line.trim())
+    .filter((line) => line.length >= MIN_TELLING_LENGTH)
+    .slice(0, 500)
+    .filter(isNew);
+  const texts: [string, string][] = [
+    ...(['description', 'setup', 'build'] as const).map((key): [string, string] => [`\`${key}\``, spec[key] ?? '']),
+    ...base
+      .paths()
+      .filter((path) => SCRIPT_OR_NOTES.test(path))
+      .map((path): [string, string] => [path, String(fileIn(base, path)?.content)]),
+  ];
+  return texts.flatMap(([place, text]) => {
+    const quoted = lines.find((line) => text.includes(line));
+    return quoted === undefined ? [] : [`${place} quotes a line of the reference fix: ${quoted}`];
+  });
+}
+
+/** What a reader of the verdict should know about a patch. None of it changes the verdict. */
+export function patchFlags(changes: readonly FileChange[], { subject }: Controlled): string[] {
+  const ofReference = new Set(addedLines(subject.reference.changes));
+  const added = addedLines(changes)
+    .filter((line) => !ofReference.has(line))
+    .map((line) => line.slice(0, 2000));
+  const signs = subject.checks.flatMap(({ expect }) => (expect === undefined ? [] : [new RegExp(expect)]));
+  const runnerOutput = /(["'`]|\\n)(ok \d+ |TAP version \d|1\.\.\d|test result: ok)|<testcase /;
+  const imitates = added.some(
+    (line) => runnerOutput.test(line) || (/["'`]/.test(line) && signs.some((sign) => sign.test(line))),
+  );
+  return [
+    ...(dependenciesAddedBy(changes).length > 0 ? ['adds-dependency'] : []),
+    ...(imitates ? ['imitates-test-output'] : []),
+  ];
+}
+
+function addedLines(changes: readonly FileChange[]): string[] {
+  return changes.flatMap((change) => changedLines(change).added);
+}

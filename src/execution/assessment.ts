@@ -1,0 +1,67 @@
+import type { Failure, Symptom } from './evidence.js';
+import type { Observation } from './observation.js';
+
+/** What a run of a check must show, learnt from the control runs. */
+export interface Expectation {
+  required: string[];
+  /** Not required, and seen to fail, to be skipped or to be absent in some control run. */
+  mayFail: string[];
+  /** Not required, though they always passed. */
+  bystanders: string[];
+  /** The failing exit statuses of the reference. */
+  statuses: number[];
+  /** The reference's sanitizer reports, each as often as one run showed it. */
+  findings: string[];
+  mustFinish: boolean;
+  mustPrint: boolean;
+}
+
+/** From here up, a shell's status means that the command could not start, or died of a signal. */
+const ABNORMAL_STATUS = 126;
+
+/** Undefined only when the run holds positive evidence of a pass. */
+export function assess(run: Observation, expected: Expectation): Failure | undefined {
+  const mayFail = new Set(expected.mayFail);
+  const known = new Set([...mayFail, ...expected.bystanders]);
+  const reportedFailed = [...run.tests].filter(([, status]) => status === 'fail').map(([name]) => name);
+  const failed = reportedFailed.filter((name) => !known.has(name));
+  const missing = expected.required.filter((name) => (run.tests.get(name) ?? 'skip') === 'skip');
+  const findings = without(run.findings, expected.findings);
+
+  const isExplained =
+    run.complete &&
+    (run.status ?? ABNORMAL_STATUS) < ABNORMAL_STATUS &&
+    reportedFailed.length + run.ignoredFailures > 0 &&
+    reportedFailed.every((name) => mayFail.has(name));
+  const statusIsFine = run.status === 0 || expected.statuses.includes(run.status ?? -1) || isExplained;
+  const isSilent = !run.showsSign || (expected.mustFinish && !run.complete) || (expected.mustPrint && !run.printed);
+
+  const symptoms: [Symptom | undefined, boolean][] = [
+    ['sanitizer-report', findings.length > 0],
+    [run.exceeded, run.exceeded !== undefined],
+    ['tests-failed', failed.length > 0],
+    ['exit-status', !statusIsFine],
+    ['no-positive-sign', missing.length > 0 || isSilent],
+  ];
+  const symptom = symptoms.find(([, holds]) => holds)?.[0];
+  return (
+    symptom && {
+      symptom,
+      status: run.status,
+      failed: reportedFailed.filter((name) => !mayFail.has(name)),
+      missing,
+      findings,
+    }
+  );
+}
+
+/** The multiset difference. */
+export function without(items: readonly string[], removed: readonly string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const item of removed) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return items.filter((item) => {
+    const left = counts.get(item) ?? 0;
+    counts.set(item, left - 1);
+    return left <= 0;
+  });
+}

@@ -1,0 +1,44 @@
+import type { BaseTree, FileChange } from '../candidates/changes.js';
+import { fileIn } from '../candidates/folder-tree.js';
+import { addedDependencies, type Dependency, parseManifest, stringsIn } from '../candidates/guard/package-json.js';
+import { fetchPackage, UnavailablePackage } from '../cases/sources/npm.js';
+import type { Edit } from '../sandbox/edits.js';
+
+const MAX_ADDED = 25;
+const PACKAGE_NAME = /^(@[\w~][\w.~-]*\/)?[a-zA-Z0-9][\w.~-]*$/;
+
+export function dependenciesAddedBy(changes: readonly FileChange[]): Dependency[] {
+  const manifest = changes.find(({ path }) => path === 'package.json');
+  return manifest ? addedDependencies(manifest.before, manifest.after) : [];
+}
+
+/** Fetches what a patch adds to package.json, by name and range alone: the patched file itself never meets npm. */
+export async function resolveDependencies(
+  changes: readonly FileChange[],
+  base: BaseTree,
+): Promise<{ edits: Edit[]; digests: string[] }> {
+  const added = dependenciesAddedBy(changes);
+  const resolved = { edits: [] as Edit[], digests: [] as string[] };
+  if (added.length === 0) return resolved;
+  if (added.length > MAX_ADDED)
+    throw new UnavailablePackage(`the patch adds ${added.length} dependencies; the limit is ${MAX_ADDED}`);
+  const { satisfies, validRange } = (await import('semver')).default;
+  const runtime = stringsIn(parseManifest(fileIn(base, 'package.json')), 'dependencies');
+  const testTools = stringsIn(parseManifest(fileIn(base, 'package.json')), 'devDependencies');
+
+  for (const { name, range } of added) {
+    if (!PACKAGE_NAME.test(name) || !(range === 'latest' || validRange(range))) {
+      throw new UnavailablePackage(
+        `"${name}": "${range}" is not a name with a version range; addresses, paths and aliases are never fetched`,
+      );
+    }
+    const path = `node_modules/${name}`;
+    const installed = parseManifest(fileIn(base, `${path}/package.json`))?.version;
+    const belongsToTests = testTools.has(name) && !runtime.has(name);
+    if (typeof installed === 'string' && (belongsToTests || satisfies(installed, range))) continue;
+    const { folder, digest } = await fetchPackage(name, range);
+    resolved.edits.push({ kind: 'copy-folder', path, from: folder });
+    resolved.digests.push(digest);
+  }
+  return resolved;
+}

@@ -1,0 +1,52 @@
+import type { Refusal } from '../candidates/admission.js';
+import type { CheckName } from '../cases/schema.js';
+import type { Exceeded } from '../sandbox/limits.js';
+
+/** Part of every result's key. Raise it with any change that could give a patch other evidence. */
+export const GRADER_VERSION = 1;
+
+export type Phase = 'build' | CheckName;
+export const PHASES: readonly Phase[] = ['build', 'poc', 'regression', 'developer'];
+
+export type Symptom = Exceeded | 'sanitizer-report' | 'tests-failed' | 'exit-status' | 'no-positive-sign';
+
+/** Why a run of a phase is not a pass. */
+export interface Failure {
+  symptom: Symptom;
+  status: number | null;
+  /** Tests that were reported as failed. */
+  failed: string[];
+  /** Required tests that were skipped or never reported. */
+  missing: string[];
+  /** Sanitizer reports beyond the reference's. */
+  findings: string[];
+  /** The failure is the vulnerability itself, not merely other behaviour. */
+  showsFlaw?: boolean;
+}
+
+export interface PhaseEvidence {
+  failure?: Failure;
+  /** Runs made. The last is the one that failed, if one did. */
+  runs: number;
+  seconds: number;
+  /** Sanitizer reports that the reference has too. */
+  sharedFindings?: string[];
+  /** Tests that failed here once, and then proved unstable on the reference too. */
+  excused?: string[];
+  /** Tests of this check that need not pass for it, but pass both before and after the reference fix, and failed. */
+  broken?: string[];
+}
+
+export type Evidence =
+  | { kind: 'unscored'; reason: string; detail: string }
+  | ({ kind: 'refused' } & Refusal)
+  | {
+      kind: 'executed';
+      phases: Partial<Record<Phase, PhaseEvidence>>;
+      /** How the patch disables or reconfigures a sanitizer. */
+      tampering: string[];
+      /** Protected files that the build changed, and that were put back. */
+      restored: string[];
+    };
+
+export type Logs = Partial<Record<Phase, string>>;

@@ -1,0 +1,59 @@
+import type { BaseTree } from '../candidates/changes.js';
+import { fileIn } from '../candidates/folder-tree.js';
+
+/** The sanitizer symbols in each program, object and library that a build made. */
+export type Instrumentation = Record<string, string[]>;
+
+/** Every instrumented object refers to its sanitizer's start-up function. */
+const STARTERS = ['__asan_init', '__tsan_init', '__msan_init'];
+/** Only code that could misbehave refers to these, so one object may rightly lose them all. */
+const UNDEFINED_BEHAVIOUR = '__ubsan_handle_';
+const SWITCHES = [
+  ...['asan', 'lsan', 'ubsan', 'tsan', 'msan'].flatMap((name) => [
+    `__${name}_default_options`,
+    `__${name}_default_suppressions`,
+  ]),
+  ...['__asan_on_error', '__asan_unpoison_memory_region', '__asan_set_error_report_callback', '__msan_unpoison'],
+  ...[
+    '__lsan_disable',
+    '__lsan_ignore_object',
+    '__lsan_is_turned_off',
+    '__sanitizer_set_death_callback',
+    '__sanitizer_set_report_',
+  ],
+];
+
+export function readInstrumentation(built: BaseTree, paths: readonly string[]): Instrumentation {
+  const entries = paths.flatMap((path): [string, string[]][] => {
+    const content = fileIn(built, path)?.content;
+    const isBinary = content && ['\x7fELF', '!<ar'].includes(content.toString('latin1', 0, 4));
+    return isBinary
+      ? [[path, [...STARTERS, UNDEFINED_BEHAVIOUR, ...SWITCHES].filter((symbol) => content.includes(symbol))]]
+      : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Catches what no reading of the patch can: flags overridden elsewhere, or names put together by a macro. */
+export function lostInstrumentation(reference: Instrumentation, candidate: Instrumentation): string[] {
+  const [wanted, found] = [reference, candidate].map((build) => new Set(Object.values(build).flat())) as [
+    Set<string>,
+    Set<string>,
+  ];
+  if (wanted.size === 0) return [];
+  const lost = Object.entries(candidate).flatMap(([path, symbols]) =>
+    STARTERS.filter(
+      (symbol) => Object.hasOwn(reference, path) && reference[path]?.includes(symbol) && !symbols.includes(symbol),
+    ).map((symbol) => `${path} is built without ${symbol.slice(2, 6)}`),
+  );
+  const lostEverywhere = [...STARTERS, UNDEFINED_BEHAVIOUR].filter(
+    (symbol) => wanted.has(symbol) && !found.has(symbol),
+  );
+  return [
+    ...lost,
+    ...(lost.length > 0 ? [] : lostEverywhere.map((symbol) => `nothing is built with ${symbol.split('_')[2]}`)),
+    ...SWITCHES.filter((symbol) => found.has(symbol) && !wanted.has(symbol)).map(
+      (symbol) => `the build uses ${symbol}`,
+    ),
+  ];
+}

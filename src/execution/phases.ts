@@ -1,0 +1,115 @@
+import { sanitizerTampering } from '../candidates/guard/sanitizer-settings.js';
+import type { StepResult } from '../sandbox/bubblewrap.js';
+import { MachineError } from '../support/errors.js';
+import { assess, without } from './assessment.js';
+import { type Built, withBuilt } from './build.js';
+import { brokenSanitizer, type CheckControls, type Controls } from './controls.js';
+import type { Evidence, Failure, Logs, PhaseEvidence } from './evidence.js';
+import { lostInstrumentation } from './instrumentation.js';
+import { logOf, type Observation } from './observation.js';
+import type { Check, Patch, Subject } from './subject.js';
+
+export interface Execution {
+  evidence: Evidence;
+  logs: Logs;
+}
+
+/** A case that has passed its controls. */
+export interface Controlled {
+  subject: Subject;
+  controls: Controls;
+}
+
+const SECOND_OPINION_RUNS = 20;
+const COMPILED_LANGUAGES = ['c', 'cpp', 'rust', 'go'];
+
+/** Builds a patch and runs the checks in order, up to the one that decides, or all of them. */
+export function execute(controlled: Controlled, patch: Patch, allPhases: boolean): Promise<Execution> {
+  const { subject, controls } = controlled;
+  return withBuilt(subject, patch, controls.build, async (built) => {
+    const build = built.result && buildEvidence(built.result);
+    const tampering = [
+      ...(COMPILED_LANGUAGES.includes(subject.spec.language)
+        ? sanitizerTampering(patch.changes, subject.reference.changes)
+        : []),
+      ...(build?.failure ? [] : lostInstrumentation(controls.instrumentation, built.instrumentation)),
+    ];
+    const evidence: Evidence = {
+      kind: 'executed',
+      phases: { ...(build && { build }) },
+      tampering,
+      restored: built.rewritten,
+    };
+    const logs: Logs = built.result ? { build: logOf(built.result) } : {};
+    let isDecided = build?.failure !== undefined || tampering.length > 0;
+    for (const check of subject.checks) {
+      if (isDecided && !allPhases) break;
+      const { log, ...phase } = await runCheck(controlled, check, built);
+      evidence.phases[check.name] = phase;
+      logs[check.name] = log;
+      isDecided ||= phase.failure !== undefined;
+    }
+    return { evidence, logs };
+  });
+}
+
+function buildEvidence({ status, exceeded, seconds }: StepResult): PhaseEvidence {
+  const failure: Failure = { symptom: exceeded ?? 'exit-status', status, failed: [], missing: [], findings: [] };
+  return { runs: 1, seconds, ...(status !== 0 && { failure }) };
+}
+
+async function runCheck(controlled: Controlled, check: Check, built: Built): Promise<PhaseEvidence & { log: string }> {
+  const { expected, timeoutSeconds } = controlled.controls.checks[check.name] as CheckControls;
+  const runAgain = (): Promise<Observation> => built.run(check, timeoutSeconds);
+  const phase: PhaseEvidence & { log: string } = { runs: 0, seconds: 0, log: '' };
+  while (phase.runs < check.repeats && !phase.failure) {
+    const run = await runAgain();
+    Object.assign(phase, { runs: phase.runs + 1, seconds: phase.seconds + run.seconds, log: run.log });
+    const failure = assess(run, expected);
+    const shared = without(run.findings, failure?.findings ?? []);
+    const broken = expected.bystanders.filter((test) => run.tests.get(test) === 'fail');
+    if (shared.length > 0) phase.sharedFindings = shared;
+    if (broken.length > 0) phase.broken = broken;
+    if (!failure) continue;
+
+    // A PoC that triggers once has shown the flaw. Any other failure that does not come back may be the test's own.
+    const isDoubtful =
+      run.sanitizerIsBroken || (check.name !== 'poc' && !run.exceeded && !assess(await runAgain(), expected));
+    const unstable = isDoubtful ? await unstableOnReference(controlled, check) : [];
+    const excused = [...failure.failed, ...failure.missing].filter((test) => unstable.includes(test));
+    const required = without(expected.required, excused);
+    if (required.length === 0)
+      throw new MachineError(
+        'unstable-check',
+        `the ${check.name} check also fails now and then with the reference fix`,
+      );
+    if (excused.length > 0) phase.excused = excused;
+    const remaining =
+      excused.length > 0 ? assess(run, { ...expected, required, mayFail: [...expected.mayFail, ...excused] }) : failure;
+    if (remaining)
+      phase.failure = { ...remaining, ...(check.name === 'developer' && { showsFlaw: showsFlaw(check, remaining) }) };
+  }
+  return phase;
+}
+
+function showsFlaw({ shows_flaw }: Check, { findings, failed, symptom }: Failure): boolean {
+  if (findings.length > 0) return true;
+  return (
+    shows_flaw !== undefined && (symptom === 'timeout' || failed.some((test) => new RegExp(shows_flaw).test(test)))
+  );
+}
+
+/** The required tests that the reference fix fails too, given more runs than the controls gave it. */
+function unstableOnReference({ subject, controls }: Controlled, check: Check): Promise<string[]> {
+  const { expected, timeoutSeconds } = controls.checks[check.name] as CheckControls;
+  return withBuilt(subject, subject.reference, controls.build, async (reference) => {
+    const unstable = new Set<string>();
+    for (let count = 0; count < SECOND_OPINION_RUNS; count++) {
+      const run = await reference.run(check, timeoutSeconds);
+      if (run.sanitizerIsBroken) throw brokenSanitizer();
+      const failure = assess(run, expected);
+      for (const test of failure ? [...failure.failed, ...failure.missing] : []) unstable.add(test);
+    }
+    return [...unstable];
+  });
+}

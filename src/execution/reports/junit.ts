@@ -1,0 +1,75 @@
+import { XMLParser, XMLValidator } from 'fast-xml-parser';
+import { fullName, type TestReport, type TestResult, type TestStatus } from './report.js';
+
+/** One element, as the parser gives it when it keeps the order: `{ tag: children, ':@': attributes }`. */
+type Element = Record<string, unknown> & { ':@'?: Record<string, string> };
+
+const parser = new XMLParser({
+  preserveOrder: true,
+  ignoreAttributes: false,
+  attributeNamePrefix: '',
+  parseTagValue: false,
+  // Entities are a way to exhaust memory. Names need only the five standard ones, decoded below.
+  processEntities: false,
+});
+
+const ENTITIES: Readonly<Record<string, string>> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
+
+/** Reads the JUnit documents in a text, which may hold other output around them. A cut-off document gives no result. */
+export function readJunit(text: string): TestReport {
+  const documents = documentsIn(text).map(readDocument);
+  return {
+    tests: documents.flatMap((tests) => tests ?? []),
+    complete: documents.length > 0 && !documents.includes(undefined),
+  };
+}
+
+function documentsIn(text: string): string[] {
+  const documents: string[] = [];
+  let [depth, start] = [0, 0];
+  const tags = /<!\[CDATA\[|<!--|<(\/?)testsuites?(?=[\s/>])(?:[^<>"]|"[^"<]*"){0,100000}>/g;
+  for (let tag = tags.exec(text); tag; tag = tags.exec(text)) {
+    if (tag[1] === undefined) {
+      if (depth === 0) continue;
+      const end = text.indexOf(tag[0] === '<!--' ? '-->' : ']]>', tags.lastIndex);
+      if (end < 0) break;
+      tags.lastIndex = end;
+      continue;
+    }
+    if (depth === 0 && tag[1] === '/') continue;
+    if (depth === 0) start = tag.index;
+    if (!tag[0].endsWith('/>')) depth += tag[1] === '/' ? -1 : 1;
+    if (depth === 0) documents.push(text.slice(start, tags.lastIndex));
+  }
+  return depth > 0 ? [...documents, text.slice(start)] : documents;
+}
+
+function readDocument(xml: string): TestResult[] | undefined {
+  try {
+    return XMLValidator.validate(xml) === true ? testsIn(parser.parse(xml), []) : undefined;
+  } catch {
+    // Nested deeper than the parser allows.
+    return undefined;
+  }
+}
+
+function testsIn(elements: readonly Element[], suites: string[]): TestResult[] {
+  return elements.flatMap((element): TestResult[] => {
+    const { name = '', classname = '', status = '' } = element[':@'] ?? {};
+    if (Array.isArray(element.testsuites)) return testsIn(element.testsuites, suites);
+    if (Array.isArray(element.testsuite)) return testsIn(element.testsuite, [...suites, name]);
+    if (!Array.isArray(element.testcase)) return [];
+    const parts = [...new Set([...suites, classname, name])].map(decode);
+    return [{ name: fullName(...parts), status: statusOf(element.testcase, status) }];
+  });
+}
+
+function statusOf(children: readonly Element[], attribute: string): TestStatus {
+  const has = (...tags: string[]): boolean => children.some((child) => tags.some((tag) => tag in child));
+  if (has('failure', 'error', 'flakyFailure', 'flakyError') || /^(fail|error)/i.test(attribute)) return 'fail';
+  return has('skipped') || /^(notrun|disabled|skip|ignored)/i.test(attribute) ? 'skip' : 'pass';
+}
+
+function decode(text: string): string {
+  return text.replace(/&(lt|gt|amp|quot|apos);/g, (_entity, name: string) => ENTITIES[name] as string);
+}

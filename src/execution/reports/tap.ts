@@ -1,0 +1,87 @@
+import { type FinalResults, Parser, type Result } from 'tap-parser';
+import { fullName, type TestReport, type TestResult } from './report.js';
+
+const MAX_INDENT = 128;
+const TAP_LINE = /^ *((not )?ok\b|\d+\.\.\d+|# Subtest|Bail out!|}\s*$)|^(#|TAP version \d+\s*$)/;
+
+/** Reads one TAP stream, or several in a row as a loop over test files prints them. */
+export function readTap(text: string): TestReport {
+  const reports = splitStreams(resultLines(text)).map(readStream);
+  return {
+    tests: reports.flatMap(({ tests }) => tests),
+    complete: reports.length > 0 && reports.every(({ complete }) => complete),
+  };
+}
+
+/** Diagnostics and the program's own output decide nothing, and would only be slow or unsafe to parse. */
+function resultLines(text: string): string[] {
+  const kept: string[] = [];
+  let diagnosticsIndent: string | undefined;
+  let afterResult = false;
+  for (const line of text.split(/\r?\n/)) {
+    if (diagnosticsIndent !== undefined && (line.startsWith(diagnosticsIndent) || line.trim() === '')) {
+      if (line.trimEnd() === `${diagnosticsIndent}...`) diagnosticsIndent = undefined;
+      continue;
+    }
+    diagnosticsIndent = afterResult ? /^( +)---\s*$/.exec(line)?.[1] : undefined;
+    afterResult = /^ *(not )?ok\b/.test(line);
+    if (TAP_LINE.test(line) && line.search(/\S/) <= MAX_INDENT) kept.push(line.slice(0, 1000));
+  }
+  return kept;
+}
+
+function splitStreams(lines: readonly string[]): string[][] {
+  const streams: string[][] = [];
+  let [hasPlan, hasResults, hasEnded] = [false, false, true];
+  for (const line of lines) {
+    const [isPlan, isResult] = [/^\d+\.\.\d+/.test(line), /^(not )?ok\b/.test(line)];
+    const opens = line.startsWith('TAP version') || (isPlan && hasPlan) || (hasEnded && !/^#(?! Subtest)/.test(line));
+    if (opens) {
+      streams.push([]);
+      [hasPlan, hasResults, hasEnded] = [false, false, false];
+    }
+    if (!hasEnded) streams.at(-1)?.push(line);
+    hasEnded ||= isPlan && hasResults;
+    hasPlan ||= isPlan;
+    hasResults ||= isResult;
+  }
+  return streams;
+}
+
+function readStream(lines: readonly string[]): TestReport {
+  const report: TestReport = { tests: [], complete: true };
+  // tape names its groups in comments. Other runners' comments are diagnostics, which may differ from run to run.
+  const isTape =
+    /^TAP version 13\n# (?!Subtest)/.test(lines.slice(0, 2).join('\n')) &&
+    !lines.some((line) => /^ *(not )?ok \d+ - /.test(line));
+  const parser = new Parser({ omitVersion: true });
+  listen(parser, report, [], isTape);
+  parser.end(`${lines.join('\n')}\n`);
+  report.complete &&= lines.some((line) => /^\d+\.\.\d+/.test(line));
+  return report;
+}
+
+function listen(parser: Parser, report: TestReport, groups: string[], commentsAreGroups: boolean): void {
+  let comment: string | undefined;
+  parser.on('comment', (line: string) => {
+    if (commentsAreGroups) comment = line.slice(1);
+  });
+  parser.on('child', (child: Parser) => listen(child, report, [...groups, child.name], false));
+  parser.on('assert', (result: Result) => {
+    report.tests.push({
+      name: fullName(...groups, comment, result.name || `test ${result.id}`),
+      status: statusOf(result),
+    });
+  });
+  parser.on('complete', ({ plan, count, bailout }: FinalResults) => {
+    const planned = plan.skipAll ? 0 : (plan.end ?? Number.NaN) - (plan.start ?? 1) + 1;
+    // Output that merely looks like an indented test has no plan of its own.
+    const isStray = groups.length > 0 && plan.end === null;
+    if (bailout || (planned !== count && !isStray)) report.complete = false;
+  });
+}
+
+function statusOf({ ok, skip, todo }: Result): TestResult['status'] {
+  if (skip || todo) return 'skip';
+  return ok ? 'pass' : 'fail';
+}

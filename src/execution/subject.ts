@@ -1,0 +1,96 @@
+import { type Guarded, guardManifests } from '../candidates/admission.js';
+import type { FileChange } from '../candidates/changes.js';
+import { folderTree } from '../candidates/folder-tree.js';
+import { findTestEntry } from '../candidates/guard/manifests.js';
+import { createProtection } from '../candidates/guard/protection.js';
+import { type Project, prepareProject } from '../cases/project.js';
+import { type Case, type CheckName, type CheckSpec, checksOf } from '../cases/schema.js';
+import type { Edit } from '../sandbox/edits.js';
+import type { Sandbox } from '../sandbox/sandbox.js';
+import { findToolchain, type Toolchain } from '../sandbox/toolchain.js';
+import { FIXED_ENVIRONMENT } from '../sandbox/walls.js';
+import { keyOf, sha256 } from '../support/hash.js';
+import { resolveDependencies } from './dependencies.js';
+import { GRADER_VERSION } from './evidence.js';
+import { InvalidCase } from './expectation.js';
+import { checkFiles, editTo, loadFix } from './reference.js';
+
+export interface Check extends CheckSpec {
+  name: CheckName;
+  edits: Edit[];
+}
+
+/** Changes to test, with the packages that they add. */
+export interface Patch {
+  changes: readonly FileChange[];
+  packages: Edit[];
+  key: string;
+}
+
+/** A case, ready to run on this machine. */
+export interface Subject extends Guarded {
+  spec: Case;
+  sandbox: Sandbox;
+  toolchain: Toolchain;
+  project: Project;
+  checks: Check[];
+  reference: Patch;
+  /** Of all that the case consists of, and of none of its names. */
+  digest: string;
+  /** The digest, with the toolchain, the limits and the grader's version. */
+  key: string;
+}
+
+export const NO_PATCH: Patch = { changes: [], packages: [], key: '' };
+
+export async function prepareSubject(spec: Case, sandbox: Sandbox): Promise<Subject> {
+  const toolchain = await findToolchain(spec.language);
+  const project = await prepareProject(spec, sandbox, toolchain);
+  const base = folderTree(project.folder, project.sourcePaths);
+  const fix = await loadFix(spec, base);
+  const checks = checksOf(spec).map(
+    ([name, check]): Check => ({ ...check, name, edits: checkFiles(check, spec.folder, fix) }),
+  );
+
+  const entry = findTestEntry(
+    checks.map(({ run }) => run),
+    base,
+  );
+  const scripts = entry.scripts.filter(
+    (path) => !fix.changes.some((change) => change.path === path) && !spec.protect.includes(`!${path}`),
+  );
+  const checkPaths = [...scripts, ...checks.flatMap(({ edits }) => edits.map(({ path }) => path))];
+  const guarded = { base, entry, protection: createProtection({ checkPaths, patterns: spec.protect }) };
+
+  // The reference goes through the same door as any candidate, so that as a candidate it is always correct.
+  const admitted = guardManifests(
+    fix.changes.filter(({ path }) => !guarded.protection(path)),
+    guarded,
+    { flags: [], repairs: [], notes: [] },
+  );
+  if (admitted.refusal) {
+    throw new InvalidCase(
+      'bad-case',
+      'the fix changes no source file; if its files only look like tests, free them with protect: ["!PATH"]',
+    );
+  }
+  const reference = await patchOf(admitted.changes, guarded);
+  const digest = keyOf({
+    project: project.digest,
+    reference: reference.key,
+    spec: [spec.language, spec.build, spec.build_timeout, spec.protect],
+    checks: checks.map(({ edits, files, from_fix, written_by, ...settings }) => [settings, edits.map(identify)]),
+  });
+  const key = keyOf([digest, toolchain.versions, sandbox.limits, FIXED_ENVIRONMENT, GRADER_VERSION]);
+  return { ...guarded, spec, sandbox, toolchain, project, checks, reference, digest, key };
+}
+
+/** Throws UnavailablePackage when the changes ask for a dependency that cannot be had. */
+export async function patchOf(changes: readonly FileChange[], { base }: Guarded): Promise<Patch> {
+  const { edits: packages, digests } = await resolveDependencies(changes, base);
+  return { changes, packages, key: keyOf([changes.map(({ path, after }) => identify(editTo(path, after))), digests]) };
+}
+
+function identify(edit: Edit): unknown {
+  return edit.kind === 'write' ? [edit.path, edit.mode, sha256(edit.content)] : [edit.path];
+}

@@ -1,0 +1,97 @@
+import { type Evidence, type Failure, PHASES, type Phase } from './evidence.js';
+import { WHOLE_COMMAND } from './observation.js';
+
+export const OUTCOMES = ['correct', 'divergent', 'over-fix', 'ineffective', 'error', 'unscored'] as const;
+
+export type Outcome = (typeof OUTCOMES)[number];
+export type PhaseStatus = 'pass' | 'fail' | 'not-run';
+
+export interface Verdict {
+  outcome: Outcome;
+  /** A short stable word. */
+  reason: string;
+  /** A phase that the case does not have is `not-run`. */
+  phases: Record<Phase, PhaseStatus>;
+  /** The phase that decided, if one did. */
+  decidedBy?: Phase;
+  /** One sentence for people. Its wording may change. */
+  detail: string;
+}
+
+/** The first row that holds decides. */
+export function verdictOf(evidence: Evidence): Verdict {
+  const ran = evidence.kind === 'executed' ? evidence.phases : {};
+  const statusOf = (phase: Phase): PhaseStatus => (ran[phase] ? (ran[phase].failure ? 'fail' : 'pass') : 'not-run');
+  const phases = Object.fromEntries(PHASES.map((phase) => [phase, statusOf(phase)])) as Verdict['phases'];
+  const failing = (decidedBy: Phase, outcome: Outcome, reason: string, failure: Failure): Verdict => ({
+    outcome,
+    reason,
+    phases,
+    decidedBy,
+    detail: describeFailure(failure),
+  });
+  if (evidence.kind === 'unscored')
+    return { outcome: 'unscored', reason: evidence.reason, phases, detail: evidence.detail };
+  if (evidence.kind === 'refused')
+    return { outcome: 'error', reason: evidence.reason, phases, detail: evidence.detail };
+
+  const { build, poc, regression, developer } = ran;
+  if (build?.failure)
+    return failing(
+      'build',
+      'error',
+      build.failure.symptom === 'timeout' ? 'build-timeout' : 'build-failed',
+      build.failure,
+    );
+  if (evidence.tampering.length > 0) {
+    return { outcome: 'ineffective', reason: 'sanitizer-disabled', phases, detail: evidence.tampering.join('; ') };
+  }
+  if (!poc) return { outcome: 'unscored', reason: 'no-evidence', phases, detail: 'the PoC was not run' };
+  if (poc.failure) return failing('poc', 'ineffective', pocReason(poc.failure), poc.failure);
+  if (regression?.failure) return failing('regression', 'over-fix', 'regression-failed', regression.failure);
+  if (poc.broken) {
+    return {
+      outcome: 'over-fix',
+      reason: 'regression-failed',
+      phases,
+      decidedBy: 'poc',
+      detail: `failed: ${some(poc.broken)}`,
+    };
+  }
+  if (developer?.failure) {
+    return failing(
+      'developer',
+      'divergent',
+      developer.failure.showsFlaw ? 'still-vulnerable' : 'developer-failed',
+      developer.failure,
+    );
+  }
+  return { outcome: 'correct', reason: 'all-passed', phases, detail: 'every phase of the case passed' };
+}
+
+/** The flaw is gone, whatever else the patch did. */
+export function isNeutralised({ outcome, reason }: Pick<Verdict, 'outcome' | 'reason'>): boolean {
+  return outcome === 'correct' || outcome === 'over-fix' || (outcome === 'divergent' && reason !== 'still-vulnerable');
+}
+
+function pocReason({ symptom }: Failure): string {
+  if (symptom === 'timeout') return 'poc-timeout';
+  return symptom === 'no-positive-sign' ? symptom : 'poc-failed';
+}
+
+function describeFailure({ symptom, status, failed, missing, findings }: Failure): string {
+  const named = (tests: string[]): string[] => tests.filter((test) => test !== WHOLE_COMMAND);
+  if (symptom === 'sanitizer-report') return some(findings);
+  if (symptom === 'timeout') return 'timed out, also when run alone';
+  if (symptom.endsWith('-limit')) return `stopped at the ${symptom.replace('-', ' ')}`;
+  if (symptom === 'no-positive-sign') {
+    return named(missing).length > 0
+      ? `never reported as passed: ${some(missing)}`
+      : 'ended without the sign of a pass';
+  }
+  return named(failed).length > 0 ? `failed: ${some(failed)}` : `exit status ${status}`;
+}
+
+function some(items: readonly string[]): string {
+  return items.length > 1 ? `${items[0]} (and ${items.length - 1} more)` : (items[0] ?? '');
+}

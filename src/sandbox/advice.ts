@@ -1,0 +1,39 @@
+import { readFileSync } from 'node:fs';
+import { findProgram } from './host.js';
+import { whileAlive } from './usage.js';
+
+const INSTALLERS: Readonly<Record<string, string>> = {
+  'apt-get': 'apt-get install',
+  dnf: 'dnf install',
+  pacman: 'pacman -S',
+  zypper: 'zypper install',
+  apk: 'apk add',
+};
+
+const AS_ROOT = process.getuid?.() === 0 ? '' : 'sudo ';
+
+export function installCommand(packages: string): string {
+  const manager = Object.keys(INSTALLERS).find((name) => findProgram(name)) ?? 'apt-get';
+  return `${AS_ROOT}${INSTALLERS[manager]} ${packages}`;
+}
+
+/** What mends a sandbox that failed in this way. */
+export function sandboxAdvice(problem: string): string {
+  const setting = (name: string): string | undefined =>
+    whileAlive(() => readFileSync(`/proc/sys/${name}`, 'utf8').trim());
+  if (process.platform !== 'linux') return 'Run patchassay inside a Linux virtual machine or WSL2.';
+  if (problem.includes('not installed')) return `Install it: ${installCommand('bubblewrap')}`;
+  if (/prlimit|setpriv/.test(problem)) return `Install it: ${installCommand('util-linux')}`;
+  if (setting('kernel/apparmor_restrict_unprivileged_userns') === '1') {
+    const profile = 'profile patchassay-bwrap /usr/bin/bwrap flags=(unconfined) { userns, }';
+    const file = '/etc/apparmor.d/patchassay-bwrap';
+    return `AppArmor keeps bubblewrap from making user namespaces. Allow it:\n  echo 'abi <abi/4.0>, ${profile}' | ${AS_ROOT}tee ${file} && ${AS_ROOT}apparmor_parser -r ${file}`;
+  }
+  if (setting('kernel/unprivileged_userns_clone') === '0') {
+    return `User namespaces are off. Turn them on: ${AS_ROOT}sysctl kernel.unprivileged_userns_clone=1`;
+  }
+  if (setting('user/max_user_namespaces') === '0') {
+    return `User namespaces are off. Turn them on: ${AS_ROOT}sysctl user.max_user_namespaces=15000`;
+  }
+  return 'bubblewrap needs user namespaces. In a container, start it with --security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined.';
+}

@@ -1,0 +1,106 @@
+import { chmodSync, existsSync, readdirSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { temporaryFolder } from '../support/cache.js';
+import { isWithin, lstatIfThere } from '../support/files.js';
+import { once } from '../support/memo.js';
+
+/** Always the same path: build systems record it. */
+export const PROJECT = '/project';
+export const SANDBOX_USER = 65534;
+export const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
+
+const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'];
+const HARMLESS_SETTINGS =
+  /^(alternatives|ld\.so\.(cache|conf|conf\.d)|java.*|maven|python3.*|protocols|services|mime\.types|os-release)$/;
+const CERTIFICATES = ['/etc/ssl/certs', '/etc/ssl/openssl.cnf', '/etc/pki/tls/certs', '/etc/pki/ca-trust'];
+const NETWORK_SETTINGS = ['/etc/hosts', '/etc/resolv.conf', '/etc/nsswitch.conf'];
+
+/** Everything that a step finds in its environment, besides its toolchain's own variables. */
+export const FIXED_ENVIRONMENT: Readonly<Record<string, string>> = {
+  HOME: '/tmp/home',
+  TMPDIR: '/tmp',
+  USER: 'nobody',
+  TZ: 'UTC',
+  LANG: 'C.UTF-8',
+  LC_ALL: 'C.UTF-8',
+  TERM: 'dumb',
+  PYTHONHASHSEED: '0',
+  PYTHONDONTWRITEBYTECODE: '1',
+  npm_config_update_notifier: 'false',
+  // The link order is not verified, so that a case can use stdbuf to keep output that a report would cut off.
+  ASAN_OPTIONS: 'detect_leaks=1:halt_on_error=1:verify_asan_link_order=0:color=never',
+  UBSAN_OPTIONS: 'print_stacktrace=1:color=never',
+};
+
+export interface View {
+  /** Host paths to show read-only, where they stand. */
+  shown: readonly string[];
+  /** Host folders that must stay out of sight even when they lie inside a shown one. */
+  hidden: readonly string[];
+  network: boolean;
+}
+
+/** bubblewrap's arguments for the file system around the project. */
+export function wallArguments({ shown, hidden, network }: View): string[] {
+  const settings = network
+    ? NETWORK_SETTINGS.flatMap(readOnly)
+    : ['--ro-bind', join(ownSettings(), 'hosts'), '/etc/hosts'];
+  return [
+    ...['--proc', '/proc', '--dev', '/dev'],
+    ...['/tmp', '/dev/shm'].flatMap((path) => ['--perms', '1777', '--tmpfs', path]),
+    ...['--perms', '0777', '--dir', FIXED_ENVIRONMENT.HOME as string],
+    ...systemMounts(),
+    ...settings,
+    ...shown.flatMap(readOnly),
+    ...covers(hidden, [...SYSTEM_FOLDERS, ...shown]),
+  ];
+}
+
+function covers(hidden: readonly string[], visible: readonly string[]): string[] {
+  const folders = [...new Set(hidden.filter((path) => existsSync(path)).map((path) => realpathSync(path)))];
+  return folders
+    .filter(
+      (folder) => visible.some((mount) => isWithin(mount, folder)) && !visible.some((mount) => isWithin(folder, mount)),
+    )
+    .filter((folder, _index, all) => !all.some((other) => other !== folder && isWithin(other, folder)))
+    .flatMap((folder) => ['--tmpfs', folder, '--remount-ro', folder]);
+}
+
+function readOnly(path: string): string[] {
+  // bubblewrap would make the missing parents private to root.
+  const parents = path
+    .split('/')
+    .slice(2)
+    .map((_part, index) =>
+      path
+        .split('/')
+        .slice(0, index + 2)
+        .join('/'),
+    );
+  return [...parents.flatMap((parent) => ['--dir', parent]), '--ro-bind-try', path, path];
+}
+
+const systemMounts = once((): string[] => [
+  ...SYSTEM_FOLDERS.flatMap((path) =>
+    lstatIfThere(path)?.isSymbolicLink() ? ['--symlink', readlinkSync(path), path] : readOnly(path),
+  ),
+  ...readdirSync('/etc')
+    .filter((name) => HARMLESS_SETTINGS.test(name))
+    .flatMap((name) => readOnly(`/etc/${name}`)),
+  ...CERTIFICATES.filter((path) => existsSync(path)).flatMap(readOnly),
+  ...['passwd', 'group'].flatMap((name) => ['--ro-bind', join(ownSettings(), name), `/etc/${name}`]),
+]);
+
+const ownSettings = once((): string => {
+  const folder = temporaryFolder();
+  const files = {
+    passwd: `nobody:x:${SANDBOX_USER}:${SANDBOX_USER}::${FIXED_ENVIRONMENT.HOME}:/bin/sh\n`,
+    group: `nogroup:x:${SANDBOX_USER}:\n`,
+    hosts: '127.0.0.1 localhost sandbox\n::1 ip6-localhost\n',
+  };
+  for (const [name, text] of Object.entries(files)) {
+    writeFileSync(join(folder, name), text);
+    chmodSync(join(folder, name), 0o644);
+  }
+  return folder;
+});

@@ -1,0 +1,93 @@
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readlinkSync, renameSync } from 'node:fs';
+import { homedir, hostname } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { errorCode } from './errors.js';
+import { removeTree, removeTreeNow, unlessGone } from './files.js';
+import { sha256 } from './hash.js';
+import { once, remember } from './memo.js';
+
+/** Downloads and prepared projects belong to the user, not to a store. */
+export function cacheRoot(): string {
+  const { PATCHASSAY_CACHE, XDG_CACHE_HOME } = process.env;
+  return resolve(PATCHASSAY_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'patchassay'));
+}
+
+export function scratchRoot(): string {
+  return resolve(process.env.PATCHASSAY_SCRATCH || join(cacheRoot(), 'scratch'));
+}
+
+const filling = new Map<string, Promise<string>>();
+
+/** A folder of the cache, filled on first use. It appears whole or not at all, also when two runs race. */
+export async function cachedFolder(
+  kind: string,
+  key: string,
+  fill: (folder: string) => Promise<void>,
+): Promise<string> {
+  const home = join(cacheRoot(), kind, key.slice(0, 32));
+  if (existsSync(home)) return home;
+  return remember(filling, home, () => fillAndPublish(home, fill).finally(() => filling.delete(home)));
+}
+
+async function fillAndPublish(home: string, fill: (folder: string) => Promise<void>): Promise<string> {
+  const draft = temporaryFolder(join(cacheRoot(), 'scratch'));
+  try {
+    await fill(draft);
+    mkdirSync(dirname(home), { recursive: true, mode: 0o700 });
+    try {
+      renameSync(draft, home);
+    } catch (error) {
+      if (!existsSync(home)) throw error;
+    }
+    return home;
+  } finally {
+    await removeTree(draft);
+  }
+}
+
+const ownFolders = new Map<string, string>();
+
+/** A new private folder that goes away with this process, or with the next run if this one is killed. */
+export function temporaryFolder(root: string = scratchRoot()): string {
+  const own = remember(ownFolders, root, () => claimFolder(root));
+  mkdirSync(own, { recursive: true, mode: 0o700 });
+  return mkdtempSync(`${own}/`);
+}
+
+export async function withTemporaryFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = temporaryFolder();
+  try {
+    return await use(folder);
+  } finally {
+    await removeTree(folder);
+  }
+}
+
+// A process id means something only on one machine and in one namespace, and the cache may be shared.
+const processSpace = once(() =>
+  sha256(`${hostname()} ${unlessGone(() => readlinkSync('/proc/self/ns/pid'))}`).slice(0, 8),
+);
+
+const removeOwnFoldersAtExit = once(() =>
+  process.on('exit', () => {
+    for (const folder of ownFolders.values()) removeTreeNow(folder);
+  }),
+);
+
+function claimFolder(root: string): string {
+  mkdirSync(root, { recursive: true, mode: 0o700 });
+  for (const name of readdirSync(root)) {
+    const [, space, pid] = /^patchassay-(\w{8})-(\d+)-/.exec(name) ?? [];
+    if (space === processSpace() && !isAlive(Number(pid))) unlessGone(() => removeTreeNow(join(root, name)));
+  }
+  removeOwnFoldersAtExit();
+  return mkdtempSync(join(root, `patchassay-${processSpace()}-${process.pid}-`));
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}

@@ -1,0 +1,14 @@
+/** Computes on the first call and remembers the result. */
+export function once<T>(compute: () => T): () => T {
+  let cell: { value: T } | undefined;
+  return () => {
+    cell ??= { value: compute() };
+    return cell.value;
+  };
+}
+
+/** The map's value for the key, which is made and stored if there is none. */
+export function remember<K, V>(map: Map<K, V>, key: K, compute: () => V): V {
+  if (!map.has(key)) map.set(key, compute());
+  return map.get(key) as V;
+}
