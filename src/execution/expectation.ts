@@ -78,7 +78,8 @@ function tolerancesOf(
   check: CheckSpec,
   reference: readonly Observation[],
 ): Omit<Expectation, 'required' | 'mayFail' | 'bystanders'> {
-  const findings = reference.reduce<string[]>((most, run) => [...most, ...without(run.findings, most)], []);
+  const findings: string[] = [];
+  for (const run of reference) findings.push(...without(run.findings, findings));
   return {
     statuses: [...new Set(reference.flatMap(({ status }) => status || []))].sort(),
     findings: findings.sort(),

@@ -1,0 +1,78 @@
+import { admit, type Refusal, type Remarks } from '../candidates/admission.js';
+import { renderDiff } from '../candidates/diff/index.js';
+import { UnavailablePackage } from '../cases/sources/npm.js';
+import { patchFlags } from '../execution/advisories.js';
+import { type Controlled, type Execution, execute } from '../execution/phases.js';
+import { patchOf } from '../execution/subject.js';
+import { putBlob } from '../store/blobs.js';
+import { type Assayed, NO_REMARKS } from '../store/candidate-records.js';
+import type { Database } from '../store/database.js';
+import { findResult, type StoredResult, saveResult } from '../store/executed.js';
+import type { Entry } from '../store/intake.js';
+import { keyOf } from '../support/hash.js';
+import { type Fault, faultOf } from './faults.js';
+import type { Standing } from './standing.js';
+
+type Obtained = StoredResult & { cached: boolean };
+
+/** Takes candidates from submission to evidence, and executes no change twice. */
+export class Assayer {
+  readonly #running = new Map<string, Promise<StoredResult>>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly rules: { strict: boolean; allPhases: boolean },
+  ) {}
+
+  async assay(entry: Entry, standing: Standing): Promise<Assayed & Obtained> {
+    const caseDigest = standing.subject?.digest;
+    if (standing.fault) return { ...this.#unscored(standing.fault), remarks: NO_REMARKS, caseDigest };
+    const { subject } = standing;
+    if (entry.submission.kind === 'function') {
+      const detail = 'a `function` prediction cannot be run yet; hand in a diff or whole files';
+      const fault: Fault = { blames: 'machine', reason: 'function-not-placed', detail, log: '' };
+      return { ...this.#unscored(fault), remarks: NO_REMARKS, caseDigest };
+    }
+    const admission = admit(entry.submission, subject, this.rules.strict);
+    const flags = [...admission.flags, ...(subject.spec.regression ? [] : ['poc-only'])];
+    const remarks: Remarks = { flags, repairs: admission.repairs, notes: admission.notes };
+    if (admission.refusal) return { ...(await this.#refuse(entry, standing, admission.refusal)), remarks, caseDigest };
+
+    const { changes } = admission;
+    flags.push(...patchFlags(changes, standing));
+    const obtained = await patchOf(changes, subject)
+      .then((patch) => {
+        const key = keyOf([subject.key, standing.controls.digest, patch.key, this.rules.allPhases]);
+        return this.#obtain(key, () => execute(standing, patch, this.rules.allPhases));
+      })
+      .catch((error) =>
+        error instanceof UnavailablePackage
+          ? this.#refuse(entry, standing, { reason: 'bad-dependency', detail: error.message })
+          : this.#unscored(faultOf(error)),
+      );
+    if (obtained.evidence.kind === 'executed' && obtained.evidence.restored.length > 0) flags.push('build-edits-tests');
+    return { ...obtained, remarks, caseDigest, diff: renderDiff(changes) };
+  }
+
+  #refuse({ submissionHash }: Entry, { subject }: Controlled, refusal: Refusal): Promise<Obtained> {
+    const key = keyOf([subject.key, submissionHash, refusal]);
+    return this.#obtain(key, async () => ({ evidence: { kind: 'refused', ...refusal }, logs: {} }));
+  }
+
+  async #obtain(key: string, produce: () => Promise<Execution>): Promise<Obtained> {
+    const known = findResult(this.database, key) ?? this.#running.get(key);
+    if (known) return { ...(await known), cached: true };
+    const result = produce().then(({ evidence, logs }) => saveResult(this.database, key, evidence, logs));
+    this.#running.set(key, result);
+    try {
+      return { ...(await result), cached: false };
+    } finally {
+      this.#running.delete(key);
+    }
+  }
+
+  #unscored({ reason, detail, log }: Fault): Obtained {
+    const logs = log === '' ? {} : { controls: putBlob(this.database, log) };
+    return { evidence: { kind: 'unscored', reason, detail }, logs, cached: false };
+  }
+}

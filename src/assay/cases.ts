@@ -1,0 +1,13 @@
+import { type Case, checksOf } from '../cases/schema.js';
+import { type CaseFilter, loadSuite, selectCases } from '../cases/suite.js';
+import type { CaseOutline } from '../store/case-records.js';
+
+/** Lists a suite's cases. Nothing is fetched or run. */
+export async function listCases(suite: string, only?: CaseFilter): Promise<CaseOutline[]> {
+  return selectCases(await loadSuite(suite), only).map(outlineOf);
+}
+
+export function outlineOf(spec: Case): CaseOutline {
+  const { id, aliases, language, cwe, description, disclosed } = spec;
+  return { id, aliases, language, cwe, description, disclosed, checks: checksOf(spec).map(([name]) => name) };
+}

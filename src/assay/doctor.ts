@@ -1,0 +1,56 @@
+import { installCommand } from '../sandbox/advice.js';
+import { detectFeatures } from '../sandbox/features.js';
+import { findProgram } from '../sandbox/host.js';
+import { findToolchain, LANGUAGES, type Language } from '../sandbox/toolchain.js';
+import { cacheRoot, withTemporaryFolder } from '../support/cache.js';
+import { messageOf } from '../support/errors.js';
+import { faultOf } from './faults.js';
+
+export interface Diagnosis {
+  name: string;
+  ok: boolean;
+  /** Nothing runs without it. The rest is needed only by some cases. */
+  required: boolean;
+  /** What was found, or what is missing with the command that mends it. */
+  detail: string;
+}
+
+const FETCHERS = { npm: 'npm sources', curl: 'url sources' };
+
+/** Tries the sandbox for real, and looks for each language's toolchain. */
+export async function doctor(): Promise<Diagnosis[]> {
+  return Promise.all([
+    diagnoseCache(),
+    attempt('sandbox', true, describeSandbox),
+    ...Object.entries(FETCHERS).map(([name, use]): Diagnosis => {
+      const place = findProgram(name);
+      const detail = place ?? `${use} need ${name}. Install it: ${installCommand(name)}`;
+      return { name, ok: place !== undefined, required: false, detail };
+    }),
+    ...LANGUAGES.map((language) => attempt(language, false, () => describeToolchain(language))),
+  ]);
+}
+
+async function attempt(name: string, required: boolean, describe: () => Promise<string>): Promise<Diagnosis> {
+  try {
+    return { name, ok: true, required, detail: await describe() };
+  } catch (error) {
+    return { name, ok: false, required, detail: faultOf(error).detail };
+  }
+}
+
+async function diagnoseCache(): Promise<Diagnosis> {
+  const problem = await withTemporaryFolder(async () => undefined).catch(messageOf);
+  const detail = problem ? `${problem}. Set PATCHASSAY_CACHE to a folder that you can write to.` : cacheRoot();
+  return { name: 'cache', ok: !problem, required: true, detail };
+}
+
+async function describeSandbox(): Promise<string> {
+  const { version, overlay } = await detectFeatures();
+  const copies = 'with a copy for each step (overlays are faster, and need bubblewrap 0.11 and a disk that has them)';
+  return `${version}, ${overlay ? 'with overlays' : copies}`;
+}
+
+async function describeToolchain(language: Language): Promise<string> {
+  return Object.values((await findToolchain(language)).versions)[0] as string;
+}

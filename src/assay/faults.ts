@@ -1,0 +1,24 @@
+import { InvalidCase } from '../execution/expectation.js';
+import { errorCode, MachineError, messageOf } from '../support/errors.js';
+
+/** Why there is no verdict. Never a patch's fault. */
+export interface Fault {
+  blames: 'case' | 'machine';
+  reason: string;
+  detail: string;
+  log: string;
+}
+
+const OUT_OF_SPACE = new Set(['ENOSPC', 'EDQUOT']);
+const OUT_OF_RESOURCES = new Set(['EMFILE', 'ENFILE', 'ENOMEM', 'EAGAIN', 'EIO', 'EROFS', 'EACCES', 'EPERM']);
+
+/** Any other error is a bug of ours, and is thrown on. */
+export function faultOf(error: unknown): Fault {
+  const detail = messageOf(error);
+  if (error instanceof InvalidCase) return { blames: 'case', reason: error.reason, detail, log: error.log };
+  const ofMachine = (reason: string): Fault => ({ blames: 'machine', reason, detail, log: '' });
+  if (error instanceof MachineError) return ofMachine(error.reason);
+  if (OUT_OF_SPACE.has(errorCode(error) ?? '')) return ofMachine('disk-full');
+  if (OUT_OF_RESOURCES.has(errorCode(error) ?? '')) return ofMachine('system-error');
+  throw error;
+}

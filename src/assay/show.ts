@@ -1,0 +1,96 @@
+import type { Submission } from '../candidates/prediction.js';
+import { PHASES, type Phase } from '../execution/evidence.js';
+import { WHOLE_COMMAND } from '../execution/observation.js';
+import { verdictOf } from '../execution/verdict.js';
+import { getBlob } from '../store/blobs.js';
+import { type CandidateRecord, readSamples } from '../store/candidate-records.js';
+import { readCases } from '../store/case-records.js';
+import { Database, DEFAULT_STORE } from '../store/database.js';
+import { readEntrants } from '../store/runs.js';
+import { InputError } from '../support/errors.js';
+import { findName } from '../support/names.js';
+import type { StoreOptions } from './options.js';
+import { type Result, resultOf } from './result.js';
+
+/** A verdict with its evidence. */
+export interface Shown extends Result {
+  /** The phase that decided, if one did. */
+  decidedBy?: Phase;
+  /** Of the deciding phase. */
+  failedTests: string[];
+  /** Required tests of the deciding phase that were skipped or never reported. */
+  missingTests: string[];
+  /** Sanitizer reports of the deciding phase, beyond the reference's. */
+  findings: string[];
+  notes: string[];
+  /** The changes that were tested. Absent when the patch did not get that far. */
+  diff?: string;
+  /** The text as it was handed in. */
+  submission: string;
+  /** The head and the tail of each phase's last run. `controls` is the run that made the case invalid. */
+  logs: Partial<Record<Phase | 'controls', string>>;
+}
+
+export interface ShowOptions extends StoreOptions {
+  /** The default is the first. */
+  sample?: number;
+}
+
+/** One stored candidate: its diff, the phase that decided, the failing tests and the logs. */
+export async function show(caseId: string, system: string, options: ShowOptions = {}): Promise<Shown> {
+  const database = Database.open(options.store ?? DEFAULT_STORE, 'existing');
+  try {
+    const cases = readCases(database);
+    const byAlias = cases.find(({ aliases }) => aliases.some((alias) => alias.toLowerCase() === caseId.toLowerCase()));
+    const ids = cases.map(({ id }) => id);
+    const id = findName('case', ids.includes(caseId) ? caseId : (byAlias?.id ?? caseId), ids);
+    const name = findName('system', system, [...readEntrants(database).keys()]);
+    const samples = readSamples(database, id, name);
+    const record = samples.find(({ sample }) => sample === (options.sample ?? sample));
+    if (record) return describeCandidate(database, record);
+    throw new InputError(
+      samples.length === 0
+        ? `${name} has no prediction for ${id}`
+        : `${name} has no sample ${options.sample} for ${id}; it has ${samples.map(({ sample }) => sample).join(', ')}`,
+    );
+  } finally {
+    database.close();
+  }
+}
+
+export function describeCandidate(database: Database, record: CandidateRecord): Shown {
+  const { decidedBy } = verdictOf(record.evidence);
+  const decisive = record.evidence.kind === 'executed' && decidedBy ? record.evidence.phases[decidedBy] : undefined;
+  const named = (tests: string[] = []): string[] => tests.filter((test) => test !== WHOLE_COMMAND);
+  return {
+    ...resultOf(record),
+    ...(decidedBy && { decidedBy }),
+    failedTests: named(decisive?.failure?.failed ?? decisive?.broken),
+    missingTests: named(decisive?.failure?.missing),
+    findings: decisive?.failure?.findings ?? [],
+    notes: [...record.remarks.notes, ...evidenceNotes(record)],
+    ...(record.diff && { diff: getBlob(database, record.diff) }),
+    submission: submissionText(JSON.parse(getBlob(database, record.submission))),
+    logs: Object.fromEntries(Object.entries(record.logs).map(([phase, hash]) => [phase, getBlob(database, hash)])),
+  };
+}
+
+function evidenceNotes({ evidence }: CandidateRecord): string[] {
+  if (evidence.kind !== 'executed') return [];
+  const listed = (what: string, items: readonly string[] = []): string[] =>
+    items.length > 0 ? [`${what}: ${[...new Set(items)].join('; ')}.`] : [];
+  return [
+    ...listed('The build changed protected files, which were put back', evidence.restored),
+    ...PHASES.flatMap((phase) => [
+      ...listed(`Sanitizer reports in ${phase} that the reference fix has too`, evidence.phases[phase]?.sharedFindings),
+      ...listed(`Failed in ${phase}, but unstable with the reference fix too`, evidence.phases[phase]?.excused),
+    ]),
+  ];
+}
+
+function submissionText(submission: Submission): string {
+  if (submission.kind !== 'files') return submission.text;
+  return Object.entries(submission.files)
+    .map(([path, text]) => `==> ${path} <==\n${text}`)
+    .join('\n');
+}

@@ -1,0 +1,50 @@
+import type { Case } from '../cases/schema.js';
+import { caseWarnings } from '../execution/advisories.js';
+import { type CheckControls, runControls } from '../execution/controls.js';
+import type { Controlled } from '../execution/phases.js';
+import { prepareSubject, type Subject } from '../execution/subject.js';
+import type { Sandbox } from '../sandbox/sandbox.js';
+import type { CaseConditions, CheckConditions } from '../store/case-records.js';
+import type { Database } from '../store/database.js';
+import { findControls, forgetControls, saveControls } from '../store/executed.js';
+import { type Fault, faultOf } from './faults.js';
+
+/** Whether a case may judge patches on this machine. */
+export type Standing = ({ fault?: undefined } & Controlled) | { fault: Fault; subject?: Subject };
+
+/** Prepares a case and runs its controls. Only controls that passed are stored, so a mended machine is noticed. */
+export async function establish(
+  spec: Case,
+  sandbox: Sandbox,
+  database: Database,
+  storedControls: 'reuse' | 'ignore',
+): Promise<Standing> {
+  let subject: Subject | undefined;
+  try {
+    subject = await prepareSubject(spec, sandbox);
+    const stored = storedControls === 'reuse' && findControls(database, subject.key);
+    if (stored) return { subject, controls: stored };
+    const controls = await runControls(subject);
+    saveControls(database, subject.key, controls);
+    return { subject, controls };
+  } catch (error) {
+    const fault = faultOf(error);
+    if (subject && fault.blames === 'case') forgetControls(database, subject.key);
+    return { fault, subject };
+  }
+}
+
+export function conditionsOf(controlled: Controlled): CaseConditions {
+  const { subject, controls } = controlled;
+  const checks = subject.checks.map(({ name, run, repeats, written_by }): [string, CheckConditions] => {
+    const { expected, leftOut, timeoutSeconds, runs } = controls.checks[name] as CheckControls;
+    const learnt = { timeoutSeconds, requiredTests: expected.required.length, leftOut, controlRuns: runs };
+    return [name, { command: run, repeats, ...learnt, writtenBy: written_by }];
+  });
+  return {
+    toolchain: subject.toolchain.versions,
+    build: subject.spec.build,
+    checks: Object.fromEntries(checks),
+    warnings: caseWarnings(controlled),
+  };
+}

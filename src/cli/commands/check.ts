@@ -1,0 +1,60 @@
+import type { Command } from 'commander';
+import type { CaseCheck } from '../../assay/check.js';
+import type { CheckConditions } from '../../store/case-records.js';
+import { counted, oneLine } from '../../support/text.js';
+import { EXIT } from '../exit-codes.js';
+import { addCommand, type ExecutionFlags, executionOptionsOf, withExecutionFlags } from '../flags.js';
+import { indented, paint, print, printJson, warn } from '../output.js';
+import { withProgress } from '../progress.js';
+
+const LOG_LINES = 25;
+const MAX_LISTED = 5;
+
+export function addCheck(program: Command): void {
+  const description = 'prove that each case tells its reference fix from no fix';
+  withExecutionFlags(addCommand(program, 'check', description, 'check bundled --language c'))
+    .argument('<suite>', 'a folder of cases, or `bundled`')
+    .action(checkSuite);
+}
+
+async function checkSuite(suite: string, flags: ExecutionFlags): Promise<void> {
+  const { check } = await import('../../assay/check.js');
+  const results = await withProgress(({ above, ...listeners }) =>
+    check(suite, {
+      ...executionOptionsOf(flags),
+      ...listeners,
+      onResult: (result) => above(() => (flags.json ? printJson(result) : describe(result))),
+    }),
+  );
+  for (const advice of new Set(results.flatMap((result) => (result.status === 'skipped' ? result.detail : [])))) {
+    warn(advice);
+  }
+  const count = (status: CaseCheck['status']): number => results.filter((result) => result.status === status).length;
+  const others = (['invalid', 'unchecked', 'skipped'] as const).filter(count).map((name) => `, ${count(name)} ${name}`);
+  if (!flags.json) print(`\n${count('valid')} of ${counted(results.length, 'case')} valid${others.join('')}.`);
+  if (count('invalid') > 0) process.exitCode = EXIT.saidNo;
+  else if (count('unchecked') > 0 || count('valid') === 0) process.exitCode = EXIT.unscored;
+}
+
+function describe(result: CaseCheck): void {
+  const status = paint(result.status === 'valid' ? 'green' : 'red', result.status.padEnd(9));
+  const start = `${status}  ${oneLine(result.case).padEnd(16)}`;
+  if (result.status === 'skipped') return;
+  if (result.status !== 'valid') {
+    print(`${start}  ${result.reason}: ${indented(result.detail).trim()}`);
+    if (result.log) print(paint('dim', indented(result.log.split('\n').slice(-LOG_LINES).join('\n'))));
+    return;
+  }
+  const checks = Object.entries(result.checks);
+  const required = checks.map(([name, { requiredTests }]) => `${name} ${requiredTests}`).join(', ');
+  print(`${start}  required tests: ${required}  (${result.seconds} s)`);
+  for (const line of [...checks.flatMap(leftOutLines), ...result.warnings]) print(paint('dim', `  ${oneLine(line)}`));
+}
+
+function leftOutLines([name, { leftOut }]: [string, CheckConditions]): string[] {
+  return [...new Set(leftOut.map(({ why }) => why))].map((reason) => {
+    const tests = leftOut.filter(({ why }) => why === reason).map(({ test }) => oneLine(test, 80));
+    const more = tests.length > MAX_LISTED ? ` and ${tests.length - MAX_LISTED} more` : '';
+    return `${name}, not required (${reason.replaceAll('-', ' ')}): ${tests.slice(0, MAX_LISTED).join('; ')}${more}`;
+  });
+}

@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import type { RunResult } from '../../assay/run.js';
+import { counted } from '../../support/text.js';
+import { EXIT } from '../exit-codes.js';
+import { addCommand, type ExecutionFlags, executionOptionsOf, withExecutionFlags } from '../flags.js';
+import { print, printJson } from '../output.js';
+import { withProgress } from '../progress.js';
+import { verdictLine } from '../verdict-line.js';
+
+interface Flags extends ExecutionFlags {
+  strict?: boolean;
+  allPhases?: boolean;
+}
+
+export function addRun(program: Command): void {
+  const description = 'judge patches by running them in a sandbox';
+  withExecutionFlags(addCommand(program, 'run', description, 'run bundled predictions.jsonl'))
+    .argument('<suite>', 'a folder of cases, or `bundled`')
+    .argument('<predictions...>', 'JSON, JSON Lines, CSV, patch files or folders of them')
+    .option('--strict', 'refuse a patch that needs any repair of its packaging')
+    .option('--all-phases', 'run every phase, whatever fails')
+    .action(judge);
+}
+
+async function judge(suite: string, predictions: string[], flags: Flags): Promise<void> {
+  const { run } = await import('../../assay/run.js');
+  const totals = await withProgress(({ above, ...listeners }) =>
+    run(suite, predictions, {
+      ...executionOptionsOf(flags),
+      ...listeners,
+      strict: flags.strict,
+      allPhases: flags.allPhases,
+      onResult: (result: RunResult) => above(() => (flags.json ? printJson(result) : print(verdictLine(result)))),
+    }),
+  );
+  if (!flags.json) {
+    print(`\n${counted(totals.candidates, 'candidate')}, ${totals.cached} of them answered from the store.`);
+    print('For the evidence: patchassay show CASE SYSTEM');
+  }
+  if (totals.unscored > 0) {
+    process.stderr.write(`Incomplete: ${counted(totals.unscored, 'candidate')} could not be scored.\n`);
+    process.exitCode = EXIT.unscored;
+  }
+}

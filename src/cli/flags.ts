@@ -1,0 +1,82 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { ExecutionOptions } from '../assay/options.js';
+import type { CaseFilter } from '../cases/suite.js';
+
+export interface CommonFlags {
+  store: string;
+  json?: boolean;
+}
+
+export interface FilterFlags {
+  case?: string[];
+  language?: string[];
+  cwe?: string[];
+}
+
+export interface ExecutionFlags extends CommonFlags, FilterFlags {
+  jobs?: number;
+  maxMemory?: number;
+  maxDisk?: number;
+  maxOutput?: number;
+  maxProcesses?: number;
+}
+
+const MIB = 1024 * 1024;
+
+/** A command with the flags that every command takes. */
+export function addCommand(program: Command, usage: string, description: string, example: string): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .option('--store <dir>', 'where results are kept', '.patchassay')
+    .option('--json', 'print JSON Lines alone on standard output')
+    .addHelpText('after', `\nExample:\n  patchassay ${example}`);
+}
+
+export function withFilterFlags(command: Command): Command {
+  return command
+    .option('--case <ids>', 'only these cases, by id or alias (comma-separated, or repeat the flag)', list)
+    .option('--language <names>', 'only cases in these languages', list)
+    .option('--cwe <ids>', 'only cases of these weaknesses', list);
+}
+
+export function withExecutionFlags(command: Command): Command {
+  return withFilterFlags(command)
+    .option('-j, --jobs <n>', 'sandboxes at once (default: the number of cores)', wholeNumber(1))
+    .option('--max-memory <MiB>', 'for each step (default: 4096)', wholeNumber(1))
+    .option('--max-disk <MiB>', 'what a step may write (default: 2048)', wholeNumber(1))
+    .option('--max-output <MiB>', 'what a step may print (default: 64)', wholeNumber(1))
+    .option('--max-processes <n>', 'processes and threads of a step (default: 1024)', wholeNumber(1));
+}
+
+export function filterOf(flags: FilterFlags): CaseFilter {
+  return { ids: flags.case, languages: flags.language, cwes: flags.cwe };
+}
+
+export function executionOptionsOf(flags: ExecutionFlags): ExecutionOptions {
+  const bytes = (mebibytes: number | undefined): number | undefined => mebibytes && mebibytes * MIB;
+  return {
+    store: flags.store,
+    only: filterOf(flags),
+    jobs: flags.jobs,
+    limits: {
+      memoryBytes: bytes(flags.maxMemory),
+      diskBytes: bytes(flags.maxDisk),
+      outputBytes: bytes(flags.maxOutput),
+      processes: flags.maxProcesses,
+    },
+  };
+}
+
+export function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d{1,9}$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} up.`);
+  };
+}
+
+export function list(text: string, earlier: string[] = []): string[] {
+  const entries = text.split(',').flatMap((entry) => entry.trim() || []);
+  if (entries.length === 0) throw new InvalidArgumentError('It is empty.');
+  return [...earlier, ...entries];
+}

@@ -1,0 +1,43 @@
+#!/usr/bin/env node
+import { constants } from 'node:os';
+import { Command, CommanderError } from 'commander';
+import { errorCode, InputError, MachineError } from '../support/errors.js';
+import { VERSION } from '../support/installation.js';
+import { printable } from '../support/text.js';
+import { addCases } from './commands/cases.js';
+import { addCheck } from './commands/check.js';
+import { addDoctor } from './commands/doctor.js';
+import { addRun } from './commands/run.js';
+import { addShow } from './commands/show.js';
+import { EXIT, type ExitCode } from './exit-codes.js';
+
+// Through `exit`, whose handlers end the sandboxes and remove the scratch folders.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  process.on(signal, () => process.exit(128 + constants.signals[signal]));
+}
+process.stdout.on('error', (error) => {
+  if (errorCode(error) !== 'EPIPE') throw error;
+  process.exit(128 + constants.signals.SIGPIPE);
+});
+
+const program = new Command('patchassay')
+  .description('Tells whether a vulnerability patch fixes, breaks or fakes, by running it in a sandbox.')
+  .version(VERSION)
+  .showHelpAfterError('(--help lists the commands and their flags)')
+  .exitOverride();
+for (const add of [addRun, addShow, addCases, addCheck, addDoctor]) add(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = explain(error);
+}
+
+function explain(error: unknown): ExitCode {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+  const isExpected = error instanceof InputError || error instanceof MachineError || errorCode(error) !== undefined;
+  const message = isExpected ? (error as Error).message : `a bug in patchassay: ${(error as Error).stack ?? error}`;
+  process.stderr.write(`error: ${printable(message)}\n`);
+  // Never 1, which would read as a check's "no".
+  return error instanceof InputError ? EXIT.badInput : EXIT.unscored;
+}

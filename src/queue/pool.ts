@@ -1,0 +1,47 @@
+// How many finished results may wait behind a slow one.
+const MAX_WAITING = 2000;
+
+/**
+ * Works on up to `jobs` items at once, and delivers the results in the items' order.
+ * After a failure it starts nothing more, waits for what is running, and throws.
+ */
+export async function workInOrder<Item, Result>(
+  items: Iterable<Item>,
+  jobs: number,
+  work: (item: Item) => Promise<Result>,
+  deliver: (result: Result) => void,
+): Promise<void> {
+  const source = items[Symbol.iterator]();
+  const finished = new Map<number, Result>();
+  const running = new Set<Promise<void>>();
+  const failures: unknown[] = [];
+  let [started, delivered] = [0, 0];
+
+  const workOn = async (item: Item, position: number): Promise<void> => {
+    finished.set(position, await work(item));
+    while (finished.has(delivered)) {
+      const result = finished.get(delivered) as Result;
+      finished.delete(delivered++);
+      deliver(result);
+    }
+  };
+  try {
+    while (failures.length === 0) {
+      if (running.size >= jobs || finished.size >= MAX_WAITING) {
+        await Promise.race(running);
+        continue;
+      }
+      const next = source.next();
+      if (next.done) break;
+      const task: Promise<void> = workOn(next.value, started++)
+        .catch((error) => void failures.push(error))
+        .finally(() => running.delete(task));
+      running.add(task);
+      // Results from the store need no waiting at all, and signals and timers must still get their turn.
+      if (started % 100 === 0) await new Promise(setImmediate);
+    }
+  } finally {
+    await Promise.all(running);
+  }
+  if (failures.length > 0) throw failures[0];
+}

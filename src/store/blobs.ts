@@ -1,0 +1,18 @@
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { sha256 } from '../support/hash.js';
+import type { Database } from './database.js';
+
+/** Stores a log, a diff or a submission once, and returns its hash. */
+export function putBlob(database: Database, text: string): string {
+  const hash = sha256(text);
+  if (!database.first('SELECT 1 FROM blobs WHERE hash = ?', hash)) {
+    database.run('INSERT OR IGNORE INTO blobs VALUES (?, ?)', hash, gzipSync(text));
+  }
+  return hash;
+}
+
+export function getBlob(database: Database, hash: string): string {
+  const row = database.first<{ gzipped: ArrayBuffer }>('SELECT gzipped FROM blobs WHERE hash = ?', hash);
+  if (!row) throw new Error(`the store ${database.folder} is damaged: it has lost the text ${hash}`);
+  return gunzipSync(row.gzipped).toString();
+}

@@ -1,0 +1,99 @@
+import type { Remarks } from '../candidates/admission.js';
+import type { Evidence } from '../execution/evidence.js';
+import { putBlob } from './blobs.js';
+import type { Database } from './database.js';
+import type { StoredResult } from './executed.js';
+import type { CandidateName, Entry } from './intake.js';
+
+/** All that one run learnt of a candidate. */
+export interface Assayed extends StoredResult {
+  remarks: Remarks;
+  caseDigest?: string;
+  /** The changes that were tested. */
+  diff?: string;
+}
+
+/** `submission`, `diff` and `logs` hold hashes of blobs. */
+export interface CandidateRecord extends CandidateName, StoredResult {
+  remarks: Remarks;
+  run: number;
+  submission: string;
+  diff?: string;
+}
+
+export const NO_REMARKS: Readonly<Remarks> = { flags: [], repairs: [], notes: [] };
+
+const NOT_REACHED: Evidence = {
+  kind: 'unscored',
+  reason: 'interrupted',
+  detail: 'the run ended before this candidate; run it again',
+};
+const OUTDATED: Evidence = {
+  kind: 'unscored',
+  reason: 'case-changed',
+  detail: 'the case has changed since this candidate was run; run it again',
+};
+
+const PAGE_ROWS = 2000;
+
+// One JSON text a row: the driver is several times slower when it builds each column itself.
+const SELECT = `
+  SELECT candidates.id, '[' || json_quote(case_id) || ',' || json_quote(system) || ',' || sample || ',' || run || ','
+    || json_quote(submission) || ',' || json_quote(diff) || ',' || coalesce(remarks, 'null') || ','
+    || coalesce(evidence, 'null') || ',' || coalesce(logs, '{}') || ',' || coalesce(case_digest != digest, 0) || ']' AS json
+  FROM candidates JOIN cases ON cases.id = case_id`;
+
+interface Row {
+  id: number;
+  json: string;
+}
+
+/** Does nothing if another run has given the candidate's name to another patch meanwhile. */
+export function saveCandidate(database: Database, run: number, entry: Entry, assayed: Assayed): void {
+  database.atomically(() =>
+    database.run(
+      `UPDATE candidates SET run = ?, case_digest = ?, diff = ?, remarks = ?, evidence = ?, logs = ?
+       WHERE system = ? AND case_id = ? AND sample = ? AND submission = ?`,
+      run,
+      assayed.caseDigest ?? null,
+      assayed.diff === undefined ? null : putBlob(database, assayed.diff),
+      ...[assayed.remarks, assayed.evidence, assayed.logs].map((value) => JSON.stringify(value)),
+      ...[entry.system, entry.case, entry.sample, entry.submissionHash],
+    ),
+  );
+}
+
+/** In the order in which they were first handed in. */
+export function* readCandidates(database: Database, run?: number): Generator<CandidateRecord> {
+  for (let last = 0; ; ) {
+    const rows = database.all<Row>(
+      `${SELECT} WHERE candidates.id > ?1 AND (?2 IS NULL OR run = ?2) ORDER BY candidates.id LIMIT ${PAGE_ROWS}`,
+      last,
+      run ?? null,
+    );
+    if (rows.length === 0) return;
+    for (const row of rows) {
+      last = row.id;
+      yield toRecord(row);
+    }
+  }
+}
+
+export function readSamples(database: Database, caseId: string, system: string): CandidateRecord[] {
+  return database.all<Row>(`${SELECT} WHERE system = ? AND case_id = ? ORDER BY sample`, system, caseId).map(toRecord);
+}
+
+function toRecord({ json }: Row): CandidateRecord {
+  const [id, system, sample, run, submission, diff, remarks, evidence, logs, isOutdated] = JSON.parse(json);
+  return {
+    case: id,
+    system,
+    sample,
+    run,
+    submission,
+    ...(diff && { diff }),
+    remarks: remarks ?? NO_REMARKS,
+    evidence: isOutdated ? OUTDATED : (evidence ?? NOT_REACHED),
+    logs: isOutdated ? {} : logs,
+  };
+}

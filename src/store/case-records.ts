@@ -1,0 +1,73 @@
+import type { CheckName } from '../cases/schema.js';
+import type { LeftOut } from '../execution/expectation.js';
+import { putBlob } from './blobs.js';
+import type { Database } from './database.js';
+
+/** What a case's file says of it. */
+export interface CaseOutline {
+  id: string;
+  aliases: string[];
+  language: string;
+  cwe: string[];
+  description?: string;
+  disclosed?: string;
+  checks: CheckName[];
+}
+
+export interface CheckConditions {
+  command: string;
+  repeats: number;
+  timeoutSeconds: number;
+  requiredTests: number;
+  leftOut: LeftOut[];
+  controlRuns: { reference: number; base: number };
+  writtenBy?: string;
+}
+
+/** How a case that passed its controls was run. */
+export interface CaseConditions {
+  toolchain: Record<string, string>;
+  build?: string;
+  checks: Partial<Record<CheckName, CheckConditions>>;
+  warnings: string[];
+}
+
+/** The last three are known once the case has passed its controls. */
+export interface CaseRecord extends CaseOutline {
+  digest?: string;
+  conditions?: CaseConditions;
+  /** The hash of the reference fix's diff. */
+  reference?: string;
+}
+
+export function saveOutline(database: Database, outline: CaseOutline): void {
+  database.run(
+    'INSERT INTO cases (id, outline) VALUES (?, ?) ON CONFLICT DO UPDATE SET outline = excluded.outline',
+    outline.id,
+    JSON.stringify(outline),
+  );
+}
+
+export function saveConditions(
+  database: Database,
+  id: string,
+  known: { digest: string; conditions?: CaseConditions; referenceDiff: string },
+): void {
+  database.run(
+    'UPDATE cases SET digest = ?, conditions = ?, reference = ? WHERE id = ?',
+    known.digest,
+    known.conditions ? JSON.stringify(known.conditions) : null,
+    putBlob(database, known.referenceDiff),
+    id,
+  );
+}
+
+export function readCases(database: Database): CaseRecord[] {
+  type Row = { outline: string } & Record<'digest' | 'conditions' | 'reference', string | null>;
+  return database.all<Row>('SELECT * FROM cases ORDER BY id').map(({ outline, digest, conditions, reference }) => ({
+    ...JSON.parse(outline),
+    ...(digest && { digest }),
+    ...(conditions && { conditions: JSON.parse(conditions) }),
+    ...(reference && { reference }),
+  }));
+}

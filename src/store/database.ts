@@ -1,0 +1,139 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'libsql';
+import { errorCode, InputError, MachineError, messageOf } from '../support/errors.js';
+import { remember } from '../support/memo.js';
+import { MIGRATIONS } from './migrations.js';
+
+export const DEFAULT_STORE = '.patchassay';
+
+export type Value = string | number | Buffer | null;
+
+// "pasy", so that another program's database is never taken for ours.
+const APPLICATION_ID = 0x70617379;
+const BUSY_MILLISECONDS = 60_000;
+
+/** The store's SQLite file. Several processes may use it at once. */
+export class Database {
+  readonly #statements = new Map<string, Sqlite.Statement>();
+
+  private constructor(
+    private readonly connection: Sqlite.Database,
+    readonly folder: string,
+  ) {}
+
+  static open(folder: string, mode: 'create' | 'existing', migrations: readonly string[] = MIGRATIONS): Database {
+    const file = join(folder, 'store.sqlite');
+    const isNew = !existsSync(file);
+    if (isNew && mode === 'existing') {
+      throw new InputError('there is no store here; `patchassay run` makes one, and --store names another', {
+        file: folder,
+      });
+    }
+    let database: Database | undefined;
+    try {
+      if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, '.gitignore'), '*\n');
+      database = new Database(new Sqlite(file), folder);
+      database.#prepare(migrations);
+      return database;
+    } catch (error) {
+      database?.close();
+      if (error instanceof InputError || error instanceof MachineError) throw error;
+      throw new InputError(`cannot be used as a store: ${messageOf(error)}`, { file: folder }, { cause: error });
+    }
+  }
+
+  /** A store with nothing in it, that leaves nothing on disk. */
+  static empty(): Database {
+    const database = new Database(new Sqlite(':memory:'), '');
+    database.#prepare(MIGRATIONS);
+    return database;
+  }
+
+  /** Returns how many rows changed. */
+  run(sql: string, ...values: Value[]): number {
+    return this.#guarded(() => this.#statement(sql).run(values).changes);
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.#guarded(() => this.#statement(sql).all(values) as Row[]);
+  }
+
+  first<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.all<Row>(sql, ...values)[0];
+  }
+
+  script(sql: string): void {
+    this.#guarded(() => this.connection.exec(sql));
+  }
+
+  /** All of the work's writes, or none. */
+  atomically<T>(work: () => T): T {
+    if (this.connection.inTransaction) return work();
+    this.script('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.script('COMMIT');
+      return result;
+    } catch (error) {
+      if (this.connection.inTransaction) this.script('ROLLBACK');
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.#statements.clear();
+    this.connection.close();
+  }
+
+  #statement(sql: string): Sqlite.Statement {
+    return remember(this.#statements, sql, () => this.connection.prepare(sql));
+  }
+
+  #guarded<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      if (!/^SQLITE_(FULL|IOERR)/.test(errorCode(error) ?? '')) throw error;
+      const advice = 'free some space and run again: finished verdicts are kept';
+      throw new MachineError('disk-full', `cannot write to ${this.folder} (${messageOf(error)}); ${advice}`);
+    }
+  }
+
+  #prepare(migrations: readonly string[]): void {
+    this.script(`PRAGMA busy_timeout = ${BUSY_MILLISECONDS}; PRAGMA synchronous = NORMAL`);
+    if (this.#version(migrations) === migrations.length) return;
+    this.#enableSharing();
+    this.atomically(() => {
+      // Read again under the lock: another run may have been quicker.
+      for (const migration of migrations.slice(this.#version(migrations))) this.script(migration);
+      this.script(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
+    });
+  }
+
+  /** SQLite does not wait for its lock when it changes the journal mode. */
+  #enableSharing(): void {
+    for (let attempt = 0; ; attempt++) {
+      try {
+        this.script('PRAGMA journal_mode = WAL');
+        return;
+      } catch (error) {
+        if (errorCode(error) !== 'SQLITE_BUSY' || attempt === 500) throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+      }
+    }
+  }
+
+  #version(migrations: readonly string[]): number {
+    const { version, owner, tables } = this.first(
+      `SELECT user_version AS version, application_id AS owner, (SELECT count(*) FROM sqlite_master) AS tables
+       FROM pragma_user_version, pragma_application_id`,
+    ) as { version: number; owner: number; tables: number };
+    const place = { file: this.folder };
+    if (owner !== APPLICATION_ID && tables > 0) throw new InputError("holds another program's database", place);
+    if (version > migrations.length) {
+      throw new InputError(`a later patchassay wrote this store (format ${version}); upgrade to open it`, place);
+    }
+    return version;
+  }
+}

@@ -1,0 +1,44 @@
+import type { Controls } from '../execution/controls.js';
+import type { Evidence, Logs, Phase } from '../execution/evidence.js';
+import { putBlob } from './blobs.js';
+import type { Database } from './database.js';
+
+/** Evidence, with the hashes of its logs. */
+export interface StoredResult {
+  evidence: Evidence;
+  logs: Partial<Record<Phase | 'controls', string>>;
+}
+
+export function findControls(database: Database, key: string): Controls | undefined {
+  const row = database.first<{ controls: string }>('SELECT controls FROM controls WHERE key = ?', key);
+  return row && JSON.parse(row.controls);
+}
+
+export function saveControls(database: Database, key: string, controls: Controls): void {
+  database.run('INSERT OR REPLACE INTO controls VALUES (?, ?)', key, JSON.stringify(controls));
+}
+
+export function forgetControls(database: Database, key: string): void {
+  database.run('DELETE FROM controls WHERE key = ?', key);
+}
+
+export function findResult(database: Database, key: string): StoredResult | undefined {
+  const row = database.first<{ evidence: string; logs: string }>(
+    'SELECT evidence, logs FROM results WHERE key = ?',
+    key,
+  );
+  return row && { evidence: JSON.parse(row.evidence), logs: JSON.parse(row.logs) };
+}
+
+export function saveResult(database: Database, key: string, evidence: Evidence, texts: Logs): StoredResult {
+  return database.atomically(() => {
+    const logs = Object.fromEntries(Object.entries(texts).map(([phase, text]) => [phase, putBlob(database, text)]));
+    database.run(
+      'INSERT OR REPLACE INTO results VALUES (?, ?, ?)',
+      key,
+      JSON.stringify(evidence),
+      JSON.stringify(logs),
+    );
+    return { evidence, logs };
+  });
+}

@@ -1,0 +1,34 @@
+/** Entry N takes a store from version N to N + 1. A released entry never changes. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE blobs (hash TEXT PRIMARY KEY, gzipped BLOB NOT NULL);
+
+  -- What has been executed, by content alone.
+  CREATE TABLE controls (key TEXT PRIMARY KEY, controls TEXT NOT NULL);
+  CREATE TABLE results (key TEXT PRIMARY KEY, evidence TEXT NOT NULL, logs TEXT NOT NULL);
+
+  -- What the user asked about, by name.
+  CREATE TABLE runs (id INTEGER PRIMARY KEY, started TEXT NOT NULL, settings TEXT NOT NULL);
+  CREATE TABLE cases (id TEXT PRIMARY KEY, outline TEXT NOT NULL, digest TEXT, conditions TEXT, reference TEXT);
+  CREATE TABLE entrants (
+    system TEXT NOT NULL,
+    case_id TEXT NOT NULL REFERENCES cases,
+    run INTEGER NOT NULL REFERENCES runs,
+    PRIMARY KEY (system, case_id)
+  ) WITHOUT ROWID;
+  CREATE TABLE candidates (
+    id INTEGER PRIMARY KEY,
+    system TEXT NOT NULL,
+    case_id TEXT NOT NULL REFERENCES cases,
+    sample INTEGER NOT NULL,
+    submission TEXT NOT NULL,
+    run INTEGER NOT NULL REFERENCES runs,
+    case_digest TEXT,
+    diff TEXT,
+    remarks TEXT,
+    evidence TEXT,
+    logs TEXT,
+    UNIQUE (system, case_id, sample)
+  );
+  `,
+];
