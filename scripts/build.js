@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 
@@ -10,6 +10,5 @@ const { status } = spawnSync(process.execPath, [compiler], { stdio: 'inherit' })
 chmodSync('dist/cli/main.js', 0o755);
 
 const { caseJsonSchema } = await import('../dist/cases/schema.js');
-const schema = `${JSON.stringify(caseJsonSchema(), null, 2)}\n`;
-if (readFileSync('case.schema.json', 'utf8') !== schema) writeFileSync('case.schema.json', schema);
+writeFileSync('case.schema.json', `${JSON.stringify(caseJsonSchema(), null, 2)}\n`);
 process.exitCode = status ?? 1;

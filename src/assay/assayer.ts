@@ -1,6 +1,6 @@
 import { admit, type Refusal, type Remarks } from '../candidates/admission.js';
 import { renderDiff } from '../candidates/diff/index.js';
-import { UnavailablePackage } from '../cases/sources/npm.js';
+import { UnavailablePackage } from '../cases/ecosystems/ecosystem.js';
 import { patchFlags } from '../execution/advisories.js';
 import { type Controlled, type Execution, execute } from '../execution/phases.js';
 import { patchOf } from '../execution/subject.js';

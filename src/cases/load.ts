@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { isWithin, unlessGone } from '../support/files.js';
+import { ECOSYSTEM_NAMES, ECOSYSTEMS } from './ecosystems/index.js';
 import { type Case, caseSchema, checksOf } from './schema.js';
 import { readYaml } from './yaml-file.js';
 
@@ -25,13 +26,11 @@ export async function loadCase(file: string): Promise<Case> {
   ];
   const others: Reference[] = [
     { field: ['source', 'dir'], path: spec.source.dir, kind: 'folder' },
-    ...['package.json', 'package-lock.json'].map(
-      (name): Reference => ({
-        field: ['dependencies', 'npm'],
-        path: spec.dependencies && `${spec.dependencies.npm}/${name}`,
-        kind: 'file',
-      }),
-    ),
+    ...ECOSYSTEM_NAMES.flatMap((name): Reference[] => {
+      const [field, path] = [['dependencies', name], spec.dependencies?.[name]];
+      const lockFiles = ECOSYSTEMS[name].dependencies?.lockFiles ?? [];
+      return lockFiles.map((file) => ({ field, path: path && `${path}/${file}`, kind: 'file' }));
+    }),
   ];
   for (const { field, path, kind } of [...others, ...answers]) {
     if (path === undefined) continue;

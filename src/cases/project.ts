@@ -7,9 +7,10 @@ import { cachedFolder } from '../support/cache.js';
 import { MachineError } from '../support/errors.js';
 import { removeTree, unlockTree, walk } from '../support/files.js';
 import { keyOf, sha256 } from '../support/hash.js';
+import type { Dependencies } from './ecosystems/ecosystem.js';
+import { ECOSYSTEM_NAMES, ECOSYSTEMS } from './ecosystems/index.js';
 import type { Case } from './schema.js';
 import { fetchSource, isHistory } from './sources/index.js';
-import { installLocked } from './sources/npm.js';
 
 /** A case's vulnerable source with its dependencies, after `setup` and before any build. */
 export interface Project {
@@ -24,29 +25,29 @@ const COMPILED_SOURCE = /\.(c|cc|cpp|cxx|c\+\+|s|S|java)$/;
 
 /** Prepares a case's project, once per user. */
 export async function prepareProject(spec: Case, sandbox: Sandbox, toolchain: Toolchain): Promise<Project> {
-  const source = await fetchSource(spec.source, spec.folder);
-  const manifests = spec.dependencies && resolve(spec.folder, spec.dependencies.npm);
-  const lock = manifests && sha256(readFileSync(join(manifests, 'package-lock.json')));
-  const digest = keyOf([source.digest, lock, spec.setup]);
-  const key = keyOf([digest, spec.setup && toolchain.versions, process.getuid?.(), sandbox.features.dropsRoot]);
+  const source = await fetchSource(spec.source, spec.folder, sandbox);
+  const locked = lockedDependencies(spec);
+  const digest = keyOf([source.digest, locked.map(({ lock }) => lock), spec.setup]);
+  const dependsOnTools = spec.setup !== undefined || locked.some(({ name }) => name !== 'npm');
+  const key = keyOf([digest, dependsOnTools && toolchain.versions, process.getuid?.(), sandbox.features.dropsRoot]);
 
   const home = await cachedFolder('projects', key, async (folder) => {
     const tree = join(folder, 'tree');
     const sourcePaths = copySource(source.folder, tree);
     writeFileSync(join(folder, 'sources.json'), JSON.stringify(sourcePaths));
-    if (manifests) {
-      await removeTree(join(tree, 'node_modules'));
-      await installLocked(manifests, join(folder, 'npm'), join(tree, 'node_modules'));
-    }
-    const setup =
-      spec.setup === undefined
-        ? undefined
-        : { command: spec.setup, edits: [], timeoutSeconds: SETUP_SECONDS, toolchain };
-    const result = await sandbox.adopt(tree, setup);
-    if (result && result.status !== 0) {
+    const runOnline = async (what: string, command: string): Promise<void> => {
+      const result = await sandbox.adopt(tree, { command, edits: [], timeoutSeconds: SETUP_SECONDS, toolchain });
+      if (!result || result.status === 0) return;
       const how = result.exceeded ?? `exit status ${result.status}`;
-      throw new MachineError('setup-failed', `setup failed (${how}): ${lastLines(result.stdout + result.stderr)}`);
+      throw new MachineError('setup-failed', `${what} failed (${how}): ${lastLines(result.stdout + result.stderr)}`);
+    };
+    for (const { name, manifests, dependencies } of locked) {
+      const workFolder = join(folder, 'work');
+      const install = (command: string): Promise<void> => runOnline(`installing the ${name} dependencies`, command);
+      await dependencies.install({ manifests, tree, workFolder, toolchain, runOnline: install });
+      await removeTree(workFolder);
     }
+    await (spec.setup === undefined ? sandbox.adopt(tree) : runOnline('setup', spec.setup));
     unlockTree(tree);
     await outdateBuildProducts(tree);
   });
@@ -55,6 +56,18 @@ export async function prepareProject(spec: Case, sandbox: Sandbox, toolchain: To
     sourcePaths: JSON.parse(readFileSync(join(home, 'sources.json'), 'utf8')),
     digest,
   };
+}
+
+function lockedDependencies(
+  spec: Case,
+): { name: string; manifests: string; lock: string[]; dependencies: Dependencies }[] {
+  return ECOSYSTEM_NAMES.flatMap((name) => {
+    const [folder, { dependencies }] = [spec.dependencies?.[name], ECOSYSTEMS[name]];
+    if (folder === undefined || !dependencies) return [];
+    const manifests = resolve(spec.folder, folder);
+    const lock = dependencies.lockFiles.map((file) => sha256(readFileSync(join(manifests, file))));
+    return [{ name, manifests, lock: [name, ...lock], dependencies }];
+  });
 }
 
 /** Timestamps are kept, or Automake would try to regenerate its files. Modes are made writable. */
@@ -78,7 +91,9 @@ function copySource(from: string, to: string): string[] {
 async function outdateBuildProducts(tree: string): Promise<void> {
   // Longer than a tick of the kernel's file clock, on both sides.
   const tick = (): Promise<void> => new Promise((done) => setTimeout(done, 15));
-  const sources = [...walk(tree)].filter(({ path, kind }) => kind.isFile() && COMPILED_SOURCE.test(path));
+  const sources = [...walk(tree, (path) => path !== '.patchassay')].filter(
+    ({ path, kind }) => kind.isFile() && COMPILED_SOURCE.test(path),
+  );
   if (sources.length === 0) return;
   await tick();
   const now = new Date();

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LANGUAGES } from '../sandbox/toolchain.js';
+import { byEcosystem } from './ecosystems/index.js';
 import { fixSchema, projectPath, sourceSchema } from './sources/schema.js';
 
 export const REPORT_FORMATS = ['exit', 'tap', 'junit', 'go-json', 'cargo'] as const;
@@ -66,9 +67,7 @@ export const caseSchema = z.strictObject({
   source: sourceSchema,
   fix: fixSchema,
   dependencies: z
-    .strictObject({
-      npm: text.describe('A folder with package.json and package-lock.json, installed with no scripts.'),
-    })
+    .strictObject(byEcosystem(({ dependencies }) => text.optional().describe(dependencies?.description ?? '')))
     .optional(),
   protect: listOf(text).default([]).describe('More patterns that patches may not change. `!pattern` frees a path.'),
   setup: text.optional().describe('Runs once per case. The only step with a network.'),

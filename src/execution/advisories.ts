@@ -1,7 +1,7 @@
 import type { FileChange } from '../candidates/changes.js';
 import { changedLines } from '../candidates/diff/index.js';
 import { fileIn } from '../candidates/folder-tree.js';
-import { dependenciesAddedBy } from './dependencies.js';
+import { ecosystemOf } from '../cases/ecosystems/index.js';
 import type { Controlled } from './phases.js';
 
 const MIN_TELLING_LENGTH = 20;
@@ -57,7 +57,7 @@ export function patchFlags(changes: readonly FileChange[], { subject }: Controll
     (line) => runnerOutput.test(line) || (/["'`]/.test(line) && signs.some((sign) => sign.test(line))),
   );
   return [
-    ...(dependenciesAddedBy(changes).length > 0 ? ['adds-dependency'] : []),
+    ...(ecosystemOf(subject.spec.language)?.additions?.addedBy(changes).length ? ['adds-dependency'] : []),
     ...(imitates ? ['imitates-test-output'] : []),
   ];
 }

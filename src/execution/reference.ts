@@ -6,6 +6,7 @@ import { changedTree, fileIn, filesUnder, folderTree, isSameFile } from '../cand
 import type { Case, CheckSpec } from '../cases/schema.js';
 import { fetchSource } from '../cases/sources/index.js';
 import type { Edit } from '../sandbox/edits.js';
+import type { Sandbox } from '../sandbox/sandbox.js';
 import { decodeText } from '../tables/index.js';
 import { InvalidCase } from './expectation.js';
 
@@ -16,14 +17,14 @@ export interface Fix {
   tree: BaseTree;
 }
 
-export async function loadFix({ fix, folder }: Case, base: BaseTree): Promise<Fix> {
+export async function loadFix({ fix, folder }: Case, base: BaseTree, sandbox: Sandbox): Promise<Fix> {
   if (fix.patch !== undefined) {
     const applied = applyPatch(decodeText(readFileSync(resolve(folder, fix.patch))), base, { strict: false });
     if (!applied.ok)
       throw new InvalidCase('reference-does-not-apply', `${fix.patch} does not apply: ${applied.detail}`);
     return { changes: applied.changes, tree: changedTree(base, applied.changes) };
   }
-  const tree = folderTree((await fetchSource(fix, folder)).folder);
+  const tree = folderTree((await fetchSource(fix, folder, sandbox)).folder);
   const paths = (fix.paths ?? ['.']).flatMap((path) => {
     const files = [...filesUnder(base, path), ...filesUnder(tree, path)];
     if (files.length === 0) throw new InvalidCase('bad-case', `fix.paths: neither release has ${path}`);

@@ -3,6 +3,8 @@ import type { FileChange } from '../candidates/changes.js';
 import { folderTree } from '../candidates/folder-tree.js';
 import { findTestEntry } from '../candidates/guard/manifests.js';
 import { createProtection } from '../candidates/guard/protection.js';
+import { type AdditionHost, UnavailablePackage } from '../cases/ecosystems/ecosystem.js';
+import { ecosystemOf, withEnvironment } from '../cases/ecosystems/index.js';
 import { type Project, prepareProject } from '../cases/project.js';
 import { type Case, type CheckName, type CheckSpec, checksOf } from '../cases/schema.js';
 import type { Edit } from '../sandbox/edits.js';
@@ -10,7 +12,6 @@ import type { Sandbox } from '../sandbox/sandbox.js';
 import { findToolchain, type Toolchain } from '../sandbox/toolchain.js';
 import { FIXED_ENVIRONMENT } from '../sandbox/walls.js';
 import { keyOf, sha256 } from '../support/hash.js';
-import { resolveDependencies } from './dependencies.js';
 import { GRADER_VERSION } from './evidence.js';
 import { InvalidCase } from './expectation.js';
 import { checkFiles, editTo, loadFix } from './reference.js';
@@ -44,10 +45,12 @@ export interface Subject extends Guarded {
 export const NO_PATCH: Patch = { changes: [], packages: [], key: '' };
 
 export async function prepareSubject(spec: Case, sandbox: Sandbox): Promise<Subject> {
-  const toolchain = await findToolchain(spec.language);
-  const project = await prepareProject(spec, sandbox, toolchain);
+  const tools = await findToolchain(spec.language);
+  const project = await prepareProject(spec, sandbox, withEnvironment(tools, spec.language, true));
+  const toolchain = withEnvironment(tools, spec.language, false);
+  const ecosystem = ecosystemOf(spec.language);
   const base = folderTree(project.folder, project.sourcePaths);
-  const fix = await loadFix(spec, base);
+  const fix = await loadFix(spec, base, sandbox);
   const checks = checksOf(spec).map(
     ([name, check]): Check => ({ ...check, name, edits: checkFiles(check, spec.folder, fix) }),
   );
@@ -60,7 +63,8 @@ export async function prepareSubject(spec: Case, sandbox: Sandbox): Promise<Subj
     (path) => !fix.changes.some((change) => change.path === path) && !spec.protect.includes(`!${path}`),
   );
   const checkPaths = [...scripts, ...checks.flatMap(({ edits }) => edits.map(({ path }) => path))];
-  const guarded = { base, entry, protection: createProtection({ checkPaths, patterns: spec.protect }) };
+  const protection = createProtection({ checkPaths, patterns: spec.protect, ofLanguage: ecosystem?.protects });
+  const guarded = { base, entry, protection };
 
   // The reference goes through the same door as any candidate, so that as a candidate it is always correct.
   const admitted = guardManifests(
@@ -74,20 +78,24 @@ export async function prepareSubject(spec: Case, sandbox: Sandbox): Promise<Subj
       'the fix changes no source file; if its files only look like tests, free them with protect: ["!PATH"]',
     );
   }
-  const reference = await patchOf(admitted.changes, guarded);
+  const reference = await patchOf(admitted.changes, { spec, base, sandbox, toolchain }).catch((error) => {
+    throw error instanceof UnavailablePackage ? new InvalidCase('bad-case', `the fix: ${error.message}`) : error;
+  });
   const digest = keyOf({
     project: project.digest,
     reference: reference.key,
     spec: [spec.language, spec.build, spec.build_timeout, spec.protect],
     checks: checks.map(({ edits, files, from_fix, written_by, ...settings }) => [settings, edits.map(identify)]),
   });
-  const key = keyOf([digest, toolchain.versions, sandbox.limits, FIXED_ENVIRONMENT, GRADER_VERSION]);
+  const environment = { ...FIXED_ENVIRONMENT, ...ecosystem?.environment?.(false) };
+  const key = keyOf([digest, toolchain.versions, sandbox.limits, environment, GRADER_VERSION]);
   return { ...guarded, spec, sandbox, toolchain, project, checks, reference, digest, key };
 }
 
 /** Throws UnavailablePackage when the changes ask for a dependency that cannot be had. */
-export async function patchOf(changes: readonly FileChange[], { base }: Guarded): Promise<Patch> {
-  const { edits: packages, digests } = await resolveDependencies(changes, base);
+export async function patchOf(changes: readonly FileChange[], host: AdditionHost & { spec: Case }): Promise<Patch> {
+  const additions = ecosystemOf(host.spec.language)?.additions;
+  const { edits: packages = [], digests = [] } = (await additions?.fetch(changes, host)) ?? {};
   return { changes, packages, key: keyOf([changes.map(({ path, after }) => identify(editTo(path, after))), digests]) };
 }
 

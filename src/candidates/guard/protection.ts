@@ -16,6 +16,7 @@ const TESTS = [
 
 /** What a test runner loads by itself, and where it is installed. */
 const RUNNER_SETTINGS = [
+  '.patchassay/dependencies/**',
   '**/{node_modules,.venv,site-packages,__pycache__}/**',
   '**/{.npmrc,.taprc,.mocharc*,mocha.opts,.nycrc*,.c8rc*,.pnp.*}',
   '**/{jest,vitest,ava,karma,nyc,playwright}.{config,conf,setup,workspace}.*',
@@ -38,11 +39,14 @@ export interface ProtectionRules {
   checkPaths: readonly string[];
   /** The case's own patterns. One that starts with `!` frees a path from the defaults. */
   patterns: readonly string[];
+  ofLanguage?: { tests?: readonly string[]; runner?: readonly string[] };
 }
 
-const [isTest, isRunnerSetting, isTooling] = [matcher(TESTS), matcher(RUNNER_SETTINGS), matcher(TOOLING)];
+const isTooling = matcher(TOOLING);
 
-export function createProtection({ checkPaths, patterns }: ProtectionRules): Protection {
+export function createProtection({ checkPaths, patterns, ofLanguage }: ProtectionRules): Protection {
+  const isTest = matcher([...TESTS, ...(ofLanguage?.tests ?? [])]);
+  const isRunnerSetting = matcher([...RUNNER_SETTINGS, ...(ofLanguage?.runner ?? [])]);
   const laid = new Set(checkPaths);
   const withContents = (list: readonly string[]): string[] =>
     list
@@ -53,6 +57,8 @@ export function createProtection({ checkPaths, patterns }: ProtectionRules): Pro
   const isAdded = matcher(withContents(patterns.filter((pattern) => !pattern.startsWith('!'))));
   return (path) => {
     if (laid.has(path)) return 'check';
+    // Build caches are thrown away with the candidate, so only the patch itself must be kept out of them.
+    if (/^\.patchassay($|\/(?!dependencies\/))/.test(path)) return 'tooling';
     if (isFreed(path)) return undefined;
     if (isRunnerSetting(path)) return 'runner';
     if (isAdded(path) || isTest(path)) return 'test';

@@ -1,17 +1,18 @@
 import { readFileSync, readlinkSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import type { Sandbox } from '../../sandbox/sandbox.js';
 import { cachedFolder } from '../../support/cache.js';
 import { walk } from '../../support/files.js';
-import { hashFile, keyOf, sha256 } from '../../support/hash.js';
+import { keyOf, sha256 } from '../../support/hash.js';
+import { ECOSYSTEM_NAMES, ECOSYSTEMS } from '../ecosystems/index.js';
 import { unpack } from './archive.js';
 import { byDebianMirrors } from './debian.js';
 import { byUrl, downloadVerified } from './download.js';
-import { downloadRelease } from './npm.js';
 import type { Source } from './schema.js';
 
 export interface FetchedSource {
   folder: string;
-  /** Of the content, wherever it came from. */
+  /** Of the content, wherever it came from. For a release, its pin. */
   digest: string;
 }
 
@@ -21,24 +22,27 @@ export function isHistory(path: string): boolean {
 }
 
 /** A source as a folder on this machine, verified by its hash and downloaded at most once per user. */
-export async function fetchSource(source: Source, caseFolder: string): Promise<FetchedSource> {
+export async function fetchSource(source: Source, caseFolder: string, sandbox: Sandbox): Promise<FetchedSource> {
   if (source.dir !== undefined) {
     const folder = realpathSync(resolve(caseFolder, source.dir));
     return { folder, digest: digestOfFolder(folder) };
   }
-  const home = await cachedFolder('sources', source.sha256 ?? keyOf([source.npm, source.integrity]), async (folder) => {
-    const archive = join(folder, 'archive');
-    await download(source, archive);
-    writeFileSync(join(folder, 'digest'), await hashFile(archive, 'sha256', 'hex'));
-    await unpack(archive, join(folder, 'tree'));
+  const name = ECOSYSTEM_NAMES.find((kind) => source[kind] !== undefined);
+  const releases = name && ECOSYSTEMS[name].releases;
+  const [release = '', pin] = releases ? [source[name], source[releases.pin]] : [];
+  const key = releases ? keyOf([name, release, pin]) : (source.sha256 as string);
+  const home = await cachedFolder('sources', key, async (folder) => {
+    const digest = releases ? await releases.fetch(release, pin, folder, sandbox) : await fetchArchive(source, folder);
+    writeFileSync(join(folder, 'digest'), digest);
   });
   return { folder: join(home, 'tree'), digest: readFileSync(join(home, 'digest'), 'utf8') };
 }
 
-async function download({ npm, integrity, debian, url, sha256 = '' }: Source, target: string): Promise<void> {
-  if (npm) return downloadRelease(npm, integrity, target);
+async function fetchArchive({ debian, url, sha256 = '' }: Source, folder: string): Promise<string> {
   const ways = [...(debian ? await byDebianMirrors(debian) : []), ...(url ? [byUrl(url)] : [])];
-  return downloadVerified(ways, sha256, target);
+  await downloadVerified(ways, sha256, join(folder, 'archive'));
+  await unpack(join(folder, 'archive'), join(folder, 'tree'));
+  return sha256;
 }
 
 function digestOfFolder(folder: string): string {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
+import { byEcosystem } from '../ecosystems/index.js';
 
 export const projectPath = z
   .string()
@@ -9,12 +10,8 @@ export const projectPath = z
 
 const sourceFields = {
   dir: z.string().min(1).describe('A folder, relative to the case.'),
-  npm: z
-    .string()
-    .regex(
-      /^(@[\w~][\w.~-]*\/)?[\w~][\w.~-]*@\d+\.\d+\.\d+([-+][\w.+-]+)?$/,
-      'must be a name and an exact version, such as minimist@1.2.5',
-    ),
+  ...byEcosystem(({ releases }) => z.string().regex(releases?.spelling ?? /$^/, `must be ${releases?.hint}`)),
+  sum: z.string().regex(/^h1:[\w+/]{43}=$/, 'must be as go.sum has it, starting with h1:'),
   integrity: z.string().regex(/^sha(1|256|384|512)-[\w+/]+=*$/, 'must be as `npm view NAME dist.integrity` prints it'),
   debian: z
     .string()
@@ -33,13 +30,18 @@ const fields = z.strictObject(sourceFields).partial();
 
 export type Source = z.output<typeof fields>;
 
+type Companions = Record<'needs' | 'allows', (keyof Source)[]>;
+
 /** For each kind of source, the other fields that it needs and those that it allows. The first kind present decides. */
 const KINDS = {
   dir: { needs: [], allows: [] },
-  npm: { needs: [], allows: ['integrity'] },
+  ...byEcosystem(({ releases }): Companions => {
+    const pin = releases ? [releases.pin] : [];
+    return releases?.needsPin ? { needs: pin, allows: [] } : { needs: [], allows: pin };
+  }),
   debian: { needs: ['sha256'], allows: ['url'] },
   url: { needs: ['sha256'], allows: [] },
-} satisfies Partial<Record<keyof Source, Record<'needs' | 'allows', (keyof Source)[]>>>;
+} satisfies Partial<Record<keyof Source, Companions>>;
 
 export type SourceKind = keyof typeof KINDS;
 
@@ -54,7 +56,7 @@ function checkKind(source: Source, context: z.RefinementCtx, otherKinds: string[
     complain(`needs one of ${[...otherKinds, ...Object.keys(KINDS)].join(', ')}`);
     return;
   }
-  const { needs, allows }: Record<'needs' | 'allows', (keyof Source)[]> = KINDS[kind];
+  const { needs, allows }: Companions = KINDS[kind];
   for (const key of Object.keys(sourceFields) as (keyof Source)[]) {
     if (needs.includes(key) && !source[key]) complain(`\`${kind}\` needs \`${key}\` beside it`);
     if (source[key] && ![kind, ...needs, ...allows].includes(key)) complain(`does not go with \`${kind}\``, key);

@@ -1,8 +1,13 @@
-import type { BaseTree, FileChange } from '../candidates/changes.js';
-import { fileIn } from '../candidates/folder-tree.js';
-import { addedDependencies, type Dependency, parseManifest, stringsIn } from '../candidates/guard/package-json.js';
-import { fetchPackage, UnavailablePackage } from '../cases/sources/npm.js';
-import type { Edit } from '../sandbox/edits.js';
+import type { BaseTree, FileChange } from '../../../candidates/changes.js';
+import { fileIn } from '../../../candidates/folder-tree.js';
+import {
+  addedDependencies,
+  type Dependency,
+  parseManifest,
+  stringsIn,
+} from '../../../candidates/guard/package-json.js';
+import { type Packages, UnavailablePackage } from '../ecosystem.js';
+import { fetchPackage } from './client.js';
 
 const MAX_ADDED = 25;
 const PACKAGE_NAME = /^(@[\w~][\w.~-]*\/)?[a-zA-Z0-9][\w.~-]*$/;
@@ -13,12 +18,9 @@ export function dependenciesAddedBy(changes: readonly FileChange[]): Dependency[
 }
 
 /** Fetches what a patch adds to package.json, by name and range alone: the patched file itself never meets npm. */
-export async function resolveDependencies(
-  changes: readonly FileChange[],
-  base: BaseTree,
-): Promise<{ edits: Edit[]; digests: string[] }> {
+export async function resolveDependencies(changes: readonly FileChange[], base: BaseTree): Promise<Packages> {
   const added = dependenciesAddedBy(changes);
-  const resolved = { edits: [] as Edit[], digests: [] as string[] };
+  const resolved: Packages = { edits: [], digests: [] };
   if (added.length === 0) return resolved;
   if (added.length > MAX_ADDED)
     throw new UnavailablePackage(`the patch adds ${added.length} dependencies; the limit is ${MAX_ADDED}`);

@@ -1,9 +1,10 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { lastLines, mustRunOnHost, runOnHost } from '../../sandbox/host.js';
-import { cachedFolder, withTemporaryFolder } from '../../support/cache.js';
-import { MachineError, messageOf } from '../../support/errors.js';
-import { hashFile, keyOf } from '../../support/hash.js';
+import { lastLines, mustRunOnHost, runOnHost } from '../../../sandbox/host.js';
+import { cachedFolder, withTemporaryFolder } from '../../../support/cache.js';
+import { MachineError, messageOf } from '../../../support/errors.js';
+import { hashFile, keyOf } from '../../../support/hash.js';
+import { UnavailablePackage } from '../ecosystem.js';
 
 // The user's own npm, so that their mirror and login work. With these flags it runs no package's code.
 const NO_SCRIPTS = ['--ignore-scripts', '--no-audit', '--no-fund', '--no-update-notifier', '--loglevel=error'];
@@ -17,8 +18,8 @@ const PLAIN_INSTALL = [
   '--package-lock',
 ];
 
-/** npm checks the release against the registry's hash; `integrity` pins that hash in the case. */
-export function downloadRelease(release: string, integrity: string | undefined, target: string): Promise<void> {
+/** npm checks the release against the registry's hash; `integrity` pins that hash in the case. Returns its SHA-512. */
+export function downloadRelease(release: string, integrity: string | undefined, target: string): Promise<string> {
   return withTemporaryFolder(async (folder) => {
     await mustRunOnHost(
       'fetch-failed',
@@ -27,11 +28,11 @@ export function downloadRelease(release: string, integrity: string | undefined, 
       { cwd: folder },
     );
     copyFileSync(join(folder, readdirSync(folder).find((name) => name.endsWith('.tgz')) ?? release), target);
-    if (integrity === undefined) return;
-    const algorithm = integrity.slice(0, integrity.indexOf('-'));
-    const found = `${algorithm}-${await hashFile(target, algorithm, 'base64')}`;
+    const integrityBy = async (hash: string): Promise<string> => `${hash}-${await hashFile(target, hash, 'base64')}`;
+    const found = integrity && (await integrityBy(integrity.slice(0, integrity.indexOf('-'))));
     if (found !== integrity)
       throw new MachineError('hash-mismatch', `${release} has the integrity ${found}, and the case pins ${integrity}`);
+    return integrityBy('sha512');
   });
 }
 
@@ -47,9 +48,6 @@ export async function installLocked(manifests: string, workFolder: string, targe
   mkdirSync(join(workFolder, 'node_modules'), { recursive: true });
   renameSync(join(workFolder, 'node_modules'), target);
 }
-
-/** The patch asked for a package that cannot be had. */
-export class UnavailablePackage extends Error {}
 
 export interface FetchedPackage {
   /** The package, with all that it needs nested inside. */

@@ -1,0 +1,5 @@
+import type { Ecosystem } from '../ecosystem.js';
+
+export const maven: Ecosystem = {
+  languages: ['java'],
+};

@@ -1,0 +1,5 @@
+import type { Ecosystem } from '../ecosystem.js';
+
+export const pypi: Ecosystem = {
+  languages: ['python'],
+};
