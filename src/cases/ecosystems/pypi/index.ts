@@ -1,5 +1,7 @@
 import type { Ecosystem } from '../ecosystem.js';
+import { releases } from './releases.js';
 
 export const pypi: Ecosystem = {
   languages: ['python'],
+  releases,
 };
