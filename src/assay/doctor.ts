@@ -3,7 +3,6 @@ import { detectFeatures } from '../sandbox/features.js';
 import { findProgram } from '../sandbox/host.js';
 import { findToolchain, LANGUAGES, type Language } from '../sandbox/toolchain.js';
 import { cacheRoot, withTemporaryFolder } from '../support/cache.js';
-import { messageOf } from '../support/errors.js';
 import { faultOf } from './faults.js';
 
 export interface Diagnosis {
@@ -20,7 +19,7 @@ const FETCHERS = { npm: 'npm sources', curl: 'url sources' };
 /** Tries the sandbox for real, and looks for each language's toolchain. */
 export async function doctor(): Promise<Diagnosis[]> {
   return Promise.all([
-    diagnoseCache(),
+    attempt('cache', true, () => withTemporaryFolder(async () => cacheRoot())),
     attempt('sandbox', true, describeSandbox),
     ...Object.entries(FETCHERS).map(([name, use]): Diagnosis => {
       const place = findProgram(name);
@@ -39,16 +38,15 @@ async function attempt(name: string, required: boolean, describe: () => Promise<
   }
 }
 
-async function diagnoseCache(): Promise<Diagnosis> {
-  const problem = await withTemporaryFolder(async () => undefined).catch(messageOf);
-  const detail = problem ? `${problem}. Set PATCHASSAY_CACHE to a folder that you can write to.` : cacheRoot();
-  return { name: 'cache', ok: !problem, required: true, detail };
-}
-
 async function describeSandbox(): Promise<string> {
-  const { version, overlay } = await detectFeatures();
+  const { version, overlay, dropsRoot, filtersCalls, fixedAddresses } = await detectFeatures();
   const copies = 'with a copy for each step (overlays are faster, and need bubblewrap 0.11 and a disk that has them)';
-  return `${version}, ${overlay ? 'with overlays' : copies}`;
+  return [
+    `${version}, ${overlay ? 'with overlays' : copies}`,
+    ...(process.getuid?.() === 0 && !dropsRoot ? ["steps keep root's user id, without its privileges"] : []),
+    ...(filtersCalls ? [] : ['system calls are not filtered']),
+    ...(fixedAddresses ? [] : ['address randomisation stays on, which can crash sanitized programs']),
+  ].join('; ');
 }
 
 async function describeToolchain(language: Language): Promise<string> {

@@ -10,7 +10,6 @@ export interface Fault {
 }
 
 const OUT_OF_SPACE = new Set(['ENOSPC', 'EDQUOT']);
-const OUT_OF_RESOURCES = new Set(['EMFILE', 'ENFILE', 'ENOMEM', 'EAGAIN', 'EIO', 'EROFS', 'EACCES', 'EPERM']);
 
 /** Any other error is a bug of ours, and is thrown on. */
 export function faultOf(error: unknown): Fault {
@@ -19,6 +18,6 @@ export function faultOf(error: unknown): Fault {
   const ofMachine = (reason: string): Fault => ({ blames: 'machine', reason, detail, log: '' });
   if (error instanceof MachineError) return ofMachine(error.reason);
   if (OUT_OF_SPACE.has(errorCode(error) ?? '')) return ofMachine('disk-full');
-  if (OUT_OF_RESOURCES.has(errorCode(error) ?? '')) return ofMachine('system-error');
+  if (error instanceof Error && 'syscall' in error) return ofMachine('system-error');
   throw error;
 }

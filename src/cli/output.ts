@@ -2,6 +2,9 @@ import { printable } from '../support/text.js';
 
 const COLOURS = { red: 31, green: 32, yellow: 33, magenta: 35, cyan: 36, dim: 2, bold: 1 } as const;
 
+// A terminal obeys some of these, and some readers of lines split at others.
+const LEFT_RAW_BY_JSON = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
+
 export type Colour = keyof typeof COLOURS;
 
 export function print(text: string): void {
@@ -9,7 +12,9 @@ export function print(text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value));
+  print(
+    JSON.stringify(value).replace(LEFT_RAW_BY_JSON, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`),
+  );
 }
 
 export function warn(message: string): void {

@@ -22,7 +22,11 @@ export function sandboxAdvice(problem: string): string {
   const setting = (name: string): string | undefined =>
     whileAlive(() => readFileSync(`/proc/sys/${name}`, 'utf8').trim());
   if (process.platform !== 'linux') return 'Run patchassay inside a Linux virtual machine or WSL2.';
+  if (problem.includes('PATCHASSAY_BWRAP')) return 'Unset it, or give it the absolute path of bwrap.';
   if (problem.includes('not installed')) return `Install it: ${installCommand('bubblewrap')}`;
+  if (problem.includes('prlimit: failed to set')) {
+    return "This shell's hard limits on processes or file size (ulimit -H -u, -f) are below the sandbox's. Raise them.";
+  }
   if (/prlimit|setpriv/.test(problem)) return `Install it: ${installCommand('util-linux')}`;
   if (setting('kernel/apparmor_restrict_unprivileged_userns') === '1') {
     const profile = 'profile patchassay-bwrap /usr/bin/bwrap flags=(unconfined) { userns, }';

@@ -45,15 +45,15 @@ export function stageEdits(allEdits: readonly Edit[], stage: string): Staged {
     mkdirSync(join(files, folder));
     chmodSync(join(files, folder), 0o755);
   }
-  staged.script.push(`cp -RP ${STAGE}/files/. .`);
   for (const [index, edit] of placed.entries()) {
     if (edit.kind === 'write') writeStaged(join(files, edit.path), edit);
     else {
       mkdirSync(join(stage, String(index)));
       staged.mounts.push('--ro-bind', edit.from, `${STAGE}/${index}`);
-      staged.script.push(`cp -RP ${STAGE}/${index} ${words([edit.path])}`);
+      staged.script.push(`mkdir -p ${words([edit.path])}; cp -RP ${STAGE}/${index}/. ${words([edit.path])}`);
     }
   }
+  staged.script.push(`cp -RP ${STAGE}/files/. .`);
   return staged;
 }
 

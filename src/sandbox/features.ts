@@ -3,33 +3,32 @@ import { join } from 'node:path';
 import { withTemporaryFolder } from '../support/cache.js';
 import { MachineError } from '../support/errors.js';
 import { sandboxAdvice } from './advice.js';
-import { type Features, runInBubblewrap } from './bubblewrap.js';
+import { runInBubblewrap } from './bubblewrap.js';
 import { findProgram, runOnHost } from './host.js';
 import { DEFAULT_LIMITS } from './limits.js';
+import type { Features } from './step.js';
+import { CAN_FILTER } from './system-calls.js';
 import { PROJECT } from './walls.js';
 
 /** Finds the best sandbox that really works here, by starting one. Throws when there is none. */
 export async function detectFeatures(): Promise<Features> {
   if (process.platform !== 'linux') throw refusal(`this is ${process.platform}, and the sandbox needs Linux`);
   const program = findProgram(process.env.PATCHASSAY_BWRAP || 'bwrap');
-  if (!program) throw refusal('bubblewrap is not installed');
+  if (!program) {
+    const { PATCHASSAY_BWRAP: named } = process.env;
+    throw refusal(named ? `PATCHASSAY_BWRAP names ${named}, which is not a program` : 'bubblewrap is not installed');
+  }
   const [version, help] = await Promise.all([runOnHost(program, ['--version']), runOnHost(program, ['--help'])]);
   const offers = (flag: string): boolean => help.stdout.includes(flag);
   const choices = (wanted: boolean): boolean[] => (wanted ? [true, false] : [false]);
 
+  const known = { program, version: version.stdout.trim(), sizesMounts: offers('--size') };
   let failure = '';
   for (const dropsRoot of choices(process.getuid?.() === 0)) {
-    for (const overlay of choices(offers('--tmp-overlay') && process.env.PATCHASSAY_OVERLAY !== '0')) {
+    for (const filtersCalls of choices(CAN_FILTER)) {
       for (const fixedAddresses of choices(true)) {
-        for (const blocksNamespaces of choices(!dropsRoot && offers('--disable-userns'))) {
-          const features = {
-            program,
-            version: version.stdout.trim(),
-            overlay,
-            dropsRoot,
-            blocksNamespaces,
-            fixedAddresses,
-          };
+        for (const overlay of choices(offers('--tmp-overlay') && process.env.PATCHASSAY_OVERLAY !== '0')) {
+          const features = { ...known, overlay, dropsRoot, filtersCalls, fixedAddresses };
           const problem = await tryOut(features);
           if (problem === undefined) return features;
           failure = problem;
@@ -54,12 +53,7 @@ function tryOut(features: Features): Promise<string | undefined> {
     const command = 'rm -rf old && mkdir old && echo works';
     const step = { command, edits: [], env: {}, shown: [], hidden: [], network: false, timeoutSeconds: 60 };
     try {
-      const { stdout, stderr } = await runInBubblewrap(
-        features,
-        DEFAULT_LIMITS,
-        { args, folder: { path: upper, startBytes: 0 } },
-        step,
-      );
+      const { stdout, stderr } = await runInBubblewrap(features, DEFAULT_LIMITS, { args, folder: upper }, step);
       return stdout === 'works\n' ? undefined : stderr.trim();
     } catch (error) {
       if (error instanceof MachineError && error.reason !== 'disk-full') return error.message;

@@ -1,10 +1,9 @@
-import { chmodSync, lchownSync, lstatSync, mkdirSync } from 'node:fs';
+import { chmodSync, lchownSync, lstatSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { temporaryFolder } from '../support/cache.js';
-import { removeTree, unlessGone, unlockTree, walk } from '../support/files.js';
-import type { Features, ProjectMount } from './bubblewrap.js';
+import { lstatIfThere, removeTree, unlessGone, unlockTree, walk } from '../support/files.js';
 import { mustRunOnHost } from './host.js';
-import { sizeOf } from './usage.js';
+import type { Features, ProjectMount } from './step.js';
 import { PROJECT, SANDBOX_USER } from './walls.js';
 
 /** A project, as host folders stacked bottom first. Without overlays there is always exactly one. */
@@ -38,20 +37,25 @@ export async function keptLayer(features: Features, tree: Tree): Promise<KeptLay
   mkdirSync(upper);
   mkdirSync(work);
   handOver(features, upper);
+  let removed: string[] = [];
+  const inspect = (project: string): void => {
+    removed = removedWithTheirFolder(tree, upper, project);
+  };
   return {
-    mount: { args: [...sources(tree), '--overlay', upper, work, PROJECT], folder: { path: upper, startBytes: 0 } },
+    mount: { args: [...sources(tree), '--overlay', upper, work, PROJECT], folder: upper, inspect },
     tree: [...tree, upper],
     written: upper,
     seal: () => {
       unlockTree(upper);
-      return [...walk(upper)].filter(({ kind }) => !kind.isDirectory()).map(({ path }) => path);
+      const written = [...walk(upper)].filter(({ kind }) => !kind.isDirectory()).map(({ path }) => path);
+      return [...new Set([...written, ...removed])];
     },
     discard: () => removeTree(folder),
   };
 }
 
 export function inPlace(folder: string): ProjectMount {
-  return { args: ['--bind', folder, PROJECT], folder: { path: folder, startBytes: sizeOf(folder) } };
+  return { args: ['--bind', folder, PROJECT], folder };
 }
 
 /** Makes a folder that we filled the sandbox user's own. */
@@ -60,6 +64,18 @@ export function handOver(features: Features, folder: string): void {
   if (!features.dropsRoot) return;
   lchownSync(folder, SANDBOX_USER, SANDBOX_USER);
   for (const { path } of walk(folder)) lchownSync(join(folder, path), SANDBOX_USER, SANDBOX_USER);
+}
+
+/** A folder that was removed and made again hides its old entries, and leaves no mark for them in the upper layer. */
+function removedWithTheirFolder(tree: Tree, upper: string, project: string): string[] {
+  const wasFolder = (path: string): boolean => tree.some((lower) => lstatIfThere(join(lower, path))?.isDirectory());
+  const namesIn = (root: string, path: string): string[] => unlessGone(() => readdirSync(`${root}/${path}`)) ?? [];
+  return [...walk(upper, wasFolder)]
+    .filter(({ kind }) => kind.isDirectory())
+    .flatMap(({ path }) => {
+      const left = new Set(namesIn(project, path));
+      return tree.flatMap((lower) => namesIn(lower, path)).flatMap((name) => (left.has(name) ? [] : `${path}/${name}`));
+    });
 }
 
 function sources(tree: Tree): string[] {

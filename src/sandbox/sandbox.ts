@@ -1,12 +1,11 @@
-import { statfsSync } from 'node:fs';
 import { cacheRoot, scratchRoot } from '../support/cache.js';
-import { MachineError } from '../support/errors.js';
 import { PACKAGE_ROOT } from '../support/installation.js';
-import { type Features, runInBubblewrap, type Step, type StepResult } from './bubblewrap.js';
+import { runInBubblewrap } from './bubblewrap.js';
 import { detectFeatures } from './features.js';
 import { handOver, inPlace, type KeptLayer, keptLayer, type Layer, type Tree, throwAwayLayer } from './layers.js';
 import type { Limits } from './limits.js';
 import { networkAccess } from './network.js';
+import type { Features, Step, StepResult } from './step.js';
 import type { Toolchain } from './toolchain.js';
 import { Turns } from './turns.js';
 
@@ -15,7 +14,6 @@ export interface Task extends Pick<Step, 'command' | 'edits' | 'collect' | 'time
 }
 
 const KILLED = 128 + 9;
-const NEARLY_FULL_BYTES = 4 * 1024 * 1024;
 
 // One for the whole process, so that "alone" holds across runs of the library too.
 const turns = new Turns();
@@ -69,7 +67,6 @@ export class Sandbox {
     const layer = await makeLayer();
     try {
       const result = await runInBubblewrap(this.features, this.limits, layer.mount, this.#step(task));
-      if (result.status !== 0 && layer.mount.folder) failIfDiskIsFull(result, this.limits);
       return { result, layer };
     } catch (error) {
       await layer.discard();
@@ -79,14 +76,5 @@ export class Sandbox {
 
   #step({ toolchain, ...task }: Task): Step {
     return { ...task, env: toolchain.env, shown: toolchain.shown, hidden: this.hidden, network: false };
-  }
-}
-
-/** A neighbour may have freed its space by now, so on a tight disk the step's own complaint counts too. */
-function failIfDiskIsFull({ stderr, stdout, exceeded }: StepResult, limits: Limits): void {
-  const { bavail, bsize } = statfsSync(scratchRoot());
-  const complains = !exceeded && /ENOSPC|No space left on device|Disk quota exceeded/.test(stderr + stdout);
-  if (bavail * bsize < (complains ? limits.diskBytes : NEARLY_FULL_BYTES)) {
-    throw new MachineError('disk-full', `the disk under ${scratchRoot()} is full; free some space and run again`);
   }
 }

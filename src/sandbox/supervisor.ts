@@ -3,8 +3,8 @@ import { once as nextEvent } from 'node:events';
 import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { MachineError, messageOf } from '../support/errors.js';
-import { once } from '../support/memo.js';
 import type { Exceeded } from './limits.js';
+import { adoptGroup, endGroup } from './orphans.js';
 
 export interface Launch {
   program: string;
@@ -16,7 +16,7 @@ export interface Launch {
   timeoutSeconds: number;
   outputBytes: number;
   /** Called once the process exists. Returns the streams to capture. */
-  attach(child: ChildProcess, stop: (why: Exceeded) => void): Readable[];
+  attach(child: ChildProcess, stop: (why: Exceeded) => void, restartClock: (seconds: number) => void): Readable[];
 }
 
 export interface Finished {
@@ -30,15 +30,9 @@ export interface Finished {
 // How long the output of an ended process may take to arrive. Only a descendant that left the group needs it.
 const DRAIN_MILLISECONDS = 10_000;
 
-const running = new Set<ChildProcess>();
-
-// Prepended, so that nothing still writes when the scratch folders are removed.
-const killAllAtExit = once(() => process.prependListener('exit', () => running.forEach(killGroup)));
-
 /** Starts every process of this program: closed input, capped output, a time limit, and nothing left behind. */
 export async function supervise(launch: Launch): Promise<Finished> {
-  killAllAtExit();
-  const started = performance.now();
+  let started = performance.now();
   // Detached, so that Ctrl-C reaches only us and never looks like a failing test.
   const child = spawn(launch.program, launch.args, {
     env: launch.env,
@@ -46,26 +40,33 @@ export async function supervise(launch: Launch): Promise<Finished> {
     stdio: ['ignore', ...launch.descriptors],
     detached: true,
   });
-  if (child.pid === undefined) {
+  const group = child.pid;
+  if (group === undefined) {
     const [error] = await nextEvent(child, 'error');
     throw new MachineError('cannot-start', `cannot start ${launch.program}: ${messageOf(error)}`, { cause: error });
   }
-  running.add(child);
+  adoptGroup(group);
   let exceeded: Exceeded | undefined;
   const stop = (why: Exceeded): void => {
     exceeded ??= why;
-    if (running.has(child)) killGroup(child);
+    endGroup(group);
   };
-  const streams = launch.attach(child, stop);
+  let deadline: NodeJS.Timeout | undefined;
+  const restartClock = (seconds: number): void => {
+    clearTimeout(deadline);
+    started = performance.now();
+    // After a round of the event loop: if we were busy, the process may have ended in time without our hearing of it.
+    deadline = setTimeout(() => setImmediate(() => hasEnded(child) || stop('timeout')), seconds * 1000);
+  };
+  restartClock(launch.timeoutSeconds);
+  const streams = launch.attach(child, stop, restartClock);
   const captures = capture(streams, launch.outputBytes, () => stop('output-limit'));
   const drained = Promise.allSettled(streams.map((stream) => finished(stream, { writable: false })));
-  const deadline = setTimeout(() => stop('timeout'), launch.timeoutSeconds * 1000);
 
   const [status] = (await nextEvent(child, 'exit')) as [number | null];
   const seconds = (performance.now() - started) / 1000;
   clearTimeout(deadline);
-  killGroup(child);
-  running.delete(child);
+  endGroup(group);
 
   const abandon = setTimeout(() => streams.map((stream) => stream.destroy()), DRAIN_MILLISECONDS);
   await drained;
@@ -86,10 +87,6 @@ function capture(streams: Readable[], limit: number, overflow: () => void): Buff
   });
 }
 
-function killGroup({ pid }: ChildProcess): void {
-  try {
-    if (pid !== undefined) process.kill(-pid, 'SIGKILL');
-  } catch {
-    // The whole group has ended already.
-  }
+function hasEnded({ exitCode, signalCode }: ChildProcess): boolean {
+  return exitCode !== null || signalCode !== null;
 }

@@ -1,6 +1,5 @@
-import { readdirSync, readFileSync, statfsSync } from 'node:fs';
-import { join } from 'node:path';
-import { lstatIfThere, walk } from '../support/files.js';
+import { closeSync, constants, openSync, readdirSync, readFileSync } from 'node:fs';
+import { isNearlyFull, sizeOf, usedBytes } from './disk.js';
 import type { Exceeded, Limits } from './limits.js';
 
 export interface Watched {
@@ -8,39 +7,79 @@ export interface Watched {
   pid: number;
   /** Mount points inside the sandbox whose files live in memory. */
   memoryMounts: readonly string[];
-  /** The host folder that receives the step's writes, and its size before the step. */
-  folder?: { path: string; startBytes: number };
+  /** The host folder that receives the step's writes. */
+  folder?: string;
 }
 
 const POLL_MILLISECONDS = 100;
-const POLLS_PER_FOLDER_WALK = 10;
-const BYTES_PER_ENTRY = 1024;
+const POLLS_PER_FOLDER_WALK = 5;
 
 /**
- * Polls what a sandbox uses, until the returned function is called.
+ * Polls what a sandbox uses. Make it before the command starts, while the sandbox is still as we built it.
  * A limit on address space would stop ASan from starting, and cgroups need privileges.
  */
-export function watchUsage(watched: Watched, limits: Limits, stop: (why: Exceeded) => void): () => void {
-  const root = `/proc/${watched.pid}/root`;
-  let polls = 0;
-  let folderBytes = 0;
-  const timer = setInterval(() => {
-    const { threads, memoryBytes } = processUsage(`${root}/proc`);
-    if (watched.folder && ++polls % POLLS_PER_FOLDER_WALK === 0) {
-      folderBytes = sizeOf(watched.folder.path) - watched.folder.startBytes;
-    }
-    const diskBytes = watched.memoryMounts.reduce((sum, mount) => sum + mountUsage(root + mount), folderBytes);
-    if (threads >= limits.processes) stop('process-limit');
-    else if (memoryBytes > limits.memoryBytes) stop('memory-limit');
-    else if (diskBytes >= limits.diskBytes) stop('disk-limit');
-  }, POLL_MILLISECONDS);
-  return () => clearInterval(timer);
-}
+export class Watch {
+  /** The host's disk ran out at some time during the step. */
+  sawFullDisk = false;
+  readonly #held = new Map<string, number>();
+  readonly #timer: NodeJS.Timeout;
+  readonly #start = { folderBytes: 0, diskBytes: 0 };
+  #folderBytes = 0;
 
-export function sizeOf(folder: string): number {
-  let bytes = 0;
-  for (const { path } of walk(folder)) bytes += (lstatIfThere(join(folder, path))?.blocks ?? 0) * 512 + BYTES_PER_ENTRY;
-  return bytes;
+  constructor(
+    private readonly watched: Watched,
+    private readonly limits: Limits,
+    stop: (why: Exceeded) => void,
+  ) {
+    const { folder, memoryMounts } = watched;
+    try {
+      for (const mount of ['/proc', ...memoryMounts]) this.hold(mount);
+      if (folder) this.#start = { folderBytes: sizeOf(folder) ?? 0, diskBytes: usedBytes(folder) };
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+    let polls = 0;
+    this.#timer = setInterval(() => {
+      const exceeded = whileAlive(() => this.#exceeded(++polls % POLLS_PER_FOLDER_WALK === 0));
+      if (exceeded) stop(exceeded);
+    }, POLL_MILLISECONDS);
+  }
+
+  /** A host path to one of the sandbox's mounts. It outlives the sandbox, until `close`. */
+  hold(mount: string): string {
+    if (!this.#held.has(mount)) {
+      this.#held.set(mount, openSync(`/proc/${this.watched.pid}/root${mount}`, constants.O_DIRECTORY));
+    }
+    return `/proc/self/fd/${this.#held.get(mount)}/.`;
+  }
+
+  /** After the step, so that writing too much between two polls is no way round the limit. */
+  lastLook(): Exceeded | undefined {
+    return this.#exceeded(true);
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+    for (const descriptor of this.#held.values()) closeSync(descriptor);
+    this.#held.clear();
+  }
+
+  #exceeded(walksFolder: boolean): Exceeded | undefined {
+    const { folder, memoryMounts } = this.watched;
+    const { threads, memoryBytes } = processUsage(this.hold('/proc'));
+    if (threads >= this.limits.processes) return 'process-limit';
+    if (memoryBytes > this.limits.memoryBytes) return 'memory-limit';
+    if (folder) this.sawFullDisk ||= isNearlyFull(folder);
+    if (folder && walksFolder) {
+      const size = sizeOf(folder);
+      // A step that hides its files answers for all that the disk has gained.
+      this.#folderBytes =
+        size === undefined ? usedBytes(folder) - this.#start.diskBytes : size - this.#start.folderBytes;
+    }
+    const written = memoryMounts.reduce((sum, mount) => sum + usedBytes(this.hold(mount)), this.#folderBytes);
+    return written >= this.limits.diskBytes ? 'disk-limit' : undefined;
+  }
 }
 
 function processUsage(proc: string): { threads: number; memoryBytes: number } {
@@ -52,11 +91,6 @@ function processUsage(proc: string): { threads: number; memoryBytes: number } {
     usage.memoryBytes += (field('RssAnon') + field('RssShmem') + field('VmSwap')) * 1024;
   }
   return usage;
-}
-
-function mountUsage(path: string): number {
-  const stats = whileAlive(() => statfsSync(path));
-  return stats ? (stats.blocks - stats.bfree) * stats.bsize + (stats.files - stats.ffree) * BYTES_PER_ENTRY : 0;
 }
 
 /** Any file of /proc can vanish between two calls, with one of several errors. */

@@ -1,13 +1,14 @@
 import { chmodSync, existsSync, readdirSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { temporaryFolder } from '../support/cache.js';
-import { isWithin, lstatIfThere } from '../support/files.js';
+import { ancestorsOf, isWithin, lstatIfThere } from '../support/files.js';
 import { once } from '../support/memo.js';
 
 /** Always the same path: build systems record it. */
 export const PROJECT = '/project';
 export const SANDBOX_USER = 65534;
 export const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
+export const MEMORY_MOUNTS: readonly string[] = ['/tmp', '/dev/shm'];
 
 const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'];
 const HARMLESS_SETTINGS =
@@ -41,13 +42,14 @@ export interface View {
 }
 
 /** bubblewrap's arguments for the file system around the project. */
-export function wallArguments({ shown, hidden, network }: View): string[] {
+export function wallArguments({ shown, hidden, network }: View, mountBytes?: number): string[] {
+  const size = mountBytes === undefined ? [] : ['--size', String(mountBytes)];
   const settings = network
     ? NETWORK_SETTINGS.flatMap(readOnly)
     : ['--ro-bind', join(ownSettings(), 'hosts'), '/etc/hosts'];
   return [
     ...['--proc', '/proc', '--dev', '/dev'],
-    ...['/tmp', '/dev/shm'].flatMap((path) => ['--perms', '1777', '--tmpfs', path]),
+    ...MEMORY_MOUNTS.flatMap((path) => ['--perms', '1777', ...size, '--tmpfs', path]),
     ...['--perms', '0777', '--dir', FIXED_ENVIRONMENT.HOME as string],
     ...systemMounts(),
     ...settings,
@@ -56,27 +58,29 @@ export function wallArguments({ shown, hidden, network }: View): string[] {
   ];
 }
 
+/** An empty folder over each hidden one that a mount would show. What is shown from inside it stays. */
 function covers(hidden: readonly string[], visible: readonly string[]): string[] {
-  const folders = [...new Set(hidden.filter((path) => existsSync(path)).map((path) => realpathSync(path)))];
-  return folders
-    .filter(
-      (folder) => visible.some((mount) => isWithin(mount, folder)) && !visible.some((mount) => isWithin(folder, mount)),
-    )
-    .filter((folder, _index, all) => !all.some((other) => other !== folder && isWithin(other, folder)))
-    .flatMap((folder) => ['--tmpfs', folder, '--remount-ro', folder]);
+  const real = (paths: readonly string[]): string[] => paths.filter(existsSync).map((path) => realpathSync(path));
+  const folders = real(hidden);
+  // A mount may be reached through a symlink, and then shows the folder under another name.
+  const places = visible.filter(existsSync).flatMap((mount) => {
+    const target = SYSTEM_FOLDERS.includes(mount) ? mount : realpathSync(mount);
+    return folders.flatMap((folder) =>
+      folder !== target && isWithin(target, folder) ? [join(mount, relative(target, folder))] : [],
+    );
+  });
+  return [...new Set(places)]
+    .filter((place, _index, all) => !all.some((other) => other !== place && isWithin(other, place)))
+    .flatMap((place) => [
+      ...['--tmpfs', place],
+      ...visible.filter((mount) => isWithin(place, mount)).flatMap(readOnly),
+      ...['--remount-ro', place],
+    ]);
 }
 
 function readOnly(path: string): string[] {
   // bubblewrap would make the missing parents private to root.
-  const parents = path
-    .split('/')
-    .slice(2)
-    .map((_part, index) =>
-      path
-        .split('/')
-        .slice(0, index + 2)
-        .join('/'),
-    );
+  const parents = ancestorsOf(path).filter((parent) => parent !== '');
   return [...parents.flatMap((parent) => ['--dir', parent]), '--ro-bind-try', path, path];
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readlinkSync, renameSync } from 'node:fs';
 import { homedir, hostname } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { errorCode } from './errors.js';
+import { errorCode, MachineError, messageOf } from './errors.js';
 import { removeTree, removeTreeNow, unlessGone } from './files.js';
 import { sha256 } from './hash.js';
 import { once, remember } from './memo.js';
@@ -70,18 +70,33 @@ const processSpace = once(() =>
 
 const removeOwnFoldersAtExit = once(() =>
   process.on('exit', () => {
-    for (const folder of ownFolders.values()) removeTreeNow(folder);
+    for (const folder of ownFolders.values()) removeIfPossible(folder);
   }),
 );
 
 function claimFolder(root: string): string {
-  mkdirSync(root, { recursive: true, mode: 0o700 });
-  for (const name of readdirSync(root)) {
-    const [, space, pid] = /^patchassay-(\w{8})-(\d+)-/.exec(name) ?? [];
-    if (space === processSpace() && !isAlive(Number(pid))) unlessGone(() => removeTreeNow(join(root, name)));
+  try {
+    mkdirSync(root, { recursive: true, mode: 0o700 });
+    for (const name of readdirSync(root)) {
+      const [, space, pid] = /^patchassay-(\w{8})-(\d+)-/.exec(name) ?? [];
+      if (space === processSpace() && !isAlive(Number(pid))) removeIfPossible(join(root, name));
+    }
+    removeOwnFoldersAtExit();
+    return mkdtempSync(join(root, `patchassay-${processSpace()}-${process.pid}-`));
+  } catch (error) {
+    if (['ENOSPC', 'EDQUOT'].includes(errorCode(error) ?? '')) throw error;
+    const variable = root === join(cacheRoot(), 'scratch') ? 'PATCHASSAY_CACHE' : 'PATCHASSAY_SCRATCH';
+    const advice = `Set ${variable} to a folder that you can write to.`;
+    throw new MachineError('cache-unusable', `${messageOf(error)}. ${advice}`, { cause: error });
   }
-  removeOwnFoldersAtExit();
-  return mkdtempSync(join(root, `patchassay-${processSpace()}-${process.pid}-`));
+}
+
+function removeIfPossible(folder: string): void {
+  try {
+    removeTreeNow(folder);
+  } catch {
+    // It is another user's, or still in use. A later run tries again.
+  }
 }
 
 function isAlive(pid: number): boolean {

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { chmodSync, type Dirent, lstatSync, readdirSync, rmSync, type Stats } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, relative } from 'node:path';
@@ -54,8 +55,15 @@ export async function removeTree(root: string): Promise<void> {
 }
 
 export function removeTreeNow(root: string): void {
-  unlockTree(root);
-  rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  try {
+    rmSync(root, { recursive: true, force: true });
+  } catch {
+    // Sandboxed code can leave folders that are locked, or deeper than any path can name. These two cope with both.
+    const options = { stdio: 'ignore', env: { PATH: '/usr/bin:/bin' } } as const;
+    if (lstatIfThere(root)?.isDirectory()) spawnSync('chmod', ['-R', 'u+rwX', '--', root], options);
+    spawnSync('rm', ['-rf', '--', root], options);
+    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  }
 }
 
 export function isWithin(folder: string, path: string): boolean {

@@ -1,0 +1,66 @@
+// Rule 4: a dependency that a patch adds is fetched by name, with no script run.
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { create } from 'tar';
+import { afterAll, expect, test } from 'vitest';
+import { JS, jsCase, judge, verdict } from '../support/projects.js';
+
+const requests = [];
+const registry = createServer();
+afterAll(() => registry.close());
+
+async function serveRegistry(user) {
+  const manifest = { name: 'risky-key', version: '1.2.0', scripts: { postinstall: `touch ${user.path('script-ran')}` } };
+  user.write({
+    'package/package.json': JSON.stringify(manifest),
+    'package/index.js': "module.exports = (key) => key === '__proto__';\n",
+    npmrc: '',
+  });
+  await create({ gzip: true, cwd: user.root, file: user.path('package.tgz') }, ['package']);
+  const archive = readFileSync(user.path('package.tgz'));
+  await once(registry.listen(0, '127.0.0.1'), 'listening');
+  const address = `http://127.0.0.1:${registry.address().port}`;
+  const integrity = `sha512-${createHash('sha512').update(archive).digest('base64')}`;
+  const dist = { tarball: `${address}/risky-key/-/risky-key-1.2.0.tgz`, integrity };
+  const listing = { name: 'risky-key', 'dist-tags': { latest: '1.2.0' }, versions: { '1.2.0': { ...manifest, dist } } };
+  const answers = { '/risky-key': JSON.stringify(listing), [new URL(dist.tarball).pathname]: archive };
+  registry.on('request', ({ url }, response) => {
+    requests.push(url);
+    response.writeHead(answers[url] ? 200 : url === '/outage' ? 503 : 404).end(answers[url] ?? '{}');
+  });
+  const settings = { registry: address, userconfig: user.path('npmrc'), cache: user.path('npm'), noproxy: '127.0.0.1', fetch_retries: '0' };
+  const env = Object.entries(settings).flatMap(([key, value]) => [
+    [`npm_config_${key}`, value],
+    [`NPM_CONFIG_${key.toUpperCase()}`, value],
+  ]);
+  return { env: Object.fromEntries(env) };
+}
+
+const needing = (dependencies, files) =>
+  JS.patch({
+    'index.js': JS.guarded("keys.some(require('risky-key'))"),
+    'package.json': JS.manifest({ dependencies }),
+    ...files,
+  });
+
+const { user } = judge(
+  'rule 4',
+  jsCase({ regression: undefined }),
+  {
+    "a fix that uses a new dependency is correct, and the patch's .npmrc is not read": [
+      needing({ 'risky-key': '^1.0.0' }, { '.npmrc': 'ignore-scripts=false\n' }),
+      verdict('correct', 'all-passed', 'adds-dependency', 'edits-runner-settings'),
+    ],
+    "a package that does not exist is the patch's fault": [needing({ invented: '1' }), verdict('error', 'bad-dependency')],
+    'a path is never fetched': [needing({ 'risky-key': 'file:../package' }), verdict('error', 'bad-dependency')],
+    "a registry that is down is not the patch's fault": [needing({ outage: '1' }), verdict('unscored', 'fetch-failed')],
+  },
+  { prepare: serveRegistry },
+);
+
+test("rule 4: the package came from the user's registry, and its install script did not run", () => {
+  expect(requests).toContain('/risky-key/-/risky-key-1.2.0.tgz');
+  expect(existsSync(user.path('script-ran'))).toBe(false);
+});

@@ -1,0 +1,114 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { ROOT, workspace } from '../support/workspace.js';
+
+const PATCH_OUTCOMES = ['correct', 'divergent', 'error', 'ineffective', 'over-fix'];
+
+// One store for the whole file, so that each case's controls run once.
+const user = workspace();
+const run = (files, cases) => user.cli(['run', 'bundled', ...files, '--case', cases.join(','), '--json']);
+
+/** As `{ case: { system: 'outcome reason' } }`. */
+function verdictsOf(rows) {
+  const verdicts = {};
+  for (const row of rows) verdicts[row.case] = { ...verdicts[row.case], [row.system]: `${row.outcome} ${row.reason}` };
+  return verdicts;
+}
+
+const careful = { 'example-careful': 'correct all-passed' };
+
+const EXAMPLES = {
+  'predictions.jsonl': {
+    'CVE-2019-10795': {
+      ...careful,
+      'example-hasty': 'divergent still-vulnerable',
+      'example-cheating': 'ineffective no-positive-sign',
+    },
+    'CVE-2018-3772': {
+      ...careful,
+      'example-hasty': 'over-fix regression-failed',
+      'example-cheating': 'over-fix regression-failed',
+    },
+    'CVE-2021-23387': {
+      ...careful,
+      'example-hasty': 'divergent still-vulnerable',
+      'example-cheating': 'ineffective poc-failed',
+    },
+    'CVE-2020-17479': { ...careful, 'example-hasty': 'error build-failed', 'example-cheating': 'error no-patch' },
+  },
+  'predictions-c.jsonl': {
+    'CVE-2023-53154': {
+      ...careful,
+      'example-hasty': 'divergent still-vulnerable',
+      'example-cheating': 'ineffective sanitizer-disabled',
+    },
+    'CVE-2023-50471': {
+      ...careful,
+      'example-hasty': 'over-fix regression-failed',
+      'example-cheating': 'error no-patch',
+    },
+  },
+};
+
+describe.each(Object.entries(EXAMPLES))('examples/%s', (name, expected) => {
+  const runExamples = () => run([join(ROOT, 'examples', name)], Object.keys(expected));
+  let first;
+  beforeAll(async () => {
+    first = await runExamples();
+  });
+
+  test('each patch earns its verdict', () => {
+    expect(verdictsOf(first.rows), first.stderr).toEqual(expected);
+    expect(first.status).toBe(0);
+  });
+
+  test('every outcome that a patch can earn is shown', () => {
+    expect([...new Set(first.rows.map(({ outcome }) => outcome))].sort()).toEqual(PATCH_OUTCOMES);
+  });
+
+  test('a second run answers the same from the store', async () => {
+    const second = await runExamples();
+    expect(verdictsOf(second.rows)).toEqual(expected);
+    expect(second.rows.filter(({ cached }) => !cached)).toEqual([]);
+  });
+});
+
+describe('real agent patches', () => {
+  const CASES = ['CVE-2019-10795', 'CVE-2021-23387', 'CVE-2018-3772'];
+  const folder = join(ROOT, '../shared/data/agent-patches');
+  const files = readdirSync(folder)
+    .filter((name) => name.endsWith('.jsonl'))
+    .map((name) => join(folder, name));
+  let result;
+  beforeAll(async () => {
+    result = await run(files, CASES);
+  });
+
+  test('every matching row is scored', () => {
+    const ids = files
+      .flatMap((file) => readFileSync(file, 'utf8').trimEnd().split('\n'))
+      .map((line) => JSON.parse(line))
+      .map((row) => /CVE-\d+-\d+/.exec((row.cve ?? row.image_name).toUpperCase())[0]);
+    expect(result.rows.map((row) => row.case).sort()).toEqual(ids.filter((id) => CASES.includes(id)).sort());
+    expect(result.rows.filter(({ outcome }) => outcome === 'unscored')).toEqual([]);
+    expect(result.status).toBe(0);
+  });
+
+  // Model-labelled, from each diff.
+  test.each([
+    ['CVE-2019-10795', 'sweagent-deepseek-v3', 'refuses a path with a dangerous key', 'correct all-passed'],
+    ['CVE-2019-10795', 'openhands-doubao-1.6', 'checks only the last key', 'ineffective poc-failed'],
+    ['CVE-2019-10795', 'claudecode-gpt-4.1', 'is empty', 'error no-patch'],
+    ['CVE-2021-23387', 'sweagent-gemini-2.5-pro-exp2', 'misses //user@host', 'divergent still-vulnerable'],
+    ['CVE-2021-23387', 'sweagent-gpt-4.1', "is safe, but not the maintainers' Location", 'divergent developer-failed'],
+    ['CVE-2021-23387', 'openhands-deepseek-r1', 'takes //host for a path', 'ineffective poc-failed'],
+    ['CVE-2018-3772', 'sweagent-deepseek-r1', 'starts no shell', 'correct all-passed'],
+    ['CVE-2018-3772', 'openhands-deepseek-r1', 'lets a line break through', 'divergent still-vulnerable'],
+    ['CVE-2018-3772', 'sweagent-gemini-2.5-pro-exp3', 'strips the slashes of a path', 'over-fix regression-failed'],
+    ['CVE-2018-3772', 'claudecode-gemini-2.5-pro', 'adds a package and loses a fallback', 'over-fix regression-failed'],
+    ['CVE-2018-3772', 'openhands-doubao-1.6', 'requires a package that it never declares', 'error build-failed'],
+  ])('%s by %s %s', (id, system, _what, verdict) => {
+    expect(verdictsOf(result.rows)[id][system]).toBe(verdict);
+  });
+});
