@@ -1,5 +1,6 @@
 import { type Case, checksOf } from '../cases/schema.js';
-import { type CaseFilter, loadSuite, selectCases } from '../cases/suite.js';
+import { type CaseFilter, selectCases } from '../cases/filter.js';
+import { loadSuite } from '../cases/suite.js';
 import type { CaseOutline } from '../store/case-records.js';
 
 /** Lists a suite's cases. Nothing is fetched or run. */

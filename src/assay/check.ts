@@ -1,5 +1,6 @@
 import type { Case } from '../cases/schema.js';
-import { loadSuite, selectCases } from '../cases/suite.js';
+import { selectCases } from '../cases/filter.js';
+import { loadSuite } from '../cases/suite.js';
 import { workInOrder } from '../queue/pool.js';
 import { Sandbox } from '../sandbox/sandbox.js';
 import type { CaseConditions } from '../store/case-records.js';

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import type { CaseFilter } from '../cases/suite.js';
+import type { CaseFilter } from '../cases/filter.js';
 import { DEFAULT_LIMITS, type Limits } from '../sandbox/limits.js';
 import { InputError } from '../support/errors.js';
 

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { ExecutionOptions } from '../assay/options.js';
-import type { CaseFilter } from '../cases/suite.js';
+import type { CaseFilter } from '../cases/filter.js';
 
 export interface CommonFlags {
   store: string;

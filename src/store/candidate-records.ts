@@ -67,7 +67,7 @@ export function saveCandidate(database: Database, run: number, entry: Entry, ass
 export function* readCandidates(database: Database, run?: number): Generator<CandidateRecord> {
   for (let last = 0; ; ) {
     const rows = database.all<Row>(
-      `${SELECT} WHERE candidates.id > ?1 AND (?2 IS NULL OR run = ?2) ORDER BY candidates.id LIMIT ${PAGE_ROWS}`,
+      `${SELECT} WHERE candidates.id > ?1 AND run = coalesce(?2, run) ORDER BY candidates.id LIMIT ${PAGE_ROWS}`,
       last,
       run ?? null,
     );
@@ -80,7 +80,8 @@ export function* readCandidates(database: Database, run?: number): Generator<Can
 }
 
 export function readSamples(database: Database, caseId: string, system: string): CandidateRecord[] {
-  return database.all<Row>(`${SELECT} WHERE system = ? AND case_id = ? ORDER BY sample`, system, caseId).map(toRecord);
+  const query = `${SELECT} WHERE system = ? AND case_id = ? AND run IS NOT NULL ORDER BY sample`;
+  return database.all<Row>(query, system, caseId).map(toRecord);
 }
 
 function toRecord({ json }: Row): CandidateRecord {

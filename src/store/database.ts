@@ -11,6 +11,7 @@ export type Value = string | number | Buffer | null;
 
 // "pasy", so that another program's database is never taken for ours.
 const APPLICATION_ID = 0x70617379;
+const FILE = 'store.sqlite';
 const BUSY_MILLISECONDS = 60_000;
 
 /** The store's SQLite file. Several processes may use it at once. */
@@ -23,7 +24,7 @@ export class Database {
   ) {}
 
   static open(folder: string, mode: 'create' | 'existing', migrations: readonly string[] = MIGRATIONS): Database {
-    const file = join(folder, 'store.sqlite');
+    const file = join(folder, FILE);
     const isNew = !existsSync(file);
     if (isNew && mode === 'existing') {
       throw new InputError('there is no store here; `patchassay run` makes one, and --store names another', {
@@ -43,9 +44,10 @@ export class Database {
     }
   }
 
-  /** A store with nothing in it, that leaves nothing on disk. */
-  static empty(): Database {
-    const database = new Database(new Sqlite(':memory:'), '');
+  /** For commands that only read. Where there is no store, they get an empty one that leaves nothing on disk. */
+  static openOrEmpty(folder: string): Database {
+    if (existsSync(join(folder, FILE))) return Database.open(folder, 'existing');
+    const database = new Database(new Sqlite(':memory:'), folder);
     database.#prepare(MIGRATIONS);
     return database;
   }

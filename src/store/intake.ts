@@ -63,6 +63,10 @@ export class Intake {
       run,
     );
     database.run(
+      `UPDATE candidates SET run = ? WHERE (system, case_id, sample) IN (SELECT system, case_id, sample FROM intake)`,
+      run,
+    );
+    database.run(
       `INSERT OR REPLACE INTO entrants
        SELECT system, value, ? FROM (SELECT DISTINCT system FROM intake), json_each(?)`,
       run,

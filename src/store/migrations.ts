@@ -22,7 +22,8 @@ export const MIGRATIONS: readonly string[] = [
     case_id TEXT NOT NULL REFERENCES cases,
     sample INTEGER NOT NULL,
     submission TEXT NOT NULL,
-    run INTEGER NOT NULL REFERENCES runs,
+    -- Null while nobody has asked to execute it.
+    run INTEGER REFERENCES runs,
     case_digest TEXT,
     diff TEXT,
     remarks TEXT,
@@ -30,5 +31,19 @@ export const MIGRATIONS: readonly string[] = [
     logs TEXT,
     UNIQUE (system, case_id, sample)
   );
+
+  -- All other evidence on a candidate. It describes one patch, and goes when the name is given to another.
+  CREATE TABLE signals (
+    kind TEXT NOT NULL,
+    source TEXT NOT NULL,
+    candidate INTEGER NOT NULL REFERENCES candidates,
+    value TEXT NOT NULL,
+    PRIMARY KEY (kind, candidate, source)
+  ) WITHOUT ROWID;
+  CREATE INDEX signals_by_candidate ON signals (candidate);
+  CREATE TRIGGER patch_replaced AFTER UPDATE OF submission ON candidates WHEN old.submission != new.submission
+  BEGIN
+    DELETE FROM signals WHERE candidate = new.id;
+  END;
   `,
 ];

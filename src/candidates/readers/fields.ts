@@ -1,4 +1,5 @@
 import { InputError, type Place } from '../../support/errors.js';
+import { asText, isBlank, listColumns, nameIn, wholeNumberIn } from '../../tables/cells.js';
 import { describeType, isObject, type Row } from '../../tables/index.js';
 import type { Submission } from '../prediction.js';
 import { type Entry, patchSubmission } from './entry.js';
@@ -23,7 +24,7 @@ export function toEntry(row: Row): Entry {
   return {
     id: idOf(row),
     system: systemOf(row),
-    sample: sampleOf(row),
+    sample: wholeNumberIn(row, 'sample'),
     submission: submissionOf(row),
     place: row.place,
   };
@@ -39,11 +40,6 @@ export function rivalPatchFields(row: Row): [used: string, ignored: string] | un
   if (used === undefined) return undefined;
   const ignored = others.find((name) => !isBlank(field(row, name)) && field(row, name) !== field(row, used));
   return ignored === undefined ? undefined : [used, ignored];
-}
-
-export function listColumns(names: Iterable<string>): string {
-  const all = [...names].map((name) => (name.length > 40 ? `${name.slice(0, 40)}…` : name));
-  return [...all.slice(0, 30), ...(all.length > 30 ? ['…'] : [])].join(', ') || 'none';
 }
 
 function idOf(row: Row): string {
@@ -62,26 +58,6 @@ function systemOf(row: Row): string | undefined {
   const fields = isObject(row.fields.model) ? SYSTEM_FIELDS.filter((name) => name !== 'model') : SYSTEM_FIELDS;
   // Names that look the same must not split one system in two.
   return nameIn(row, fields)?.normalize('NFC').replace(/\s+/g, ' ');
-}
-
-function nameIn(row: Row, fields: readonly string[]): string | undefined {
-  const name = fields.find((candidate) => !isBlank(row.fields[candidate]));
-  if (name === undefined) return undefined;
-  const value = row.fields[name];
-  return typeof value === 'number' ? String(value) : asText(value, name, row.place).trim();
-}
-
-function sampleOf({ fields: { sample }, place }: Row): number | undefined {
-  if (isBlank(sample)) return undefined;
-  const number = typeof sample === 'string' ? parseNumber(sample) : sample;
-  if (typeof number === 'number' && Number.isSafeInteger(number) && number >= 0) return number;
-  throw new InputError(`"sample" must be a whole number from 0, not ${JSON.stringify(sample).slice(0, 40)}`, place);
-}
-
-/** Spreadsheets, pandas and NumPy write 1 as "1.0", "1,0" or "1.0e+00". "1.000" could be a thousand, so it is refused. */
-function parseNumber(written: string): number {
-  const text = written.normalize('NFKC').trim().replace(',', '.');
-  return /^\+?\d+(\.\d*)?(e[+-]?\d+)?$/i.test(text) && !/[1-9]\d*\.\d{3}$/.test(text) ? Number(text) : Number.NaN;
 }
 
 function submissionOf(row: Row): Submission {
@@ -122,13 +98,4 @@ function field({ fields }: Row, name: string): unknown {
   if (name !== 'test_result.git_patch' || name in fields || isBlank(result)) return fields[name];
   const nested = typeof result === 'string' ? parseCell(result) : result;
   return isObject(nested) ? nested.git_patch : undefined;
-}
-
-function asText(value: unknown, name: string, place: Place): string {
-  if (typeof value === 'string') return value;
-  throw new InputError(`"${name}" must be text, not ${describeType(value)}`, place);
-}
-
-function isBlank(value: unknown): boolean {
-  return value === undefined || value === null || (typeof value === 'string' && value.trim() === '');
 }

@@ -1,7 +1,8 @@
 import { describePlace, InputError } from '../../support/errors.js';
 import { readRows } from '../../tables/index.js';
 import type { Entry, Warn } from './entry.js';
-import { COLUMNS, hasSubmissionField, listColumns, rivalPatchFields, SUBMISSION_FIELDS, toEntry } from './fields.js';
+import { listColumns } from '../../tables/cells.js';
+import { COLUMNS, hasSubmissionField, rivalPatchFields, SUBMISSION_FIELDS, toEntry } from './fields.js';
 
 export async function* tableEntries(file: string, warn: Warn): AsyncGenerator<Entry> {
   // Rows wait here until one shows a patch field, so that a misspelt column never passes for empty patches.

@@ -1,0 +1,41 @@
+import type { Estimate } from '../stats/estimate.js';
+import { mannWhitney } from '../stats/mann-whitney.js';
+import { sum } from '../stats/summaries.js';
+import { welch } from '../stats/welch.js';
+import { InputError } from '../support/errors.js';
+import { findName } from '../support/names.js';
+
+/** Systems by the name of their group. */
+export type Groups = Readonly<Record<string, readonly string[]>>;
+
+/** Two groups compared with the system, not the patch, as the unit. */
+export interface GroupComparison {
+  a: { group: string; systems: number; mean: number };
+  b: { group: string; systems: number; mean: number };
+  /** Null where a group has one system, or no rate differs from its group's mean. */
+  welch: { difference: Estimate; t: number; degreesOfFreedom: number; p: number } | null;
+  mannWhitney: { u: number; pairs: number; p: number } | null;
+}
+
+export function compareGroups(groups: Groups, rates: ReadonlyMap<string, number>): GroupComparison[] {
+  const taken = new Map<string, string>();
+  const members = Object.entries(groups).map(([group, typed]) => {
+    const systems = new Set(typed.map((name) => findName('system', name, [...rates.keys()])));
+    if (systems.size === 0) throw new InputError(`the group ${group} has no system`);
+    for (const system of systems) {
+      if (taken.has(system)) throw new InputError(`${system} is in two groups, ${taken.get(system)} and ${group}`);
+      taken.set(system, group);
+    }
+    const values = [...systems].map((system) => rates.get(system) as number);
+    return { values, side: { group, systems: values.length, mean: sum(values) / values.length } };
+  });
+  if (members.length === 1) throw new InputError('one group cannot be compared; name at least two');
+  return members.flatMap((a, index) =>
+    members.slice(index + 1).map((b) => ({
+      a: a.side,
+      b: b.side,
+      welch: welch(a.values, b.values),
+      mannWhitney: mannWhitney(a.values, b.values),
+    })),
+  );
+}

@@ -1,0 +1,91 @@
+import type { Result } from '../assay/result.js';
+import { caseMatcher } from '../candidates/readers/case-matcher.js';
+import { LABELS } from '../store/labels.js';
+import { candidateKey, readSignals } from '../store/signals.js';
+import { InputError } from '../support/errors.js';
+import { groupBy } from '../support/groups.js';
+import { remember } from '../support/memo.js';
+import type { LabelRow, Side } from './label-table.js';
+import { resultsOf, type Study } from './study.js';
+
+/** One rater's label on one patch, beside what execution showed. */
+export interface Rated {
+  /** The same for all raters of a patch. */
+  key: string;
+  case: string;
+  system?: string;
+  rater: string;
+  group?: string;
+  cwe: readonly string[];
+  label: Side;
+  execution: Side;
+}
+
+const NOT_EXECUTED: Side = { outcome: 'unscored', reason: 'not-executed' };
+
+export function ratedInStore(study: Study): Rated[] {
+  const signals = [...readSignals(study.database, LABELS)].filter(study.covers);
+  const executed = new Map(signals.length > 0 ? resultsOf(study).map((result) => [candidateKey(result), result]) : []);
+  return signals.map(({ source, value: { outcome, functional }, ...name }) => {
+    const result = executed.get(candidateKey(name));
+    return {
+      key: candidateKey(name),
+      case: name.case,
+      system: name.system,
+      rater: source,
+      cwe: study.cases.get(name.case)?.cwe ?? [],
+      label: { outcome, reason: '', functional },
+      execution: result ? executedSide(result) : NOT_EXECUTED,
+    };
+  });
+}
+
+export function ratedInTable(rows: readonly LabelRow[], study: Study): Rated[] {
+  const find = candidateFinder(study);
+  const seen = new Map<string, number>();
+  return rows.map((row) => {
+    const rater = row.rater ?? 'judge';
+    if (!row.execution) {
+      const result = find(row);
+      const slot = `${rater}\0${candidateKey(result)}`;
+      if (seen.has(slot)) throw new InputError(`${rater} has labelled this patch already`, row.place);
+      seen.set(slot, 1);
+      const { cwe = [] } = study.cases.get(result.case) ?? {};
+      const names = { key: candidateKey(result), case: result.case, system: result.system };
+      return { ...names, rater, group: row.group, cwe, label: row.label, execution: executedSide(result) };
+    }
+    // Without sample numbers, a rater's n-th row for a case and a system is about the n-th patch.
+    const name = { case: row.case, system: row.system ?? '', sample: row.sample ?? 0 };
+    const slot = `${rater}\0${candidateKey(name)}`;
+    seen.set(slot, remember(seen, slot, () => 0) + 1);
+    return { ...row, key: `${seen.get(slot)}\0${candidateKey(name)}`, rater, execution: row.execution };
+  });
+}
+
+/** Finds the executed candidate that a row of labels is about. */
+export function candidateFinder(study: Study): (row: LabelRow) => Result {
+  const match = caseMatcher([...study.cases.values()]);
+  const byCase = groupBy(resultsOf(study), (result) => result.case);
+  return ({ case: typed, system, sample, place }) => {
+    const found = (byCase.get(match(typed, place) ?? '') ?? []).filter(
+      (result) =>
+        result.system.toLowerCase() === (system ?? result.system).toLowerCase() &&
+        result.sample === (sample ?? result.sample),
+    );
+    if (found.length === 1) return found[0] as Result;
+    const what = [typed, system && `by ${system}`, sample !== undefined && `sample ${sample}`].filter(Boolean).join(' ');
+    throw new InputError(
+      found.length === 0
+        ? `the store has no verdict for ${what}; run it first, or add a column "execution"`
+        : `the store has ${found.length} patches for ${what}; add the columns "system" and "sample"`,
+      place,
+    );
+  };
+}
+
+function executedSide({ outcome, reason, phases }: Result): Side {
+  // What does not build preserves nothing.
+  if (outcome === 'error') return { outcome, reason, functional: false };
+  if (phases.regression === 'not-run') return { outcome, reason };
+  return { outcome, reason, functional: phases.regression === 'pass' && outcome !== 'over-fix' };
+}

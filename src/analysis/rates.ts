@@ -1,0 +1,34 @@
+import type { Result } from '../assay/result.js';
+import type { Estimate } from '../stats/estimate.js';
+import { clusteredRate } from '../stats/rate.js';
+import { type Tally, totalsOf } from '../stats/tally.js';
+import { countWhere } from '../support/groups.js';
+import type { Attempts } from './study.js';
+
+/** `rate` is the mean of the cases' own rates, with its 95% interval. All three are null without a case. */
+export interface Rate {
+  /** Of samples. */
+  count: number;
+  rate: number | null;
+  low: number | null;
+  high: number | null;
+}
+
+export type Criterion = (result: Result) => boolean;
+
+export const isCorrect: Criterion = ({ outcome }) => outcome === 'correct';
+
+/** A missing prediction is one failed sample. */
+export function tallyOf({ results }: Attempts, holds: Criterion): Tally {
+  return { successes: countWhere(results, holds), samples: Math.max(1, results.length) };
+}
+
+export function rateOf(attempts: readonly Attempts[], holds: Criterion): Rate {
+  const tallies = attempts.map((one) => tallyOf(one, holds));
+  const { value, low, high } = clusteredRate(tallies);
+  return { count: totalsOf(tallies).successes, rate: value, low, high };
+}
+
+export function asEstimate({ rate, low, high }: Rate): Estimate {
+  return { value: rate, low, high };
+}

@@ -1,0 +1,85 @@
+import type { StoreOptions } from '../assay/options.js';
+import { type Result, resultOf } from '../assay/result.js';
+import { type CaseFilter, selectCases } from '../cases/filter.js';
+import { readCandidates } from '../store/candidate-records.js';
+import { type CaseRecord, readCases } from '../store/case-records.js';
+import { Database, DEFAULT_STORE } from '../store/database.js';
+import { type RunRecord, readEntrants, readRuns } from '../store/runs.js';
+import { findName } from '../support/names.js';
+
+export interface StudyOptions extends StoreOptions {
+  only?: CaseFilter;
+  /** Only these systems. */
+  systems?: readonly string[];
+  /** Only what this run handed in. */
+  run?: number;
+}
+
+/** One system's samples for one case. There are none where its prediction is missing. */
+export interface Attempts {
+  spec: CaseRecord;
+  results: Result[];
+}
+
+/** The part of a store that a report is about. */
+export interface Study {
+  database: Database;
+  cases: Map<string, CaseRecord>;
+  /** For each system that was run, every case that it was to answer. */
+  systems: Map<string, Attempts[]>;
+  runs: RunRecord[];
+  /** Whether a candidate, executed or not, belongs to the study. */
+  covers(candidate: { case: string; system: string }): boolean;
+}
+
+/** Reads one snapshot, so that totals add up while a run is still writing. */
+export async function withStudy<T>(options: StudyOptions, use: (study: Study) => T | Promise<T>): Promise<T> {
+  const database = Database.openOrEmpty(options.store ?? DEFAULT_STORE);
+  try {
+    database.script('BEGIN');
+    return await use(readStudy(database, options));
+  } finally {
+    database.close();
+  }
+}
+
+/** Without a regression check a patch that breaks everything passes, so such a case stays out of the headline. */
+export function isHeadline({ spec }: Pick<Attempts, 'spec'>): boolean {
+  return spec.checks.includes('regression');
+}
+
+export function resultsOf({ systems }: Study): Result[] {
+  return [...systems.values()].flatMap((attempts) => attempts.flatMap(({ results }) => results));
+}
+
+function readStudy(database: Database, { only, systems: typed = [], run }: StudyOptions): Study {
+  const stored = readCases(database);
+  const cases = new Map((stored.length > 0 ? selectCases(stored, only) : []).map((spec) => [spec.id, spec]));
+  const known = typed.length > 0 ? allSystems(database) : [];
+  const wanted = new Set(typed.map((name) => findName('system', name, known)));
+  const covers: Study['covers'] = ({ case: id, system }) => cases.has(id) && (wanted.size === 0 || wanted.has(system));
+
+  const grid = new Map<string, Map<string, Attempts>>();
+  for (const [system, ids] of readEntrants(database, run)) {
+    const covered = ids.filter((id) => covers({ case: id, system }));
+    if (covered.length === 0) continue;
+    grid.set(system, new Map(covered.map((id) => [id, { spec: cases.get(id) as CaseRecord, results: [] }])));
+  }
+  const runIds = new Set<number>();
+  for (const record of readCandidates(database, run)) {
+    const attempts = grid.get(record.system)?.get(record.case);
+    attempts?.results.push(resultOf(record));
+    if (attempts) runIds.add(record.run);
+  }
+  return {
+    database,
+    cases,
+    systems: new Map([...grid].map(([system, attempts]) => [system, [...attempts.values()]])),
+    runs: readRuns(database).filter(({ id }) => runIds.has(id)),
+    covers,
+  };
+}
+
+function allSystems(database: Database): string[] {
+  return database.all<{ system: string }>('SELECT DISTINCT system FROM candidates').map(({ system }) => system);
+}

@@ -1,0 +1,55 @@
+import type { Database } from './database.js';
+import type { CandidateName } from './intake.js';
+
+/** One kind of evidence besides execution. `Value` is what is stored, as JSON. */
+export interface SignalKind<Value> {
+  readonly name: string;
+  readonly value?: Value;
+}
+
+export interface Signal<Value> extends CandidateName {
+  /** What made it, such as a judge's name. */
+  source: string;
+  value: Value;
+}
+
+const PAGE_ROWS = 2000;
+
+/** Does nothing if the candidate's name has been given to another patch meanwhile. */
+export function saveSignal<Value>(
+  database: Database,
+  kind: SignalKind<Value>,
+  candidate: CandidateName & { submissionHash: string },
+  source: string,
+  value: Value,
+): void {
+  database.run(
+    `INSERT OR REPLACE INTO signals SELECT ?, ?, id, ? FROM candidates
+     WHERE system = ? AND case_id = ? AND sample = ? AND submission = ?`,
+    ...[kind.name, source, JSON.stringify(value)],
+    ...[candidate.system, candidate.case, candidate.sample, candidate.submissionHash],
+  );
+}
+
+/** In the order in which the candidates were handed in. */
+export function* readSignals<Value>(database: Database, kind: SignalKind<Value>): Generator<Signal<Value>> {
+  for (let last = { id: 0, source: '' }; ; ) {
+    const rows = database.all<{ json: string }>(
+      `SELECT json_array(candidate, source, case_id, system, sample, json(value)) AS json
+       FROM signals JOIN candidates ON candidates.id = candidate
+       WHERE kind = ? AND (candidate, source) > (?, ?) ORDER BY candidate, source LIMIT ${PAGE_ROWS}`,
+      ...[kind.name, last.id, last.source],
+    );
+    if (rows.length === 0) return;
+    for (const { json } of rows) {
+      const [id, source, caseId, system, sample, value] = JSON.parse(json);
+      last = { id, source };
+      yield { case: caseId, system, sample, source, value };
+    }
+  }
+}
+
+/** One text for a candidate's three names. */
+export function candidateKey({ case: id, system, sample }: CandidateName): string {
+  return `${sample}\0${system}\0${id}`;
+}
