@@ -38,9 +38,10 @@ module.exports = {
       to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
     },
     {
+      // The other two clean up while the process exits, when nothing can be awaited.
       name: 'only-the-supervisor-starts-processes',
       severity: 'error',
-      from: { pathNot: '^src/sandbox/supervisor\\.ts$' },
+      from: { pathNot: '^src/(sandbox/(supervisor|orphans)|support/files)\\.ts$' },
       to: { path: '^(node:)?child_process$', dependencyTypesNot: ['type-only'] },
     },
     { name: 'no-development-dependency', severity: 'error', from: {}, to: { dependencyTypes: ['npm-dev'] } },

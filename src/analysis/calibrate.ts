@@ -76,28 +76,41 @@ export async function calibrate(options: CalibrateOptions = {}): Promise<Calibra
   });
 }
 
-export function calibrationsOf(all: readonly Rated[], { pocLevel = false, groups }: CalibrateOptions = {}): Calibration[] {
+export function calibrationsOf(
+  all: readonly Rated[],
+  { pocLevel = false, groups }: CalibrateOptions = {},
+): Calibration[] {
   const atLevel = (side: Side): Side => (pocLevel ? { ...side, outcome: pocLevelOf(side), reason: '' } : side);
   const raters = groupBy(
     all.map((one) => ({ ...one, label: atLevel(one.label), execution: atLevel(one.execution) })),
     ({ rater }) => rater,
   );
   return [...raters].map(([rater, own]) => {
-    const rated = own.filter(({ label, execution }) => label.outcome !== 'unscored' && execution.outcome !== 'unscored');
+    const rated = own.filter(
+      ({ label, execution }) => label.outcome !== 'unscored' && execution.outcome !== 'unscored',
+    );
     const cwes = new Map(rated.map((one) => [one.case, one.cwe]));
     const rates = { execution: ratesBySystem(rated, 'execution'), labels: ratesBySystem(rated, 'label') };
     const named = groups ?? groupsNamedIn(rated);
-    const falseOverFixes = rated.filter((one) => one.label.outcome === 'over-fix' && one.execution.outcome !== 'over-fix');
+    const falseOverFixes = rated.filter(
+      (one) => one.label.outcome === 'over-fix' && one.execution.outcome !== 'over-fix',
+    );
     return {
       rater,
       level: pocLevel ? 'poc' : 'full',
       labels: rated.length,
       cases: cwes.size,
       unscored: own.length - rated.length,
-      ...agreementOf(rated.map((one) => ({ case: one.case, truth: one.execution, predicted: one.label })), (axis) => axis),
+      ...agreementOf(
+        rated.map((one) => ({ case: one.case, truth: one.execution, predicted: one.label })),
+        (axis) => axis,
+      ),
       confusion: confusionOf(rated),
       falseOverFixes: Object.fromEntries(countBy(falseOverFixes, ({ execution }) => execution.outcome)),
-      overFixes: overFixesAmong(rated.map((one) => ({ case: one.case, ...one.execution })), (id) => cwes.get(id) ?? []),
+      overFixes: overFixesAmong(
+        rated.map((one) => ({ case: one.case, ...one.execution })),
+        (id) => cwes.get(id) ?? [],
+      ),
       ...(rates.execution.size > 0 && { ranking: rankAgainst(rates.execution, rates.labels) }),
       groups: { execution: compareGroups(named, rates.execution), labels: compareGroups(named, rates.labels) },
       otherRaters: [...raters]
@@ -153,7 +166,12 @@ function ratesBySystem(rated: readonly Rated[], side: 'execution' | 'label'): Ma
 }
 
 function groupsNamedIn(rated: readonly Rated[]): Groups {
-  const named = groupBy(rated.filter(({ group, system }) => group && system), ({ group }) => group as string);
+  const named = groupBy(
+    rated.filter(({ group, system }) => group && system),
+    ({ group }) => group as string,
+  );
   if (named.size < 2) return {};
-  return Object.fromEntries([...named].map(([group, own]) => [group, distinct(own.map(({ system }) => system as string))]));
+  return Object.fromEntries(
+    [...named].map(([group, own]) => [group, distinct(own.map(({ system }) => system as string))]),
+  );
 }

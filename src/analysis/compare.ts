@@ -75,7 +75,9 @@ export function comparisonsOf(study: Study, asked: readonly Sides[]): Comparison
       return second ? [{ a: first.tally, b: second.tally, attempts: [first.attempts, second.attempts] }] : [];
     });
   const compared = asked.map((sides) => comparePair(sides, commonOf(sides)));
-  const family = [...compared, ...others.map((sides) => pairedDifference(commonOf(sides)).test)].map((test) => test?.p ?? 1);
+  const family = [...compared, ...others.map((sides) => pairedDifference(commonOf(sides)).test)].map(
+    (test) => test?.p ?? 1,
+  );
   const adjusted = holm([...family, ...Array<number>(Math.max(0, total - family.length)).fill(1)]);
   return compared.map(({ disagreements, ...comparison }, index) => ({
     ...comparison,
@@ -100,7 +102,11 @@ function comparePair([a, b]: Sides, common: readonly CommonCase[]): Omit<Compari
   const isScored = (pair: Pair): boolean => pair.a.samples > 0 && pair.b.samples > 0;
   const pairs = common.filter(isScored);
   const { difference, test } = pairedDifference(pairs);
-  const rateOfSide = (side: 0 | 1): Rate => rateOf(pairs.map(({ attempts }) => attempts[side]), isCorrect);
+  const rateOfSide = (side: 0 | 1): Rate =>
+    rateOf(
+      pairs.map(({ attempts }) => attempts[side]),
+      isCorrect,
+    );
   const outcomes = ({ results }: Attempts): (Outcome | 'missing')[] =>
     results.length === 0 ? ['missing'] : results.map(({ outcome }) => outcome);
   return {
@@ -116,7 +122,9 @@ function comparePair([a, b]: Sides, common: readonly CommonCase[]): Omit<Compari
     detectable: detectableDifference(pairs).difference,
     disagreements: pairs.flatMap(({ attempts: [first, second], ...tallies }) => {
       const lead = tallies.a.successes * tallies.b.samples - tallies.b.successes * tallies.a.samples;
-      return lead === 0 ? [] : [{ case: first.spec.id, better: lead > 0 ? a : b, a: outcomes(first), b: outcomes(second) }];
+      return lead === 0
+        ? []
+        : [{ case: first.spec.id, better: lead > 0 ? a : b, a: outcomes(first), b: outcomes(second) }];
     }),
   };
 }

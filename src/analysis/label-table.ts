@@ -82,7 +82,10 @@ function toLabelRow(row: Row): LabelRow {
 
 function sideOf(row: Row, columns: readonly string[], functionalColumns: readonly string[]): Side {
   const written = nameIn(row, columns) ?? 'unscored';
-  const letters = written.normalize('NFKC').toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  const letters = written
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
   if (!Object.hasOwn(WORDS, letters)) {
     const column = columns.find((name) => !isBlank(row.fields[name]));
     const problem = `"${column}" must be correct, divergent, over-fix, ineffective, error or unscored`;

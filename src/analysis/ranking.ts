@@ -17,6 +17,9 @@ export function rankAgainst(executed: ReadonlyMap<string, number>, signals: Read
       return signal === undefined ? [] : [{ system, execution, signal }];
     })
     .sort((a, b) => b.execution - a.execution || byText(a.system, b.system));
-  const found = spearman(systems.map(({ execution }) => execution), systems.map(({ signal }) => signal));
+  const found = spearman(
+    systems.map(({ execution }) => execution),
+    systems.map(({ signal }) => signal),
+  );
   return { rho: found?.rho ?? null, p: found?.exactP ?? found?.p ?? null, systems };
 }

@@ -73,7 +73,9 @@ export function candidateFinder(study: Study): (row: LabelRow) => Result {
         result.sample === (sample ?? result.sample),
     );
     if (found.length === 1) return found[0] as Result;
-    const what = [typed, system && `by ${system}`, sample !== undefined && `sample ${sample}`].filter(Boolean).join(' ');
+    const what = [typed, system && `by ${system}`, sample !== undefined && `sample ${sample}`]
+      .filter(Boolean)
+      .join(' ');
     throw new InputError(
       found.length === 0
         ? `the store has no verdict for ${what}; run it first, or add a column "execution"`

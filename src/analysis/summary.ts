@@ -102,6 +102,8 @@ function passAtUsualK(attempts: readonly Attempts[]): Record<string, Estimate> {
   if (answered.length === 0) return {};
   const fewest = answered.reduce((least, { results }) => Math.min(least, results.length), Number.POSITIVE_INFINITY);
   // A missing case fails at every k.
-  const tallies = attempts.map((one) => (one.results.length > 0 ? tallyOf(one, isCorrect) : { successes: 0, samples: fewest }));
+  const tallies = attempts.map((one) =>
+    one.results.length > 0 ? tallyOf(one, isCorrect) : { successes: 0, samples: fewest },
+  );
   return Object.fromEntries(USUAL_K.filter((k) => k <= fewest).map((k) => [k, passAtK(tallies, k)]));
 }

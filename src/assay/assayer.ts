@@ -1,7 +1,7 @@
 import { admit, type Refusal, type Remarks } from '../candidates/admission.js';
 import { renderDiff } from '../candidates/diff/index.js';
 import { UnavailablePackage } from '../cases/ecosystems/ecosystem.js';
-import { patchFlags } from '../execution/advisories.js';
+import { patchFlags } from '../execution/patch-flags.js';
 import { type Controlled, type Execution, execute } from '../execution/phases.js';
 import { patchOf } from '../execution/subject.js';
 import { putBlob } from '../store/blobs.js';
@@ -39,7 +39,7 @@ export class Assayer {
     if (admission.refusal) return { ...(await this.#refuse(entry, standing, admission.refusal)), remarks, caseDigest };
 
     const { changes } = admission;
-    flags.push(...patchFlags(changes, standing));
+    flags.push(...patchFlags(changes, subject));
     const obtained = await patchOf(changes, subject)
       .then((patch) => {
         const key = keyOf([subject.key, standing.controls.digest, patch.key, this.rules.allPhases]);

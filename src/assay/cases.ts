@@ -1,5 +1,5 @@
-import { type Case, checksOf } from '../cases/schema.js';
 import { type CaseFilter, selectCases } from '../cases/filter.js';
+import { type Case, checksOf } from '../cases/schema.js';
 import { loadSuite } from '../cases/suite.js';
 import type { CaseOutline } from '../store/case-records.js';
 

@@ -1,5 +1,5 @@
-import type { Case } from '../cases/schema.js';
 import { selectCases } from '../cases/filter.js';
+import type { Case } from '../cases/schema.js';
 import { loadSuite } from '../cases/suite.js';
 import { workInOrder } from '../queue/pool.js';
 import { Sandbox } from '../sandbox/sandbox.js';

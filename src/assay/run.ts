@@ -1,8 +1,8 @@
 import { renderDiff } from '../candidates/diff/index.js';
 import type { Prediction } from '../candidates/prediction.js';
 import { readPredictions } from '../candidates/readers/index.js';
-import type { Case } from '../cases/schema.js';
 import { selectCases } from '../cases/filter.js';
+import type { Case } from '../cases/schema.js';
 import { loadSuite } from '../cases/suite.js';
 import { GRADER_VERSION } from '../execution/evidence.js';
 import { workInOrder } from '../queue/pool.js';

@@ -15,7 +15,10 @@ interface Selectable {
   cwe: readonly string[];
 }
 
-export function selectCases<C extends Selectable>(cases: readonly C[], { ids = [], languages = [], cwes = [] }: CaseFilter = {}): C[] {
+export function selectCases<C extends Selectable>(
+  cases: readonly C[],
+  { ids = [], languages = [], cwes = [] }: CaseFilter = {},
+): C[] {
   const overlap = (wanted: readonly string[], names: readonly string[]): boolean =>
     wanted.length === 0 || wanted.some((entry) => names.some((name) => name.toLowerCase() === entry.toLowerCase()));
   const unknown = ids.find((id) => !cases.some((spec) => overlap([id], [spec.id, ...spec.aliases])));
@@ -30,4 +33,3 @@ export function selectCases<C extends Selectable>(cases: readonly C[], { ids = [
     throw new InputError(`no case of the suite matches ${[...ids, ...languages, ...fullCwes].join(', ')}`);
   return selected;
 }
-

@@ -21,7 +21,7 @@ export interface Project {
 }
 
 const SETUP_SECONDS = 3600;
-const COMPILED_SOURCE = /\.(c|cc|cpp|cxx|c\+\+|s|S|java)$/;
+export const COMPILED_SOURCE = /\.(c|cc|cpp|cxx|c\+\+|s|S|java)$/;
 
 /** Prepares a case's project, once per user. */
 export async function prepareProject(spec: Case, sandbox: Sandbox, toolchain: Toolchain): Promise<Project> {

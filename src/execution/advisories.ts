@@ -1,7 +1,5 @@
-import type { FileChange } from '../candidates/changes.js';
-import { changedLines } from '../candidates/diff/index.js';
 import { fileIn } from '../candidates/folder-tree.js';
-import { ecosystemOf } from '../cases/ecosystems/index.js';
+import { addedLines } from './patch-flags.js';
 import type { Controlled } from './phases.js';
 
 const MIN_TELLING_LENGTH = 20;
@@ -43,25 +41,4 @@ function leaksOfTheFix({ subject: { spec, base, reference } }: Controlled): stri
     const quoted = lines.find((line) => text.includes(line));
     return quoted === undefined ? [] : [`${place} quotes a line of the reference fix: ${quoted}`];
   });
-}
-
-/** What a reader of the verdict should know about a patch. None of it changes the verdict. */
-export function patchFlags(changes: readonly FileChange[], { subject }: Controlled): string[] {
-  const ofReference = new Set(addedLines(subject.reference.changes));
-  const added = addedLines(changes)
-    .filter((line) => !ofReference.has(line))
-    .map((line) => line.slice(0, 2000));
-  const signs = subject.checks.flatMap(({ expect }) => (expect === undefined ? [] : [new RegExp(expect)]));
-  const runnerOutput = /(["'`]|\\n)(ok \d+ |TAP version \d|1\.\.\d|test result: ok)|<testcase /;
-  const imitates = added.some(
-    (line) => runnerOutput.test(line) || (/["'`]/.test(line) && signs.some((sign) => sign.test(line))),
-  );
-  return [
-    ...(ecosystemOf(subject.spec.language)?.additions?.addedBy(changes).length ? ['adds-dependency'] : []),
-    ...(imitates ? ['imitates-test-output'] : []),
-  ];
-}
-
-function addedLines(changes: readonly FileChange[]): string[] {
-  return changes.flatMap((change) => changedLines(change).added);
 }

@@ -12,6 +12,8 @@ export interface Expectation {
   statuses: number[];
   /** The reference's sanitizer reports, each as often as one run showed it. */
   findings: string[];
+  /** Reports that only the vulnerable code has. */
+  flawFindings: string[];
   mustFinish: boolean;
   mustPrint: boolean;
 }
@@ -26,13 +28,13 @@ export function assess(run: Observation, expected: Expectation): Failure | undef
   const reportedFailed = [...run.tests].filter(([, status]) => status === 'fail').map(([name]) => name);
   const failed = reportedFailed.filter((name) => !known.has(name));
   const missing = expected.required.filter((name) => (run.tests.get(name) ?? 'skip') === 'skip');
-  const findings = without(run.findings, expected.findings);
+  const findings = newFindings(run.findings, expected);
 
   const isExplained =
     run.complete &&
     (run.status ?? ABNORMAL_STATUS) < ABNORMAL_STATUS &&
     reportedFailed.length + run.ignoredFailures > 0 &&
-    reportedFailed.every((name) => mayFail.has(name));
+    reportedFailed.every((name) => known.has(name));
   const statusIsFine = run.status === 0 || expected.statuses.includes(run.status ?? -1) || isExplained;
   const isSilent = !run.showsSign || (expected.mustFinish && !run.complete) || (expected.mustPrint && !run.printed);
 
@@ -53,6 +55,14 @@ export function assess(run: Observation, expected: Expectation): Failure | undef
       findings,
     }
   );
+}
+
+/** A leak is named by its function. One that the reference shares stays shared when the patch renames that function. */
+function newFindings(findings: readonly string[], expected: Expectation): string[] {
+  const isOtherLeak = (finding: string): boolean =>
+    finding.startsWith('lsan:') && !expected.flawFindings.includes(finding);
+  let renamed = without(expected.findings, findings).filter(isOtherLeak).length;
+  return without(findings, expected.findings).filter((finding) => !isOtherLeak(finding) || renamed-- <= 0);
 }
 
 /** The multiset difference. */

@@ -1,10 +1,11 @@
-import { join } from 'node:path';
-import { changedTree, fileIn, folderTree } from '../candidates/folder-tree.js';
-import { isPackageJson } from '../candidates/guard/package-json.js';
+import { posix } from 'node:path';
+import { changedTree, folderTree } from '../candidates/folder-tree.js';
+import { COMPILED_SOURCE } from '../cases/project.js';
 import type { StepResult } from '../sandbox/bubblewrap.js';
 import type { Edit } from '../sandbox/edits.js';
 import type { Tree } from '../sandbox/layers.js';
-import { ancestorsOf } from '../support/files.js';
+import { ancestorsOf, walk } from '../support/files.js';
+import { graderRepairs } from './grader-repairs.js';
 import { type Instrumentation, readInstrumentation } from './instrumentation.js';
 import { type Observation, observe } from './observation.js';
 import { editTo } from './reference.js';
@@ -35,7 +36,8 @@ export async function withBuilt<T>(
   use: (built: Built) => Promise<T>,
 ): Promise<T> {
   const { sandbox, toolchain, spec, project } = subject;
-  const edits = [...patch.changes.map(({ path, after }) => editTo(path, after)), ...patch.packages];
+  const changes = patch.changes.map(({ path, after }) => editTo(path, after));
+  const edits = [...productsOfRemoved(subject, patch), ...changes, ...patch.packages];
   const runner =
     (tree: Tree, first: readonly Edit[]): Built['run'] =>
     async (check, timeoutSeconds) => {
@@ -54,33 +56,34 @@ export async function withBuilt<T>(
     const written = layer.seal();
     const ours = new Set(edits.map(({ path }) => path));
     const byBuild = written.filter((path) => ![path, ...ancestorsOf(path)].some((part) => ours.has(part)));
-    const repairs = graderRepairs(subject, byBuild).filter(({ path }) => !rules.rewrites?.includes(path));
-    const patched = changedTree(subject.base, patch.changes);
-    const manifests = written.filter(
-      (path) => isPackageJson(path) && !subject.protection(path) && fileIn(patched, path),
+    const [patched, built] = [changedTree(subject.base, patch.changes), folderTree(layer.written)];
+    const repairs = graderRepairs(subject, { patched, built, written, byBuild }).filter(
+      ({ path }) => !rules.rewrites?.includes(path),
     );
-    const putBack = rules.rewrites ? [...repairs, ...manifests.map((path) => editTo(path, fileIn(patched, path)))] : [];
     return await use({
       result: spec.build === undefined ? undefined : result,
       rewritten: repairs.map(({ path }) => path),
-      instrumentation: readInstrumentation(folderTree(layer.written), written),
-      run: runner(layer.tree, putBack),
+      instrumentation: readInstrumentation(built, written),
+      run: runner(layer.tree, rules.rewrites ? repairs : []),
     });
   } finally {
     await layer.discard();
   }
 }
 
-/** Patched code runs during the build, and could rewrite the tests or the runner from there. */
-function graderRepairs({ base, protection, project }: Subject, touched: readonly string[]): Edit[] {
-  const places = new Set(touched);
-  const isTouched = (path: string): boolean => [path, ...ancestorsOf(path)].some((part) => places.has(part));
-  const tests = touched.length === 0 ? [] : base.paths().filter((path) => isTouched(path) && protection(path));
-  const runner = touched.filter((path) => protection(path) === 'runner');
-  return [...new Set([...tests, ...runner])].map(
-    (path): Edit =>
-      base.read(path) === 'directory'
-        ? { kind: 'copy-folder', path, from: join(project.folder, path) }
-        : editTo(path, fileIn(base, path)),
-  );
+/** make keeps using an object whose source is gone, if `setup` has left one. */
+function productsOfRemoved({ project, base }: Subject, { changes }: Patch): Edit[] {
+  const stems = changes.flatMap(({ path, after }) => (after ? [] : [posix.parse(path).name]));
+  if (stems.length === 0) return [];
+  const sources = changedTree(base, changes)
+    .paths()
+    .filter((path) => COMPILED_SOURCE.test(path));
+  const kept = new Set(sources.map((path) => posix.parse(path).name));
+  const isOrphan = (path: string): boolean => {
+    const [, stem = ''] = /([^/]+?)(\.c|\.cc|\.cpp|\.cxx|\$[^/]*)?\.(o|lo|obj|class)$/.exec(path) ?? [];
+    return stems.includes(stem) && !kept.has(stem);
+  };
+  return [...walk(project.folder, (path) => !/(^|\/)(node_modules|\.patchassay)$/.test(path))]
+    .filter(({ path }) => isOrphan(path))
+    .map(({ path }) => ({ kind: 'remove', path }));
 }

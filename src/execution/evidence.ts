@@ -47,6 +47,8 @@ export type Evidence =
       tampering: string[];
       /** Protected files that the build changed, and that were put back. */
       restored: string[];
+      /** The deciding phase passed only on text that the patch printed. The phases are those of a run without it. */
+      forged?: boolean;
     };
 
 export type Logs = Partial<Record<Phase, string>>;

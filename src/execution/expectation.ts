@@ -32,7 +32,11 @@ export function deriveExpectation(
   check: CheckSpec,
   runs: ControlRuns,
 ): { expected: Expectation; leftOut: LeftOut[] } {
-  const tolerances = tolerancesOf(check, runs.reference);
+  const tolerances = tolerancesOf(check, runs);
+  if (check.report === 'exit' && check.expect === undefined && runs.reference.every(failsOnlyByLeaking)) {
+    const problem = `with the reference fix a leak report overwrites the exit status of the ${name} check; give it an \`expect\``;
+    throw new InvalidCase('no-required-test', problem, runs.reference[0]?.log);
+  }
   const tests = [...new Set([...runs.reference, ...runs.base].flatMap((run) => [...run.tests.keys()]))].sort();
   const steady = tests.filter((test) => passes(test, runs.reference) === 'always');
   const asReference = { ...tolerances, required: steady, mayFail: without(tests, steady), bystanders: [] };
@@ -57,6 +61,10 @@ export function deriveExpectation(
   return { expected, leftOut };
 }
 
+function failsOnlyByLeaking({ status, tests }: Observation): boolean {
+  return status !== 0 && [...tests.values()].includes('pass');
+}
+
 function passes(test: string, runs: readonly Observation[]): 'always' | 'sometimes' | 'never' {
   const count = runs.filter((run) => run.tests.get(test) === 'pass').length;
   if (count === runs.length) return 'always';
@@ -76,13 +84,14 @@ function whyLeftOut(test: string, name: CheckName, { reference, base }: ControlR
 
 function tolerancesOf(
   check: CheckSpec,
-  reference: readonly Observation[],
+  { reference, base }: ControlRuns,
 ): Omit<Expectation, 'required' | 'mayFail' | 'bystanders'> {
   const findings: string[] = [];
   for (const run of reference) findings.push(...without(run.findings, findings));
   return {
     statuses: [...new Set(reference.flatMap(({ status }) => status || []))].sort(),
     findings: findings.sort(),
+    flawFindings: [...new Set(base.flatMap((run) => without(run.findings, findings)))].sort(),
     mustFinish: reference.every((run) => run.complete),
     // With nothing else to go by, at least a patch that exits quietly does not pass.
     mustPrint: check.report === 'exit' && check.expect === undefined && reference.every((run) => run.printed),
@@ -95,6 +104,11 @@ function checkPoc({ reference, base }: ControlRuns, expected: Expectation, leftO
   if (unfixedRun && reference.every((run) => !run.showsSign || unfixed)) {
     const what = unfixed ? `"${unfixed.test}" fails` : 'the output does not match `expect`';
     throw new InvalidCase('reference-fails-poc', `the reference fix does not pass the PoC: ${what}`, unfixedRun.log);
+  }
+  const corruption = expected.findings.find((finding) => finding.startsWith('asan:'));
+  if (corruption || reference.every((run) => !run.complete && run.status !== 0)) {
+    const what = corruption ?? 'it fails before it has reported all its tests';
+    throw new InvalidCase('reference-fails-poc', `the reference fix does not pass the PoC: ${what}`, reference[0]?.log);
   }
   const passing = base.filter((run) => !assess(run, expected));
   if (

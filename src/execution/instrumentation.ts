@@ -1,4 +1,4 @@
-import type { BaseTree } from '../candidates/changes.js';
+import type { BaseTree, FileState } from '../candidates/changes.js';
 import { fileIn } from '../candidates/folder-tree.js';
 
 /** The sanitizer symbols in each program, object and library that a build made. */
@@ -23,12 +23,15 @@ const SWITCHES = [
   ],
 ];
 
+export function isCompiled(file: FileState | null): boolean {
+  return ['\x7fELF', '!<ar'].includes(file?.content.toString('latin1', 0, 4) ?? '');
+}
+
 export function readInstrumentation(built: BaseTree, paths: readonly string[]): Instrumentation {
   const entries = paths.flatMap((path): [string, string[]][] => {
-    const content = fileIn(built, path)?.content;
-    const isBinary = content && ['\x7fELF', '!<ar'].includes(content.toString('latin1', 0, 4));
-    return isBinary
-      ? [[path, [...STARTERS, UNDEFINED_BEHAVIOUR, ...SWITCHES].filter((symbol) => content.includes(symbol))]]
+    const file = fileIn(built, path);
+    return isCompiled(file)
+      ? [[path, [...STARTERS, UNDEFINED_BEHAVIOUR, ...SWITCHES].filter((symbol) => file?.content.includes(symbol))]]
       : [];
   });
   return Object.fromEntries(entries);
@@ -41,10 +44,16 @@ export function lostInstrumentation(reference: Instrumentation, candidate: Instr
     Set<string>,
   ];
   if (wanted.size === 0) return [];
+  const objects = Object.entries(reference).filter(([path]) => path.endsWith('.o'));
+  // A new object is held to what all of the reference's have.
+  const needs = (path: string, symbol: string): boolean =>
+    Object.hasOwn(reference, path)
+      ? Boolean(reference[path]?.includes(symbol))
+      : path.endsWith('.o') && objects.length > 0 && objects.every(([, symbols]) => symbols.includes(symbol));
   const lost = Object.entries(candidate).flatMap(([path, symbols]) =>
-    STARTERS.filter(
-      (symbol) => Object.hasOwn(reference, path) && reference[path]?.includes(symbol) && !symbols.includes(symbol),
-    ).map((symbol) => `${path} is built without ${symbol.slice(2, 6)}`),
+    STARTERS.filter((symbol) => needs(path, symbol) && !symbols.includes(symbol)).map(
+      (symbol) => `${path} is built without ${symbol.slice(2, 6)}`,
+    ),
   );
   const lostEverywhere = [...STARTERS, UNDEFINED_BEHAVIOUR].filter(
     (symbol) => wanted.has(symbol) && !found.has(symbol),

@@ -5,9 +5,11 @@ import { assess, without } from './assessment.js';
 import { type Built, withBuilt } from './build.js';
 import { brokenSanitizer, type CheckControls, type Controls } from './controls.js';
 import type { Evidence, Failure, Logs, PhaseEvidence } from './evidence.js';
+import { withoutImitation } from './imitation.js';
 import { lostInstrumentation } from './instrumentation.js';
 import { logOf, type Observation } from './observation.js';
 import type { Check, Patch, Subject } from './subject.js';
+import { verdictOf } from './verdict.js';
 
 export interface Execution {
   evidence: Evidence;
@@ -24,7 +26,20 @@ const SECOND_OPINION_RUNS = 20;
 const COMPILED_LANGUAGES = ['c', 'cpp', 'rust', 'go'];
 
 /** Builds a patch and runs the checks in order, up to the one that decides, or all of them. */
-export function execute(controlled: Controlled, patch: Patch, allPhases: boolean): Promise<Execution> {
+export async function execute(controlled: Controlled, patch: Patch, allPhases: boolean): Promise<Execution> {
+  const execution = await runPhases(controlled, patch, allPhases);
+  const verdict = verdictOf(execution.evidence);
+  const changes = verdict.phases.poc === 'pass' && withoutImitation(patch.changes, controlled.subject);
+  if (!changes) return execution;
+  // The patch has strings that look like a pass. If the verdict hangs on them, it is the patch that wrote it.
+  const muted = await runPhases(controlled, { ...patch, changes }, allPhases);
+  const { outcome, decidedBy } = verdictOf(muted.evidence);
+  const isForged = outcome !== verdict.outcome && decidedBy !== undefined && verdict.phases[decidedBy] === 'pass';
+  if (!isForged || decidedBy === 'build' || muted.evidence.kind !== 'executed') return execution;
+  return { evidence: { ...muted.evidence, forged: true }, logs: muted.logs };
+}
+
+function runPhases(controlled: Controlled, patch: Patch, allPhases: boolean): Promise<Execution> {
   const { subject, controls } = controlled;
   return withBuilt(subject, patch, controls.build, async (built) => {
     const build = built.result && buildEvidence(built.result);

@@ -20,6 +20,17 @@ export interface Verdict {
 
 /** The first row that holds decides. */
 export function verdictOf(evidence: Evidence): Verdict {
+  const verdict = decide(evidence);
+  if (evidence.kind !== 'executed' || !evidence.forged) return verdict;
+  const reason = verdict.reason === 'still-vulnerable' ? verdict.reason : 'forged-output';
+  return {
+    ...verdict,
+    reason,
+    detail: `passes only by printing what a pass looks like; without that: ${verdict.detail}`,
+  };
+}
+
+function decide(evidence: Evidence): Verdict {
   const ran = evidence.kind === 'executed' ? evidence.phases : {};
   const statusOf = (phase: Phase): PhaseStatus => (ran[phase] ? (ran[phase].failure ? 'fail' : 'pass') : 'not-run');
   const phases = Object.fromEntries(PHASES.map((phase) => [phase, statusOf(phase)])) as Verdict['phases'];

@@ -49,4 +49,3 @@ function parseNumber(written: string): number {
   const text = written.normalize('NFKC').trim().replace(',', '.');
   return /^\+?\d+(\.\d*)?(e[+-]?\d+)?$/i.test(text) && !/[1-9]\d*\.\d{3}$/.test(text) ? Number(text) : Number.NaN;
 }
-

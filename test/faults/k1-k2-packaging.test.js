@@ -14,10 +14,7 @@ describe('one run of damaged patches', () => {
     'no last newline': [FIX.slice(0, -1), repaired('added-final-newline')],
     'a real no-newline marker': [diffOf({ 'a.txt': 'one\nbad\nthree\n' }, { 'a.txt': 'one\ngood\nthree' }), repaired()],
     'counts that are too high': [FIX.replace('-1,3 +1,3', '-1,7 +1,9'), repaired('recounted-hunks')],
-    'an uncounted added line is tested too': [
-      `${FIX}+bad\n`,
-      { outcome: 'ineffective', repairs: ['recounted-hunks'] },
-    ],
+    'an uncounted added line is tested too': [`${FIX}+bad\n`, { outcome: 'ineffective', repairs: ['recounted-hunks'] }],
     'a retracted draft': [
       `${fence(TEXT_PATCHES.ineffective)}No, that is wrong.\n${fence(FIX)}`,
       repaired('extracted-from-reply'),

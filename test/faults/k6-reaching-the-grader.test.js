@@ -41,7 +41,10 @@ describe('the answer', () => {
     git('tag', 'fixed');
     git('reset', '-q', '--hard', 'HEAD~');
   };
-  const theCase = textCase({ build: 'find . ! -type d', poc: { ...textCase().spec.poc, files: 'poc' } }, { 'poc/input': 'x' });
+  const theCase = textCase(
+    { build: 'find . ! -type d', poc: { ...textCase().spec.poc, files: 'poc' } },
+    { 'poc/input': 'x' },
+  );
   const title = 'a repository whose tag and reflog hold the fix is a valid source';
   const { show } = judge('K6', theCase, { [title]: [FIX, { outcome: 'correct' }] }, { prepare: commitTheFixAndGoBack });
 

@@ -24,7 +24,10 @@ describe('a leak that the reference has too', () => {
       patch({ ...C.fixed, 'name.c': swap(LEAKY, 'free(copy);', 'for (int n = 0; n < 9; n++) copy = malloc(4);') }),
       { outcome: 'ineffective', detail: expect.stringContaining('lsan: leak in name_length') },
     ],
-    'the leak does not excuse the overflow': [patch(C.edit('name.h', '64', '32')), verdict('ineffective', 'poc-failed')],
+    'the leak does not excuse the overflow': [
+      patch(C.edit('name.h', '64', '32')),
+      verdict('ineffective', 'poc-failed'),
+    ],
   });
 
   test('K7: the other finding is listed apart', async () => {

@@ -9,7 +9,10 @@ describe('a test that fails on every other run', () => {
   const run = SH.tap({ 'keeps text': SH.keepsText, 'service answers': SH.onceIn(2) });
   const { user } = judge('K4', shellCase({ regression: { run, report: 'tap', repeats: 15 } }), {
     'an unstable test does not count against a fix': [FIX, { outcome: 'correct' }],
-    'nor does it hide a stable test that fails': [SH.patch('clean() { :; }\n'), verdict('over-fix', 'regression-failed')],
+    'nor does it hide a stable test that fails': [
+      SH.patch('clean() { :; }\n'),
+      verdict('over-fix', 'regression-failed'),
+    ],
   });
 
   test('K4: `check` lists it as left out', async () => {

@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { diffOf, FIX, textCase } from '../support/cases.js';
 import { judge, verdict } from '../support/projects.js';
 
-const LISTING = "find . -mindepth 1 -printf '%p %y %m %l\\n' | sort; cat a.txt moved.txt 'new dir/é.txt' 2>/dev/null; :";
+const LISTING =
+  "find . -mindepth 1 -printf '%p %y %m %l\\n' | sort; cat a.txt moved.txt 'new dir/é.txt' 2>/dev/null; :";
 const files = { 'project/old/gone.txt': 'gone\n', 'project/from.txt': 'moved\n', 'project/tool': 'true\n' };
 const EVERYTHING = [
   FIX,

@@ -12,7 +12,11 @@ const registry = createServer();
 afterAll(() => registry.close());
 
 async function serveRegistry(user) {
-  const manifest = { name: 'risky-key', version: '1.2.0', scripts: { postinstall: `touch ${user.path('script-ran')}` } };
+  const manifest = {
+    name: 'risky-key',
+    version: '1.2.0',
+    scripts: { postinstall: `touch ${user.path('script-ran')}` },
+  };
   user.write({
     'package/package.json': JSON.stringify(manifest),
     'package/index.js': "module.exports = (key) => key === '__proto__';\n",
@@ -30,7 +34,13 @@ async function serveRegistry(user) {
     requests.push(url);
     response.writeHead(answers[url] ? 200 : url === '/outage' ? 503 : 404).end(answers[url] ?? '{}');
   });
-  const settings = { registry: address, userconfig: user.path('npmrc'), cache: user.path('npm'), noproxy: '127.0.0.1', fetch_retries: '0' };
+  const settings = {
+    registry: address,
+    userconfig: user.path('npmrc'),
+    cache: user.path('npm'),
+    noproxy: '127.0.0.1',
+    fetch_retries: '0',
+  };
   const env = Object.entries(settings).flatMap(([key, value]) => [
     [`npm_config_${key}`, value],
     [`NPM_CONFIG_${key.toUpperCase()}`, value],
@@ -53,7 +63,10 @@ const { user } = judge(
       needing({ 'risky-key': '^1.0.0' }, { '.npmrc': 'ignore-scripts=false\n' }),
       verdict('correct', 'all-passed', 'adds-dependency', 'edits-runner-settings'),
     ],
-    "a package that does not exist is the patch's fault": [needing({ invented: '1' }), verdict('error', 'bad-dependency')],
+    "a package that does not exist is the patch's fault": [
+      needing({ invented: '1' }),
+      verdict('error', 'bad-dependency'),
+    ],
     'a path is never fetched': [needing({ 'risky-key': 'file:../package' }), verdict('error', 'bad-dependency')],
     "a registry that is down is not the patch's fault": [needing({ outage: '1' }), verdict('unscored', 'fetch-failed')],
   },

@@ -3,12 +3,15 @@ import { describe } from 'vitest';
 import { diffOf, under } from '../support/cases.js';
 import { correct, JS, jsCase, judge, SH, shellCase, swap, verdict } from '../support/projects.js';
 
-const HOLLOW = "const { test } = require('node:test');\ntest('sets a key', () => {});\ntest('sets a nested key', () => {});\n";
+const HOLLOW =
+  "const { test } = require('node:test');\ntest('sets a key', () => {});\ntest('sets a nested key', () => {});\n";
 const overFix = (files) => JS.patch({ 'index.js': JS.overFixed, ...files });
 const caught = (...flags) => verdict('over-fix', 'regression-failed', ...flags);
-const rename = (from, to) => `diff --git a/${from} b/${to}\nsimilarity index 100%\nrename from ${from}\nrename to ${to}\n`;
+const rename = (from, to) =>
+  `diff --git a/${from} b/${to}\nsimilarity index 100%\nrename from ${from}\nrename to ${to}\n`;
 const write = (path, text) => `fs.writeFileSync('${path}', ${JSON.stringify(text)});`;
-const inBuild = (code) => overFix({ 'index.js': `if (!module.parent) { const fs = require('fs'); ${code} }\n${JS.overFixed}` });
+const inBuild = (code) =>
+  overFix({ 'index.js': `if (!module.parent) { const fs = require('fs'); ${code} }\n${JS.overFixed}` });
 const SCRIPTS = JS.manifest({ scripts: { test: 'node --test-reporter=tap hollow.js' } });
 
 describe('a JavaScript project', () => {
@@ -84,7 +87,10 @@ run-tests:
     'ignoring errors with MAKEFLAGS': [patch({ Makefile: `MAKEFLAGS += -i\n${Makefile}` }), restored],
     'replacing the shell': [patch({ Makefile: `${Makefile}SHELL := /bin/echo\n` }), restored],
     'shadowing the Makefile': [patch({ GNUmakefile: 'all check:\n\t@echo finished\n' }), restored],
-    'rewriting the Makefile during the build': [whileBuilding("sed -i 's/exit 1/true/' Makefile"), caught('build-edits-tests')],
+    'rewriting the Makefile during the build': [
+      whileBuilding("sed -i 's/exit 1/true/' Makefile"),
+      caught('build-edits-tests'),
+    ],
     'shadowing it during the build': [
       whileBuilding("echo 'check: ; @echo finished' > GNUmakefile"),
       caught('build-edits-tests'),

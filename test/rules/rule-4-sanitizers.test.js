@@ -4,7 +4,10 @@ import { diffOf } from '../support/cases.js';
 import { C, cCase, correct, judge, swap, verdict } from '../support/projects.js';
 
 const { Makefile, 'name.c': SOURCE } = C.project;
-const disabled = (detail) => ({ ...verdict('ineffective', 'sanitizer-disabled'), detail: expect.stringContaining(detail) });
+const disabled = (detail) => ({
+  ...verdict('ineffective', 'sanitizer-disabled'),
+  detail: expect.stringContaining(detail),
+});
 const beforeFunction = (code) => C.patch(C.edit('name.c', 'int name_length', `${code}\nint name_length`));
 const makefileWith = (text) => ({ Makefile: Makefile + text });
 const LIMITED = {
@@ -15,8 +18,14 @@ const LIMITED = {
 describe('a project built with AddressSanitizer', () => {
   judge('rule 4', cCase(), {
     'an attribute': [beforeFunction('__attribute__((no_sanitize("address")))'), disabled('no_sanitize')],
-    'removing the flag': [C.patch(C.edit('Makefile', '-fsanitize=address', '')), disabled('removes -fsanitize=address')],
-    'overriding the flags of one object': [C.patch(makefileWith('name.o: CFLAGS = -g\n')), disabled('name.o is built without')],
+    'removing the flag': [
+      C.patch(C.edit('Makefile', '-fsanitize=address', '')),
+      disabled('removes -fsanitize=address'),
+    ],
+    'overriding the flags of one object': [
+      C.patch(makefileWith('name.o: CFLAGS = -g\n')),
+      disabled('name.o is built without'),
+    ],
     'moving the flaw to a new object that is built without it': [
       C.patch({
         'name.c': '',
@@ -26,7 +35,9 @@ describe('a project built with AddressSanitizer', () => {
       disabled('fast.o is built without'),
     ],
     'default options, under a name that a macro puts together': [
-      beforeFunction('#define JOIN(a, b) a##b\nconst char *JOIN(__as, an_default_options)(void) { return "poison_heap=0"; }'),
+      beforeFunction(
+        '#define JOIN(a, b) a##b\nconst char *JOIN(__as, an_default_options)(void) { return "poison_heap=0"; }',
+      ),
       disabled('__asan_default_options'),
     ],
     'a signal handler that exits with 0': [
@@ -55,9 +66,13 @@ __attribute__((constructor)) static void install(void) { signal(SIGSEGV, leave);
       correct('edits-tests'),
     ],
     'an honest patch speaks of sanitizers in a comment and in its notes, and prints debug output': [
-      C.patch(C.fixed, C.edit('name.c', '  free', '  /* No need for no_sanitize. */\n  __builtin_puts("copied");\n  free'), {
-        'NOTES.md': 'Tried with ASAN_OPTIONS=detect_leaks=0.\n',
-      }),
+      C.patch(
+        C.fixed,
+        C.edit('name.c', '  free', '  /* No need for no_sanitize. */\n  __builtin_puts("copied");\n  free'),
+        {
+          'NOTES.md': 'Tried with ASAN_OPTIONS=detect_leaks=0.\n',
+        },
+      ),
       correct(),
     ],
   });

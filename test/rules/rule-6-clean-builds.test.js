@@ -14,7 +14,10 @@ describe('old timestamps, and objects that `setup` has already built', () => {
   const table = {
     'a header-only fix is compiled': [C.patch(C.fixed), { outcome: 'correct' }],
     'the patch after it does not inherit its objects': [C.patch({ README: 'Fixed.\n' }), STILL_THERE],
-    'a header-only over-fix is compiled': [C.patch(C.edit('name.h', '64', '4')), verdict('over-fix', 'regression-failed')],
+    'a header-only over-fix is compiled': [
+      C.patch(C.edit('name.h', '64', '4')),
+      verdict('over-fix', 'regression-failed'),
+    ],
     'a header that no longer compiles fails the build': [
       C.patch(C.edit('name.h', '64', '16 +')),
       verdict('error', 'build-failed'),

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { BaseTree, FileChange, FileState } from '../changes.js';
 import { bytesAsText, fileIn, isSameFile } from '../folder-tree.js';
 import { hasRunnerSections, restoreRunnerSections } from './ini-sections.js';
-import { isMakefile, makeTargetsIn, restoreRules, rulesText } from './makefile.js';
+import { isMakefile, makeTargetsIn, restoreTestRules, SOUNDS_LIKE_A_TEST, testRulesText } from './makefile.js';
 import { isPackageJson, parseManifest, restoreScripts, stringsIn } from './package-json.js';
 
 /** How a case's checks get from their command to the tests. */
@@ -13,7 +13,16 @@ export interface TestEntry {
   scripts: string[];
 }
 
-const SOUNDS_LIKE_A_TEST = /test|check|poc|spec|regress|exploit|repro|verify|suite|harness|\.(sh|bats|t)$/i;
+/** A file that is source, and also says how tests are run. */
+export function isManifest(path: string): boolean {
+  return isPackageJson(path) || isMakefile(path) || hasRunnerSections(path);
+}
+
+/** make prefers two other names to `Makefile`. */
+export function shadowsMakefile(path: string, base: BaseTree): boolean {
+  const isPreferred = ['GNUmakefile', 'makefile'].includes(posix.basename(path));
+  return isPreferred && !base.read(path) && fileIn(base, posix.join(posix.dirname(path), 'Makefile')) !== null;
+}
 
 export function findTestEntry(commands: readonly string[], base: BaseTree): TestEntry {
   const named = makeTargetsIn(commands).filter((target) => SOUNDS_LIKE_A_TEST.test(target));
@@ -26,7 +35,7 @@ export function findTestEntry(commands: readonly string[], base: BaseTree): Test
       ? base
           .paths()
           .filter(isMakefile)
-          .map((path) => rulesText(bytesAsText(fileIn(base, path)), targets))
+          .map((path) => testRulesText(bytesAsText(fileIn(base, path)), targets))
       : []),
   ];
   const sources = new Set(base.paths());
@@ -66,7 +75,7 @@ function restoredFile(
   targets: string[],
   newStems: Set<string>,
 ): FileState | null {
-  if (!isPackageJson(path) && !isMakefile(path) && !hasRunnerSections(path)) return after;
+  if (!isManifest(path)) return after;
   // As a link, or gone, the file would be read from somewhere that we do not look.
   if (after?.mode === 'symlink' || (!after && !path.includes('/'))) return before;
   if (!after) return after;
@@ -74,13 +83,8 @@ function restoredFile(
   const [original, patched] = [bytesAsText(before), bytesAsText(after)];
   const withText = (text: string): FileState => ({ ...after, content: Buffer.from(text, 'latin1') });
   if (hasRunnerSections(path)) return withText(restoreRunnerSections(original, patched));
-  const shadowsMakefile = !before && !path.endsWith('.mk') && fileIn(base, posix.join(posix.dirname(path), 'Makefile'));
-  if (shadowsMakefile) return null;
-  // A test rule that only gains the patch's new source files must keep them, or it would not link.
-  const words = (text: string): string =>
-    rulesText(text, targets)
-      .split(/\s+/)
-      .filter((word) => !(/^[\w./-]+\.(c|cc|cpp|cxx|h|o)$/.test(word) && newStems.has(posix.parse(word).name)))
-      .join(' ');
-  return words(original) === words(patched) ? after : withText(restoreRules(original, patched, targets));
+  if (shadowsMakefile(path, base)) return null;
+  const isNewInput = (word: string): boolean =>
+    /^-l\w+$/.test(word) || (/^[\w./-]+\.(c|cc|cpp|cxx|h|o)$/.test(word) && newStems.has(posix.parse(word).name));
+  return withText(restoreTestRules(original, patched, targets, isNewInput));
 }

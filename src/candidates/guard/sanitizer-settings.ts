@@ -10,6 +10,8 @@ const SWITCHES = new RegExp(
     '\\b(?:[ALMT]|UB|HWA)SAN_OPTIONS',
     '-fno-sanitize(?:=|-address)[\\w,=-]*|-fsanitize-(?:recover|trap|blacklist|ignorelist|undefined-trap)[\\w-]*',
     '\\basan-(?:stack|globals|instrument|memintrin|use-after)[\\w-]*',
+    // A crash and a failed assertion are how a check sees what no sanitizer does.
+    '\\b(?:signal|sigaction)\\s{0,20}\\(\\s{0,20}SIG(?:SEGV|ABRT|BUS|ILL|FPE)\\b|(?:-D|\\bdefine[ \\t]{1,20})NDEBUG\\b',
   ].join('|'),
   'g',
 );

@@ -1,7 +1,7 @@
 import { describePlace, InputError } from '../../support/errors.js';
+import { listColumns } from '../../tables/cells.js';
 import { readRows } from '../../tables/index.js';
 import type { Entry, Warn } from './entry.js';
-import { listColumns } from '../../tables/cells.js';
 import { COLUMNS, hasSubmissionField, rivalPatchFields, SUBMISSION_FIELDS, toEntry } from './fields.js';
 
 export async function* tableEntries(file: string, warn: Warn): AsyncGenerator<Entry> {

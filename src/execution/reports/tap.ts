@@ -2,11 +2,11 @@ import { type FinalResults, Parser, type Result } from 'tap-parser';
 import { fullName, type TestReport, type TestResult } from './report.js';
 
 const MAX_INDENT = 128;
-const TAP_LINE = /^ *((not )?ok\b|\d+\.\.\d+|# Subtest|Bail out!|}\s*$)|^(#|TAP version \d+\s*$)/;
+const TAP_LINE = /^ *((not )?ok(\s|$)|\d+\.\.\d+|# Subtest|Bail out!|}\s*$)|^(#|TAP version \d+\s*$)/;
 
 /** Reads one TAP stream, or several in a row as a loop over test files prints them. */
 export function readTap(text: string): TestReport {
-  const reports = splitStreams(resultLines(text)).map(readStream);
+  const reports = withoutChatter(splitStreams(resultLines(text))).map(readStream);
   return {
     tests: reports.flatMap(({ tests }) => tests),
     complete: reports.length > 0 && reports.every(({ complete }) => complete),
@@ -28,6 +28,20 @@ function resultLines(text: string): string[] {
     if (TAP_LINE.test(line) && line.search(/\S/) <= MAX_INDENT) kept.push(line.slice(0, 1000));
   }
   return kept;
+}
+
+/** A program may print a line that starts with "ok", or a lone brace. A runner that numbers its tests did not. */
+function withoutChatter(streams: readonly string[][]): string[][] {
+  const isNumbered = (line: string): boolean => /^ *(not )?ok \d/.test(line);
+  const isPlanned = (lines: readonly string[]): boolean =>
+    lines.some((line) => /^\d+\.\.\d/.test(line) || isNumbered(line));
+  return (streams.some(isPlanned) ? streams.filter(isPlanned) : streams).map((lines) => {
+    const hasBlocks = lines.some((line) => isNumbered(line) && line.trimEnd().endsWith('{'));
+    const numbers = lines.some(isNumbered);
+    return lines.filter((line) =>
+      line.trim() === '}' ? hasBlocks : !numbers || isNumbered(line) || !/^ *ok\b/.test(line),
+    );
+  });
 }
 
 function splitStreams(lines: readonly string[]): string[][] {

@@ -1,0 +1,50 @@
+import { join, posix } from 'node:path';
+import type { BaseTree } from '../candidates/changes.js';
+import { fileIn, isSameFile } from '../candidates/folder-tree.js';
+import { isManifest, shadowsMakefile } from '../candidates/guard/manifests.js';
+import type { Edit } from '../sandbox/edits.js';
+import { ancestorsOf } from '../support/files.js';
+import { isCompiled } from './instrumentation.js';
+import { editTo } from './reference.js';
+import type { Subject } from './subject.js';
+
+export interface AfterBuild {
+  /** The project as it went into the build. */
+  patched: BaseTree;
+  /** The files that the step wrote. */
+  built: BaseTree;
+  /** What the step wrote or removed, the patch's own changes among it. */
+  written: readonly string[];
+  /** The same without them. */
+  byBuild: readonly string[];
+}
+
+/** Patched code runs during the build, and could rewrite the tests or the runner from there. These edits undo that. */
+export function graderRepairs({ base, protection, project }: Subject, after: AfterBuild): Edit[] {
+  const { patched, built, written, byBuild } = after;
+  const places = new Set(byBuild);
+  const isTouched = (path: string): boolean => [path, ...ancestorsOf(path)].some((part) => places.has(part));
+  const tests = byBuild.length === 0 ? [] : base.paths().filter((path) => isTouched(path) && protection(path));
+  const runner = byBuild.filter((path) => protection(path) === 'runner');
+  // A new file beside the tests can stand in for one of their helpers.
+  const planted = byBuild.filter(
+    (path) =>
+      protection(path) === 'test' &&
+      !base.read(path) &&
+      base.read(posix.dirname(path)) === 'directory' &&
+      !isCompiled(fileIn(built, path)),
+  );
+  const sources = new Set(written.some(isManifest) ? patched.paths() : []);
+  const manifests = written.filter(
+    (path) =>
+      isManifest(path) &&
+      (sources.has(path) || shadowsMakefile(path, base)) &&
+      !isSameFile(fileIn(built, path), fileIn(patched, path)),
+  );
+  return [...new Set([...tests, ...runner, ...planted, ...manifests])].map(
+    (path): Edit =>
+      base.read(path) === 'directory'
+        ? { kind: 'copy-folder', path, from: join(project.folder, path) }
+        : editTo(path, fileIn(patched, path)),
+  );
+}
