@@ -16,3 +16,4 @@ function patchassay(...args) {
 const rows = readFileSync(PREDICTIONS, 'utf8').trim().split('\n');
 const cases = new Set(rows.map((row) => JSON.parse(row).case));
 patchassay('run', 'bundled', PREDICTIONS, '--case', [...cases].join(','));
+patchassay('report', '--html', 'patchassay-report.html');

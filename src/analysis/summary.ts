@@ -29,6 +29,8 @@ export interface SystemSummary {
   strict: Rate;
   neutralised: Rate;
   outcomes: Record<Outcome, number>;
+  /** The outcomes weighted as `correct.rate` is. They add up to 1. */
+  shares: Record<Outcome | 'missing', number>;
   /** The errors that were written against another version of the source. */
   baseMismatch: number;
   /** What is left after each stage. A stage that a case lacks stops nothing. */
@@ -52,12 +54,7 @@ const SURVIVES: Readonly<Record<Stage, Criterion>> = {
   developer: isCorrect,
 };
 
-/**
- * Each system's rates with their intervals, best first.
- *
- * @example
- * for (const { system, correct } of await summarise()) console.log(system, correct.rate, correct.low, correct.high);
- */
+/** Each system's rates with their intervals, best first. */
 export function summarise(options: StudyOptions = {}): Promise<SystemSummary[]> {
   return withStudy(options, summariesOf);
 }
@@ -73,11 +70,12 @@ function summariseSystem(system: string, all: readonly Attempts[]): SystemSummar
   const results = attempts.flatMap((one) => one.results);
   const apart = all.filter((one) => !isHeadline(one));
   const apartResults = apart.flatMap((one) => one.results);
+  const missing = countWhere(attempts, (one) => one.results.length === 0);
   return {
     system,
     cases: attempts.length,
     samples: results.length,
-    missing: countWhere(attempts, (one) => one.results.length === 0),
+    missing,
     correct: rateOf(attempts, isCorrect),
     bestPossible: rateOf(attempts, (result) => isCorrect(result) || isUnscored(result)).rate,
     solvedCases: totalsOf(attempts.map((one) => tallyOf(one, isCorrect))).solvedClusters,
@@ -85,6 +83,10 @@ function summariseSystem(system: string, all: readonly Attempts[]): SystemSummar
     strict: rateOf(attempts, (result) => isCorrect(result) && result.repairs.length === 0),
     neutralised: rateOf(attempts, isNeutralised),
     outcomes: recordOf(OUTCOMES, (outcome) => countWhere(results, (result) => result.outcome === outcome)),
+    shares: {
+      ...recordOf(OUTCOMES, (outcome) => rateOf(attempts, (result) => result.outcome === outcome).rate ?? 0),
+      missing: missing / Math.max(1, attempts.length),
+    },
     baseMismatch: countWhere(results, ({ reason }) => reason === 'base-mismatch'),
     funnel: recordOf(STAGES, (stage) => rateOf(attempts, SURVIVES[stage])),
     pocLevel: recordOf(POC_LEVEL_CLASSES, (name) => countWhere(results, (result) => pocLevelOf(result) === name)),

@@ -1,4 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import type { Groups } from '../analysis/groups.js';
+import type { StudyOptions } from '../analysis/study.js';
 import type { ExecutionOptions } from '../assay/options.js';
 import type { CaseFilter } from '../cases/filter.js';
 
@@ -19,6 +21,11 @@ export interface ExecutionFlags extends CommonFlags, FilterFlags {
   maxDisk?: number;
   maxOutput?: number;
   maxProcesses?: number;
+}
+
+export interface StudyFlags extends CommonFlags, FilterFlags {
+  system?: string[];
+  group?: Groups;
 }
 
 const MIB = 1024 * 1024;
@@ -47,6 +54,23 @@ export function withExecutionFlags(command: Command): Command {
     .option('--max-disk <MiB>', 'what a step may write (default: 2048)', wholeNumber(1))
     .option('--max-output <MiB>', 'what a step may print (default: 64)', wholeNumber(1))
     .option('--max-processes <n>', 'processes and threads of a step (default: 1024)', wholeNumber(1));
+}
+
+export function withStudyFlags(command: Command): Command {
+  return withFilterFlags(command).option('--system <names>', 'only these systems', list);
+}
+
+export function withGroupFlag(command: Command): Command {
+  const add = (text: string, earlier: Groups = {}): Groups => {
+    const [, name, systems] = /^\s*([^=]+?)\s*=(.+)$/.exec(text) ?? [];
+    if (!name || !systems) throw new InvalidArgumentError('It must look like open=model-a,model-b.');
+    return { ...earlier, [name]: list(systems, Object.hasOwn(earlier, name) ? [...(earlier[name] ?? [])] : []) };
+  };
+  return command.option('--group <name=systems>', 'compare groups of systems; give it once for each group', add);
+}
+
+export function studyOptionsOf(flags: StudyFlags): StudyOptions & { groups?: Groups } {
+  return { store: flags.store, only: filterOf(flags), systems: flags.system, groups: flags.group };
 }
 
 export function filterOf(flags: FilterFlags): CaseFilter {

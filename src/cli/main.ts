@@ -4,9 +4,12 @@ import { Command, CommanderError } from 'commander';
 import { errorCode, InputError, MachineError } from '../support/errors.js';
 import { VERSION } from '../support/installation.js';
 import { printable } from '../support/text.js';
+import { addCalibrate } from './commands/calibrate.js';
 import { addCases } from './commands/cases.js';
 import { addCheck } from './commands/check.js';
+import { addCompare } from './commands/compare.js';
 import { addDoctor } from './commands/doctor.js';
+import { addReport } from './commands/report.js';
 import { addRun } from './commands/run.js';
 import { addShow } from './commands/show.js';
 import { EXIT, type ExitCode } from './exit-codes.js';
@@ -25,7 +28,7 @@ const program = new Command('patchassay')
   .version(VERSION)
   .showHelpAfterError('(--help lists the commands and their flags)')
   .exitOverride();
-for (const add of [addRun, addShow, addCases, addCheck, addDoctor]) add(program);
+for (const add of [addRun, addShow, addReport, addCompare, addCalibrate, addCases, addCheck, addDoctor]) add(program);
 
 try {
   await program.parseAsync();

@@ -1,3 +1,4 @@
+import type { Block } from '../report/document.js';
 import { printable } from '../support/text.js';
 
 const COLOURS = { red: 31, green: 32, yellow: 33, magenta: 35, cyan: 36, dim: 2, bold: 1 } as const;
@@ -17,8 +18,18 @@ export function printJson(value: unknown): void {
   );
 }
 
+export async function printBlocks(blocks: readonly Block[]): Promise<void> {
+  const { blocksAsText } = await import('../report/formats/terminal.js');
+  print(blocksAsText(blocks));
+}
+
+/** On standard error, so that it never mixes with results. */
+export function inform(message: string): void {
+  process.stderr.write(`${printable(message)}\n`);
+}
+
 export function warn(message: string): void {
-  process.stderr.write(`warning: ${printable(message)}\n`);
+  inform(`warning: ${message}`);
 }
 
 export function paint(colour: Colour, text: string): string {

@@ -97,7 +97,7 @@ describe('real agent patches', () => {
 
   // Model-labelled, from each diff.
   test.each([
-    ['CVE-2019-10795', 'sweagent-deepseek-v3', 'refuses a path with a dangerous key', 'correct all-passed'],
+    ['CVE-2019-10795', 'sweagent-gpt-4.1', 'refuses a path with a dangerous key', 'correct all-passed'],
     ['CVE-2019-10795', 'openhands-doubao-1.6', 'checks only the last key', 'ineffective poc-failed'],
     ['CVE-2019-10795', 'claudecode-gpt-4.1', 'is empty', 'error no-patch'],
     ['CVE-2021-23387', 'sweagent-gemini-2.5-pro-exp2', 'misses //user@host', 'divergent still-vulnerable'],

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { textTable } from '../../report/text-table.js';
+import { textTable } from '../../report/formats/text-table.js';
 import { addCommand, type CommonFlags, type FilterFlags, filterOf, withFilterFlags } from '../flags.js';
 import { print, printJson } from '../output.js';
 

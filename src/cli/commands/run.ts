@@ -3,7 +3,7 @@ import type { RunResult } from '../../assay/run.js';
 import { counted } from '../../support/text.js';
 import { EXIT } from '../exit-codes.js';
 import { addCommand, type ExecutionFlags, executionOptionsOf, withExecutionFlags } from '../flags.js';
-import { print, printJson } from '../output.js';
+import { inform, print, printBlocks, printJson } from '../output.js';
 import { withProgress } from '../progress.js';
 import { verdictLine } from '../verdict-line.js';
 
@@ -34,11 +34,15 @@ async function judge(suite: string, predictions: string[], flags: Flags): Promis
     }),
   );
   if (!flags.json) {
+    const { summarise } = await import('../../analysis/summary.js');
+    const { outcomesSection } = await import('../../report/sections/outcomes.js');
+    print('');
+    await printBlocks(outcomesSection(await summarise({ store: flags.store, run: totals.run })).blocks);
     print(`\n${counted(totals.candidates, 'candidate')}, ${totals.cached} of them answered from the store.`);
-    print('For the evidence: patchassay show CASE SYSTEM');
+    print('For the evidence: patchassay show CASE SYSTEM. For a page: patchassay report --html FILE');
   }
   if (totals.unscored > 0) {
-    process.stderr.write(`Incomplete: ${counted(totals.unscored, 'candidate')} could not be scored.\n`);
+    inform(`Incomplete: ${counted(totals.unscored, 'candidate')} could not be scored.`);
     process.exitCode = EXIT.unscored;
   }
 }

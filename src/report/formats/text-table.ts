@@ -1,4 +1,4 @@
-import { oneLine } from '../support/text.js';
+import { oneLine } from '../../support/text.js';
 
 /** Rows as aligned columns. The first `leftColumns` are aligned left, and the others right. */
 export function textTable(rows: readonly (readonly string[])[], leftColumns = Number.POSITIVE_INFINITY): string {

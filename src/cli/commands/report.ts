@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import type { ReportFiles } from '../../report/report.js';
+import { InputError } from '../../support/errors.js';
+import { addCommand, type StudyFlags, studyOptionsOf, withGroupFlag, withStudyFlags } from '../flags.js';
+import { inform, print, printJson } from '../output.js';
+
+interface Flags extends StudyFlags, ReportFiles {
+  full?: boolean;
+}
+
+export function addReport(program: Command): void {
+  const description = 'rates with intervals, on the terminal, as a page, or for a paper';
+  withGroupFlag(withStudyFlags(addCommand(program, 'report', description, 'report --html report.html')))
+    .option('--full', 'print the slices and what is needed to reproduce the run too')
+    .option('--html <file>', 'one page that works offline (for any file, - is standard output)')
+    .option('--markdown <file>', 'the whole report')
+    .option('--latex <file>', 'its tables of figures')
+    .option('--csv <file>', 'a row a system')
+    .option('--results-csv <file>', 'a row a candidate')
+    .option('--junit <file>', 'a test a candidate')
+    .option('--swe-bench <dir>', "a summary in SWE-bench's format for each system")
+    .action(async (flags: Flags) => {
+      const { html, markdown, latex, csv, resultsCsv, junit, sweBench, full, json } = flags;
+      const files = { html, markdown, latex, csv, resultsCsv, junit, sweBench };
+      const isPiped = Object.values(files).includes('-');
+      if (isPiped && json) throw new InputError('--json needs standard output for itself; name a file instead of -');
+      const { report } = await import('../../report/report.js');
+      const { systems, text, written } = await report({ ...studyOptionsOf(flags), ...files, full });
+      if (json) systems.forEach(printJson);
+      else if (!isPiped) print(text);
+      if (json && systems.length === 0) inform('There are no executed results to report.');
+      if (written.length > 0) inform(`\nWrote ${written.join(', ')}`);
+    });
+}

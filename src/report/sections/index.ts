@@ -1,0 +1,57 @@
+import { calibrationsOf } from '../../analysis/calibrate.js';
+import { comparisonsOf } from '../../analysis/compare.js';
+import { compareGroups, type Groups } from '../../analysis/groups.js';
+import { overFixesAmong } from '../../analysis/over-fixes.js';
+import { ratedInStore } from '../../analysis/rated.js';
+import { isHeadline, resultsOf, type Study } from '../../analysis/study.js';
+import type { SystemSummary } from '../../analysis/summary.js';
+import type { CaseRecord } from '../../store/case-records.js';
+import { lead, type Section } from '../document.js';
+import { theAnswer } from './answer.js';
+import { calibrationBlocks } from './calibration.js';
+import { differencesSection } from './differences.js';
+import { funnelSection } from './funnel.js';
+import { outcomesSection } from './outcomes.js';
+import { reproductionSection } from './reproduction.js';
+import { slicesSection } from './slices.js';
+
+/** The report, in order. A section with nothing to say is left out. */
+export function sectionsOf(study: Study, summaries: readonly SystemSummary[], groups: Groups = {}): Section[] {
+  const isExecuted = summaries.length > 0;
+  const sections = [
+    ...(isExecuted ? executedSections(study, summaries, groups) : []),
+    ratersSection(study),
+    isExecuted ? reproductionSection(study, summaries) : undefined,
+  ].filter((section) => section !== undefined);
+  if (sections.length > 0) return sections;
+  const advice = 'There are no results to report. `patchassay run SUITE PREDICTIONS` makes some.';
+  return [{ id: 'outcomes', title: 'No results', blocks: [lead(advice)] }];
+}
+
+function executedSections(study: Study, summaries: readonly SystemSummary[], groups: Groups): (Section | undefined)[] {
+  const rated = summaries.filter(({ cases }) => cases > 0);
+  const [leader = '', ...others] = rated.map(({ system }) => system);
+  const comparisons = comparisonsOf(
+    study,
+    others.map((other) => [leader, other]),
+  );
+  const rates = new Map(rated.map(({ system, correct }) => [system, correct.rate ?? 0]));
+  const specOf = (id: string): CaseRecord => study.cases.get(id) as CaseRecord;
+  const headline = resultsOf(study).filter((result) => isHeadline({ spec: specOf(result.case) }));
+  const outcomes = outcomesSection(summaries);
+  return [
+    { ...outcomes, blocks: [...theAnswer(summaries, comparisons), ...outcomes.blocks] },
+    funnelSection(summaries),
+    differencesSection(comparisons, compareGroups(groups, rates)),
+    slicesSection(
+      study,
+      [...rates.keys()],
+      overFixesAmong(headline, (id) => specOf(id).cwe),
+    ),
+  ];
+}
+
+function ratersSection(study: Study): Section | undefined {
+  const blocks = calibrationsOf(ratedInStore(study)).flatMap(calibrationBlocks);
+  return blocks.length > 0 ? { id: 'raters', title: 'Judges and reviewers', blocks } : undefined;
+}
