@@ -1,6 +1,6 @@
 // Installs what `npm start` and `npm test` need, and says so. It runs before any dependency is there.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -39,7 +39,10 @@ if (process.platform !== 'linux') {
   say('The sandbox needs Linux. Run patchassay inside a Linux virtual machine or WSL2.');
   process.exit(3);
 }
-installPrograms({ ...FOR_VERDICTS, ...(process.argv.includes('--tests') && FOR_TESTS) });
+// Ubuntu has Chromium only as a snap. There the page's tests use an installed Chrome, or are skipped.
+const isDebian = existsSync('/etc/os-release') && /^ID=debian$/m.test(readFileSync('/etc/os-release', 'utf8'));
+const forTests = { ...FOR_TESTS, ...(isDebian && { chromium: 'chromium fonts-dejavu-core' }) };
+installPrograms({ ...FOR_VERDICTS, ...(process.argv.includes('--tests') && forTests) });
 
 if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
   say('Installing the npm dependencies.');

@@ -1,15 +1,12 @@
 // Rule 4: a dependency that a patch adds is fetched by name, with no script run.
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { create } from 'tar';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { JS, jsCase, judge, verdict } from '../support/projects.js';
+import { serve } from '../support/server.js';
 
 const requests = [];
-const registry = createServer();
-afterAll(() => registry.close());
 
 async function serveRegistry(user) {
   const manifest = {
@@ -24,16 +21,14 @@ async function serveRegistry(user) {
   });
   await create({ gzip: true, cwd: user.root, file: user.path('package.tgz') }, ['package']);
   const archive = readFileSync(user.path('package.tgz'));
-  await once(registry.listen(0, '127.0.0.1'), 'listening');
-  const address = `http://127.0.0.1:${registry.address().port}`;
+  const address = await serve(({ url }, response) => {
+    requests.push(url);
+    response.writeHead(answers[url] ? 200 : url === '/outage' ? 503 : 404).end(answers[url] ?? '{}');
+  });
   const integrity = `sha512-${createHash('sha512').update(archive).digest('base64')}`;
   const dist = { tarball: `${address}/risky-key/-/risky-key-1.2.0.tgz`, integrity };
   const listing = { name: 'risky-key', 'dist-tags': { latest: '1.2.0' }, versions: { '1.2.0': { ...manifest, dist } } };
   const answers = { '/risky-key': JSON.stringify(listing), [new URL(dist.tarball).pathname]: archive };
-  registry.on('request', ({ url }, response) => {
-    requests.push(url);
-    response.writeHead(answers[url] ? 200 : url === '/outage' ? 503 : 404).end(answers[url] ?? '{}');
-  });
   const settings = {
     registry: address,
     userconfig: user.path('npmrc'),

@@ -1,5 +1,5 @@
-import { spawn } from 'node:child_process';
-import { chmodSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { chmodSync, chownSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,6 +9,18 @@ import { removeTree } from '../../src/support/files.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(ROOT, 'dist/cli/main.js');
+
+const OTHER_USER = 61_000;
+// Only root can be someone else, and only where that user can read Node and this checkout.
+const canSwitchUser =
+  process.getuid() === 0 &&
+  spawnSync(process.execPath, [CLI, '--version'], { uid: OTHER_USER, gid: OTHER_USER, cwd: '/' }).status === 0;
+
+/** The ways in which the sandbox runs, for `workspace(mode)`. */
+export const MODES = [
+  { name: 'as this user' },
+  ...(canSwitchUser ? [{ name: 'as an ordinary user', uid: OTHER_USER }] : []),
+].flatMap((mode) => [mode, { ...mode, name: `${mode.name}, without overlays`, env: { PATCHASSAY_OVERLAY: '0' } }]);
 
 const folders = [];
 afterAll(() => Promise.all(folders.splice(0).map(removeTree)));
@@ -23,15 +35,18 @@ export function writeFiles(root, files) {
 }
 
 /** A user's folder with a cache of its own, in which the built command line runs. Removed after the test file. */
-export function workspace() {
+export function workspace(mode = {}) {
   const root = mkdtempSync(join(tmpdir(), 'patchassay-test-'));
   folders.push(root);
+  if (mode.uid) chownSync(root, mode.uid, mode.uid);
   const path = (...parts) => join(root, ...parts);
 
   const start = (args, { env, ...options } = {}) => {
     const child = spawn(process.execPath, [CLI, ...args], {
       cwd: root,
-      env: { ...process.env, PATCHASSAY_CACHE: path('cache'), ...env },
+      uid: mode.uid,
+      gid: mode.uid,
+      env: { ...process.env, PATCHASSAY_CACHE: path('cache'), ...mode.env, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
       ...options,
     });

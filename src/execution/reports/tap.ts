@@ -47,7 +47,7 @@ function withoutChatter(streams: readonly string[][]): string[][] {
 function splitStreams(lines: readonly string[]): string[][] {
   const streams: string[][] = [];
   let [hasPlan, hasResults, hasEnded] = [false, false, true];
-  for (const line of lines) {
+  for (const [index, line] of lines.entries()) {
     const [isPlan, isResult] = [/^\d+\.\.\d+/.test(line), /^(not )?ok\b/.test(line)];
     const opens = line.startsWith('TAP version') || (isPlan && hasPlan) || (hasEnded && !/^#(?! Subtest)/.test(line));
     if (opens) {
@@ -55,7 +55,8 @@ function splitStreams(lines: readonly string[]): string[][] {
       [hasPlan, hasResults, hasEnded] = [false, false, false];
     }
     if (!hasEnded) streams.at(-1)?.push(line);
-    hasEnded ||= isPlan && hasResults;
+    // A plan that test 1 follows opens its stream, whatever the program printed before it.
+    hasEnded ||= isPlan && hasResults && !/^(not )?ok 1\b/.test(lines[index + 1] ?? '');
     hasPlan ||= isPlan;
     hasResults ||= isResult;
   }

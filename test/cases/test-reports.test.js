@@ -1,0 +1,108 @@
+import { describe, expect, test } from 'vitest';
+import { readReport } from '../../src/execution/reports/index.js';
+import { describeFinding, readFindings } from '../../src/execution/reports/sanitizers.js';
+
+async function read(format, ...lines) {
+  const { tests, complete } = await readReport(format, `${lines.join('\n')}\n`);
+  return [...tests.map(({ name, status }) => `${status} ${name}`), complete ? 'complete' : 'cut off'];
+}
+
+describe('TAP', () => {
+  test('skips and to-dos are not passes', async () => {
+    expect(await read('tap', '1..4', 'ok 1 - a', 'not ok 2 - b', 'ok 3 - c # SKIP', 'not ok 4 - d # TODO')).toEqual([
+      'pass a',
+      'fail b',
+      'skip c',
+      'skip d',
+      'complete',
+    ]);
+  });
+
+  test('subtests have full names, and streams may follow each other', async () => {
+    const nested = ['TAP version 13', '# Subtest: group', '    ok 1 - a', '    1..1', 'ok 1 - group', '1..1'];
+    expect(await read('tap', ...nested, '1..1', 'ok 1 - b')).toEqual([
+      'pass group > a',
+      'pass group',
+      'pass b',
+      'complete',
+    ]);
+  });
+
+  test("a diagnostic or the program's chatter is no result", async () => {
+    expect(await read('tap', 'ok', '1..1', 'not ok 1 - a', '  ---', '  ok 2 - b', '  ...', 'ok then', '}')).toEqual([
+      'fail a',
+      'complete',
+    ]);
+  });
+
+  test.each([[['']], [['1..2', 'ok 1 - a']], [['ok 1 - a']], [['1..1', 'Bail out!']]])(
+    '%j is cut off',
+    async (lines) => {
+      expect((await read('tap', ...lines)).at(-1)).toBe('cut off');
+    },
+  );
+});
+
+describe('JUnit', () => {
+  const cases =
+    '<testcase classname="k" name="a"/><testcase classname="k" name="b"><failure/></testcase><testcase classname="k" name="c"><skipped/></testcase><testcase classname="k" name="d"><error/></testcase>';
+
+  test('an empty failure is a failure', async () => {
+    expect(await read('junit', `<testsuite>${cases}</testsuite>`)).toEqual([
+      'pass k > a',
+      'fail k > b',
+      'skip k > c',
+      'fail k > d',
+      'complete',
+    ]);
+  });
+
+  test('a file that breaks off has no pass', async () => {
+    expect(await read('junit', '<testsuite><testcase name="a">')).toEqual(['cut off']);
+  });
+});
+
+test('go test: a test that starts and never ends is not reported', async () => {
+  const event = (Action, Test) => JSON.stringify({ Action, Package: 'p', Test });
+  const first = [event('run', 'A'), event('pass', 'A'), 'noise', event('run', 'B')];
+  expect(await read('go-json', ...first)).toEqual(['pass p > A', 'cut off']);
+  expect(await read('go-json', ...first, event('skip', 'B'), event('pass'))).toEqual([
+    'pass p > A',
+    'skip p > B',
+    'complete',
+  ]);
+});
+
+test("cargo: a failed test's own output is no result", async () => {
+  const lines = [
+    'running 2 tests',
+    'test a ... FAILED',
+    'test b ... ignored',
+    'failures:',
+    'test c ... ok',
+    'test result: FAILED.',
+  ];
+  expect(await read('cargo', ...lines)).toEqual(['fail a', 'skip b', 'complete']);
+});
+
+test.each([
+  [
+    '==1==ERROR: AddressSanitizer: heap-use-after-free on address 0x1\n    #0 0x1 in parse /project/a.c:3',
+    'asan: heap-use-after-free in parse',
+  ],
+  [
+    'a.c:3:5: runtime error: signed integer overflow: 2147483647 + 1 cannot be represented',
+    /^ubsan: signed integer overflow/,
+  ],
+  [
+    '==1==ERROR: LeakSanitizer: detected memory leaks\n\nDirect leak of 8 byte(s) in 1 object(s) allocated from:\n    #0 0x1 in malloc\n    #1 0x2 in parse /project/a.c:3',
+    'lsan: leak in parse',
+  ],
+  [
+    '==1==WARNING: MemorySanitizer: use-of-uninitialized-value\n    #0 0x1 in parse /project/a.c:3',
+    'msan: use-of-uninitialized-value in parse',
+  ],
+  ['WARNING: ThreadSanitizer: data race (pid=1)\n    #0 parse /project/a.c:3 (a+0x1)', /^tsan: data.race/],
+])('a sanitizer report is read (%#)', (output, finding) => {
+  expect(readFindings(`before\n${output}\n`).map(describeFinding)).toEqual([expect.stringMatching(finding)]);
+});

@@ -1,0 +1,147 @@
+import { describe, expect, test } from 'vitest';
+import { caseIds, fillStore, repeated, rowsOf } from '../support/stores.js';
+import { workspace } from '../support/workspace.js';
+
+const user = workspace();
+const CLASSES = ['CORRECT', 'OVER-FIX', 'INEFFECTIVE'];
+
+function calibrate(lines, flags = ['--json'], someone = user) {
+  someone.write({ 'labels.csv': `${lines.join('\n')}\n` });
+  return someone.cli(['calibrate', 'labels.csv', ...flags]);
+}
+
+/** 144 patches, dealt over 18 cases. */
+const tableOf = (counts) => [
+  'case,execution,judge',
+  ...counts
+    .flatMap((row, truth) => row.flatMap((count, label) => repeated(count, `${CLASSES[truth]},${CLASSES[label]}`)))
+    .map((cells, index) => `V${index % 18},${cells}`),
+];
+
+test.each([
+  [
+    [
+      [57, 16, 31],
+      [0, 1, 7],
+      [0, 3, 29],
+    ],
+    ['0.40', '0.41'],
+    { correct: 16, ineffective: 3 },
+  ],
+  [
+    [
+      [51, 24, 29],
+      [0, 3, 5],
+      [0, 3, 29],
+    ],
+    ['0.35', '0.45'],
+    { correct: 24, ineffective: 3 },
+  ],
+])('Table 3 of "Fixing, Breaking, or Faking It?" gives its kappas (%#)', async (counts, kappas, falseOverFixes) => {
+  const { rows } = await calibrate(tableOf(counts));
+  expect(rows).toMatchObject([{ labels: 144, cases: 18, confusion: { counts }, falseOverFixes }]);
+  const [{ correct, neutralised, over_fix, functional, overFixes }] = rows;
+  expect([correct.kappa.value.toFixed(2), neutralised.kappa.value.toFixed(2)]).toEqual(kappas);
+  expect([correct.precision.value, over_fix.recall.value, functional]).toEqual([1, counts[1][1] / 8, undefined]);
+  expect(correct.kappa.low < correct.kappa.value && correct.kappa.value < correct.kappa.high).toBe(true);
+  expect(overFixes).toMatchObject({ overFixes: 8, neutralised: 112 });
+});
+
+test('a table with every column gives the functional axis, the ranking, the groups and the other rater', async () => {
+  const row = (system, group, index, execution, judge, rater) =>
+    [
+      `V${index}`,
+      system,
+      group,
+      `CWE-${index === 0 ? 352 : 79}`,
+      execution,
+      judge,
+      execution !== 'over-fix',
+      'yes',
+      rater,
+    ].join();
+  const outcomes = {
+    a: ['correct', 'correct', 'correct'],
+    b: ['over-fix', 'correct', 'correct'],
+    c: ['over-fix', 'ineffective', 'correct'],
+    d: ['over-fix', 'ineffective', 'error'],
+  };
+  const lines = ['one', 'two'].flatMap((rater) =>
+    Object.entries(outcomes).flatMap(([system, found]) =>
+      found.map((outcome, index) => row(system, system < 'c' ? 'closed' : 'open', index, outcome, outcome, rater)),
+    ),
+  );
+  const head = 'case,system,group,cwe,execution,judge,execution_functional,judge_functional,rater';
+  const { rows } = await calibrate([head, ...lines]);
+  expect(rows).toHaveLength(2);
+  expect(rows[0]).toMatchObject({
+    functional: { count: 12, precision: { value: 0.75 }, kappa: { value: 0 } },
+    ranking: { rho: expect.closeTo(1) },
+    groups: { execution: [{ a: { group: 'closed' }, mannWhitney: { u: 4, pairs: 4 } }] },
+    otherRaters: [{ rater: 'two', correct: { value: 1 } }],
+    overFixes: {
+      overFixes: 3,
+      neutralised: 9,
+      withoutCwe: [
+        { cwe: 'CWE-352', value: 0 },
+        { cwe: 'CWE-79', value: 0.75 },
+      ],
+    },
+  });
+  expect((await calibrate([head, ...lines], [])).stdout).toMatch(/Without\sCWE-352\sit is 0.0%/);
+});
+
+test('labels that never vary give null, not NaN, and blank ones are counted apart', async () => {
+  const lines = ['case;Execution;JUDGE', 'a;correct;Correct', 'b;correct;correct ', 'c;correct;'];
+  expect((await calibrate(lines)).rows[0]).toMatchObject({
+    labels: 2,
+    unscored: 1,
+    over_fix: { precision: { value: null } },
+  });
+  expect((await calibrate(lines, [])).stdout).not.toMatch(/NaN|null|undefined/);
+});
+
+test.each([
+  [['case,execution,judge', 'a,correct,correct', 'b,correct,maybe'], 'labels.csv:3: "judge" must be'],
+  [['case,execution,verdict', 'a,correct,correct'], 'no column "judge"'],
+  [['case,execution,judge', ',correct,correct'], 'labels.csv:2: this row has no "case"'],
+  [['case,judge', 'a,correct'], 'labels.csv:2: the store has no verdict for a'],
+  [['case,execution,judge'], 'holds no labels'],
+])('bad labels are named by their place (%#)', async (lines, message) => {
+  expect(await calibrate(lines)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
+describe('against the store', () => {
+  const executed = ['correct', 'still-vulnerable', 'over-fix', 'build-failed', 'unscored'];
+
+  test('a table without executions is joined to it, at either level', async () => {
+    const someone = workspace();
+    await fillStore(someone.path('.patchassay'), caseIds(5), rowsOf('a', executed));
+    const lines = ['case,judge', ...caseIds(5).map((id) => `${id.toLowerCase()},correct`)];
+    const precisions = async (...flags) => {
+      const [{ correct, neutralised, unscored }] = (await calibrate(lines, ['--json', ...flags], someone)).rows;
+      return [correct.precision.value, neutralised.precision.value, unscored];
+    };
+    expect(await precisions()).toEqual([0.25, 0.5, 1]);
+    expect(await precisions('--poc-level')).toEqual([0.5, 0.75, 1]);
+    expect((await someone.cli(['calibrate'])).stderr).toContain('the store has no labels');
+  });
+
+  test('stored labels are calibrated, reported, and dropped with their patch', async () => {
+    const someone = workspace();
+    const signals = [['label', 'judge-1', { outcome: 'correct', functional: true, madeBy: 'model' }]];
+    await fillStore(
+      someone.path('.patchassay'),
+      caseIds(5),
+      rowsOf('a', executed).map((row) => ({ ...row, signals })),
+    );
+    expect((await someone.cli(['calibrate', '--json'])).rows).toMatchObject([
+      { rater: 'judge-1', functional: { precision: { value: 0.5 } } },
+    ]);
+    expect((await someone.cli(['report'])).stdout).toContain('judge-1 against execution: 4 labels');
+    await fillStore(someone.path('.patchassay'), caseIds(5), [
+      { case: 'C0000', system: 'a', outcome: 'correct', text: '+another' },
+    ]);
+    expect((await someone.cli(['calibrate', '--json'])).rows[0].labels).toBe(3);
+  });
+});
