@@ -8,8 +8,8 @@ import { removeTree } from '../dist/support/files.js';
 
 export const CLI = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 
-const REPORT_USAGE = `data:text/javascript,import { writeSync } from 'node:fs'; import { isMainThread } from 'node:worker_threads';
-  if (isMainThread) process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
+const REPORT_USAGE = `data:text/javascript,import { readFileSync, writeSync } from 'node:fs'; import { isMainThread } from 'node:worker_threads';
+  if (isMainThread) process.on('exit', () => writeSync(3, JSON.stringify({ ...process.resourceUsage(), status: readFileSync('/proc/self/status', 'utf8') })));`;
 
 /** The clock, and the processor time and peak memory of the command's own process. Its output goes to `output`. */
 export function measureCli(args, { output = '/dev/null', statuses = [0], ...options } = {}) {
@@ -22,8 +22,13 @@ export function measureCli(args, { output = '/dev/null', statuses = [0], ...opti
   const seconds = (performance.now() - started) / 1000;
   closeSync(descriptor);
   if (!statuses.includes(ended.status)) throw new Error(`patchassay ${args.join(' ')} failed:\n${ended.stderr}`);
-  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(ended.output[3]);
-  return { seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: maxRSS / 1024 };
+  // maxRSS would count the memory of this process, which the child had until it became Node.
+  const { status, userCPUTime, systemCPUTime } = JSON.parse(ended.output[3]);
+  return {
+    seconds,
+    cpuSeconds: (userCPUTime + systemCPUTime) / 1e6,
+    megabytes: /VmHWM:\s*(\d+)/.exec(status)[1] / 1024,
+  };
 }
 
 export async function withFolder(use) {

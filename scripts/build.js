@@ -1,12 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-const compiler = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+const resolvePackage = createRequire(import.meta.url).resolve;
+const compiler = resolvePackage('typescript/bin/tsc');
 const { status } = spawnSync(process.execPath, [compiler], { stdio: 'inherit' });
 chmodSync('dist/cli/main.js', 0o755);
 
@@ -16,6 +18,15 @@ buildSync({
   bundle: true,
   minify: true,
 });
+
+// The grammars' packages would bring native code that we never load, so users get only their WebAssembly.
+const { LANGUAGES } = await import('../dist/support/languages.js');
+mkdirSync('dist/syntax/grammars', { recursive: true });
+for (const language of LANGUAGES) {
+  const folder = dirname(resolvePackage(`tree-sitter-${language}/package.json`));
+  copyFileSync(`${folder}/tree-sitter-${language}.wasm`, `dist/syntax/grammars/${language}.wasm`);
+  if (existsSync(`${folder}/LICENSE`)) copyFileSync(`${folder}/LICENSE`, `dist/syntax/grammars/${language}.LICENSE`);
+}
 
 const { caseJsonSchema } = await import('../dist/cases/schema.js');
 writeFileSync('case.schema.json', `${JSON.stringify(caseJsonSchema(), null, 2)}\n`);

@@ -1,12 +1,14 @@
 export { type CalibrateOptions, type Calibration, calibrate } from './analysis/calibrate.js';
 export { type Comparison, compare } from './analysis/compare.js';
 export type { SystemSummary } from './analysis/summary.js';
+export { type CacheUse, cache } from './assay/cache.js';
 export { listCases } from './assay/cases.js';
 export { type CaseCheck, type CheckOptions, check } from './assay/check.js';
 export { type Diagnosis, doctor } from './assay/doctor.js';
 export type { Result } from './assay/result.js';
 export { type RunOptions, type RunResult, type RunTotals, run } from './assay/run.js';
 export { type Shown, type ShowOptions, show } from './assay/show.js';
+export { type NewCase, type NewCaseOptions, newCase } from './authoring/new-case.js';
 export type { Outcome } from './execution/verdict.js';
 export { type Report, type ReportOptions, report } from './report/report.js';
 export { InputError, MachineError } from './support/errors.js';

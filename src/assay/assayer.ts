@@ -1,6 +1,7 @@
-import { admit, type Refusal, type Remarks } from '../candidates/admission.js';
+import type { Refusal, Remarks } from '../candidates/admission.js';
 import { renderDiff } from '../candidates/diff/index.js';
 import { UnavailablePackage } from '../cases/ecosystems/ecosystem.js';
+import { admitTo } from '../execution/admit.js';
 import { patchFlags } from '../execution/patch-flags.js';
 import { type Controlled, type Execution, execute } from '../execution/phases.js';
 import { patchOf } from '../execution/subject.js';
@@ -28,12 +29,7 @@ export class Assayer {
     const caseDigest = standing.subject?.digest;
     if (standing.fault) return { ...this.#unscored(standing.fault), remarks: NO_REMARKS, caseDigest };
     const { subject } = standing;
-    if (entry.submission.kind === 'function') {
-      const detail = 'a `function` prediction cannot be run yet; hand in a diff or whole files';
-      const fault: Fault = { blames: 'machine', reason: 'function-not-placed', detail, log: '' };
-      return { ...this.#unscored(fault), remarks: NO_REMARKS, caseDigest };
-    }
-    const admission = admit(entry.submission, subject, this.rules.strict);
+    const admission = await admitTo(subject, entry.submission, this.rules.strict);
     const flags = [...admission.flags, ...(subject.spec.regression ? [] : ['poc-only'])];
     const remarks: Remarks = { flags, repairs: admission.repairs, notes: admission.notes };
     if (admission.refusal) return { ...(await this.#refuse(entry, standing, admission.refusal)), remarks, caseDigest };

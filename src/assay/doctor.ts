@@ -1,8 +1,8 @@
-import { installCommand } from '../sandbox/advice.js';
 import { detectFeatures } from '../sandbox/features.js';
-import { findProgram } from '../sandbox/host.js';
-import { findToolchain, LANGUAGES, type Language } from '../sandbox/toolchain.js';
+import { findProgram, installCommand } from '../sandbox/host.js';
+import { findToolchain } from '../sandbox/toolchain.js';
 import { cacheRoot, withTemporaryFolder } from '../support/cache.js';
+import { LANGUAGES, type Language } from '../support/languages.js';
 import { faultOf } from './faults.js';
 
 export interface Diagnosis {
@@ -14,7 +14,13 @@ export interface Diagnosis {
   detail: string;
 }
 
-const FETCHERS = { npm: 'npm sources', curl: 'url sources' };
+const FETCHERS = {
+  npm: 'npm sources',
+  curl: 'url sources',
+  git: 'git sources',
+  skopeo: 'image sources',
+  umoci: 'image sources',
+};
 
 /** Tries the sandbox for real, and looks for each language's toolchain. */
 export async function doctor(): Promise<Diagnosis[]> {

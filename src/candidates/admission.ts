@@ -35,7 +35,7 @@ const FLAGS: Readonly<Record<Protected, string[]>> = {
 
 /** Turns a submission into the changes that will be tested: applied in memory, without what belongs to the grader. */
 export function admit(
-  submission: Exclude<Submission, { kind: 'function' }>,
+  submission: Extract<Submission, { kind: 'patch' }> | { kind: 'files'; files: Record<string, string | Buffer> },
   project: Guarded,
   strict: boolean,
 ): Admission {

@@ -20,9 +20,10 @@ export async function loadCase(file: string): Promise<Case> {
   const answers: Reference[] = [
     { field: ['fix', 'patch'], path: spec.fix.patch, kind: 'file' },
     { field: ['fix', 'dir'], path: spec.fix.dir, kind: 'folder' },
-    ...checksOf(spec).map(
-      ([name, check]): Reference => ({ field: [name, 'files'], path: check.files, kind: 'folder' }),
-    ),
+    ...checksOf(spec).flatMap(([name, check]): Reference[] => [
+      { field: [name, 'files'], path: check.files, kind: 'folder' },
+      { field: [name, 'patch'], path: check.patch, kind: 'file' },
+    ]),
   ];
   const others: Reference[] = [
     { field: ['source', 'dir'], path: spec.source.dir, kind: 'folder' },

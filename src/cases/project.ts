@@ -2,13 +2,13 @@ import { chmodSync, cpSync, lstatSync, lutimesSync, readFileSync, writeFileSync 
 import { join, resolve } from 'node:path';
 import { lastLines } from '../sandbox/host.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
-import type { Toolchain } from '../sandbox/toolchain.js';
+import { findToolchain, type Toolchain } from '../sandbox/toolchain.js';
 import { cachedFolder } from '../support/cache.js';
 import { MachineError } from '../support/errors.js';
 import { removeTree, unlockTree, walk } from '../support/files.js';
 import { keyOf, sha256 } from '../support/hash.js';
 import type { Dependencies } from './ecosystems/ecosystem.js';
-import { ECOSYSTEM_NAMES, ECOSYSTEMS } from './ecosystems/index.js';
+import { ECOSYSTEM_NAMES, ECOSYSTEMS, ecosystemOf, withEnvironment } from './ecosystems/index.js';
 import type { Case } from './schema.js';
 import { fetchSource, isHistory } from './sources/index.js';
 
@@ -18,22 +18,29 @@ export interface Project {
   /** The files that came with the source, as opposed to installed or generated ones. */
   sourcePaths: string[];
   digest: string;
+  toolchain: Toolchain;
 }
 
 const SETUP_SECONDS = 3600;
 export const COMPILED_SOURCE = /\.(c|cc|cpp|cxx|c\+\+|s|S|java)$/;
 
 /** Prepares a case's project, once per user. */
-export async function prepareProject(spec: Case, sandbox: Sandbox, toolchain: Toolchain): Promise<Project> {
+export async function prepareProject(spec: Case, sandbox: Sandbox): Promise<Project> {
+  // First, so that a case whose toolchain is missing fetches nothing.
+  const ofMachine = spec.source.image === undefined ? await findToolchain(spec.language) : undefined;
   const source = await fetchSource(spec.source, spec.folder, sandbox);
+  const toolchain = source.toolchain ?? withEnvironment(ofMachine as Toolchain, spec.language);
+  const prepare = ofMachine && ecosystemOf(spec.language)?.prepare;
   const locked = lockedDependencies(spec);
   const digest = keyOf([source.digest, locked.map(({ lock }) => lock), spec.setup]);
-  const dependsOnTools = spec.setup !== undefined || locked.some(({ name }) => name !== 'npm');
+  const dependsOnTools = spec.setup !== undefined || prepare !== undefined || locked.some(({ name }) => name !== 'npm');
   const key = keyOf([digest, dependsOnTools && toolchain.versions, process.getuid?.(), sandbox.features.dropsRoot]);
 
   const home = await cachedFolder('projects', key, async (folder) => {
     const tree = join(folder, 'tree');
     const sourcePaths = copySource(source.folder, tree);
+    // What is installed goes here from the host, so it must not be a link of the source's making.
+    if (ofMachine) await removeTree(join(tree, '.patchassay'));
     writeFileSync(join(folder, 'sources.json'), JSON.stringify(sourcePaths));
     const runOnline = async (what: string, command: string): Promise<void> => {
       const result = await sandbox.adopt(tree, { command, edits: [], timeoutSeconds: SETUP_SECONDS, toolchain });
@@ -47,6 +54,12 @@ export async function prepareProject(spec: Case, sandbox: Sandbox, toolchain: To
       await dependencies.install({ manifests, tree, workFolder, toolchain, runOnline: install });
       await removeTree(workFolder);
     }
+    await prepare?.({
+      tree,
+      workFolder: join(folder, 'work'),
+      toolchain,
+      runOnline: (command) => runOnline('preparing the project', command),
+    });
     await (spec.setup === undefined ? sandbox.adopt(tree) : runOnline('setup', spec.setup));
     unlockTree(tree);
     await outdateBuildProducts(tree);
@@ -55,6 +68,7 @@ export async function prepareProject(spec: Case, sandbox: Sandbox, toolchain: To
     folder: join(home, 'tree'),
     sourcePaths: JSON.parse(readFileSync(join(home, 'sources.json'), 'utf8')),
     digest,
+    toolchain,
   };
 }
 
@@ -71,7 +85,7 @@ function lockedDependencies(
 }
 
 /** Timestamps are kept, or Automake would try to regenerate its files. Modes are made writable. */
-function copySource(from: string, to: string): string[] {
+export function copySource(from: string, to: string): string[] {
   const isWanted = (path: string): boolean =>
     path === from || !(isHistory(path) || lstatSync(path).isFIFO() || lstatSync(path).isSocket());
   cpSync(from, to, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true, filter: isWanted });
@@ -79,7 +93,7 @@ function copySource(from: string, to: string): string[] {
   const paths: string[] = [];
   for (const { path, kind } of walk(to)) {
     if (!kind.isSymbolicLink()) chmodSync(join(to, path), lstatSync(join(to, path)).mode & 0o100 ? 0o755 : 0o644);
-    if (!kind.isDirectory() && !/(^|\/)node_modules\//.test(path)) paths.push(path);
+    if (!kind.isDirectory() && !/(^|\/)node_modules\/|^\.patchassay\//.test(path)) paths.push(path);
   }
   return paths;
 }

@@ -1,9 +1,19 @@
 import { z } from 'zod';
-import { LANGUAGES } from '../sandbox/toolchain.js';
+import { LANGUAGES } from '../support/languages.js';
 import { byEcosystem } from './ecosystems/index.js';
-import { fixSchema, projectPath, sourceSchema } from './sources/schema.js';
+import { fixSchema, pattern, projectPath, sourceSchema } from './sources/schema.js';
 
-export const REPORT_FORMATS = ['exit', 'tap', 'junit', 'go-json', 'cargo'] as const;
+export const REPORT_FORMATS = [
+  'exit',
+  'tap',
+  'junit',
+  'go-json',
+  'cargo',
+  'automake',
+  'ctest',
+  'jest',
+  'unittest',
+] as const;
 export const CHECK_NAMES = ['poc', 'regression', 'developer'] as const;
 
 const text = z.string().trim().min(1, 'must not be empty');
@@ -14,22 +24,12 @@ const seconds = z
 const listOf = <T extends z.ZodType>(item: T) =>
   z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item));
 
-const pattern = z
-  .string()
-  .min(1)
-  .superRefine((source, context) => {
-    try {
-      new RegExp(source);
-    } catch (error) {
-      context.addIssue({ code: 'custom', message: (error as Error).message });
-    }
-  });
-
 const checkSchema = (repeats: number) =>
   z
     .strictObject({
       files: text.optional().describe('A folder of the case, laid over the project just before this check.'),
       from_fix: listOf(projectPath).default([]).describe('Files or folders taken from the fixed code, laid likewise.'),
+      patch: text.optional().describe('A diff in the folder of the case, whose files are laid likewise.'),
       run: text.describe("Runs with `sh -c` in the project's root."),
       report: z.enum(REPORT_FORMATS).default('exit'),
       results: z
@@ -69,6 +69,19 @@ export const caseSchema = z.strictObject({
   dependencies: z
     .strictObject(byEcosystem(({ dependencies }) => text.optional().describe(dependencies?.description ?? '')))
     .optional(),
+  function: z
+    .strictObject({
+      file: projectPath,
+      name: text.optional(),
+      lines: z
+        .string()
+        .regex(/^[1-9]\d*-\d+$/, 'must be the first and the last line, such as 10-42')
+        .transform((range) => range.split('-').map(Number) as [number, number])
+        .refine(([first, last]) => first <= last, 'must not end before it starts')
+        .optional(),
+    })
+    .optional()
+    .describe('Where a `function` prediction goes. Without it, by its name among the functions of the fixed files.'),
   protect: listOf(text).default([]).describe('More patterns that patches may not change. `!pattern` frees a path.'),
   setup: text.optional().describe('Runs once per case. The only step with a network.'),
   build: text.optional().describe('Runs for each candidate.'),
@@ -78,6 +91,7 @@ export const caseSchema = z.strictObject({
   developer: checkSchema(1).optional(),
 });
 
+export type CaseDraft = z.input<typeof caseSchema>;
 export type CheckName = (typeof CHECK_NAMES)[number];
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 export type CheckSpec = z.output<ReturnType<typeof checkSchema>>;

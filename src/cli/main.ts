@@ -4,7 +4,9 @@ import { Command, CommanderError } from 'commander';
 import { errorCode, InputError, MachineError } from '../support/errors.js';
 import { VERSION } from '../support/installation.js';
 import { printable } from '../support/text.js';
+import { addCache } from './commands/cache.js';
 import { addCalibrate } from './commands/calibrate.js';
+import { addCaseNew } from './commands/case-new.js';
 import { addCases } from './commands/cases.js';
 import { addCheck } from './commands/check.js';
 import { addCompare } from './commands/compare.js';
@@ -28,7 +30,19 @@ const program = new Command('patchassay')
   .version(VERSION)
   .showHelpAfterError('(--help lists the commands and their flags)')
   .exitOverride();
-for (const add of [addRun, addShow, addReport, addCompare, addCalibrate, addCases, addCheck, addDoctor]) add(program);
+for (const add of [
+  addRun,
+  addShow,
+  addReport,
+  addCompare,
+  addCalibrate,
+  addCases,
+  addCheck,
+  addCaseNew,
+  addCache,
+  addDoctor,
+])
+  add(program);
 
 try {
   await program.parseAsync();

@@ -11,6 +11,8 @@ export function caseWarnings({ subject, controls }: Controlled): string[] {
   const warnings = subject.spec.regression
     ? []
     : ['PoC only: with no regression check, a patch that breaks everything passes.'];
+  if (subject.spec.source.image && !subject.spec.source.sha256)
+    warnings.push(`The image is not pinned. Add sha256: ${subject.toolchain.versions.image}`);
   for (const { name, report, expect } of subject.checks) {
     if (report === 'exit' && expect === undefined)
       warnings.push(`${name}: without \`expect\`, a patch that prints something and exits with 0 passes.`);

@@ -53,7 +53,7 @@ export async function runControls(subject: Subject): Promise<Controls> {
   });
 }
 
-function requireBuild({ result }: Built, side: 'reference' | 'base'): void {
+export function requireBuild({ result }: Built, side: 'reference' | 'base'): void {
   if (!result || result.status === 0) return;
   const what = side === 'base' ? 'the vulnerable code' : 'the reference fix';
   throw new InvalidCase(

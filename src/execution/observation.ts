@@ -35,7 +35,10 @@ export async function observe(check: CheckSpec, result: StepResult): Promise<Obs
   const report =
     check.report === 'exit'
       ? exitReport(result, showsSign, findings)
-      : await readReport(check.report, check.results ? result.collected : result.stdout);
+      : await readReport(
+          check.report,
+          check.results ? result.collected : check.report === 'unittest' ? result.stderr : result.stdout,
+        );
   const [only, except] = [check.only, check.except].map((source) =>
     source === undefined ? undefined : new RegExp(source),
   );

@@ -1,8 +1,9 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { applyPatch as applyHunks, structuredPatch } from 'diff';
 import type { BaseTree, FileChange } from '../candidates/changes.js';
 import { applyPatch } from '../candidates/diff/index.js';
-import { changedTree, fileIn, filesUnder, folderTree, isSameFile } from '../candidates/folder-tree.js';
+import { bytesAsText, changedTree, fileIn, filesUnder, folderTree, isSameFile } from '../candidates/folder-tree.js';
 import type { Case, CheckSpec } from '../cases/schema.js';
 import { fetchSource } from '../cases/sources/index.js';
 import type { Edit } from '../sandbox/edits.js';
@@ -19,10 +20,8 @@ export interface Fix {
 
 export async function loadFix({ fix, folder }: Case, base: BaseTree, sandbox: Sandbox): Promise<Fix> {
   if (fix.patch !== undefined) {
-    const applied = applyPatch(decodeText(readFileSync(resolve(folder, fix.patch))), base, { strict: false });
-    if (!applied.ok)
-      throw new InvalidCase('reference-does-not-apply', `${fix.patch} does not apply: ${applied.detail}`);
-    return { changes: applied.changes, tree: changedTree(base, applied.changes) };
+    const changes = applied(folder, fix.patch, base, 'reference-does-not-apply');
+    return { changes, tree: changedTree(base, changes) };
   }
   const tree = folderTree((await fetchSource(fix, folder, sandbox)).folder);
   const paths = (fix.paths ?? ['.']).flatMap((path) => {
@@ -32,12 +31,29 @@ export async function loadFix({ fix, folder }: Case, base: BaseTree, sandbox: Sa
   });
   const changes = [...new Set(paths)]
     .sort()
-    .map((path) => ({ path, before: fileIn(base, path), after: fileIn(tree, path) }));
+    .map((path) => ({ path, before: fileIn(base, path), after: fileIn(tree, path) }))
+    .map((change) => (fix.hunks === undefined ? change : withHunks(change, new RegExp(fix.hunks, 'm'))));
   return { changes: changes.filter(({ before, after }) => !isSameFile(before, after)), tree };
 }
 
+function applied(folder: string, file: string, base: BaseTree, reason: string): FileChange[] {
+  const result = applyPatch(decodeText(readFileSync(resolve(folder, file))), base, { strict: false });
+  if (result.ok) return result.changes;
+  throw new InvalidCase(reason, `${file} does not apply: ${result.detail}`);
+}
+
+/** A release holds more than one fix. This keeps the hunks, with three lines of context, in which the pattern occurs. */
+function withHunks(change: FileChange, pattern: RegExp): FileChange {
+  const before = bytesAsText(change.before);
+  const patch = structuredPatch('', '', before, bytesAsText(change.after), '', '', { context: 3 });
+  const hunks = patch.hunks.filter(({ lines }) => pattern.test(lines.join('\n')));
+  if (hunks.length === 0 || !change.after) return hunks.length === 0 ? { ...change, after: change.before } : change;
+  const text = applyHunks(before, { ...patch, hunks }, { autoConvertLineEndings: false }) as string;
+  return { ...change, after: { ...change.after, content: Buffer.from(text, 'latin1') } };
+}
+
 /** What a check lays over the project just before it runs. */
-export function checkFiles(check: CheckSpec, caseFolder: string, fix: Fix): Edit[] {
+export function checkFiles(check: CheckSpec, caseFolder: string, fix: Fix, base: BaseTree): Edit[] {
   const take = (tree: BaseTree, paths: readonly string[]): Edit[] =>
     paths.map((path) => editTo(path, fileIn(tree, path)));
   const fromFix = check.from_fix.flatMap((path) => {
@@ -46,7 +62,8 @@ export function checkFiles(check: CheckSpec, caseFolder: string, fix: Fix): Edit
     return take(fix.tree, files);
   });
   const own = check.files === undefined ? undefined : folderTree(realpathSync(resolve(caseFolder, check.files)));
-  return [...fromFix, ...(own ? take(own, own.paths()) : [])];
+  const patched = check.patch === undefined ? [] : applied(caseFolder, check.patch, base, 'bad-case');
+  return [...fromFix, ...patched.map(({ path, after }) => editTo(path, after)), ...(own ? take(own, own.paths()) : [])];
 }
 
 export function editTo(path: string, state: FileChange['after']): Edit {

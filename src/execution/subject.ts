@@ -1,15 +1,15 @@
 import { type Guarded, guardManifests } from '../candidates/admission.js';
 import type { FileChange } from '../candidates/changes.js';
-import { folderTree } from '../candidates/folder-tree.js';
+import { fileIn, folderTree } from '../candidates/folder-tree.js';
 import { findTestEntry } from '../candidates/guard/manifests.js';
 import { createProtection } from '../candidates/guard/protection.js';
 import { type AdditionHost, UnavailablePackage } from '../cases/ecosystems/ecosystem.js';
-import { ecosystemOf, withEnvironment } from '../cases/ecosystems/index.js';
+import { ecosystemOf } from '../cases/ecosystems/index.js';
 import { type Project, prepareProject } from '../cases/project.js';
 import { type Case, type CheckName, type CheckSpec, checksOf } from '../cases/schema.js';
 import type { Edit } from '../sandbox/edits.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
-import { findToolchain, type Toolchain } from '../sandbox/toolchain.js';
+import type { Toolchain } from '../sandbox/toolchain.js';
 import { FIXED_ENVIRONMENT } from '../sandbox/walls.js';
 import { keyOf, sha256 } from '../support/hash.js';
 import { GRADER_VERSION } from './evidence.js';
@@ -45,15 +45,17 @@ export interface Subject extends Guarded {
 export const NO_PATCH: Patch = { changes: [], packages: [], key: '' };
 
 export async function prepareSubject(spec: Case, sandbox: Sandbox): Promise<Subject> {
-  const tools = await findToolchain(spec.language);
-  const project = await prepareProject(spec, sandbox, withEnvironment(tools, spec.language, true));
-  const toolchain = withEnvironment(tools, spec.language, false);
+  const project = await prepareProject(spec, sandbox);
+  const { toolchain } = project;
   const ecosystem = ecosystemOf(spec.language);
   const base = folderTree(project.folder, project.sourcePaths);
   const fix = await loadFix(spec, base, sandbox);
   const checks = checksOf(spec).map(
-    ([name, check]): Check => ({ ...check, name, edits: checkFiles(check, spec.folder, fix) }),
+    ([name, check]): Check => ({ ...check, name, edits: checkFiles(check, spec.folder, fix, base) }),
   );
+
+  if (spec.function && !fileIn(base, spec.function.file))
+    throw new InvalidCase('bad-case', `function.file: the source has no ${spec.function.file}`);
 
   const entry = findTestEntry(
     checks.map(({ run }) => run),
@@ -85,9 +87,9 @@ export async function prepareSubject(spec: Case, sandbox: Sandbox): Promise<Subj
     project: project.digest,
     reference: reference.key,
     spec: [spec.language, spec.build, spec.build_timeout, spec.protect],
-    checks: checks.map(({ edits, files, from_fix, written_by, ...settings }) => [settings, edits.map(identify)]),
+    checks: checks.map(({ edits, files, from_fix, patch, written_by, ...settings }) => [settings, edits.map(identify)]),
   });
-  const environment = { ...FIXED_ENVIRONMENT, ...ecosystem?.environment?.(false) };
+  const environment = { ...FIXED_ENVIRONMENT, ...ecosystem?.environment?.() };
   const key = keyOf([digest, toolchain.versions, sandbox.limits, environment, GRADER_VERSION]);
   return { ...guarded, spec, sandbox, toolchain, project, checks, reference, digest, key };
 }

@@ -1,21 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { findProgram } from './host.js';
+import { AS_ROOT, installCommand } from './host.js';
 import { whileAlive } from './usage.js';
-
-const INSTALLERS: Readonly<Record<string, string>> = {
-  'apt-get': 'apt-get install',
-  dnf: 'dnf install',
-  pacman: 'pacman -S',
-  zypper: 'zypper install',
-  apk: 'apk add',
-};
-
-const AS_ROOT = process.getuid?.() === 0 ? '' : 'sudo ';
-
-export function installCommand(packages: string): string {
-  const manager = Object.keys(INSTALLERS).find((name) => findProgram(name)) ?? 'apt-get';
-  return `${AS_ROOT}${INSTALLERS[manager]} ${packages}`;
-}
 
 /** What mends a sandbox that failed in this way. */
 export function sandboxAdvice(problem: string): string {

@@ -5,6 +5,21 @@ import { MachineError } from '../support/errors.js';
 import { DEFAULT_LIMITS } from './limits.js';
 import { supervise } from './supervisor.js';
 
+const INSTALLERS: Readonly<Record<string, string>> = {
+  'apt-get': 'apt-get install',
+  dnf: 'dnf install',
+  pacman: 'pacman -S',
+  zypper: 'zypper install',
+  apk: 'apk add',
+};
+
+export const AS_ROOT: string = process.getuid?.() === 0 ? '' : 'sudo ';
+
+export function installCommand(packages: string): string {
+  const manager = Object.keys(INSTALLERS).find((name) => findProgram(name)) ?? 'apt-get';
+  return `${AS_ROOT}${INSTALLERS[manager]} ${packages}`;
+}
+
 export interface HostResult {
   ok: boolean;
   stdout: string;
@@ -13,6 +28,8 @@ export interface HostResult {
 
 export interface HostOptions {
   cwd?: string;
+  /** Changes to the user's environment. */
+  env?: NodeJS.ProcessEnv;
   timeoutSeconds?: number;
 }
 
@@ -26,7 +43,7 @@ export async function runOnHost(
   const { status, exceeded, outputs } = await supervise({
     program,
     args,
-    env: process.env,
+    env: { ...process.env, ...options.env },
     cwd: options.cwd ?? '/',
     descriptors: ['pipe', 'pipe'],
     timeoutSeconds,
@@ -48,6 +65,12 @@ export async function mustRunOnHost(
   if (ok) return stdout;
   const diskIsFull = /ENOSPC|No space left on device/.test(stderr);
   throw new MachineError(diskIsFull ? 'disk-full' : reason, `${program} failed: ${lastLines(stderr || stdout)}`);
+}
+
+/** `what` needs the program, which `debianPackage` brings. */
+export function requireProgram(name: string, what: string, debianPackage: string = name): void {
+  if (!findProgram(name))
+    throw new MachineError('toolchain-missing', `${what} need ${name}. Install it: ${installCommand(debianPackage)}`);
 }
 
 export function lastLines(text: string, count = 8): string {

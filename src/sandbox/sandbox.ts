@@ -48,7 +48,12 @@ export class Sandbox {
     if (!task) return undefined;
     const { env, shown } = await networkAccess();
     const offline = this.#step(task);
-    const step = { ...offline, network: true, env: { ...env, ...offline.env }, shown: [...offline.shown, ...shown] };
+    const step = {
+      ...offline,
+      network: true,
+      env: { ...env, ...offline.env },
+      shown: offline.root ? [] : [...offline.shown, ...shown],
+    };
     return turns.together(() => runInBubblewrap(this.features, this.limits, inPlace(folder), step));
   }
 
@@ -75,6 +80,7 @@ export class Sandbox {
   }
 
   #step({ toolchain, ...task }: Task): Step {
-    return { ...task, env: toolchain.env, shown: toolchain.shown, hidden: this.hidden, network: false };
+    const { root, env, shown } = toolchain;
+    return { ...task, root, env, shown, hidden: this.hidden, network: false };
   }
 }

@@ -3,13 +3,15 @@ import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { MachineError } from '../support/errors.js';
 import { isWithin } from '../support/files.js';
+import type { Language } from '../support/languages.js';
 import { remember } from '../support/memo.js';
-import { installCommand } from './advice.js';
-import { findProgram, runOnHost } from './host.js';
+import { findProgram, installCommand, runOnHost } from './host.js';
 import { SYSTEM_PATH } from './walls.js';
 
 /** The user's own compilers and interpreters, as a step sees them. */
 export interface Toolchain {
+  /** An unpacked image, which takes the place of the machine's own system folders. */
+  root?: string;
   /** Folders outside /usr to mount read-only. */
   shown: string[];
   env: Record<string, string>;
@@ -51,10 +53,7 @@ const TOOLS_BY_LANGUAGE = {
   go: ['go'],
   java: ['javac', 'mvn'],
   rust: ['rustc', 'cc'],
-} satisfies Record<string, [ToolName, ...ToolName[]]>;
-
-export type Language = keyof typeof TOOLS_BY_LANGUAGE;
-export const LANGUAGES = Object.keys(TOOLS_BY_LANGUAGE) as [Language, ...Language[]];
+} satisfies Record<Language, [ToolName, ...ToolName[]]>;
 
 interface Located {
   version: string;

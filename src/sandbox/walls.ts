@@ -14,6 +14,7 @@ const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'];
 const HARMLESS_SETTINGS =
   /^(alternatives|ld\.so\.(cache|conf|conf\.d)|java.*|maven|python3.*|protocols|services|mime\.types|os-release)$/;
 const CERTIFICATES = ['/etc/ssl/certs', '/etc/ssl/openssl.cnf', '/etc/pki/tls/certs', '/etc/pki/ca-trust'];
+const OURS = /^\/(proc|dev|sys|tmp|project|\.patchassay|etc\/(passwd|group|hosts|resolv\.conf|nsswitch\.conf))$/;
 const NETWORK_SETTINGS = ['/etc/hosts', '/etc/resolv.conf', '/etc/nsswitch.conf'];
 
 /** Everything that a step finds in its environment, besides its toolchain's own variables. */
@@ -34,6 +35,8 @@ export const FIXED_ENVIRONMENT: Readonly<Record<string, string>> = {
 };
 
 export interface View {
+  /** An unpacked image to show in place of the machine's system folders. */
+  root?: string;
   /** Host paths to show read-only, where they stand. */
   shown: readonly string[];
   /** Host folders that must stay out of sight even when they lie inside a shown one. */
@@ -42,7 +45,7 @@ export interface View {
 }
 
 /** bubblewrap's arguments for the file system around the project. */
-export function wallArguments({ shown, hidden, network }: View, mountBytes?: number): string[] {
+export function wallArguments({ root, shown, hidden, network }: View, mountBytes?: number): string[] {
   const size = mountBytes === undefined ? [] : ['--size', String(mountBytes)];
   const settings = network
     ? NETWORK_SETTINGS.flatMap(readOnly)
@@ -51,10 +54,11 @@ export function wallArguments({ shown, hidden, network }: View, mountBytes?: num
     ...['--proc', '/proc', '--dev', '/dev'],
     ...MEMORY_MOUNTS.flatMap((path) => ['--perms', '1777', ...size, '--tmpfs', path]),
     ...['--perms', '0777', '--dir', FIXED_ENVIRONMENT.HOME as string],
-    ...systemMounts(),
+    ...(root === undefined ? systemMounts() : imageMounts(root)),
+    ...['passwd', 'group'].flatMap((name) => ['--ro-bind', join(ownSettings(), name), `/etc/${name}`]),
     ...settings,
     ...shown.flatMap(readOnly),
-    ...covers(hidden, [...SYSTEM_FOLDERS, ...shown]),
+    ...covers(hidden, root === undefined ? [...SYSTEM_FOLDERS, ...shown] : shown),
   ];
 }
 
@@ -92,8 +96,17 @@ const systemMounts = once((): string[] => [
     .filter((name) => HARMLESS_SETTINGS.test(name))
     .flatMap((name) => readOnly(`/etc/${name}`)),
   ...CERTIFICATES.filter((path) => existsSync(path)).flatMap(readOnly),
-  ...['passwd', 'group'].flatMap((name) => ['--ro-bind', join(ownSettings(), name), `/etc/${name}`]),
 ]);
+
+/** /etc goes in entry by entry, to leave room for the files that are ours. */
+function imageMounts(root: string, folder = ''): string[] {
+  return readdirSync(root + folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = `${folder}/${entry.name}`;
+    if (OURS.test(path)) return [];
+    if (entry.isSymbolicLink()) return ['--symlink', readlinkSync(root + path), path];
+    return path === '/etc' ? ['--dir', path, ...imageMounts(root, path)] : ['--ro-bind', root + path, path];
+  });
+}
 
 const ownSettings = once((): string => {
   const folder = temporaryFolder();

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readlinkSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readlinkSync, renameSync, utimesSync } from 'node:fs';
 import { homedir, hostname } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { errorCode, MachineError, messageOf } from './errors.js';
@@ -16,6 +16,8 @@ export function scratchRoot(): string {
   return resolve(process.env.PATCHASSAY_SCRATCH || join(cacheRoot(), 'scratch'));
 }
 
+const OWN_FOLDER = /^patchassay-(\w{8})-(\d+)-/;
+
 const filling = new Map<string, Promise<string>>();
 
 /** A folder of the cache, filled on first use. It appears whole or not at all, also when two runs race. */
@@ -25,8 +27,28 @@ export async function cachedFolder(
   fill: (folder: string) => Promise<void>,
 ): Promise<string> {
   const home = join(cacheRoot(), kind, key.slice(0, 32));
-  if (existsSync(home)) return home;
+  if (existsSync(home)) return used(home);
   return remember(filling, home, () => fillAndPublish(home, fill).finally(() => filling.delete(home)));
+}
+
+/** Pruning goes by this date. A cache that cannot be written is still a cache. */
+function used(home: string): string {
+  try {
+    utimesSync(home, new Date(), new Date());
+  } catch {
+    // Read-only, or another user's.
+  }
+  return home;
+}
+
+/** Whether another process of ours may be working from the cache. */
+export function isCacheInUse(): boolean {
+  return [scratchRoot(), join(cacheRoot(), 'scratch')]
+    .flatMap((root) => unlessGone(() => readdirSync(root)) ?? [])
+    .some((name) => {
+      const [, space, pid] = OWN_FOLDER.exec(name) ?? [];
+      return space !== undefined && (space !== processSpace() || (Number(pid) !== process.pid && isAlive(Number(pid))));
+    });
 }
 
 async function fillAndPublish(home: string, fill: (folder: string) => Promise<void>): Promise<string> {
@@ -54,8 +76,8 @@ export function temporaryFolder(root: string = scratchRoot()): string {
   return mkdtempSync(`${own}/`);
 }
 
-export async function withTemporaryFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const folder = temporaryFolder();
+export async function withTemporaryFolder<T>(use: (folder: string) => Promise<T>, root?: string): Promise<T> {
+  const folder = temporaryFolder(root);
   try {
     return await use(folder);
   } finally {
@@ -78,7 +100,7 @@ function claimFolder(root: string): string {
   try {
     mkdirSync(root, { recursive: true, mode: 0o700 });
     for (const name of readdirSync(root)) {
-      const [, space, pid] = /^patchassay-(\w{8})-(\d+)-/.exec(name) ?? [];
+      const [, space, pid] = OWN_FOLDER.exec(name) ?? [];
       if (space === processSpace() && !isAlive(Number(pid))) removeIfPossible(join(root, name));
     }
     removeOwnFoldersAtExit();

@@ -11,7 +11,7 @@ import { checkLinks } from './symlinks.js';
  * @example
  * applyFiles({ 'src/index.js': fixedSource }, tree, { strict: false });
  */
-export function applyFiles(files: Record<string, string>, tree: BaseTree, options: ApplyOptions): ApplyResult {
+export function applyFiles(files: Record<string, string | Buffer>, tree: BaseTree, options: ApplyOptions): ApplyResult {
   return conclude(options, (journal) => {
     const entries = Object.entries(files);
     if (entries.length === 0) throw new Refusal('no-patch', 'no file is given');

@@ -1,7 +1,8 @@
 import type { BaseTree, FileChange } from '../../candidates/changes.js';
 import type { Edit } from '../../sandbox/edits.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
-import type { Language, Toolchain } from '../../sandbox/toolchain.js';
+import type { Toolchain } from '../../sandbox/toolchain.js';
+import type { Language } from '../../support/languages.js';
 
 /** In the project's root. What a build changes here is put back before the checks. */
 export const DEPENDENCIES = '.patchassay/dependencies';
@@ -13,9 +14,11 @@ export interface Ecosystem {
   languages: readonly Language[];
   releases?: Releases;
   dependencies?: Dependencies;
+  /** Runs once per case, before `setup`: fetches what the project's own manifest locks, and fills the build cache. */
+  prepare?(installation: Omit<Installation, 'manifests'>): Promise<void>;
   additions?: Additions;
-  /** Variables for every step of these languages. Only `setup` and installing are `online`. */
-  environment?(online: boolean): Record<string, string>;
+  /** Variables for every step of these languages. */
+  environment?(): Record<string, string>;
   /** Patterns that no patch may change in a case of these languages, beyond those of every language. */
   protects?: { tests?: readonly string[]; runner?: readonly string[] };
 }
@@ -43,6 +46,18 @@ export interface Dependencies {
   lockFiles: readonly string[];
   /** Runs once per case, before `setup`. Everything that the offline steps need must end up in the tree. */
   install(installation: Installation): Promise<void>;
+  /** Writes the lock files of a new case. */
+  lock(request: LockRequest): Promise<void>;
+}
+
+export interface LockRequest {
+  /** A copy of the project that may be changed. */
+  tree: string;
+  /** Its name and version, if it comes from this registry. */
+  release: string | undefined;
+  /** What the tests need besides. */
+  packages: readonly string[];
+  target: string;
 }
 
 export interface Installation {

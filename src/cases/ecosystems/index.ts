@@ -1,4 +1,5 @@
-import type { Language, Toolchain } from '../../sandbox/toolchain.js';
+import type { Toolchain } from '../../sandbox/toolchain.js';
+import type { Language } from '../../support/languages.js';
 import { crate } from './crate/index.js';
 import type { Ecosystem } from './ecosystem.js';
 import { go } from './go/index.js';
@@ -17,8 +18,8 @@ export function ecosystemOf(language: Language): Ecosystem | undefined {
   return Object.values(ECOSYSTEMS).find(({ languages }) => languages.includes(language));
 }
 
-export function withEnvironment(toolchain: Toolchain, language: Language, online: boolean): Toolchain {
-  return { ...toolchain, env: { ...toolchain.env, ...ecosystemOf(language)?.environment?.(online) } };
+export function withEnvironment(toolchain: Toolchain, language: Language): Toolchain {
+  return { ...toolchain, env: { ...toolchain.env, ...ecosystemOf(language)?.environment?.() } };
 }
 
 /** An object with a value for each ecosystem. */

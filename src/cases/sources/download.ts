@@ -1,6 +1,5 @@
 import { rmSync } from 'node:fs';
-import { installCommand } from '../../sandbox/advice.js';
-import { findProgram, lastLines, runOnHost } from '../../sandbox/host.js';
+import { findProgram, installCommand, lastLines, runOnHost } from '../../sandbox/host.js';
 import { MachineError } from '../../support/errors.js';
 import { hashFile } from '../../support/hash.js';
 

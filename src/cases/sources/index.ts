@@ -1,19 +1,28 @@
 import { readFileSync, readlinkSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { folderTree } from '../../candidates/folder-tree.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
+import type { Toolchain } from '../../sandbox/toolchain.js';
 import { cachedFolder } from '../../support/cache.js';
+import { MachineError } from '../../support/errors.js';
 import { walk } from '../../support/files.js';
 import { keyOf, sha256 } from '../../support/hash.js';
 import { ECOSYSTEM_NAMES, ECOSYSTEMS } from '../ecosystems/index.js';
 import { unpack } from './archive.js';
 import { byDebianMirrors } from './debian.js';
 import { byUrl, downloadVerified } from './download.js';
+import { exportCommit, repositoryAt } from './git.js';
+import { imageToolchain, isImageArchive, pinOfImage, unpackImage } from './image.js';
 import type { Source } from './schema.js';
 
 export interface FetchedSource {
   folder: string;
-  /** Of the content, wherever it came from. For a release, its pin. */
+  /** Of the content, wherever it came from. */
   digest: string;
+  /** The hash that a case names it by. A folder has none. */
+  pin?: string;
+  /** An image brings its own. */
+  toolchain?: Toolchain;
 }
 
 /** History can hold the fix, so it is never part of a source. */
@@ -23,19 +32,55 @@ export function isHistory(path: string): boolean {
 
 /** A source as a folder on this machine, verified by its hash and downloaded at most once per user. */
 export async function fetchSource(source: Source, caseFolder: string, sandbox: Sandbox): Promise<FetchedSource> {
+  const whole = await fetchWhole(source, caseFolder, sandbox);
+  if (source.root === undefined) return whole;
+  if (folderTree(whole.folder).read(source.root) !== 'directory')
+    throw new MachineError('bad-archive', `the source has no folder ${source.root}`);
+  return { folder: join(whole.folder, source.root), pin: whole.pin, digest: keyOf([whole.digest, source.root]) };
+}
+
+async function fetchWhole(source: Source, caseFolder: string, sandbox: Sandbox): Promise<FetchedSource> {
   if (source.dir !== undefined) {
     const folder = realpathSync(resolve(caseFolder, source.dir));
     return { folder, digest: digestOfFolder(folder) };
   }
+  const { key, fill } = await fetcherOf(source, caseFolder, sandbox);
+  const home = await cachedFolder('sources', keyOf(key), async (folder) =>
+    writeFileSync(join(folder, 'digest'), await fill(folder)),
+  );
+  const [folder, pin] = [join(home, 'tree'), readFileSync(join(home, 'digest'), 'utf8')];
+  if (source.image === undefined) return { folder, pin, digest: pin };
+  return {
+    folder,
+    pin,
+    digest: keyOf([pin, source.workdir, source.hide, source.writable]),
+    toolchain: imageToolchain(home, pin),
+  };
+}
+
+/** `fill` makes `folder`/tree, and returns the pin that it found. */
+async function fetcherOf(
+  source: Source,
+  caseFolder: string,
+  sandbox: Sandbox,
+): Promise<{ key: unknown; fill(folder: string): Promise<string> }> {
+  const { git, commit = '', image, workdir, hide, writable } = source;
+  if (git !== undefined) {
+    const repository = repositoryAt(git, caseFolder);
+    return {
+      key: commit.length < 40 ? [repository, commit] : commit,
+      fill: (folder) => exportCommit(repository, commit, join(folder, 'tree')),
+    };
+  }
+  if (image !== undefined) {
+    const pin = source.sha256 ?? (isImageArchive(image) ? await pinOfImage(image, caseFolder) : image);
+    return { key: [pin, workdir, hide, writable], fill: (folder) => unpackImage(source, caseFolder, folder) };
+  }
   const name = ECOSYSTEM_NAMES.find((kind) => source[kind] !== undefined);
   const releases = name && ECOSYSTEMS[name].releases;
-  const [release = '', pin] = releases ? [source[name], source[releases.pin]] : [];
-  const key = releases ? keyOf([name, release, pin]) : (source.sha256 as string);
-  const home = await cachedFolder('sources', key, async (folder) => {
-    const digest = releases ? await releases.fetch(release, pin, folder, sandbox) : await fetchArchive(source, folder);
-    writeFileSync(join(folder, 'digest'), digest);
-  });
-  return { folder: join(home, 'tree'), digest: readFileSync(join(home, 'digest'), 'utf8') };
+  if (!releases) return { key: source.sha256, fill: (folder) => fetchArchive(source, folder) };
+  const [release = '', pin] = [source[name], source[releases.pin]];
+  return { key: [name, release, pin], fill: (folder) => releases.fetch(release, pin, folder, sandbox) };
 }
 
 async function fetchArchive({ debian, url, sha256 = '' }: Source, folder: string): Promise<string> {

@@ -8,6 +8,19 @@ export const projectPath = z
   .refine((path) => !posix.isAbsolute(path) && !path.split('/').includes('..'), "must stay inside the project's root")
   .overwrite((path) => posix.normalize(path).replace(/\/$/, ''));
 
+export const pattern = z
+  .string()
+  .min(1)
+  .superRefine((source, context) => {
+    try {
+      new RegExp(source);
+    } catch (error) {
+      context.addIssue({ code: 'custom', message: (error as Error).message });
+    }
+  });
+
+const imagePath = z.string().regex(/^\/[^/]/, 'must be an absolute path in the image');
+
 const sourceFields = {
   dir: z.string().min(1).describe('A folder, relative to the case.'),
   ...byEcosystem(({ releases }) => z.string().regex(releases?.spelling ?? /$^/, `must be ${releases?.hint}`)),
@@ -19,6 +32,16 @@ const sourceFields = {
       /^[a-z0-9][a-z0-9+.-]+@\d[\w.+~-]*$/,
       'must be a source package and its upstream version, such as cjson@1.7.15',
     ),
+  git: z
+    .string()
+    .regex(/^[^-\s]/, 'must be an address or a folder')
+    .describe('An address, or a folder relative to the case.'),
+  commit: z.string().regex(/^[0-9a-f]{7,40}\^?$/, 'must be a commit hash, with ^ after it for its parent'),
+  image: z.string().regex(/^[\w./][^\s@]*$/, 'must be a name with a tag, or a saved .tar archive; `sha256` pins it'),
+  workdir: z.string().min(1).describe("The project's folder in the image."),
+  hide: z.array(imagePath).describe('Paths to remove from the image, such as a copy of the fix.'),
+  writable: z.array(imagePath).describe('Folders of the image that the build writes to.'),
+  root: projectPath.describe('The folder of the source that is the project.'),
   url: z.url({ protocol: /^(https?|file)$/, error: 'must be an http, https or file address' }),
   sha256: z
     .string()
@@ -40,6 +63,8 @@ const KINDS = {
     return releases?.needsPin ? { needs: pin, allows: [] } : { needs: [], allows: pin };
   }),
   debian: { needs: ['sha256'], allows: ['url'] },
+  git: { needs: ['commit'], allows: [] },
+  image: { needs: [], allows: ['sha256', 'workdir', 'hide', 'writable'] },
   url: { needs: ['sha256'], allows: [] },
 } satisfies Partial<Record<keyof Source, Companions>>;
 
@@ -59,7 +84,8 @@ function checkKind(source: Source, context: z.RefinementCtx, otherKinds: string[
   const { needs, allows }: Companions = KINDS[kind];
   for (const key of Object.keys(sourceFields) as (keyof Source)[]) {
     if (needs.includes(key) && !source[key]) complain(`\`${kind}\` needs \`${key}\` beside it`);
-    if (source[key] && ![kind, ...needs, ...allows].includes(key)) complain(`does not go with \`${kind}\``, key);
+    if (source[key] && ![kind, ...(kind === 'image' ? [] : ['root']), ...needs, ...allows].includes(key))
+      complain(`does not go with \`${kind}\``, key);
   }
 }
 
@@ -73,6 +99,7 @@ export const fixSchema = fields
       .min(1)
       .optional()
       .describe('The files or folders to take. Without it, all that differ.'),
+    hunks: pattern.optional().describe('Of their differences, take only the hunks that match this regular expression.'),
   })
   .superRefine((fix, context) => {
     const other = Object.keys(fix).find((key) => key !== 'patch');

@@ -1,8 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { installCommand } from '../../../sandbox/advice.js';
-import { findProgram, type HostResult, lastLines, runOnHost } from '../../../sandbox/host.js';
+import { type HostResult, lastLines, requireProgram, runOnHost } from '../../../sandbox/host.js';
 import { withTemporaryFolder } from '../../../support/cache.js';
 import { MachineError } from '../../../support/errors.js';
 import { lstatIfThere, unlessGone } from '../../../support/files.js';
@@ -26,8 +25,7 @@ export interface Archive {
 
 /** The user's own cargo, so that their mirror works, in a package of our making. It is never asked to build. */
 export function runCargo(args: readonly string[], folder: string): Promise<HostResult> {
-  if (!findProgram('cargo'))
-    throw new MachineError('toolchain-missing', `crates are fetched by cargo. Install it: ${installCommand('cargo')}`);
+  requireProgram('cargo', 'crates');
   return runOnHost('cargo', [...args, '--color=never'], { cwd: folder });
 }
 

@@ -49,6 +49,14 @@ export async function installLocked(manifests: string, workFolder: string, targe
   renameSync(join(workFolder, 'node_modules'), target);
 }
 
+/** Resolves the package.json in `folder`. The lock file names no registry, so it works with any mirror. */
+export async function writeLockFile(folder: string): Promise<void> {
+  const flags = ['--package-lock-only', '--omit-lockfile-registry-resolved', '--git=/bin/false', '--legacy-peer-deps'];
+  await mustRunOnHost('fetch-failed', 'npm', ['install', '--prefix', folder, ...flags, ...PLAIN_INSTALL], {
+    cwd: folder,
+  });
+}
+
 export interface FetchedPackage {
   /** The package, with all that it needs nested inside. */
   folder: string;

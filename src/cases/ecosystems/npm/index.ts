@@ -4,6 +4,7 @@ import { unpack } from '../../sources/archive.js';
 import type { Ecosystem } from '../ecosystem.js';
 import { dependenciesAddedBy, resolveDependencies } from './added.js';
 import { downloadRelease, installLocked } from './client.js';
+import { lockPackages } from './lock.js';
 
 export const npm: Ecosystem = {
   languages: ['javascript', 'typescript'],
@@ -25,6 +26,7 @@ export const npm: Ecosystem = {
       await removeTree(join(tree, 'node_modules'));
       await installLocked(manifests, workFolder, join(tree, 'node_modules'));
     },
+    lock: lockPackages,
   },
   additions: {
     addedBy: (changes) => dependenciesAddedBy(changes).map(({ name }) => name),

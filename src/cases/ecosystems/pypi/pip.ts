@@ -1,6 +1,6 @@
-import { installCommand } from '../../../sandbox/advice.js';
-import { findProgram, lastLines, runOnHost } from '../../../sandbox/host.js';
-import { MachineError } from '../../../support/errors.js';
+import { findProgram, installCommand, lastLines, runOnHost } from '../../../sandbox/host.js';
+import { MachineError, messageOf } from '../../../support/errors.js';
+import { UnavailablePackage } from '../ecosystem.js';
 
 // Settings that are meant for installing into the user's own Python.
 const OVERRIDES = ['PIP_REQUIRE_VIRTUALENV=0', 'PIP_USER=0', 'PIP_DRY_RUN=0', 'PIP_DISABLE_PIP_VERSION_CHECK=1'];
@@ -23,6 +23,29 @@ def answer(ask):
         print(json.dumps(ask(finder, session, *sys.argv[1:])))
 `;
 
+const LIST_HASHES = `
+from pip._internal.models.wheel import Wheel
+
+def hashes(finder, session, *releases):
+    def of(name, version):
+        wanted = Requirement(name + "==" + version).specifier
+        pages = finder._link_collector.collect_sources(name, candidates_from_page=lambda page: links_on(page))
+        links = [link for source in pages.index_urls if source for link in source.page_candidates()]
+        return sorted({
+            link.hash for link in links
+            if link.is_wheel and link.hash_name == "sha256" and any(word in link.filename for word in ("-any.", "linux"))
+            and wanted.contains(Wheel(link.filename).version, prereleases=True)
+        })
+    def links_on(page):
+        from pip._internal.index.collector import parse_links
+        response = finder._link_collector.fetch_response(page)
+        return list(parse_links(response)) if response else []
+    return [of(*release.split("==")) for release in releases]
+
+hashes.any_python = True
+answer(hashes)
+`;
+
 /** Runs a script that calls `answer(function)` with the user's pip, and returns what the function does. */
 export async function askIndex<T>(script: string, args: readonly string[]): Promise<T> {
   return JSON.parse(lastLines(await python(['-c', OPEN_INDEX + script, ...args]), 1));
@@ -33,6 +56,40 @@ export async function installWheels(requirementsFile: string, target: string): P
   const exactly = ['--no-deps', '--require-hashes', '--only-binary', ':all:', '--ignore-installed'];
   const quietly = ['--quiet', '--no-input', '--no-warn-script-location'];
   await python(['-m', 'pip', 'install', ...exactly, ...quietly, '--compile', '-t', target, '-r', requirementsFile]);
+}
+
+/** Resolves requirements to wheels, and pins each by the hashes of its files for every platform. */
+export async function lockWheels(requirements: readonly string[]): Promise<string[]> {
+  const dryRun = ['install', '--dry-run', '--ignore-installed', '--only-binary', ':all:', '--quiet', '--report', '-'];
+  const report: { install: { metadata: { name: string; version: string } }[] } = JSON.parse(
+    await python(['-m', 'pip', ...dryRun, ...requirements]),
+  );
+  const releases = report.install.map(({ metadata }) => `${metadata.name.toLowerCase()}==${metadata.version}`).sort();
+  const hashes = await askIndex<string[][]>(LIST_HASHES, releases);
+  return releases.map((release, index) =>
+    [release, ...(hashes[index] ?? []).map((hash) => `--hash=sha256:${hash}`)].join(' \\\n    '),
+  );
+}
+
+/** For what a patch adds. `requirements` must be names with versions. */
+export async function installByName(requirements: readonly string[], target: string): Promise<void> {
+  await python([
+    '-m',
+    'pip',
+    'install',
+    '--only-binary',
+    ':all:',
+    '--quiet',
+    '--no-input',
+    '-t',
+    target,
+    ...requirements,
+  ]).catch((error) => {
+    // pip says the same of a package that does not exist and of an index that is down, but retries only the second.
+    const isUnknown =
+      /No matching distribution/.test(messageOf(error)) && !/Retrying|HTTP error/.test(messageOf(error));
+    throw isUnknown ? new UnavailablePackage(`the index has no wheel for ${requirements.join(', ')}`) : error;
+  });
 }
 
 async function python(args: readonly string[]): Promise<string> {

@@ -1,0 +1,51 @@
+import { relative, resolve } from 'node:path';
+import { ECOSYSTEM_NAMES, ECOSYSTEMS } from '../cases/ecosystems/index.js';
+import { exportCommit, repositoryAt } from '../cases/sources/git.js';
+import { fetchSource } from '../cases/sources/index.js';
+import type { Source } from '../cases/sources/schema.js';
+import type { Sandbox } from '../sandbox/sandbox.js';
+import { withTemporaryFolder } from '../support/cache.js';
+import { InputError } from '../support/errors.js';
+
+/** Either `commit` with `repository`, or `from` and `to`. */
+export interface Origin {
+  /** An address or a folder. The default is the current folder. */
+  repository?: string;
+  /** The commit that fixes the flaw. Its parent is the vulnerable code. */
+  commit?: string;
+  /** The vulnerable and the fixed release, such as `npm:minimist@1.2.5`. */
+  from?: string;
+  to?: string;
+}
+
+/** The vulnerable and the fixed code, each pinned by its hash, as a case in `caseFolder` names them. */
+export async function pinnedSources(
+  { repository = '.', commit, from, to }: Origin,
+  caseFolder: string,
+  sandbox: Sandbox,
+): Promise<[Source, Source]> {
+  if (commit !== undefined && from === undefined && to === undefined) {
+    const address = repositoryAt(repository, '.');
+    const git = address.startsWith('/') ? relative(resolve(caseFolder), address) : address;
+    const hash = await withTemporaryFolder((folder) => exportCommit(address, commit, folder));
+    return [
+      { git, commit: `${hash}^` },
+      { git, commit: hash },
+    ];
+  }
+  if (commit !== undefined || from === undefined || to === undefined)
+    throw new InputError('give either --commit, or --from and --to');
+  // `--to 1.2.6` is enough.
+  const fixed = to.includes(':') ? to : from.replace(/@[^@]+$/, `@${to}`);
+  return [await pinnedRelease(from, sandbox), await pinnedRelease(fixed, sandbox)];
+}
+
+async function pinnedRelease(written: string, sandbox: Sandbox): Promise<Source> {
+  const name = ECOSYSTEM_NAMES.find((kind) => written.startsWith(`${kind}:`));
+  const releases = name && ECOSYSTEMS[name].releases;
+  if (!releases)
+    throw new InputError(`${written} must start with one of ${ECOSYSTEM_NAMES.map((kind) => `${kind}:`).join(' ')}`);
+  const release = written.slice(name.length + 1);
+  if (!releases.spelling.test(release)) throw new InputError(`${release} must be ${releases.hint}`);
+  return { [name]: release, [releases.pin]: (await fetchSource({ [name]: release }, '.', sandbox)).pin };
+}

@@ -1,0 +1,27 @@
+import type { BaseTree } from '../../candidates/changes.js';
+import { fileIn } from '../../candidates/folder-tree.js';
+import type { ReportFormat } from '../../cases/schema.js';
+import { quote } from '../../support/shell.js';
+
+/** How an ordinary project of some kind is built and tested. */
+export interface Recipe {
+  name: string;
+  setup?: string;
+  build?: string;
+  report: ReportFormat;
+  results?: string;
+  /** Test tools to lock. Undefined where the project's own manifest locks everything. */
+  packages?: string[];
+  /** Whether the file holds tests, as opposed to their helpers and data. */
+  holdsTests(path: string): boolean;
+  /** The command for these test files, or for all of the project's when there are none. */
+  test(files: readonly string[], tree: BaseTree): string;
+}
+
+export function words(items: readonly string[]): string {
+  return items.map((item) => quote(item.startsWith('-') ? `./${item}` : item)).join(' ');
+}
+
+export function textIn(tree: BaseTree, path: string): string {
+  return fileIn(tree, path)?.content.toString() ?? '';
+}

@@ -1,0 +1,19 @@
+import { distinct } from '../../support/groups.js';
+import { quote } from '../../support/shell.js';
+import type { Recipe } from './recipe.js';
+
+export function cargoRecipe(): Recipe {
+  const targetOf = (file: string): string => {
+    const name = /(?:^|\/)tests\/([^/]+)\.rs$/.exec(file.replace(/(^|\/)src\/.*/, ''))?.[1];
+    return name ? `--test ${quote(name)}` : '--lib';
+  };
+  return {
+    name: 'cargo test',
+    build: 'cargo build',
+    report: 'cargo',
+    packages: [],
+    holdsTests: (path) => /(^|\/)(tests\/[^/]+|src\/(.*\/)?tests?(\/.*)?)\.rs$/.test(path),
+    test: (files) =>
+      `cargo test --no-fail-fast ${files.length > 0 ? distinct(files.map(targetOf)).join(' ') : '--tests'}`,
+  };
+}

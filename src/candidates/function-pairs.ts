@@ -1,0 +1,58 @@
+import { groupBy } from '../support/groups.js';
+import { type Language, languageOfPath } from '../support/languages.js';
+import { type FunctionSpan, functionsIn } from '../syntax/functions.js';
+import { syntaxOf } from '../syntax/parser.js';
+import type { FileChange } from './changes.js';
+
+/** A function of the vulnerable code. `after` is there when the changes rewrite it. */
+export interface SourceFunction extends FunctionSpan {
+  file: string;
+  language: Language;
+  before: string;
+  after?: string;
+}
+
+/** Every function of the files that the changes edit. Of nested ones that differ, only the innermost has `after`. */
+export async function functionsTouchedBy(
+  changes: readonly FileChange[],
+  caseLanguage: Language,
+): Promise<SourceFunction[]> {
+  const all: SourceFunction[] = [];
+  for (const { path: file, before, after } of changes) {
+    const ofFile = languageOfPath(file);
+    if (!before || !after || !ofFile) continue;
+    const language = ofFile === 'c' && caseLanguage === 'cpp' ? 'cpp' : ofFile;
+    const syntax = await syntaxOf(language);
+    const [oldText, newText] = [before.content.toString(), after.content.toString()];
+    const rewritten = groupBy(functionsIn(syntax, newText), ({ path }) => path);
+    const pairs = functionsIn(syntax, oldText).map((span): SourceFunction => {
+      const own = wholeLines(oldText, span);
+      // Overloads share a path. One that is still there word for word is unchanged; the others pair up in order.
+      const rivals = rewritten.get(span.path) ?? [];
+      const same = rivals.findIndex((rival) => wholeLines(newText, rival) === own);
+      const [partner] = rivals.splice(Math.max(0, same), 1);
+      return {
+        ...span,
+        file,
+        language,
+        before: own,
+        ...(partner && same < 0 && { after: wholeLines(newText, partner) }),
+      };
+    });
+    const changed = pairs.filter((pair) => pair.after !== undefined);
+    const holdsAnother = (pair: SourceFunction): boolean =>
+      changed.some((inner) => inner !== pair && inner.start >= pair.start && inner.end <= pair.end);
+    all.push(...pairs.map((pair) => (holdsAnother(pair) ? { ...pair, after: undefined } : pair)));
+  }
+  return all;
+}
+
+/** With the indentation of its first line. */
+function wholeLines(text: string, { outer }: FunctionSpan): string {
+  return indentationBefore(text, outer.start) + text.slice(outer.start, outer.end);
+}
+
+export function indentationBefore(text: string, offset: number): string {
+  const start = text.slice(text.lastIndexOf('\n', offset - 1) + 1, offset);
+  return /^[ \t]*$/.test(start) ? start : '';
+}

@@ -1,0 +1,44 @@
+import type { BaseTree, FileState } from '../../../candidates/changes.js';
+import { fileIn } from '../../../candidates/folder-tree.js';
+
+export const MANIFESTS = ['setup.py', 'setup.cfg', 'pyproject.toml', 'requirements.txt'];
+
+/** A name with optional extras, versions and markers. Never an address, a path or an option. */
+export const REQUIREMENT =
+  /^[A-Za-z0-9][\w.-]*(\[[\w, -]+\])?\s*(\(?\s*([<>=!~]=?=?\s*[\w.*+!-]+\s*,?\s*)+\)?)?\s*(;[\w\s.<>=!'"()-]+)?$/;
+
+export function nameOf(requirement: string): string {
+  return (/^[\w.-]*/.exec(requirement)?.[0] ?? '').toLowerCase().replace(/[-_.]+/g, '-');
+}
+
+/** What a manifest says that the project needs at run time, read without running it. */
+export function declaredIn(path: string, file: FileState | null): string[] {
+  const text = String(file?.content ?? '').replace(/(^|\s)#.*/g, '');
+  const lines = (block = ''): string[] => block.split('\n').map((line) => line.replace(/\\\s*$/, '').trim());
+  const key = path === 'setup.py' ? /(?<!\w)(?:install_requires|requires|requirements)/i : /^dependencies/;
+  const lists = text.matchAll(new RegExp(`${key.source}\\s*=\\s*\\[((?:[^\\]"']|"[^"]*"|'[^']*')*)\\]`, 'gim'));
+  const found = path.endsWith('.txt')
+    ? lines(text)
+    : path === 'setup.cfg'
+      ? lines(/^install_requires\s*=(.*(?:\r?\n[ \t].*)*)/m.exec(text)?.[1])
+      : [...lists].flatMap(([, list = '']) =>
+          [...list.matchAll(/"([^"]*)"|'([^']*)'/g)].map(([, a, b]) => a ?? b ?? ''),
+        );
+  return found.filter((requirement) => requirement.length < 200 && REQUIREMENT.test(requirement));
+}
+
+/** A release's own metadata is exact, so it goes before the manifests. */
+export function requirementsOf(tree: BaseTree): string[] {
+  const listed = [...String(fileIn(tree, 'PKG-INFO')?.content).matchAll(/^Requires-Dist: (?!.*\bextra\b)(.*)/gm)].map(
+    ([, line = '']) => line.trim(),
+  );
+  const eggInfo = tree.paths().find((path) => path.endsWith('.egg-info/requires.txt'));
+  if (eggInfo)
+    return (
+      String(fileIn(tree, eggInfo)?.content)
+        .split(/^\[/m)[0]
+        ?.split('\n')
+        .filter((line) => REQUIREMENT.test(line)) ?? []
+    );
+  return listed.length > 0 ? listed : MANIFESTS.flatMap((path) => declaredIn(path, fileIn(tree, path)));
+}

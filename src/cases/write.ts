@@ -1,0 +1,31 @@
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Document, isScalar, visit } from 'yaml';
+import { InputError } from '../support/errors.js';
+import type { CaseDraft } from './schema.js';
+
+/** A folder name for any id. */
+export function folderNameOf(id: string): string {
+  return id.replace(/[^\w.+-]+|^[.-]/g, '_').slice(0, 120);
+}
+
+export function requireFreshFolder(folder: string): void {
+  if (existsSync(folder) && readdirSync(folder).length > 0)
+    throw new InputError('is not empty, and nothing is overwritten; name another folder', { file: folder });
+}
+
+/** Writes `folder`/case.yaml, and `files` beside it. Returns the case.yaml's path. */
+export function writeCase(folder: string, draft: CaseDraft, files: Record<string, string | Buffer> = {}): string {
+  const document = new Document(draft, { aliasDuplicateObjects: false });
+  visit(document, {
+    Seq: (_key, list) => {
+      list.flow = list.items.every(isScalar) && list.items.length < 5;
+    },
+  });
+  const text = document.toString({ lineWidth: 120, flowCollectionPadding: false });
+  for (const [path, content] of Object.entries({ ...files, 'case.yaml': text })) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+  return join(folder, 'case.yaml');
+}

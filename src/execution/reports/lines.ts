@@ -1,0 +1,54 @@
+import { fullName, type TestReport, type TestResult, type TestStatus } from './report.js';
+
+function resultsIn(text: string, pattern: RegExp, statusOf: (word: string) => TestStatus): TestResult[] {
+  return text.split(/\r?\n/).flatMap((line) => {
+    const { name, group, word } = pattern.exec(line.slice(0, 2000))?.groups ?? {};
+    return name && word ? [{ name: fullName(group, name), status: statusOf(word) }] : [];
+  });
+}
+
+function totalIn(text: string, pattern: RegExp): number | undefined {
+  const totals = [...text.matchAll(pattern)].map(([, count]) => Number(count));
+  return totals.length > 0 ? totals.reduce((sum, count) => sum + count) : undefined;
+}
+
+/** Reads `make check` of an Automake project. An expected failure is no pass, and an unexpected pass is a failure. */
+export function readAutomake(text: string): TestReport {
+  const statusOf = (word: string): TestStatus =>
+    word === 'PASS' ? 'pass' : /^(SKIP|XFAIL)$/.test(word) ? 'skip' : 'fail';
+  // With VERBOSE set, each failed test's log follows under an underlined copy of its result.
+  const results = text
+    .replace(/^\w+: .*\n=+\n[\s\S]*?(?=^={20,}\nTestsuite summary)/gm, '')
+    .replace(/^=+\n {3}.*test-suite\.log\n=+\n(\n?# .*\n)*/gm, '');
+  const tests = resultsIn(results, /^(?<word>X?PASS|X?FAIL|SKIP|ERROR): (?<name>.+)$/, statusOf);
+  const total = totalIn(
+    results,
+    /^(?:# TOTAL: |All |\d+ of )(\d+)(?: tests? (?:passed|failed|behaved as expected).*)?$/gm,
+  );
+  return { tests, complete: total === tests.length };
+}
+
+/** Reads the plain output of `ctest`. */
+export function readCtest(text: string): TestReport {
+  const statusOf = (word: string): TestStatus =>
+    word === 'Passed' ? 'pass' : /^(Skipped|Not Run \(Disabled)/.test(word) ? 'skip' : 'fail';
+  const line =
+    /^ *\d+\/\d+ Test +#\d+: (?<name>.+?) \.*(?:\*\*\*| +)(?<word>Passed|Failed|Skipped|Not Run(?: \(Disabled)?|Timeout|Exception|Subprocess)/;
+  const tests = resultsIn(text, line, statusOf);
+  const disabled = text.match(/\*\*\*Not Run \(Disabled/g)?.length ?? 0;
+  return {
+    tests,
+    complete: totalIn(text, /^\d+% tests passed(?:, \d+ tests failed)? out of (\d+)$/gm) === tests.length - disabled,
+  };
+}
+
+/** Reads `python -m unittest -v`, which writes to standard error. */
+export function readUnittest(text: string): TestReport {
+  // A test with a docstring has its result on a second line.
+  const joined = text.replace(/^(\w+ \([\w.]+\))\n(?!\w+ \([\w.]+\)).* \.\.\. /gm, '$1 ... ');
+  const statusOf = (word: string): TestStatus =>
+    word === 'ok' ? 'pass' : /^(skipped|expected)/.test(word) ? 'skip' : 'fail';
+  const line =
+    /^(?<name>\w+) \((?<group>[\w.]+?)(?:\.\k<name>)?\) \.\.\. (?<word>ok$|FAIL$|ERROR$|skipped|expected failure|unexpected success)/;
+  return { tests: resultsIn(joined, line, statusOf), complete: /^Ran \d+ tests? in .*\n\n(OK|FAILED)/m.test(text) };
+}

@@ -1,0 +1,76 @@
+import type { Node, Syntax } from './parser.js';
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface FunctionSpan extends Span {
+  /** Its own name and the one that it is assigned to, each without its qualifiers. */
+  names: string[];
+  /** The first name, behind those of the classes and functions around it. */
+  path: string;
+  /** With its decorators, its template head, or the statement that assigns it. */
+  outer: Span;
+  isNested: boolean;
+}
+
+export const FUNCTION_TYPES = [
+  ...['function_definition', 'function_declaration', 'generator_function_declaration', 'function_item'],
+  ...['method_declaration', 'method_definition', 'constructor_declaration', 'function_expression', 'arrow_function'],
+];
+const WRAPPERS = new Set(['decorated_definition', 'template_declaration', 'export_statement']);
+const BINDINGS: Readonly<Record<string, string>> = {
+  variable_declarator: 'name',
+  assignment_expression: 'left',
+  pair: 'key',
+};
+const STATEMENTS = new Set(['lexical_declaration', 'variable_declaration', 'expression_statement']);
+
+/** The named functions of a text, in the order in which they start. */
+export function functionsIn(syntax: Syntax, text: string): FunctionSpan[] {
+  return syntax.read(text, (root) => {
+    const found: FunctionSpan[] = [];
+    for (const node of root.descendantsOfType(FUNCTION_TYPES)) {
+      const { outer, assigned } = surroundingsOf(node);
+      const names = [nameNodeOf(node)?.text, assigned].flatMap(
+        (name) => name?.match(/~?[\p{L}\p{N}_$]+/gu)?.at(-1) ?? [],
+      );
+      if (names.length === 0) continue;
+      found.push({
+        start: node.startIndex,
+        end: node.endIndex,
+        names,
+        path: [...ownersOf(node), names[0]].join('.'),
+        outer: { start: outer.startIndex, end: outer.endIndex },
+        isNested: found.some(({ end }) => end >= node.endIndex),
+      });
+    }
+    return found;
+  });
+}
+
+/** In C and C++ the name lies at the bottom of a chain of declarators. */
+export function nameNodeOf(definition: Node): Node | null {
+  let node = definition.childForFieldName('name') ?? definition.childForFieldName('declarator');
+  while (node?.type.endsWith('declarator')) node = node.childForFieldName('declarator') ?? node.lastNamedChild;
+  return node;
+}
+
+function surroundingsOf(node: Node): { outer: Node; assigned?: string } {
+  const { parent } = node;
+  if (parent && WRAPPERS.has(parent.type)) return { outer: parent };
+  const field = parent && Object.hasOwn(BINDINGS, parent.type) && BINDINGS[parent.type];
+  if (!parent || !field) return { outer: node };
+  const statement =
+    parent.parent && STATEMENTS.has(parent.parent.type) && parent.parent.namedChildCount === 1 ? parent.parent : parent;
+  return { outer: statement, assigned: parent.childForFieldName(field)?.text };
+}
+
+function ownersOf(node: Node): string[] {
+  const owners = [node.childForFieldName('receiver')?.text.match(/\w+/g)?.at(-1)];
+  for (let above = node.parent; above; above = above.parent) {
+    owners.unshift(above.childForFieldName(above.type === 'impl_item' ? 'type' : 'name')?.text);
+  }
+  return owners.filter((owner) => owner !== undefined);
+}
