@@ -10,5 +10,6 @@ export { type RunOptions, type RunResult, type RunTotals, run } from './assay/ru
 export { type Shown, type ShowOptions, show } from './assay/show.js';
 export { type NewCase, type NewCaseOptions, newCase } from './authoring/new-case.js';
 export type { Outcome } from './execution/verdict.js';
+export { type Imported, type ImportOptions, importSuite } from './importers/index.js';
 export { type Report, type ReportOptions, report } from './report/report.js';
 export { InputError, MachineError } from './support/errors.js';

@@ -54,7 +54,7 @@ export function draftChecks({
   const shipsTests = regression.length > 0 || before.paths().some(recipe.holdsTests);
   const ofMaintainers = poc.length > 0 ? fixTests : undefined;
   return {
-    poc: poc.length > 0 ? check(undefined, poc) : check(fixTests ?? [], [], ofFix),
+    poc: { ...(poc.length > 0 ? check(undefined, poc) : check(fixTests ?? [], [], ofFix)), repeats: recipe.repeats },
     regression: shipsTests || kept.length > 0 ? check(shipsTests ? regression : undefined, kept) : undefined,
     developer:
       ofMaintainers || variants.length > 0

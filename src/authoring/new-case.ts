@@ -37,6 +37,8 @@ export interface NewCaseOptions extends Origin, Omit<ExecutionOptions, 'only'> {
   tests?: string;
   /** The project's test files to keep passing. The default is all. */
   regression?: string[];
+  /** Of the test files that the fix changes, those to use. The default is all; `none` is none. */
+  fixTests?: string[];
   /** More packages that the tests need. */
   packages?: string[];
 }
@@ -162,7 +164,7 @@ async function writeDraft(
       recipe,
       before,
       after: changedTree(after, laid),
-      ofFix: split.tests,
+      ofFix: options.fixTests?.filter((path) => path !== 'none') ?? split.tests,
       own: laid.map(({ path }) => path),
       regression,
     }),

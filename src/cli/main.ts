@@ -11,6 +11,7 @@ import { addCases } from './commands/cases.js';
 import { addCheck } from './commands/check.js';
 import { addCompare } from './commands/compare.js';
 import { addDoctor } from './commands/doctor.js';
+import { addImport } from './commands/import.js';
 import { addReport } from './commands/report.js';
 import { addRun } from './commands/run.js';
 import { addShow } from './commands/show.js';
@@ -39,6 +40,7 @@ for (const add of [
   addCases,
   addCheck,
   addCaseNew,
+  addImport,
   addCache,
   addDoctor,
 ])

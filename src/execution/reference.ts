@@ -42,10 +42,10 @@ function applied(folder: string, file: string, base: BaseTree, reason: string): 
   throw new InvalidCase(reason, `${file} does not apply: ${result.detail}`);
 }
 
-/** A release holds more than one fix. This keeps the hunks, with three lines of context, in which the pattern occurs. */
+/** A release holds more than one fix. This keeps the hunks, with one line of context, in which the pattern occurs. */
 function withHunks(change: FileChange, pattern: RegExp): FileChange {
   const before = bytesAsText(change.before);
-  const patch = structuredPatch('', '', before, bytesAsText(change.after), '', '', { context: 3 });
+  const patch = structuredPatch('', '', before, bytesAsText(change.after), '', '', { context: 1 });
   const hunks = patch.hunks.filter(({ lines }) => pattern.test(lines.join('\n')));
   if (hunks.length === 0 || !change.after) return hunks.length === 0 ? { ...change, after: change.before } : change;
   const text = applyHunks(before, { ...patch, hunks }, { autoConvertLineEndings: false }) as string;

@@ -9,6 +9,7 @@ export function goRecipe(): Recipe {
     name: 'go test',
     build: 'go build ./...',
     report: 'go-json',
+    repeats: 3,
     holdsTests: (path) => path.endsWith('_test.go'),
     test(files, tree) {
       if (files.length === 0) return `${GO_TEST} ./...`;

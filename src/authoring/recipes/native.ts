@@ -13,6 +13,7 @@ export function nativeRecipe(tree: BaseTree): Recipe | undefined {
       name: 'CMake',
       build: `cmake -S . -B .build -DCMAKE_C_FLAGS='${FLAGS}' -DCMAKE_CXX_FLAGS='${FLAGS}' && cmake --build .build`,
       report: 'ctest',
+      repeats: 3,
       holdsTests,
       test: () => 'cmake --build .build >&2 && cd .build && ctest --output-on-failure',
     };
@@ -24,6 +25,7 @@ export function nativeRecipe(tree: BaseTree): Recipe | undefined {
       setup: tree.read('configure') ? configure : `autoreconf -fi && ${configure}`,
       build: 'make',
       report: 'automake',
+      repeats: 3,
       holdsTests,
       test: () => 'make -k check VERBOSE=1',
     };

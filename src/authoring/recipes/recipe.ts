@@ -10,6 +10,8 @@ export interface Recipe {
   build?: string;
   report: ReportFormat;
   results?: string;
+  /** For the PoC, where each run compiles and ten would be slow. */
+  repeats?: number;
   /** Test tools to lock. Undefined where the project's own manifest locks everything. */
   packages?: string[];
   /** Whether the file holds tests, as opposed to their helpers and data. */

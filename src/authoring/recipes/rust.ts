@@ -11,6 +11,7 @@ export function cargoRecipe(): Recipe {
     name: 'cargo test',
     build: 'cargo build',
     report: 'cargo',
+    repeats: 3,
     packages: [],
     holdsTests: (path) => /(^|\/)(tests\/[^/]+|src\/(.*\/)?tests?(\/.*)?)\.rs$/.test(path),
     test: (files) =>

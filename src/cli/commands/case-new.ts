@@ -20,6 +20,7 @@ export function addCaseNew(program: Command): void {
     .option('--out <dir>', 'the folder of the case (default: suite/ID)')
     .option('--tests <dir>', 'your own tests, with poc, variant or regression in their file names')
     .option('--regression <files>', "the project's test files to keep passing (default: all)", list)
+    .option('--fix-tests <files>', 'of the test files that the fix changes, those to use, or none (default: all)', list)
     .option('--paths <files>', 'the source files of the fix (default: all that changed)', list)
     .option('--hunks <pattern>', 'of their changes, only the hunks that match')
     .option('--package <name>', 'another package that the tests need; repeat it', (name, all: string[] = []) => [

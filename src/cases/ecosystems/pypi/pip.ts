@@ -48,7 +48,7 @@ answer(hashes)
 
 /** Runs a script that calls `answer(function)` with the user's pip, and returns what the function does. */
 export async function askIndex<T>(script: string, args: readonly string[]): Promise<T> {
-  return JSON.parse(lastLines(await python(['-c', OPEN_INDEX + script, ...args]), 1));
+  return JSON.parse((await python(['-c', OPEN_INDEX + script, ...args])).trimEnd().split('\n').at(-1) as string);
 }
 
 /** Unpacks exactly the wheels of a hashed requirements file into `target`. That runs none of their code. */
