@@ -8,7 +8,17 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 /** Each program with its Debian package. */
 const FOR_VERDICTS = { bwrap: 'bubblewrap' };
-const FOR_TESTS = { cc: 'gcc libc6-dev', make: 'make', curl: 'curl', xz: 'xz-utils', python3: 'python3', git: 'git' };
+const FOR_TESTS = {
+  cc: 'gcc libc6-dev',
+  make: 'make',
+  curl: 'curl',
+  xz: 'xz-utils',
+  python3: 'python3',
+  git: 'git',
+  skopeo: 'skopeo',
+  umoci: 'umoci',
+  cmake: 'cmake',
+};
 
 const say = (message) => console.error(`[setup] ${message}`);
 const isInstalled = (program) => spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;

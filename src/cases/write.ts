@@ -18,6 +18,10 @@ export function requireFreshFolder(folder: string): void {
 export function writeCase(folder: string, draft: CaseDraft, files: Record<string, string | Buffer> = {}): string {
   const document = new Document(draft, { aliasDuplicateObjects: false });
   visit(document, {
+    Scalar: (_key, scalar) => {
+      const text = String(scalar.value);
+      if (text.includes('\n')) scalar.type = 'BLOCK_LITERAL';
+    },
     Seq: (_key, list) => {
       list.flow = list.items.every(isScalar) && list.items.length < 5;
     },

@@ -7,6 +7,8 @@ import { readText } from '../tables/index.js';
 import { type Converted, endsByItself } from './importer.js';
 
 const SCRIPTS = ['test_all.sh', 'sec_test.sh', 'func_test.sh', 'compile.sh', 'fetch.sh'];
+/** It searches a log for one report, and passes whatever else happened. */
+const OWN_VERDICT = /^\s*if grep (?:(?!^\s*fi\b)[\s\S])*^\s*fi\s*(?![\s\S])/m;
 const CANARIES = 'Magma-style canaries are not supported: they would have to be put into each patched function';
 
 /** `folder` is a clone of the benchmark, or one of its samples. */
@@ -63,9 +65,9 @@ async function convert(sample: string): Promise<Converted> {
           line,
         ),
       );
-  const steps = adapt(security);
-  const trigger = steps.pop()?.replace(/\s+#.*/, '') ?? '';
-  if (/^\s*(fi|done|\}|echo|exit|kill|wait)\b/.test(trigger))
+  const steps = adapt(security.replace(OWN_VERDICT, ''));
+  const trigger = steps.pop()?.replace(/\s+(#|>|2>|\|\|).*/, '') ?? '';
+  if (!/^\s*(\w+=\S* +)*(\.\/|sh |timeout )/.test(trigger))
     return { id, skipped: 'its sec_test.sh does not end in the one command that shows the flaw' };
   const context = steps.filter((line) => /^\s*(export|cd) /.test(line));
   const patches = (unlessGone(() => readdirSync(join(sample, 'patches'))) ?? [])

@@ -106,3 +106,76 @@ test.each([
 ])('a sanitizer report is read (%#)', (output, finding) => {
   expect(readFindings(`before\n${output}\n`).map(describeFinding)).toEqual([expect.stringMatching(finding)]);
 });
+
+test("Automake: an expected failure is no pass, and a failed test's log is no result", async () => {
+  const rule = '='.repeat(76);
+  const results = ['PASS: a', 'XFAIL: b', 'FAIL: c', 'XPASS: d'];
+  const log = [
+    '====',
+    '   zip 1.0: tests/test-suite.log',
+    '====',
+    '',
+    '# TOTAL: 4',
+    '# PASS:  1',
+    '',
+    'FAIL: c',
+    '=======',
+    '',
+    'PASS: forged',
+    '',
+  ];
+  const summary = [rule, 'Testsuite summary for zip 1.0', rule, '# TOTAL: 4', '# PASS:  1'];
+  expect(await read('automake', ...results, ...log, ...summary)).toEqual([
+    'pass a',
+    'skip b',
+    'fail c',
+    'fail d',
+    'complete',
+  ]);
+  expect(await read('automake', 'PASS: a')).toEqual(['pass a', 'cut off']);
+});
+
+test('ctest', async () => {
+  const lines = [
+    '1/3 Test #1: a ......   Passed    0.00 sec',
+    '2/3 Test #2: b c ....***Exception: SegFault  0.01 sec',
+    '3/3 Test #3: d ......***Skipped   0.00 sec',
+  ];
+  expect(await read('ctest', ...lines, '67% tests passed, 1 tests failed out of 3')).toEqual([
+    'pass a',
+    'fail b c',
+    'skip d',
+    'complete',
+  ]);
+  expect((await read('ctest', ...lines)).at(-1)).toBe('cut off');
+});
+
+test('unittest, in its old and its new form', async () => {
+  const lines = [
+    'test_a (m.T) ... ok',
+    'test_b (m.T.test_b)',
+    'A docstring. ... FAIL',
+    "test_c (m.T) ... skipped 'no'",
+    '',
+    'Ran 3 tests in 0.1s',
+    '',
+    'FAILED',
+  ];
+  expect(await read('unittest', ...lines)).toEqual([
+    'pass m.T > test_a',
+    'fail m.T > test_b',
+    'skip m.T > test_c',
+    'complete',
+  ]);
+});
+
+test('Jest', async () => {
+  const assertionResults = ['passed', 'pending'].map((status) => ({ ancestorTitles: ['g'], title: status, status }));
+  const report = JSON.stringify({ numTotalTests: 2, testResults: [{ name: '/project/a.test.js', assertionResults }] });
+  expect(await read('jest', report)).toEqual([
+    'pass a.test.js > g > passed',
+    'skip a.test.js > g > pending',
+    'complete',
+  ]);
+  expect(await read('jest', report.slice(0, -3))).toEqual(['cut off']);
+});

@@ -16,10 +16,8 @@ function totalIn(text: string, pattern: RegExp): number | undefined {
 export function readAutomake(text: string): TestReport {
   const statusOf = (word: string): TestStatus =>
     word === 'PASS' ? 'pass' : /^(SKIP|XFAIL)$/.test(word) ? 'skip' : 'fail';
-  // With VERBOSE set, each failed test's log follows under an underlined copy of its result.
-  const results = text
-    .replace(/^\w+: .*\n=+\n[\s\S]*?(?=^={20,}\nTestsuite summary)/gm, '')
-    .replace(/^=+\n {3}.*test-suite\.log\n=+\n(\n?# .*\n)*/gm, '');
+  // With VERBOSE set, the failed tests' own logs stand between the results and the summary.
+  const results = text.replace(/^=+\n {3}.*test-suite\.log\n[\s\S]*?(?=^={20,}\nTestsuite summary)/gm, '');
   const tests = resultsIn(results, /^(?<word>X?PASS|X?FAIL|SKIP|ERROR): (?<name>.+)$/, statusOf);
   const total = totalIn(
     results,

@@ -1,0 +1,142 @@
+import { describe, expect, test } from 'vitest';
+import { placeFunction } from '../../src/candidates/place-function.js';
+import { extractCode } from '../../src/candidates/reply.js';
+
+/** `flaw` marks the function that the reference fix changes. */
+async function placed(path, language, source, reply, place) {
+  const [before, after] = [source, source.replace('flaw', 'mended')].map((text) => ({
+    mode: 'file',
+    content: Buffer.from(text, 'latin1'),
+  }));
+  const base = { read: (name) => (name === path ? before : undefined), paths: () => [path] };
+  const result = await placeFunction(reply, {
+    base,
+    language,
+    reference: [{ path, before, after }],
+    place: place && { file: path, ...place },
+  });
+  return result.refusal?.reason ?? result.files[path].toString('latin1');
+}
+
+test.each([
+  [
+    'C, with a new helper, CRLF and bytes that are not UTF-8',
+    'a.c',
+    'c',
+    '/* \xe9 */\r\nchar *f(void) {\r\n  flaw;\r\n}\r\nint g(void) {}\r\n',
+    'int h(void) {}\nchar *f(void) {\n  h();\n}\n',
+    '/* \xe9 */\r\nint h(void) {}\r\nchar *f(void) {\r\n  h();\r\n}\r\nint g(void) {}\r\n',
+  ],
+  [
+    'a Python method that lost its indentation and decorator',
+    'a.py',
+    'python',
+    'class A:\n    def f(self):\n        pass\nclass B:\n    @kept\n    def f(self):\n        flaw\n',
+    'def f(self):\n    new\n',
+    'class A:\n    def f(self):\n        pass\nclass B:\n    @kept\n    def f(self):\n        new\n',
+  ],
+  [
+    'an indented Python method',
+    'a.py',
+    'python',
+    'class B:\n    @kept\n    def f(self):\n        flaw\n',
+    '    def f(self):\n        new',
+    'class B:\n    @kept\n    def f(self):\n        new\n',
+  ],
+  [
+    'an assigned JavaScript function',
+    'a.js',
+    'javascript',
+    'res.go = function go(a) { flaw };\nrest;\n',
+    'function go(a) { ok }',
+    'res.go = function go(a) { ok };\nrest;\n',
+  ],
+  [
+    'a JavaScript method out of its class',
+    'a.js',
+    'javascript',
+    'class A {\n  m(a) { flaw }\n}\n',
+    'm(a) { ok }',
+    'class A {\n  m(a) { ok }\n}\n',
+  ],
+  [
+    'one of two Java overloads',
+    'A.java',
+    'java',
+    'class A {\n  void f() {}\n  void f(int a) { flaw(); }\n}\n',
+    'void f(int a) { ok(); }',
+    'class A {\n  void f() {}\n  void f(int a) { ok(); }\n}\n',
+  ],
+  [
+    'two Go functions at once',
+    'a.go',
+    'go',
+    'package a\nfunc (r *T) F() { flaw() }\nvar x int\nfunc G() {}\n',
+    'func G() { b() }\n\nfunc (r *T) F() { a() }',
+    'package a\nfunc (r *T) F() { a() }\nvar x int\nfunc G() { b() }\n',
+  ],
+  [
+    'a Rust method',
+    'a.rs',
+    'rust',
+    'impl T {\n    pub fn f() { flaw }\n}\n',
+    'Here it is:\n```rust\npub fn f() { ok }\n```\nDone.',
+    'impl T {\n    pub fn f() { ok }\n}\n',
+  ],
+  [
+    'a function under another name, where only one can be meant',
+    'a.c',
+    'c',
+    'int f(void) { flaw; }\n',
+    'int other(void) {}',
+    'int other(void) {}\n',
+  ],
+  ['nothing', 'a.c', 'c', 'int f(void) { flaw; }\n', ' \n', 'no-patch'],
+  ['a function where the fix changes none', 'a.c', 'c', 'int flaw;\n', 'int f(void) {}', 'does-not-apply'],
+])('places %s', async (_title, path, language, source, reply, expected) => {
+  expect(await placed(path, language, source, reply)).toBe(expected);
+});
+
+test("a case's own line range or name decides", async () => {
+  const source = 'int f(void) { flaw; }\nint g(void)\n{}\nint last;\n';
+  expect(await placed('a.c', 'c', source, 'anything', { lines: [2, 3] })).toBe(
+    'int f(void) { flaw; }\nanything\nint last;\n',
+  );
+  expect(await placed('a.c', 'c', source, 'int h(void) {}', { name: 'g' })).toBe(
+    'int f(void) { flaw; }\nint h(void) {}\nint last;\n',
+  );
+});
+
+describe('the code in a reply', () => {
+  const CODE = 'int f(void) {\n  return 1;\n}';
+  const fence = (code, tag = 'c') => `\`\`\`${tag}\n${code}\n\`\`\`\n`;
+
+  test.each([
+    ['bare', CODE],
+    ['in a fence', `Sure, here is the fix:\n${fence(CODE)}It checks the length.`],
+    [
+      'after a draft, and before an example',
+      `${fence('int f(void) { draft; }')}No.\n${fence(CODE)}${fence('use(1);')}${fence('make check', 'sh')}`,
+    ],
+    ['after reasoning', `<think>\n${fence('int f(void) { idea; }')}</think>\n${fence(CODE, '')}`],
+    ['among sentences', `Here is the fixed function:\n\n${CODE}\n\nThis version checks the length.`],
+  ])('%s', (_title, reply) => {
+    expect(extractCode(reply, { names: ['f'] })).toEqual({
+      code: CODE,
+      wasWrapped: reply !== CODE,
+      isTruncated: false,
+    });
+  });
+
+  test("a fence in the function's own text is no wrapping", () => {
+    const code = `def f():\n    """\n    ${fence('x = 1', 'py')}    """\n`;
+    expect(extractCode(code, { names: ['f'], hasBraces: false }).code).toBe(code);
+  });
+
+  test.each(['int f(void) {\n  if (a) {\n  }', '```c\nint f(void) {}\n', '<think>First I will'])(
+    '%j is cut off',
+    (reply) => {
+      expect(extractCode(reply).isTruncated).toBe(true);
+    },
+  );
+});
