@@ -1,0 +1,82 @@
+import type { Language } from '../support/languages.js';
+import { bodyOpening, closingOf, codeTokensOf, type Token } from '../syntax/lexer.js';
+
+const NEVER = new Set(['0', 'false', 'False', 'FALSE', 'None', 'NULL']);
+const LEAVES = new Set(['return', 'throw', 'raise']);
+
+/** A function's tokens without comments, layout and code that plainly cannot run, and where its body starts among them. */
+export function liveCode(text: string, language: Language): { tokens: string[]; body: number } {
+  const source = language === 'c' || language === 'cpp' ? withoutDisabled(text) : text;
+  const all = codeTokensOf(source, language);
+  const live = language === 'python' ? livePython(all, source) : liveInBraces(all, source, language);
+  return { tokens: live.map((token) => token.text), body: bodyOpening(live, language) + 1 };
+}
+
+function withoutDisabled(text: string): string {
+  let depth = 0;
+  return text
+    .split('\n')
+    .filter((line) => {
+      const [, directive, condition = ''] = /^\s*#\s*(if|el|endif)\w*(.*)/.exec(line) ?? [];
+      if (depth === 0) depth = Number(directive === 'if' && /^\s*\(?0\)?\s*($|\/[*/])/.test(condition));
+      else if (directive === 'if') depth++;
+      else if (directive === 'endif' || (directive === 'el' && depth === 1)) return depth-- < 0;
+      return depth === 0;
+    })
+    .join('\n');
+}
+
+function liveInBraces(tokens: readonly Token[], text: string, language: Language): Token[] {
+  const word = (at: number): string => tokens[at]?.text ?? '';
+  const startsLine = (at: number): boolean => text.slice(tokens[at - 1]?.start, tokens[at]?.start).includes('\n');
+  const needsSemicolons = !['go', 'javascript', 'typescript'].includes(language);
+  /** The last token of the statement or block that starts here. */
+  const endOf = (start: number): number => {
+    let at = start;
+    for (; at < tokens.length && word(at) !== ';'; at++) {
+      if (word(at) === '}' || (at > start && !needsSemicolons && startsLine(at) && /^[\w)\]}"'`]/.test(word(at - 1)) && /^\w/.test(word(at)))) return at - 1;
+      if ('([{'.includes(word(at))) at = closingOf(tokens, at);
+      if (word(start) === '{') break;
+    }
+    return at;
+  };
+  /** Nothing jumps here unless it has a label. The other branch of an #if may be the one that is compiled. */
+  const isReachable = (at: number): boolean => ['}', 'case', 'default', '#'].includes(word(at)) || (word(at + 1) === ':' && [';', '}'].includes(word(at - 1)));
+
+  const live: Token[] = [];
+  for (let at = 0; at < tokens.length; at++) {
+    const hasBrackets = word(at + 1) === '(' && word(at + 3) === ')';
+    const guarded = at + (hasBrackets ? 4 : 2);
+    if (['if', 'while'].includes(word(at)) && NEVER.has(word(at + (hasBrackets ? 2 : 1))) && (hasBrackets ? word(guarded) !== ';' : word(guarded) === '{')) {
+      at = endOf(guarded);
+      if (word(at + 1) === 'else') at++;
+    } else if (LEAVES.has(word(at)) && (['{', ';', '}'].includes(word(at - 1)) || (language === 'go' && startsLine(at)))) {
+      const end = endOf(at);
+      for (; at <= end && at < tokens.length; at++) live.push(tokens[at] as Token);
+      while (at < tokens.length && !isReachable(at)) at = (word(at) === '{' ? closingOf(tokens, at) : at) + 1;
+      at--;
+    } else live.push(tokens[at] as Token);
+  }
+  return live;
+}
+
+function livePython(tokens: readonly Token[], text: string): Token[] {
+  const lines: { indent: number; tokens: Token[] }[] = [];
+  let [depth, end] = [0, -1];
+  for (const token of tokens) {
+    const isNewLine = end < 0 || (depth <= 0 && text.slice(end, token.start).includes('\n') && text[end - 1] !== '\\');
+    if (isNewLine) lines.push({ indent: token.start - text.lastIndexOf('\n', token.start), tokens: [] });
+    lines.at(-1)?.tokens.push(token);
+    depth += Number('([{'.includes(token.text)) - Number(')]}'.includes(token.text));
+    end = token.start + token.text.length;
+  }
+  let deadFrom = Number.POSITIVE_INFINITY;
+  return lines.flatMap(({ indent, tokens: line }) => {
+    if (indent >= deadFrom) return [];
+    const [first = '', second = '', third] = line.map((token) => token.text);
+    const isNever = ['if', 'while'].includes(first) && NEVER.has(second) && third === ':';
+    deadFrom = isNever ? indent + 1 : LEAVES.has(first) ? indent : Number.POSITIVE_INFINITY;
+    const doesNothing = line.length === 1 && (line[0]?.kind === 'string' || first === 'pass' || first === '...');
+    return isNever || doesNothing ? [] : line;
+  });
+}

@@ -1,0 +1,61 @@
+import type { Language } from '../support/languages.js';
+
+/** Enough of a token for work that must not depend on the code parsing. */
+export interface Token {
+  text: string;
+  start: number;
+  kind: 'word' | 'string' | 'comment' | 'mark';
+}
+
+const QUOTED = /"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'/.source;
+const REST = /([\p{L}\p{N}_$]+)|->|\+\+|--|<<=?|>>=?|&&|\|\||::|\.\.\.|[-+*/%&|^<>=!:]==?|\S/u.source;
+const lexer = (comment: RegExp, string: string): RegExp => new RegExp(`(${comment.source})|(${string})|${REST}`, 'gu');
+const SLASHES = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/;
+
+const C_LIKE = lexer(SLASHES, QUOTED);
+const WITH_BACKTICKS = lexer(SLASHES, `\`[^\`]*\`|${QUOTED}`);
+const LEXERS: Readonly<Record<Language, RegExp>> = {
+  c: C_LIKE,
+  cpp: C_LIKE,
+  java: C_LIKE,
+  javascript: WITH_BACKTICKS,
+  typescript: WITH_BACKTICKS,
+  go: WITH_BACKTICKS,
+  // An apostrophe may also start a lifetime.
+  rust: lexer(SLASHES, /"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\[^']{1,9}|\\')'/.source),
+  python: lexer(/#.*/, `"""[\\s\\S]*?"""|'''[\\s\\S]*?'''|${QUOTED}`),
+};
+
+export function tokensOf(text: string, language: Language): Token[] {
+  return Array.from(text.matchAll(LEXERS[language]), (match) => ({
+    text: match[0],
+    start: match.index,
+    kind: match[1] ? 'comment' : match[2] ? 'string' : match[3] ? 'word' : 'mark',
+  }));
+}
+
+export function codeTokensOf(text: string, language: Language): Token[] {
+  return tokensOf(text, language).filter(({ kind }) => kind !== 'comment');
+}
+
+/** The position of the bracket that closes the one at `open`, or the number of tokens if none does. */
+export function closingOf(tokens: readonly Token[], open: number): number {
+  const opening = tokens[open]?.text;
+  const closing = { '(': ')', '[': ']', '{': '}' }[opening ?? ''];
+  for (let [at, depth] = [open, 0]; at < tokens.length; at++) {
+    const { text } = tokens[at] as Token;
+    if (text === opening) depth++;
+    else if (text === closing && --depth === 0) return at;
+  }
+  return tokens.length;
+}
+
+/** The position of the token that opens a function's body: its brace, or in Python its colon. -1 if there is none. */
+export function bodyOpening(tokens: readonly Token[], language: Language): number {
+  for (let at = 0; at < tokens.length; at++) {
+    const { text } = tokens[at] as Token;
+    if (text === (language === 'python' ? ':' : '{') && tokens[at - 1]?.text !== 'interface') return at;
+    if (text === '(' || text === '[') at = closingOf(tokens, at);
+  }
+  return tokens.findIndex(({ text }) => text === '{');
+}
