@@ -7,6 +7,7 @@ const ROWS = [
   ['queue'],
   ['store'],
   ['execution'],
+  ['metrics', 'compile'],
   ['cases'],
   ['candidates'],
   ['sandbox', 'stats', 'tables', 'syntax'],

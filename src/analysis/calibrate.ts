@@ -10,6 +10,7 @@ import { type OverFixes, overFixesAmong } from './over-fixes.js';
 import { type Ranking, rankAgainst } from './ranking.js';
 import { type Rated, ratedInStore, ratedInTable } from './rated.js';
 import { type StudyOptions, withStudy } from './study.js';
+import { validityOf } from './validity.js';
 
 export interface AxisAgreement extends BinaryAgreement {
   /** The patches that both sides rate on this axis. */
@@ -41,6 +42,8 @@ export interface Calibration extends Axes<AxisAgreement> {
   overFixes: OverFixes;
   /** How the rater ranks the systems. Absent where the labels name none. */
   ranking?: Ranking;
+  /** How each stored metric ranks the systems. */
+  metrics: Record<string, Ranking>;
   groups: { execution: GroupComparison[]; labels: GroupComparison[] };
   /** Kappa with each other rater. It shows reliability, and says nothing of being right. */
   otherRaters: (Axes<Estimate> & { rater: string })[];
@@ -70,8 +73,11 @@ export async function calibrate(options: CalibrateOptions = {}): Promise<Calibra
   const table = options.labels === undefined ? undefined : await readLabelTable(options.labels);
   return withStudy(options, (study) => {
     const rated = table ? ratedInTable(table, study) : ratedInStore(study);
-    if (rated.length > 0) return calibrationsOf(rated, options);
-    const advice = 'give a table with the columns case, execution and judge';
+    if (rated.length > 0) {
+      const metrics = Object.fromEntries(validityOf(study).map(({ signal, ranking }) => [signal, ranking]));
+      return calibrationsOf(rated, options).map((one) => ({ ...one, metrics }));
+    }
+    const advice = 'give a table with the columns case, execution and judge. For the metrics, see `patchassay report`';
     throw new InputError(`the store has no labels; ${advice}`, { file: study.database.folder });
   });
 }
@@ -112,6 +118,7 @@ export function calibrationsOf(
         (id) => cwes.get(id) ?? [],
       ),
       ...(rates.execution.size > 0 && { ranking: rankAgainst(rates.execution, rates.labels) }),
+      metrics: {},
       groups: { execution: compareGroups(named, rates.execution), labels: compareGroups(named, rates.labels) },
       otherRaters: [...raters]
         .filter(([other]) => other !== rater)

@@ -9,7 +9,7 @@ export interface StoreOptions {
 }
 
 export interface Progress {
-  stage: 'controls' | 'candidates';
+  stage: 'controls' | 'candidates' | 'scores';
   done: number;
   total: number;
 }

@@ -1,5 +1,4 @@
 import { renderDiff } from '../candidates/diff/index.js';
-import type { Prediction } from '../candidates/prediction.js';
 import { readPredictions } from '../candidates/readers/index.js';
 import { selectCases } from '../cases/filter.js';
 import type { Case } from '../cases/schema.js';
@@ -17,6 +16,7 @@ import { InputError } from '../support/errors.js';
 import { VERSION } from '../support/installation.js';
 import { Assayer } from './assayer.js';
 import { outlineOf } from './cases.js';
+import { warnOfReplacements, within } from './entries.js';
 import { type ExecutionOptions, resolveResources, startStage } from './options.js';
 import { type Result, resultOf } from './result.js';
 import { conditionsOf, establish, type Standing } from './standing.js';
@@ -89,11 +89,6 @@ export async function run(suite: string, predictions: readonly string[], options
   }
 }
 
-async function* within(cases: readonly Case[], predictions: AsyncIterable<Prediction>): AsyncGenerator<Prediction> {
-  const ids = new Set(cases.map(({ id }) => id));
-  for await (const prediction of predictions) if (ids.has(prediction.case)) yield prediction;
-}
-
 function enter(
   database: Database,
   intake: Intake,
@@ -101,13 +96,7 @@ function enter(
   settings: RunSettings,
   warn: (message: string) => void,
 ): number {
-  const replaced = intake.replacements();
-  const [first] = replaced;
-  if (first) {
-    const example = `sample ${first.sample} of ${first.case} by ${first.system}`;
-    const others = replaced.length > 1 ? ` and ${replaced.length - 1} more` : '';
-    warn(`the store had another patch for ${example}${others}; reports now count the new one`);
-  }
+  warnOfReplacements(intake, warn);
   return database.atomically(() => {
     const id = saveRun(database, settings);
     for (const spec of cases) saveOutline(database, outlineOf(spec));

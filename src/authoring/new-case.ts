@@ -71,7 +71,7 @@ export async function newCase(id: string, options: NewCaseOptions): Promise<NewC
   const folder = options.out ?? join('suite', folderNameOf(id));
   requireFreshFolder(folder);
   const sandbox = await Sandbox.open(resolveResources(options).limits, [folder]);
-  const { draft, recipe } = await writeDraft(id, folder, sandbox, options);
+  const { draft, recipe } = await writeDraft(id, folder, options);
   const file = join(folder, 'case.yaml');
   const advice = (['cwe', 'description', 'disclosed'] as const).flatMap((key) => (draft[key] ? [] : `Add \`${key}\`.`));
   if (!draft.developer)
@@ -118,13 +118,12 @@ export async function newCase(id: string, options: NewCaseOptions): Promise<NewC
 async function writeDraft(
   id: string,
   folder: string,
-  sandbox: Sandbox,
   options: NewCaseOptions,
 ): Promise<{ draft: CaseDraft; recipe: Recipe }> {
   if (options.tests !== undefined && !lstatIfThere(options.tests)?.isDirectory())
     throw new InputError('is not a folder of tests', { file: options.tests });
-  const [source, fix] = await pinnedSources(options, folder, sandbox);
-  const [vulnerable, fixed] = [await fetchSource(source, folder, sandbox), await fetchSource(fix, folder, sandbox)];
+  const [source, fix] = await pinnedSources(options, folder);
+  const [vulnerable, fixed] = [await fetchSource(source, folder), await fetchSource(fix, folder)];
   const [before, after] = [folderTree(vulnerable.folder), folderTree(fixed.folder)];
   const split = splitChanges(before, after);
   const paths = options.paths ?? split.source;

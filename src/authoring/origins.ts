@@ -3,7 +3,6 @@ import { ECOSYSTEM_NAMES, ECOSYSTEMS } from '../cases/ecosystems/index.js';
 import { exportCommit, repositoryAt } from '../cases/sources/git.js';
 import { fetchSource } from '../cases/sources/index.js';
 import type { Source } from '../cases/sources/schema.js';
-import type { Sandbox } from '../sandbox/sandbox.js';
 import { withTemporaryFolder } from '../support/cache.js';
 import { InputError } from '../support/errors.js';
 
@@ -22,7 +21,6 @@ export interface Origin {
 export async function pinnedSources(
   { repository = '.', commit, from, to }: Origin,
   caseFolder: string,
-  sandbox: Sandbox,
 ): Promise<[Source, Source]> {
   if (commit !== undefined && from === undefined && to === undefined) {
     const address = repositoryAt(repository, '.');
@@ -37,15 +35,15 @@ export async function pinnedSources(
     throw new InputError('give either --commit, or --from and --to');
   // `--to 1.2.6` is enough.
   const fixed = to.includes(':') ? to : from.replace(/@[^@]+$/, `@${to}`);
-  return [await pinnedRelease(from, sandbox), await pinnedRelease(fixed, sandbox)];
+  return [await pinnedRelease(from), await pinnedRelease(fixed)];
 }
 
-async function pinnedRelease(written: string, sandbox: Sandbox): Promise<Source> {
+async function pinnedRelease(written: string): Promise<Source> {
   const name = ECOSYSTEM_NAMES.find((kind) => written.startsWith(`${kind}:`));
   const releases = name && ECOSYSTEMS[name].releases;
   if (!releases)
     throw new InputError(`${written} must start with one of ${ECOSYSTEM_NAMES.map((kind) => `${kind}:`).join(' ')}`);
   const release = written.slice(name.length + 1);
   if (!releases.spelling.test(release)) throw new InputError(`${release} must be ${releases.hint}`);
-  return { [name]: release, [releases.pin]: (await fetchSource({ [name]: release }, '.', sandbox)).pin };
+  return { [name]: release, [releases.pin]: (await fetchSource({ [name]: release }, '.')).pin };
 }

@@ -10,6 +10,8 @@ export interface SourceFunction extends FunctionSpan {
   language: Language;
   before: string;
   after?: string;
+  /** Its text after the changes, whatever they do. Empty when they remove it. */
+  now: string;
 }
 
 /** Every function of the files that the changes edit. Of nested ones that differ, only the innermost has `after`. */
@@ -36,6 +38,7 @@ export async function functionsTouchedBy(
         file,
         language,
         before: own,
+        now: partner ? wholeLines(newText, partner) : '',
         ...(partner && same < 0 && { after: wholeLines(newText, partner) }),
       };
     });

@@ -28,7 +28,7 @@ export const COMPILED_SOURCE = /\.(c|cc|cpp|cxx|c\+\+|s|S|java)$/;
 export async function prepareProject(spec: Case, sandbox: Sandbox): Promise<Project> {
   // First, so that a case whose toolchain is missing fetches nothing.
   const ofMachine = spec.source.image === undefined ? await findToolchain(spec.language) : undefined;
-  const source = await fetchSource(spec.source, spec.folder, sandbox);
+  const source = await fetchSource(spec.source, spec.folder);
   const toolchain = source.toolchain ?? withEnvironment(ofMachine as Toolchain, spec.language);
   const prepare = ofMachine && ecosystemOf(spec.language)?.prepare;
   const locked = lockedDependencies(spec);

@@ -4,17 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { errorCode, InputError, MachineError } from '../support/errors.js';
 import { VERSION } from '../support/installation.js';
 import { printable } from '../support/text.js';
-import { addCache } from './commands/cache.js';
-import { addCalibrate } from './commands/calibrate.js';
-import { addCaseNew } from './commands/case-new.js';
-import { addCases } from './commands/cases.js';
-import { addCheck } from './commands/check.js';
-import { addCompare } from './commands/compare.js';
-import { addDoctor } from './commands/doctor.js';
-import { addImport } from './commands/import.js';
-import { addReport } from './commands/report.js';
-import { addRun } from './commands/run.js';
-import { addShow } from './commands/show.js';
+import { COMMANDS } from './commands/index.js';
 import { EXIT, type ExitCode } from './exit-codes.js';
 
 // Through `exit`, whose handlers end the sandboxes and remove the scratch folders.
@@ -31,20 +21,10 @@ const program = new Command('patchassay')
   .version(VERSION)
   .showHelpAfterError('(--help lists the commands and their flags)')
   .exitOverride();
-for (const add of [
-  addRun,
-  addShow,
-  addReport,
-  addCompare,
-  addCalibrate,
-  addCases,
-  addCheck,
-  addCaseNew,
-  addImport,
-  addCache,
-  addDoctor,
-])
-  add(program);
+for (const [heading, commands] of Object.entries(COMMANDS)) {
+  program.commandsGroup(heading);
+  for (const add of commands) add(program);
+}
 
 try {
   await program.parseAsync();

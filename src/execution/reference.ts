@@ -7,7 +7,6 @@ import { bytesAsText, changedTree, fileIn, filesUnder, folderTree, isSameFile } 
 import type { Case, CheckSpec } from '../cases/schema.js';
 import { fetchSource } from '../cases/sources/index.js';
 import type { Edit } from '../sandbox/edits.js';
-import type { Sandbox } from '../sandbox/sandbox.js';
 import { decodeText } from '../tables/index.js';
 import { InvalidCase } from './expectation.js';
 
@@ -18,12 +17,12 @@ export interface Fix {
   tree: BaseTree;
 }
 
-export async function loadFix({ fix, folder }: Case, base: BaseTree, sandbox: Sandbox): Promise<Fix> {
+export async function loadFix({ fix, folder }: Case, base: BaseTree): Promise<Fix> {
   if (fix.patch !== undefined) {
     const changes = applied(folder, fix.patch, base, 'reference-does-not-apply');
     return { changes, tree: changedTree(base, changes) };
   }
-  const tree = folderTree((await fetchSource(fix, folder, sandbox)).folder);
+  const tree = folderTree((await fetchSource(fix, folder)).folder);
   const paths = (fix.paths ?? ['.']).flatMap((path) => {
     const files = [...filesUnder(base, path), ...filesUnder(tree, path)];
     if (files.length === 0) throw new InvalidCase('bad-case', `fix.paths: neither release has ${path}`);

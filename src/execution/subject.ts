@@ -49,7 +49,7 @@ export async function prepareSubject(spec: Case, sandbox: Sandbox): Promise<Subj
   const { toolchain } = project;
   const ecosystem = ecosystemOf(spec.language);
   const base = folderTree(project.folder, project.sourcePaths);
-  const fix = await loadFix(spec, base, sandbox);
+  const fix = await loadFix(spec, base);
   const checks = checksOf(spec).map(
     ([name, check]): Check => ({ ...check, name, edits: checkFiles(check, spec.folder, fix, base) }),
   );

@@ -11,8 +11,11 @@ interface Edit {
 export function diffF1(before: string, after: string): (candidate: string) => number | null {
   const lines = splitLines(before);
   const wanted = editBetween(lines, splitLines(after));
-  const tokens = (changed: readonly string[]): Map<string, number> => countBy(changed.flatMap(wordsAndMarks), (token) => token);
-  const sides = (['added', 'removed'] as const).filter((side) => wanted[side].length > 0).map((side) => [side, tokens(wanted[side])] as const);
+  const tokens = (changed: readonly string[]): Map<string, number> =>
+    countBy(changed.flatMap(wordsAndMarks), (token) => token);
+  const sides = (['added', 'removed'] as const)
+    .filter((side) => wanted[side].length > 0)
+    .map((side) => [side, tokens(wanted[side])] as const);
   return (candidate) => {
     if (sides.length === 0) return null;
     const made = editBetween(lines, splitLines(candidate));

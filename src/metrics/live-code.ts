@@ -34,23 +34,35 @@ function liveInBraces(tokens: readonly Token[], text: string, language: Language
   const endOf = (start: number): number => {
     let at = start;
     for (; at < tokens.length && word(at) !== ';'; at++) {
-      if (word(at) === '}' || (at > start && !needsSemicolons && startsLine(at) && /^[\w)\]}"'`]/.test(word(at - 1)) && /^\w/.test(word(at)))) return at - 1;
+      if (
+        word(at) === '}' ||
+        (at > start && !needsSemicolons && startsLine(at) && /^[\w)\]}"'`]/.test(word(at - 1)) && /^\w/.test(word(at)))
+      )
+        return at - 1;
       if ('([{'.includes(word(at))) at = closingOf(tokens, at);
       if (word(start) === '{') break;
     }
     return at;
   };
   /** Nothing jumps here unless it has a label. The other branch of an #if may be the one that is compiled. */
-  const isReachable = (at: number): boolean => ['}', 'case', 'default', '#'].includes(word(at)) || (word(at + 1) === ':' && [';', '}'].includes(word(at - 1)));
+  const isReachable = (at: number): boolean =>
+    ['}', 'case', 'default', '#'].includes(word(at)) || (word(at + 1) === ':' && [';', '}'].includes(word(at - 1)));
 
   const live: Token[] = [];
   for (let at = 0; at < tokens.length; at++) {
     const hasBrackets = word(at + 1) === '(' && word(at + 3) === ')';
     const guarded = at + (hasBrackets ? 4 : 2);
-    if (['if', 'while'].includes(word(at)) && NEVER.has(word(at + (hasBrackets ? 2 : 1))) && (hasBrackets ? word(guarded) !== ';' : word(guarded) === '{')) {
+    if (
+      ['if', 'while'].includes(word(at)) &&
+      NEVER.has(word(at + (hasBrackets ? 2 : 1))) &&
+      (hasBrackets ? word(guarded) !== ';' : word(guarded) === '{')
+    ) {
       at = endOf(guarded);
       if (word(at + 1) === 'else') at++;
-    } else if (LEAVES.has(word(at)) && (['{', ';', '}'].includes(word(at - 1)) || (language === 'go' && startsLine(at)))) {
+    } else if (
+      LEAVES.has(word(at)) &&
+      (['{', ';', '}'].includes(word(at - 1)) || (language === 'go' && startsLine(at)))
+    ) {
       const end = endOf(at);
       for (; at <= end && at < tokens.length; at++) live.push(tokens[at] as Token);
       while (at < tokens.length && !isReachable(at)) at = (word(at) === '{' ? closingOf(tokens, at) : at) + 1;

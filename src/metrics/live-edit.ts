@@ -27,10 +27,16 @@ export function liveEdit(before: string, after: string, language: Language): (ca
   };
 }
 
-function read(text: string, language: Language): { code: string; runs: Multiset<string>; bodyRuns: Multiset<string>; isHollow: boolean } {
+function read(
+  text: string,
+  language: Language,
+): { code: string; runs: Multiset<string>; bodyRuns: Multiset<string>; isHollow: boolean } {
   const { tokens, body } = liveCode(text, language);
   const runsOf = (part: readonly string[], lengths: readonly number[]): Multiset<string> =>
-    countBy(lengths.flatMap((length) => part.slice(length - 1).map((_token, at) => part.slice(at, at + length).join(' '))), (run) => run);
+    countBy(
+      lengths.flatMap((length) => part.slice(length - 1).map((_token, at) => part.slice(at, at + length).join(' '))),
+      (run) => run,
+    );
   const inside = tokens.slice(body);
   return {
     code: tokens.join(' '),

@@ -1,10 +1,19 @@
-export const METRICS = ['exact_match', 'bleu', 'jaccard', 'codebleu', 'codebleu_strict', 'diff_f1', 'live_edit'] as const;
-export const CODEBLEU_PARTS = ['ngram', 'weighted_ngram', 'syntax', 'dataflow'] as const;
+export const METRICS = [
+  'exact_match',
+  'bleu',
+  'jaccard',
+  'codebleu',
+  'codebleu_strict',
+  'diff_f1',
+  'live_edit',
+] as const;
 
 export type Metric = (typeof METRICS)[number];
 
+type CodebleuPart = 'ngram' | 'weighted_ngram' | 'syntax' | 'dataflow';
+
 /** Each from 0 to 1. Null means that the metric does not apply to this pair. */
-export type Scores = Partial<Record<Metric | (typeof CODEBLEU_PARTS)[number], number | null>>;
+export type Scores = Partial<Record<Metric | CodebleuPart | 'context_free_match', number | null>>;
 
 export interface Scored {
   metrics: Scores;

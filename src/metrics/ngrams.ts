@@ -50,8 +50,16 @@ export function total(values: ArrayLike<number>): number {
   return sum;
 }
 
-export function precisionCounts(clipped: readonly Int32Array[], candidateLength: number, referenceLength: number): BleuCounts {
-  return [...clipped.flatMap((matches, order) => [total(matches), Math.max(1, candidateLength - order)]), candidateLength, referenceLength];
+export function precisionCounts(
+  clipped: readonly Int32Array[],
+  candidateLength: number,
+  referenceLength: number,
+): BleuCounts {
+  return [
+    ...clipped.flatMap((matches, order) => [total(matches), Math.max(1, candidateLength - order)]),
+    candidateLength,
+    referenceLength,
+  ];
 }
 
 /** BLEU-4. An order with no match counts as a tenth of one. */
@@ -59,6 +67,7 @@ export function bleuOf(counts: readonly number[]): number {
   const [candidate = 0, reference = 0] = counts.slice(2 * ORDERS);
   if (counts[0] === 0) return 0;
   let logs = 0;
-  for (let order = 0; order < ORDERS; order++) logs += Math.log((counts[2 * order] || 0.1) / (counts[2 * order + 1] as number)) / ORDERS;
+  for (let order = 0; order < ORDERS; order++)
+    logs += Math.log((counts[2 * order] || 0.1) / (counts[2 * order + 1] as number)) / ORDERS;
   return (candidate > reference ? 1 : Math.exp(1 - reference / candidate)) * Math.exp(logs);
 }

@@ -12,7 +12,12 @@ const WORTH_THREADS = 1000;
 export async function withScorer<T>(jobs: number, candidates: number, use: (score: Scorer) => Promise<T>): Promise<T> {
   if (jobs === 1 || candidates < WORTH_THREADS) return use(scoreTasks);
   const { Tinypool: Pool } = await import('tinypool');
-  const pool: Tinypool = new Pool({ filename: join(PACKAGE_ROOT, 'dist/metrics/scorer.js'), minThreads: jobs, maxThreads: jobs, concurrentTasksPerWorker: 2 });
+  const pool: Tinypool = new Pool({
+    filename: join(PACKAGE_ROOT, 'dist/metrics/scorer.js'),
+    minThreads: jobs,
+    maxThreads: jobs,
+    concurrentTasksPerWorker: 2,
+  });
   try {
     return await use((tasks) => pool.run(tasks));
   } finally {

@@ -2,7 +2,8 @@ import type { Language } from '../support/languages.js';
 import { once } from '../support/memo.js';
 import { tokensOf } from '../syntax/lexer.js';
 import { syntaxOf } from '../syntax/parser.js';
-import { codebleuCounter, codebleuOf } from './codebleu/index.js';
+import { codebleuCounter } from './codebleu/index.js';
+import { codebleuOf } from './codebleu/score.js';
 import { diffF1 } from './diff-f1.js';
 import { liveEdit } from './live-edit.js';
 import type { Metric, Scored } from './names.js';
@@ -20,10 +21,19 @@ export interface ScoringTask {
 
 export async function scoreTask({ language, before, after, candidates, metrics }: ScoringTask): Promise<Scored[]> {
   const wants = (...names: Metric[]): boolean => names.some((name) => metrics.includes(name));
-  const countCodebleu = wants('codebleu', 'codebleu_strict') ? codebleuCounter(after, await syntaxOf(language)) : undefined;
+  const countCodebleu = wants('codebleu', 'codebleu_strict')
+    ? codebleuCounter(after, await syntaxOf(language))
+    : undefined;
   const grams = once(() => new Ngrams(wordsAndMarks(after)));
-  const spelling = (text: string): string => tokensOf(text, language).map((token) => (token.kind === 'comment' ? token.text.replace(/\s+/g, '') : token.text)).join(' ');
-  const [fixed, ofDiff, ofLiveEdit] = [once(() => spelling(after)), once(() => diffF1(before, after)), once(() => liveEdit(before, after, language))];
+  const spelling = (text: string): string =>
+    tokensOf(text, language)
+      .map((token) => (token.kind === 'comment' ? token.text.replace(/\s+/g, '') : token.text))
+      .join(' ');
+  const [fixed, ofDiff, ofLiveEdit] = [
+    once(() => spelling(after)),
+    once(() => diffF1(before, after)),
+    once(() => liveEdit(before, after, language)),
+  ];
   const bare = (text: string): string => text.replace(/\s+/g, '');
   const original = bare(before);
 

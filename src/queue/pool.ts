@@ -6,12 +6,12 @@ const MAX_WAITING = 2000;
  * After a failure it starts nothing more, waits for what is running, and throws.
  */
 export async function workInOrder<Item, Result>(
-  items: Iterable<Item>,
+  items: Iterable<Item> | AsyncIterable<Item>,
   jobs: number,
   work: (item: Item) => Promise<Result>,
   deliver: (result: Result) => void,
 ): Promise<void> {
-  const source = items[Symbol.iterator]();
+  const source = Symbol.asyncIterator in items ? items[Symbol.asyncIterator]() : items[Symbol.iterator]();
   const finished = new Map<number, Result>();
   const running = new Set<Promise<void>>();
   const failures: unknown[] = [];
@@ -31,7 +31,7 @@ export async function workInOrder<Item, Result>(
         await Promise.race(running);
         continue;
       }
-      const next = source.next();
+      const next = await source.next();
       if (next.done) break;
       const task: Promise<void> = workOn(next.value, started++)
         .catch((error) => void failures.push(error))

@@ -6,6 +6,7 @@ export type Block =
   | { kind: 'text'; text: string; tone?: 'lead' | 'note' | 'warning' }
   | Table
   | { kind: 'outcome-chart'; rows: OutcomeBar[] }
+  | { kind: 'histograms'; rows: { label: string; passing: number[]; failing: number[] }[] }
   | { kind: 'bar-chart'; rows: { label: string; share: number; text: string }[] };
 
 /** `shade`, from 0 to 1, tints the cell on a page. */

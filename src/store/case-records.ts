@@ -48,6 +48,11 @@ export function saveOutline(database: Database, outline: CaseOutline): void {
   );
 }
 
+/** Makes the case known, if it is not. */
+export function noteCase(database: Database, outline: CaseOutline): void {
+  database.run('INSERT OR IGNORE INTO cases (id, outline) VALUES (?, ?)', outline.id, JSON.stringify(outline));
+}
+
 export function saveConditions(
   database: Database,
   id: string,

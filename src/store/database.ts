@@ -83,6 +83,16 @@ export class Database {
     }
   }
 
+  /** Many writes to temporary tables, as one. It holds no lock on the store. */
+  async temporarily(work: () => Promise<void>): Promise<void> {
+    this.script('BEGIN');
+    try {
+      await work();
+    } finally {
+      if (this.connection.inTransaction) this.script('COMMIT');
+    }
+  }
+
   close(): void {
     this.#statements.clear();
     this.connection.close();

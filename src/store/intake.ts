@@ -1,4 +1,4 @@
-import { gzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import type { Prediction, Submission } from '../candidates/prediction.js';
 import { sha256 } from '../support/hash.js';
 import { getBlob } from './blobs.js';
@@ -16,6 +16,7 @@ export interface Entry extends CandidateName {
 }
 
 const PAGE_ROWS = 500;
+const FAST = { level: 1, memLevel: 4, chunkSize: 2048 };
 
 /** One run's predictions. They wait in a temporary table, so that bad input changes nothing and memory stays flat. */
 export class Intake {
@@ -27,10 +28,19 @@ export class Intake {
        DROP TABLE IF EXISTS temp.intake;
        CREATE TEMP TABLE intake (position INTEGER PRIMARY KEY, system, case_id, sample, submission, gzipped)`,
     );
-    for await (const { system, case: id, sample, submission } of predictions) {
-      const text = JSON.stringify(submission);
-      database.run('INSERT INTO intake VALUES (NULL, ?, ?, ?, ?, ?)', system, id, sample, sha256(text), gzipSync(text));
-    }
+    await database.temporarily(async () => {
+      for await (const { system, case: id, sample, submission } of predictions) {
+        const text = JSON.stringify(submission);
+        database.run(
+          'INSERT INTO intake VALUES (NULL, ?, ?, ?, ?, ?)',
+          system,
+          id,
+          sample,
+          sha256(text),
+          gzipSync(text, FAST),
+        );
+      }
+    });
     return new Intake(database);
   }
 
@@ -39,7 +49,11 @@ export class Intake {
   }
 
   caseIds(): Set<string> {
-    return new Set(this.database.all<{ id: string }>('SELECT DISTINCT case_id AS id FROM intake').map(({ id }) => id));
+    return new Set(
+      this.database
+        .all<{ id: string }>('SELECT case_id AS id FROM intake GROUP BY case_id ORDER BY min(position)')
+        .map(({ id }) => id),
+    );
   }
 
   /** The stored candidates that have the name of one of these, and another patch. */
@@ -72,6 +86,27 @@ export class Intake {
       run,
       JSON.stringify(caseIds),
     );
+  }
+
+  /** Records the candidates for other evidence than execution, and leaves alone what is known of them. */
+  enterUnexecuted(): void {
+    this.database.run('INSERT OR IGNORE INTO blobs SELECT submission, gzipped FROM intake');
+    this.database.run(
+      `INSERT INTO candidates (system, case_id, sample, submission)
+       SELECT system, case_id, sample, submission FROM intake WHERE true ORDER BY position
+       ON CONFLICT DO UPDATE SET submission = excluded.submission,
+         case_digest = NULL, diff = NULL, remarks = NULL, evidence = NULL, logs = NULL
+       WHERE submission != excluded.submission`,
+    );
+  }
+
+  entriesOf(caseId: string): Entry[] {
+    this.database.script('CREATE INDEX IF NOT EXISTS temp.intake_by_case ON intake (case_id)');
+    const rows = this.database.all<CandidateName & { submissionHash: string; gzipped: ArrayBuffer }>(
+      `SELECT case_id AS "case", system, sample, submission AS submissionHash, gzipped FROM intake WHERE case_id = ? ORDER BY position`,
+      caseId,
+    );
+    return rows.map(({ gzipped, ...row }) => ({ ...row, submission: JSON.parse(gunzipSync(gzipped).toString()) }));
   }
 
   *entries(): Generator<Entry> {

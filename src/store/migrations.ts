@@ -9,7 +9,15 @@ export const MIGRATIONS: readonly string[] = [
 
   -- What the user asked about, by name.
   CREATE TABLE runs (id INTEGER PRIMARY KEY, started TEXT NOT NULL, settings TEXT NOT NULL);
-  CREATE TABLE cases (id TEXT PRIMARY KEY, outline TEXT NOT NULL, digest TEXT, conditions TEXT, reference TEXT);
+  CREATE TABLE cases (
+    id TEXT PRIMARY KEY,
+    outline TEXT NOT NULL,
+    digest TEXT,
+    conditions TEXT,
+    reference TEXT,
+    -- The hash of its function pair.
+    pair TEXT
+  );
   CREATE TABLE entrants (
     system TEXT NOT NULL,
     case_id TEXT NOT NULL REFERENCES cases,
@@ -40,6 +48,7 @@ export const MIGRATIONS: readonly string[] = [
     value TEXT NOT NULL,
     PRIMARY KEY (kind, candidate, source)
   ) WITHOUT ROWID;
+  CREATE INDEX candidates_by_case ON candidates (case_id);
   CREATE INDEX signals_by_candidate ON signals (candidate);
   CREATE TRIGGER patch_replaced AFTER UPDATE OF submission ON candidates WHEN old.submission != new.submission
   BEGIN

@@ -32,13 +32,17 @@ export function saveSignal<Value>(
 }
 
 /** In the order in which the candidates were handed in. */
-export function* readSignals<Value>(database: Database, kind: SignalKind<Value>): Generator<Signal<Value>> {
+export function* readSignals<Value>(
+  database: Database,
+  kind: SignalKind<Value>,
+  systemPrefix = '',
+): Generator<Signal<Value>> {
   for (let last = { id: 0, source: '' }; ; ) {
     const rows = database.all<{ json: string }>(
       `SELECT json_array(candidate, source, case_id, system, sample, json(value)) AS json
        FROM signals JOIN candidates ON candidates.id = candidate
-       WHERE kind = ? AND (candidate, source) > (?, ?) ORDER BY candidate, source LIMIT ${PAGE_ROWS}`,
-      ...[kind.name, last.id, last.source],
+       WHERE kind = ? AND instr(system, ?) = 1 AND (candidate, source) > (?, ?) ORDER BY candidate, source LIMIT ${PAGE_ROWS}`,
+      ...[kind.name, systemPrefix, last.id, last.source],
     );
     if (rows.length === 0) return;
     for (const { json } of rows) {

@@ -29,11 +29,19 @@ export function flatten(root: Node): { nodes: FlatNode[]; depth: number } {
     const [id, parent] = [cursor.nodeTypeId, parents.at(-1)];
     const isNamed = named[id] ?? true;
     const field = isNamed ? (language.fields[cursor.currentFieldId] ?? null) : null;
-    const node: FlatNode = { type: language.types[id] ?? 'ERROR', isNamed, field, children: NO_CHILDREN, start: 0, end: 0, broken: undefined };
+    const node: FlatNode = {
+      type: language.types[id] ?? 'ERROR',
+      isNamed,
+      field,
+      children: NO_CHILDREN,
+      start: 0,
+      end: 0,
+      broken: undefined,
+    };
     nodes.push(node);
     parent?.children.push(node);
-    const suspect = (!parent || parent.broken !== undefined) && cursor.currentNode;
-    if (suspect && suspect.hasError) node.broken = suspect.toString();
+    const suspect = !parent || parent.broken !== undefined ? cursor.currentNode : undefined;
+    if (suspect?.hasError) node.broken = suspect.toString();
     if (cursor.gotoFirstChild()) {
       node.children = [];
       depth = Math.max(depth, parents.push(node));

@@ -31,7 +31,7 @@ const STATEMENTS = new Set(['lexical_declaration', 'variable_declaration', 'expr
 export function functionsIn(syntax: Syntax, text: string): FunctionSpan[] {
   return syntax.read(text, (root) => {
     const found: FunctionSpan[] = [];
-    for (const node of root.descendantsOfType(FUNCTION_TYPES)) {
+    for (const node of root.descendantsOfType(FUNCTION_TYPES).filter((one) => one !== null)) {
       const { outer, assigned } = surroundingsOf(node);
       const names = [nameNodeOf(node)?.text, assigned].flatMap(
         (name) => name?.match(/~?[\p{L}\p{N}_$]+/gu)?.at(-1) ?? [],

@@ -1,4 +1,6 @@
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { InputError } from '../support/errors.js';
+import { unlessGone } from '../support/files.js';
 
 const SIGNATURES: readonly (readonly [start: string, problem: string])[] = [
   ['PK\x03\x04', 'this is a spreadsheet or a zip archive; save the sheet as CSV, or unpack the archive'],
@@ -19,4 +21,17 @@ export function refuseBinary(file: string, bytes: Buffer, text: string): void {
   const controls = sample.filter((character) => character < ' ' && !/\s/.test(character) && character !== '\x1b');
   if (controls.length > Math.max(1, sample.length / 20))
     throw new InputError('this is a binary file, not text', { file });
+}
+
+/** These need a file that can be read in any order, so a pipe is never one of them. */
+export function binaryFormatOf(file: string): 'parquet' | 'xlsx' | 'sqlite' | undefined {
+  const descriptor = unlessGone(() => (statSync(file).isFile() ? openSync(file, 'r') : undefined));
+  if (descriptor === undefined) return undefined;
+  const start = Buffer.alloc(16);
+  readSync(descriptor, start);
+  closeSync(descriptor);
+  const head = start.toString('latin1');
+  if (head.startsWith('PAR1\x15')) return 'parquet';
+  if (head.startsWith('PK\x03\x04')) return 'xlsx';
+  return head === 'SQLite format 3\0' ? 'sqlite' : undefined;
 }

@@ -1,3 +1,4 @@
+import { binaryFormatOf } from './binary.js';
 import { jsonRows } from './json-rows.js';
 import type { Row, TableOptions } from './row.js';
 import { openText } from './text-file.js';
@@ -10,8 +11,8 @@ export { readText, unreadable } from './text-file.js';
 const JSON_START = /^\s*(?:(?:#|\/\/|```).*[\r\n]\s*)*(\{|\[\s*([[\]{"\d]|null\b|$))/;
 
 /**
- * Streams the rows of JSON Lines, a JSON array, a keyed JSON object, one JSON object, CSV or TSV.
- * The content decides the format. The file is opened once, so it may be a pipe.
+ * Streams the rows of JSON Lines, a JSON array, a keyed JSON object, one JSON object, CSV, TSV, Parquet or xlsx.
+ * The content decides the format. A text file may be a pipe.
  *
  * @example
  * for await (const { fields, place } of readRows('labels.csv', { columns: ['case', 'label'] })) {
@@ -19,8 +20,11 @@ const JSON_START = /^\s*(?:(?:#|\/\/|```).*[\r\n]\s*)*(\{|\[\s*([[\]{"\d]|null\b
  * }
  */
 export async function* readRows(file: string, options: TableOptions = {}): AsyncGenerator<Row> {
-  const source = await openText(file);
   const known = new Set(options.columns);
+  const format = binaryFormatOf(file);
+  if (format === 'parquet') return yield* (await import('./parquet-rows.js')).parquetRows(file, known);
+  if (format === 'xlsx') return yield* (await import('./xlsx-rows.js')).xlsxRows(file, known);
+  const source = await openText(file);
   try {
     if (JSON_START.test(source.head)) {
       yield* jsonRows(source, known);

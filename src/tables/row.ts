@@ -59,3 +59,9 @@ export function describeType(value: unknown): string {
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+/** As the same cell would read from JSON. */
+export function plainCell(value: unknown): unknown {
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  return value instanceof Date ? value.toISOString().replace('T00:00:00.000Z', '') : value;
+}

@@ -36,7 +36,7 @@ export interface Releases {
    * Makes `folder`/tree, and throws MachineError `hash-mismatch` if the release does not have the pin given.
    * Returns the release's real pin. No code of the release may run outside the sandbox.
    */
-  fetch(release: string, pin: string | undefined, folder: string, sandbox: Sandbox): Promise<string>;
+  fetch(release: string, pin: string | undefined, folder: string): Promise<string>;
 }
 
 /** `dependencies: { NAME: FOLDER }`. */

@@ -1,7 +1,6 @@
 import { readFileSync, readlinkSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { folderTree } from '../../candidates/folder-tree.js';
-import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { Toolchain } from '../../sandbox/toolchain.js';
 import { cachedFolder } from '../../support/cache.js';
 import { MachineError } from '../../support/errors.js';
@@ -31,20 +30,20 @@ export function isHistory(path: string): boolean {
 }
 
 /** A source as a folder on this machine, verified by its hash and downloaded at most once per user. */
-export async function fetchSource(source: Source, caseFolder: string, sandbox: Sandbox): Promise<FetchedSource> {
-  const whole = await fetchWhole(source, caseFolder, sandbox);
+export async function fetchSource(source: Source, caseFolder: string): Promise<FetchedSource> {
+  const whole = await fetchWhole(source, caseFolder);
   if (source.root === undefined) return whole;
   if (folderTree(whole.folder).read(source.root) !== 'directory')
     throw new MachineError('bad-archive', `the source has no folder ${source.root}`);
   return { folder: join(whole.folder, source.root), pin: whole.pin, digest: keyOf([whole.digest, source.root]) };
 }
 
-async function fetchWhole(source: Source, caseFolder: string, sandbox: Sandbox): Promise<FetchedSource> {
+async function fetchWhole(source: Source, caseFolder: string): Promise<FetchedSource> {
   if (source.dir !== undefined) {
     const folder = realpathSync(resolve(caseFolder, source.dir));
     return { folder, digest: digestOfFolder(folder) };
   }
-  const { key, fill } = await fetcherOf(source, caseFolder, sandbox);
+  const { key, fill } = await fetcherOf(source, caseFolder);
   const home = await cachedFolder('sources', keyOf(key), async (folder) =>
     writeFileSync(join(folder, 'digest'), await fill(folder)),
   );
@@ -62,7 +61,6 @@ async function fetchWhole(source: Source, caseFolder: string, sandbox: Sandbox):
 async function fetcherOf(
   source: Source,
   caseFolder: string,
-  sandbox: Sandbox,
 ): Promise<{ key: unknown; fill(folder: string): Promise<string> }> {
   const { git, commit = '', image, workdir, hide, writable } = source;
   if (git !== undefined) {
@@ -80,7 +78,7 @@ async function fetcherOf(
   const releases = name && ECOSYSTEMS[name].releases;
   if (!releases) return { key: source.sha256, fill: (folder) => fetchArchive(source, folder) };
   const [release = '', pin] = [source[name], source[releases.pin]];
-  return { key: [name, release, pin], fill: (folder) => releases.fetch(release, pin, folder, sandbox) };
+  return { key: [name, release, pin], fill: (folder) => releases.fetch(release, pin, folder) };
 }
 
 async function fetchArchive({ debian, url, sha256 = '' }: Source, folder: string): Promise<string> {

@@ -17,8 +17,16 @@ const PYTHON_TOKEN = new RegExp(
 
 /** The text that the reference parses: no comments, no docstrings and no blank lines. */
 export function withoutComments(text: string, language: Language): string {
-  const stripped = language === 'python' ? rebuiltPython(text) : text.replace(COMMENT_OR_STRING, (found) => (found[0] === '/' ? ' ' : found));
-  return stripped?.split('\n').filter((line) => !isBlank(line)).join('\n') ?? text;
+  const stripped =
+    language === 'python'
+      ? rebuiltPython(text)
+      : text.replace(COMMENT_OR_STRING, (found) => (found[0] === '/' ? ' ' : found));
+  return (
+    stripped
+      ?.split('\n')
+      .filter((line) => !isBlank(line))
+      .join('\n') ?? text
+  );
 }
 
 /** The text put together again from its tokens, as the reference does. Undefined where Python 3.11's tokenizer gives up. */
@@ -31,7 +39,10 @@ function rebuiltPython(text: string): string | undefined {
     const isAtMargin = index === 0 || text[index - 1] === '\n';
     if (groups.triple && !groups.closed) return undefined;
     if (startsStatement && !groups.comment && !groups.newline) {
-      const column = [...text.slice(end, index)].reduce((at, space) => (space === '\t' ? at + 8 - (at % 8) : space === '\f' ? 0 : at + 1), 0);
+      const column = [...text.slice(end, index)].reduce(
+        (at, space) => (space === '\t' ? at + 8 - (at % 8) : space === '\f' ? 0 : at + 1),
+        0,
+      );
       if (column > (indents.at(-1) as number)) [gap, followsBreak] = [text.slice(end, index), true];
       else if (column < (indents.at(-1) as number)) followsBreak = false;
       while (column < (indents.at(-1) as number)) indents.pop();

@@ -55,7 +55,8 @@ class Flow {
     else if (construct === undefined) this.#walkChildren(node);
     else if (construct === 'if') this.#branches(node);
     else if (construct === 'increment') this.#link(node, node, true);
-    else if (construct === 'declaration') this.#assign(required(fieldOf(node, 'name', 'pattern')), fieldOf(node, 'value'), false);
+    else if (construct === 'declaration')
+      this.#assign(required(fieldOf(node, 'name', 'pattern')), fieldOf(node, 'value'), false);
     else if (construct !== 'assignment') this.#loop(node, construct);
     else if (this.isPython) this.#assignInPython(node);
     else this.#assign(required(fieldOf(node, 'left')), required(fieldOf(node, 'right')), true);
@@ -100,9 +101,13 @@ class Flow {
     const right = node.type === 'for_in_clause' ? node.children.at(-1) : fieldOf(node, 'right');
     if (!right) return;
     const left = required(fieldOf(node, 'left'));
-    const [targets = [], values = []] = [left, right].map(({ children }) => children.filter(({ type }) => type !== ','));
+    const [targets = [], values = []] = [left, right].map(({ children }) =>
+      children.filter(({ type }) => type !== ','),
+    );
     const pairsUp = node.type !== 'for_in_clause' && targets.length === values.length && targets.length > 0;
-    const pairs = pairsUp ? targets.map((target, index) => [target, values[index] as FlatNode] as const) : [[left, right] as const];
+    const pairs = pairsUp
+      ? targets.map((target, index) => [target, values[index] as FlatNode] as const)
+      : [[left, right] as const];
     for (const [, value] of pairs) this.walk(value);
     for (const [target, value] of pairs) this.#link(target, value, true, true);
   }
@@ -112,7 +117,9 @@ class Flow {
     const outcomes: Definitions[] = [];
     let [main, hasLeftMain] = [new Map(earlier), false];
     for (const child of children) {
-      hasLeftMain = this.isPython ? /^el(if|se)_clause$/.test(child.type) : hasLeftMain || child.type === 'else' || this.rules.constructs.get(child.type) === 'if';
+      hasLeftMain = this.isPython
+        ? /^el(if|se)_clause$/.test(child.type)
+        : hasLeftMain || child.type === 'else' || this.rules.constructs.get(child.type) === 'if';
       this.#definitions = !hasLeftMain ? main : this.rules.sharesEarlier ? earlier : new Map(earlier);
       this.walk(child);
       if (hasLeftMain) outcomes.push(this.#definitions);
@@ -140,7 +147,11 @@ class Flow {
         if (node.children.at(-1)?.type === 'block') this.walk(node.children.at(-1) as FlatNode);
       } else for (const child of kind === 'for' && pass === 2 ? this.#repeated(node) : node.children) this.walk(child);
     }
-    for (const edge of merged(this.edges.splice(first), ({ token, isComputed }) => 2 * token.number + Number(isComputed))) this.edges.push(edge);
+    for (const edge of merged(
+      this.edges.splice(first),
+      ({ token, isComputed }) => 2 * token.number + Number(isComputed),
+    ))
+      this.edges.push(edge);
   }
 
   #repeated({ children }: FlatNode): FlatNode[] {

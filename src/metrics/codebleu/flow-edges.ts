@@ -26,7 +26,10 @@ export function merged(edges: readonly Edge[], keyOf: (edge: Edge) => number): E
     const key = keyOf(edge);
     const known = byKey.get(key);
     const { token, isComputed, names, parents } = edge;
-    byKey.set(key, known ? { token, isComputed, names: union(known.names, names), parents: union(known.parents, parents) } : edge);
+    byKey.set(
+      key,
+      known ? { token, isComputed, names: union(known.names, names), parents: union(known.parents, parents) } : edge,
+    );
   }
   return [...byKey.values()];
 }
@@ -38,7 +41,10 @@ export function normalised(edges: readonly Edge[]): Multiset<string> {
     if (parents.length > 0) linked.add(token.number);
     for (const parent of parents) linked.add(parent);
   }
-  const kept = merged(edges.filter(({ token }) => linked.has(token.number)), ({ token }) => token.number).sort((a, b) => a.token.number - b.token.number);
+  const kept = merged(
+    edges.filter(({ token }) => linked.has(token.number)),
+    ({ token }) => token.number,
+  ).sort((a, b) => a.token.number - b.token.number);
   const numbers = new Map<string, number>();
   const numberOf = (name: string): number => {
     if (!numbers.has(name)) numbers.set(name, numbers.size);

@@ -15,13 +15,19 @@ export interface FlowRules {
 
 function rules(types: Partial<Record<Construct, string>>, others: Omit<FlowRules, 'constructs'> = {}): FlowRules {
   const all = { if: 'if_statement', for: 'for_statement', while: 'while_statement', ...types };
-  const entries = Object.entries(all).flatMap(([construct, names]) => names.split(' ').map((name) => [name, construct as Construct] as const));
+  const entries = Object.entries(all).flatMap(([construct, names]) =>
+    names.split(' ').map((name) => [name, construct as Construct] as const),
+  );
   return { constructs: new Map(entries), ...others };
 }
 
 const C = rules({ assignment: 'assignment_expression' });
 const JAVASCRIPT = rules(
-  { assignment: 'assignment_pattern augmented_assignment_expression', declaration: 'variable_declarator', increment: 'update_expression' },
+  {
+    assignment: 'assignment_pattern augmented_assignment_expression',
+    declaration: 'variable_declarator',
+    increment: 'update_expression',
+  },
   { repeatsAfter: 'variable_declaration', keepsEarlier: true, sharesEarlier: true },
 );
 
@@ -31,10 +37,18 @@ export const FLOW_RULES: Readonly<Record<Language, FlowRules>> = {
   javascript: JAVASCRIPT,
   typescript: JAVASCRIPT,
   java: rules(
-    { assignment: 'assignment_expression', declaration: 'variable_declarator', increment: 'update_expression', 'for-each': 'enhanced_for_statement' },
+    {
+      assignment: 'assignment_expression',
+      declaration: 'variable_declarator',
+      increment: 'update_expression',
+      'for-each': 'enhanced_for_statement',
+    },
     { repeatsAfter: 'local_variable_declaration' },
   ),
-  go: rules({ assignment: 'assignment_statement', declaration: 'var_spec', increment: 'inc_statement' }, { repeatsAfter: 'for_clause', keepsEarlier: true }),
+  go: rules(
+    { assignment: 'assignment_statement', declaration: 'var_spec', increment: 'inc_statement' },
+    { repeatsAfter: 'for_clause', keepsEarlier: true },
+  ),
   python: rules({ assignment: 'assignment augmented_assignment for_in_clause', declaration: 'default_parameter' }),
   // The reference takes a Rust function for a declaration and never enters its body. These rules are ours.
   rust: rules({

@@ -24,7 +24,10 @@ export function variablesOf(root: FlatNode, source: string): Map<FlatNode, FlowT
     const [start, end] = [edgeOf(node, 0).start, edgeOf(node, -1).end];
     const raw = isAscii ? source.slice(start, end) : cutByBytes(source, start, end);
     // The reference looks tokens up by their span, so of two empty ones in one place the later stands for both.
-    const token = start === last.start && end === last.end ? last.token : { number: 0, text: raw.includes('\n') ? raw.replaceAll('\n', '') : raw };
+    const token =
+      start === last.start && end === last.end
+        ? last.token
+        : { number: 0, text: raw.includes('\n') ? raw.replaceAll('\n', '') : raw };
     token.number = count++;
     last = { token, start, end };
     if (token.text !== node.type) variables.set(node, token);

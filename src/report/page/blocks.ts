@@ -8,6 +8,7 @@ export function blockAsHtml(block: Block): string {
   if (block.kind === 'table') return tableOf(block);
   if (block.kind === 'outcome-chart')
     return `${legend()}<div class="chart">${block.rows.map(outcomeBar).join('')}${AXIS}</div>`;
+  if (block.kind === 'histograms') return `<div class="histograms">${block.rows.map(histogram).join('')}</div>`;
   const bar = ({ label, share, text: figure }: (typeof block.rows)[number]): string =>
     chartRow(label, `<span class="stack"><i class="step" style="width:${width(share)}"></i></span>`, figure);
   return `<div class="chart">${block.rows.map(bar).join('')}</div>`;
@@ -50,6 +51,13 @@ function outcomeBar({ label, shares, correct: { value, low, high }, text: captio
     `<span class="stack" role="img" aria-label="${described}">${segments.join('')}</span>${interval}`,
     caption,
   );
+}
+
+function histogram({ label, passing, failing }: Extract<Block, { kind: 'histograms' }>['rows'][number]): string {
+  const side = (shares: number[], name: string): string =>
+    `<span class="side">${shares.map((share) => `<i class="${name}" style="height:${width(share)}"></i>`).join('')}</span>`;
+  const picture = `${side(passing, 'correct')}${side(failing, 'ineffective')}`;
+  return `<figure>${picture}<figcaption>${text(label)}<small>0 to 1; correct above, others below</small></figcaption></figure>`;
 }
 
 function tableOf({ title, head, rows, wordColumns, isDetail }: Table): string {

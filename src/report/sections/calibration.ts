@@ -45,6 +45,13 @@ export function calibrationBlocks(calibration: Calibration): Block[] {
     ),
     ...overFixBlocks(calibration.overFixes),
     ...(ranking ? rankingBlocks(ranking, rater) : []),
+    ...when(Object.keys(calibration.metrics).length > 0, () =>
+      table(
+        ['metric', 'Spearman', 'p'],
+        Object.entries(calibration.metrics).map(([name, { rho, p }]) => [name, decimal(rho), pValue(p)]),
+        { title: 'How the metrics rank the systems' },
+      ),
+    ),
     ...groupsTable(groups.execution, 'Groups by execution, with the system as the unit'),
     ...groupsTable(groups.labels, `Groups by ${rater}`),
     ...when(otherRaters.length > 0, () =>

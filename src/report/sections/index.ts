@@ -3,8 +3,10 @@ import { comparisonsOf } from '../../analysis/compare.js';
 import { compareGroups, type Groups } from '../../analysis/groups.js';
 import { overFixesAmong } from '../../analysis/over-fixes.js';
 import { ratedInStore } from '../../analysis/rated.js';
+import { scoreSummariesOf } from '../../analysis/score-summary.js';
 import { isHeadline, resultsOf, type Study } from '../../analysis/study.js';
 import type { SystemSummary } from '../../analysis/summary.js';
+import { validityOf } from '../../analysis/validity.js';
 import type { CaseRecord } from '../../store/case-records.js';
 import { lead, type Section } from '../document.js';
 import { theAnswer } from './answer.js';
@@ -13,13 +15,20 @@ import { differencesSection } from './differences.js';
 import { funnelSection } from './funnel.js';
 import { outcomesSection } from './outcomes.js';
 import { reproductionSection } from './reproduction.js';
+import { scoresSection } from './scores.js';
 import { slicesSection } from './slices.js';
+import { compileSection, scanSection } from './static-checks.js';
+import { validitySection } from './validity.js';
 
 /** The report, in order. A section with nothing to say is left out. */
 export function sectionsOf(study: Study, summaries: readonly SystemSummary[], groups: Groups = {}): Section[] {
   const isExecuted = summaries.length > 0;
   const sections = [
     ...(isExecuted ? executedSections(study, summaries, groups) : []),
+    scoresSection(scoreSummariesOf(study)),
+    compileSection(study),
+    scanSection(study),
+    validitySection(validityOf(study)),
     ratersSection(study),
     isExecuted ? reproductionSection(study, summaries) : undefined,
   ].filter((section) => section !== undefined);

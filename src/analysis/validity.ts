@@ -1,0 +1,69 @@
+import { METRICS } from '../metrics/names.js';
+import { type Separation, separationOf } from '../stats/separation.js';
+import { candidateKey, readSignals } from '../store/signals.js';
+import { COMPILES, SCANS, SCORES } from '../store/static-signals.js';
+import { groupBy } from '../support/groups.js';
+import { remember } from '../support/memo.js';
+import { type Ranking, rankAgainst } from './ranking.js';
+import { isHeadline, type Study } from './study.js';
+
+/** How well one cheap signal tells the candidates that execution found correct from the others. */
+export interface Validity extends Separation {
+  signal: string;
+  /** Of the systems, by the signal's mean against the correct rate, on the same candidates. */
+  ranking: Ranking;
+}
+
+interface Point {
+  case: string;
+  system: string;
+  value: number;
+  passes: boolean;
+}
+
+export function validityOf({ database, systems }: Study): Validity[] {
+  const executed = new Map<string, boolean>();
+  const points = new Map<string, Point[]>();
+  const add = (
+    signal: string,
+    name: { case: string; system: string; sample: number },
+    value: number | null | undefined,
+  ): void => {
+    if (executed.size === 0) {
+      for (const { results } of [...systems.values()].flat().filter(isHeadline)) {
+        // Telling a blank answer from a patch takes no metric.
+        for (const result of results)
+          if (result.outcome !== 'unscored' && result.reason !== 'no-patch')
+            executed.set(candidateKey(result), result.outcome === 'correct');
+      }
+    }
+    const passes = executed.get(candidateKey(name));
+    if (passes !== undefined && typeof value === 'number')
+      remember(points, signal, () => []).push({ case: name.case, system: name.system, value, passes });
+  };
+  if (systems.size === 0) return [];
+  for (const signal of readSignals(database, SCORES))
+    for (const metric of METRICS) add(metric, signal, signal.value.metrics[metric]);
+  for (const signal of readSignals(database, COMPILES))
+    add(`compiles (${signal.source})`, signal, Number(signal.value.compiles));
+  for (const signal of readSignals(database, SCANS))
+    add('semgrep finding removed', signal, Number(signal.value.status === 'removed'));
+
+  return [...points].map(([signal, own]) => {
+    const means = (of: (point: Point) => number): Map<string, number> =>
+      new Map(
+        [...groupBy(own, ({ system }) => system)].map(([system, all]) => [
+          system,
+          all.reduce((sum, point) => sum + of(point), 0) / all.length,
+        ]),
+      );
+    return {
+      signal,
+      ...separationOf([...groupBy(own, (point) => point.case).values()]),
+      ranking: rankAgainst(
+        means(({ passes }) => Number(passes)),
+        means(({ value }) => value),
+      ),
+    };
+  });
+}

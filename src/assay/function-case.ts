@@ -1,0 +1,134 @@
+import type { BaseTree, FileChange } from '../candidates/changes.js';
+import { applyFiles, applyPatch } from '../candidates/diff/index.js';
+import { fileIn, folderTree } from '../candidates/folder-tree.js';
+import { functionsTouchedBy } from '../candidates/function-pairs.js';
+import { createProtection } from '../candidates/guard/protection.js';
+import type { Submission } from '../candidates/prediction.js';
+import { extractCode } from '../candidates/reply.js';
+import { applyTokenDiff, diffTokens, isTokenDiff, plainTokens } from '../candidates/token-diff.js';
+import { damageOf } from '../cases/corpus/damage.js';
+import type { Pair } from '../cases/corpus/pair.js';
+import type { Case } from '../cases/schema.js';
+import { fetchSource } from '../cases/sources/index.js';
+import { loadFix } from '../execution/reference.js';
+import type { CaseOutline } from '../store/case-records.js';
+import { groupBy } from '../support/groups.js';
+import { type Language, languageOfPath } from '../support/languages.js';
+import { once } from '../support/memo.js';
+import { codeTokensOf } from '../syntax/lexer.js';
+import { outlineOf } from './cases.js';
+
+/** A case as the static signals see it: a corpus row, or the functions that a runnable case's fix changes. */
+export interface FunctionCase {
+  outline: CaseOutline;
+  language: Language;
+  before: string;
+  after: string;
+  damage: string[];
+  tokenDiff?: string;
+  /** The same functions as these changes leave them. Undefined if the changes do not apply. */
+  changedBy(submission: Exclude<Submission, { kind: 'function' }>): Promise<string | undefined>;
+}
+
+export interface CandidateText {
+  text: string;
+  flags: string[];
+}
+
+/** What does not apply changes nothing, and is measured as that. */
+export async function textOf(subject: FunctionCase, submission: Submission, verbatim = false): Promise<CandidateText> {
+  const { before, language } = subject;
+  const unchanged = (flag: string): CandidateText => ({ text: before, flags: [flag] });
+  if (submission.kind !== 'function') {
+    if (submission.kind === 'patch' && submission.text.trim() === '') return { text: '', flags: ['no-patch'] };
+    const text = await subject.changedBy(submission);
+    return text === undefined ? unchanged('does-not-apply') : { text, flags: [] };
+  }
+  if (verbatim) return { text: submission.text, flags: [] };
+  if (isTokenDiff(submission.text)) {
+    const applied = applyTokenDiff(diffTokens(codeTokensOf(before, language).map(({ text }) => text)), submission.text);
+    return applied
+      ? { text: plainTokens(applied.tokens), flags: applied.isAmbiguous ? ['ambiguous-context'] : [] }
+      : unchanged('does-not-apply');
+  }
+  const names = /([\w$]+)\s*\([^()]*[),]/.exec(before.slice(0, 2000))?.slice(1);
+  const { code, wasWrapped, isTruncated } = extractCode(submission.text, { names, hasBraces: language !== 'python' });
+  return {
+    text: code,
+    flags: [...(wasWrapped ? ['extracted-from-reply'] : []), ...(isTruncated ? ['truncated'] : [])],
+  };
+}
+
+export function outlineOfPair({ id, cve, language, cwe }: Pair): CaseOutline {
+  return { id, aliases: cve ? [cve] : [], language, cwe, checks: [] };
+}
+
+export function functionCaseOfPair(pair: Pair): FunctionCase {
+  const { language, before, after } = pair;
+  return {
+    ...{ outline: outlineOfPair(pair), language, before, after, damage: damageOf(pair), tokenDiff: pair.tokenDiff },
+    async changedBy(submission) {
+      // The row has no project, so the function stands for the file that the changes name.
+      const named =
+        submission.kind === 'files'
+          ? Object.keys(submission.files)
+          : [...submission.text.matchAll(/^\+\+\+ (?:b\/)?(\S+)/gm)].map(([, path = '']) => path);
+      const path = named.find((name) => pair.file && name.endsWith(pair.file)) ?? named[0] ?? '';
+      const file = { mode: 'file', content: Buffer.from(before.endsWith('\n') ? before : `${before}\n`) } as const;
+      const tree: BaseTree = { read: (name) => (name === path ? file : undefined), paths: () => [path] };
+      return changesOf(submission, tree, (name) => name !== path)?.[0]?.after?.content.toString();
+    },
+  };
+}
+
+/** Where the fix changes no function, as when it changes a constant, its whole files stand in. */
+export async function functionCaseOfProject(spec: Case): Promise<FunctionCase> {
+  const base = folderTree((await fetchSource(spec.source, spec.folder)).folder);
+  const protection = createProtection({ checkPaths: [], patterns: spec.protect });
+  const fix = (await loadFix(spec, base)).changes.filter(({ path }) => !protection(path));
+  const targets = (await functionsTouchedBy(fix, spec.language)).filter(({ after }) => after !== undefined);
+  const files = once(() =>
+    fix
+      .filter(({ path }) => languageOfPath(path) || !fix.some((other) => languageOfPath(other.path)))
+      .map(({ path }) => path),
+  );
+  const textAfter = async (changes: readonly FileChange[]): Promise<string> => {
+    const changed = new Map(changes.map(({ path, after }) => [path, after]));
+    if (targets.length === 0)
+      return files()
+        .map((path) => (changed.has(path) ? changed.get(path) : fileIn(base, path))?.content.toString() ?? '')
+        .join('\n');
+    const touched = groupBy(await functionsTouchedBy(changes, spec.language), ({ file, start }) => `${start} ${file}`);
+    return targets
+      .map(({ file, start, before }) =>
+        changed.get(file) === null ? '' : (touched.get(`${start} ${file}`)?.[0]?.now ?? before),
+      )
+      .join('\n\n');
+  };
+  return {
+    ...{
+      outline: outlineOf(spec),
+      language: spec.language,
+      before: await textAfter([]),
+      after: await textAfter(fix),
+      damage: [],
+    },
+    async changedBy(submission) {
+      const changes = changesOf(submission, base, (path) => protection(path) !== undefined);
+      return changes && textAfter(changes);
+    },
+  };
+}
+
+function changesOf(
+  submission: Exclude<Submission, { kind: 'function' }>,
+  tree: BaseTree,
+  drops: (path: string) => boolean,
+): FileChange[] | undefined {
+  const options = { strict: false, drops };
+  const result =
+    submission.kind === 'patch'
+      ? applyPatch(submission.text, tree, options)
+      : applyFiles(submission.files, tree, options);
+  return result.ok ? result.changes : undefined;
+}

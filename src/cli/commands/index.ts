@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import { addCache } from './cache.js';
+import { addCalibrate } from './calibrate.js';
+import { addCaseNew } from './case-new.js';
+import { addCases } from './cases.js';
+import { addCheck } from './check.js';
+import { addCompare } from './compare.js';
+import { addCompile } from './compile.js';
+import { addDoctor } from './doctor.js';
+import { addImport } from './import.js';
+import { addReport } from './report.js';
+import { addRun } from './run.js';
+import { addScan } from './scan.js';
+import { addScore } from './score.js';
+import { addShow } from './show.js';
+
+/** By their headings in the help. */
+export const COMMANDS: Readonly<Record<string, ((program: Command) => void)[]>> = {
+  'Judge patches by running them:': [addRun, addShow],
+  'Measure them without running them:': [addScore, addCompile, addScan],
+  'Read the results:': [addReport, addCompare, addCalibrate],
+  'Build a benchmark:': [addCases, addCheck, addCaseNew, addImport],
+  'Look after this machine:': [addDoctor, addCache],
+};

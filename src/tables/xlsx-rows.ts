@@ -1,0 +1,52 @@
+import readWorkbook from 'read-excel-file/node';
+import { InputError, messageOf } from '../support/errors.js';
+import { normaliseName, plainCell, type Row, toFields } from './row.js';
+
+const MAX_TITLE_ROWS = 20;
+/** Excel cuts a cell here without a word. */
+const MAX_CELL = 32_767;
+
+/** The first sheet that has a known column. A workbook is a zip archive, and is read whole. */
+export async function* xlsxRows(file: string, known: ReadonlySet<string>): AsyncGenerator<Row> {
+  const sheets = await readWorkbook(file, { trim: false }).catch((error: unknown) => {
+    throw new InputError(
+      `is a zip archive, but no xlsx workbook (${messageOf(error)}); unpack it first`,
+      { file },
+      { cause: error },
+    );
+  });
+  const knownIn = (cells: readonly unknown[]): number =>
+    cells.filter((cell) => known.has(normaliseName(String(cell ?? '')))).length;
+  const { data: rows = [] } = sheets.find(({ data }) => data.slice(0, MAX_TITLE_ROWS).some(knownIn)) ?? sheets[0] ?? {};
+  const counts = rows.slice(0, MAX_TITLE_ROWS).map(knownIn);
+  const headerAt = Math.max(0, counts.indexOf(Math.max(...counts)));
+  const names = (rows[headerAt] ?? []).map((cell) => String(cell ?? ''));
+  for (const [index, cells] of rows.entries()) {
+    if (index <= headerAt || cells.every((cell) => cell === null)) continue;
+    const place = { file, line: index + 1 };
+    const full = names.find(
+      (name, column) => known.has(normaliseName(name)) && String(cells[column]).length === MAX_CELL,
+    );
+    if (full)
+      throw new InputError(
+        `"${full}" is as long as a cell can be, so it was probably cut off; use CSV or JSON Lines`,
+        place,
+      );
+    const entries = names.map((name, column) => [name, unescaped(plainCell(cells[column] ?? ''))] as const);
+    yield {
+      fields: toFields(
+        entries.filter(([name]) => name !== ''),
+        known,
+        place,
+      ),
+      place,
+    };
+  }
+}
+
+/** Excel writes a carriage return as `_x000D_`. */
+function unescaped(cell: unknown): unknown {
+  return typeof cell === 'string'
+    ? cell.replace(/_x(00[01][0-9A-F]|005F)_/g, (_escape, code) => String.fromCharCode(Number.parseInt(code, 16)))
+    : cell;
+}

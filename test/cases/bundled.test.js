@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { checksOf } from '../../src/cases/schema.js';
+import { loadSuite } from '../../src/cases/suite.js';
+
+test('every bundled case is described, dated and pinned, and says who wrote its three checks', async () => {
+  const isWhole = (spec) =>
+    spec.description &&
+    spec.disclosed &&
+    spec.cwe.length > 0 &&
+    [spec.source, spec.fix].every(({ sha256, integrity, sum }) => sha256 || integrity || sum) &&
+    checksOf(spec).filter(([, check]) => check.written_by).length === 3;
+  const cases = await loadSuite('bundled');
+  expect(cases.length).toBeGreaterThanOrEqual(40);
+  expect(cases.filter((spec) => !isWhole(spec)).map(({ id }) => id)).toEqual([]);
+});
