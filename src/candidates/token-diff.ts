@@ -27,7 +27,7 @@ export function applyTokenDiff(
   const parts: string[][] = [];
   let [copied, isAmbiguous] = [0, false];
   for (const { before, inserted, after } of changesIn(diff)) {
-    const starts = placesOf(before, Math.max(0, copied - CONTEXT));
+    const starts = placesOf(before, Math.max(0, copied - CONTEXT)).filter((at) => at <= source.length);
     const start = (starts[0] ?? Number.NaN) + before.length;
     const ends = after ? placesOf(after.length > 0 ? after : padding, start) : [start];
     if (starts.length === 0 || ends.length === 0 || before.length < CONTEXT) return undefined;

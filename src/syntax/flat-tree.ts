@@ -10,8 +10,8 @@ export interface FlatNode {
   /** Of leaves only. Every call into the parser counts. */
   start: number;
   end: number;
-  /** Its s-expression, if it holds a parse error. Those have parts that no cursor visits. */
-  broken?: string;
+  /** The parser made it up to get past an error. */
+  isMissing: boolean;
 }
 
 const NO_CHILDREN: FlatNode[] = [];
@@ -36,18 +36,21 @@ export function flatten(root: Node): { nodes: FlatNode[]; depth: number } {
       children: NO_CHILDREN,
       start: 0,
       end: 0,
-      broken: undefined,
+      isMissing: false,
     };
     nodes.push(node);
     parent?.children.push(node);
-    const suspect = !parent || parent.broken !== undefined ? cursor.currentNode : undefined;
-    if (suspect?.hasError) node.broken = suspect.toString();
     if (cursor.gotoFirstChild()) {
       node.children = [];
       depth = Math.max(depth, parents.push(node));
       continue;
     }
-    [node.start, node.end] = [cursor.startIndex, cursor.endIndex];
+    node.start = cursor.startIndex;
+    node.end = cursor.endIndex;
+    if (node.start === node.end && cursor.nodeIsMissing) {
+      node.isMissing = true;
+      node.field = language.fields[cursor.currentFieldId] ?? null;
+    }
     while (!cursor.gotoNextSibling()) {
       if (!parents.pop()) {
         cursor.delete();

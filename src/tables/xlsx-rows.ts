@@ -10,7 +10,7 @@ const MAX_CELL = 32_767;
 export async function* xlsxRows(file: string, known: ReadonlySet<string>): AsyncGenerator<Row> {
   const sheets = await readWorkbook(file, { trim: false }).catch((error: unknown) => {
     throw new InputError(
-      `is a zip archive, but no xlsx workbook (${messageOf(error)}); unpack it first`,
+      `is a zip archive, but no xlsx spreadsheet (${messageOf(error)}); unpack it first`,
       { file },
       { cause: error },
     );

@@ -109,7 +109,7 @@ test.each([
 });
 
 test.each([
-  ['<S2SV_ModStart> x ( a , n <S2SV_ModEnd> ) ; y', 'x ( a , n ) ; y ( a ) ; y ( a ) ;', false],
+  ['<S2SV_ModStart> x ( a + n <S2SV_ModEnd> , 1 )', 'x ( a + n , 1 ) ; y ( a ) ; y ( a ) ;', false],
   ['<S2SV_ModStart> <S2SV_null> <S2SV_null> <S2SV_null> first ;', 'first ; x ( a , 1 ) ; y ( a ) ; y ( a ) ;', false],
   ['<S2SV_ModStart> y ( a + 1', 'x ( a , 1 ) ; y ( a + 1 ) ; y ( a ) ;', true],
   ['<S2SV_ModStart> no such place z', undefined, undefined],

@@ -13,7 +13,7 @@ test.each([
   const pairs = [];
   for await (const pair of readCorpus(sharedFile(`native/${name}`))) pairs.push(pair);
   expect(pairs[0]).toMatchObject(first);
-  expect(pairs.filter(({ before, after }) => before !== after).length).toBeGreaterThanOrEqual(10);
+  expect(pairs.filter(({ before, after }) => before !== after).length / pairs.length).toBeGreaterThan(0.9);
 });
 
 test.each([

@@ -30,7 +30,7 @@ export function findMacros(source: string): Macros {
     const [{ text: name, start }, expansion] = [tokens[at] as Token, expansions.get(headOf(at))];
     if (expansion === undefined) continue;
     if (tokens[at + 1]?.text === '(') at = closingOf(tokens, at + 1);
-    expanded += source.slice(copied, start) + (expansion === OPAQUE ? `${name}()` : expansion);
+    expanded += source.slice(copied, start) + (typeof expansion === 'string' ? expansion : `${name}()`);
     copied = (tokens[at]?.start ?? source.length) + (tokens[at]?.text.length ?? 0);
   }
   return {

@@ -34,9 +34,12 @@ export function codebleuCounter(fix: string, syntax: Syntax): (candidate: string
   };
 }
 
-function structureOf(text: string, syntax: Syntax): { subtrees: (number | string)[]; flows: Multiset<string> } {
+function structureOf(text: string, syntax: Syntax): { subtrees: number[]; flows: Multiset<string> } {
   const source = withoutComments(strip(text), syntax.language);
   const { nodes, depth } = syntax.read(source, flatten);
   const [root] = nodes;
-  return { subtrees: subtreesOf(nodes), flows: root ? dataflowOf(root, depth, source, syntax.language) : new Map() };
+  return {
+    subtrees: subtreesOf(nodes, source),
+    flows: root ? dataflowOf(root, depth, source, syntax.language) : new Map(),
+  };
 }
