@@ -6,12 +6,31 @@ export interface NumberedSample {
 
 export type SampleNumberer = (caseId: string, system: string, wanted: number | undefined) => NumberedSample;
 
+/** A set of whole numbers that takes no memory for the usual run 0, 1, 2 and so on. */
+class TakenNumbers {
+  #run = 0;
+  readonly #beyond = new Set<number>();
+
+  get size(): number {
+    return this.#run + this.#beyond.size;
+  }
+
+  has(number: number): boolean {
+    return number < this.#run || this.#beyond.has(number);
+  }
+
+  add(number: number): void {
+    this.#beyond.add(number);
+    while (this.#beyond.delete(this.#run)) this.#run++;
+  }
+}
+
 /** Hands out sample numbers, never the same one twice for a case and system. */
 export function sampleNumberer(): SampleNumberer {
-  const groups = new Map<string, { taken: Set<number>; next: number }>();
+  const groups = new Map<string, { taken: TakenNumbers; next: number }>();
   return (caseId, system, wanted) => {
     const key = JSON.stringify([caseId, system]);
-    const group = groups.get(key) ?? { taken: new Set<number>(), next: 0 };
+    const group = groups.get(key) ?? { taken: new TakenNumbers(), next: 0 };
     groups.set(key, group);
     const { taken } = group;
 
