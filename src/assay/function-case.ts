@@ -40,7 +40,7 @@ export async function textOf(subject: FunctionCase, submission: Submission, verb
   const { before, language } = subject;
   const unchanged = (flag: string): CandidateText => ({ text: before, flags: [flag] });
   if (submission.kind !== 'function') {
-    if (submission.kind === 'patch' && submission.text.trim() === '') return { text: '', flags: ['no-patch'] };
+    if (submission.kind === 'patch' && submission.text.trim() === '') return unchanged('no-patch');
     const text = await subject.changedBy(submission);
     return text === undefined ? unchanged('does-not-apply') : { text, flags: [] };
   }

@@ -14,7 +14,7 @@ export interface SourceFunction extends FunctionSpan {
   now: string;
 }
 
-/** Every function of the files that the changes edit. Of nested ones that differ, only the innermost has `after`. */
+/** Every function of the files that the changes edit. Of nested ones, `after` goes to the smallest that holds the change. */
 export async function functionsTouchedBy(
   changes: readonly FileChange[],
   caseLanguage: Language,
@@ -42,12 +42,26 @@ export async function functionsTouchedBy(
         ...(partner && same < 0 && { after: wholeLines(newText, partner) }),
       };
     });
-    const changed = pairs.filter((pair) => pair.after !== undefined);
-    const holdsAnother = (pair: SourceFunction): boolean =>
-      changed.some((inner) => inner !== pair && inner.start >= pair.start && inner.end <= pair.end);
-    all.push(...pairs.map((pair) => (holdsAnother(pair) ? { ...pair, after: undefined } : pair)));
+    const changed = changedInThemselves(pairs.filter(({ after }) => after !== undefined));
+    const outermost = outermostOf(changed);
+    all.push(...pairs.map((pair) => (outermost.includes(pair) ? pair : { ...pair, after: undefined })));
   }
   return all;
+}
+
+const holds = (outer: FunctionSpan, inner: FunctionSpan): boolean =>
+  inner !== outer && inner.start >= outer.start && inner.end <= outer.end;
+
+function outermostOf(functions: readonly SourceFunction[]): SourceFunction[] {
+  return functions.filter((one) => !functions.some((other) => holds(other, one)));
+}
+
+/** Without those that differ only because a function inside them does. */
+function changedInThemselves(changed: readonly SourceFunction[]): SourceFunction[] {
+  return changed.filter((outer) => {
+    const inner = outermostOf(changed.filter((other) => holds(outer, other)));
+    return outer.after !== inner.reduce((text, { before, now }) => text.replace(before, () => now), outer.before);
+  });
 }
 
 /** With the indentation of its first line. */

@@ -34,6 +34,11 @@ describe('score', () => {
     for (const { metrics } of rows) expect(Object.values(metrics)).toEqual(Array(11).fill(expect.closeTo(1)));
   });
 
+  test('an empty diff changes nothing, and earns nothing for deleting', async () => {
+    const { rows } = await measure('score', [PAIR], [{ patch: '' }, { function: PAIR.before }], '--json');
+    expect(rows[0]).toMatchObject({ flags: ['no-patch'], metrics: { ...rows[1].metrics, diff_f1: 0 } });
+  });
+
   test('the summary shows the baselines, and says when doing nothing scores as well', async () => {
     const { stdout } = await measure(
       'score',
