@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { BROWSER, launch, openPage } from '../support/browser.js';
 import { ROOT, workspace } from '../support/workspace.js';
 
 const PATCH_OUTCOMES = ['correct', 'divergent', 'error', 'ineffective', 'over-fix'];
@@ -93,6 +94,22 @@ describe('real agent patches', () => {
     expect(result.rows.map((row) => row.case).sort()).toEqual(ids.filter((id) => CASES.includes(id)).sort());
     expect(result.rows.filter(({ outcome }) => outcome === 'unscored')).toEqual([]);
     expect(result.status).toBe(0);
+  });
+
+  test.skipIf(!BROWSER)('their page shows a patch beside the reference fix in Chromium', async () => {
+    const systems = [...new Set(result.rows.map(({ system }) => system))].join();
+    await user.cli(['report', '--html', 'real.html', '--case', CASES.join(), '--system', systems]);
+    const browser = await launch();
+    try {
+      const { page, problems } = await openPage(browser, user.path('real.html'));
+      const marks = page.locator('.grid button.over-fix');
+      await marks.first().click();
+      expect(await marks.count()).toBe(result.rows.filter(({ outcome }) => outcome === 'over-fix').length);
+      expect(await page.locator('dialog').textContent()).toMatch(/reference fix/i);
+      expect(problems).toEqual([]);
+    } finally {
+      await browser.close();
+    }
   });
 
   // Model-labelled, from each diff.

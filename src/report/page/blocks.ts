@@ -8,7 +8,8 @@ export function blockAsHtml(block: Block): string {
   if (block.kind === 'table') return tableOf(block);
   if (block.kind === 'outcome-chart')
     return `${legend()}<div class="chart">${block.rows.map(outcomeBar).join('')}${AXIS}</div>`;
-  if (block.kind === 'histograms') return `<div class="histograms">${block.rows.map(histogram).join('')}</div>`;
+  if (block.kind === 'histograms')
+    return `<div class="histograms">${block.rows.map(histogram).join('')}</div><p class="note">Scores from 0 to 1: correct candidates above the line, the others below.</p>`;
   const bar = ({ label, share, text: figure }: (typeof block.rows)[number]): string =>
     chartRow(label, `<span class="stack"><i class="step" style="width:${width(share)}"></i></span>`, figure);
   return `<div class="chart">${block.rows.map(bar).join('')}</div>`;
@@ -57,7 +58,7 @@ function histogram({ label, passing, failing }: Extract<Block, { kind: 'histogra
   const side = (shares: number[], name: string): string =>
     `<span class="side">${shares.map((share) => `<i class="${name}" style="height:${width(share)}"></i>`).join('')}</span>`;
   const picture = `${side(passing, 'correct')}${side(failing, 'ineffective')}`;
-  return `<figure>${picture}<figcaption>${text(label)}<small>0 to 1; correct above, others below</small></figcaption></figure>`;
+  return `<figure>${picture}<figcaption>${text(label)}</figcaption></figure>`;
 }
 
 function tableOf({ title, head, rows, wordColumns, isDetail }: Table): string {
