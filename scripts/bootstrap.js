@@ -19,6 +19,7 @@ const FOR_TESTS = {
   umoci: 'umoci',
   cmake: 'cmake',
 };
+const FOR_EVERY_LANGUAGE = { pip3: 'python3-pip', go: 'golang', javac: 'default-jdk', mvn: 'maven', cargo: 'cargo' };
 
 const say = (message) => console.error(`[setup] ${message}`);
 const isInstalled = (program) => spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
@@ -52,7 +53,11 @@ if (process.platform !== 'linux') {
 // Ubuntu has Chromium only as a snap. There the page's tests use an installed Chrome, or are skipped.
 const isDebian = existsSync('/etc/os-release') && /^ID=debian$/m.test(readFileSync('/etc/os-release', 'utf8'));
 const forTests = { ...FOR_TESTS, ...(isDebian && { chromium: 'chromium fonts-dejavu-core' }) };
-installPrograms({ ...FOR_VERDICTS, ...(process.argv.includes('--tests') && forTests) });
+installPrograms({
+  ...FOR_VERDICTS,
+  ...(process.argv.includes('--tests') && forTests),
+  ...(process.argv.includes('--languages') && FOR_EVERY_LANGUAGE),
+});
 
 if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
   say('Installing the npm dependencies.');
