@@ -39,6 +39,11 @@ describe('score', () => {
     expect(rows[0]).toMatchObject({ flags: ['no-patch'], metrics: { ...rows[1].metrics, diff_f1: 0 } });
   });
 
+  test('an empty function is scored as no code', async () => {
+    const { rows } = await measure('score', [PAIR], [{ function: '' }], '--json');
+    expect(rows[0].metrics).toMatchObject({ bleu: 0, jaccard: 0 });
+  });
+
   test('the summary shows the baselines, and says when doing nothing scores as well', async () => {
     const { stdout } = await measure(
       'score',

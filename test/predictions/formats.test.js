@@ -46,7 +46,7 @@ test('every way to hand in nothing is an empty patch', async () => {
     { patch: '' },
     { patch: ' \n' },
     { test_result: {} },
-    { function: '' },
+    { patch: '', function: '' },
     { files: {} },
   ];
   const submissions = await submissionsOf(jsonLines(...forms.map((form) => ({ case: ONE, ...form }))));

@@ -65,7 +65,9 @@ function submissionOf(row: Row): Submission {
   // An empty field is not a second submission: a CSV row has a cell under every column.
   const given = [...patchFields(row).slice(0, 1), 'function', 'files'].filter((name) => !isBlank(field(row, name)));
   const [name] = given;
-  if (name === undefined) return patchSubmission('');
+  // To a metric they differ: an empty diff leaves the function as it is, and an empty function leaves nothing.
+  const isFunctionRow = 'function' in row.fields && patchFields(row).length === 0;
+  if (name === undefined) return isFunctionRow ? { kind: 'function', text: '' } : patchSubmission('');
   if (given.length > 1) throw new InputError(`this row has "${given.join('" and "')}"; give only one of them`, place);
   if (name === 'files') return filesSubmission(row.fields.files, place);
   const text = asText(field(row, name), name, place);
