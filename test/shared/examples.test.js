@@ -105,7 +105,7 @@ describe('real agent patches', () => {
       const marks = page.locator('.grid button.over-fix');
       await marks.first().click();
       expect(await marks.count()).toBe(result.rows.filter(({ outcome }) => outcome === 'over-fix').length);
-      expect(await page.locator('dialog').textContent()).toMatch(/reference fix/i);
+      expect(await page.locator('dialog[open]').textContent()).toMatch(/reference fix/i);
       expect(problems).toEqual([]);
     } finally {
       await browser.close();
