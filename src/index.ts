@@ -6,6 +6,7 @@ export { listCases } from './assay/cases.js';
 export { type CaseCheck, type CheckOptions, check } from './assay/check.js';
 export { type CompileOptions, type CompileResult, compile } from './assay/compile.js';
 export { type Diagnosis, doctor } from './assay/doctor.js';
+export { type Replayed, type ReplayOptions, replay } from './assay/replay.js';
 export type { Result } from './assay/result.js';
 export { type RunOptions, type RunResult, type RunTotals, run } from './assay/run.js';
 export { type ScanOptions, type ScanResult, scan } from './assay/scan.js';

@@ -2,6 +2,7 @@ import type { Refusal, Remarks } from '../candidates/admission.js';
 import { renderDiff } from '../candidates/diff/index.js';
 import { UnavailablePackage } from '../cases/ecosystems/ecosystem.js';
 import { admitTo } from '../execution/admit.js';
+import type { Evidence } from '../execution/evidence.js';
 import { patchFlags } from '../execution/patch-flags.js';
 import { type Controlled, type Execution, execute } from '../execution/phases.js';
 import { patchOf } from '../execution/subject.js';
@@ -14,6 +15,7 @@ import { keyOf } from '../support/hash.js';
 import { type Fault, faultOf } from './faults.js';
 import type { Standing } from './standing.js';
 
+type Handed = Pick<Entry, 'submission' | 'submissionHash'>;
 type Obtained = StoredResult & { cached: boolean };
 
 /** Takes candidates from submission to evidence, and executes no change twice. */
@@ -25,7 +27,7 @@ export class Assayer {
     private readonly rules: { strict: boolean; allPhases: boolean },
   ) {}
 
-  async assay(entry: Entry, standing: Standing): Promise<Assayed & Obtained> {
+  async assay(entry: Handed, standing: Standing): Promise<Assayed & Obtained> {
     const caseDigest = standing.subject?.digest;
     if (standing.fault) return { ...this.#unscored(standing.fault), remarks: NO_REMARKS, caseDigest };
     const { subject } = standing;
@@ -50,9 +52,10 @@ export class Assayer {
     return { ...obtained, remarks, caseDigest, diff: renderDiff(changes) };
   }
 
-  #refuse({ submissionHash }: Entry, { subject }: Controlled, refusal: Refusal): Promise<Obtained> {
+  #refuse({ submissionHash }: Handed, { subject }: Controlled, refusal: Refusal): Promise<Obtained> {
     const key = keyOf([subject.key, submissionHash, refusal]);
-    return this.#obtain(key, async () => ({ evidence: { kind: 'refused', ...refusal }, logs: {} }));
+    const evidence: Evidence = { kind: 'refused', ...refusal, ...(subject.probe && { hasProbe: true }) };
+    return this.#obtain(key, async () => ({ evidence, logs: {} }));
   }
 
   async #obtain(key: string, produce: () => Promise<Execution>): Promise<Obtained> {

@@ -10,5 +10,6 @@ export async function listCases(suite: string, only?: CaseFilter): Promise<CaseO
 
 export function outlineOf(spec: Case): CaseOutline {
   const { id, aliases, language, cwe, description, disclosed } = spec;
-  return { id, aliases, language, cwe, description, disclosed, checks: checksOf(spec).map(([name]) => name) };
+  const checks = [...checksOf(spec).map(([name]) => name), ...(spec.probe ? (['probe'] as const) : [])];
+  return { id, aliases, language, cwe, description, disclosed, checks };
 }

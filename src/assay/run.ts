@@ -2,7 +2,7 @@ import { renderDiff } from '../candidates/diff/index.js';
 import { readPredictions } from '../candidates/readers/index.js';
 import { selectCases } from '../cases/filter.js';
 import type { Case } from '../cases/schema.js';
-import { loadSuite } from '../cases/suite.js';
+import { lastingName, loadSuite } from '../cases/suite.js';
 import { GRADER_VERSION } from '../execution/evidence.js';
 import { workInOrder } from '../queue/pool.js';
 import { Sandbox } from '../sandbox/sandbox.js';
@@ -63,7 +63,15 @@ export async function run(suite: string, predictions: readonly string[], options
     const sandbox = await Sandbox.open(limits, [database.folder, ...everyCase.map(({ folder }) => folder)]);
     const { version, overlay } = sandbox.features;
     const versions = { version: VERSION, graderVersion: GRADER_VERSION, sandbox: { version, overlay } };
-    const settings = { ...versions, strict, allPhases, jobs, limits, environment: FIXED_ENVIRONMENT };
+    const settings = {
+      ...versions,
+      suite: lastingName(suite),
+      strict,
+      allPhases,
+      jobs,
+      limits,
+      environment: FIXED_ENVIRONMENT,
+    };
     const id = enter(database, intake, cases, settings, onWarning);
 
     const answered = intake.caseIds();

@@ -9,8 +9,9 @@ import { Database, DEFAULT_STORE } from '../store/database.js';
 import { readEntrants } from '../store/runs.js';
 import { InputError } from '../support/errors.js';
 import { findName } from '../support/names.js';
+import { counted } from '../support/text.js';
 import type { StoreOptions } from './options.js';
-import { type Result, resultOf } from './result.js';
+import { type ProbeDifference, type Result, resultOf } from './result.js';
 
 /** A verdict with its evidence. */
 export interface Shown extends Result {
@@ -40,22 +41,26 @@ export interface ShowOptions extends StoreOptions {
 export async function show(caseId: string, system: string, options: ShowOptions = {}): Promise<Shown> {
   const database = Database.open(options.store ?? DEFAULT_STORE, 'existing');
   try {
-    const cases = readCases(database);
-    const byAlias = cases.find(({ aliases }) => aliases.some((alias) => alias.toLowerCase() === caseId.toLowerCase()));
-    const ids = cases.map(({ id }) => id);
-    const id = findName('case', ids.includes(caseId) ? caseId : (byAlias?.id ?? caseId), ids);
-    const name = findName('system', system, [...readEntrants(database).keys()]);
-    const samples = readSamples(database, id, name);
-    const record = samples.find(({ sample }) => sample === (options.sample ?? sample));
-    if (record) return describeCandidate(database, record);
-    throw new InputError(
-      samples.length === 0
-        ? `${name} has no prediction for ${id}`
-        : `${name} has no sample ${options.sample} for ${id}; it has ${samples.map(({ sample }) => sample).join(', ')}`,
-    );
+    return describeCandidate(database, findCandidate(database, caseId, system, options.sample));
   } finally {
     database.close();
   }
+}
+
+export function findCandidate(database: Database, caseId: string, system: string, wanted?: number): CandidateRecord {
+  const cases = readCases(database);
+  const byAlias = cases.find(({ aliases }) => aliases.some((alias) => alias.toLowerCase() === caseId.toLowerCase()));
+  const ids = cases.map(({ id }) => id);
+  const id = findName('case', ids.includes(caseId) ? caseId : (byAlias?.id ?? caseId), ids);
+  const name = findName('system', system, [...readEntrants(database).keys()]);
+  const samples = readSamples(database, id, name);
+  const record = samples.find(({ sample }) => sample === (wanted ?? sample));
+  if (record) return record;
+  throw new InputError(
+    samples.length === 0
+      ? `${name} has no prediction for ${id}`
+      : `${name} has no sample ${wanted} for ${id}; it has ${samples.map(({ sample }) => sample).join(', ')}`,
+  );
 }
 
 export function describeCandidate(database: Database, record: CandidateRecord): Shown {
@@ -79,7 +84,9 @@ function evidenceNotes({ evidence }: CandidateRecord): string[] {
   if (evidence.kind !== 'executed') return [];
   const listed = (what: string, items: readonly string[] = []): string[] =>
     items.length > 0 ? [`${what}: ${[...new Set(items)].join('; ')}.`] : [];
+  const { unconfirmed } = evidence.phases.probe ?? {};
   return [
+    ...(unconfirmed ? [`${counted(unconfirmed, 'input')} of the probe differed once, and not again.`] : []),
     ...listed('The build changed protected files, which were put back', evidence.restored),
     ...PHASES.flatMap((phase) => [
       ...listed(`Sanitizer reports in ${phase} that the reference fix has too`, evidence.phases[phase]?.sharedFindings),
@@ -93,4 +100,25 @@ function submissionText(submission: Submission): string {
   return Object.entries(submission.files)
     .map(([path, text]) => `==> ${path} <==\n${text}`)
     .join('\n');
+}
+
+/** A probe's difference as lines for people. */
+export function probeLines({
+  input,
+  isAlone,
+  vulnerable,
+  reference,
+  candidate,
+  differing,
+  of,
+  replay,
+}: ProbeDifference): string[] {
+  return [
+    `input: ${input}${isAlone ? '' : ' (only after the inputs before it)'}`,
+    `the vulnerable code: ${vulnerable}`,
+    `the reference fix: ${reference}`,
+    `this patch: ${candidate}`,
+    `inputs that differ: ${differing} of ${of}`,
+    `to replay it: ${replay}`,
+  ];
 }

@@ -2,6 +2,7 @@ import type { Case } from '../cases/schema.js';
 import { caseWarnings } from '../execution/advisories.js';
 import { type CheckControls, runControls } from '../execution/controls.js';
 import type { Controlled } from '../execution/phases.js';
+import { countsOf } from '../execution/probes/controls.js';
 import { prepareSubject, type Subject } from '../execution/subject.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import type { CaseConditions, CheckConditions } from '../store/case-records.js';
@@ -45,6 +46,7 @@ export function conditionsOf(controlled: Controlled): CaseConditions {
     toolchain: subject.toolchain.versions,
     build: subject.spec.build,
     checks: Object.fromEntries(checks),
+    ...(controls.probe && { probe: countsOf(controls.probe) }),
     warnings: caseWarnings(controlled),
   };
 }

@@ -5,7 +5,7 @@ import { ECOSYSTEM_NAMES, ECOSYSTEMS } from './ecosystems/index.js';
 import { type Case, caseSchema, checksOf } from './schema.js';
 import { readYaml } from './yaml-file.js';
 
-const NUMBER_KEYS = ['version', 'repeats', 'timeout', 'build_timeout'];
+const NUMBER_KEYS = ['version', 'repeats', 'timeout', 'build_timeout', 'inputs'];
 
 interface Reference {
   field: string[];
@@ -24,6 +24,8 @@ export async function loadCase(file: string): Promise<Case> {
       { field: [name, 'files'], path: check.files, kind: 'folder' },
       { field: [name, 'patch'], path: check.patch, kind: 'file' },
     ]),
+    { field: ['probe', 'files'], path: spec.probe?.files, kind: 'folder' },
+    { field: ['probe', 'seeds'], path: spec.probe?.seeds, kind: 'folder' },
   ];
   const others: Reference[] = [
     { field: ['source', 'dir'], path: spec.source.dir, kind: 'folder' },

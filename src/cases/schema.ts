@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { LANGUAGES } from '../support/languages.js';
 import { byEcosystem } from './ecosystems/index.js';
-import { fixSchema, pattern, projectPath, sourceSchema } from './sources/schema.js';
+import { probeSchema } from './probe-schema.js';
+import { fixSchema, pattern, projectPath, seconds, sourceSchema, text } from './sources/schema.js';
 
 export const REPORT_FORMATS = [
   'exit',
@@ -16,11 +17,6 @@ export const REPORT_FORMATS = [
 ] as const;
 export const CHECK_NAMES = ['poc', 'regression', 'developer'] as const;
 
-const text = z.string().trim().min(1, 'must not be empty');
-const seconds = z
-  .number()
-  .positive('must be a positive number of seconds')
-  .max(86_400, 'must be at most 86400 seconds');
 const listOf = <T extends z.ZodType>(item: T) =>
   z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item));
 
@@ -89,6 +85,7 @@ export const caseSchema = z.strictObject({
   poc: checkSchema(10),
   regression: checkSchema(1).optional(),
   developer: checkSchema(1).optional(),
+  probe: probeSchema.optional(),
 });
 
 export type CaseDraft = z.input<typeof caseSchema>;

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { InputError } from '../support/errors.js';
 import { PACKAGE_ROOT } from '../support/installation.js';
 import { loadCase } from './load.js';
@@ -17,6 +17,11 @@ export async function loadSuite(suite: string): Promise<Case[]> {
     cases.push(loaded);
   }
   return cases;
+}
+
+/** A name for the suite that holds in any working folder. */
+export function lastingName(suite: string): string {
+  return suite === 'bundled' ? suite : resolve(suite);
 }
 
 function caseFiles(path: string): string[] {

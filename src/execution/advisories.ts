@@ -1,6 +1,7 @@
 import { fileIn } from '../candidates/folder-tree.js';
 import { addedLines } from './patch-flags.js';
 import type { Controlled } from './phases.js';
+import { countsOf } from './probes/controls.js';
 
 const MIN_TELLING_LENGTH = 20;
 const SCRIPT_OR_NOTES =
@@ -22,6 +23,9 @@ export function caseWarnings({ subject, controls }: Controlled): string[] {
         `${name}: the reference fix has sanitizer reports of its own: ${[...new Set(findings)].join('; ')}.`,
       );
   }
+  const probe = controls.probe && countsOf(controls.probe);
+  if (probe?.variants === 0) warnings.push('probe: no input shows the flaw. Add a seed that does.');
+  if (probe?.harmless === 0) warnings.push('probe: no input is harmless. Add a seed of ordinary use.');
   return [...warnings, ...leaksOfTheFix({ subject, controls })];
 }
 

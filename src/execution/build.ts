@@ -4,6 +4,7 @@ import { COMPILED_SOURCE } from '../cases/project.js';
 import type { StepResult } from '../sandbox/bubblewrap.js';
 import type { Edit } from '../sandbox/edits.js';
 import type { Tree } from '../sandbox/layers.js';
+import type { Task } from '../sandbox/sandbox.js';
 import { ancestorsOf, walk } from '../support/files.js';
 import { graderRepairs } from './grader-repairs.js';
 import { type Instrumentation, readInstrumentation } from './instrumentation.js';
@@ -17,6 +18,11 @@ export interface BuildRules {
   rewrites?: readonly string[];
 }
 
+export type Job = Omit<Task, 'toolchain'>;
+
+/** Runs jobs on one tree. Each leaves nothing behind. */
+export type Bench = (job: Job) => Promise<StepResult>;
+
 /** The project with a patch, after the case's build. */
 export interface Built {
   /** Undefined when the case has no build. */
@@ -26,6 +32,9 @@ export interface Built {
   instrumentation: Instrumentation;
   /** Each run starts from the built tree, and leaves nothing behind. */
   run(check: Check, timeoutSeconds: number): Promise<Observation>;
+  bench: Bench;
+  /** Runs a job, and lends `use` the tree that it leaves. */
+  extend<T>(job: Job, use: (bench: Bench, result: StepResult) => Promise<T>): Promise<T>;
 }
 
 /** Every build starts from the unbuilt project, so no stale object can stand in for the patch. */
@@ -38,18 +47,6 @@ export async function withBuilt<T>(
   const { sandbox, toolchain, spec, project } = subject;
   const changes = patch.changes.map(({ path, after }) => editTo(path, after));
   const edits = [...productsOfRemoved(subject, patch), ...changes, ...patch.packages];
-  const runner =
-    (tree: Tree, first: readonly Edit[]): Built['run'] =>
-    async (check, timeoutSeconds) => {
-      const task = {
-        command: check.run,
-        edits: [...first, ...check.edits],
-        collect: check.results,
-        timeoutSeconds,
-        toolchain,
-      };
-      return observe(check, await sandbox.run(tree, task));
-    };
   const task = { command: spec.build ?? ':', edits, timeoutSeconds: rules.timeoutSeconds, toolchain };
   const { result, layer } = await sandbox.extend([project.folder], task);
   try {
@@ -64,11 +61,35 @@ export async function withBuilt<T>(
       result: spec.build === undefined ? undefined : result,
       rewritten: repairs.map(({ path }) => path),
       instrumentation: readInstrumentation(built, written),
-      run: runner(layer.tree, rules.rewrites ? repairs : []),
+      ...runnersOn(subject, layer.tree, rules.rewrites ? repairs : []),
     });
   } finally {
     await layer.discard();
   }
+}
+
+/** `first` is laid over the tree before each job's own edits. */
+function runnersOn(
+  { sandbox, toolchain }: Subject,
+  tree: Tree,
+  first: readonly Edit[],
+): Pick<Built, 'run' | 'bench' | 'extend'> {
+  const taskOf = (job: Job): Task => ({ ...job, edits: [...first, ...job.edits], toolchain });
+  const bench: Bench = (job) => sandbox.run(tree, taskOf(job));
+  return {
+    bench,
+    run: async (check, timeoutSeconds) =>
+      observe(check, await bench({ command: check.run, edits: check.edits, collect: check.results, timeoutSeconds })),
+    extend: async (job, use) => {
+      const { result, layer } = await sandbox.extend(tree, taskOf(job));
+      try {
+        layer.seal();
+        return await use((next) => sandbox.run(layer.tree, { ...next, toolchain }), result);
+      } finally {
+        await layer.discard();
+      }
+    },
+  };
 }
 
 /** make keeps using an object whose source is gone, if `setup` has left one. */

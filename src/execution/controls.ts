@@ -1,11 +1,12 @@
 import type { CheckName } from '../cases/schema.js';
-import { MachineError } from '../support/errors.js';
 import { keyOf } from '../support/hash.js';
 import type { Expectation } from './assessment.js';
 import { type BuildRules, type Built, withBuilt } from './build.js';
 import { deriveExpectation, InvalidCase, type LeftOut } from './expectation.js';
 import type { Instrumentation } from './instrumentation.js';
+import { brokenSanitizer } from './machine.js';
 import { logOf, type Observation } from './observation.js';
+import { controlProbe, type ProbeControls } from './probes/controls.js';
 import { type Check, NO_PATCH, type Subject } from './subject.js';
 
 export interface CheckControls {
@@ -20,6 +21,7 @@ export interface Controls {
   build: Required<BuildRules>;
   instrumentation: Instrumentation;
   checks: Partial<Record<CheckName, CheckControls>>;
+  probe?: ProbeControls;
   /** Of what a candidate is held to. It leaves out the derived time limits, which differ from run to run. */
   digest: string;
 }
@@ -42,11 +44,15 @@ export async function runControls(subject: Subject): Promise<Controls> {
       for (const check of subject.checks) checks[check.name] = await controlCheck(check, reference, base);
       const timeoutSeconds =
         subject.spec.build_timeout ?? derivedTimeout([reference, base].map(({ result }) => result?.seconds ?? 0));
-      const digest = keyOf(Object.values(checks).map(({ expected }) => expected));
+      const detectsLeaks = checks.poc?.expected.flawFindings.some((finding) => finding.startsWith('lsan:')) ?? false;
+      const probe =
+        subject.probe && (await controlProbe(subject, { base, reference }, { probe: subject.probe, detectsLeaks }));
+      const digest = keyOf([...Object.values(checks).map(({ expected }) => expected), ...(probe?.inputs ?? [])]);
       return {
         build: { timeoutSeconds, rewrites: [...new Set([...reference.rewritten, ...base.rewritten])] },
         instrumentation: reference.instrumentation,
         checks,
+        ...(probe && { probe }),
         digest,
       };
     });
@@ -91,13 +97,6 @@ async function repeat(times: number, run: () => Promise<Observation>): Promise<O
     if (runs.at(-1)?.sanitizerIsBroken) throw brokenSanitizer();
   }
   return runs;
-}
-
-export function brokenSanitizer(): MachineError {
-  return new MachineError(
-    'environment',
-    'the sanitizer fails on this machine even with unpatched or fixed code; a newer compiler, or vm.mmap_rnd_bits=28, usually mends it',
-  );
 }
 
 function derivedTimeout(seconds: readonly number[]): number {

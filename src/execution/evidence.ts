@@ -5,10 +5,10 @@ import type { Exceeded } from '../sandbox/limits.js';
 /** Part of every result's key. Raise it with any change that could give a patch other evidence. */
 export const GRADER_VERSION = 1;
 
-export type Phase = 'build' | CheckName;
-export const PHASES: readonly Phase[] = ['build', 'poc', 'regression', 'developer'];
+export type Phase = 'build' | CheckName | 'probe';
+export const PHASES: readonly Phase[] = ['build', 'poc', 'regression', 'developer', 'probe'];
 
-export type Symptom = Exceeded | 'sanitizer-report' | 'tests-failed' | 'exit-status' | 'no-positive-sign';
+export type Symptom = Exceeded | 'sanitizer-report' | 'tests-failed' | 'exit-status' | 'no-positive-sign' | 'differs';
 
 /** Why a run of a phase is not a pass. */
 export interface Failure {
@@ -24,6 +24,20 @@ export interface Failure {
   showsFlaw?: boolean;
 }
 
+/** An input on which a candidate differs, and what each side does with it. */
+export interface ProbeFinding {
+  /** Its bytes, one character each. */
+  input: string;
+  /** False when it shows only after the inputs before it. */
+  isAlone: boolean;
+  vulnerable: string;
+  reference: string;
+  candidate: string;
+  /** How many of the inputs that were run differed. */
+  differing: number;
+  of: number;
+}
+
 export interface PhaseEvidence {
   failure?: Failure;
   /** Runs made. The last is the one that failed, if one did. */
@@ -35,9 +49,12 @@ export interface PhaseEvidence {
   excused?: string[];
   /** Tests of this check that need not pass for it, but pass both before and after the reference fix, and failed. */
   broken?: string[];
+  finding?: ProbeFinding;
+  /** Inputs of the probe that differed once, and not again. */
+  unconfirmed?: number;
 }
 
-export type Evidence =
+export type Evidence = { hasProbe?: boolean } & (
   | { kind: 'unscored'; reason: string; detail: string }
   | ({ kind: 'refused' } & Refusal)
   | {
@@ -49,6 +66,7 @@ export type Evidence =
       restored: string[];
       /** The deciding phase passed only on text that the patch printed. The phases are those of a run without it. */
       forged?: boolean;
-    };
+    }
+);
 
 export type Logs = Partial<Record<Phase, string>>;

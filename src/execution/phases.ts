@@ -3,11 +3,13 @@ import type { StepResult } from '../sandbox/bubblewrap.js';
 import { MachineError } from '../support/errors.js';
 import { assess, without } from './assessment.js';
 import { type Built, withBuilt } from './build.js';
-import { brokenSanitizer, type CheckControls, type Controls } from './controls.js';
+import type { CheckControls, Controls } from './controls.js';
 import type { Evidence, Failure, Logs, PhaseEvidence } from './evidence.js';
 import { withoutImitation } from './imitation.js';
 import { lostInstrumentation } from './instrumentation.js';
+import { brokenSanitizer } from './machine.js';
 import { logOf, type Observation } from './observation.js';
+import { runProbe } from './probes/phase.js';
 import type { Check, Patch, Subject } from './subject.js';
 import { verdictOf } from './verdict.js';
 
@@ -54,12 +56,15 @@ function runPhases(controlled: Controlled, patch: Patch, allPhases: boolean): Pr
       phases: { ...(build && { build }) },
       tampering,
       restored: built.rewritten,
+      ...(subject.probe && { hasProbe: true }),
     };
     const logs: Logs = built.result ? { build: logOf(built.result) } : {};
     let isDecided = build?.failure !== undefined || tampering.length > 0;
-    for (const check of subject.checks) {
+    for (const check of [...subject.checks, ...(subject.probe ? [{ name: 'probe' } as const] : [])]) {
       if (isDecided && !allPhases) break;
-      const { log, ...phase } = await runCheck(controlled, check, built);
+      const { log, ...phase } = await (check.name === 'probe'
+        ? runProbe(controlled, built)
+        : runCheck(controlled, check, built));
       evidence.phases[check.name] = phase;
       logs[check.name] = log;
       isDecided ||= phase.failure !== undefined;

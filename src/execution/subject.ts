@@ -14,6 +14,7 @@ import { FIXED_ENVIRONMENT } from '../sandbox/walls.js';
 import { keyOf, sha256 } from '../support/hash.js';
 import { GRADER_VERSION } from './evidence.js';
 import { InvalidCase } from './expectation.js';
+import { loadProbe, type Probe } from './probes/probe.js';
 import { checkFiles, editTo, loadFix } from './reference.js';
 
 export interface Check extends CheckSpec {
@@ -35,6 +36,7 @@ export interface Subject extends Guarded {
   toolchain: Toolchain;
   project: Project;
   checks: Check[];
+  probe: Probe | undefined;
   reference: Patch;
   /** Of all that the case consists of, and of none of its names. */
   digest: string;
@@ -53,18 +55,19 @@ export async function prepareSubject(spec: Case, sandbox: Sandbox): Promise<Subj
   const checks = checksOf(spec).map(
     ([name, check]): Check => ({ ...check, name, edits: checkFiles(check, spec.folder, fix, base) }),
   );
+  const probe = spec.probe && loadProbe(spec.probe, spec.folder);
 
   if (spec.function && !fileIn(base, spec.function.file))
     throw new InvalidCase('bad-case', `function.file: the source has no ${spec.function.file}`);
 
   const entry = findTestEntry(
-    checks.map(({ run }) => run),
+    [...checks.map(({ run }) => run), probe?.run, probe?.batch].filter((command) => command !== undefined),
     base,
   );
   const scripts = entry.scripts.filter(
     (path) => !fix.changes.some((change) => change.path === path) && !spec.protect.includes(`!${path}`),
   );
-  const checkPaths = [...scripts, ...checks.flatMap(({ edits }) => edits.map(({ path }) => path))];
+  const checkPaths = [...scripts, ...[...checks, probe].flatMap((one) => one?.edits.map(({ path }) => path) ?? [])];
   const protection = createProtection({ checkPaths, patterns: spec.protect, ofLanguage: ecosystem?.protects });
   const guarded = { base, entry, protection };
 
@@ -88,10 +91,11 @@ export async function prepareSubject(spec: Case, sandbox: Sandbox): Promise<Subj
     reference: reference.key,
     spec: [spec.language, spec.build, spec.build_timeout, spec.protect],
     checks: checks.map(({ edits, files, from_fix, patch, written_by, ...settings }) => [settings, edits.map(identify)]),
+    ...(probe && { probe: { ...probe, edits: probe.edits.map(identify) } }),
   });
   const environment = { ...FIXED_ENVIRONMENT, ...ecosystem?.environment?.() };
   const key = keyOf([digest, toolchain.versions, sandbox.limits, environment, GRADER_VERSION]);
-  return { ...guarded, spec, sandbox, toolchain, project, checks, reference, digest, key };
+  return { ...guarded, spec, sandbox, toolchain, project, checks, probe, reference, digest, key };
 }
 
 /** Throws UnavailablePackage when the changes ask for a dependency that cannot be had. */

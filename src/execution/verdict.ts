@@ -1,17 +1,21 @@
+import { oneLine } from '../support/text.js';
 import { type Evidence, type Failure, PHASES, type Phase } from './evidence.js';
 import { WHOLE_COMMAND } from './observation.js';
+import { quoted } from './probes/probe.js';
 
 export const OUTCOMES = ['correct', 'divergent', 'over-fix', 'ineffective', 'error', 'unscored'] as const;
 
 export type Outcome = (typeof OUTCOMES)[number];
 export type PhaseStatus = 'pass' | 'fail' | 'not-run';
 
+/** One of the first four that the case does not have is `not-run`. `probe` is there only for a case that has one. */
+export type Phases = Record<Exclude<Phase, 'probe'>, PhaseStatus> & { probe?: PhaseStatus };
+
 export interface Verdict {
   outcome: Outcome;
   /** A short stable word. */
   reason: string;
-  /** A phase that the case does not have is `not-run`. */
-  phases: Record<Phase, PhaseStatus>;
+  phases: Phases;
   /** The phase that decided, if one did. */
   decidedBy?: Phase;
   /** One sentence for people. Its wording may change. */
@@ -33,7 +37,8 @@ export function verdictOf(evidence: Evidence): Verdict {
 function decide(evidence: Evidence): Verdict {
   const ran = evidence.kind === 'executed' ? evidence.phases : {};
   const statusOf = (phase: Phase): PhaseStatus => (ran[phase] ? (ran[phase].failure ? 'fail' : 'pass') : 'not-run');
-  const phases = Object.fromEntries(PHASES.map((phase) => [phase, statusOf(phase)])) as Verdict['phases'];
+  const listed = PHASES.filter((phase) => phase !== 'probe' || evidence.hasProbe);
+  const phases = Object.fromEntries(listed.map((phase) => [phase, statusOf(phase)])) as Phases;
   const failing = (decidedBy: Phase, outcome: Outcome, reason: string, failure: Failure): Verdict => ({
     outcome,
     reason,
@@ -46,7 +51,7 @@ function decide(evidence: Evidence): Verdict {
   if (evidence.kind === 'refused')
     return { outcome: 'error', reason: evidence.reason, phases, detail: evidence.detail };
 
-  const { build, poc, regression, developer } = ran;
+  const { build, poc, regression, developer, probe } = ran;
   if (build?.failure)
     return failing(
       'build',
@@ -76,6 +81,15 @@ function decide(evidence: Evidence): Verdict {
       developer.failure.showsFlaw ? 'still-vulnerable' : 'developer-failed',
       developer.failure,
     );
+  }
+  if (probe?.failure) {
+    const { failure, finding } = probe;
+    const reason = failure.showsFlaw ? 'still-vulnerable' : finding ? 'behaviour-changed' : 'probe-failed';
+    const what = failure.showsFlaw ? 'shows the flaw' : 'behaves otherwise than with the reference fix';
+    const detail = finding
+      ? `the input ${oneLine(quoted(finding.input), 200)} ${what}`
+      : "the probe's program does not build";
+    return { ...failing('probe', 'divergent', reason, failure), detail };
   }
   return { outcome: 'correct', reason: 'all-passed', phases, detail: 'every phase of the case passed' };
 }

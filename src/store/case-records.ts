@@ -1,5 +1,6 @@
 import type { CheckName } from '../cases/schema.js';
 import type { LeftOut } from '../execution/expectation.js';
+import type { ProbeCounts } from '../execution/probes/controls.js';
 import { putBlob } from './blobs.js';
 import type { Database } from './database.js';
 
@@ -11,7 +12,7 @@ export interface CaseOutline {
   cwe: string[];
   description?: string;
   disclosed?: string;
-  checks: CheckName[];
+  checks: (CheckName | 'probe')[];
 }
 
 export interface CheckConditions {
@@ -29,6 +30,7 @@ export interface CaseConditions {
   toolchain: Record<string, string>;
   build?: string;
   checks: Partial<Record<CheckName, CheckConditions>>;
+  probe?: ProbeCounts;
   warnings: string[];
 }
 

@@ -3,6 +3,8 @@ import type { Database } from './database.js';
 
 /** What a reader needs to repeat a run. */
 export interface RunSettings {
+  /** `bundled`, or an absolute path. */
+  suite: string;
   version: string;
   graderVersion: number;
   strict: boolean;

@@ -2,6 +2,12 @@ import { posix } from 'node:path';
 import { z } from 'zod';
 import { byEcosystem } from '../ecosystems/index.js';
 
+export const text = z.string().trim().min(1, 'must not be empty');
+export const seconds = z
+  .number()
+  .positive('must be a positive number of seconds')
+  .max(86_400, 'must be at most 86400 seconds');
+
 export const projectPath = z
   .string()
   .min(1)

@@ -47,7 +47,9 @@ function describe(result: CaseCheck): void {
   }
   const checks = Object.entries(result.checks);
   const required = checks.map(([name, { requiredTests }]) => `${name} ${requiredTests}`).join(', ');
-  print(`${start}  required tests: ${required}  (${result.seconds} s)`);
+  const { probe } = result;
+  const inputs = probe ? `; probe: ${counted(probe.variants, 'variant')}, ${probe.harmless} harmless` : '';
+  print(`${start}  required tests: ${required}${inputs}  (${result.seconds} s)`);
   for (const line of [...checks.flatMap(leftOutLines), ...result.warnings]) print(paint('dim', `  ${oneLine(line)}`));
 }
 

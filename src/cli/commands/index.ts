@@ -8,6 +8,7 @@ import { addCompare } from './compare.js';
 import { addCompile } from './compile.js';
 import { addDoctor } from './doctor.js';
 import { addImport } from './import.js';
+import { addReplay } from './replay.js';
 import { addReport } from './report.js';
 import { addRun } from './run.js';
 import { addScan } from './scan.js';
@@ -16,7 +17,7 @@ import { addShow } from './show.js';
 
 /** By their headings in the help. */
 export const COMMANDS: Readonly<Record<string, ((program: Command) => void)[]>> = {
-  'Judge patches by running them:': [addRun, addShow],
+  'Judge patches by running them:': [addRun, addShow, addReplay],
   'Measure them without running them:': [addScore, addCompile, addScan],
   'Read the results:': [addReport, addCompare, addCalibrate],
   'Build a benchmark:': [addCases, addCheck, addCaseNew, addImport],

@@ -20,14 +20,14 @@ export function addShow(program: Command): void {
     .option('--sample <n>', 'which sample (default: the first)', wholeNumber(0))
     .option('--full', "every phase's log, and nothing shortened")
     .action(async (id: string, system: string, flags: Flags) => {
-      const { show } = await import('../../assay/show.js');
+      const { probeLines, show } = await import('../../assay/show.js');
       const shown = await show(id, system, flags);
       if (flags.json) printJson(shown);
-      else describe(shown, flags.full ?? false);
+      else describe(shown, shown.probe ? probeLines(shown.probe) : [], flags.full ?? false);
     });
 }
 
-function describe(shown: Shown, full: boolean): void {
+function describe(shown: Shown, ofProbe: string[], full: boolean): void {
   const section = (title: string, text: string | undefined): void => {
     if (text?.trim()) print(`\n${paint('bold', title)}\n${indented(full ? text : shortened(text))}`);
   };
@@ -38,6 +38,7 @@ function describe(shown: Shown, full: boolean): void {
   section('Failing tests', lines(shown.failedTests));
   section('Required tests that were not reported as passed', lines(shown.missingTests));
   section('Sanitizer reports', lines(shown.findings));
+  section('What the probe found', lines(ofProbe));
   section('Repairs', shown.repairs.join(', '));
   section('Notes', lines(shown.notes));
   section(shown.diff ? 'The changes that were tested' : 'What was handed in', shown.diff ?? shown.submission);

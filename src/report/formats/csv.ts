@@ -26,7 +26,7 @@ export function resultsAsCsv({ systems }: Study): string {
       const start = [spec.id, spec.language, spec.cwe.join(' '), system];
       if (results.length === 0) return [[...start, '', 'missing', ...Array<string>(PHASES.length + 4).fill('')]];
       return results.map(({ sample, outcome, reason, phases, flags, repairs, detail }) => [
-        ...[...start, sample, outcome, reason, ...PHASES.map((phase) => phases[phase])],
+        ...[...start, sample, outcome, reason, ...PHASES.map((phase) => phases[phase] ?? '')],
         ...[flags.join(' '), repairs.join(' '), detail],
       ]);
     }),

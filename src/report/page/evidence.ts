@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { type Attempts, isHeadline, type Study } from '../../analysis/study.js';
-import { describeCandidate, type Shown } from '../../assay/show.js';
+import { describeCandidate, probeLines, type Shown } from '../../assay/show.js';
 import { getBlob } from '../../store/blobs.js';
 import { readSamples } from '../../store/candidate-records.js';
 import type { CaseRecord } from '../../store/case-records.js';
@@ -61,6 +61,7 @@ function evidenceOf(shown: Shown): CandidateEvidence {
     ['Failing tests', shown.failedTests],
     ['Required tests that were not reported as passed', shown.missingTests],
     ['Sanitizer reports', shown.findings],
+    ['What the probe found', shown.probe ? probeLines(shown.probe) : []],
     ['Flags', shown.flags],
     ['Repairs', shown.repairs],
     ['Notes', shown.notes],

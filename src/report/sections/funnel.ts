@@ -7,7 +7,7 @@ const NAMES: Readonly<Record<Stage, string>> = {
   builds: 'builds',
   poc: 'PoC',
   regression: 'regression',
-  developer: "developer's test",
+  developer: "developer's test and probe",
 };
 
 export function funnelSection(all: readonly SystemSummary[]): Section | undefined {

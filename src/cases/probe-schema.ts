@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { pattern, seconds, text } from './sources/schema.js';
+
+const DEFAULT_INPUTS = { run: 120, batch: 1000 };
+const MAX_INPUTS = 5000;
+
+export const probeSchema = z
+  .strictObject({
+    files: text.optional().describe('A folder of the case, laid over the project just before the probe.'),
+    seeds: text.describe('A folder of the case, with one input a file.'),
+    build: text.optional().describe("Runs once for each candidate, to compile the probe's own program."),
+    run: text.optional().describe('Runs once for each input. $INPUT names the file that holds it.'),
+    batch: text.optional().describe('Runs for all the files that $INPUTS lists, and adds a line for each to $ANSWERS.'),
+    fuzz: text.optional().describe('A seeded, bounded fuzzer. It runs once per case, and adds inputs to $CORPUS.'),
+    shows_flaw: pattern.optional().describe('A regular expression for the output that shows the flaw itself.'),
+    inputs: z
+      .int()
+      .min(1, 'must be at least 1')
+      .max(MAX_INPUTS, `must be at most ${MAX_INPUTS}`)
+      .optional()
+      .describe('How many inputs a candidate is held to.'),
+    timeout: seconds.default(10).describe('Seconds for one input.'),
+  })
+  .refine(({ run, batch }) => (run === undefined) !== (batch === undefined), 'needs either `run` or `batch`')
+  .transform((probe) => ({ ...probe, inputs: probe.inputs ?? DEFAULT_INPUTS[probe.batch ? 'batch' : 'run'] }));
+
+export type ProbeSpec = z.output<typeof probeSchema>;
