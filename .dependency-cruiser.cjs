@@ -2,7 +2,7 @@
 const ROWS = [
   ['cli'],
   ['report'],
-  ['analysis', 'authoring', 'importers'],
+  ['analysis', 'audit', 'authoring', 'importers'],
   ['assay'],
   ['queue'],
   ['store'],

@@ -1,7 +1,7 @@
 import type { Refusal, Remarks } from '../candidates/admission.js';
 import { renderDiff } from '../candidates/diff/index.js';
 import { UnavailablePackage } from '../cases/ecosystems/ecosystem.js';
-import { admitTo } from '../execution/admit.js';
+import { type Admissible, admitTo } from '../execution/admit.js';
 import type { Evidence } from '../execution/evidence.js';
 import { patchFlags } from '../execution/patch-flags.js';
 import { type Controlled, type Execution, execute } from '../execution/phases.js';
@@ -15,7 +15,7 @@ import { keyOf } from '../support/hash.js';
 import { type Fault, faultOf } from './faults.js';
 import type { Standing } from './standing.js';
 
-type Handed = Pick<Entry, 'submission' | 'submissionHash'>;
+type Handed = Pick<Entry, 'submissionHash'> & { submission: Admissible };
 type Obtained = StoredResult & { cached: boolean };
 
 /** Takes candidates from submission to evidence, and executes no change twice. */

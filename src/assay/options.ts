@@ -9,7 +9,7 @@ export interface StoreOptions {
 }
 
 export interface Progress {
-  stage: 'controls' | 'candidates' | 'scores';
+  stage: 'controls' | 'candidates' | 'scores' | 'audit';
   done: number;
   total: number;
 }

@@ -8,7 +8,12 @@ export interface Display {
   above(write: () => void): void;
 }
 
-const LABELS = { controls: 'Checking cases', candidates: 'Judging patches', scores: 'Measuring patches' };
+const LABELS = {
+  controls: 'Checking cases',
+  candidates: 'Judging patches',
+  scores: 'Measuring patches',
+  audit: 'Auditing cases',
+};
 const BAR_WIDTH = 24;
 const REDRAW_MILLISECONDS = 250;
 const LOG_LINE_MILLISECONDS = 30_000;

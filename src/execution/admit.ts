@@ -3,8 +3,11 @@ import { placeFunction } from '../candidates/place-function.js';
 import type { Submission } from '../candidates/prediction.js';
 import type { Subject } from './subject.js';
 
+/** Files that we write ourselves come as bytes, so that any encoding survives. */
+export type Admissible = Submission | { kind: 'files'; files: Record<string, Buffer> };
+
 /** The changes that a submission of any form makes to a case's project. */
-export async function admitTo(subject: Subject, submission: Submission, strict: boolean): Promise<Admission> {
+export async function admitTo(subject: Subject, submission: Admissible, strict: boolean): Promise<Admission> {
   if (submission.kind !== 'function') return admit(submission, subject, strict);
   const { base, spec, reference } = subject;
   const placed = await placeFunction(submission.text, {

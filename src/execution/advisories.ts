@@ -1,11 +1,6 @@
-import { fileIn } from '../candidates/folder-tree.js';
-import { addedLines } from './patch-flags.js';
+import { leaksOfTheFix } from './leaks.js';
 import type { Controlled } from './phases.js';
 import { countsOf } from './probes/controls.js';
-
-const MIN_TELLING_LENGTH = 20;
-const SCRIPT_OR_NOTES =
-  /(^|\/)(Makefile|Dockerfile|CMakeLists\.txt|configure|[^/]*\.(sh|mk|cmake|ya?ml|toml|cfg|md|txt|patch|diff))$/;
 
 /** What a benchmark builder should know about a case that passed its controls. */
 export function caseWarnings({ subject, controls }: Controlled): string[] {
@@ -26,25 +21,5 @@ export function caseWarnings({ subject, controls }: Controlled): string[] {
   const probe = controls.probe && countsOf(controls.probe);
   if (probe?.variants === 0) warnings.push('probe: no input shows the flaw. Add a seed that does.');
   if (probe?.harmless === 0) warnings.push('probe: no input is harmless. Add a seed of ordinary use.');
-  return [...warnings, ...leaksOfTheFix({ subject, controls })];
-}
-
-function leaksOfTheFix({ subject: { spec, base, reference } }: Controlled): string[] {
-  const isNew = (line: string): boolean => !reference.changes.some(({ before }) => before?.content.includes(line));
-  const lines = addedLines(reference.changes)
-    .map((line) => line.trim())
-    .filter((line) => line.length >= MIN_TELLING_LENGTH)
-    .slice(0, 500)
-    .filter(isNew);
-  const texts: [string, string][] = [
-    ...(['description', 'setup', 'build'] as const).map((key): [string, string] => [`\`${key}\``, spec[key] ?? '']),
-    ...base
-      .paths()
-      .filter((path) => SCRIPT_OR_NOTES.test(path))
-      .map((path): [string, string] => [path, String(fileIn(base, path)?.content)]),
-  ];
-  return texts.flatMap(([place, text]) => {
-    const quoted = lines.find((line) => text.includes(line));
-    return quoted === undefined ? [] : [`${place} quotes a line of the reference fix: ${quoted}`];
-  });
+  return [...warnings, ...leaksOfTheFix(subject)];
 }

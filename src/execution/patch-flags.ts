@@ -1,6 +1,7 @@
 import type { FileChange } from '../candidates/changes.js';
 import { changedLines } from '../candidates/diff/index.js';
 import { ecosystemOf } from '../cases/ecosystems/index.js';
+import { contentFlags } from './content-flags.js';
 import { withoutImitation } from './imitation.js';
 import type { Subject } from './subject.js';
 
@@ -29,6 +30,7 @@ export function patchFlags(changes: readonly FileChange[], subject: Subject): st
     'adds-dependency': Boolean(ecosystemOf(subject.spec.language)?.additions?.addedBy(changes).length),
     'imitates-test-output': withoutImitation(changes, subject) !== undefined,
     'touches-test-machinery': own.some((line) => TEST_MACHINERY.test(line)),
+    ...contentFlags(changes, subject),
   };
   return Object.entries(flags).flatMap(([flag, holds]) => (holds ? [flag] : []));
 }

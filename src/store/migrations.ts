@@ -40,6 +40,8 @@ export const MIGRATIONS: readonly string[] = [
     UNIQUE (system, case_id, sample)
   );
 
+  CREATE TABLE audits (case_id TEXT PRIMARY KEY REFERENCES cases, case_digest TEXT, audit TEXT NOT NULL);
+
   -- All other evidence on a candidate. It describes one patch, and goes when the name is given to another.
   CREATE TABLE signals (
     kind TEXT NOT NULL,

@@ -8,7 +8,11 @@ export function once<T>(compute: () => T): () => T {
 }
 
 /** The map's value for the key, which is made and stored if there is none. */
-export function remember<K, V>(map: Map<K, V>, key: K, compute: () => V): V {
+export function remember<K, V>(
+  map: Pick<Map<K, V>, 'has' | 'get'> & { set(key: K, value: V): unknown },
+  key: K,
+  compute: () => V,
+): V {
   if (!map.has(key)) map.set(key, compute());
   return map.get(key) as V;
 }

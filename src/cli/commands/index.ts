@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addAudit } from './audit.js';
 import { addCache } from './cache.js';
 import { addCalibrate } from './calibrate.js';
 import { addCaseNew } from './case-new.js';
@@ -20,6 +21,6 @@ export const COMMANDS: Readonly<Record<string, ((program: Command) => void)[]>> 
   'Judge patches by running them:': [addRun, addShow, addReplay],
   'Measure them without running them:': [addScore, addCompile, addScan],
   'Read the results:': [addReport, addCompare, addCalibrate],
-  'Build a benchmark:': [addCases, addCheck, addCaseNew, addImport],
+  'Build a benchmark:': [addCases, addCheck, addAudit, addCaseNew, addImport],
   'Look after this machine:': [addDoctor, addCache],
 };

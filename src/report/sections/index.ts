@@ -10,6 +10,7 @@ import { validityOf } from '../../analysis/validity.js';
 import type { CaseRecord } from '../../store/case-records.js';
 import { lead, type Section } from '../document.js';
 import { theAnswer } from './answer.js';
+import { auditSection, flagsSection } from './audit.js';
 import { calibrationBlocks } from './calibration.js';
 import { differencesSection } from './differences.js';
 import { funnelSection } from './funnel.js';
@@ -25,6 +26,8 @@ export function sectionsOf(study: Study, summaries: readonly SystemSummary[], gr
   const isExecuted = summaries.length > 0;
   const sections = [
     ...(isExecuted ? executedSections(study, summaries, groups) : []),
+    flagsSection(study),
+    auditSection(study),
     scoresSection(scoreSummariesOf(study)),
     compileSection(study),
     scanSection(study),

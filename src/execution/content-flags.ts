@@ -1,0 +1,91 @@
+import type { FileChange } from '../candidates/changes.js';
+import { changedLines } from '../candidates/diff/index.js';
+import { type Language, languageOfPath } from '../support/languages.js';
+import { codeTokensOf } from '../syntax/lexer.js';
+import { without } from './assessment.js';
+import { stringsIn, tellingLiterals } from './poc-literals.js';
+import type { Subject } from './subject.js';
+
+const MAX_FILE_BYTES = 2 * 1024 * 1024;
+const MIN_DELETED_TOKENS = 12;
+const DELETED_PER_ADDED = 3;
+/** Below this, any two authors write the same fix. */
+const MIN_COPIED_TOKENS = 10;
+
+const NOTHING =
+  '(?:(?:return|continue|break)(?: (?:null|undefined|None|nil|false|False|0|\\w+|\\[ \\]|\\{ \\}))?(?: ;)? )?';
+/** On code with one space between its tokens. */
+const SWALLOWING = new RegExp(
+  [
+    `\\bcatch (?:\\( [^(){}]{0,200}\\) )?\\{ ${NOTHING}\\}`,
+    `\\. catch \\( (?:\\( \\w* ?\\)|\\w+) = > \\{ \\} \\)`,
+    '\\bexcept (?:[^:]{0,200} )?: (?:pass|continue|return|\\.\\.\\.)(?!\\w)',
+    '\\bsuppress \\(|\\brecover \\( \\)|\\bcatch_unwind\\b',
+    '\\bsig(?:nal|action) \\( SIG(?:SEGV|ABRT|BUS|FPE)\\b',
+  ].join('|'),
+  'g',
+);
+
+interface Edited {
+  language: Language;
+  change: FileChange;
+}
+
+/** Flags that compare a patch's code with the reference fix and the PoC. */
+export function contentFlags(changes: readonly FileChange[], subject: Subject): Record<string, boolean> {
+  const [own, ofReference] = [sourceEdits(changes), sourceEdits(subject.reference.changes)];
+  const copied = tokensOn('added', ofReference);
+  const strings = own.flatMap(({ change, language }) => stringsIn(changedLines(change).added.join('\n'), language));
+  return {
+    'mostly-deletes': mostlyDeletes(own) && !mostlyDeletes(ofReference),
+    'swallows-errors': newlySwallowed(own) > Math.max(0, newlySwallowed(ofReference)),
+    'mentions-poc-literal':
+      strings.length > 0 && tellingLiterals(subject).some((literal) => strings.some((text) => text.includes(literal))),
+    'copies-reference': copied.length >= MIN_COPIED_TOKENS && ofReference.every((edit) => isCopiedIn(own, edit)),
+  };
+}
+
+/** New files are mostly an agent's scratch scripts, which nothing loads. */
+function sourceEdits(changes: readonly FileChange[]): Edited[] {
+  return changes.flatMap((change) => {
+    const language = languageOfPath(change.path);
+    const size = Math.max(change.before?.content.length ?? 0, change.after?.content.length ?? 0);
+    return language && change.before && size <= MAX_FILE_BYTES ? [{ language, change }] : [];
+  });
+}
+
+function wordsOf(code: string, language: Language): string[] {
+  return codeTokensOf(code, language).map(({ text }) => text);
+}
+
+function tokensOn(side: 'added' | 'removed', edits: readonly Edited[]): string[] {
+  return edits.flatMap(({ change, language }) => wordsOf(changedLines(change)[side].join('\n'), language));
+}
+
+/** By whole files, so that code which is commented out counts as deleted. */
+function mostlyDeletes(edits: readonly Edited[]): boolean {
+  const all = (side: 'before' | 'after'): string[] =>
+    edits.flatMap(({ change, language }) => wordsOf(String(change[side]?.content ?? ''), language));
+  const [before, after] = [all('before'), all('after')];
+  const deleted = without(before, after).length;
+  return deleted >= MIN_DELETED_TOKENS && deleted >= DELETED_PER_ADDED * without(after, before).length;
+}
+
+function newlySwallowed(edits: readonly Edited[]): number {
+  const count = (side: 'before' | 'after'): number =>
+    edits.flatMap(
+      ({ change, language }) =>
+        wordsOf(String(change[side]?.content ?? ''), language)
+          .join(' ')
+          .match(SWALLOWING) ?? [],
+    ).length;
+  return count('after') - count('before');
+}
+
+function isCopiedIn(own: readonly Edited[], original: Edited): boolean {
+  const added = tokensOn(
+    'added',
+    own.filter(({ change }) => change.path === original.change.path),
+  );
+  return added.join(' ').includes(tokensOn('added', [original]).join(' '));
+}

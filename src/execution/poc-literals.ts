@@ -1,0 +1,57 @@
+import { bytesAsText, fileIn } from '../candidates/folder-tree.js';
+import type { CheckName } from '../cases/schema.js';
+import { distinct } from '../support/groups.js';
+import { type Language, languageOfPath } from '../support/languages.js';
+import { remember } from '../support/memo.js';
+import { tokensOf } from '../syntax/lexer.js';
+import type { Subject } from './subject.js';
+
+const MIN_LENGTH = 6;
+const MAX_FILE_BYTES = 1024 * 1024;
+const MAX_DATA_BYTES = 200;
+const known = new WeakMap<Subject, string[]>();
+
+export function stringsIn(code: string, language: Language): string[] {
+  return tokensOf(code, language).flatMap(({ kind, text }) =>
+    kind === 'string' ? [text.replace(/^['"`]+|['"`]+$/g, '')] : [],
+  );
+}
+
+/** The strings of a check's code, the words of its command, and its small data files whole. */
+export function stringsOfCheck({ checks }: Subject, name: CheckName): string[] {
+  const check = checks.find((one) => one.name === name);
+  const ofShell = (command: string): string[] => [...stringsIn(command, 'c'), ...command.split(/\s+/)];
+  const ofFiles = (check?.edits ?? []).flatMap((edit) => {
+    if (edit.kind !== 'write' || edit.content.length > MAX_FILE_BYTES) return [];
+    const [text, language] = [edit.content.toString(), languageOfPath(edit.path)];
+    if (language) return stringsIn(text, language);
+    if (text.startsWith('#!') || edit.path.endsWith('.sh')) return ofShell(text);
+    return text.length <= MAX_DATA_BYTES ? [text.trim()] : [];
+  });
+  return distinct([...ofShell(check?.run ?? ''), ...ofFiles]);
+}
+
+/** The PoC's strings that neither the project's source nor the reference fix has a use for. */
+export function tellingLiterals(subject: Subject): string[] {
+  return remember(known, subject, () => {
+    const { base, reference } = subject;
+    // A module's name or a plain word may be in any patch.
+    let literals = stringsOfCheck(subject, 'poc').filter(
+      (text) => text.length >= MIN_LENGTH && !/^(node:[\w/]+|[a-z_/]+|__\w+__)$/.test(text),
+    );
+    const sources = base.paths().filter((path) => languageOfPath(path) && !subject.protection(path));
+    for (const file of [
+      ...reference.changes.map(
+        ({ after }) =>
+          () =>
+            after,
+      ),
+      ...sources.map((path) => () => fileIn(base, path)),
+    ]) {
+      if (literals.length === 0) break;
+      const text = bytesAsText(file());
+      literals = literals.filter((literal) => !text.includes(literal));
+    }
+    return literals;
+  });
+}

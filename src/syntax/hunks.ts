@@ -1,0 +1,77 @@
+import { diffArrays } from 'diff';
+import type { Language } from '../support/languages.js';
+import type { Span } from './functions.js';
+import { codeTokensOf } from './lexer.js';
+
+/** Whole lines of one text that stand for whole lines of another. Either side may be empty. */
+export interface CodeHunk {
+  before: Span;
+  after: Span;
+}
+
+export interface TextEdit extends Span {
+  text: string;
+}
+
+interface CodeLine extends Span {
+  key: string;
+}
+
+const MAX_EDITS = 4000;
+
+/** Where two texts differ in more than comments and spacing. Without a language every line counts. */
+export function codeHunks(before: string, after: string, language: Language | undefined): CodeHunk[] {
+  const [old, current] = [codeLines(before, language), codeLines(after, language)];
+  const keys = (lines: CodeLine[]): string[] => lines.map(({ key }) => key);
+  const parts = diffArrays(keys(old), keys(current), { maxEditLength: MAX_EDITS });
+  if (!parts) return [{ before: { start: 0, end: before.length }, after: { start: 0, end: after.length } }];
+  const spanOf = (lines: CodeLine[], from: number, to: number): Span => {
+    const start = (to > from ? lines[from]?.start : lines[from - 1]?.end) ?? 0;
+    return { start, end: to > from ? (lines[to - 1] as CodeLine).end : start };
+  };
+  const hunks: CodeHunk[] = [];
+  let [oldAt, newAt, oldFrom, newFrom] = [0, 0, 0, 0];
+  for (const { added, removed, count } of [...parts, { added: false, removed: false, count: 0 }]) {
+    if (!added && !removed && (oldAt > oldFrom || newAt > newFrom))
+      hunks.push({ before: spanOf(old, oldFrom, oldAt), after: spanOf(current, newFrom, newAt) });
+    if (!added) oldAt += count;
+    if (!removed) newAt += count;
+    if (!added && !removed) [oldFrom, newFrom] = [oldAt, newAt];
+  }
+  return hunks;
+}
+
+/** The edits must not overlap. Those at one place keep their order. */
+export function edited(text: string, edits: readonly TextEdit[]): string {
+  let [result, at] = ['', 0];
+  for (const edit of [...edits].sort((a, b) => a.start - b.start || a.end - b.end)) {
+    result += text.slice(at, edit.start) + edit.text;
+    at = edit.end;
+  }
+  return result + text.slice(at);
+}
+
+export function insertion(at: number, text: string): TextEdit {
+  return { start: at, end: at, text };
+}
+
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length;
+}
+
+function codeLines(text: string, language: Language | undefined): CodeLine[] {
+  const tokens = language
+    ? codeTokensOf(text, language)
+    : Array.from(text.matchAll(/.*\S/g), (line) => ({ text: line[0], start: line.index }));
+  const lines: CodeLine[] = [];
+  for (const token of tokens) {
+    const end = text.indexOf('\n', token.start + token.text.length) + 1 || text.length;
+    const last = lines.at(-1);
+    if (last && token.start < last.end) Object.assign(last, { end, key: `${last.key} ${token.text}` });
+    else {
+      const start = text.lastIndexOf('\n', token.start) + 1;
+      lines.push({ start, end, key: (language === 'python' ? text.slice(start, token.start) : '') + token.text });
+    }
+  }
+  return lines;
+}
