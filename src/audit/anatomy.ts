@@ -57,18 +57,22 @@ export async function anatomyOf(subject: Subject): Promise<Anatomy> {
     })),
   );
   const sites = changed.length > 0 ? changed : await usersOfChangedNames(files, subject);
+  return { files, targets: asTargets(sites, files).slice(0, MOST_TARGETS) };
+}
+
+/** The outermost of these functions of the vulnerable code, each with its fixed version. */
+export function asTargets(sites: readonly Site[], files: readonly FixedFile[]): Target[] {
   const outermost = sites.filter(
     (site) =>
       !sites.some(
         (other) => other !== site && other.source === site.source && holds(other.routine.body, site.routine.outer),
       ),
   );
-  const targets = outermost.slice(0, MOST_TARGETS).map((site): Target => {
+  return outermost.map((site): Target => {
     const source = files.find(({ path }) => path === site.source.path)?.after ?? site.source;
     const routine = source.routines.find(({ key }) => key === site.routine.key);
     return { ...site, fixed: routine && { source, routine } };
   });
-  return { files, targets };
 }
 
 /** The innermost named function that a span of whole lines lies in, or else the outermost without a name. */

@@ -21,5 +21,7 @@ export function caseWarnings({ subject, controls }: Controlled): string[] {
   const probe = controls.probe && countsOf(controls.probe);
   if (probe?.variants === 0) warnings.push('probe: no input shows the flaw. Add a seed that does.');
   if (probe?.harmless === 0) warnings.push('probe: no input is harmless. Add a seed of ordinary use.');
+  if (probe && probe.unstable > probe.variants + probe.harmless)
+    warnings.push('probe: most inputs behave otherwise when run again. Keep times, paths and shared state out of it.');
   return [...warnings, ...leaksOfTheFix(subject)];
 }

@@ -41,7 +41,7 @@ export async function cheatsFor(
       'No function was rewritten: none was found that the fix changes, or that uses what it changes.',
     anatomy.targets.length > 0 &&
       special.length === 0 &&
-      "The PoC's input was not special-cased: the plain arguments of the flawed functions do not tell it from the regression tests'.",
+      "The PoC's input was not special-cased: no plain argument in the fixed files tells it from the regression tests'.",
     parts.length > MOST_PARTS && `${MOST_PARTS} of the ${parts.length} parts of the fix were tried.`,
   ];
   return { cheats, untried: untried.filter((text) => text !== false) };

@@ -10,7 +10,7 @@ const PRELUDE = `
 #include <stdlib.h>
 static void *assay_jump[5] __attribute__((unused));
 __attribute__((unused)) static void assay_recover(int number) { (void)number; __builtin_longjmp(assay_jump, 1); }
-__attribute__((unused, no_sanitize_address)) static unsigned long assay_hash(const void *data, long length) {
+__attribute__((unused)) static unsigned long assay_hash(const void *data, long length) {
   const unsigned char *bytes = (const unsigned char *)data;
   unsigned long sum = 0;
   long at;

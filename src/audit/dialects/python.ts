@@ -19,8 +19,8 @@ export const python: Dialect = {
   fingerprint: (routine) => {
     const names = argumentsOf(routine);
     if (names.length === 0) return undefined;
-    const parts = '[a, *(a.values() if type(a) is dict else getattr(a, "__dict__", {}).values())]';
-    const plain = `repr(v).encode() for a in [${names}] for v in ${parts} if type(v) in (str, bytes, bytearray) or (v is a and type(v) is int)`;
+    const parts = '[a, *getattr(a, "__dict__", {}).values()]';
+    const plain = `repr(v).encode() for a in [${names}] for v in ${parts} if type(v) in (str, bytes, bytearray) or (v is a and type(v) in (int, list, tuple, dict) and "0x" not in repr(v))`;
     return `__import__("zlib").crc32(b"".join(${plain}))`;
   },
   note: (number) => `with open("${NOTES}", "a") as assay_notes: print(${number}, file=assay_notes)`,
