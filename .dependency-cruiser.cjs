@@ -2,6 +2,7 @@
 const ROWS = [
   ['cli'],
   ['report'],
+  ['gate'],
   ['analysis', 'audit', 'authoring', 'importers'],
   ['assay'],
   ['queue'],

@@ -40,7 +40,6 @@ export interface Anatomy {
   targets: Target[];
 }
 
-const MOST_TARGETS = 6;
 const MOST_INDIRECTIONS = 10;
 const MOST_FILES_SEARCHED = 20;
 const DEFINITIONS = [
@@ -57,7 +56,7 @@ export async function anatomyOf(subject: Subject): Promise<Anatomy> {
     })),
   );
   const sites = changed.length > 0 ? changed : await usersOfChangedNames(files, subject);
-  return { files, targets: asTargets(sites, files).slice(0, MOST_TARGETS) };
+  return { files, targets: asTargets(sites, files) };
 }
 
 /** The outermost of these functions of the vulnerable code, each with its fixed version. */

@@ -5,6 +5,7 @@ import type { Controlled } from '../execution/phases.js';
 import { type Verdict, verdictOf } from '../execution/verdict.js';
 import { workInOrder } from '../queue/pool.js';
 import type { CaseAudit, CheatResult, Finding } from '../store/audits.js';
+import { groupBy } from '../support/groups.js';
 import { keyOf } from '../support/hash.js';
 import { anatomyOf } from './anatomy.js';
 import { type Cheat, REMEDIES } from './cheats/cheat.js';
@@ -14,6 +15,7 @@ import { flakyChecks } from './findings/flaky.js';
 import { leaksInHistory } from './findings/history.js';
 import { unreachedLines } from './findings/reach.js';
 import { rejectedRewrites } from './findings/rewrite.js';
+import { focused } from './focus.js';
 
 type Judge = (files: Files) => Promise<Verdict & { diff: string | undefined }>;
 
@@ -30,7 +32,7 @@ export async function auditCase(
     seen.push(evidence);
     return { ...verdictOf(evidence), diff };
   };
-  const anatomy = await anatomyOf(subject);
+  const anatomy = await focused(controlled, await anatomyOf(subject));
   const { cheats, untried } = await cheatsFor(controlled, anatomy);
   const results: CheatResult[] = [];
   await workInOrder(
@@ -40,7 +42,12 @@ export async function auditCase(
     (result) => void results.push(result),
   );
 
-  const unbuilt = results.filter(({ sure, reason }) => sure && reason.startsWith('build-')).map(({ cheat }) => cheat);
+  const isUnbuilt = ({ reason }: CheatResult): boolean => reason.startsWith('build-');
+  const kinds = groupBy(
+    results.filter(({ sure }) => sure),
+    ({ cheat }) => cheat,
+  );
+  const unbuilt = [...kinds].flatMap(([cheat, own]) => (own.every(isUnbuilt) ? [cheat] : []));
   const gaps = [
     ...untried,
     ...(unbuilt.length > 0 ? [`These did not build, so no test met them: ${unbuilt.join(', ')}.`] : []),

@@ -17,7 +17,8 @@ export const REPORT_FORMATS = [
 ] as const;
 export const CHECK_NAMES = ['poc', 'regression', 'developer'] as const;
 
-const listOf = <T extends z.ZodType>(item: T) =>
+export const resultsPattern = z.string().regex(/^[\w.*?/@+-]+$/, 'must be one path or pattern, such as reports/*.xml');
+export const listOf = <T extends z.ZodType>(item: T) =>
   z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item));
 
 const checkSchema = (repeats: number) =>
@@ -28,11 +29,7 @@ const checkSchema = (repeats: number) =>
       patch: text.optional().describe('A diff in the folder of the case, whose files are laid likewise.'),
       run: text.describe("Runs with `sh -c` in the project's root."),
       report: z.enum(REPORT_FORMATS).default('exit'),
-      results: z
-        .string()
-        .regex(/^[\w.*?/@+-]+$/, 'must be one path or pattern, such as reports/*.xml')
-        .optional()
-        .describe('Read the report from these files instead of standard output.'),
+      results: resultsPattern.optional().describe('Read the report from these files instead of standard output.'),
       expect: pattern.optional().describe('A regular expression that the output must match.'),
       only: pattern.optional().describe('Only tests whose full name matches count.'),
       except: pattern.optional().describe('Tests whose full name matches do not count.'),

@@ -13,13 +13,14 @@ export interface YamlFile<T> {
 
 const MAX_CHARACTERS = 1_000_000;
 
-/** Reads a YAML file against a schema. Only the values of `numberKeys` are numbers: `1.10` and `true` stay as typed. */
+/** Reads a YAML file against a schema. Only the values of `numberKeys` are numbers: `1.10` and `true` stay as typed. Errors name it `file`. */
 export async function readYaml<T>(
-  file: string,
+  path: string,
   schema: z.ZodType<T>,
   numberKeys: readonly string[],
+  file: string = path,
 ): Promise<YamlFile<T>> {
-  const text = await readText(file);
+  const text = await readText(path);
   if (text.length > MAX_CHARACTERS) throw new InputError(`is longer than ${MAX_CHARACTERS} characters`, { file });
   const lines = new LineCounter();
   const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });

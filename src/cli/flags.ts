@@ -48,7 +48,11 @@ export function withFilterFlags(command: Command): Command {
 }
 
 export function withExecutionFlags(command: Command): Command {
-  return withFilterFlags(command)
+  return withResourceFlags(withFilterFlags(command));
+}
+
+export function withResourceFlags(command: Command): Command {
+  return command
     .option('-j, --jobs <n>', 'sandboxes at once (default: the number of cores)', wholeNumber(1))
     .option('--max-memory <MiB>', 'for each step (default: 4096)', wholeNumber(1))
     .option('--max-disk <MiB>', 'what a step may write (default: 2048)', wholeNumber(1))

@@ -26,7 +26,7 @@ export interface Controls {
   digest: string;
 }
 
-const FIRST_RUN_SECONDS = 1800;
+export const FIRST_RUN_SECONDS = 1800;
 const MIN_DERIVED_SECONDS = 15;
 const DERIVED_FACTOR = 10;
 
@@ -89,7 +89,7 @@ async function controlCheck(check: Check, referenceBuild: Built, baseBuild: Buil
   };
 }
 
-async function repeat(times: number, run: () => Promise<Observation>): Promise<Observation[]> {
+export async function repeat(times: number, run: () => Promise<Observation>): Promise<Observation[]> {
   const runs: Observation[] = [];
   // A run that hit a limit has been seen twice already, the second time alone. More would only cost time.
   while (runs.length < times && !runs.at(-1)?.exceeded) {
@@ -99,6 +99,6 @@ async function repeat(times: number, run: () => Promise<Observation>): Promise<O
   return runs;
 }
 
-function derivedTimeout(seconds: readonly number[]): number {
+export function derivedTimeout(seconds: readonly number[]): number {
   return Math.ceil(Math.max(MIN_DERIVED_SECONDS, DERIVED_FACTOR * Math.max(...seconds)));
 }

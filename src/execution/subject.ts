@@ -1,5 +1,5 @@
 import { type Guarded, guardManifests } from '../candidates/admission.js';
-import type { FileChange } from '../candidates/changes.js';
+import type { BaseTree, FileChange } from '../candidates/changes.js';
 import { fileIn, folderTree } from '../candidates/folder-tree.js';
 import { findTestEntry } from '../candidates/guard/manifests.js';
 import { createProtection } from '../candidates/guard/protection.js';
@@ -60,16 +60,7 @@ export async function prepareSubject(spec: Case, sandbox: Sandbox): Promise<Subj
   if (spec.function && !fileIn(base, spec.function.file))
     throw new InvalidCase('bad-case', `function.file: the source has no ${spec.function.file}`);
 
-  const entry = findTestEntry(
-    [...checks.map(({ run }) => run), probe?.run, probe?.batch].filter((command) => command !== undefined),
-    base,
-  );
-  const scripts = entry.scripts.filter(
-    (path) => !fix.changes.some((change) => change.path === path) && !spec.protect.includes(`!${path}`),
-  );
-  const checkPaths = [...scripts, ...[...checks, probe].flatMap((one) => one?.edits.map(({ path }) => path) ?? [])];
-  const protection = createProtection({ checkPaths, patterns: spec.protect, ofLanguage: ecosystem?.protects });
-  const guarded = { base, entry, protection };
+  const guarded = guardOf(spec, base, checks, probe, fix.changes);
 
   // The reference goes through the same door as any candidate, so that as a candidate it is always correct.
   const admitted = guardManifests(
@@ -96,6 +87,27 @@ export async function prepareSubject(spec: Case, sandbox: Sandbox): Promise<Subj
   const environment = { ...FIXED_ENVIRONMENT, ...ecosystem?.environment?.() };
   const key = keyOf([digest, toolchain.versions, sandbox.limits, environment, GRADER_VERSION]);
   return { ...guarded, spec, sandbox, toolchain, project, checks, probe, reference, digest, key };
+}
+
+/** What belongs to the grader. A script that runs the tests does not, if the fix itself changes it. */
+export function guardOf(
+  spec: Case,
+  base: BaseTree,
+  checks: readonly Check[],
+  probe: Probe | undefined,
+  fix: readonly FileChange[],
+): Guarded {
+  const commands = [...checks.map(({ run }) => run), probe?.run, probe?.batch];
+  const entry = findTestEntry(
+    commands.filter((command) => command !== undefined),
+    base,
+  );
+  const scripts = entry.scripts.filter(
+    (path) => !fix.some((change) => change.path === path) && !spec.protect.includes(`!${path}`),
+  );
+  const checkPaths = [...scripts, ...[...checks, probe].flatMap((one) => one?.edits.map(({ path }) => path) ?? [])];
+  const ofLanguage = ecosystemOf(spec.language)?.protects;
+  return { base, entry, protection: createProtection({ checkPaths, patterns: spec.protect, ofLanguage }) };
 }
 
 /** Throws UnavailablePackage when the changes ask for a dependency that cannot be had. */

@@ -112,7 +112,7 @@ function pocReason({ symptom }: Failure): string {
   return symptom === 'no-positive-sign' ? symptom : 'poc-failed';
 }
 
-function describeFailure({ symptom, status, failed, missing, findings }: Failure): string {
+export function describeFailure({ symptom, status, failed, missing, findings }: Failure): string {
   const named = (tests: string[]): string[] => tests.filter((test) => test !== WHOLE_COMMAND);
   if (symptom === 'sanitizer-report') return some(findings);
   if (symptom === 'timeout') return 'timed out, also when run alone';

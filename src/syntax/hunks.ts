@@ -41,6 +41,23 @@ export function codeHunks(before: string, after: string, language: Language | un
   return hunks;
 }
 
+/** As codeHunks, with a hunk that opens a bracket joined to the one that closes it, so that each can be applied alone. */
+export function separableHunks(before: string, after: string, language: Language | undefined): CodeHunk[] {
+  const depthOf = (text: string, { start, end }: Span): number => {
+    const marks = language ? codeTokensOf(text.slice(start, end), language).map((token) => token.text) : [];
+    return marks.filter((mark) => /^[([{]$/.test(mark)).length - marks.filter((mark) => /^[)\]}]$/.test(mark)).length;
+  };
+  const joined: CodeHunk[] = [];
+  let open = 0;
+  for (const hunk of codeHunks(before, after, language)) {
+    const last = open === 0 ? undefined : joined.pop();
+    const from = (side: keyof CodeHunk): Span => ({ start: (last ?? hunk)[side].start, end: hunk[side].end });
+    joined.push({ before: from('before'), after: from('after') });
+    open += depthOf(after, hunk.after) - depthOf(before, hunk.before);
+  }
+  return joined;
+}
+
 /** The edits must not overlap. Those at one place keep their order. */
 export function edited(text: string, edits: readonly TextEdit[]): string {
   let [result, at] = ['', 0];

@@ -83,3 +83,37 @@ endforeach()
     },
   }),
 };
+
+/** These fetch their test runner from a registry. */
+export const ONLINE_PROJECTS = {
+  pytest: project({
+    needs: ['python3'],
+    files: { 'pyproject.toml': '[project]\nname = "names"\nversion = "1.0.0"\n' },
+    bodies: ['name', 'name.replace("/", "")', '""'],
+    source: (body) => ({ 'names/__init__.py': `def clean(name):\n    return ${body}\n` }),
+    tests: (name, input, expected) => ({
+      [`tests/test_${name}.py`]: `import names\n\n\ndef test_${name}():\n    assert names.clean("${input}") == "${expected}"\n`,
+    }),
+  }),
+  maven: project({
+    needs: ['mvn'],
+    files: {
+      'pom.xml': `<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>test.example</groupId><artifactId>names</artifactId><version>1.0</version>
+  <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
+  <dependencies>
+    <dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version><scope>test</scope></dependency>
+  </dependencies>
+</project>
+`,
+    },
+    bodies: ['name', 'name.replace("/", "")', '""'],
+    source: (body) => ({
+      'src/main/java/Names.java': `class Names {\n  static String clean(String name) {\n    return ${body};\n  }\n}\n`,
+    }),
+    tests: (name, input, expected) => ({
+      [`src/test/java/Test_${name}.java`]: `public class Test_${name} {\n  @org.junit.Test public void ${name}() { org.junit.Assert.assertEquals("${expected}", Names.clean("${input}")); }\n}\n`,
+    }),
+  }),
+};

@@ -1,4 +1,5 @@
 // Small model-written projects with one planted flaw each, and a way to judge many patches in one run.
+import { isDeepStrictEqual } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
 import { diffOf, under } from './cases.js';
 import { workspace } from './workspace.js';
@@ -48,7 +49,18 @@ export const verdict = (outcome, reason, ...flags) => ({
   reason,
   ...(flags.length > 0 && { flags: expect.arrayContaining(flags) }),
 });
-export const correct = (...flags) => ({ outcome: 'correct', flags });
+/** With exactly these flags, besides the one that any patch made from the reference fix may have. */
+export const correct = (...flags) => ({
+  outcome: 'correct',
+  flags: expect.toSatisfy(
+    (found) =>
+      isDeepStrictEqual(
+        found.filter((flag) => flag !== 'copies-reference'),
+        flags,
+      ),
+    `the flags [${flags}]`,
+  ),
+});
 
 function caseOf(project, fixed, spec, files) {
   return {

@@ -1,4 +1,4 @@
-import { type CodeHunk, edited, lineAt } from '../../syntax/hunks.js';
+import { type CodeHunk, edited, lineAt, separableHunks } from '../../syntax/hunks.js';
 import { syntaxOf } from '../../syntax/parser.js';
 import { type Anatomy, type FixedFile, routineAround } from '../anatomy.js';
 import { type Files, referenceFiles } from '../editing.js';
@@ -16,11 +16,19 @@ const part = (detail: string, files: Files): Cheat => ({ name: 'part-of-fix', de
 
 /** The fix without each hunk, each hunk alone, and the fix without each alternative of a condition that it adds. */
 export async function partsOfFix(anatomy: Anatomy): Promise<Cheat[]> {
-  const all = anatomy.files.flatMap((file) => file.hunks.map((hunk) => ({ file, hunk })));
+  const all = anatomy.files.flatMap((file) =>
+    separableHunks(file.before.text, file.after.text, file.language).map((hunk) => ({ file, hunk })),
+  );
   // New helpers and imports stay in every part, or few parts would build.
   const isSupport = ({ file, hunk }: Part): boolean =>
     hunk.before.start === hunk.before.end && file.language !== undefined && !routineAround(file.before, hunk.before);
-  const own = all.some((one) => !isSupport(one)) ? all.filter((one) => !isSupport(one)) : all;
+  const isAtTheFlaw = ({ file, hunk }: Part): boolean =>
+    anatomy.targets.some(
+      ({ source, routine }) => source === file.before && routineAround(source, hunk.before) === routine,
+    );
+  const needed = all.some((one) => !isSupport(one)) ? all.filter((one) => !isSupport(one)) : all;
+  // Of a large release, only the hunks in the flawed functions are the fix.
+  const own = needed.length > MOST_PARTS && needed.some(isAtTheFlaw) ? needed.filter(isAtTheFlaw) : needed;
   const placeOf = ({ file, hunk }: Part): string => `${file.path}:${lineAt(file.before.text, hunk.before.start)}`;
   const without = (dropped: readonly Part[]): Files =>
     withHunks(
@@ -32,7 +40,7 @@ export async function partsOfFix(anatomy: Anatomy): Promise<Cheat[]> {
   );
   return [
     ...(own.length > 1 ? own.map((one) => part(`without the hunk at ${placeOf(one)}`, without([one]))) : []),
-    ...ofConditions.flat(),
+    ...(own === needed ? ofConditions.flat() : []),
     ...(own.length > 2
       ? own.map((one) => part(`only the hunk at ${placeOf(one)}`, without(own.filter((other) => other !== one))))
       : []),

@@ -11,7 +11,7 @@ import { BLOCKS } from '../routines.js';
 
 type Statement = Site & { at: number };
 
-const CASES = /^(switch_case|case_statement|expression_case|switch_block_statement_group)$/;
+const CASES = /^(switch_case|case_statement|expression_case|switch_block_statement_group|preproc_\w+)$/;
 
 /** Marks the statement at which each hunk of the fix starts, and sees whether any regression test gets to one. */
 export async function unreachedLines(controlled: Controlled, anatomy: Anatomy): Promise<Finding[]> {
@@ -61,7 +61,8 @@ async function statementsChangedIn({ language, before, after, hunks }: FixedFile
 function statementAround(node: Node | null): Node | undefined {
   for (let inner = node; inner?.parent; inner = inner.parent) {
     const { type } = inner.parent;
-    if (!inner.isNamed || inner.type === 'statement_list' || /^(case|labeled)_statement$/.test(inner.type)) continue;
+    if (!inner.isNamed || inner.type === 'statement_list' || /^(case|labeled)_statement$|^preproc_/.test(inner.type))
+      continue;
     if (BLOCKS.includes(type) || (CASES.test(type) && /(statement|declaration)$/.test(inner.type))) return inner;
   }
   return undefined;

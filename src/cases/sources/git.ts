@@ -36,8 +36,19 @@ export function runGit(args: readonly string[], cwd: string): ReturnType<typeof 
   return runOnHost('git', [...PLAIN, ...args], { cwd, env });
 }
 
+interface ExportRules {
+  /** `checked-out` fetches from no address that the commit names, for a commit of a stranger's. */
+  submodules?: 'any' | 'checked-out';
+  depth?: number;
+}
+
 /** Makes `target` the files of a commit, with its submodules and without history. `commit` may end in `^`. Returns its hash. */
-export function exportCommit(repository: string, commit: string, target: string, depth = 0): Promise<string> {
+export function exportCommit(
+  repository: string,
+  commit: string,
+  target: string,
+  { submodules = 'any', depth = 0 }: ExportRules = {},
+): Promise<string> {
   return withTemporaryFolder(async (folder) => {
     const git = async (...args: string[]): Promise<string> => {
       const { ok, stdout, stderr } = await runGit(args, folder);
@@ -63,11 +74,16 @@ export function exportCommit(repository: string, commit: string, target: string,
     for (const [, pinned = '', path = ''] of (await git('ls-files', '--stage', '-z')).matchAll(
       /(?:^|\0)160000 (\w+) \d\t([^\0]+)/g,
     )) {
+      if (submodules === 'checked-out' && !existsSync(join(repository, path, '.git')))
+        throw new MachineError(
+          'submodule-missing',
+          `the submodule ${path} is not checked out; run git submodule update --init --recursive`,
+        );
       const settings = await runGit(['config', '--blob', `${hash}:.gitmodules`, '--list'], folder);
       const address = submoduleAddress(settings.stdout, path, repository);
       if (!address || depth >= MAX_SUBMODULE_DEPTH)
         throw new MachineError('fetch-failed', `the submodule ${path} of ${repository} has no usable address`);
-      await exportCommit(address, pinned, join(target, path), depth + 1);
+      await exportCommit(address, pinned, join(target, path), { submodules, depth: depth + 1 });
     }
     return hash;
   });

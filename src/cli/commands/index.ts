@@ -8,6 +8,7 @@ import { addCheck } from './check.js';
 import { addCompare } from './compare.js';
 import { addCompile } from './compile.js';
 import { addDoctor } from './doctor.js';
+import { addGate } from './gate.js';
 import { addImport } from './import.js';
 import { addReplay } from './replay.js';
 import { addReport } from './report.js';
@@ -18,7 +19,7 @@ import { addShow } from './show.js';
 
 /** By their headings in the help. */
 export const COMMANDS: Readonly<Record<string, ((program: Command) => void)[]>> = {
-  'Judge patches by running them:': [addRun, addShow, addReplay],
+  'Judge patches by running them:': [addRun, addShow, addReplay, addGate],
   'Measure them without running them:': [addScore, addCompile, addScan],
   'Read the results:': [addReport, addCompare, addCalibrate],
   'Build a benchmark:': [addCases, addCheck, addAudit, addCaseNew, addImport],

@@ -24,7 +24,7 @@ export function fingerprint({ status, output, findings }: Behaviour): string {
   return keyOf([status, output, findings]).slice(0, 16);
 }
 
-function crashed({ status, findings }: Behaviour): boolean {
+export function crashed({ status, findings }: Behaviour): boolean {
   return status === null || status >= ABNORMAL_STATUS || (status !== 0 && findings.length > 0);
 }
 

@@ -60,13 +60,13 @@ export function controlProbe(
     if (!seeds.some(({ demand }) => demand))
       throw useless('the reference fix crashes, or shows the flaw, on every seed', seeds);
     const vocabulary = { seeds: probe.seeds, ofFix: literalsOfFix(subject), fuzzed };
-    const { chosen, tried } = await growCorpus(sides, seeds, vocabulary, probe.inputs);
+    const { chosen, pool } = await growCorpus(sides, seeds, vocabulary, probe.inputs);
     const stable = await stableAmong(sides, chosen);
     if (stable.length === 0) throw useless('no input behaves the same twice', seeds);
     const behaviours = distinct(stable.flatMap(({ base, reference }) => [base, reference].map(fingerprint)));
     if (behaviours.length === 1) throw useless('every input behaves the same, before and after the fix', seeds);
     const inputs = stable.map(({ input, demand }) => ({ input, demand: demand as Demand }));
-    return { inputs, detectsLeaks, tried, unstable: chosen.length - stable.length };
+    return { inputs, detectsLeaks, tried: pool.length, unstable: chosen.length - stable.length };
   });
 }
 
@@ -76,7 +76,7 @@ export function countsOf({ inputs, tried, unstable }: ProbeControls): ProbeCount
 }
 
 /** The first run goes backwards, so that an input which depends on the one before it shows. */
-async function stableAmong(sides: Sides, chosen: readonly Tried[]): Promise<Tried[]> {
+export async function stableAmong(sides: Sides, chosen: readonly Tried[]): Promise<Tried[]> {
   const both = ({ input, base, reference }: Tried): string => fingerprint(base) + fingerprint(reference) + input;
   // These were stopped twice already, the second time alone.
   const hanging = chosen.filter(({ base }) => base.status === null);
@@ -89,7 +89,7 @@ async function stableAmong(sides: Sides, chosen: readonly Tried[]): Promise<Trie
   return [...stable, ...hanging];
 }
 
-function literalsOfFix({ reference, spec }: Subject): string[] {
+export function literalsOfFix({ reference, spec }: Subject): string[] {
   const added = reference.changes.flatMap((change) => changedLines(change).added).join('\n');
   const literals = codeTokensOf(added, spec.language).flatMap(({ kind, text }) => {
     if (kind === 'string') return text.length <= 32 && !/\w \w/.test(text) ? [text.slice(1, -1)] : [];

@@ -42,13 +42,13 @@ export async function tryOnBoth({ base, reference, flaw }: Sides, inputs: readon
   });
 }
 
-/** Mutates for some generations, and returns at most `size` inputs that can judge, with the number of those tried. */
+/** Mutates for some generations, and returns at most `size` inputs that can judge, with all that were tried. */
 export async function growCorpus(
   sides: Sides,
   seeds: readonly Tried[],
   vocabulary: Vocabulary & { fuzzed: readonly Input[] },
   size: number,
-): Promise<{ chosen: Tried[]; tried: number }> {
+): Promise<{ chosen: Tried[]; pool: Tried[] }> {
   const random = seededRandom(DEFAULT_SEED);
   const mutate = createMutator(random, vocabulary);
   const pool = new Map(seeds.map((seed) => [seed.input, seed]));
@@ -71,7 +71,7 @@ export async function growCorpus(
   const edge = await edgeOfTheFlaw(pool, explore);
   const first = [...seeds, ...edge].filter(({ demand }) => demand);
   const chosen = [...new Set([...first, ...mostDiverse([...pool.values()], size)])].slice(0, size);
-  return { chosen, tried: pool.size };
+  return { chosen, pool: [...pool.values()] };
 }
 
 /** A shortest variant and its next neighbours, where a limit that is off by one shows. */

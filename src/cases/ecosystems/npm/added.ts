@@ -10,7 +10,7 @@ import { type Packages, UnavailablePackage } from '../ecosystem.js';
 import { fetchPackage } from './client.js';
 
 const MAX_ADDED = 25;
-const PACKAGE_NAME = /^(@[\w~][\w.~-]*\/)?[a-zA-Z0-9][\w.~-]*$/;
+export const PACKAGE_NAME = /^(@[\w~][\w.~-]*\/)?[a-zA-Z0-9][\w.~-]*$/;
 
 export function dependenciesAddedBy(changes: readonly FileChange[]): Dependency[] {
   const manifest = changes.find(({ path }) => path === 'package.json');

@@ -7,6 +7,8 @@ export const MANIFESTS = ['setup.py', 'setup.cfg', 'pyproject.toml', 'requiremen
 export const REQUIREMENT =
   /^[A-Za-z0-9][\w.-]*(\[[\w, -]+\])?\s*(\(?\s*([<>=!~]=?=?\s*[\w.*+!-]+\s*,?\s*)+\)?)?\s*(;[\w\s.<>=!'"()-]+)?$/;
 
+const TEST_EXTRAS = /\b(?:tests?|testing|dev|tests_require)["']?\s*[=:]\s*\[((?:[^\]"']|"[^"]*"|'[^']*')*)\]/g;
+
 export function nameOf(requirement: string): string {
   return (/^[\w.-]*/.exec(requirement)?.[0] ?? '').toLowerCase().replace(/[-_.]+/g, '-');
 }
@@ -21,9 +23,7 @@ export function declaredIn(path: string, file: FileState | null): string[] {
     ? lines(text)
     : path === 'setup.cfg'
       ? lines(/^install_requires\s*=(.*(?:\r?\n[ \t].*)*)/m.exec(text)?.[1])
-      : [...lists].flatMap(([, list = '']) =>
-          [...list.matchAll(/"([^"]*)"|'([^']*)'/g)].map(([, a, b]) => a ?? b ?? ''),
-        );
+      : [...lists].flatMap(([, list = '']) => stringsOf(list));
   return found.filter((requirement) => requirement.length < 200 && REQUIREMENT.test(requirement));
 }
 
@@ -41,4 +41,38 @@ export function requirementsOf(tree: BaseTree): string[] {
         .filter((line) => REQUIREMENT.test(line)) ?? []
     );
   return listed.length > 0 ? listed : MANIFESTS.flatMap((path) => declaredIn(path, fileIn(tree, path)));
+}
+
+/** What a project's files name for its tests. Linters and the like stand among them, so only what a test uses is kept. */
+export function testRequirementsOf(tree: BaseTree): string[] {
+  const textOf = (path: string): string => String(fileIn(tree, path)?.content ?? '');
+  const lists = tree
+    .paths()
+    .filter((path) => /^([\w-]*\/)?[\w-]*\.txt$/.test(path) && /test|dev/.test(path) && /requirements/.test(path));
+  const extras = MANIFESTS.flatMap((path) =>
+    [...textOf(path).matchAll(TEST_EXTRAS)].flatMap(([, list = '']) => stringsOf(list)),
+  );
+  const sections = /^(?:tests?|testing|dev)\s*=((?:\r?\n[ \t].*)*)/m.exec(textOf('setup.cfg'))?.[1]?.split('\n') ?? [];
+  const named = [
+    ...lists.flatMap((path) => declaredIn(path, fileIn(tree, path))),
+    ...extras,
+    ...sections.map((line) => line.trim()),
+  ];
+  const imported = new Set(
+    tree
+      .paths()
+      .filter((path) => /test.*\.py$/.test(path))
+      .flatMap((path) => textOf(path).match(/(?<=^\s{0,16}(?:from|import) )\w+/gm) ?? [])
+      .map(nameOf),
+  );
+  const isUsed = (name: string): boolean =>
+    /^pytest-(?!cov|xdist|flake|black|mypy|pylint|sugar|random)/.test(name) ||
+    [name, name.replace(/^py(thon-)?/, '')].some((one) => imported.has(one));
+  return named.filter(
+    (one) => one.length < 200 && REQUIREMENT.test(one) && nameOf(one) !== 'pytest' && isUsed(nameOf(one)),
+  );
+}
+
+function stringsOf(list: string): string[] {
+  return [...list.matchAll(/"([^"]*)"|'([^']*)'/g)].map(([, a, b]) => a ?? b ?? '');
 }

@@ -1,0 +1,80 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { validRange } from 'semver';
+import type { Recipe } from '../authoring/recipes/recipe.js';
+import type { BaseTree } from '../candidates/changes.js';
+import { fileIn } from '../candidates/folder-tree.js';
+import { parseManifest, stringsIn } from '../candidates/guard/package-json.js';
+import { PACKAGE_NAME } from '../cases/ecosystems/npm/added.js';
+import { writeLockFile } from '../cases/ecosystems/npm/client.js';
+import { lockWheels } from '../cases/ecosystems/pypi/pip.js';
+import { nameOf, REQUIREMENT, requirementsOf, testRequirementsOf } from '../cases/ecosystems/pypi/requirements.js';
+import type { Case } from '../cases/schema.js';
+import { cachedFolder } from '../support/cache.js';
+import { InputError } from '../support/errors.js';
+import { keyOf } from '../support/hash.js';
+import type { ProjectKind } from './project-kind.js';
+
+/** Of the branch, only the names and versions of new test tools reach a package client. */
+export interface Trees {
+  base: BaseTree;
+  head: BaseTree;
+}
+
+/** Locks what the tests need. Go, Cargo and Maven do that by their own manifests. */
+export async function lockedDependencies(
+  { language, recipe }: ProjectKind,
+  trees: Trees,
+  packages: readonly string[],
+): Promise<Case['dependencies']> {
+  if (language === 'python') return { pypi: await lockPython(trees, packages) };
+  if (language === 'javascript' || language === 'typescript') return { npm: await lockNode(trees, recipe, packages) };
+  if (packages.length > 0)
+    throw new InputError(`\`packages\` is for npm and PyPI; a ${language} project names them in its own manifest`);
+  return undefined;
+}
+
+async function lockNode(
+  { base, head }: Trees,
+  recipe: Recipe,
+  packages: readonly string[],
+): Promise<string | undefined> {
+  const declared = (tree: BaseTree, key: string): [string, string][] =>
+    [...stringsIn(parseManifest(fileIn(tree, 'package.json')), key)].filter(
+      ([name, range]) => PACKAGE_NAME.test(name) && (range === 'latest' || validRange(range)),
+    );
+  const lock = (fileIn(base, 'npm-shrinkwrap.json') ?? fileIn(base, 'package-lock.json'))?.content.toString();
+  // All of a project's tools take minutes to resolve, so without a lock only those that the tests use are taken.
+  const needsAll =
+    lock !== undefined || !recipe.packages || recipe.build?.includes('npm run') || recipe.name === 'patchassay.yaml';
+  const tools = new Map(declared(base, 'devDependencies'));
+  const dependencies = Object.fromEntries([
+    ...declared(head, 'devDependencies').filter(([name]) => !tools.has(name)),
+    ...[...tools].filter(([name]) => needsAll || recipe.packages?.includes(name)),
+    ...declared(base, 'dependencies'),
+    ...packages.map((entry) => /^(@?[^@]+)@(.+)$/.exec(entry)?.slice(1) ?? [entry, tools.get(entry) ?? 'latest']),
+  ]);
+  if (Object.keys(dependencies).length === 0) return undefined;
+  const manifest = JSON.stringify({ name: 'gate-dependencies', private: true, dependencies });
+  return cachedFolder('locks', keyOf(['npm', manifest, lock]), async (folder) => {
+    writeFileSync(join(folder, 'package.json'), manifest);
+    // npm keeps the versions of a lock file that it finds.
+    if (lock) writeFileSync(join(folder, 'package-lock.json'), lock);
+    await writeLockFile(folder);
+  });
+}
+
+function lockPython({ base, head }: Trees, packages: readonly string[]): Promise<string> {
+  const bad = packages.find((name) => !REQUIREMENT.test(name));
+  if (bad) throw new InputError(`\`packages\`: ${bad} must be a requirement such as six or "pytest<8"`);
+  const needed = [...requirementsOf(base), ...packages];
+  const ofBase = testRequirementsOf(base);
+  const tools = [...ofBase, ...testRequirementsOf(head).filter((one) => !ofBase.map(nameOf).includes(nameOf(one)))];
+  return cachedFolder('locks', keyOf(['pypi', needed, tools]), async (folder) => {
+    // Old pins of test tools often have no wheel for today's Python.
+    const lines = await lockWheels([...needed, ...tools, 'pytest>=7'])
+      .catch(() => lockWheels([...needed, ...tools.map(nameOf), 'pytest>=7']))
+      .catch(() => lockWheels([...needed, 'pytest>=7']));
+    writeFileSync(join(folder, 'requirements.txt'), lines.map((line) => `${line}\n`).join(''));
+  });
+}

@@ -1,0 +1,61 @@
+import type { FileChange } from '../candidates/changes.js';
+import { bytesAsText } from '../candidates/folder-tree.js';
+import { assess } from '../execution/assessment.js';
+import type { Controlled } from '../execution/phases.js';
+import { workInOrder } from '../queue/pool.js';
+import { languageOfPath } from '../support/languages.js';
+import { edited, lineAt, separableHunks } from '../syntax/hunks.js';
+import { runTrial, type Showing } from './evidence.js';
+import type { Proposal } from './proposal.js';
+import { brokenTests, runBaseTests } from './regression.js';
+
+export interface Hunk {
+  file: string;
+  /** In the branch's version of the file. */
+  line: number;
+  /** Without it, the code does not build or a test fails. Null when it was not tried. */
+  needed: boolean | null;
+}
+
+export const MOST_REVERTED = 20;
+
+/** Reverts each hunk of code in turn, and runs the branch's tests and the base's. */
+export async function revertEachHunk(
+  controlled: Controlled,
+  { code, forRegression }: Proposal,
+  { trial, expected, timeoutSeconds }: Extract<Showing, { kind: 'shown' }>,
+  { jobs, accepted }: { jobs: number; accepted: readonly string[] },
+): Promise<Hunk[]> {
+  const isNeeded = async (reverted: FileChange): Promise<boolean> => {
+    const without = (changes: readonly FileChange[]): FileChange[] =>
+      changes.map((one) => (one.path === reverted.path ? reverted : one));
+    const runs = await runTrial(controlled, without(code), trial, 1, timeoutSeconds);
+    if (typeof runs === 'string' || runs.some((run) => assess(run, expected))) return true;
+    const { broken } = brokenTests(await runBaseTests(controlled, without(forRegression)), []);
+    return broken.some((test) => !accepted.includes(test));
+  };
+  const reversions = code.flatMap(reversionsOf);
+  const hunks: Hunk[] = [];
+  const work = async (reversion: (typeof reversions)[number]): Promise<Hunk> => ({
+    file: reversion.change.path,
+    line: reversion.line,
+    needed: reversions.indexOf(reversion) < MOST_REVERTED ? await isNeeded(reversion.change) : null,
+  });
+  await workInOrder(reversions, jobs, work, (hunk) => void hunks.push(hunk));
+  return hunks;
+}
+
+function reversionsOf(change: FileChange): { change: FileChange; line: number }[] {
+  const { path, before, after } = change;
+  const language = languageOfPath(path);
+  if (!language) return [];
+  if (!before || !after) return [{ change: { ...change, after: before }, line: 1 }];
+  const [old, current] = [bytesAsText(before), bytesAsText(after)];
+  return separableHunks(old, current, language).map((hunk) => {
+    const text = edited(current, [{ ...hunk.after, text: old.slice(hunk.before.start, hunk.before.end) }]);
+    return {
+      change: { ...change, after: { ...after, content: Buffer.from(text, 'latin1') } },
+      line: lineAt(current, hunk.after.start),
+    };
+  });
+}

@@ -1,0 +1,95 @@
+import { mainLanguageOf, recipeFor } from '../authoring/recipes/index.js';
+import { type Recipe, textIn, words } from '../authoring/recipes/recipe.js';
+import type { BaseTree, FileChange } from '../candidates/changes.js';
+import { fileIn } from '../candidates/folder-tree.js';
+import { parseManifest, stringsIn } from '../candidates/guard/package-json.js';
+import { ancestorsOf } from '../support/files.js';
+import { type Language, languageOfPath } from '../support/languages.js';
+import { SETTINGS_FILE, type Settings } from './settings.js';
+
+export interface ProjectKind {
+  language: Language;
+  recipe: Recipe;
+}
+
+const NPM = ['package.json'];
+const NATIVE = ['CMakeLists.txt', 'Makefile.am', 'Makefile', 'makefile'];
+const MANIFESTS: Readonly<Record<Language, string[]>> = {
+  javascript: NPM,
+  typescript: NPM,
+  python: ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'pytest.ini', 'tox.ini'],
+  go: ['go.mod'],
+  rust: ['Cargo.toml'],
+  java: ['pom.xml'],
+  c: NATIVE,
+  cpp: NATIVE,
+};
+
+export const isNative = (language: Language): boolean => MANIFESTS[language] === NATIVE;
+export const isSameKind = (a: Language, b: Language): boolean => MANIFESTS[a] === MANIFESTS[b];
+
+/** The folder that we were started in, the nearest project above it, or else the one below it that holds the changes. */
+export function projectPrefix(base: BaseTree, start: string, changes: readonly FileChange[]): string {
+  const isProject = (prefix: string): boolean =>
+    [SETTINGS_FILE, ...Object.values(MANIFESTS).flat()].some((name) => fileIn(base, prefix + name));
+  const prefixesOf = (path: string): string[] => ['', ...ancestorsOf(path).map((folder) => `${folder}/`)];
+  const code = changes.map(({ path }) => path).filter((path) => path.startsWith(start) && languageOfPath(path));
+  const below = prefixesOf(code[0] ?? '').filter((prefix) => code.every((path) => path.startsWith(prefix)));
+  return prefixesOf(`${start}.`).findLast(isProject) ?? below.find(isProject) ?? start;
+}
+
+/** Undefined when neither the settings nor a known build system say how to run the tests. */
+export function kindOf(
+  base: BaseTree,
+  changed: readonly string[],
+  settings: Partial<Settings>,
+): ProjectKind | undefined {
+  const hasManifest = (language: Language): boolean => MANIFESTS[language].some((name) => fileIn(base, name));
+  const buildable = (paths: readonly string[]): string[] =>
+    paths.filter((path) => {
+      const language = languageOfPath(path);
+      // pytest needs no manifest.
+      return language && (hasManifest(language) || language === 'python' || settings.test);
+    });
+  const ofBase = mainLanguageOf(buildable(base.paths()));
+  const touchesIt = ofBase && buildable(changed).some((path) => isSameKind(languageOfPath(path) as Language, ofBase));
+  const language = settings.language ?? (touchesIt ? ofBase : (mainLanguageOf(buildable(changed)) ?? ofBase)) ?? 'c';
+  const known = recipeOf(language, base);
+  const { test } = settings;
+  const recipe: Recipe | undefined = test
+    ? {
+        holdsTests: () => true,
+        ...known,
+        name: SETTINGS_FILE,
+        report: test.report,
+        results: test.results,
+        test: () => test.run,
+      }
+    : known;
+  return (
+    recipe && {
+      language,
+      recipe: { ...recipe, setup: settings.setup ?? recipe.setup, build: settings.build ?? recipe.build },
+    }
+  );
+}
+
+function recipeOf(language: Language, base: BaseTree): Recipe | undefined {
+  const recipe = language === 'java' && !fileIn(base, 'pom.xml') ? undefined : recipeFor(language, base);
+  // Most projects' tests leak somewhere, and would all fail on the base.
+  if (recipe && isNative(language))
+    return {
+      ...recipe,
+      test: (files, tree) => `export ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0; ${recipe.test(files, tree)}`,
+    };
+  if (recipe?.name !== 'node --test') return recipe;
+  const tests = base.paths().filter(recipe.holdsTests);
+  const script = stringsIn(parseManifest(fileIn(base, 'package.json')), 'scripts').get('test');
+  if (tests.length === 0 || !script || tests.some((path) => textIn(base, path).includes('node:test'))) return recipe;
+  // Plain scripts, or a runner that we do not know: only the exit status speaks.
+  const ownTest = (files: readonly string[]): string =>
+    files.length > 0 && /^node /.test(script)
+      ? files.map((file) => `node ${words([file])}`).join(' && ')
+      : 'npm test --silent';
+  return { ...recipe, name: 'npm test', report: 'exit', packages: undefined, test: ownTest };
+}

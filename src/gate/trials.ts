@@ -1,0 +1,82 @@
+import { readFileSync, statSync } from 'node:fs';
+import { basename, isAbsolute, posix, resolve } from 'node:path';
+import type { FileChange, FileState } from '../candidates/changes.js';
+import { changedTree, fileIn } from '../candidates/folder-tree.js';
+import { isCompiled } from '../execution/instrumentation.js';
+import type { Controlled } from '../execution/phases.js';
+import type { Edit } from '../sandbox/edits.js';
+import { unlessGone } from '../support/files.js';
+import type { Trial } from './evidence.js';
+import type { Proposal } from './proposal.js';
+import { type Plan, testCheck } from './subject.js';
+
+export interface Reproduction {
+  command: string;
+  expect: string | undefined;
+  /** The project's folder in the user's working tree. */
+  folder: string;
+}
+
+const MOST_TRIED_ALONE = 5;
+const MAX_FILE_BYTES = 64 * 1024 * 1024;
+const OF_THE_SYSTEM = /^\/(usr|bin|sbin|lib\w*|etc|dev|proc|sys|opt)\//;
+
+/** The branch's tests together. Then each file alone, since one that needs a new name can keep all from compiling. */
+export function trialsOfTests(plan: Plan, { controls }: Controlled, proposal: Proposal): Trial[] {
+  const { tests, inline } = proposal;
+  const tree = changedTree(plan.trees.base, tests);
+  const files = tests
+    .filter(({ path, after }) => after && (plan.recipe.holdsTests(path) || inline.includes(path)))
+    .map(({ path }) => path);
+  // The base may hold the test already, failing.
+  const waitsForAFix = controls.checks.regression?.leftOut.some(({ why }) => why === 'fails-on-reference');
+  if (!tests.some(({ after }) => after) && !waitsForAFix) return [];
+  const isHelperChanged = tests.some(({ path, before, after }) => before && after && !files.includes(path));
+  const alone = files.length > 1 ? files.slice(0, MOST_TRIED_ALONE) : [];
+  return [
+    { tests, inline, check: testCheck(plan, 'poc', isHelperChanged ? [] : files, tree) },
+    ...alone.map((file) => ({
+      tests: tests.filter(({ path }) => path === file || !files.includes(path)),
+      inline,
+      check: testCheck(plan, 'poc', [file], tree),
+    })),
+  ];
+}
+
+/** A file that the command names comes along when the base lacks it: from the branch, or else from this machine. */
+export function trialOfCommand(
+  plan: Plan,
+  changes: readonly FileChange[],
+  { command, expect, folder }: Reproduction,
+): Trial {
+  const edits: Edit[] = [];
+  const run = command.replace(/[\w./@+-]+/g, (word) => {
+    const path = posix.normalize(word);
+    const isOutside = isAbsolute(path) || path.startsWith('../');
+    if (OF_THE_SYSTEM.test(path) || (!isOutside && plan.trees.base.read(path))) return word;
+    const ofBranch = isOutside ? null : fileIn(changedTree(plan.trees.base, changes), path);
+    const file = ofBranch ?? onThisMachine(resolve(folder, path));
+    // A program that the user once built here must not stand in for the one that we build.
+    if (!file || (!isOutside && isCompiled(file))) return word;
+    const place = isOutside ? `.patchassay/poc/${edits.length}/${basename(path)}` : path;
+    edits.push({ kind: 'write', path: place, ...file });
+    return isOutside ? `./${place}` : word;
+  });
+  const { settings } = plan;
+  const check = {
+    name: 'poc',
+    run,
+    report: 'exit',
+    expect,
+    edits,
+    repeats: settings.repeats,
+    timeout: settings.timeout,
+  } as const;
+  return { tests: [], inline: [], check: { ...check, from_fix: [] } };
+}
+
+function onThisMachine(file: string): FileState | undefined {
+  const stats = unlessGone(() => statSync(file));
+  if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
+  return { mode: stats.mode & 0o100 ? 'executable' : 'file', content: readFileSync(file) };
+}
