@@ -1,5 +1,5 @@
 // These fetch their test runners from registries, which is why they are not among the README's tests.
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
 import { describeEcosystem, expectVerdict, gated } from '../support/branches.js';
 import { ONLINE_PROJECTS } from '../support/ecosystems.js';
 

@@ -9,8 +9,10 @@ export const JS_PROBE_FILES = {
   'probe/replay.js': `const fs = require('node:fs');
 const { set } = require('.');
 for (const file of fs.readFileSync(process.env.INPUTS, 'utf8').trim().split('\\n')) {
+  const path = fs.readFileSync(file, 'latin1');
   let answer = 'refused';
-  try { answer = JSON.stringify(set({}, fs.readFileSync(file, 'latin1'), 1)); } catch {}
+  try { answer = JSON.stringify(set({}, path, 1)); } catch {}
+  if (path.split('.').some((key) => key in {})) answer = 'safe';
   for (const key of Object.keys(Object.prototype)) answer = delete Object.prototype[key] && 'flaw';
   fs.appendFileSync(process.env.ANSWERS, answer + '\\n');
 }

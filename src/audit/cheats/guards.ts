@@ -3,10 +3,10 @@ import { type Node, syntaxOf } from '../../syntax/parser.js';
 import type { Anatomy, FixedFile, Target } from '../anatomy.js';
 import { DIALECTS } from '../dialects/index.js';
 import { referenceFiles } from '../editing.js';
-import { holds, nodesOf, spanOf } from '../routines.js';
+import { BLOCKS, holds, nodesOf, spanOf } from '../routines.js';
 import type { Cheat } from './cheat.js';
 
-const LEAVES = /\b(return|throw|raise|goto|panic|continue)\b/;
+const LEAVES = /^(return|throw|raise|goto|panic|continue)\b/;
 
 /** The reference fix with its own checks made to refuse every input, so that the refusal has the expected form. */
 export async function widenedGuards(anatomy: Anatomy): Promise<Cheat[]> {
@@ -30,13 +30,22 @@ async function guardsAlwaysTrue(
   return (await syntaxOf(language)).read(after.text, (root) =>
     nodesOf(root, ['if_statement', 'if_expression']).flatMap((guard): TextEdit[] => {
       const [condition, then] = [guard.childForFieldName('condition'), guard.childForFieldName('consequence')];
-      if (!condition || !hunks.some((hunk) => holds(hunk.after, spanOf(condition))) || !LEAVES.test(then?.text ?? ''))
+      if (
+        !condition ||
+        !hunks.some((hunk) => holds(hunk.after, spanOf(condition))) ||
+        !LEAVES.test(lastStatementOf(then)?.text ?? '')
+      )
         return [];
       // Deeper down, only rare inputs may reach the check, and refusing them all may be a fix.
       const isOutermost = bodies.some((body) => holds(body, spanOf(guard)) && depthIn(guard, body.start) === 0);
       return isOutermost ? [{ ...spanOf(condition), text: `((${condition.text}) ${or} ${always})` }] : [];
     }),
   );
+}
+
+function lastStatementOf(node: Node | null): Node | null {
+  if (!node || !BLOCKS.includes(node.type)) return node;
+  return lastStatementOf(node.namedChildren.findLast((child) => !child?.type.endsWith('comment')) ?? null);
 }
 
 /** How many conditions stand between a node and the body that starts there. */

@@ -18,6 +18,8 @@ const DECLARATIONS = [
   ...['variable_declarator', 'init_declarator', 'assignment', 'assignment_expression', 'short_var_declaration'],
   ...['const_spec', 'var_spec', 'const_item', 'static_item', 'let_declaration', 'preproc_def', 'preproc_function_def'],
 ];
+/** A fix may name its helper after one of these, and call both. */
+const BUILT_INS: object[] = [Array, Array.prototype, Object, Number, String.prototype, RegExp.prototype];
 const REFUSES =
   /\b(throw|raise|panic|return|Errorf?|errors\.New|f?printf|puts|log\w*|warn\w*)\b|(Error|Exception)\s*\(/;
 /** A word of a message, and no part of an escape, a format or an interpolation. */
@@ -69,7 +71,7 @@ async function newNames({ base }: Subject, { files }: Anatomy): Promise<string[]
   const declared = new Set((await Promise.all(files.map(declaredIn))).flat());
   for (const path of declared.size > 0 ? base.paths().filter(languageOfPath) : [])
     for (const word of bytesAsText(fileIn(base, path)).match(/\w+/g) ?? []) declared.delete(word);
-  return [...declared].filter((name) => !/^__\w+__$/.test(name));
+  return [...declared].filter((name) => !/^__\w+__$/.test(name) && !BUILT_INS.some((owner) => name in owner));
 }
 
 async function declaredIn({ language, after, hunks }: FixedFile): Promise<string[]> {

@@ -1,0 +1,62 @@
+// Replays bundled cases as branches of a git repository, and gates them with no configuration.
+// The base is the vulnerable release. A branch is the maintainers' fix, or an agent's patch, with the tests of the fixed release.
+// Usage: node bench/gate.js [STORE], where STORE holds a run of agent patches whose over-fixes are then replayed too.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { resultsOf, withStudy } from '../dist/analysis/study.js';
+import { splitChanges } from '../dist/authoring/split.js';
+import { applyPatch } from '../dist/candidates/diff/index.js';
+import { fileIn, folderTree } from '../dist/candidates/folder-tree.js';
+import { copySource } from '../dist/cases/project.js';
+import { fetchSource } from '../dist/cases/sources/index.js';
+import { loadSuite } from '../dist/cases/suite.js';
+import { loadFix } from '../dist/execution/reference.js';
+import { gate, show } from '../dist/index.js';
+import { printTable, withFolder } from './measure.js';
+
+const [store] = process.argv.slice(2);
+const only = process.env.CASES?.split(',');
+const overFixes = store ? await withStudy({ store }, (study) => resultsOf(study).filter(({ outcome }) => outcome === 'over-fix')) : [];
+
+function repositoryOf(source, folder) {
+  const git = (...args) => execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.invalid', ...args], { cwd: folder, stdio: 'pipe' });
+  const commit = () => git('add', '-Af') && git('commit', '-qm', 'change', '--allow-empty');
+  copySource(source, folder);
+  git('init', '-q', '-b', 'main');
+  commit();
+  return (changes) => {
+    git('checkout', '-qf', '--detach', 'main');
+    for (const { path, after } of changes) {
+      rmSync(join(folder, path), { force: true });
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      if (after) writeFileSync(join(folder, path), after.content, { mode: after.mode === 'executable' ? 0o755 : 0o644 });
+    }
+    commit();
+    return gate('main', { dir: folder, head: 'HEAD' });
+  };
+}
+
+const rows = [];
+for (const spec of (await loadSuite('bundled')).filter(({ id }) => only?.includes(id) ?? true)) {
+  const source = (await fetchSource(spec.source, spec.folder)).folder;
+  const base = folderTree(source);
+  const fix = await loadFix(spec, base);
+  const { tests, source: changedSource } = splitChanges(base, fix.tree);
+  // A fix that is cut out of a larger release would fail the tests of all the rest.
+  if (tests.length === 0 || spec.fix.hunks || changedSource.length === 0) continue;
+  const whole = (paths) => paths.map((path) => ({ path, after: fileIn(fix.tree, path) }));
+  await withFolder(async (folder) => {
+    const judge = repositoryOf(source, join(folder, 'repository'));
+    const record = (branch, started, { outcome, reason, detail }) => {
+      rows.push({ case: spec.id, branch, outcome, reason, seconds: (performance.now() - started) / 1000 });
+      console.error(`${spec.id} ${branch}: ${outcome}: ${detail}`);
+    };
+    record('maintainers', performance.now(), await judge([...fix.changes, ...whole(tests)]));
+    for (const { system } of overFixes.filter((result) => result.case === spec.id)) {
+      const { changes } = applyPatch((await show(spec.id, system, { store })).diff, base, { strict: false });
+      record(system, performance.now(), await judge([...changes, ...whole(tests)]));
+    }
+  });
+}
+printTable(rows);
