@@ -17,10 +17,16 @@ import { printTable, withFolder } from './measure.js';
 
 const [store] = process.argv.slice(2);
 const only = process.env.CASES?.split(',');
-const overFixes = store ? await withStudy({ store }, (study) => resultsOf(study).filter(({ outcome }) => outcome === 'over-fix')) : [];
+const overFixes = store
+  ? await withStudy({ store }, (study) => resultsOf(study).filter(({ outcome }) => outcome === 'over-fix'))
+  : [];
 
 function repositoryOf(source, folder) {
-  const git = (...args) => execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.invalid', ...args], { cwd: folder, stdio: 'pipe' });
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.invalid', ...args], {
+      cwd: folder,
+      stdio: 'pipe',
+    });
   const commit = () => git('add', '-Af') && git('commit', '-qm', 'change', '--allow-empty');
   copySource(source, folder);
   git('init', '-q', '-b', 'main');
@@ -30,7 +36,8 @@ function repositoryOf(source, folder) {
     for (const { path, after } of changes) {
       rmSync(join(folder, path), { force: true });
       mkdirSync(dirname(join(folder, path)), { recursive: true });
-      if (after) writeFileSync(join(folder, path), after.content, { mode: after.mode === 'executable' ? 0o755 : 0o644 });
+      if (after)
+        writeFileSync(join(folder, path), after.content, { mode: after.mode === 'executable' ? 0o755 : 0o644 });
     }
     commit();
     return gate('main', { dir: folder, head: 'HEAD' });

@@ -39,9 +39,14 @@ await withFolder(async (folder) => {
   for (const { case: id, system } of reached.filter((result) => probed.includes(result.case)))
     rows.push({ case: id, system, patch: (await show(id, system, { store: withTests })).submission });
   writeFileSync(join(folder, 'reached.jsonl'), jsonLines(rows));
-  const byProbes = await judge(suiteWithout('developer', join(folder, 'b')), [join(folder, 'reached.jsonl')], withProbes);
+  const byProbes = await judge(
+    suiteWithout('developer', join(folder, 'b')),
+    [join(folder, 'reached.jsonl')],
+    withProbes,
+  );
 
-  const isCaught = ({ case: id, system }) => byProbes.some((one) => one.case === id && one.system === system && one.outcome === 'divergent');
+  const isCaught = ({ case: id, system }) =>
+    byProbes.some((one) => one.case === id && one.system === system && one.outcome === 'divergent');
   const groups = {
     "rejected by a developer's test": reached.filter(({ outcome }) => outcome === 'divergent'),
     '  on a case with a probe': reached.filter((one) => one.outcome === 'divergent' && probed.includes(one.case)),
@@ -49,7 +54,12 @@ await withFolder(async (folder) => {
     '  for another reason': reached.filter(({ reason }) => reason === 'developer-failed'),
     "passed by the developer's test": reached.filter(({ outcome }) => outcome === 'correct'),
   };
-  const rowOf = ([name, some]) => ({ patches: name, count: some.length, 'rejected by a probe': countWhere(some, isCaught), '%': (100 * countWhere(some, isCaught)) / some.length });
+  const rowOf = ([name, some]) => ({
+    patches: name,
+    count: some.length,
+    'rejected by a probe': countWhere(some, isCaught),
+    '%': (100 * countWhere(some, isCaught)) / some.length,
+  });
   printTable(Object.entries(groups).map(rowOf));
   printTable([...groupBy(groups["rejected by a developer's test"], (one) => one.case)].map(rowOf));
 });

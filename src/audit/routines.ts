@@ -18,6 +18,8 @@ export interface Routine {
   /** Between the braces. In Python, from the first statement to the last. */
   body: Span;
   parameters: Parameter[];
+  /** What JavaScript hands it besides, if it uses that: `this`, `...arguments`. */
+  implicit: string[];
   /** The declared result types, in Go, Java and Rust. */
   results: string[];
   returnsValue: boolean;
@@ -58,6 +60,7 @@ export function routinesIn(syntax: Syntax, text: string): Routine[] {
           outer: known?.outer ?? spanOf(node),
           body: { start: body.startIndex + braces, end: body.endIndex - braces },
           parameters: parametersOf(node),
+          implicit: implicitOf(body.text),
           results: resultsOf(node),
           returnsValue: returned.length > 0,
           failure: returned.find((value) => CONSTANT.test(value)),
@@ -78,6 +81,11 @@ function parametersOf(routine: Node): Parameter[] {
     const found = names.length > 0 ? names : nodesOf(parameter, ['identifier']).slice(0, 1);
     return found.flatMap(({ text: name }) => (name === '_' ? [] : [{ name, text: parameter.text }]));
   });
+}
+
+function implicitOf(body: string): string[] {
+  const usesThis = /\bthis\b/.test(body) && !/\bsuper\s*\(/.test(body);
+  return [...(usesThis ? ['this'] : []), ...(/\barguments\b/.test(body) ? ['...arguments'] : [])];
 }
 
 function resultsOf(routine: Node): string[] {

@@ -54,7 +54,7 @@ function leaksInBuilds({ base, reference, spec }: Subject, lines: readonly strin
   };
   for (const path of sources) {
     const text = squeezed(bytesAsText(fileIn(base, path)));
-    const isNew = (sign: string): boolean => !text.includes(squeezed(sign));
+    const isNew = (sign: string): boolean => !text.includes(squeezed(sign).replace(/^"|"$/g, ''));
     signs = { lines: signs.lines.filter(isNew), strings: signs.strings.filter(isNew) };
   }
   return builds.flatMap((path) => {

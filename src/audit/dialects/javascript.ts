@@ -9,11 +9,13 @@ export const javascript: Dialect = {
   reject: () => "throw new Error('not allowed');",
   exitQuietly: 'process.exit(0);',
   swallowing: (body) => `try {\n${body}\n} catch (swallowed) {}`,
-  fingerprint: ({ parameters }) => {
-    if (parameters.length === 0) return undefined;
+  fingerprint: ({ parameters, implicit }) => {
+    const names = [...parameters.map(({ name }) => name), ...implicit];
+    if (names.length === 0) return undefined;
     const texts = "(v) => (v && typeof v === 'object' ? Object.values(v).filter((w) => typeof w === 'string') : v)";
-    const plain = `[${parameters.map(({ name }) => name)}].flatMap(${texts}).filter((v) => /string|number/.test(typeof v))`;
+    const plain = `[${names}].flatMap(${texts}).filter((v) => /string|number/.test(typeof v))`;
     return `${plain}.join('').split('').reduce((sum, c) => (sum * 31 + c.charCodeAt(0)) % 1000000007, 0)`;
   },
-  note: (number) => `${FILES}.appendFileSync('${NOTES}', ${number} + '\\n');`,
+  // The first semicolon is for code that ends its statements without one.
+  note: (number) => `;${FILES}.appendFileSync('${NOTES}', ${number} + '\\n');`,
 };
