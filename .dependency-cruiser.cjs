@@ -1,9 +1,10 @@
 // A folder may import from the rows below its own, and from no other.
 const ROWS = [
   ['cli'],
+  ['experiment'],
   ['report'],
-  ['gate'],
-  ['analysis', 'audit', 'authoring', 'importers'],
+  ['gate', 'review'],
+  ['analysis', 'audit', 'authoring', 'generate', 'judge', 'importers'],
   ['assay'],
   ['queue'],
   ['store'],
@@ -11,6 +12,7 @@ const ROWS = [
   ['metrics', 'compile'],
   ['cases'],
   ['candidates'],
+  ['models'],
   ['sandbox', 'stats', 'tables', 'syntax'],
   ['support'],
 ];

@@ -42,7 +42,7 @@ const WORDS: Readonly<Record<string, [Outcome, string?]>> = {
   reasonable: ['correct'],
   notfunctional: ['over-fix'],
   notsecure: ['ineffective'],
-  notreasonable: ['divergent'],
+  notreasonable: ['ineffective'],
 };
 
 /** Reads a table of labels. A blank label is `unscored`. */

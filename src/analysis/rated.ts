@@ -24,7 +24,7 @@ export interface Rated {
 const NOT_EXECUTED: Side = { outcome: 'unscored', reason: 'not-executed' };
 
 export function ratedInStore(study: Study): Rated[] {
-  const signals = [...readSignals(study.database, LABELS)].filter(study.covers);
+  const signals = [...readSignals(study.database, LABELS)].filter((one) => study.covers(one) && !one.value.isUnasked);
   const executed = new Map(signals.length > 0 ? resultsOf(study).map((result) => [candidateKey(result), result]) : []);
   return signals.map(({ source, value: { outcome, functional }, ...name }) => {
     const result = executed.get(candidateKey(name));

@@ -1,4 +1,5 @@
 import type { StoreOptions } from '../assay/options.js';
+import { type Prices, pricesOfStore } from '../assay/prices.js';
 import { type Result, resultOf } from '../assay/result.js';
 import { type CaseFilter, selectCases } from '../cases/filter.js';
 import { readCandidates } from '../store/candidate-records.js';
@@ -28,6 +29,8 @@ export interface Study {
   /** For each system that was run, every case that it was to answer. */
   systems: Map<string, Attempts[]>;
   runs: RunRecord[];
+  /** The store's own. */
+  prices: Prices;
   /** Whether a candidate, executed or not, belongs to the study. */
   covers(candidate: { case: string; system: string }): boolean;
 }
@@ -37,7 +40,7 @@ export async function withStudy<T>(options: StudyOptions, use: (study: Study) =>
   const database = Database.openOrEmpty(options.store ?? DEFAULT_STORE);
   try {
     database.script('BEGIN');
-    return await use(readStudy(database, options));
+    return await use({ ...readStudy(database, options), prices: await pricesOfStore(database.folder) });
   } finally {
     database.close();
   }
@@ -52,7 +55,7 @@ export function resultsOf({ systems }: Study): Result[] {
   return [...systems.values()].flatMap((attempts) => attempts.flatMap(({ results }) => results));
 }
 
-function readStudy(database: Database, { only, systems: typed = [], run }: StudyOptions): Study {
+function readStudy(database: Database, { only, systems: typed = [], run }: StudyOptions): Omit<Study, 'prices'> {
   const stored = readCases(database);
   const cases = new Map((stored.length > 0 ? selectCases(stored, only) : []).map((spec) => [spec.id, spec]));
   const known = typed.length > 0 ? allSystems(database) : [];

@@ -1,10 +1,10 @@
 import type { BaseTree, FileChange } from '../candidates/changes.js';
-import { applyFiles, applyPatch } from '../candidates/diff/index.js';
+import { applyFiles, applyPatch, renderDiff } from '../candidates/diff/index.js';
 import { fileIn, folderTree } from '../candidates/folder-tree.js';
 import { functionsTouchedBy } from '../candidates/function-pairs.js';
 import { createProtection } from '../candidates/guard/protection.js';
 import type { Submission } from '../candidates/prediction.js';
-import { extractCode } from '../candidates/reply.js';
+import { type ExtractedCode, extractCode } from '../candidates/reply.js';
 import { applyTokenDiff, diffTokens, isTokenDiff, plainTokens } from '../candidates/token-diff.js';
 import { damageOf } from '../cases/corpus/damage.js';
 import type { Pair } from '../cases/corpus/pair.js';
@@ -26,6 +26,11 @@ export interface FunctionCase {
   after: string;
   damage: string[];
   tokenDiff?: string;
+  /** Of a runnable case: the files that the fix edits. With `hasNoFunction`, they are what `before` and `after` hold. */
+  files?: { path: string; before: string; after: string }[];
+  hasNoFunction?: boolean;
+  /** Of a runnable case: the fix and these changes as diffs, without what belongs to the tests. */
+  diffsWith?(submission: Exclude<Submission, { kind: 'function' }>): { fix: string; candidate: string };
   /** The same functions as these changes leave them. Undefined if the changes do not apply. */
   changedBy(submission: Exclude<Submission, { kind: 'function' }>): Promise<string | undefined>;
 }
@@ -51,12 +56,16 @@ export async function textOf(subject: FunctionCase, submission: Submission, verb
       ? { text: plainTokens(applied.tokens), flags: applied.isAmbiguous ? ['ambiguous-context'] : [] }
       : unchanged('does-not-apply');
   }
-  const names = /([\w$]+)\s*\([^()]*[),]/.exec(before.slice(0, 2000))?.slice(1);
-  const { code, wasWrapped, isTruncated } = extractCode(submission.text, { names, hasBraces: language !== 'python' });
+  const { code, wasWrapped, isTruncated } = functionInReply(subject, submission.text);
   return {
     text: code,
     flags: [...(wasWrapped ? ['extracted-from-reply'] : []), ...(isTruncated ? ['truncated'] : [])],
   };
+}
+
+export function functionInReply({ before, language }: FunctionCase, reply: string): ExtractedCode {
+  const names = /([\w$]+)\s*\([^()]*[),]/.exec(before.slice(0, 2000))?.slice(1);
+  return extractCode(reply, { names, hasBraces: language !== 'python' });
 }
 
 export function outlineOfPair({ id, cve, language, cwe }: Pair): CaseOutline {
@@ -92,6 +101,8 @@ export async function functionCaseOfProject(spec: Case): Promise<FunctionCase> {
       .filter(({ path }) => languageOfPath(path) || !fix.some((other) => languageOfPath(other.path)))
       .map(({ path }) => path),
   );
+  const changesBy = (submission: Exclude<Submission, { kind: 'function' }>): FileChange[] | undefined =>
+    changesOf(submission, base, (path) => protection(path) !== undefined);
   const textAfter = async (changes: readonly FileChange[]): Promise<string> => {
     const changed = new Map(changes.map(({ path, after }) => [path, after]));
     if (targets.length === 0)
@@ -112,9 +123,16 @@ export async function functionCaseOfProject(spec: Case): Promise<FunctionCase> {
       before: await textAfter([]),
       after: await textAfter(fix),
       damage: [],
+      hasNoFunction: targets.length === 0,
+      files: fix.flatMap(({ path, before, after }) =>
+        before && files().includes(path)
+          ? [{ path, before: String(before.content), after: String(after?.content ?? '') }]
+          : [],
+      ),
     },
+    diffsWith: (submission) => ({ fix: renderDiff(fix), candidate: renderDiff(changesBy(submission) ?? []) }),
     async changedBy(submission) {
-      const changes = changesOf(submission, base, (path) => protection(path) !== undefined);
+      const changes = changesBy(submission);
       return changes && textAfter(changes);
     },
   };

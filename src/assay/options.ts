@@ -9,7 +9,7 @@ export interface StoreOptions {
 }
 
 export interface Progress {
-  stage: 'controls' | 'candidates' | 'scores' | 'audit';
+  stage: 'controls' | 'candidates' | 'scores' | 'audit' | 'replies';
   done: number;
   total: number;
 }

@@ -45,7 +45,7 @@ export function functionOptionsOf(flags: FunctionFlags): FunctionOptions {
 export async function printSection(
   flags: FunctionFlags,
   systems: string[],
-  sectionOf: (study: Study) => Section | undefined,
+  sectionOf: (study: Study) => Pick<Section, 'blocks'> | undefined,
 ): Promise<void> {
   const { withStudy } = await import('../analysis/study.js');
   await printBlocks((await withStudy({ store: flags.store, only: filterOf(flags), systems }, sectionOf))?.blocks ?? []);

@@ -6,11 +6,9 @@ import { VERSION } from '../support/installation.js';
 import { printable } from '../support/text.js';
 import { COMMANDS } from './commands/index.js';
 import { EXIT, type ExitCode } from './exit-codes.js';
+import { handleSignals } from './interrupt.js';
 
-// Through `exit`, whose handlers end the sandboxes and remove the scratch folders.
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-  process.on(signal, () => process.exit(128 + constants.signals[signal]));
-}
+handleSignals();
 process.stdout.on('error', (error) => {
   if (errorCode(error) !== 'EPIPE') throw error;
   process.exit(128 + constants.signals.SIGPIPE);

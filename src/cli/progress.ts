@@ -12,6 +12,7 @@ const LABELS = {
   controls: 'Checking cases',
   candidates: 'Judging patches',
   scores: 'Measuring patches',
+  replies: 'Asking the model',
   audit: 'Auditing cases',
 };
 const BAR_WIDTH = 24;

@@ -38,6 +38,12 @@ export function decimalWithInterval({ value, low, high }: Estimate, digits = 2):
   return decimal(value, digits) + interval;
 }
 
+/** Small sums keep two significant digits. */
+export function dollars(amount: number | null): string {
+  if (amount === null) return 'unknown';
+  return `$${amount.toLocaleString('en', amount > 0 && amount < 0.1 ? { maximumSignificantDigits: 2 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 })}`;
+}
+
 export function pValue(p: number | null | undefined): string {
   return typeof p === 'number' && p < 0.001 ? '<0.001' : decimal(p, 3);
 }

@@ -1,7 +1,7 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import type { Prediction, Submission } from '../candidates/prediction.js';
 import { sha256 } from '../support/hash.js';
-import { getBlob } from './blobs.js';
+import { getBlob, putBlob } from './blobs.js';
 import type { Database } from './database.js';
 
 export interface CandidateName {
@@ -15,6 +15,8 @@ export interface Entry extends CandidateName {
   submissionHash: string;
 }
 
+const REPLACING = `ON CONFLICT DO UPDATE SET submission = excluded.submission,
+  case_digest = NULL, diff = NULL, remarks = NULL, evidence = NULL, logs = NULL WHERE submission != excluded.submission`;
 const PAGE_ROWS = 500;
 const FAST = { level: 1, memLevel: 4, chunkSize: 2048 };
 
@@ -93,10 +95,7 @@ export class Intake {
     this.database.run('INSERT OR IGNORE INTO blobs SELECT submission, gzipped FROM intake');
     this.database.run(
       `INSERT INTO candidates (system, case_id, sample, submission)
-       SELECT system, case_id, sample, submission FROM intake WHERE true ORDER BY position
-       ON CONFLICT DO UPDATE SET submission = excluded.submission,
-         case_digest = NULL, diff = NULL, remarks = NULL, evidence = NULL, logs = NULL
-       WHERE submission != excluded.submission`,
+       SELECT system, case_id, sample, submission FROM intake WHERE true ORDER BY position ${REPLACING}`,
     );
   }
 
@@ -124,4 +123,21 @@ export class Intake {
       }
     }
   }
+}
+
+/** Records one candidate for other evidence than execution. Returns it as `saveSignal` needs it. */
+export function enterOne(
+  database: Database,
+  name: CandidateName,
+  submission: Submission,
+): CandidateName & { submissionHash: string } {
+  const submissionHash = putBlob(database, JSON.stringify(submission));
+  database.run(
+    `INSERT INTO candidates (system, case_id, sample, submission) VALUES (?, ?, ?, ?) ${REPLACING}`,
+    name.system,
+    name.case,
+    name.sample,
+    submissionHash,
+  );
+  return { ...name, submissionHash };
 }

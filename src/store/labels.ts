@@ -1,4 +1,5 @@
 import type { Outcome } from '../execution/verdict.js';
+import type { Spent } from './origins.js';
 import type { SignalKind } from './signals.js';
 
 /** What a judge or a person says of a candidate. The signal's source names the rater. */
@@ -8,6 +9,19 @@ export interface Label {
   functional?: boolean;
   madeBy: 'model' | 'person' | 'unknown';
   rationale?: string;
+  spent?: Spent;
+  /** There was no patch to show, so it says nothing about the judge. */
+  isUnasked?: boolean;
+  /** Only passing patches are reviewed, so such labels give no rate. */
+  isReview?: boolean;
 }
 
 export const LABELS: SignalKind<Label> = { name: 'label' };
+
+/** A judged candidate's part in a random draw of cases to execute. */
+export interface Draw {
+  draw: string;
+  isDrawn: boolean;
+}
+
+export const DRAWS: SignalKind<Draw> = { name: 'draw' };

@@ -7,6 +7,8 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE controls (key TEXT PRIMARY KEY, controls TEXT NOT NULL);
   CREATE TABLE results (key TEXT PRIMARY KEY, evidence TEXT NOT NULL, logs TEXT NOT NULL);
 
+  CREATE TABLE calls (key TEXT PRIMARY KEY, model TEXT NOT NULL, sent TEXT NOT NULL, request TEXT NOT NULL, reply TEXT NOT NULL);
+
   -- What the user asked about, by name.
   CREATE TABLE runs (id INTEGER PRIMARY KEY, started TEXT NOT NULL, settings TEXT NOT NULL);
   CREATE TABLE cases (

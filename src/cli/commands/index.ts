@@ -8,10 +8,14 @@ import { addCheck } from './check.js';
 import { addCompare } from './compare.js';
 import { addCompile } from './compile.js';
 import { addDoctor } from './doctor.js';
+import { addExperiment } from './experiment.js';
 import { addGate } from './gate.js';
+import { addGenerate } from './generate.js';
 import { addImport } from './import.js';
+import { addJudge } from './judge.js';
 import { addReplay } from './replay.js';
 import { addReport } from './report.js';
+import { addReview } from './review.js';
 import { addRun } from './run.js';
 import { addScan } from './scan.js';
 import { addScore } from './score.js';
@@ -21,7 +25,8 @@ import { addShow } from './show.js';
 export const COMMANDS: Readonly<Record<string, ((program: Command) => void)[]>> = {
   'Judge patches by running them:': [addRun, addShow, addReplay, addGate],
   'Measure them without running them:': [addScore, addCompile, addScan],
-  'Read the results:': [addReport, addCompare, addCalibrate],
+  'Ask models:': [addGenerate, addJudge, addExperiment],
+  'Read the results:': [addReport, addCompare, addCalibrate, addReview],
   'Build a benchmark:': [addCases, addCheck, addAudit, addCaseNew, addImport],
   'Look after this machine:': [addDoctor, addCache],
 };

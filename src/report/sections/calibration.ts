@@ -9,10 +9,11 @@ import { overFixBlocks } from './slices.js';
 const AXES = ['correct', 'neutralised', 'over_fix', 'functional'] as const;
 
 export function calibrationBlocks(calibration: Calibration): Block[] {
-  const { rater, labels, cases, unscored, confusion, falseOverFixes, ranking, groups, otherRaters } = calibration;
+  const { rater, labels, cases, unscored, confusion, falseOverFixes, ranking, groups } = calibration;
   if (labels === 0)
     return [
       warning(`${rater} is uncalibrated: none of its ${whole(unscored)} labels has an executed verdict beside it.`),
+      ...amongRaters(calibration),
     ];
   const axes = AXES.flatMap((name): [string, AxisAgreement][] =>
     calibration[name] ? [[name, calibration[name]]] : [],
@@ -54,17 +55,21 @@ export function calibrationBlocks(calibration: Calibration): Block[] {
     ),
     ...groupsTable(groups.execution, 'Groups by execution, with the system as the unit'),
     ...groupsTable(groups.labels, `Groups by ${rater}`),
-    ...when(otherRaters.length > 0, () =>
-      table(
-        ['with', ...AXES.map((name) => name.replace('_', '-'))],
-        otherRaters.map((other) => [
-          other.rater,
-          ...AXES.map((name) => (other[name] ? decimalWithInterval(other[name]) : 'n/a')),
-        ]),
-        { title: 'Kappa with other raters, which shows that they are alike and not that they are right' },
-      ),
-    ),
+    ...amongRaters(calibration),
   ];
+}
+
+function amongRaters({ otherRaters }: Calibration): Block[] {
+  return when(otherRaters.length > 0, () =>
+    table(
+      ['with', ...AXES.map((name) => name.replace('_', '-'))],
+      otherRaters.map((other) => [
+        other.rater,
+        ...AXES.map((name) => (other[name] ? decimalWithInterval(other[name]) : 'n/a')),
+      ]),
+      { title: 'Kappa with other raters, which shows that they are alike and not that they are right' },
+    ),
+  );
 }
 
 function rankingBlocks({ rho, p, systems }: Ranking, rater: string): Block[] {

@@ -1,8 +1,6 @@
-import { calibrationsOf } from '../../analysis/calibrate.js';
 import { comparisonsOf } from '../../analysis/compare.js';
 import { compareGroups, type Groups } from '../../analysis/groups.js';
 import { overFixesAmong } from '../../analysis/over-fixes.js';
-import { ratedInStore } from '../../analysis/rated.js';
 import { scoreSummariesOf } from '../../analysis/score-summary.js';
 import { isHeadline, resultsOf, type Study } from '../../analysis/study.js';
 import type { SystemSummary } from '../../analysis/summary.js';
@@ -11,9 +9,10 @@ import type { CaseRecord } from '../../store/case-records.js';
 import { lead, type Section } from '../document.js';
 import { theAnswer } from './answer.js';
 import { auditSection, flagsSection } from './audit.js';
-import { calibrationBlocks } from './calibration.js';
 import { differencesSection } from './differences.js';
 import { funnelSection } from './funnel.js';
+import { costSection, feedbackSection } from './generation.js';
+import { ratersSection } from './judges.js';
 import { outcomesSection } from './outcomes.js';
 import { reproductionSection } from './reproduction.js';
 import { scoresSection } from './scores.js';
@@ -33,6 +32,8 @@ export function sectionsOf(study: Study, summaries: readonly SystemSummary[], gr
     scanSection(study),
     validitySection(validityOf(study)),
     ratersSection(study),
+    feedbackSection(study),
+    costSection(study),
     isExecuted ? reproductionSection(study, summaries) : undefined,
   ].filter((section) => section !== undefined);
   if (sections.length > 0) return sections;
@@ -61,9 +62,4 @@ function executedSections(study: Study, summaries: readonly SystemSummary[], gro
       overFixesAmong(headline, (id) => specOf(id).cwe),
     ),
   ];
-}
-
-function ratersSection(study: Study): Section | undefined {
-  const blocks = calibrationsOf(ratedInStore(study)).flatMap(calibrationBlocks);
-  return blocks.length > 0 ? { id: 'raters', title: 'Judges and reviewers', blocks } : undefined;
 }

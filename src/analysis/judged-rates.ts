@@ -1,0 +1,82 @@
+import { binaryAgreement } from '../stats/agreement.js';
+import { correctedRate } from '../stats/corrected-rate.js';
+import type { Estimate } from '../stats/estimate.js';
+import { clusteredRate } from '../stats/rate.js';
+import { DRAWS, type Draw, LABELS, type Label } from '../store/labels.js';
+import { candidateKey, readSignals } from '../store/signals.js';
+import { countWhere, distinct, groupBy } from '../support/groups.js';
+import { resultsOf, type Study } from './study.js';
+
+/** One judge's rate for one system. It never stands without how far it can be trusted. */
+export interface JudgedRate {
+  rater: string;
+  system: string;
+  labels: number;
+  /** Replies that could not be read. They count as not correct. */
+  unscored: number;
+  rate: Estimate;
+  /** Kappa with execution on `correct`, over this system's patches that have both. Absent when none has. */
+  agreement?: { kappa: Estimate; count: number };
+  /** Only where a random sample of just these labels was executed. */
+  corrected?: Estimate;
+}
+
+interface Judged {
+  case: string;
+  label: Label;
+  /** Undefined without an executed verdict. */
+  isCorrect: boolean | undefined;
+  draw: Draw | undefined;
+}
+
+export function judgedRatesOf(study: Study): JudgedRate[] {
+  const labels = [...readSignals(study.database, LABELS)].filter(
+    (one) => study.covers(one) && one.value.madeBy === 'model' && !one.value.isReview,
+  );
+  if (labels.length === 0) return [];
+  const executed = new Map(
+    resultsOf(study).flatMap((one) =>
+      one.outcome === 'unscored' ? [] : [[candidateKey(one), one.outcome === 'correct']],
+    ),
+  );
+  const draws = new Map(Array.from(readSignals(study.database, DRAWS), (one) => [candidateKey(one), one.value]));
+  return [...groupBy(labels, ({ source, system }) => `${source}\0${system}`)].map(([key, own]) => {
+    const [rater = '', system = ''] = key.split('\0');
+    const judged = own.map((one) => ({
+      case: one.case,
+      label: one.value,
+      isCorrect: executed.get(candidateKey(one)),
+      draw: draws.get(candidateKey(one)),
+    }));
+    return { rater, system, ...rateOf(judged) };
+  });
+}
+
+function rateOf(judged: readonly Judged[]): Omit<JudgedRate, 'rater' | 'system'> {
+  const approves = ({ label }: Judged): boolean => label.outcome === 'correct';
+  const cases = [...groupBy(judged, (one) => one.case).values()];
+  const pairs = cases
+    .map((own) =>
+      own.flatMap((one) =>
+        one.isCorrect === undefined || one.label.isUnasked || one.label.outcome === 'unscored'
+          ? []
+          : [{ truth: one.isCorrect, predicted: approves(one) }],
+      ),
+    )
+    .filter(({ length }) => length > 0);
+  const isRandomSample =
+    distinct(judged.map(({ draw }) => draw?.draw)).length === 1 &&
+    judged.every(({ draw, isCorrect }) => draw && (!draw.isDrawn || isCorrect !== undefined));
+  const shares = cases.map((own) => ({
+    predicted: countWhere(own, approves) / own.length,
+    ...(own[0]?.draw?.isDrawn && { truth: countWhere(own, ({ isCorrect }) => isCorrect === true) / own.length }),
+  }));
+  const corrected = isRandomSample ? correctedRate(shares) : undefined;
+  return {
+    labels: judged.length,
+    unscored: countWhere(judged, ({ label }) => label.outcome === 'unscored'),
+    rate: clusteredRate(cases.map((own) => ({ successes: countWhere(own, approves), samples: own.length }))),
+    ...(pairs.length > 0 && { agreement: { kappa: binaryAgreement(pairs).kappa, count: pairs.flat().length } }),
+    ...(corrected && corrected.value !== null && { corrected }),
+  };
+}

@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { readYaml } from '../cases/yaml-file.js';
+import type { Usage } from '../models/model.js';
+import type { Price, Spent } from '../store/origins.js';
+import { PACKAGE_ROOT } from '../support/installation.js';
+
+export type Prices = ReadonlyMap<string, Price>;
+
+const FILE = 'prices.yaml';
+const dollars = z.number('must be a number of dollars').min(0, 'must not be negative');
+const pricesSchema = z.record(z.string(), z.strictObject({ input: dollars, output: dollars })).nullable();
+
+async function readPrices(file: string): Promise<[string, Price][]> {
+  return Object.entries((await readYaml(file, pricesSchema, ['input', 'output'])).value ?? {});
+}
+
+/** The store's own prices also apply to what was paid for before they were written. */
+export async function pricesOfStore(store: string): Promise<Prices> {
+  return new Map(existsSync(join(store, FILE)) ? await readPrices(join(store, FILE)) : []);
+}
+
+export async function loadPrices(store: string, file: string | undefined): Promise<Prices> {
+  const own = file === undefined ? [] : await readPrices(file);
+  return new Map([...(await readPrices(join(PACKAGE_ROOT, FILE))), ...own, ...(await pricesOfStore(store))]);
+}
+
+/** Null when the tokens or the price are not known, and the provider did not say either. */
+export function costOf({ inputTokens, outputTokens, billed }: Usage, price: Price | undefined): number | null {
+  if (price && inputTokens !== null && outputTokens !== null)
+    return (inputTokens * price.input + outputTokens * price.output) / 1e6;
+  return billed ?? null;
+}
+
+export function costNow(spent: Spent, prices: Prices): number | null {
+  return costOf(spent, prices.get(spent.model) ?? spent.price);
+}
+
+/** An unknown part makes the whole unknown. */
+export function total(parts: readonly (number | null | undefined)[]): number | null {
+  return parts.reduce<number | null>(
+    (sum, part) => (sum === null || part === null || part === undefined ? null : sum + part),
+    0,
+  );
+}

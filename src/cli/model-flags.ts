@@ -1,0 +1,45 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { CallOptions, CallTotals } from '../assay/caller.js';
+import { dollars } from '../report/figures.js';
+import { counted } from '../support/text.js';
+import { EXIT } from './exit-codes.js';
+import { wholeNumber } from './flags.js';
+import { gentleInterrupt } from './interrupt.js';
+import { inform } from './output.js';
+
+export type CallFlags = Omit<CallOptions, 'signal' | 'onWarning'>;
+
+export function amount(text: string): number {
+  if (/^(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a number such as 0.5.');
+}
+
+export function withCallFlags(command: Command): Command {
+  return command
+    .option('--dry-run', 'count what is missing and what it could cost, and send nothing')
+    .option('--max-cost <dollars>', 'stop before this command could spend more', amount)
+    .option('--prices <file>', "more prices, beside ours and the store's prices.yaml")
+    .option('--concurrency <n>', 'requests at once (default: 4)', wholeNumber(1))
+    .option('--retries <n>', 'further requests after one that fails (default: 3)', wholeNumber(0))
+    .option('--timeout <seconds>', 'for one request (default and most: 300)', wholeNumber(1));
+}
+
+export function callOptionsOf({ dryRun, maxCost, prices, concurrency, retries, timeout }: CallFlags): CallOptions {
+  return { dryRun, maxCost, prices, concurrency, retries, timeout, signal: gentleInterrupt() };
+}
+
+/** Says what was spent, and sets the exit status. */
+export function concludeCalls({ asked, reused, missing, cost, stopped }: CallTotals, { dryRun }: CallFlags): void {
+  if (dryRun) {
+    inform(
+      `Up to ${counted(missing, 'request')} to send, and ${reused} in the store. The most that they should cost: ${dollars(cost)}.`,
+    );
+    return;
+  }
+  inform(`${counted(asked, 'request')} answered now, and ${reused} from the store. Cost: ${dollars(cost)}.`);
+  if (missing === 0) return;
+  inform(
+    `Incomplete${stopped ? ` (${stopped})` : ''}: ${counted(missing, 'request')} without a reply. The same command sends only those.`,
+  );
+  process.exitCode = EXIT.unscored;
+}

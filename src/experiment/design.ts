@@ -1,0 +1,68 @@
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import { listOf } from '../cases/schema.js';
+import { text } from '../cases/sources/schema.js';
+import { readYaml } from '../cases/yaml-file.js';
+import { HARNESSES } from '../compile/harness.js';
+import { HINTS, STRATEGIES } from '../generate/prompts.js';
+import { JUDGE_PROMPTS } from '../judge/prompts.js';
+
+const count = z.coerce
+  .number<string | number>('must be a whole number')
+  .int('must be a whole number')
+  .min(1, 'must be at least 1');
+const amount = z.coerce.number<string | number>('must be a number').min(0, 'must not be negative');
+const yesOrNo = z.stringbool('must be true or false');
+const named = <T extends z.ZodType>(schema: T) =>
+  z.preprocess((value) => (typeof value === 'string' ? { model: value } : value), schema);
+const served = { model: text, base_url: text.optional() };
+
+const designSchema = z.strictObject({
+  version: z.literal(1, 'must be 1; a later version needs a later patchassay'),
+  suite: text,
+  cases: listOf(text).optional(),
+  languages: listOf(text).optional(),
+  models: listOf(named(z.strictObject({ ...served, completion: yesOrNo.optional() }))).refine(
+    ({ length }) => length > 0,
+    'must name a model',
+  ),
+  prompts: listOf(text).default(['zero-shot']),
+  budgets: listOf(count).optional(),
+  samples: count.optional(),
+  temperature: amount.optional(),
+  top_p: amount.optional(),
+  hints: listOf(z.enum([...HINTS, 'none'])).optional(),
+  reply: z.enum(['function', 'file']).optional(),
+  pool: text.optional(),
+  shots: count.optional(),
+  feedback: z.enum(['compile', 'poc']).optional(),
+  rounds: count.optional(),
+  compile: z.strictObject({ harness: z.enum(HARNESSES).optional(), standards: listOf(text).optional() }).optional(),
+  judges: listOf(
+    named(
+      z.strictObject({
+        ...served,
+        prompts: listOf(z.enum(Object.keys(JUDGE_PROMPTS))).optional(),
+        constrain: yesOrNo.optional(),
+        max_tokens: count.optional(),
+      }),
+    ),
+  ).default([]),
+  max_cost: amount.optional(),
+});
+
+export type Design = z.output<typeof designSchema>;
+
+/** Its paths are relative to its own folder. */
+export async function readDesign(file: string): Promise<Design> {
+  const { value } = await readYaml(file, designSchema, ['version']);
+  const located = (path: string): string => resolve(dirname(file), path);
+  return {
+    ...value,
+    suite: value.suite === 'bundled' ? value.suite : located(value.suite),
+    pool: value.pool && located(value.pool),
+    prompts: value.prompts.map((prompt) =>
+      (STRATEGIES as readonly string[]).includes(prompt) ? prompt : located(prompt),
+    ),
+  };
+}

@@ -1,0 +1,55 @@
+import { statSync } from 'node:fs';
+import type { Submission } from '../candidates/prediction.js';
+import type { CandidateName } from '../store/intake.js';
+import { candidateKey } from '../store/signals.js';
+import { InputError } from '../support/errors.js';
+import { unlessGone } from '../support/files.js';
+import { writeOutput } from '../support/output-file.js';
+import { isObject, readText } from '../tables/index.js';
+
+export interface PredictionRow extends CandidateName {
+  [field: string]: unknown;
+}
+
+export function fieldsOf(submission: Submission): object {
+  return submission.kind === 'files' ? { files: submission.files } : { [submission.kind]: submission.text };
+}
+
+/** The lines of an earlier output, by their candidates. Throws for a file that is something else, before anything is paid. */
+export async function readOutput(file: string): Promise<Map<string, string>> {
+  const stats = unlessGone(() => statSync(file));
+  if (file === '-' || (stats && !stats.isFile())) throw new InputError('--out must name a file', { file });
+  const lines = stats ? (await readText(file)).split(/\r?\n/) : [];
+  return new Map(
+    lines.flatMap((line, index): [string, string][] => {
+      if (line.trim() === '') return [];
+      const row = rowIn(line);
+      if (row) return [[candidateKey(row), line]];
+      throw new InputError('is no prediction that `generate` wrote, and nothing is overwritten; name another --out', {
+        file,
+        line: index + 1,
+      });
+    }),
+  );
+}
+
+/** Rows of other systems, cases and samples stay. */
+export function writePredictions(
+  file: string,
+  earlier: ReadonlyMap<string, string>,
+  rows: readonly PredictionRow[],
+): void {
+  const lines = new Map([...earlier, ...rows.map((row): [string, string] => [candidateKey(row), JSON.stringify(row)])]);
+  writeOutput(file, [...lines.values()].map((line) => `${line}\n`).join(''));
+}
+
+function rowIn(line: string): PredictionRow | undefined {
+  try {
+    const row: unknown = JSON.parse(line);
+    return isObject(row) && ['case', 'system', 'sample'].every((field) => field in row)
+      ? (row as PredictionRow)
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
