@@ -1,8 +1,8 @@
-import { DEFAULT_SEED, seededRandom } from '../../stats/random.js';
+import { DEFAULT_SEED, seededRandom, shuffleInPlace } from '../../stats/random.js';
 import { groupBy } from '../../support/groups.js';
 import { type Demand, demandOf, fingerprint } from './behaviour.js';
 import type { Ending } from './driver.js';
-import { createMutator, type Vocabulary } from './mutate.js';
+import { createMutator, type Vocabulary, withOneMark } from './mutate.js';
 import type { Input } from './probe.js';
 import type { Prober } from './runner.js';
 import { shrink } from './shrink.js';
@@ -22,7 +22,8 @@ export interface Sides {
   flaw: RegExp | undefined;
 }
 
-const GENERATIONS = 3;
+const GENERATIONS = 2;
+const MAX_MARKED_BYTES = 4096;
 const ATTEMPTS_AN_INPUT = 20;
 const BOUNDARY_TRIALS = 96;
 /** A hang costs three times the time limit, so a run gives up after this many. */
@@ -57,6 +58,11 @@ export async function growCorpus(
     for (const tried of await tryOnBoth(sides, fresh)) pool.set(tried.input, tried);
   };
   await explore(vocabulary.fuzzed.slice(0, GENERATIONS * size));
+  const marked = seeds.flatMap(({ input, demand }) =>
+    demand?.kind === 'variant' && input.length < MAX_MARKED_BYTES ? [...withOneMark(input)] : [],
+  );
+  shuffleInPlace(random, marked);
+  await explore(marked.slice(0, size));
   for (let generation = 0; generation < GENERATIONS; generation++) {
     // Half of the parents stay seeds, or the inputs would drift away from anything that a user types.
     const families = [seeds, mostDiverse([...pool.values()], Math.ceil(size / 4))].filter(({ length }) => length > 0);
@@ -90,13 +96,18 @@ async function edgeOfTheFlaw(pool: Map<Input, Tried>, explore: (inputs: Input[])
   return edge.flatMap((input) => pool.get(input) ?? []);
 }
 
-/** Variants and harmless inputs in turn, and of each the different behaviours in turn. */
+/** Variants and harmless inputs in turn, of each the different behaviours in turn, and of those the different marks. */
 function mostDiverse(pool: readonly Tried[], count: number): Tried[] {
   const ofKind = (kind: Demand['kind']): Tried[] => {
     const own = pool.filter(({ demand }) => demand?.kind === kind);
-    return inTurn([...groupBy(own, ({ base, reference }) => fingerprint(base) + fingerprint(reference)).values()]);
+    const alike = groupBy(own, ({ base, reference }) => fingerprint(base) + fingerprint(reference));
+    return inTurn([...alike.values()].map((some) => inTurn([...groupBy(some, marksOf).values()])));
   };
   return inTurn([ofKind('variant'), ofKind('harmless')]).slice(0, count);
+}
+
+function marksOf({ input }: Tried): string {
+  return [...new Set(input.replace(/\w/g, '').replace(/[^\t\n\r -~]/g, '\0'))].sort().join('');
 }
 
 function inTurn<T>(lists: readonly T[][]): T[] {

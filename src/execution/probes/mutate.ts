@@ -9,6 +9,7 @@ const MARKS = [
 const NUMBERS = [0, 1, -1, 2, 127, 128, 255, 256, 32767, 65535, 65536, 2 ** 31 - 1, -(2 ** 31), 2 ** 32];
 const LENGTHS = [8, 16, 32, 64, 128, 256, 512, 1024, 4096];
 const WORD = /[A-Za-z\d_]+/g;
+const MOST_EDGES = 24;
 const MIN_ROOM_BYTES = 8192;
 
 /** What mutations draw on. */
@@ -73,4 +74,15 @@ export function createMutator(random: Random, { seeds, ofFix }: Vocabulary): (pa
     for (let count = pick([1, 1, 1, 2, 2, 3]); count > 0; count--) text = pick(mutations)(text).slice(0, room);
     return text;
   };
+}
+
+/** Each mark at each edge of a word, and in place of each mark. Chance alone misses most of these. */
+export function* withOneMark(seed: Input): Generator<Input> {
+  const edges = [...new Set([0, seed.length, ...Array.from(seed.matchAll(/\b|\W/g), ({ index }) => index)])];
+  for (const at of edges.slice(0, MOST_EDGES)) {
+    for (const mark of MARKS) {
+      yield seed.slice(0, at) + mark + seed.slice(at);
+      if (/\W/.test(seed.charAt(at))) yield seed.slice(0, at) + mark + seed.slice(at + 1);
+    }
+  }
 }
