@@ -1,5 +1,5 @@
 // Replays bundled cases as branches of a git repository, and gates them with no configuration.
-// The base is the vulnerable release. A branch is the maintainers' fix, or an agent's patch, with the tests of the fixed release.
+// The base is the vulnerable release. A branch is the fixed release's source, or an agent's patch, with that release's tests.
 // Usage: node bench/gate.js [STORE], where STORE holds a run of agent patches whose over-fixes are then replayed too.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
@@ -15,6 +15,7 @@ import { loadFix } from '../dist/execution/reference.js';
 import { gate, show } from '../dist/index.js';
 import { printTable, withFolder } from './measure.js';
 
+const MOST_FILES = 3;
 const [store] = process.argv.slice(2);
 const only = process.env.CASES?.split(',');
 const overFixes = store
@@ -50,16 +51,16 @@ for (const spec of (await loadSuite('bundled')).filter(({ id }) => only?.include
   const base = folderTree(source);
   const fix = await loadFix(spec, base);
   const { tests, source: changedSource } = splitChanges(base, fix.tree);
-  // A fix that is cut out of a larger release would fail the tests of all the rest.
-  if (tests.length === 0 || spec.fix.hunks || changedSource.length === 0) continue;
+  // A larger release is no single fix.
+  if (tests.length === 0 || changedSource.length > MOST_FILES) continue;
   const whole = (paths) => paths.map((path) => ({ path, after: fileIn(fix.tree, path) }));
   await withFolder(async (folder) => {
     const judge = repositoryOf(source, join(folder, 'repository'));
-    const record = (branch, started, { outcome, reason, detail }) => {
+    const record = (branch, started, { outcome, reason, detail, failed }) => {
       rows.push({ case: spec.id, branch, outcome, reason, seconds: (performance.now() - started) / 1000 });
-      console.error(`${spec.id} ${branch}: ${outcome}: ${detail}`);
+      console.error(`${spec.id} ${branch}: ${outcome}: ${detail} ${failed.slice(0, 3)}`);
     };
-    record('maintainers', performance.now(), await judge([...fix.changes, ...whole(tests)]));
+    record('maintainers', performance.now(), await judge(whole([...changedSource, ...tests])));
     for (const { system } of overFixes.filter((result) => result.case === spec.id)) {
       const { changes } = applyPatch((await show(spec.id, system, { store })).diff, base, { strict: false });
       record(system, performance.now(), await judge([...changes, ...whole(tests)]));

@@ -19,7 +19,7 @@ export type Showing = { log: string } & (
   | {
       kind: 'unbuilt' | 'passes-on-base' | 'needs-the-fix' | 'unstable' | 'none-ran' | 'needs-network' | 'does-not-run';
     }
-  | { kind: 'fails-on-both' | 'fails-on-head'; tests: string[] }
+  | { kind: 'fails-on-both' | 'fails-on-head' | 'flaky-on-head'; tests: string[] }
 );
 
 /** A shell's statuses for a command that it cannot find or start. */
@@ -84,7 +84,8 @@ export async function tryToShow(controlled: Controlled, code: readonly FileChang
     const passesOnBase =
       typeof base !== 'string' && blamed.length > 0 && blamed.every((test) => base.every(statusIs('pass', test)));
     const log = (failedRun(blamed[0] ?? '') ?? broken)?.log ?? '';
-    return { kind: passesOnBase ? 'fails-on-head' : 'fails-on-both', tests: blamed, log };
+    const isFlaky = blamed.length > 0 && blamed.every((test) => head.some(statusIs('pass', test)));
+    return { kind: isFlaky ? 'flaky-on-head' : passesOnBase ? 'fails-on-head' : 'fails-on-both', tests: blamed, log };
   }
   const log = typeof base === 'string' ? base : (base[0]?.log ?? '');
   const nothing = (kind: 'passes-on-base' | 'needs-the-fix' | 'unstable'): Showing =>

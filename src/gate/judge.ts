@@ -74,8 +74,7 @@ export async function judgeBranch(subject: Subject, request: Request, found: Fin
   }
   if (!showing)
     return decision('no-test', 'the branch adds or changes no test, so nothing shows that it fixes anything');
-  if (showing.kind === 'fails-on-both' || showing.kind === 'fails-on-head')
-    found.failed = named(showing.tests, ofTrial);
+  if (showing.kind !== 'shown' && 'tests' in showing) found.failed = named(showing.tests, ofTrial);
   if (showing.kind !== 'shown') return unshown(showing, reproduction ? 'the reproduction' : "the branch's test");
 
   // Neither of these changes the verdict, so neither may fail it.
@@ -131,6 +130,7 @@ function unshown({ kind, log }: Exclude<Showing, { kind: 'shown' }>, what: strin
   const decisions: Record<typeof kind, Decision> = {
     unbuilt: decision('build-failed', 'the branch does not build with its own tests', log),
     'fails-on-both': decision('poc-failed', `${what} does not pass with the fix`, log),
+    'flaky-on-head': decision('unstable-test', `with the fix ${what} passes only now and then`, log),
     'fails-on-head': decision('new-test-failed', `${what} passes on the base, and fails with the fix`, log),
     'passes-on-base': decision('passes-on-base', `${what} passes on the base too, so nothing shows the flaw`, log),
     'needs-the-fix': decision(

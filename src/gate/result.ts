@@ -19,7 +19,7 @@ export const REASONS = {
   'no-test': ['no-evidence', 'Add a test that fails without the fix.'],
   'passes-on-base': ['no-evidence', 'Make a test show the flaw: it has to fail without the fix.'],
   'needs-the-fix': ['no-evidence', 'Show the flaw through names that the base already has, in a test file of its own.'],
-  'unstable-test': ['no-evidence', 'Make the test fail every time without the fix.'],
+  'unstable-test': ['no-evidence', 'Make the test pass every time with the fix, and fail every time without it.'],
 } as const;
 
 export type Reason = keyof typeof REASONS;
