@@ -9,29 +9,29 @@ export interface Predicted {
 }
 
 const mean = (values: readonly number[]): number => sum(values) / values.length;
+const clamp = (value: number): number => Math.min(1, Math.max(0, value));
+
+function covariance(first: readonly number[], second: readonly number[] = first): number {
+  const [a, b] = [mean(first), mean(second)];
+  return sum(first.map((value, index) => (value - a) * ((second[index] as number) - b))) / (first.length - 1);
+}
 
 /**
- * Prediction-powered inference (Angelopoulos et al., "Prediction-Powered Inference"): the judge's rate on all cases,
- * plus its mean error on a simple random sample of them. The sample is part of the whole, which gives the variance
- * Var(truth) / N + (1 / n - 1 / N) Var(error).
+ * Prediction-powered inference: the judge's rate on all N cases, plus its mean error on a simple random sample of n.
+ * The judge is weighted by how well it predicts, so that a poor one does not widen the interval. The sample is part
+ * of the whole, which gives the variance Var(truth) / N + (1 / n - 1 / N) Var(error).
  */
 export function correctedRate(cases: readonly Predicted[]): Estimate {
-  const drawn = cases.flatMap(({ predicted, truth }) =>
-    truth === undefined ? [] : [{ truth, error: truth - predicted }],
-  );
+  const drawn = cases.filter(({ truth }) => truth !== undefined);
   if (drawn.length < 2) return NO_ESTIMATE;
-  const errors = drawn.map(({ error }) => error);
-  const estimate = mean(cases.map(({ predicted }) => predicted)) + mean(errors);
-  // A small sample often shows no error at all. Each variance gets its two extremes as well, as in Agresti and Coull.
-  const variance = (values: number[]): number => {
-    const middle = mean(values);
-    return sum(values.map((value) => (value - middle) ** 2)) / (values.length - 1);
-  };
-  const spread = Math.sqrt(
-    variance([...drawn.map(({ truth }) => truth), 0, 1]) / cases.length +
-      (1 / drawn.length - 1 / cases.length) * variance([...errors, -1, 1]),
-  );
-  const margin = studentQuantile(1 - TAIL, drawn.length - 1) * spread;
-  const clamp = (value: number): number => Math.min(1, Math.max(0, value));
+  const [truths, predictions] = [drawn.map(({ truth }) => truth as number), drawn.map(({ predicted }) => predicted)];
+  const weight = clamp(covariance(truths, predictions) / covariance(predictions) || 0);
+  const errors = truths.map((truth, index) => truth - weight * (predictions[index] as number));
+  const estimate = weight * mean(cases.map(({ predicted }) => predicted)) + mean(errors);
+  // A small sample often shows no error at all. So each variance gets its two extremes as well.
+  const variance =
+    covariance([...truths, 0, 1]) / cases.length +
+    (1 / drawn.length - 1 / cases.length) * covariance([...errors, -weight, 1]);
+  const margin = studentQuantile(1 - TAIL, drawn.length - 1) * Math.sqrt(variance);
   return around(clamp(estimate), clamp(estimate - margin), clamp(estimate + margin));
 }
