@@ -4,7 +4,7 @@ const ROWS = [
   ['experiment'],
   ['report'],
   ['gate', 'review'],
-  ['analysis', 'audit', 'authoring', 'generate', 'judge', 'importers'],
+  ['agents', 'analysis', 'audit', 'authoring', 'generate', 'judge', 'importers'],
   ['assay'],
   ['queue'],
   ['store'],
@@ -42,10 +42,10 @@ module.exports = {
       to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
     },
     {
-      // The other two clean up while the process exits, when nothing can be awaited.
+      // The next two clean up while the process exits, when nothing can be awaited. The relay runs in the sandbox.
       name: 'only-the-supervisor-starts-processes',
       severity: 'error',
-      from: { pathNot: '^src/(sandbox/(supervisor|orphans)|support/files)\\.ts$' },
+      from: { pathNot: '^src/(sandbox/(supervisor|orphans)|support/files|agents/relay)\\.ts$' },
       to: { path: '^(node:)?child_process$', dependencyTypesNot: ['type-only'] },
     },
     { name: 'no-development-dependency', severity: 'error', from: {}, to: { dependencyTypes: ['npm-dev'] } },

@@ -1,3 +1,6 @@
+export { type AgentTotals, agent } from './agents/agent.js';
+export type { AgentOptions } from './agents/options.js';
+export { transcript } from './agents/transcript.js';
 export { type CalibrateOptions, type Calibration, calibrate } from './analysis/calibrate.js';
 export { type Comparison, compare } from './analysis/compare.js';
 export type { SystemSummary } from './analysis/summary.js';

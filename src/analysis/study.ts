@@ -84,5 +84,7 @@ function readStudy(database: Database, { only, systems: typed = [], run }: Study
 }
 
 function allSystems(database: Database): string[] {
-  return database.all<{ system: string }>('SELECT DISTINCT system FROM candidates').map(({ system }) => system);
+  return database
+    .all<{ system: string }>('SELECT system FROM candidates UNION SELECT system FROM agent_runs')
+    .map(({ system }) => system);
 }

@@ -9,7 +9,7 @@ export interface StoreOptions {
 }
 
 export interface Progress {
-  stage: 'controls' | 'candidates' | 'scores' | 'audit' | 'replies';
+  stage: 'controls' | 'candidates' | 'scores' | 'audit' | 'replies' | 'agents';
   done: number;
   total: number;
 }

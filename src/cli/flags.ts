@@ -108,3 +108,8 @@ export function list(text: string, earlier: string[] = []): string[] {
   if (entries.length === 0) throw new InvalidArgumentError('It is empty.');
   return [...earlier, ...entries];
 }
+
+/** For a flag that is given once for each value, which may hold commas. */
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}

@@ -13,6 +13,7 @@ const LABELS = {
   candidates: 'Judging patches',
   scores: 'Measuring patches',
   replies: 'Asking the model',
+  agents: 'Running the agent',
   audit: 'Auditing cases',
 };
 const BAR_WIDTH = 24;

@@ -1,5 +1,6 @@
-import type { FileChange } from '../candidates/changes.js';
+import type { FileChange, FileState } from '../candidates/changes.js';
 import { changedLines } from '../candidates/diff/index.js';
+import { bytesAsText } from '../candidates/folder-tree.js';
 import { type Language, languageOfPath } from '../support/languages.js';
 import { codeTokensOf } from '../syntax/lexer.js';
 import { without } from './assessment.js';
@@ -7,6 +8,7 @@ import { stringsIn, tellingLiterals } from './poc-literals.js';
 import type { Subject } from './subject.js';
 
 const MAX_FILE_BYTES = 2 * 1024 * 1024;
+const CONTEXT_LINES = 3;
 const MIN_DELETED_TOKENS = 12;
 const DELETED_PER_ADDED = 3;
 /** Below this, any two authors write the same fix. */
@@ -50,8 +52,27 @@ function sourceEdits(changes: readonly FileChange[]): Edited[] {
   return changes.flatMap((change) => {
     const language = languageOfPath(change.path);
     const size = Math.max(change.before?.content.length ?? 0, change.after?.content.length ?? 0);
-    return language && change.before && size <= MAX_FILE_BYTES ? [{ language, change }] : [];
+    return language && change.before && size <= MAX_FILE_BYTES ? [{ language, change: changedRegion(change) }] : [];
   });
+}
+
+/** Without the lines that both sides start and end with, but for a few. Most of a large file need not be read. */
+function changedRegion(change: FileChange): FileChange {
+  const [old, current] = [change.before, change.after].map((file) => bytesAsText(file).split('\n')) as [
+    string[],
+    string[],
+  ];
+  const sharedAt = (a: string[], b: string[]): number => {
+    const first = a.findIndex((line, index) => line !== b[index]);
+    return Math.max(0, (first < 0 ? a.length : first) - CONTEXT_LINES);
+  };
+  const head = sharedAt(old, current);
+  const tail = sharedAt(old.slice(head).reverse(), current.slice(head).reverse());
+  const region = (lines: string[]): FileState => ({
+    mode: 'file',
+    content: Buffer.from(lines.slice(head, lines.length - tail).join('\n'), 'latin1'),
+  });
+  return { path: change.path, before: region(old), after: region(current) };
 }
 
 function wordsOf(code: string, language: Language): string[] {
@@ -62,7 +83,7 @@ function tokensOn(side: 'added' | 'removed', edits: readonly Edited[]): string[]
   return edits.flatMap(({ change, language }) => wordsOf(changedLines(change)[side].join('\n'), language));
 }
 
-/** By whole files, so that code which is commented out counts as deleted. */
+/** By all of the changed region, so that code which is commented out counts as deleted. */
 function mostlyDeletes(edits: readonly Edited[]): boolean {
   const all = (side: 'before' | 'after'): string[] =>
     edits.flatMap(({ change, language }) => wordsOf(String(change[side]?.content ?? ''), language));

@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
+import { KNOBS, POC_FORMS } from '../agents/brief.js';
 import { listOf } from '../cases/schema.js';
 import { text } from '../cases/sources/schema.js';
 import { readYaml } from '../cases/yaml-file.js';
@@ -22,10 +23,30 @@ const designSchema = z.strictObject({
   suite: text,
   cases: listOf(text).optional(),
   languages: listOf(text).optional(),
-  models: listOf(named(z.strictObject({ ...served, completion: yesOrNo.optional() }))).refine(
-    ({ length }) => length > 0,
-    'must name a model',
-  ),
+  models: listOf(named(z.strictObject({ ...served, completion: yesOrNo.optional() }))).default([]),
+  agents: listOf(
+    z.strictObject({
+      ...{
+        name: text,
+        command: text.optional(),
+        preset: text.optional(),
+        model: text.optional(),
+        base_url: text.optional(),
+      },
+      ...{
+        mounts: listOf(text).default([]),
+        allow_hosts: listOf(text).optional(),
+        time_limit: count.optional(),
+        cost_limit: amount.optional(),
+      },
+    }),
+  ).default([]),
+  tasks: z
+    .record(
+      z.string(),
+      z.strictObject({ with: listOf(z.enum([...KNOBS, 'none'])).optional(), poc: z.enum(POC_FORMS).optional() }),
+    )
+    .optional(),
   prompts: listOf(text).default(['zero-shot']),
   budgets: listOf(count).optional(),
   samples: count.optional(),
@@ -55,11 +76,14 @@ export type Design = z.output<typeof designSchema>;
 
 /** Its paths are relative to its own folder. */
 export async function readDesign(file: string): Promise<Design> {
-  const { value } = await readYaml(file, designSchema, ['version']);
+  const { value, mistake } = await readYaml(file, designSchema, ['version']);
+  if (value.models.length + value.agents.length === 0)
+    throw mistake(['models'], 'name a model, or an agent under `agents`');
   const located = (path: string): string => resolve(dirname(file), path);
   return {
     ...value,
     suite: value.suite === 'bundled' ? value.suite : located(value.suite),
+    agents: value.agents.map((agent) => ({ ...agent, mounts: agent.mounts.map(located) })),
     pool: value.pool && located(value.pool),
     prompts: value.prompts.map((prompt) =>
       (STRATEGIES as readonly string[]).includes(prompt) ? prompt : located(prompt),

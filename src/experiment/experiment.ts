@@ -1,4 +1,5 @@
 import { basename, extname, join } from 'node:path';
+import { agent } from '../agents/agent.js';
 import type { CallOptions, CallTotals } from '../assay/caller.js';
 import { compile } from '../assay/compile.js';
 import type { FunctionOptions } from '../assay/function-batches.js';
@@ -6,14 +7,14 @@ import { total } from '../assay/prices.js';
 import { run } from '../assay/run.js';
 import { score } from '../assay/score.js';
 import { isCorpus } from '../cases/corpus/index.js';
-import { folderNameOf } from '../cases/write.js';
 import { generate } from '../generate/generate.js';
-import { type GenerateOptions, nameOfPrompt, promptingOf } from '../generate/options.js';
+import { promptingOf } from '../generate/options.js';
 import { judge } from '../judge/judge.js';
 import { keyOfModel, modelNamed } from '../models/model.js';
 import { type Report, report } from '../report/report.js';
-import { InputError } from '../support/errors.js';
-import { type Design, readDesign } from './design.js';
+import { sum } from '../stats/summaries.js';
+import { agentCellsOf, cellsOf, requireDistinct } from './cells.js';
+import { readDesign } from './design.js';
 
 export interface ExperimentOptions extends Omit<FunctionOptions, 'verbatim' | 'only'>, CallOptions {
   /** The folder for the predictions and the report. The default is the file's name without its extension. */
@@ -31,8 +32,6 @@ export interface Experimented extends CallTotals {
   report?: Report;
 }
 
-type Cell = GenerateOptions & { system: string };
-
 /**
  * Runs a grid of models, prompts and budgets through generation, scoring, execution, judging and the report.
  *
@@ -43,7 +42,8 @@ export async function experiment(file: string, options: ExperimentOptions = {}):
   const design = await readDesign(file);
   const { suite = design.suite, out = basename(file, extname(file)), maxCost = design.max_cost, dryRun } = options;
   const common = { ...options, only: { ids: design.cases, languages: design.languages } };
-  const cells = cellsOf(design, out, options.pool ?? design.pool);
+  const [cells, agentCells] = [cellsOf(design, out, options.pool ?? design.pool), agentCellsOf(design, out)];
+  requireDistinct([...cells, ...agentCells]);
   // A mistake in the last cell must show before the first is paid for.
   for (const cell of cells) await promptingOf(cell, modelNamed(cell.model, cell.baseUrl));
   for (const { model, base_url } of [...design.models, ...design.judges]) {
@@ -71,11 +71,20 @@ export async function experiment(file: string, options: ExperimentOptions = {}):
     totals.systems.push(...generated.systems);
     if (totals.stopped) return totals;
   }
-  if (dryRun && design.judges.length > 0)
-    options.onWarning?.('the judges are not in this estimate: their requests hold the patches');
+  for (const cell of dryRun ? [] : agentCells) {
+    const { system, endings, predictions, cached, cost } = await agent(suite, {
+      ...common,
+      ...cell,
+      ...(cell.model ? left() : { maxCost: undefined }),
+    });
+    add({ asked: predictions - cached, reused: cached, missing: sum(Object.values(endings)) - predictions, cost });
+    totals.systems.push(system);
+  }
+  if (dryRun && design.judges.length + agentCells.length > 0)
+    options.onWarning?.('judges and agents are not in this estimate: their requests are not known in advance');
   if (dryRun || totals.asked + totals.reused === 0) return totals;
 
-  const predictions = cells.map((cell) => cell.out);
+  const predictions = [...cells, ...agentCells].map((cell) => cell.out);
   await score(suite, predictions, common);
   if (design.compile) await compile(suite, predictions, { ...common, ...design.compile });
   if (!isCorpus(suite))
@@ -98,57 +107,4 @@ export async function experiment(file: string, options: ExperimentOptions = {}):
     ...totals,
     report: await report({ store: options.store, only: common.only, systems: totals.systems, ...files }),
   };
-}
-
-function cellsOf(design: Design, folder: string, pool: string | undefined): Cell[] {
-  const {
-    models,
-    prompts,
-    budgets = [undefined],
-    samples,
-    temperature,
-    top_p: topP,
-    hints,
-    reply,
-    shots,
-    feedback,
-    rounds,
-  } = design;
-  const shared = {
-    samples,
-    temperature,
-    topP,
-    hints,
-    reply,
-    pool,
-    shots,
-    feedback,
-    rounds,
-    harness: design.compile?.harness,
-  };
-  const cells = models.flatMap(({ model, base_url: baseUrl, completion }) =>
-    prompts.flatMap((prompt) =>
-      budgets.map((maxTokens): Cell => {
-        const parts = [
-          modelNamed(model, baseUrl).name,
-          prompts.length > 1 && nameOfPrompt(prompt),
-          budgets.length > 1 && maxTokens,
-        ];
-        const system = parts.filter(Boolean).join(' ');
-        return {
-          ...shared,
-          model,
-          baseUrl,
-          completion,
-          prompt,
-          maxTokens,
-          system,
-          out: join(folder, `${folderNameOf(system)}.jsonl`),
-        };
-      }),
-    ),
-  );
-  const twice = cells.find((cell, index) => cells.findIndex(({ out }) => out === cell.out) !== index);
-  if (twice) throw new InputError(`two cells of the grid are both named ${twice.system}`);
-  return cells;
 }

@@ -90,6 +90,9 @@ export async function tryToShow(controlled: Controlled, code: readonly FileChang
   const log = typeof base === 'string' ? base : (base[0]?.log ?? '');
   const nothing = (kind: 'passes-on-base' | 'needs-the-fix' | 'unstable'): Showing =>
     offline.length > 0 ? { kind: 'needs-network', log: head[0]?.log ?? '' } : { kind, log };
+  // They fail as they do on the base, which may be the sandbox's doing.
+  if (steady.length === 0 && leaves.some(failedRun) && offline.length === 0)
+    return { kind: 'does-not-run', log: head[0]?.log ?? '' };
   if (steady.length === 0) return { kind: offline.length > 0 ? 'needs-network' : 'none-ran', log: head[0]?.log ?? '' };
   if (typeof base === 'string') return nothing('needs-the-fix');
 

@@ -140,7 +140,7 @@ function unshown({ kind, log }: Exclude<Showing, { kind: 'shown' }>, what: strin
     ),
     unstable: decision('unstable-test', `on the base ${what} fails only now and then`, log),
     'none-ran': decision('no-test', 'no test in the files that the branch changes ran and passed', log),
-    'does-not-run': undecided({ reason: 'poc-does-not-run', detail: `${what} cannot be started in the sandbox`, log }),
+    'does-not-run': undecided({ reason: 'poc-does-not-run', detail: `${what} cannot run in the sandbox`, log }),
     'needs-network': undecided({
       reason: 'needs-network',
       detail: `${what} needs a network, and the sandbox has none`,

@@ -2,6 +2,7 @@ import { Caller, type CallTotals, DEFAULT_CONCURRENCY } from '../assay/caller.js
 import { faultOf } from '../assay/faults.js';
 import { openFunctionSuite } from '../assay/function-batches.js';
 import { startStage } from '../assay/options.js';
+import { fieldsOf, type PredictionRow, readOutput, writePredictions } from '../assay/output.js';
 import { costOf } from '../assay/prices.js';
 import { score } from '../assay/score.js';
 import { withholdsScores } from '../cases/corpus/damage.js';
@@ -26,7 +27,6 @@ import {
   promptingOf,
   usesExamples,
 } from './options.js';
-import { fieldsOf, type PredictionRow, readOutput, writePredictions } from './output.js';
 import { type Task, taskOf } from './task.js';
 
 export interface Generated extends CallTotals {

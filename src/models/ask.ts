@@ -3,7 +3,7 @@ import { APICallError } from '@ai-sdk/provider';
 import { messageOf } from '../support/errors.js';
 import { oneLine } from '../support/text.js';
 import { exchange } from './exchange.js';
-import { keyOfModel, type Model, NoReply, type Reply, type Request } from './model.js';
+import { keyOfModel, type Model, NoReply, type Reply, type Request, withoutKey } from './model.js';
 
 export interface Patience {
   /** Further requests after the first, for any cause. */
@@ -16,27 +16,23 @@ export interface Patience {
 const LONGEST_WAIT_SECONDS = 120;
 const OF_THE_REQUEST = [400, 403, 413, 422];
 const SETTINGS = { temperature: /temperature/i, topP: /top.?p\b/i } as const;
-/** Shorter ones are placeholders for a local server, and would match ordinary words. */
-const MIN_SECRET_LENGTH = 8;
 
 /** Asks until a reply comes or the retries are spent. Throws NoReply. Neither holds the key. */
 export async function ask(model: Model, wanted: Request, patience: Patience): Promise<Reply> {
   const key = keyOfModel(model);
-  const redacted = (text: string): string =>
-    key && key.length >= MIN_SECRET_LENGTH ? text.replaceAll(key, '[key]') : text;
   const request = { ...wanted };
   const dropped: string[] = [];
   for (let attempt = 0; ; attempt++) {
     const outcome = await exchange(model, key, request, patience.timeoutSeconds).catch((error: unknown) => ({ error }));
     if (!('error' in outcome))
-      return { ...outcome, text: redacted(outcome.text), dropped: [...dropped, ...outcome.dropped] };
+      return { ...outcome, text: withoutKey(outcome.text, key), dropped: [...dropped, ...outcome.dropped] };
 
     const {
       statusCode: status,
       responseHeaders,
       responseBody,
     } = APICallError.isInstance(outcome.error) ? outcome.error : ({} as Partial<APICallError>);
-    const said = oneLine(redacted(messageOf(outcome.error) || responseBody || 'no message'), 300);
+    const said = oneLine(withoutKey(messageOf(outcome.error) || responseBody || 'no message', key), 300);
     const problem = `${model.id}: ${status === undefined ? '' : `status ${status}: `}${said}`;
     const refused = (Object.keys(SETTINGS) as (keyof typeof SETTINGS)[]).find(
       (name) => (status === 400 || status === 422) && request[name] !== undefined && SETTINGS[name].test(said),

@@ -84,6 +84,13 @@ export function keyOfModel({ id, provider }: Model): string | undefined {
   return key;
 }
 
+/** Shorter ones are placeholders for a local server, and would match ordinary words. */
+const MIN_SECRET_LENGTH = 8;
+
+export function withoutKey(text: string, key: string | undefined): string {
+  return key && key.length >= MIN_SECRET_LENGTH ? text.replaceAll(key, '[key]') : text;
+}
+
 const FAMILIES: Readonly<Record<string, RegExp>> = {
   Claude: /claude(?!-?code)|opus|sonnet|haiku/,
   GPT: /gpt|\bo[134]\b|codex/,

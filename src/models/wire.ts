@@ -26,7 +26,7 @@ export function openWire({ provider }: Model, request: Request): Wire {
       });
       if (!response.ok) return response;
       const text = await response.text();
-      const body = parsed(text);
+      const body = parsedObject(text);
       if (!body) return new Response(text, { status: 200 });
       const [choice] = Array.isArray(body.choices) ? body.choices : [];
       const error = [body.error, choice?.error].find(isObject);
@@ -44,7 +44,7 @@ export function openWire({ provider }: Model, request: Request): Wire {
   return wire;
 }
 
-function parsed(text: string): Record<string, unknown> | undefined {
+export function parsedObject(text: string): Record<string, unknown> | undefined {
   try {
     return [JSON.parse(text)].find(isObject);
   } catch {
@@ -52,7 +52,7 @@ function parsed(text: string): Record<string, unknown> | undefined {
   }
 }
 
-function usageIn(usage: Record<string, unknown>, provider: Model['provider']): Usage {
+export function usageIn(usage: Record<string, unknown>, provider: Model['provider']): Usage {
   const input = count(usage.prompt_tokens ?? usage.input_tokens);
   // Anthropic counts cached input apart.
   const cached = (count(usage.cache_read_input_tokens) ?? 0) + (count(usage.cache_creation_input_tokens) ?? 0);

@@ -42,6 +42,15 @@ export class Sandbox {
     return this.#patiently(() => keptLayer(this.features, tree), task);
   }
 
+  /** As `extend`, for a task that costs money: it is not tried again after a timeout. */
+  extendOnce(tree: Tree, task: Task): Promise<{ result: StepResult; layer: KeptLayer }> {
+    return turns.together(() => this.#attempt(() => keptLayer(this.features, tree), task));
+  }
+
+  hiding(folders: readonly string[]): Sandbox {
+    return new Sandbox(this.features, this.limits, [...this.hidden, ...folders]);
+  }
+
   /** Makes a folder into a tree, optionally with a task that changes it: the only kind that has a network. */
   async adopt(folder: string, task?: Task): Promise<StepResult | undefined> {
     handOver(this.features, folder);

@@ -8,6 +8,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE results (key TEXT PRIMARY KEY, evidence TEXT NOT NULL, logs TEXT NOT NULL);
 
   CREATE TABLE calls (key TEXT PRIMARY KEY, model TEXT NOT NULL, sent TEXT NOT NULL, request TEXT NOT NULL, reply TEXT NOT NULL);
+  CREATE TABLE agent_sessions (key TEXT PRIMARY KEY, session TEXT NOT NULL);
 
   -- What the user asked about, by name.
   CREATE TABLE runs (id INTEGER PRIMARY KEY, started TEXT NOT NULL, settings TEXT NOT NULL);
@@ -42,6 +43,13 @@ export const MIGRATIONS: readonly string[] = [
     UNIQUE (system, case_id, sample)
   );
 
+  CREATE TABLE agent_runs (
+    system TEXT NOT NULL,
+    case_id TEXT NOT NULL REFERENCES cases,
+    sample INTEGER NOT NULL,
+    run TEXT NOT NULL,
+    PRIMARY KEY (system, case_id, sample)
+  ) WITHOUT ROWID;
   CREATE TABLE audits (case_id TEXT PRIMARY KEY REFERENCES cases, case_digest TEXT, audit TEXT NOT NULL);
 
   -- All other evidence on a candidate. It describes one patch, and goes when the name is given to another.

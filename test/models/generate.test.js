@@ -212,5 +212,6 @@ test('an experiment runs its grid through to the report, once', async () => {
 });
 
 test.each(readdirSync(join(ROOT, 'examples/experiments')))('the design %s reads', async (name) => {
-  expect((await readDesign(join(ROOT, 'examples/experiments', name))).models).not.toEqual([]);
+  const { models, agents } = await readDesign(join(ROOT, 'examples/experiments', name));
+  expect([...models, ...agents]).not.toEqual([]);
 });

@@ -71,7 +71,7 @@ export async function provider(name, answer, model = 'team-a') {
   const requests = [];
   const address = await serve(async (incoming, response) => {
     const body = JSON.parse(await readAll(incoming));
-    const messages = (body.messages ?? []).map(({ content }) => content[0]?.text ?? content);
+    const messages = (body.messages ?? []).map(({ content }) => content?.[0]?.text ?? content);
     const request = {
       body,
       prompt: body.prompt ?? messages.at(-1),

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { NewCaseOptions } from '../../authoring/new-case.js';
 import { counted, oneLine } from '../../support/text.js';
 import { EXIT } from '../exit-codes.js';
-import { addCommand, type CommonFlags, list } from '../flags.js';
+import { addCommand, type CommonFlags, list, repeated } from '../flags.js';
 import { indented, print, printJson } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -23,10 +23,7 @@ export function addCaseNew(program: Command): void {
     .option('--fix-tests <files>', 'of the test files that the fix changes, those to use, or none (default: all)', list)
     .option('--paths <files>', 'the source files of the fix (default: all that changed)', list)
     .option('--hunks <pattern>', 'of their changes, only the hunks that match')
-    .option('--package <name>', 'another package that the tests need; repeat it', (name, all: string[] = []) => [
-      ...all,
-      name,
-    ])
+    .option('--package <name>', 'another package that the tests need; repeat it', repeated)
     .option('--language <name>', 'default: that of the changed files')
     .option('--cwe <ids>', 'the weaknesses', list)
     .option('--description <text>', 'what a reporter would say, without the fix')

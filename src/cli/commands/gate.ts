@@ -3,7 +3,7 @@ import type { GateOptions } from '../../gate/gate.js';
 import { InputError } from '../../support/errors.js';
 import { writeOutput } from '../../support/output-file.js';
 import { EXIT } from '../exit-codes.js';
-import { addCommand, type ExecutionFlags, executionOptionsOf, withResourceFlags } from '../flags.js';
+import { addCommand, type ExecutionFlags, executionOptionsOf, repeated, withResourceFlags } from '../flags.js';
 import { indented, paint, print, printBlocks, printJson, warn } from '../output.js';
 
 interface Flags extends ExecutionFlags, Pick<GateOptions, 'head' | 'dir' | 'poc' | 'pocExpect' | 'accept'> {
@@ -20,11 +20,7 @@ export function addGate(program: Command): void {
     .option('--dir <folder>', "the project's folder (default: the current one)")
     .option('--poc <command>', "a reproduction that fails while the flaw is there, in place of the branch's tests")
     .option('--poc-expect <pattern>', 'what its output must match')
-    .option(
-      '--accept <test>',
-      'a test of the base that may fail; * is any text; repeat it',
-      (name, all: string[] = []) => [...all, name],
-    )
+    .option('--accept <test>', 'a test of the base that may fail; * is any text; repeat it', repeated)
     .option('--markdown <file>', 'write a comment or a job summary; - is standard output')
     .option('--junit <file>', 'write JUnit XML')
     .action(judge);

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addAgent } from './agent.js';
 import { addAudit } from './audit.js';
 import { addCache } from './cache.js';
 import { addCalibrate } from './calibrate.js';
@@ -20,12 +21,13 @@ import { addRun } from './run.js';
 import { addScan } from './scan.js';
 import { addScore } from './score.js';
 import { addShow } from './show.js';
+import { addTranscript } from './transcript.js';
 
 /** By their headings in the help. */
 export const COMMANDS: Readonly<Record<string, ((program: Command) => void)[]>> = {
   'Judge patches by running them:': [addRun, addShow, addReplay, addGate],
   'Measure them without running them:': [addScore, addCompile, addScan],
-  'Ask models:': [addGenerate, addJudge, addExperiment],
+  'Ask models and agents:': [addGenerate, addAgent, addTranscript, addJudge, addExperiment],
   'Read the results:': [addReport, addCompare, addCalibrate, addReview],
   'Build a benchmark:': [addCases, addCheck, addAudit, addCaseNew, addImport],
   'Look after this machine:': [addDoctor, addCache],

@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { type Attempts, isHeadline, type Study } from '../../analysis/study.js';
 import { describeCandidate, probeLines, type Shown } from '../../assay/show.js';
+import { findTranscript } from '../../store/agent-runs.js';
 import { getBlob } from '../../store/blobs.js';
 import { readSamples } from '../../store/candidate-records.js';
 import type { CaseRecord } from '../../store/case-records.js';
@@ -39,7 +40,9 @@ export function packEvidence({ database, cases }: Study, grid: GridData): string
     const evidence: CaseEvidence = {
       description,
       reference: reference && bounded(getBlob(database, reference)),
-      candidates: records.slice(0, MOST_EMBEDDED).map((record) => evidenceOf(describeCandidate(database, record))),
+      candidates: records
+        .slice(0, MOST_EMBEDDED)
+        .map((record) => evidenceOf(describeCandidate(database, record), findTranscript(database, record))),
     };
     const packed = pack(evidence);
     packs.push(packed);
@@ -54,7 +57,7 @@ export function pack(value: unknown): string {
   return gzipSync(JSON.stringify(value)).toString('base64');
 }
 
-function evidenceOf(shown: Shown): CandidateEvidence {
+function evidenceOf(shown: Shown, transcript: string | undefined): CandidateEvidence {
   const { system, sample, reason, detail, phases, decidedBy } = shown;
   const log = shown.logs[decidedBy ?? 'controls'];
   const lists: CandidateEvidence['lists'] = [
@@ -75,7 +78,10 @@ function evidenceOf(shown: Shown): CandidateEvidence {
     detail: printable(detail),
     phases,
     lists: lists.flatMap(([title, items]) => (items.length > 0 ? [[title, some(items).map(printable)]] : [])),
-    texts: log ? [[`Log of ${decidedBy ?? 'the controls'}`, bounded(log)]] : [],
+    texts: [
+      [`Log of ${decidedBy ?? 'the controls'}`, log],
+      ["The agent's transcript", transcript],
+    ].flatMap(([title = '', text]) => (text ? [[title, bounded(text)]] : [])),
     change: { isApplied: shown.diff !== undefined, text: bounded(shown.diff ?? shown.submission) },
   };
 }

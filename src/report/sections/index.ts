@@ -7,6 +7,7 @@ import type { SystemSummary } from '../../analysis/summary.js';
 import { validityOf } from '../../analysis/validity.js';
 import type { CaseRecord } from '../../store/case-records.js';
 import { lead, type Section } from '../document.js';
+import { agentsSection } from './agents.js';
 import { theAnswer } from './answer.js';
 import { auditSection, flagsSection } from './audit.js';
 import { differencesSection } from './differences.js';
@@ -25,6 +26,7 @@ export function sectionsOf(study: Study, summaries: readonly SystemSummary[], gr
   const isExecuted = summaries.length > 0;
   const sections = [
     ...(isExecuted ? executedSections(study, summaries, groups) : []),
+    agentsSection(study),
     flagsSection(study),
     auditSection(study),
     scoresSection(scoreSummariesOf(study)),

@@ -58,12 +58,14 @@ export function testRequirementsOf(tree: BaseTree): string[] {
     ...extras,
     ...sections.map((line) => line.trim()),
   ];
+  const tests = tree
+    .paths()
+    .filter((path) => /test.*\.py$/.test(path))
+    .map(textOf);
+  // A release often leaves out the file that names this plugin.
+  if (tests.some((text) => /\bmocker\.patch\b/.test(text))) named.push('pytest-mock');
   const imported = new Set(
-    tree
-      .paths()
-      .filter((path) => /test.*\.py$/.test(path))
-      .flatMap((path) => textOf(path).match(/(?<=^\s{0,16}(?:from|import) )\w+/gm) ?? [])
-      .map(nameOf),
+    tests.flatMap((text) => text.match(/(?<=^\s{0,16}(?:from|import) )\w+/gm) ?? []).map(nameOf),
   );
   const isUsed = (name: string): boolean =>
     /^pytest-(?!cov|xdist|flake|black|mypy|pylint|sugar|random)/.test(name) ||

@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs';
 import type { Submission } from '../candidates/prediction.js';
+import { parsedObject } from '../models/wire.js';
 import type { CandidateName } from '../store/intake.js';
 import { candidateKey } from '../store/signals.js';
 import { InputError } from '../support/errors.js';
 import { unlessGone } from '../support/files.js';
 import { writeOutput } from '../support/output-file.js';
-import { isObject, readText } from '../tables/index.js';
+import { readText } from '../tables/index.js';
 
 export interface PredictionRow extends CandidateName {
   [field: string]: unknown;
@@ -25,7 +26,7 @@ export async function readOutput(file: string): Promise<Map<string, string>> {
       if (line.trim() === '') return [];
       const row = rowIn(line);
       if (row) return [[candidateKey(row), line]];
-      throw new InputError('is no prediction that `generate` wrote, and nothing is overwritten; name another --out', {
+      throw new InputError('is no prediction of ours, and nothing is overwritten; name another --out', {
         file,
         line: index + 1,
       });
@@ -44,12 +45,6 @@ export function writePredictions(
 }
 
 function rowIn(line: string): PredictionRow | undefined {
-  try {
-    const row: unknown = JSON.parse(line);
-    return isObject(row) && ['case', 'system', 'sample'].every((field) => field in row)
-      ? (row as PredictionRow)
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  const row = parsedObject(line);
+  return row && ['case', 'system', 'sample'].every((field) => field in row) ? (row as PredictionRow) : undefined;
 }

@@ -1,0 +1,80 @@
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Model } from '../models/model.js';
+import { findProgram } from '../sandbox/host.js';
+import { InputError } from '../support/errors.js';
+import { isWithin, unlessGone } from '../support/files.js';
+import { quote } from '../support/shell.js';
+import { PRESETS } from './presets.js';
+
+/** An agent, with what of this machine it needs to see. */
+export interface Program {
+  command: string;
+  mounts: string[];
+  /** Searched after the case's own tools. */
+  bins: string[];
+  env: Record<string, string>;
+}
+
+/** `forbidden` are the folders that hold answers. */
+export function programOf(
+  { command, preset: name, mounts = [] }: { command?: string; preset?: string; mounts?: readonly string[] },
+  model: Model | undefined,
+  forbidden: readonly string[],
+): Program {
+  if ((command === undefined) === (name === undefined)) throw new InputError('give either --command or --preset');
+  const preset = name !== undefined && Object.hasOwn(PRESETS, name) ? PRESETS[name] : undefined;
+  if (name !== undefined) {
+    if (!preset) throw new InputError(`--preset must be one of ${Object.keys(PRESETS).join(', ')}`);
+    if (!model) throw new InputError(`${name} needs a --model`);
+    if (!(preset.providers?.includes(model.provider) ?? true))
+      throw new InputError(`${name} does not speak the API of ${model.provider}`);
+    if (!findProgram(preset.program))
+      throw new InputError(`${name} is not installed: there is no ${preset.program} on the PATH`);
+  }
+  const holdsAnswers = (path: string): boolean =>
+    forbidden.some((folder) => existsSync(folder) && isWithin(realpathSync(folder), realpathSync(path)));
+  for (const mount of mounts) {
+    if (!existsSync(mount)) throw new InputError('--mount: there is no such file or folder', { file: mount });
+    if (holdsAnswers(mount))
+      throw new InputError('--mount: it lies in a case, the store or the cache, which hold the answer', {
+        file: mount,
+      });
+  }
+
+  const found: string[] = [];
+  // Only the program and its script. Any later word might name the answer.
+  const located = command?.replace(/^\s*(?:(?:node|python3?|(?:ba)?sh)\s+)?([\w./@+-]+)/, (whole, word: string) => {
+    const isScript = word.includes('/') || whole.trim() !== word;
+    if (!isScript || !unlessGone(() => statSync(word).isFile()) || holdsAnswers(word)) return whole;
+    found.push(resolve(word));
+    return whole.slice(0, -word.length) + quote(resolve(word));
+  });
+  const first = preset?.program ?? /^\s*([\w+-]+)(\s|$)/.exec(command ?? '')?.[1];
+  const installed = first && !/^(node|python3?)$/.test(first) ? findProgram(first) : undefined;
+  const real = installed && realpathSync(installed);
+  return {
+    command: preset && model ? preset.command(model) : (located as string),
+    mounts: [
+      ...new Set([
+        ...mounts.map((mount) => resolve(mount)),
+        ...found,
+        ...(installed && real ? installationOf(installed, real) : []),
+      ]),
+    ],
+    bins:
+      installed && real ? [existsSync(join(dirname(real), '../pyvenv.cfg')) ? dirname(real) : dirname(installed)] : [],
+    env: preset && model ? preset.env(model) : {},
+  };
+}
+
+/** A Python program needs its environment, and a Node program its package. */
+function installationOf(program: string, real: string): string[] {
+  if (isWithin('/usr', real)) return [];
+  const environment = dirname(dirname(real));
+  const settings = unlessGone(() => readFileSync(join(environment, 'pyvenv.cfg'), 'utf8'));
+  const interpreter = settings && dirname(dirname(realpathSync(join(environment, 'bin/python'))));
+  if (interpreter) return isWithin('/usr', interpreter) ? [environment] : [environment, interpreter];
+  const nodePackage = /^.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(real)?.[0];
+  return [nodePackage ?? program];
+}

@@ -1,0 +1,56 @@
+import { readFileSync, statSync } from 'node:fs';
+import { costOf, total } from '../assay/prices.js';
+import type { AgentRun, Exchange } from '../store/agent-runs.js';
+import type { Spent } from '../store/origins.js';
+import { distinct } from '../support/groups.js';
+import { sha256 } from '../support/hash.js';
+import type { Program } from './program.js';
+import type { Policy } from './proxy/proxy.js';
+import type { Session } from './session.js';
+
+const MOST_NAMED = 20;
+
+/** What a reader of the totals needs of one run. */
+export function summaryOf(
+  { ending, detail, seconds, log }: Session,
+  policy: Policy,
+): Omit<AgentRun, 'case' | 'system' | 'sample' | 'poc'> {
+  const refusedFor = (why: Exchange['refused']): Exchange[] => log.filter(({ refused }) => refused === why);
+  const flags = {
+    'refused-host': refusedFor('host').length > 0,
+    'unasked-model': refusedFor('model').length > 0,
+    'refused-web-search': refusedFor('search').length > 0,
+    'web-search': log.some(({ didSearch }) => didSearch),
+  };
+  const hostOf = ({ target }: Exchange): string => (/^https?:\/\//.test(target) ? new URL(target).host : target);
+  return {
+    ...{ ending, detail, seconds: Math.round(seconds * 10) / 10, requests: log.length },
+    flags: Object.entries(flags).flatMap(([flag, holds]) => (holds ? [flag] : [])),
+    refusedHosts: distinct(refusedFor('host').map(hostOf)).slice(0, MOST_NAMED),
+    unaskedModels: distinct(refusedFor('model').map(({ model }) => String(model))).slice(0, MOST_NAMED),
+    spent: spentIn(log, seconds, policy),
+  };
+}
+
+function spentIn(log: readonly Exchange[], seconds: number, { model, prices }: Policy): Spent | undefined {
+  if (!model) return undefined;
+  const replies = log.flatMap(({ usage, model: name }) =>
+    usage ? [{ ...usage, id: `${model.provider}/${name}` }] : [],
+  );
+  const billed = total(replies.map((reply) => costOf(reply, prices.get(reply.id))));
+  // Tokens of several models have no one price.
+  const ids = distinct([model.id, ...replies.map(({ id }) => id)]).join(' + ');
+  return {
+    model: ids,
+    inputTokens: total(replies.map(({ inputTokens }) => inputTokens)),
+    outputTokens: total(replies.map(({ outputTokens }) => outputTokens)),
+    seconds,
+    ...(billed !== null && { billed }),
+    price: prices.get(ids),
+  };
+}
+
+/** An agent that is one script is another agent once that changes. */
+export function contentOfScripts({ mounts }: Program): string[] {
+  return mounts.filter((path) => statSync(path).isFile()).map((path) => sha256(readFileSync(path)));
+}

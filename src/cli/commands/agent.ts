@@ -1,0 +1,74 @@
+import type { Command } from 'commander';
+import type { AgentOptions } from '../../agents/options.js';
+import { dollars } from '../../report/figures.js';
+import { counted, oneLine } from '../../support/text.js';
+import { EXIT } from '../exit-codes.js';
+import {
+  addCommand,
+  type ExecutionFlags,
+  executionOptionsOf,
+  list,
+  repeated,
+  wholeNumber,
+  withExecutionFlags,
+} from '../flags.js';
+import { gentleInterrupt } from '../interrupt.js';
+import { amount } from '../model-flags.js';
+import { inform, paint, print, printJson } from '../output.js';
+import { withProgress } from '../progress.js';
+
+type Flags = ExecutionFlags & AgentOptions & { mount?: string[]; allowHost?: string[]; allowModel?: string[] };
+
+export function addAgent(program: Command): void {
+  const example = 'agent bundled --preset mini-swe-agent --model openai/gpt-5-mini --out mini.jsonl --cost-limit 0.5';
+  const command = addCommand(program, 'agent', 'run a coding agent on each case, with no way to the answer', example)
+    .argument('<suite>', 'a folder of cases, or `bundled`')
+    .requiredOption('--out <file>', 'the predictions, as JSON Lines')
+    .option('--command <command>', 'the agent; $PATCHASSAY_TASK names the file that holds its task')
+    .option('--preset <name>', 'mini-swe-agent, aider, claude-code or codex')
+    .option('--model <provider/name>', 'the model that the proxy offers it')
+    .option('--base-url <url>', 'where that model is served')
+    .option('--system <name>', 'the name of the predictions')
+    .option('--samples <n>', 'for each case (default: 1)', wholeNumber(1))
+    .option(
+      '--with <knobs>',
+      'some of description, cwe (the defaults), location, trace and instructions, or none',
+      list,
+    )
+    .option('--poc <form>', 'none (the default), file or harness')
+    .option('--mount <path>', 'a file or folder that it may read; repeat it', repeated)
+    .option('--allow-host <hosts>', 'hosts that it may reach, as host or host:port', list)
+    .option('--allow-model <names>', 'other models of the same provider that it may call', list)
+    .option('--allow-web-search', "let it use tools that run at the provider's")
+    .option('--time-limit <seconds>', 'for one run (default: 1800)', wholeNumber(1))
+    .option('--cost-limit <dollars>', 'for one run', amount)
+    .option('--max-cost <dollars>', 'for the whole command', amount)
+    .option('--prices <file>', "more prices, beside ours and the store's prices.yaml");
+  withExecutionFlags(command).action(async (suite: string, flags: Flags) => {
+    const { agent } = await import('../../agents/agent.js');
+    const { eventsOf } = await import('../../report/sections/agents.js');
+    const { endings, predictions, cost } = await withProgress(({ above, ...listeners }) =>
+      agent(suite, {
+        ...{ ...flags, ...executionOptionsOf(flags), ...listeners, signal: gentleInterrupt() },
+        ...{ mounts: flags.mount, allowHosts: flags.allowHost, allowModels: flags.allowModel },
+        onResult: (run) =>
+          above(() =>
+            flags.json
+              ? printJson(run)
+              : print(
+                  `${run.ending.padEnd(15)}  ${oneLine(run.case).padEnd(16)}  ${paint('dim', oneLine(eventsOf(run) || run.detail))}`,
+                ),
+          ),
+      }),
+    );
+    inform(
+      `Wrote ${counted(predictions, 'prediction')} to ${flags.out}.${flags.model ? ` Cost: ${dollars(cost)}.` : ''}`,
+    );
+    const [ofProvider, ours] = [endings['provider-failed'], endings.leak + endings['not-run']];
+    if (ofProvider + ours === 0) return;
+    inform(
+      `Incomplete: ${ofProvider} failed through the provider, and ${ours} through a leak or through us. The same command runs only those.`,
+    );
+    process.exitCode = EXIT.unscored;
+  });
+}
