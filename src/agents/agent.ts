@@ -116,7 +116,7 @@ async function prepare(
     env: { ...env, PATH: [env.PATH, ...program.bins].join(':') },
   };
   const brief = await briefFor(controlled, telling);
-  const { leaks, ...quarantined } = await quarantine(controlled.subject, toolchain, program.mounts, brief, secret);
+  const { leaks, ...quarantined } = await quarantine(controlled.subject, toolchain, program, brief, secret);
   if (leaks.length > 0) throw new MachineError('leak', leaks.slice(0, 3).join('; '));
   return { controlled, ...quarantined, toolchain, brief, products: await productsOf(controlled) };
 }

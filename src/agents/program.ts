@@ -11,6 +11,8 @@ import { PRESETS } from './presets.js';
 export interface Program {
   command: string;
   mounts: string[];
+  /** The file that the command starts. It is the agent itself, and no leak whatever it holds. */
+  script: string | undefined;
   /** Searched after the case's own tools. */
   bins: string[];
   env: Record<string, string>;
@@ -62,6 +64,7 @@ export function programOf(
         ...(installed && real ? installationOf(installed, real) : []),
       ]),
     ],
+    script: found[0],
     bins:
       installed && real ? [existsSync(join(dirname(real), '../pyvenv.cfg')) ? dirname(real) : dirname(installed)] : [],
     env: preset && model ? preset.env(model) : {},

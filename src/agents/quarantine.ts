@@ -15,6 +15,7 @@ import { distinct } from '../support/groups.js';
 import { remember } from '../support/memo.js';
 import { quote } from '../support/shell.js';
 import { type Brief, textOf } from './brief.js';
+import type { Program } from './program.js';
 
 /** The lines by which a copy of one secret file is known: enough of those that are new, and one of their neighbours. */
 interface Signature {
@@ -40,7 +41,7 @@ const namesakes = new Map<string, Promise<string[]>>();
 export async function quarantine(
   subject: Subject,
   toolchain: Toolchain,
-  mounts: readonly string[],
+  { mounts, script }: Program,
   brief: Brief,
   secret: readonly string[],
 ): Promise<Quarantine> {
@@ -75,7 +76,7 @@ export async function quarantine(
     throw new MachineError('scan-failed', `the scan for leaks failed: ${exceeded ?? `exit status ${status}`}`);
   const found = stdout
     .split('\0')
-    .filter(Boolean)
+    .filter((path) => path !== '' && path !== script)
     .flatMap((path) => {
       if ([...secret, ...histories].some((folder) => path.startsWith(`${folder}/`))) return [`${path} can be read`];
       const what = secretAt(
