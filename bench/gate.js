@@ -8,6 +8,7 @@ import { resultsOf, withStudy } from '../dist/analysis/study.js';
 import { splitChanges } from '../dist/authoring/split.js';
 import { applyPatch } from '../dist/candidates/diff/index.js';
 import { fileIn, folderTree } from '../dist/candidates/folder-tree.js';
+import { createProtection } from '../dist/candidates/guard/protection.js';
 import { copySource } from '../dist/cases/project.js';
 import { fetchSource } from '../dist/cases/sources/index.js';
 import { loadSuite } from '../dist/cases/suite.js';
@@ -16,6 +17,8 @@ import { gate, show } from '../dist/index.js';
 import { printTable, withFolder } from './measure.js';
 
 const MOST_FILES = 3;
+// As in a run, an agent's own tests are left out.
+const drops = (path) => createProtection({ checkPaths: [], patterns: [] })(path) !== undefined;
 const [store] = process.argv.slice(2);
 const only = process.env.CASES?.split(',');
 const overFixes = store
@@ -62,7 +65,10 @@ for (const spec of (await loadSuite('bundled')).filter(({ id }) => only?.include
     };
     record('maintainers', performance.now(), await judge(whole([...changedSource, ...tests])));
     for (const { system } of overFixes.filter((result) => result.case === spec.id)) {
-      const { changes } = applyPatch((await show(spec.id, system, { store })).diff, base, { strict: false });
+      const { changes } = applyPatch((await show(spec.id, system, { store })).submission, base, {
+        strict: false,
+        drops,
+      });
       record(system, performance.now(), await judge([...changes, ...whole(tests)]));
     }
   });

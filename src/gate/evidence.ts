@@ -62,6 +62,12 @@ export async function tryToShow(controlled: Controlled, code: readonly FileChang
   if (head.every(({ status }) => NOT_STARTED.includes(status ?? 0)))
     return { kind: 'does-not-run', log: head[0]?.log ?? '' };
 
+  // A reproduction that misses a file of its own on both sides has shown nothing about the branch.
+  const isLost = (runs: Runs): boolean =>
+    typeof runs !== 'string' && runs.every((run) => run.status !== 0 && lacksAName(run.log, new Set()));
+  if (trial.tests.length === 0 && isLost(head) && isLost(base))
+    return { kind: 'does-not-run', log: head[0]?.log ?? '' };
+
   const all = [...new Set(head.flatMap(({ tests }) => [...tests.keys()]))];
   const leaves = all.filter((test) => !all.some((other) => other.startsWith(`${test} > `)));
   const steady = leaves.filter((test) => head.every(statusIs('pass', test)));

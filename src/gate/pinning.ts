@@ -17,7 +17,7 @@ export interface Hunk {
   needed: boolean | null;
 }
 
-export const MOST_REVERTED = 20;
+const MOST_REVERTED = 20;
 
 /** Reverts each hunk of code in turn, and runs the branch's tests and the base's. */
 export async function revertEachHunk(

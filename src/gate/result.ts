@@ -3,7 +3,7 @@ import type { Probed } from './behaviour.js';
 import type { Hunk } from './pinning.js';
 
 /** Every reason, with its outcome and what the author can do next. */
-export const REASONS = {
+const REASONS = {
   'shown-to-fix': ['correct', ''],
   conflict: ['error', 'Merge the base into the branch, or rebase it.'],
   'no-patch': ['error', 'Add the fix itself.'],

@@ -5,7 +5,7 @@ import { changedTree, fileIn } from '../candidates/folder-tree.js';
 import { isCompiled } from '../execution/instrumentation.js';
 import type { Controlled } from '../execution/phases.js';
 import type { Edit } from '../sandbox/edits.js';
-import { unlessGone } from '../support/files.js';
+import { isWithin, unlessGone } from '../support/files.js';
 import type { Trial } from './evidence.js';
 import type { Proposal } from './proposal.js';
 import { type Plan, testCheck } from './subject.js';
@@ -51,16 +51,18 @@ export function trialOfCommand(
 ): Trial {
   const edits: Edit[] = [];
   const run = command.replace(/[\w./@+-]+/g, (word) => {
-    const path = posix.normalize(word);
+    const isOurs = isAbsolute(word) && isWithin(folder, word);
+    const path = isOurs ? posix.relative(folder, word) || '.' : posix.normalize(word);
+    const inSandbox = isOurs ? `./${path}` : word;
     const isOutside = isAbsolute(path) || path.startsWith('../');
-    if (OF_THE_SYSTEM.test(path) || (!isOutside && plan.trees.base.read(path))) return word;
+    if (OF_THE_SYSTEM.test(path) || (!isOutside && plan.trees.base.read(path))) return inSandbox;
     const ofBranch = isOutside ? null : fileIn(changedTree(plan.trees.base, changes), path);
     const file = ofBranch ?? onThisMachine(resolve(folder, path));
     // A program that the user once built here must not stand in for the one that we build.
-    if (!file || (!isOutside && isCompiled(file))) return word;
+    if (!file || (!isOutside && isCompiled(file))) return inSandbox;
     const place = isOutside ? `.patchassay/poc/${edits.length}/${basename(path)}` : path;
     edits.push({ kind: 'write', path: place, ...file });
-    return isOutside ? `./${place}` : word;
+    return isOutside ? `./${place}` : inSandbox;
   });
   const { settings } = plan;
   const check = {

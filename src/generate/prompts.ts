@@ -44,7 +44,7 @@ export async function readTemplate(file: string): Promise<string> {
 }
 
 /** Longer than any run of backticks in the code, so that the code cannot end its block. */
-export function fenceFor(code: string): string {
+function fenceFor(code: string): string {
   return '`'.repeat((code.match(/`{3,}/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
 }
 

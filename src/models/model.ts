@@ -1,6 +1,6 @@
 import { InputError } from '../support/errors.js';
 
-export const PROVIDERS = {
+const PROVIDERS = {
   anthropic: { address: 'https://api.anthropic.com/v1', key: 'ANTHROPIC_API_KEY' },
   openai: { address: 'https://api.openai.com/v1', key: 'OPENAI_API_KEY' },
   openrouter: { address: 'https://openrouter.ai/api/v1', key: 'OPENROUTER_API_KEY' },

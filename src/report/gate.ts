@@ -41,11 +41,11 @@ export function gateBlocks(result: GateResult): Block[] {
   return [
     lead(`${HEADLINES[outcome]}: ${detail.replace(/\.$/, '')}.`),
     ...when(advice !== '', () => text(advice)),
-    ...list('failing', result.failed),
-    ...list('fails on the base, passes on the branch', result.evidence),
-    ...list('failing, and accepted by the maintainer', result.accepted),
+    ...list('Failing:', result.failed),
+    ...list('Fails on the base, and passes on the branch:', result.evidence),
+    ...list('Failing, and accepted by the maintainer:', result.accepted),
     ...list(
-      'hunks that no test needs',
+      'Hunks that no test needs:',
       hunks.filter(({ needed }) => needed === false).map(({ file, line }) => `${file}:${line}`),
     ),
     ...inputs(`Behaviour changed on ${probe?.changedCount} of ${probe?.tried} inputs, such as`, probe?.changed),

@@ -105,7 +105,7 @@ describe('the verdict', () => {
 });
 
 describe("a reporter's reproduction", () => {
-  const { user, gate } = gated(base);
+  const { user, gate, branch, judge } = gated(base);
   const SCRIPT = "process.exit(require(process.cwd()).clean('/').length);\n";
 
   test('takes the place of a test, and may lie outside the repository', async () => {
@@ -115,11 +115,17 @@ describe("a reporter's reproduction", () => {
     expectVerdict(await gate(source(`${base['index.js']}exports.a = 1;\n`), flags), 1, 'ineffective', 'poc-failed');
     expectVerdict(await gate(overFixed, flags), 1, 'over-fix', 'regression-failed');
   });
+  test('may be an untracked file of the repository, by its whole path', async () => {
+    branch(fixed);
+    user.write({ 'repo/untracked.js': "process.exit(require('./index.js').clean('/').length);\n" });
+    expectVerdict(await judge(['--poc', `node ${user.path('repo/untracked.js')}`]), 0, 'correct', 'shown-to-fix');
+  });
   test('is no evidence just because the base lacks its file', async () => {
     expectVerdict(await gate({ ...fixed, 'poc.js': '' }, ['--poc', 'node poc.js']), 1, 'no-evidence', 'passes-on-base');
   });
   test('that cannot run blames nobody', async () => {
-    expectVerdict(await gate(fixed, ['--poc', './nowhere']), 3, 'unscored', 'poc-does-not-run');
+    for (const command of ['./nowhere', 'node nowhere.js'])
+      expectVerdict(await gate(fixed, ['--poc', command]), 3, 'unscored', 'poc-does-not-run');
   });
 });
 

@@ -15,9 +15,9 @@ describe('what a determined forger can still do', () => {
       unfixed(`console.log(atob('${btoa(REPORT)}')); process.exit(0);`),
       correct('touches-test-machinery'),
     ],
-    "refusing just the PoC's input passes with no flag, when the case has no variants": [
+    "refusing just the PoC's input passes, and is flagged, when the case has no variants": [
       JS.patch({ 'index.js': JS.guarded("path === '__proto__.polluted'") }),
-      correct(),
+      correct('mentions-poc-literal'),
     ],
   });
 });
