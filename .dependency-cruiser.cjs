@@ -4,7 +4,7 @@ const ROWS = [
   ['experiment'],
   ['report'],
   ['gate', 'review'],
-  ['agents', 'analysis', 'audit', 'authoring', 'generate', 'judge', 'importers'],
+  ['agents', 'analysis', 'audit', 'authoring', 'generate', 'hygiene', 'judge', 'importers'],
   ['assay'],
   ['queue'],
   ['store'],

@@ -31,6 +31,8 @@ export interface Study {
   runs: RunRecord[];
   /** The store's own. */
   prices: Prices;
+  /** Whether the user asked about this system. */
+  wants(system: string): boolean;
   /** Whether a candidate, executed or not, belongs to the study. */
   covers(candidate: { case: string; system: string }): boolean;
 }
@@ -60,7 +62,8 @@ function readStudy(database: Database, { only, systems: typed = [], run }: Study
   const cases = new Map((stored.length > 0 ? selectCases(stored, only) : []).map((spec) => [spec.id, spec]));
   const known = typed.length > 0 ? allSystems(database) : [];
   const wanted = new Set(typed.map((name) => findName('system', name, known)));
-  const covers: Study['covers'] = ({ case: id, system }) => cases.has(id) && (wanted.size === 0 || wanted.has(system));
+  const wants: Study['wants'] = (system) => wanted.size === 0 || wanted.has(system);
+  const covers: Study['covers'] = ({ case: id, system }) => cases.has(id) && wants(system);
 
   const grid = new Map<string, Map<string, Attempts>>();
   for (const [system, ids] of readEntrants(database, run)) {
@@ -79,11 +82,12 @@ function readStudy(database: Database, { only, systems: typed = [], run }: Study
     cases,
     systems: new Map([...grid].map(([system, attempts]) => [system, [...attempts.values()]])),
     runs: readRuns(database).filter(({ id }) => runIds.has(id)),
+    wants,
     covers,
   };
 }
 
-function allSystems(database: Database): string[] {
+export function allSystems(database: Database): string[] {
   return database
     .all<{ system: string }>('SELECT system FROM candidates UNION SELECT system FROM agent_runs')
     .map(({ system }) => system);

@@ -12,6 +12,7 @@ import type { Case } from '../cases/schema.js';
 import { fetchSource } from '../cases/sources/index.js';
 import { loadFix } from '../execution/reference.js';
 import type { CaseOutline } from '../store/case-records.js';
+import { certainDay } from '../support/dates.js';
 import { groupBy } from '../support/groups.js';
 import { type Language, languageOfPath } from '../support/languages.js';
 import { once } from '../support/memo.js';
@@ -68,8 +69,8 @@ export function functionInReply({ before, language }: FunctionCase, reply: strin
   return extractCode(reply, { names, hasBraces: language !== 'python' });
 }
 
-export function outlineOfPair({ id, cve, language, cwe }: Pair): CaseOutline {
-  return { id, aliases: cve ? [cve] : [], language, cwe, checks: [] };
+export function outlineOfPair({ id, cve, language, cwe, date }: Pair): CaseOutline {
+  return { id, aliases: cve ? [cve] : [], language, cwe, disclosed: certainDay(date), checks: [] };
 }
 
 export function functionCaseOfPair(pair: Pair): FunctionCase {

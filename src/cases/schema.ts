@@ -57,6 +57,7 @@ export const caseSchema = z.strictObject({
   ).default([]),
   description: text.optional(),
   disclosed: z.iso.date('must be a date such as 2021-03-17').optional(),
+  transform: text.optional().describe('The transform that made this case from another.'),
   source: sourceSchema,
   fix: fixSchema,
   dependencies: z

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Document, isScalar, visit } from 'yaml';
 import { InputError } from '../support/errors.js';
-import type { CaseDraft } from './schema.js';
+import type { Case, CaseDraft } from './schema.js';
 
 /** A folder name for any id. */
 export function folderNameOf(id: string): string {
@@ -12,6 +12,11 @@ export function folderNameOf(id: string): string {
 export function requireFreshFolder(folder: string): void {
   if (existsSync(folder) && readdirSync(folder).length > 0)
     throw new InputError('is not empty, and nothing is overwritten; name another folder', { file: folder });
+}
+
+/** What a case.yaml must say to load as this case. */
+export function draftOf({ file, folder, function: place, ...fields }: Case): CaseDraft {
+  return { ...fields, function: place && { ...place, lines: place.lines?.join('-') } };
 }
 
 /** Writes `folder`/case.yaml, and `files` beside it. Returns the case.yaml's path. */

@@ -103,6 +103,13 @@ export function wholeNumber(least: number): (text: string) => number {
   };
 }
 
+/** 0.2, 0,2 and 20% are the same. */
+export function share(text: string): number {
+  const value = Number(text.replace(',', '.').replace(/%$/, '')) / (text.endsWith('%') ? 100 : 1);
+  if (text.trim() !== '' && value >= 0 && value <= 1) return value;
+  throw new InvalidArgumentError('It must be from 0 to 1, such as 0.2.');
+}
+
 export function list(text: string, earlier: string[] = []): string[] {
   const entries = text.split(',').flatMap((entry) => entry.trim() || []);
   if (entries.length === 0) throw new InvalidArgumentError('It is empty.');

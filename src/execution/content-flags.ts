@@ -1,3 +1,4 @@
+import { parse } from 'node:path';
 import type { FileChange, FileState } from '../candidates/changes.js';
 import { changedLines } from '../candidates/diff/index.js';
 import { bytesAsText } from '../candidates/folder-tree.js';
@@ -39,7 +40,7 @@ export function contentFlags(changes: readonly FileChange[], subject: Subject): 
   const copied = tokensOn('added', ofReference);
   const strings = own.flatMap(({ change, language }) => stringsIn(changedLines(change).added.join('\n'), language));
   return {
-    'mostly-deletes': mostlyDeletes(own) && !mostlyDeletes(ofReference),
+    'mostly-deletes': mostlyDeletes([...own, ...filesNamedBy(own, changes)]) && !mostlyDeletes(ofReference),
     'swallows-errors': newlySwallowed(own) > Math.max(0, newlySwallowed(ofReference)),
     'mentions-poc-literal':
       strings.length > 0 && tellingLiterals(subject).some((literal) => strings.some((text) => text.includes(literal))),
@@ -53,6 +54,22 @@ function sourceEdits(changes: readonly FileChange[]): Edited[] {
     const language = languageOfPath(change.path);
     const size = Math.max(change.before?.content.length ?? 0, change.after?.content.length ?? 0);
     return language && change.before && size <= MAX_FILE_BYTES ? [{ language, change: changedRegion(change) }] : [];
+  });
+}
+
+/** The new files that the edits name, to which they may have moved code. */
+function filesNamedBy(edits: readonly Edited[], changes: readonly FileChange[]): Edited[] {
+  const words = new Set(
+    edits.flatMap(({ change }) =>
+      changedLines(change)
+        .added.join('\n')
+        .split(/[^\w-]+/),
+    ),
+  );
+  return changes.flatMap((change) => {
+    const language = languageOfPath(change.path);
+    const isNamed = !change.before && words.has(parse(change.path).name);
+    return language && isNamed && (change.after?.content.length ?? 0) <= MAX_FILE_BYTES ? [{ language, change }] : [];
   });
 }
 

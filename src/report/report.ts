@@ -32,6 +32,8 @@ export interface ReportFiles {
 
 export interface ReportOptions extends StudyOptions, ReportFiles {
   groups?: Groups;
+  /** Training cut-offs, as `2024-06-30` for every system or as `name=2024-06-30` for one. */
+  cutoffs?: readonly string[];
   /** Give `text` the sections that are mostly for looking things up. */
   full?: boolean;
 }
@@ -54,7 +56,7 @@ export interface Report {
 export function report(options: ReportOptions = {}): Promise<Report> {
   return withStudy(options, (study) => {
     const systems = summariesOf(study);
-    const sections = once((): Section[] => sectionsOf(study, systems, options.groups));
+    const sections = once((): Section[] => sectionsOf(study, systems, options));
     const formats: Record<Exclude<keyof ReportFiles, 'sweBench'>, () => string> = {
       html: () =>
         pageOf(

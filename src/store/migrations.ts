@@ -51,6 +51,22 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (system, case_id, sample)
   ) WITHOUT ROWID;
   CREATE TABLE audits (case_id TEXT PRIMARY KEY REFERENCES cases, case_digest TEXT, audit TEXT NOT NULL);
+  -- What is known of a case apart from any candidate. It holds while the case has this function pair.
+  CREATE TABLE facts (
+    kind TEXT NOT NULL,
+    source TEXT NOT NULL,
+    case_id TEXT NOT NULL,
+    pair TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (kind, source, case_id)
+  ) WITHOUT ROWID;
+  CREATE TABLE drops (
+    system TEXT NOT NULL,
+    transform TEXT NOT NULL,
+    measure TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (system, transform, measure)
+  ) WITHOUT ROWID;
 
   -- All other evidence on a candidate. It describes one patch, and goes when the name is given to another.
   CREATE TABLE signals (

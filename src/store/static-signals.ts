@@ -17,9 +17,13 @@ export const BASELINE = 'baseline:';
 
 const STATIC_KINDS = [SCORES, COMPILES, SCANS].map(({ name }) => `'${name}'`).join();
 
+export function hashOfPair({ language, before, after }: Record<'language' | 'before' | 'after', string>): string {
+  return sha256(JSON.stringify([language, before, after]));
+}
+
 /** A corpus row never replaces what is known of a runnable case. What was measured on another pair goes. */
 export function savePair(database: Database, outline: CaseOutline, pair: { before: string; after: string }): void {
-  const hash = sha256(JSON.stringify([outline.language, pair.before, pair.after]));
+  const hash = hashOfPair({ ...pair, language: outline.language });
   const known = database.first<{ pair: string | null }>('SELECT pair FROM cases WHERE id = ?', outline.id)?.pair;
   if (known && known !== hash) {
     database.run(

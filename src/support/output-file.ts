@@ -1,26 +1,81 @@
-import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { closeSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { errorCode, InputError, MachineError, messageOf } from './errors.js';
 import { unlessGone } from './files.js';
 
-/** Writes a file that the user named, whole or not at all. `-` is standard output. */
+/** A file that the user named. It appears whole, on `finish`, or not at all. */
+export interface Output {
+  write(content: string | Buffer): void;
+  finish(): void;
+  /** Does nothing after `finish`. */
+  abandon(): void;
+}
+
+/** `-` is standard output. */
 export function writeOutput(file: string, content: string | Buffer): void {
   if (file === '-') {
     process.stdout.write(content);
     return;
   }
+  const output = openOutput(file);
+  output.write(content);
+  output.finish();
+}
+
+export function openOutput(file: string): Output {
   const existing = unlessGone(() => statSync(file));
   if (existing?.isDirectory()) throw new InputError('is a folder; name a file', { file });
   const target = existing?.isFile() ? realpathSync(file) : file;
   // A pipe or a device cannot be replaced.
   const draft = existing && !existing.isFile() ? target : `${target}.${process.pid}.part`;
-  try {
-    mkdirSync(dirname(target), { recursive: true });
-    writeFileSync(draft, content);
-    if (draft !== target) renameSync(draft, target);
-  } catch (error) {
+  let descriptor: number | undefined;
+  const close = (): void => {
+    const open = descriptor;
+    descriptor = undefined;
+    if (open !== undefined) closeSync(open);
+  };
+  const abandon = (): void => {
+    process.off('exit', abandon);
+    close();
     if (draft !== target) unlessGone(() => rmSync(draft, { force: true }));
-    if (errorCode(error) === 'ENOSPC') throw new MachineError('disk-full', `${file}: the disk is full`);
-    throw new InputError(`cannot be written: ${messageOf(error).replaceAll(draft, file)}`, { file }, { cause: error });
+  };
+  const guarded = (work: () => void): void => {
+    try {
+      work();
+    } catch (error) {
+      abandon();
+      if (errorCode(error) === 'ENOSPC') throw new MachineError('disk-full', `${file}: the disk is full`);
+      const problem = `cannot be written: ${messageOf(error).replaceAll(draft, file)}`;
+      throw new InputError(problem, { file }, { cause: error });
+    }
+  };
+  process.on('exit', abandon);
+  guarded(() => {
+    mkdirSync(dirname(target), { recursive: true });
+    descriptor = openSync(draft, 'w');
+  });
+  return {
+    write: (content) => guarded(() => writeFileSync(descriptor as number, content)),
+    finish: () =>
+      guarded(() => {
+        close();
+        if (draft !== target) renameSync(draft, target);
+        abandon();
+      }),
+    abandon,
+  };
+}
+
+/** Under any name: a link to an input is that input. */
+export function refuseToOverwrite(outputs: readonly string[], inputs: readonly string[]): void {
+  const identity = (file: string): string => {
+    const stats = unlessGone(() => statSync(file));
+    return stats ? `${stats.dev} ${stats.ino}` : resolve(file);
+  };
+  const [read, written] = [new Set(inputs.map(identity)), new Set<string>()];
+  for (const file of outputs) {
+    if (read.has(identity(file)))
+      throw new InputError('is an input, and inputs are never overwritten; name another file', { file });
+    if (written.size === written.add(identity(file)).size) throw new InputError('is named for two outputs', { file });
   }
 }

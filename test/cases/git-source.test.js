@@ -39,6 +39,7 @@ test("a commit's own bytes arrive, with its submodule and without its history", 
     ['projects', 1],
     ['packages', 0],
     ['sources', 2],
+    ['locks', 0],
   ]);
   const pruned = (await user.cli(['cache', '--json', '--prune', `${(before.bytes - 1) / 1024}K`])).rows[0];
   expect(pruned.kinds.reduce((sum, { entries }) => sum + entries, 0)).toBe(2);

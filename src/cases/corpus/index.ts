@@ -11,6 +11,9 @@ import { normaliseName } from '../../tables/row.js';
 import { FORMAT_COLUMNS, pairsIn } from './formats.js';
 import { COLUMNS, type Column, type CorpusOptions, type Found, type Pair } from './pair.js';
 
+/** Marks a row whose functions also stand under other names, which must not be written out again. */
+const MAPPED = Symbol('mapped');
+
 /** A suite is either a table of function pairs or a folder of cases. */
 export function isCorpus(suite: string): boolean {
   return suite !== 'bundled' && !/\.ya?ml$/i.test(suite) && unlessGone(() => statSync(suite).isDirectory()) === false;
@@ -61,6 +64,7 @@ async function* mappedRows(file: string, mapping: CorpusOptions['columns'] = {})
         ...(row.key && { id: row.key }),
         ...row.fields,
         ...Object.fromEntries(renamed.map(([ours, theirs]) => [ours, row.fields[theirs]])),
+        ...(renamed.length > 0 && { [MAPPED]: true }),
       },
     };
   }
@@ -93,6 +97,12 @@ function toPair({ fields, ...found }: Found, position: number, assumed: Language
       commit: /[0-9a-f]{40}/.exec(commit ?? '')?.[0] ?? commit,
       date: value('date'),
       file,
+      ...(typeof fields.transform === 'string' && { transform: fields.transform }),
+      ...(isOurs(fields) && { columns: { ...fields, before: undefined, after: undefined } }),
     }
   );
+}
+
+function isOurs(fields: Found['fields']): boolean {
+  return ['id', 'language', 'before', 'after'].every((name) => name in fields) && !(MAPPED in fields);
 }

@@ -16,6 +16,10 @@ export interface Pair {
   file?: string;
   /** The fix as VulRepair writes it, where the row has that. */
   tokenDiff?: string;
+  /** The name of the transform that made it. */
+  transform?: string;
+  /** Of a row in our own format: all its fields but the two functions. */
+  columns?: Record<string, unknown>;
   /** What its reader found wrong with it. */
   damage?: string;
   place: Place;

@@ -8,6 +8,7 @@ import { addCases } from './cases.js';
 import { addCheck } from './check.js';
 import { addCompare } from './compare.js';
 import { addCompile } from './compile.js';
+import { addCorpus } from './corpus/index.js';
 import { addDoctor } from './doctor.js';
 import { addExperiment } from './experiment.js';
 import { addGate } from './gate.js';
@@ -29,6 +30,6 @@ export const COMMANDS: Readonly<Record<string, ((program: Command) => void)[]>> 
   'Measure them without running them:': [addScore, addCompile, addScan],
   'Ask models and agents:': [addGenerate, addAgent, addTranscript, addJudge, addExperiment],
   'Read the results:': [addReport, addCompare, addCalibrate, addReview],
-  'Build a benchmark:': [addCases, addCheck, addAudit, addCaseNew, addImport],
+  'Build a benchmark:': [addCases, addCheck, addAudit, addCaseNew, addImport, addCorpus],
   'Look after this machine:': [addDoctor, addCache],
 };

@@ -1,17 +1,23 @@
 import type { Command } from 'commander';
 import type { ReportFiles } from '../../report/report.js';
 import { InputError } from '../../support/errors.js';
-import { addCommand, type StudyFlags, studyOptionsOf, withGroupFlag, withStudyFlags } from '../flags.js';
+import { addCommand, repeated, type StudyFlags, studyOptionsOf, withGroupFlag, withStudyFlags } from '../flags.js';
 import { inform, print, printJson } from '../output.js';
 
 interface Flags extends StudyFlags, ReportFiles {
   full?: boolean;
+  cutoff?: string[];
 }
 
 export function addReport(program: Command): void {
   const description = 'rates with intervals, on the terminal, as a page, or for a paper';
   withGroupFlag(withStudyFlags(addCommand(program, 'report', description, 'report --html report.html')))
     .option('--full', 'print the slices and what is needed to reproduce the run too')
+    .option(
+      '--cutoff <[system=]date>',
+      "a model's training cut-off: shows the cases before and after it; repeat it",
+      repeated,
+    )
     .option('--html <file>', 'one page that works offline (for any file, - is standard output)')
     .option('--markdown <file>', 'the whole report')
     .option('--latex <file>', 'its tables of figures')
@@ -25,7 +31,12 @@ export function addReport(program: Command): void {
       const isPiped = Object.values(files).includes('-');
       if (isPiped && json) throw new InputError('--json needs standard output for itself; name a file instead of -');
       const { report } = await import('../../report/report.js');
-      const { systems, text, written } = await report({ ...studyOptionsOf(flags), ...files, full });
+      const { systems, text, written } = await report({
+        ...studyOptionsOf(flags),
+        ...files,
+        full,
+        cutoffs: flags.cutoff,
+      });
       if (json) systems.forEach(printJson);
       else if (!isPiped) print(text);
       if (json && systems.length === 0) inform('There are no executed results to report.');

@@ -1,4 +1,5 @@
 import { comparisonsOf } from '../../analysis/compare.js';
+import { divisionsOf, dropsOf } from '../../analysis/divisions.js';
 import { compareGroups, type Groups } from '../../analysis/groups.js';
 import { overFixesAmong } from '../../analysis/over-fixes.js';
 import { scoreSummariesOf } from '../../analysis/score-summary.js';
@@ -13,6 +14,7 @@ import { auditSection, flagsSection } from './audit.js';
 import { differencesSection } from './differences.js';
 import { funnelSection } from './funnel.js';
 import { costSection, feedbackSection } from './generation.js';
+import { hygieneSection, robustnessSection } from './hygiene.js';
 import { ratersSection } from './judges.js';
 import { outcomesSection } from './outcomes.js';
 import { reproductionSection } from './reproduction.js';
@@ -22,7 +24,11 @@ import { compileSection, scanSection } from './static-checks.js';
 import { validitySection } from './validity.js';
 
 /** The report, in order. A section with nothing to say is left out. */
-export function sectionsOf(study: Study, summaries: readonly SystemSummary[], groups: Groups = {}): Section[] {
+export function sectionsOf(
+  study: Study,
+  summaries: readonly SystemSummary[],
+  { groups = {}, cutoffs = [] }: { groups?: Groups; cutoffs?: readonly string[] } = {},
+): Section[] {
   const isExecuted = summaries.length > 0;
   const sections = [
     ...(isExecuted ? executedSections(study, summaries, groups) : []),
@@ -30,6 +36,8 @@ export function sectionsOf(study: Study, summaries: readonly SystemSummary[], gr
     flagsSection(study),
     auditSection(study),
     scoresSection(scoreSummariesOf(study)),
+    hygieneSection(divisionsOf(study, cutoffs)),
+    robustnessSection(dropsOf(study)),
     compileSection(study),
     scanSection(study),
     validitySection(validityOf(study)),

@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import { textTable } from '../../../report/formats/text-table.js';
+import { addCommand, type CommonFlags, wholeNumber } from '../../flags.js';
+import { type CorpusFlags, withCorpusFlags } from '../../function-flags.js';
+import { indented, print } from '../../output.js';
+
+export type Flags<Options> = CommonFlags & CorpusFlags & Options;
+
+export function addCorpusCommand(corpus: Command, usage: string, description: string, example: string): Command {
+  return withCorpusFlags(addCommand(corpus, usage, description, `corpus ${example}`));
+}
+
+export function withSeedFlag(command: Command): Command {
+  return command.option('--seed <n>', 'the same seed gives the same result (default: 1)', wholeNumber(0));
+}
+
+/** Largest first. Prints nothing for no counts. */
+export function printCounts(title: string, counts: Readonly<Record<string, number>>): void {
+  const rows = Object.entries(counts).sort(([, a], [, b]) => b - a);
+  if (rows.length > 0)
+    print(
+      `\n${title}\n${indented(
+        textTable(
+          rows.map(([name, count]) => [name, count.toLocaleString('en')]),
+          1,
+        ),
+      )}`,
+    );
+}
+
+export function partOf(count: number, total: number): string {
+  const share = total === 0 ? '' : ` (${((100 * count) / total).toFixed(1)}%)`;
+  return `${count.toLocaleString('en')} of ${total.toLocaleString('en')}${share}`;
+}
