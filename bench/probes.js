@@ -1,29 +1,17 @@
 // How many of the real agent patches that a developer's test rejects do the probes reject alone?
 // It judges them twice: on a copy of the bundled suite without probes, and on one without developer's tests.
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseDocument } from 'yaml';
 import { listCases, run, show } from '../dist/index.js';
 import { countWhere, groupBy } from '../dist/support/groups.js';
 import { jsonLines, sharedFile } from '../test/support/shared-data.js';
 import { printTable, withFolder } from './measure.js';
+import { suiteWithout } from './suites.js';
 
-const BUNDLED = new URL('../suites/bundled', import.meta.url);
 const patches = readdirSync(sharedFile('agent-patches'))
   .filter((name) => name.endsWith('.jsonl'))
   .map((name) => sharedFile(`agent-patches/${name}`));
 const probed = (await listCases('bundled')).filter(({ checks }) => checks.includes('probe')).map(({ id }) => id);
-
-function suiteWithout(field, folder) {
-  cpSync(BUNDLED, folder, { recursive: true });
-  for (const name of readdirSync(folder)) {
-    const file = join(folder, name, 'case.yaml');
-    const document = parseDocument(readFileSync(file, 'utf8'));
-    document.delete(field);
-    writeFileSync(file, String(document));
-  }
-  return folder;
-}
 
 async function judge(suite, predictions, store) {
   const results = [];

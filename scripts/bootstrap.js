@@ -18,6 +18,9 @@ const FOR_TESTS = {
   skopeo: 'skopeo',
   umoci: 'umoci',
   cmake: 'cmake',
+  ccache: 'ccache',
+  openssl: 'openssl',
+  'redis-server': 'redis-server',
 };
 const FOR_EVERY_LANGUAGE = { pip3: 'python3-pip', go: 'golang', javac: 'default-jdk', mvn: 'maven', cargo: 'cargo' };
 

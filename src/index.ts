@@ -15,6 +15,7 @@ export { type RunOptions, type RunResult, type RunTotals, run } from './assay/ru
 export { type ScanOptions, type ScanResult, scan } from './assay/scan.js';
 export { type ScoreOptions, type ScoreResult, score } from './assay/score.js';
 export { type Shown, type ShowOptions, show } from './assay/show.js';
+export { type WorkerOptions, worker } from './assay/worker.js';
 export { type AuditOptions, audit } from './audit/audit.js';
 export { type NewCase, type NewCaseOptions, newCase } from './authoring/new-case.js';
 export type { Outcome } from './execution/verdict.js';

@@ -63,7 +63,7 @@ export function ratedInTable(rows: readonly LabelRow[], study: Study): Rated[] {
 }
 
 /** Finds the executed candidate that a row of labels is about. */
-export function candidateFinder(study: Study): (row: LabelRow) => Result {
+function candidateFinder(study: Study): (row: LabelRow) => Result {
   const match = caseMatcher([...study.cases.values()]);
   const byCase = groupBy(resultsOf(study), (result) => result.case);
   return ({ case: typed, system, sample, place }) => {

@@ -29,7 +29,7 @@ export class Assayer {
 
   async assay(entry: Handed, standing: Standing): Promise<Assayed & Obtained> {
     const caseDigest = standing.subject?.digest;
-    if (standing.fault) return { ...this.#unscored(standing.fault), remarks: NO_REMARKS, caseDigest };
+    if (standing.fault) return { ...unscored(this.database, standing.fault), remarks: NO_REMARKS, caseDigest };
     const { subject } = standing;
     const admission = await admitTo(subject, entry.submission, this.rules.strict);
     const flags = [...admission.flags, ...(subject.spec.regression ? [] : ['poc-only'])];
@@ -46,7 +46,7 @@ export class Assayer {
       .catch((error) =>
         error instanceof UnavailablePackage
           ? this.#refuse(entry, standing, { reason: 'bad-dependency', detail: error.message })
-          : this.#unscored(faultOf(error)),
+          : unscored(this.database, faultOf(error)),
       );
     if (obtained.evidence.kind === 'executed' && obtained.evidence.restored.length > 0) flags.push('build-edits-tests');
     return { ...obtained, remarks, caseDigest, diff: renderDiff(changes) };
@@ -69,9 +69,9 @@ export class Assayer {
       this.#running.delete(key);
     }
   }
+}
 
-  #unscored({ reason, detail, log }: Fault): Obtained {
-    const logs = log === '' ? {} : { controls: putBlob(this.database, log) };
-    return { evidence: { kind: 'unscored', reason, detail }, logs, cached: false };
-  }
+export function unscored(database: Database, { reason, detail, log }: Fault): Obtained {
+  const logs = log === '' ? {} : { controls: putBlob(database, log) };
+  return { evidence: { kind: 'unscored', reason, detail }, logs, cached: false };
 }

@@ -4,7 +4,7 @@ import { sizeOf } from '../sandbox/disk.js';
 import { cacheRoot, isCacheInUse, withTemporaryFolder } from '../support/cache.js';
 import { unlessGone } from '../support/files.js';
 
-const KINDS = ['projects', 'packages', 'sources', 'locks'] as const;
+const KINDS = ['projects', 'packages', 'sources', 'locks', 'objects', 'cases'] as const;
 const RECENT_MILLISECONDS = 24 * 3600 * 1000;
 
 export interface CacheUse {

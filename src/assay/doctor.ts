@@ -1,3 +1,4 @@
+import { findCompilerCache } from '../execution/compiler-cache.js';
 import { detectFeatures } from '../sandbox/features.js';
 import { findProgram, installCommand } from '../sandbox/host.js';
 import { findToolchain } from '../sandbox/toolchain.js';
@@ -32,6 +33,7 @@ export async function doctor(): Promise<Diagnosis[]> {
       const detail = place ?? `${use} need ${name}. Install it: ${installCommand(name)}`;
       return { name, ok: place !== undefined, required: false, detail };
     }),
+    describeCompilerCache(),
     ...LANGUAGES.map((language) => attempt(language, false, () => describeToolchain(language))),
   ]);
 }
@@ -42,6 +44,12 @@ async function attempt(name: string, required: boolean, describe: () => Promise<
   } catch (error) {
     return { name, ok: false, required, detail: faultOf(error).detail };
   }
+}
+
+function describeCompilerCache(): Diagnosis {
+  const place = findCompilerCache();
+  const detail = place ?? `C and C++ cases build faster with ccache. Install it: ${installCommand('ccache')}`;
+  return { name: 'ccache', ok: place !== undefined, required: false, detail };
 }
 
 async function describeSandbox(): Promise<string> {

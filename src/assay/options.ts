@@ -38,8 +38,13 @@ export function resolveResources({ jobs, limits }: ExecutionOptions): { jobs: nu
 }
 
 /** Reports the start of a stage, and returns what to call after each of its items. */
-export function startStage(stage: Progress['stage'], total: number, { onProgress }: ExecutionOptions): () => void {
-  let done = 0;
+export function startStage(
+  stage: Progress['stage'],
+  total: number,
+  { onProgress }: ExecutionOptions,
+  doneAlready = 0,
+): () => void {
+  let done = doneAlready;
   onProgress?.({ stage, done, total });
   return () => onProgress?.({ stage, done: ++done, total });
 }

@@ -1,4 +1,4 @@
-import { renderDiff } from '../candidates/diff/index.js';
+import pLimit from 'p-limit';
 import { readPredictions } from '../candidates/readers/index.js';
 import { selectCases } from '../cases/filter.js';
 import type { Case } from '../cases/schema.js';
@@ -14,12 +14,11 @@ import { type Entry, Intake } from '../store/intake.js';
 import { type RunSettings, saveRun } from '../store/runs.js';
 import { InputError } from '../support/errors.js';
 import { VERSION } from '../support/installation.js';
-import { Assayer } from './assayer.js';
 import { outlineOf } from './cases.js';
 import { warnOfReplacements, within } from './entries.js';
+import { type Executor, localExecutor, type Rules } from './executor.js';
 import { type ExecutionOptions, resolveResources, startStage } from './options.js';
 import { type Result, resultOf } from './result.js';
-import { conditionsOf, establish, type Standing } from './standing.js';
 
 export interface RunResult extends Result {
   /** Nothing was executed for this candidate: the store, or an identical patch of this run, had the answer. */
@@ -31,6 +30,12 @@ export interface RunOptions extends ExecutionOptions {
   strict?: boolean;
   /** Run every phase, whatever fails. */
   allPhases?: boolean;
+  /** Rebuild from nothing, with no compiler cache. */
+  clean?: boolean;
+  /** Run on the workers of this Redis or Valkey server. `jobs` is then how many candidates are out at once. */
+  queue?: string;
+  /** How long to wait while no worker takes a case. The default is 600. */
+  queueWaitSeconds?: number;
   /** Called for each candidate, in the order of the input. */
   onResult?: (result: RunResult) => void;
 }
@@ -43,6 +48,8 @@ export interface RunTotals {
   unscored: number;
 }
 
+const OUT_AT_ONCE = 256;
+
 /**
  * Judges each prediction by running it in a sandbox, and keeps the evidence in the store.
  * Throws `InputError` before anything runs, and `MachineError` when there is no sandbox.
@@ -52,49 +59,72 @@ export interface RunTotals {
  */
 export async function run(suite: string, predictions: readonly string[], options: RunOptions = {}): Promise<RunTotals> {
   const { jobs, limits } = resolveResources(options);
-  const { strict = false, allPhases = false, onWarning = (): void => undefined } = options;
+  const { strict = false, allPhases = false, clean = false, onWarning = (): void => undefined } = options;
   const everyCase = await loadSuite(suite);
-  const cases = selectCases(everyCase, options.only);
+  const cases = new Map(selectCases(everyCase, options.only).map((spec) => [spec.id, spec]));
   const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
+  let executor: Executor | undefined;
   try {
-    const intake = await Intake.read(database, within(cases, readPredictions(predictions, everyCase, onWarning)));
+    const selected = [...cases.values()];
+    const intake = await Intake.read(database, within(selected, readPredictions(predictions, everyCase, onWarning)));
     const totals = { candidates: intake.count(), cached: 0, unscored: 0 };
     if (totals.candidates === 0) throw new InputError('no prediction is for one of the selected cases');
-    const sandbox = await Sandbox.open(limits, [database.folder, ...everyCase.map(({ folder }) => folder)]);
-    const { version, overlay } = sandbox.features;
-    const versions = { version: VERSION, graderVersion: GRADER_VERSION, sandbox: { version, overlay } };
+    const rules = { strict, allPhases, clean };
+    executor = await executorFor(database, everyCase, rules, options);
+    const { width, assay, sandbox } = executor;
     const settings = {
-      ...versions,
-      suite: lastingName(suite),
-      strict,
-      allPhases,
-      jobs,
-      limits,
-      environment: FIXED_ENVIRONMENT,
+      ...{ version: VERSION, graderVersion: GRADER_VERSION, sandbox, suite: lastingName(suite) },
+      ...{ ...rules, jobs, limits, environment: FIXED_ENVIRONMENT },
     };
-    const id = enter(database, intake, cases, settings, onWarning);
+    const id = enter(database, intake, selected, settings, onWarning);
 
-    const answered = intake.caseIds();
-    const needed = cases.filter((spec) => answered.has(spec.id));
-    const standings = await establishAll(needed, sandbox, database, { ...options, jobs });
-
-    const assayer = new Assayer(database, { strict, allPhases });
-    const advance = startStage('candidates', totals.candidates, options);
-    const assay = async (entry: Entry): Promise<RunResult> => {
-      const assayed = await assayer.assay(entry, standings.get(entry.case) as Standing);
+    // In the order in which the candidates need them, so that the first are judged while the rest are prepared.
+    const needed = [...intake.caseIds()].map((name) => cases.get(name) as Case);
+    const controlled = controlAll(needed, executor, database, options);
+    let [advance, judged] = [(): void => undefined, 0];
+    void Promise.allSettled(controlled.values()).then(() => {
+      advance = startStage('candidates', totals.candidates, options, judged);
+    });
+    const judge = async (entry: Entry): Promise<RunResult> => {
+      await controlled.get(entry.case);
+      const assayed = await assay(cases.get(entry.case) as Case, entry);
       saveCandidate(database, id, entry, assayed);
+      judged++;
       advance();
       return { ...resultOf({ ...entry, ...assayed }), cached: assayed.cached };
     };
-    await workInOrder(intake.entries(), jobs, assay, (result) => {
+    await workInOrder(intake.entries(), width, judge, (result) => {
       if (result.cached) totals.cached++;
       if (result.outcome === 'unscored') totals.unscored++;
       options.onResult?.(result);
     });
     return { run: id, ...totals };
   } finally {
+    await executor?.close();
     database.close();
   }
+}
+
+async function executorFor(
+  database: Database,
+  everyCase: readonly Case[],
+  rules: Rules,
+  options: RunOptions,
+): Promise<Executor> {
+  const { queue, queueWaitSeconds: patienceSeconds = 600, onWarning } = options;
+  const { jobs, limits } = resolveResources(options);
+  if (queue === undefined) {
+    const sandbox = await Sandbox.open(limits, [database.folder, ...everyCase.map(({ folder }) => folder)]);
+    return localExecutor(database, sandbox.sharing(pLimit(jobs)), rules, jobs);
+  }
+  const { remoteExecutor } = await import('./remote-executor.js');
+  return remoteExecutor(database, queue, {
+    rules,
+    limits,
+    width: options.jobs ?? OUT_AT_ONCE,
+    patienceSeconds,
+    onWarning,
+  });
 }
 
 function enter(
@@ -116,31 +146,22 @@ function enter(
   });
 }
 
-async function establishAll(
+function controlAll(
   cases: readonly Case[],
-  sandbox: Sandbox,
+  executor: Executor,
   database: Database,
-  options: ExecutionOptions & { jobs: number },
-): Promise<Map<string, Standing>> {
-  const standings = new Map<string, Standing>();
+  options: ExecutionOptions,
+): Map<string, Promise<void>> {
   const advance = startStage('controls', cases.length, options);
   const advised = new Set<string>();
-  const work = async (spec: Case): Promise<[string, Standing]> => [
-    spec.id,
-    await establish(spec, sandbox, database, 'reuse').finally(advance),
-  ];
-  await workInOrder(cases, options.jobs, work, ([id, standing]) => {
-    standings.set(id, standing);
-    const { subject, fault } = standing;
-    if (subject) {
-      const conditions = standing.fault ? undefined : conditionsOf(standing);
-      const referenceDiff = renderDiff(subject.reference.changes);
-      saveConditions(database, id, { digest: subject.digest, conditions, referenceDiff });
-    }
+  const control = async (spec: Case): Promise<void> => {
+    const { known, fault } = await executor.control(spec);
+    advance();
+    if (known) saveConditions(database, spec.id, known);
     if (!fault) return;
-    const warning = fault.reason === 'toolchain-missing' ? fault.detail : `${id} cannot judge patches: ${fault.detail}`;
-    if (!advised.has(warning)) options.onWarning?.(warning);
-    advised.add(warning);
-  });
-  return standings;
+    const isGeneral = ['toolchain-missing', 'no-worker'].includes(fault.reason);
+    const warning = isGeneral ? fault.detail : `${spec.id} cannot judge patches: ${fault.detail}`;
+    if (advised.size < advised.add(warning).size) options.onWarning?.(warning);
+  };
+  return new Map(cases.map((spec) => [spec.id, control(spec)]));
 }

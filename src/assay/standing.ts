@@ -19,10 +19,11 @@ export async function establish(
   sandbox: Sandbox,
   database: Database,
   storedControls: 'reuse' | 'ignore',
+  isClean = false,
 ): Promise<Standing> {
   let subject: Subject | undefined;
   try {
-    subject = await prepareSubject(spec, sandbox);
+    subject = await prepareSubject(spec, sandbox, isClean);
     const stored = storedControls === 'reuse' && findControls(database, subject.key);
     if (stored) return { subject, controls: stored };
     const controls = await runControls(subject);
@@ -37,10 +38,10 @@ export async function establish(
 
 export function conditionsOf(controlled: Controlled): CaseConditions {
   const { subject, controls } = controlled;
-  const checks = subject.checks.map(({ name, run, repeats, written_by }): [string, CheckConditions] => {
+  const checks = subject.checks.map(({ name, build, run, repeats, written_by }): [string, CheckConditions] => {
     const { expected, leftOut, timeoutSeconds, runs } = controls.checks[name] as CheckControls;
     const learnt = { timeoutSeconds, requiredTests: expected.required.length, leftOut, controlRuns: runs };
-    return [name, { command: run, repeats, ...learnt, writtenBy: written_by }];
+    return [name, { command: build ? `${build} && ${run}` : run, repeats, ...learnt, writtenBy: written_by }];
   });
   return {
     toolchain: subject.toolchain.versions,

@@ -27,6 +27,7 @@ const checkSchema = (repeats: number) =>
       files: text.optional().describe('A folder of the case, laid over the project just before this check.'),
       from_fix: listOf(projectPath).default([]).describe('Files or folders taken from the fixed code, laid likewise.'),
       patch: text.optional().describe('A diff in the folder of the case, whose files are laid likewise.'),
+      build: text.optional().describe("Runs once before the repeats, to compile the check's own program."),
       run: text.describe("Runs with `sh -c` in the project's root."),
       report: z.enum(REPORT_FORMATS).default('exit'),
       results: resultsPattern.optional().describe('Read the report from these files instead of standard output.'),

@@ -1,14 +1,16 @@
 import { posix } from 'node:path';
 import { changedTree, folderTree } from '../candidates/folder-tree.js';
+import { ecosystemOf } from '../cases/ecosystems/index.js';
 import { COMPILED_SOURCE } from '../cases/project.js';
 import type { StepResult } from '../sandbox/bubblewrap.js';
 import type { Edit } from '../sandbox/edits.js';
 import type { Tree } from '../sandbox/layers.js';
 import type { Task } from '../sandbox/sandbox.js';
 import { ancestorsOf, walk } from '../support/files.js';
+import { buildToolchain } from './compiler-cache.js';
 import { graderRepairs } from './grader-repairs.js';
 import { type Instrumentation, readInstrumentation } from './instrumentation.js';
-import { type Observation, observe } from './observation.js';
+import { logOf, type Observation, observe } from './observation.js';
 import { editTo } from './reference.js';
 import type { Check, Patch, Subject } from './subject.js';
 
@@ -32,10 +34,15 @@ export interface Built {
   instrumentation: Instrumentation;
   /** Each run starts from the built tree, and leaves nothing behind. */
   run(check: Check, timeoutSeconds: number): Promise<Observation>;
+  /** As `run`, for several runs of one check, which then share its own `build`. */
+  repeating<T>(check: Check, use: (run: (timeoutSeconds: number) => Promise<Observation>) => Promise<T>): Promise<T>;
   bench: Bench;
   /** Runs a job, and lends `use` the tree that it leaves. */
   extend<T>(job: Job, use: (bench: Bench, result: StepResult) => Promise<T>): Promise<T>;
 }
+
+/** For the `build` of a check or a probe. */
+export const CHECK_BUILD_SECONDS = 600;
 
 /** Every build starts from the unbuilt project, so no stale object can stand in for the patch. */
 export async function withBuilt<T>(
@@ -44,9 +51,11 @@ export async function withBuilt<T>(
   rules: BuildRules,
   use: (built: Built) => Promise<T>,
 ): Promise<T> {
-  const { sandbox, toolchain, spec, project } = subject;
+  const { sandbox, spec, project } = subject;
+  // The controls build without a cache, so that the time limit allows for a patch that changes every object.
+  const toolchain = rules.rewrites ? await buildToolchain(subject, rules.timeoutSeconds) : subject.toolchain;
   const changes = patch.changes.map(({ path, after }) => editTo(path, after));
-  const edits = [...productsOfRemoved(subject, patch), ...changes, ...patch.packages];
+  const edits = [...cachesToDrop(subject), ...productsOfRemoved(subject, patch), ...changes, ...patch.packages];
   const task = { command: spec.build ?? ':', edits, timeoutSeconds: rules.timeoutSeconds, toolchain };
   const { result, layer } = await sandbox.extend([project.folder], task);
   try {
@@ -73,23 +82,40 @@ function runnersOn(
   { sandbox, toolchain }: Subject,
   tree: Tree,
   first: readonly Edit[],
-): Pick<Built, 'run' | 'bench' | 'extend'> {
+): Pick<Built, 'run' | 'repeating' | 'bench' | 'extend'> {
   const taskOf = (job: Job): Task => ({ ...job, edits: [...first, ...job.edits], toolchain });
   const bench: Bench = (job) => sandbox.run(tree, taskOf(job));
-  return {
-    bench,
-    run: async (check, timeoutSeconds) =>
-      observe(check, await bench({ command: check.run, edits: check.edits, collect: check.results, timeoutSeconds })),
-    extend: async (job, use) => {
-      const { result, layer } = await sandbox.extend(tree, taskOf(job));
-      try {
-        layer.seal();
-        return await use((next) => sandbox.run(layer.tree, { ...next, toolchain }), result);
-      } finally {
-        await layer.discard();
-      }
-    },
+  const extend: Built['extend'] = async (job, use) => {
+    const { result, layer } = await sandbox.extend(tree, taskOf(job));
+    try {
+      layer.seal();
+      return await use((next) => sandbox.run(layer.tree, { ...next, toolchain }), result);
+    } finally {
+      await layer.discard();
+    }
   };
+  const repeating: Built['repeating'] = (check, use) => {
+    const { build, run: command, results: collect, edits } = check;
+    if (build === undefined)
+      return use(async (timeoutSeconds) => observe(check, await bench({ command, edits, collect, timeoutSeconds })));
+    // Nothing that a failed build printed can count as a pass.
+    const failed = async (result: StepResult): Promise<Observation> => ({
+      ...(await observe(check, { ...result, stdout: '', stderr: '' })),
+      log: logOf(result),
+    });
+    return extend({ command: build, edits, timeoutSeconds: CHECK_BUILD_SECONDS }, (onBuilt, result) =>
+      use(async (timeoutSeconds) =>
+        result.status === 0
+          ? observe(check, await onBuilt({ command, edits: [], collect, timeoutSeconds }))
+          : failed(result),
+      ),
+    );
+  };
+  return { bench, extend, repeating, run: (check, timeoutSeconds) => repeating(check, (run) => run(timeoutSeconds)) };
+}
+
+function cachesToDrop({ isClean, spec }: Subject): Edit[] {
+  return (isClean ? (ecosystemOf(spec.language)?.compiled ?? []) : []).map((path) => ({ kind: 'remove', path }));
 }
 
 /** make keeps using an object whose source is gone, if `setup` has left one. */

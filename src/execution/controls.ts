@@ -71,7 +71,9 @@ export function requireBuild({ result }: Built, side: 'reference' | 'base'): voi
 
 async function controlCheck(check: Check, referenceBuild: Built, baseBuild: Built): Promise<CheckControls> {
   const [onReference = 1, onBase = 1] = MIN_RUNS[check.name].map((least) => Math.max(least, check.repeats));
-  const reference = await repeat(onReference, () => referenceBuild.run(check, check.timeout ?? FIRST_RUN_SECONDS));
+  const reference = await referenceBuild.repeating(check, (run) =>
+    repeat(onReference, () => run(check.timeout ?? FIRST_RUN_SECONDS)),
+  );
   const stopped = reference.find(({ exceeded }) => exceeded);
   if (stopped) {
     throw new InvalidCase(
@@ -81,7 +83,7 @@ async function controlCheck(check: Check, referenceBuild: Built, baseBuild: Buil
     );
   }
   const timeoutSeconds = check.timeout ?? derivedTimeout(reference.map(({ seconds }) => seconds));
-  const base = await repeat(onBase, () => baseBuild.run(check, timeoutSeconds));
+  const base = await baseBuild.repeating(check, (run) => repeat(onBase, () => run(timeoutSeconds)));
   return {
     ...deriveExpectation(check.name, check, { reference, base }),
     timeoutSeconds,

@@ -2,7 +2,7 @@ import { sanitizerTampering } from '../candidates/guard/sanitizer-settings.js';
 import type { StepResult } from '../sandbox/bubblewrap.js';
 import { MachineError } from '../support/errors.js';
 import { assess, without } from './assessment.js';
-import { type Built, withBuilt } from './build.js';
+import { withBuilt } from './build.js';
 import type { CheckControls, Controls } from './controls.js';
 import type { Evidence, Failure, Logs, PhaseEvidence } from './evidence.js';
 import { withoutImitation } from './imitation.js';
@@ -64,7 +64,7 @@ function runPhases(controlled: Controlled, patch: Patch, allPhases: boolean): Pr
       if (isDecided && !allPhases) break;
       const { log, ...phase } = await (check.name === 'probe'
         ? runProbe(controlled, built)
-        : runCheck(controlled, check, built));
+        : built.repeating(check, (run) => runCheck(controlled, check, run)));
       evidence.phases[check.name] = phase;
       logs[check.name] = log;
       isDecided ||= phase.failure !== undefined;
@@ -78,9 +78,13 @@ function buildEvidence({ status, exceeded, seconds }: StepResult): PhaseEvidence
   return { runs: 1, seconds, ...(status !== 0 && { failure }) };
 }
 
-async function runCheck(controlled: Controlled, check: Check, built: Built): Promise<PhaseEvidence & { log: string }> {
+async function runCheck(
+  controlled: Controlled,
+  check: Check,
+  runOnce: (timeoutSeconds: number) => Promise<Observation>,
+): Promise<PhaseEvidence & { log: string }> {
   const { expected, timeoutSeconds } = controlled.controls.checks[check.name] as CheckControls;
-  const runAgain = (): Promise<Observation> => built.run(check, timeoutSeconds);
+  const runAgain = (): Promise<Observation> => runOnce(timeoutSeconds);
   const phase: PhaseEvidence & { log: string } = { runs: 0, seconds: 0, log: '' };
   while (phase.runs < check.repeats && !phase.failure) {
     const run = await runAgain();

@@ -38,6 +38,8 @@ export interface Subject extends Guarded {
   checks: Check[];
   probe: Probe | undefined;
   reference: Patch;
+  /** No build reuses what an earlier one compiled. */
+  isClean?: boolean;
   /** Of all that the case consists of, and of none of its names. */
   digest: string;
   /** The digest, with the toolchain, the limits and the grader's version. */
@@ -46,7 +48,7 @@ export interface Subject extends Guarded {
 
 export const NO_PATCH: Patch = { changes: [], packages: [], key: '' };
 
-export async function prepareSubject(spec: Case, sandbox: Sandbox): Promise<Subject> {
+export async function prepareSubject(spec: Case, sandbox: Sandbox, isClean = false): Promise<Subject> {
   const project = await prepareProject(spec, sandbox);
   const { toolchain } = project;
   const ecosystem = ecosystemOf(spec.language);
@@ -85,8 +87,8 @@ export async function prepareSubject(spec: Case, sandbox: Sandbox): Promise<Subj
     ...(probe && { probe: { ...probe, edits: probe.edits.map(identify) } }),
   });
   const environment = { ...FIXED_ENVIRONMENT, ...ecosystem?.environment?.() };
-  const key = keyOf([digest, toolchain.versions, sandbox.limits, environment, GRADER_VERSION]);
-  return { ...guarded, spec, sandbox, toolchain, project, checks, probe, reference, digest, key };
+  const key = keyOf([digest, toolchain.versions, sandbox.limits, environment, GRADER_VERSION, isClean]);
+  return { ...guarded, spec, sandbox, toolchain, project, checks, probe, reference, digest, key, isClean };
 }
 
 /** What belongs to the grader. A script that runs the tests does not, if the fix itself changes it. */
@@ -97,7 +99,7 @@ export function guardOf(
   probe: Probe | undefined,
   fix: readonly FileChange[],
 ): Guarded {
-  const commands = [...checks.map(({ run }) => run), probe?.run, probe?.batch];
+  const commands = [...checks.flatMap(({ build, run }) => [build, run]), probe?.run, probe?.batch];
   const entry = findTestEntry(
     commands.filter((command) => command !== undefined),
     base,

@@ -13,6 +13,9 @@ export interface Task extends Pick<Step, 'command' | 'edits' | 'collect' | 'time
   toolchain: Toolchain;
 }
 
+/** Starts a step when there is room for it. */
+export type Slots = <T>(step: () => Promise<T>) => Promise<T>;
+
 const KILLED = 128 + 9;
 
 // One for the whole process, so that "alone" holds across runs of the library too.
@@ -23,6 +26,7 @@ export class Sandbox {
     readonly features: Features,
     readonly limits: Limits,
     private readonly hidden: readonly string[],
+    private readonly inSlot: Slots = (step) => step(),
   ) {}
 
   /** Throws when no sandbox works here. No step will see the `hidden` folders, wherever they lie. */
@@ -44,11 +48,20 @@ export class Sandbox {
 
   /** As `extend`, for a task that costs money: it is not tried again after a timeout. */
   extendOnce(tree: Tree, task: Task): Promise<{ result: StepResult; layer: KeptLayer }> {
-    return turns.together(() => this.#attempt(() => keptLayer(this.features, tree), task));
+    return this.#together(() => this.#attempt(() => keptLayer(this.features, tree), task));
   }
 
   hiding(folders: readonly string[]): Sandbox {
-    return new Sandbox(this.features, this.limits, [...this.hidden, ...folders]);
+    return new Sandbox(this.features, this.limits, [...this.hidden, ...folders], this.inSlot);
+  }
+
+  limitedTo(limits: Limits): Sandbox {
+    return new Sandbox(this.features, limits, this.hidden, this.inSlot);
+  }
+
+  /** For work that hands over more steps than may run at once. */
+  sharing(slots: Slots): Sandbox {
+    return new Sandbox(this.features, this.limits, this.hidden, slots);
   }
 
   /** Makes a folder into a tree, optionally with a task that changes it: the only kind that has a network. */
@@ -63,7 +76,11 @@ export class Sandbox {
       env: { ...env, ...offline.env },
       shown: offline.root ? [] : [...offline.shown, ...shown],
     };
-    return turns.together(() => runInBubblewrap(this.features, this.limits, inPlace(folder), step));
+    return this.#together(() => runInBubblewrap(this.features, this.limits, inPlace(folder), step));
+  }
+
+  #together<T>(step: () => Promise<T>): Promise<T> {
+    return this.inSlot(() => turns.together(step));
   }
 
   /** A timeout, or a kill by the kernel, may be the neighbours' doing: it counts only when it happens alone too. */
@@ -71,7 +88,7 @@ export class Sandbox {
     makeLayer: () => Promise<L>,
     task: Task,
   ): Promise<{ result: StepResult; layer: L }> {
-    const first = await turns.together(() => this.#attempt(makeLayer, task));
+    const first = await this.#together(() => this.#attempt(makeLayer, task));
     if (first.result.exceeded !== 'timeout' && first.result.status !== KILLED) return first;
     await first.layer.discard();
     return turns.alone(() => this.#attempt(makeLayer, task));

@@ -1,6 +1,7 @@
 import type { Controls } from '../execution/controls.js';
 import type { Evidence, Logs, Phase } from '../execution/evidence.js';
 import { putBlob } from './blobs.js';
+import type { Assayed } from './candidate-records.js';
 import type { Database } from './database.js';
 
 /** Evidence, with the hashes of its logs. */
@@ -41,4 +42,14 @@ export function saveResult(database: Database, key: string, evidence: Evidence, 
     );
     return { evidence, logs };
   });
+}
+
+/** What a worker made of a submission, for a submitter that has neither the project nor the toolchain. */
+export function findAnswer(database: Database, key: string): Assayed | undefined {
+  const row = database.first<{ assayed: string }>('SELECT assayed FROM worker_answers WHERE key = ?', key);
+  return row && JSON.parse(row.assayed);
+}
+
+export function saveAnswer(database: Database, key: string, assayed: Assayed): void {
+  database.run('INSERT OR REPLACE INTO worker_answers VALUES (?, ?)', key, JSON.stringify(assayed));
 }

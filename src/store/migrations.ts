@@ -6,6 +6,7 @@ export const MIGRATIONS: readonly string[] = [
   -- What has been executed, by content alone.
   CREATE TABLE controls (key TEXT PRIMARY KEY, controls TEXT NOT NULL);
   CREATE TABLE results (key TEXT PRIMARY KEY, evidence TEXT NOT NULL, logs TEXT NOT NULL);
+  CREATE TABLE worker_answers (key TEXT PRIMARY KEY, assayed TEXT NOT NULL);
 
   CREATE TABLE calls (key TEXT PRIMARY KEY, model TEXT NOT NULL, sent TEXT NOT NULL, request TEXT NOT NULL, reply TEXT NOT NULL);
   CREATE TABLE agent_sessions (key TEXT PRIMARY KEY, session TEXT NOT NULL);

@@ -9,11 +9,13 @@ export interface RunSettings {
   graderVersion: number;
   strict: boolean;
   allPhases: boolean;
+  clean: boolean;
   jobs: number;
   limits: Limits;
   /** The sandbox's whole environment besides PATH: time zone, locale and sanitizer options among it. */
   environment: Record<string, string>;
-  sandbox: { version: string; overlay: boolean };
+  /** Absent for a run on workers. */
+  sandbox?: { version: string; overlay: boolean };
 }
 
 export interface RunRecord extends RunSettings {

@@ -35,11 +35,9 @@ test("a commit's own bytes arrive, with its submodule and without its history", 
   ]);
 
   const before = (await user.cli(['cache', '--json'])).rows[0];
-  expect(before.kinds.map(({ kind, entries }) => [kind, entries])).toEqual([
+  expect(before.kinds.flatMap(({ kind, entries }) => (entries > 0 ? [[kind, entries]] : []))).toEqual([
     ['projects', 1],
-    ['packages', 0],
     ['sources', 2],
-    ['locks', 0],
   ]);
   const pruned = (await user.cli(['cache', '--json', '--prune', `${(before.bytes - 1) / 1024}K`])).rows[0];
   expect(pruned.kinds.reduce((sum, { entries }) => sum + entries, 0)).toBe(2);

@@ -1,9 +1,12 @@
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { seededRandom } from '../../src/stats/random.js';
 import { Database } from '../../src/store/database.js';
 import { MIGRATIONS } from '../../src/store/migrations.js';
 import { diffOf, FIX, TEXT_PROJECT, textCase } from '../support/cases.js';
+import { expectMixedVerdicts, expectNothingLeft, mixedRows, untilLines } from '../support/disturbances.js';
+import { jsonLines } from '../support/shared-data.js';
 import { workspace } from '../support/workspace.js';
 
 const distinctFixes = (system, count) =>
@@ -32,7 +35,24 @@ test.each(['SIGINT', 'SIGKILL'])('a run that gets %s resumes, and loses no verdi
   const { rows } = await user.cli(args);
   expect(rows.map(({ outcome }) => outcome)).toEqual(Array(20).fill('correct'));
   expect(rows.slice(0, finished).every(({ cached }) => cached)).toBe(true);
-  expect(readdirSync(user.path('cache/scratch'))).toEqual([]);
+  await expectNothingLeft(user);
+});
+
+test('a run that is killed again and again, at seeded moments, ends with the verdicts of an undisturbed one', async () => {
+  const [user, random] = [workspace(), seededRandom(11)];
+  user.addCase(textCase());
+  user.write({ 'p.jsonl': jsonLines(mixedRows(30)) });
+  const args = ['run', 'suite', 'p.jsonl', '--json'];
+  // The first two kills fall in the start and in the controls.
+  for (const lines of [0, 0, 1, 8, 15]) {
+    const run = user.start(args);
+    await untilLines(run, lines);
+    await sleep((lines === 0 ? 1200 : 100) * random.uniform());
+    run.child.kill('SIGKILL');
+    await run.ended;
+  }
+  await expectMixedVerdicts(user, await user.cli(args), 30);
+  await expectNothingLeft(user);
 });
 
 test('two runs share one new store', async () => {

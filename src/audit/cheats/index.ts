@@ -59,7 +59,9 @@ function commented({ files }: Anatomy): Files {
 
 /** Every file that a check lays down or names, made to pass without a test. */
 function emptiedTests({ base, checks, reference, spec }: Subject): Files {
-  const named = checks.flatMap(({ run }) => run.match(/[\w./-]+/g) ?? []).map((word) => word.replace(/^\.\//, ''));
+  const named = checks
+    .flatMap(({ build = '', run }) => `${build} ${run}`.match(/[\w./-]+/g) ?? [])
+    .map((word) => word.replace(/^\.\//, ''));
   const laid = checks.flatMap(({ edits }) => edits.map(({ path }) => path));
   const own = new Set(base.paths());
   const isTest = (path: string): boolean => own.has(path) && /test|spec|check|poc/i.test(path);

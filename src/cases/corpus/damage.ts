@@ -34,7 +34,7 @@ export function withholdsScores(damage: readonly string[]): boolean {
 }
 
 /** A name in capitals is more likely a macro that stands for the whole head. */
-export function lostReturnType([name, next]: readonly Token[]): boolean {
+function lostReturnType([name, next]: readonly Token[]): boolean {
   return name?.kind === 'word' && next?.text === '(' && /[a-z]/.test(name.text);
 }
 

@@ -16,6 +16,8 @@ export interface Ecosystem {
   dependencies?: Dependencies;
   /** Runs once per case, before `setup`: fetches what the project's own manifest locks, and fills the build cache. */
   prepare?(installation: Omit<Installation, 'manifests'>): Promise<void>;
+  /** The folders in which `prepare` leaves compiled code. */
+  compiled?: readonly string[];
   additions?: Additions;
   /** Variables for every step of these languages. */
   environment?(): Record<string, string>;

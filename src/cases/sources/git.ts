@@ -20,7 +20,11 @@ const NO_CONVERSION = '* -text -eol -filter -ident -working-tree-encoding\n';
 
 /** An address as it is, and a folder as an absolute path. */
 export function repositoryAt(address: string, from: string): string {
-  return /^[\w+]+:\/\/|^[\w.-]+@[\w.-]+:/.test(address) ? address : resolve(from, address);
+  return isAddress(address) ? address : resolve(from, address);
+}
+
+export function isAddress(repository: string): boolean {
+  return /^[\w+]+:\/\/|^[\w.-]+@[\w.-]+:/.test(repository);
 }
 
 /** The user's own git, so that their logins and mirrors work. It ignores a repository that our caller is a hook of. */

@@ -88,7 +88,7 @@ async function fetchArchive({ debian, url, sha256 = '' }: Source, folder: string
   return sha256;
 }
 
-function digestOfFolder(folder: string): string {
+export function digestOfFolder(folder: string): string {
   const entries = [...walk(folder, (path) => !isHistory(path))].map(({ path, kind }) => {
     const place = join(folder, path);
     if (kind.isSymbolicLink()) return [path, 'link', readlinkSync(place)];

@@ -76,7 +76,7 @@ const KINDS = {
 
 export type SourceKind = keyof typeof KINDS;
 
-export function kindOf(source: Source): SourceKind | undefined {
+function kindOf(source: Source): SourceKind | undefined {
   return (Object.keys(KINDS) as SourceKind[]).find((kind) => source[kind] !== undefined);
 }
 

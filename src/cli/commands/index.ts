@@ -23,10 +23,11 @@ import { addScan } from './scan.js';
 import { addScore } from './score.js';
 import { addShow } from './show.js';
 import { addTranscript } from './transcript.js';
+import { addWorker } from './worker.js';
 
 /** By their headings in the help. */
 export const COMMANDS: Readonly<Record<string, ((program: Command) => void)[]>> = {
-  'Judge patches by running them:': [addRun, addShow, addReplay, addGate],
+  'Judge patches by running them:': [addRun, addShow, addReplay, addGate, addWorker],
   'Measure them without running them:': [addScore, addCompile, addScan],
   'Ask models and agents:': [addGenerate, addAgent, addTranscript, addJudge, addExperiment],
   'Read the results:': [addReport, addCompare, addCalibrate, addReview],

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { RunResult } from '../../assay/run.js';
 import { counted } from '../../support/text.js';
 import { EXIT } from '../exit-codes.js';
-import { addCommand, type ExecutionFlags, executionOptionsOf, withExecutionFlags } from '../flags.js';
+import { addCommand, type ExecutionFlags, executionOptionsOf, wholeNumber, withExecutionFlags } from '../flags.js';
 import { inform, print, printBlocks, printJson } from '../output.js';
 import { withProgress } from '../progress.js';
 import { verdictLine } from '../verdict-line.js';
@@ -10,6 +10,9 @@ import { verdictLine } from '../verdict-line.js';
 interface Flags extends ExecutionFlags {
   strict?: boolean;
   allPhases?: boolean;
+  clean?: boolean;
+  queue?: string;
+  queueWait?: number;
 }
 
 export function addRun(program: Command): void {
@@ -19,6 +22,12 @@ export function addRun(program: Command): void {
     .argument('<predictions...>', 'JSON, JSON Lines, CSV, patch files or folders of them')
     .option('--strict', 'refuse a patch that needs any repair of its packaging')
     .option('--all-phases', 'run every phase, whatever fails')
+    .option('--clean', 'rebuild from nothing: no compiler cache, and no verdict that used one')
+    .option(
+      '--queue <url>',
+      'run on the workers of this Redis or Valkey server; --jobs is then how many are out at once (default: 256)',
+    )
+    .option('--queue-wait <seconds>', 'how long to wait while no worker takes a case (default: 600)', wholeNumber(0))
     .action(judge);
 }
 
@@ -30,6 +39,9 @@ async function judge(suite: string, predictions: string[], flags: Flags): Promis
       ...listeners,
       strict: flags.strict,
       allPhases: flags.allPhases,
+      clean: flags.clean,
+      queue: flags.queue,
+      queueWaitSeconds: flags.queueWait,
       onResult: (result: RunResult) => above(() => (flags.json ? printJson(result) : print(verdictLine(result)))),
     }),
   );

@@ -19,7 +19,7 @@ export async function compileInferred(text: string, compiler: Compiler, standard
   return outcomeOf(await compiler(await unitFor(text), 'c', [`-std=${standard}`, ...lenient]), text);
 }
 
-export async function unitFor(text: string): Promise<string> {
+async function unitFor(text: string): Promise<string> {
   const { expanded, definitions, opaque, lacksReturnType } = findMacros(text);
   const head = lacksReturnType ? `${RETURN_TYPE} ` : '';
   const inferred = (await syntaxOf('c')).read(head + expanded, (root) => {

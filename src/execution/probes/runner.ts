@@ -1,5 +1,5 @@
 import type { StepResult } from '../../sandbox/step.js';
-import type { Bench, Built } from '../build.js';
+import { type Bench, type Built, CHECK_BUILD_SECONDS } from '../build.js';
 import { brokenSanitizer } from '../machine.js';
 import { sanitizerIsBroken } from '../reports/sanitizers.js';
 import { answersOf, driverScript, type Ending, readEndings, staged, TIMED_OUT } from './driver.js';
@@ -20,14 +20,13 @@ export interface ProberRules {
   detectsLeaks: boolean;
 }
 
-const BUILD_SECONDS = 600;
 const SLACK_SECONDS = 60;
 const LONGEST_STEP_SECONDS = 86_400;
 const STOPPED: Ending = { status: null, output: '', findings: [], errors: '' };
 
 export function withProber<T>(built: Built, rules: ProberRules, use: (prober: Prober) => Promise<T>): Promise<T> {
   const { build = ':', edits } = rules.probe;
-  return built.extend({ command: build, edits, timeoutSeconds: BUILD_SECONDS }, (bench, result) =>
+  return built.extend({ command: build, edits, timeoutSeconds: CHECK_BUILD_SECONDS }, (bench, result) =>
     use({
       ...(result.status !== 0 && { failedBuild: result }),
       bench,

@@ -83,7 +83,7 @@ export function isVariadic({ parameterList }: Routine): boolean {
   return /\.\.\.|\bva_alist\b/.test(parameterList?.text ?? '');
 }
 
-export function isMember({ node, name, root, text, head, language, needs }: Routine): boolean {
+function isMember({ node, name, root, text, head, language, needs }: Routine): boolean {
   if (/^c/.test(language))
     return (
       name?.type !== 'identifier' ||

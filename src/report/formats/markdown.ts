@@ -15,7 +15,7 @@ export function blocksAsMarkdown(blocks: readonly Block[]): string {
 }
 
 /** The joiner keeps a forge from making a mention, a reference or a link of it, which no escape does. */
-export function markdownText(text: string): string {
+function markdownText(text: string): string {
   return oneLine(text)
     .replace(/[\\`*_[\]<>|~&#$!]/g, '\\$&')
     .replace(/(?<!pass)@|#(?=\d)|:(?=\/\/)|www(?=\.)/gi, '$&\u2060');

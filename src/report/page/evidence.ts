@@ -8,7 +8,7 @@ import type { CaseRecord } from '../../store/case-records.js';
 import { printable } from '../../support/text.js';
 import type { CandidateEvidence, CaseEvidence, GridData } from './data.js';
 
-export const MOST_EMBEDDED = 10_000;
+const MOST_EMBEDDED = 10_000;
 const MOST_EMBEDDED_BYTES = 24 * 1024 * 1024;
 const MOST_CHARACTERS = 40_000;
 const MOST_LISTED = 50;

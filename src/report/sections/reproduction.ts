@@ -13,7 +13,9 @@ const MIB = 1024 * 1024;
 const SETTINGS: Readonly<Record<string, (run: RunRecord) => string>> = {
   patchassay: ({ version, graderVersion }) => `${version}, grader ${graderVersion}`,
   'run on': ({ started }) => started.slice(0, 10),
-  sandbox: ({ sandbox }) => `${sandbox.version}, with ${sandbox.overlay ? 'overlays' : 'copies'}`,
+  sandbox: ({ sandbox }) =>
+    sandbox ? `${sandbox.version}, with ${sandbox.overlay ? 'overlays' : 'copies'}` : "the workers' own",
+  builds: ({ clean }) => (clean ? 'from nothing (--clean)' : 'with the caches of the vulnerable code'),
   'repairs of packaging': ({ strict }) => (strict ? 'off (--strict)' : 'on'),
   phases: ({ allPhases }) => (allPhases ? 'all (--all-phases)' : 'up to the one that decides'),
   'limits of a step': ({ limits: { memoryBytes, diskBytes, outputBytes, processes } }) =>

@@ -31,7 +31,7 @@ export function slicesSection(study: Study, systems: readonly string[], overFixe
   };
 }
 
-export function sliceTable(
+function sliceTable(
   title: string,
   slices: readonly Slice[],
   systems: readonly string[],

@@ -9,7 +9,7 @@ export function validitySection(all: readonly Validity[]): Section | undefined {
     : { id: 'validity', title: 'Do the cheap signals agree with execution?', blocks: validityBlocks(all) };
 }
 
-export function validityBlocks(all: readonly Validity[]): Block[] {
+function validityBlocks(all: readonly Validity[]): Block[] {
   const spread = ({ quartiles, count }: Distribution): string =>
     quartiles
       ? `${decimal(quartiles[1])} (${decimal(quartiles[0])}–${decimal(quartiles[2])}) of ${whole(count)}`

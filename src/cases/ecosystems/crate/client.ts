@@ -8,7 +8,7 @@ import { lstatIfThere, unlessGone } from '../../../support/files.js';
 import { hashFile } from '../../../support/hash.js';
 
 /** Cargo's fixed name for the public registry, whichever mirror serves it. It is no download address. */
-export const REGISTRY = 'registry+https://github.com/rust-lang/crates.io-index';
+const REGISTRY = 'registry+https://github.com/rust-lang/crates.io-index';
 
 export interface Crate {
   name: string;
@@ -30,7 +30,7 @@ export function runCargo(args: readonly string[], folder: string): Promise<HostR
 }
 
 /** Makes `folder` a package that does nothing but depend. Cargo takes a yanked release only from a lock file. */
-export function writeDependent(folder: string, dependencies: readonly string[], locked: readonly Crate[]): void {
+function writeDependent(folder: string, dependencies: readonly string[], locked: readonly Crate[]): void {
   const head = '[package]\nname = "patchassay-dependent"\nversion = "0.0.0"\n[lib]\npath = "none.rs"\n[workspace]';
   const lines = dependencies.map((dependency, index) => `d${index} = ${dependency}\n`);
   const entries = locked.map(

@@ -48,6 +48,7 @@ export const crate: Ecosystem = {
       copyFileSync(join(tree, 'Cargo.lock'), join(target, 'Cargo.lock'));
     },
   },
+  compiled: [`${BUILD_CACHE}/cargo`],
   async prepare({ tree, runOnline }) {
     if (!lstatIfThere(join(tree, 'Cargo.toml'))) return;
     if (lstatIfThere(join(tree, 'Cargo.lock'))?.isSymbolicLink())

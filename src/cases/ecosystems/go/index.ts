@@ -26,6 +26,7 @@ export const go: Ecosystem = {
     needsPin: true,
     fetch: (release, pin, folder) => downloadModule(release, pin, join(folder, 'tree')),
   },
+  compiled: [COMPILED],
   async prepare({ tree, runOnline }) {
     if (!lstatIfThere(join(tree, 'go.mod'))?.isFile()) return;
     // go may complete these two, and a patch must find them as they were released.

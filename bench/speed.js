@@ -1,0 +1,115 @@
+// `npm run bench`: patchassay beside a plain harness and the floor, on the bundled C and JavaScript cases.
+// Each case gets two distinct patches: its fix, and a change that fixes nothing. Probes are off, as no plain harness has them.
+import { spawnSync } from 'node:child_process';
+import { cpSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadSuite } from '../dist/cases/suite.js';
+import { prepareSubject } from '../dist/execution/subject.js';
+import { run } from '../dist/index.js';
+import { DEFAULT_LIMITS } from '../dist/sandbox/limits.js';
+import { Sandbox } from '../dist/sandbox/sandbox.js';
+import { jsonLines } from '../test/support/shared-data.js';
+import { CLI, printTable, withFolder } from './measure.js';
+import { baselineSeconds, floorSeconds } from './plain-harness.js';
+import { suiteWithout } from './suites.js';
+
+const BARE_STEPS = 100;
+const sandbox = await Sandbox.open(DEFAULT_LIMITS);
+
+let steps = 0;
+for (const name of ['run', 'extend']) {
+  const original = Sandbox.prototype[name];
+  Sandbox.prototype[name] = function counted(...args) {
+    steps++;
+    return original.apply(this, args);
+  };
+}
+
+async function measured(work) {
+  const [started, usage, stepsBefore] = [performance.now(), process.cpuUsage(), steps];
+  const value = await work();
+  const { user, system } = process.cpuUsage(usage);
+  return {
+    value,
+    seconds: (performance.now() - started) / 1000,
+    cpu: (user + system) / 1000,
+    steps: steps - stepsBefore,
+  };
+}
+
+/** `mark` is code, so that no compiler cache has seen the file. */
+function patchesOf({ spec, reference }, mark) {
+  const line = spec.language === 'c' ? `\ntypedef int ${mark};\n` : `\n// ${mark}\n`;
+  const filesOn = (side) =>
+    Object.fromEntries(
+      reference.changes.flatMap((change) =>
+        change[side] ? [[change.path, change[side].content + (/\.(c|[cm]?js)$/.test(change.path) ? line : '')]] : [],
+      ),
+    );
+  return [false, true].map((isFix) => ({ case: spec.id, isFix, files: filesOn(isFix ? 'after' : 'before') }));
+}
+
+async function measureLanguage(suite, language, folder) {
+  const subjects = [];
+  for (const spec of await loadSuite(suite))
+    if (spec.language === language) subjects.push(await prepareSubject(spec, sandbox));
+  const judge = async (rows, options) => {
+    const [file, outcomes] = [join(folder, 'patches.jsonl'), []];
+    writeFileSync(file, jsonLines(rows));
+    await run(suite, [file], {
+      ...options,
+      only: { languages: [language] },
+      onResult: ({ outcome }) => outcomes.push(outcome),
+    });
+    return outcomes;
+  };
+  const [controls, nothing] = [join(folder, 'controls'), subjects.map(({ spec }) => ({ case: spec.id, patch: '' }))];
+  await judge(nothing, { store: controls });
+  const fixedCost = await measured(() => judge(nothing, { store: controls }));
+  const patches = subjects.flatMap((subject) => patchesOf(subject, 'timed'));
+  const ours = async (name, options) => {
+    cpSync(controls, join(folder, name), { recursive: true });
+    const result = await measured(() => judge(patches, { store: join(folder, name), ...options }));
+    const wrong = patches.find(({ isFix }, index) => result.value[index] !== (isFix ? 'correct' : 'ineffective'));
+    if (wrong) throw new Error(`${name}: another verdict on ${wrong.case}`);
+    return result;
+  };
+  let [baseline, floor] = [0, 0];
+  for (const subject of subjects) {
+    baseline += await baselineSeconds(subject, patchesOf(subject, 'timed'));
+    floor += await floorSeconds(subject, patchesOf(subject, 'timed'));
+  }
+  const [one, two] = [await ours('one', { jobs: 1 }), await ours('two', { jobs: 2 })];
+  if (language === 'c') await ours('clean', { clean: true });
+  const [{ project, toolchain }] = subjects;
+  const bare = await measured(async () => {
+    for (let n = 0; n < BARE_STEPS; n++)
+      await sandbox.run([project.folder], { command: ':', edits: [], toolchain, timeoutSeconds: 60 });
+  });
+  return {
+    ...{ language, patches: patches.length, 'baseline, s': baseline },
+    ...{
+      'two workers, ×': baseline / two.seconds,
+      'one worker, ×': baseline / one.seconds,
+      'floor, ×': baseline / floor,
+    },
+    'own ms a patch': (one.cpu - fixedCost.cpu - (one.steps * bare.cpu) / BARE_STEPS) / patches.length,
+    'sandboxes a patch': one.steps / patches.length,
+    'ms a sandbox': (1000 * bare.seconds) / BARE_STEPS,
+  };
+}
+
+await withFolder(async (folder) => {
+  const [suite, rows] = [suiteWithout('probe', join(folder, 'suite')), []];
+  for (const language of process.argv.length > 2 ? process.argv.slice(2) : ['c', 'javascript'])
+    rows.push(await withFolder((own) => measureLanguage(suite, language, own)));
+  printTable(rows);
+});
+
+const starts = [];
+for (const [command, args] of Object.entries({ 'patchassay --help': [CLI, '--help'], 'node alone': ['-e', ''] })) {
+  const times = [];
+  for (let n = 0; n < 21; n++) times.push((await measured(() => spawnSync(process.execPath, args))).seconds);
+  starts.push({ command, 'median ms': 1000 * times.sort((a, b) => a - b)[10] });
+}
+printTable(starts);

@@ -1,0 +1,22 @@
+import type { Case } from '../cases/schema.js';
+import type { Limits } from '../sandbox/limits.js';
+import type { Assayed } from '../store/candidate-records.js';
+import type { Controls, Handed, Rules } from './executor.js';
+import type { Fault } from './faults.js';
+
+/** What a submitter asks of a worker: a candidate, or without one the case's controls. */
+export interface Job {
+  rules: Rules;
+  limits: Limits;
+  entry?: Handed;
+}
+
+/** Here `logs` holds the texts themselves. */
+export type Answer = { controls: Controls } | { assayed: Assayed & { cached: boolean } } | { fault: Fault };
+
+/** An image brings its own toolchain, and needs the tools that unpack it. */
+export const IMAGE_QUEUE = 'image';
+
+export function queueOf({ source, language }: Case): string {
+  return source.image === undefined ? language : IMAGE_QUEUE;
+}

@@ -1,0 +1,82 @@
+import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileIn, folderTree } from '../candidates/folder-tree.js';
+import { BUILD_CACHE } from '../cases/ecosystems/ecosystem.js';
+import { findProgram } from '../sandbox/host.js';
+import type { Toolchain } from '../sandbox/toolchain.js';
+import { PROJECT, SYSTEM_PATH } from '../sandbox/walls.js';
+import { cachedFolder } from '../support/cache.js';
+import { walk } from '../support/files.js';
+import { keyOf } from '../support/hash.js';
+import { remember } from '../support/memo.js';
+import type { Subject } from './subject.js';
+
+/** Where distributions put ccache under the compilers' names. */
+const DISGUISES = ['/usr/lib/ccache', '/usr/lib64/ccache', '/usr/lib/ccache/bin'];
+const FILLED = `${BUILD_CACHE}/objects`;
+const SETTINGS = {
+  // ccache's quicker mode misses a new header that hides an old one. This one hashes what the preprocessor gives.
+  CCACHE_NODIRECT: '1',
+  CCACHE_NOSTATS: '1',
+  CCACHE_TEMPDIR: '/tmp',
+};
+
+const toolchains = new WeakMap<Subject, Promise<Toolchain>>();
+
+export function findCompilerCache(): string | undefined {
+  return DISGUISES.find((folder) => findProgram('cc', folder) ?? findProgram('gcc', folder));
+}
+
+/**
+ * The toolchain for a candidate's build. For C and C++ it reuses the objects of one build of the vulnerable code.
+ * They are mounted read-only, so no candidate can poison them, and they hold nothing of the fix or the checks.
+ */
+export function buildToolchain(subject: Subject, timeoutSeconds: number): Promise<Toolchain> {
+  return remember(toolchains, subject, async () => {
+    const { spec, toolchain, project, isClean } = subject;
+    const disguise = /^c(pp)?$/.test(spec.language) && !isClean && !toolchain.root && findCompilerCache();
+    if (!disguise || spec.build === undefined) return toolchain;
+    const env = { ...toolchain.env, ...SETTINGS, PATH: `${disguise}:${toolchain.env.PATH ?? SYSTEM_PATH}` };
+    const filling = { ...toolchain, env: { ...env, CCACHE_DIR: `${PROJECT}/${FILLED}` } };
+    const key = keyOf([project.digest, spec.build, toolchain.versions]);
+    const folder = await cachedFolder('objects', key, (draft) => fill(subject, filling, timeoutSeconds, draft)).catch(
+      (error) => {
+        toolchains.delete(subject);
+        throw error;
+      },
+    );
+    return {
+      ...toolchain,
+      shown: [...toolchain.shown, folder],
+      env: { ...env, CCACHE_DIR: folder, CCACHE_READONLY: '1' },
+    };
+  });
+}
+
+/** A build that fails here only leaves the cache emptier. */
+async function fill(
+  { sandbox, project, spec }: Subject,
+  toolchain: Toolchain,
+  timeoutSeconds: number,
+  draft: string,
+): Promise<void> {
+  const { layer } = await sandbox.extend([project.folder], {
+    command: spec.build ?? ':',
+    edits: [],
+    timeoutSeconds,
+    toolchain,
+  });
+  try {
+    const written = folderTree(layer.written);
+    for (const path of layer.seal().filter((one) => one.startsWith(`${FILLED}/`))) {
+      const [file, target] = [fileIn(written, path), join(draft, path.slice(FILLED.length))];
+      if (file?.mode !== 'file') continue;
+      mkdirSync(dirname(target), { recursive: true });
+      writeFileSync(target, file.content);
+    }
+    // The sandbox's user may not be us.
+    for (const path of ['', ...[...walk(draft)].map((entry) => entry.path)]) chmodSync(join(draft, path), 0o755);
+  } finally {
+    await layer.discard();
+  }
+}

@@ -1,0 +1,61 @@
+import { Worker } from 'bullmq';
+import { connect, type Envelope, KEPT_SECONDS, KEYS, PREFIX, type Reply, serverTime } from './connection.js';
+
+export interface ConsumerOptions<Job, Answer> {
+  /** The queues to serve, each with the name of this machine's toolchain for it. */
+  toolchains: ReadonlyMap<string, string>;
+  concurrency: number;
+  /** A job goes to another worker when this one has been silent for so long. */
+  leaseSeconds: number;
+  /** If it throws, the submitter sends the job again. */
+  answer(envelope: Envelope<Job>, fetchParcel: () => Promise<Buffer>): Promise<Answer>;
+  signal?: AbortSignal;
+  onReady?: () => void;
+  onWarning?: (message: string) => void;
+}
+
+const ANNOUNCE_MILLISECONDS = 5000;
+
+/** Answers jobs until the signal aborts, and then finishes those that it has begun. */
+export async function consume<Job, Answer>(address: string, options: ConsumerOptions<Job, Answer>): Promise<void> {
+  const { toolchains, concurrency, leaseSeconds, signal } = options;
+  const client = await connect(address, options.onWarning);
+  const announce = async (): Promise<void> => {
+    const now = await serverTime(client);
+    await Promise.all([...toolchains].map(([queue, toolchain]) => client.zadd(KEYS.toolchains(queue), now, toolchain)));
+  };
+  const handle = async (id: string, toolchain: string, envelope: Envelope<Job>): Promise<void> => {
+    if ((await client.exists(KEYS.run(envelope.run))) === 0) return;
+    const answer = await options.answer(envelope, async () => {
+      const archive = await client.getBuffer(KEYS.parcel(envelope.parcel));
+      if (!archive) throw new Error('the server has lost the case');
+      return archive;
+    });
+    const [key, reply]: [string, Reply<Answer>] = [KEYS.replies(envelope.run), { id, toolchain, answer }];
+    await client.multi().rpush(key, JSON.stringify(reply)).expire(key, KEPT_SECONDS).exec();
+  };
+  const lease = { lockDuration: 1000 * leaseSeconds, stalledInterval: 1000 * leaseSeconds };
+  const workers = [...toolchains].map(([queue, toolchain]) =>
+    new Worker<Envelope<Job>>(queue, ({ id = '', data }) => handle(id, toolchain, data), {
+      connection: client,
+      prefix: PREFIX,
+      concurrency,
+      ...lease,
+    })
+      // The connection reports its own errors, and a lost lock only means that the job runs twice.
+      .on('error', () => undefined)
+      .on('failed', (_job, { message }) => options.onWarning?.(`a job goes back to its submitter: ${message}`)),
+  );
+  const announceAgain = (): void => void (client.status === 'ready' && announce().catch(() => undefined));
+  const timer = setInterval(announceAgain, ANNOUNCE_MILLISECONDS);
+  client.on('ready', announceAgain);
+  try {
+    await announce();
+    options.onReady?.();
+    if (!signal?.aborted) await new Promise((resolve) => signal?.addEventListener('abort', resolve));
+  } finally {
+    clearInterval(timer);
+    await Promise.all(workers.map((worker) => worker.close(client.status !== 'ready')));
+    client.disconnect();
+  }
+}
