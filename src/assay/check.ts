@@ -1,12 +1,8 @@
-import { selectCases } from '../cases/filter.js';
 import type { Case } from '../cases/schema.js';
-import { loadSuite } from '../cases/suite.js';
-import { workInOrder } from '../queue/pool.js';
-import { Sandbox } from '../sandbox/sandbox.js';
 import type { CaseConditions } from '../store/case-records.js';
-import { Database, DEFAULT_STORE } from '../store/database.js';
-import { type ExecutionOptions, resolveResources, startStage } from './options.js';
+import type { ExecutionOptions } from './options.js';
 import { conditionsOf, establish } from './standing.js';
+import { forEachCase, type Workshop } from './workshop.js';
 
 export type CaseCheck = { case: string; language: string; seconds: number } & (
   | ({ status: 'valid'; digest: string } & CaseConditions)
@@ -30,27 +26,11 @@ export interface CheckOptions extends ExecutionOptions {
  * @example
  * const broken = (await check('bundled')).filter(({ status }) => status === 'invalid');
  */
-export async function check(suite: string, options: CheckOptions = {}): Promise<CaseCheck[]> {
-  const { jobs, limits } = resolveResources(options);
-  const everyCase = await loadSuite(suite);
-  const cases = selectCases(everyCase, options.only);
-  const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
-  try {
-    const sandbox = await Sandbox.open(limits, [database.folder, ...everyCase.map(({ folder }) => folder)]);
-    const advance = startStage('controls', cases.length, options);
-    const results: CaseCheck[] = [];
-    const work = (spec: Case): Promise<CaseCheck> => checkCase(spec, sandbox, database).finally(advance);
-    await workInOrder(cases, jobs, work, (result) => {
-      results.push(result);
-      options.onResult?.(result);
-    });
-    return results;
-  } finally {
-    database.close();
-  }
+export function check(suite: string, options: CheckOptions = {}): Promise<CaseCheck[]> {
+  return forEachCase(suite, 'controls', options, checkCase);
 }
 
-async function checkCase(spec: Case, sandbox: Sandbox, database: Database): Promise<CaseCheck> {
+async function checkCase(spec: Case, { sandbox, database }: Workshop): Promise<CaseCheck> {
   const started = performance.now();
   const standing = await establish(spec, sandbox, database, 'ignore');
   const named = { case: spec.id, language: spec.language };

@@ -1,7 +1,8 @@
 import { type Parcel, packCase } from '../cases/parcel.js';
 import type { Case } from '../cases/schema.js';
 import { GRADER_VERSION } from '../execution/evidence.js';
-import { Submitter, type SubmitterOptions } from '../queue/submitter.js';
+import type { Patience } from '../queue/presence.js';
+import { Submitter } from '../queue/submitter.js';
 import type { Limits } from '../sandbox/limits.js';
 import { putBlob } from '../store/blobs.js';
 import { type Assayed, NO_REMARKS } from '../store/candidate-records.js';
@@ -14,7 +15,7 @@ import type { Executor, Handed, Rules } from './executor.js';
 import { faultOf } from './faults.js';
 import { type Answer, type Job, queueOf } from './jobs.js';
 
-export interface RemoteOptions extends SubmitterOptions {
+export interface RemoteOptions extends Patience {
   rules: Rules;
   limits: Limits;
   width: number;
@@ -31,7 +32,7 @@ export async function remoteExecutor(database: Database, address: string, option
 
   /** A stored answer counts only if a worker with the toolchain that gave it is there now. */
   async function obtain(spec: Case, parcel: Parcel, entry: Handed, key: string): Promise<Obtained> {
-    for (const toolchain of await submitter.toolchains(queueOf(spec))) {
+    for (const toolchain of submitter.presence.toolchains(queueOf(spec))) {
       const known = findAnswer(database, keyOf([key, toolchain]));
       if (known) return { ...known, cached: true };
     }
@@ -60,8 +61,8 @@ export async function remoteExecutor(database: Database, address: string, option
       try {
         const parcel = await parcelOf(spec);
         const key = keyOf([parcel.hash, submissionHash, rules, limits, GRADER_VERSION]);
-        const twin = await running.get(key)?.catch(() => undefined);
-        if (twin) return { ...twin, cached: twin.evidence.kind !== 'unscored' };
+        const twin = running.get(key);
+        if (twin) return await twin.then((same) => ({ ...same, cached: same.evidence.kind !== 'unscored' }));
         return await remember(running, key, () =>
           obtain(spec, parcel, { submission, submissionHash }, key).finally(() => running.delete(key)),
         );

@@ -20,7 +20,8 @@ export async function readYaml<T>(
   numberKeys: readonly string[],
   file: string = path,
 ): Promise<YamlFile<T>> {
-  const text = await readText(path);
+  // The parser takes a lone carriage return for text, and a whole file of them for one comment.
+  const text = (await readText(path)).replace(/\r(?!\n)/g, '\n');
   if (text.length > MAX_CHARACTERS) throw new InputError(`is longer than ${MAX_CHARACTERS} characters`, { file });
   const lines = new LineCounter();
   const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });

@@ -1,14 +1,11 @@
 import { join, resolve } from 'node:path';
-import { type ExecutionOptions, resolveResources, startStage } from '../assay/options.js';
+import type { ExecutionOptions } from '../assay/options.js';
+import { forEachCase } from '../assay/workshop.js';
 import type { CorpusOptions } from '../cases/corpus/pair.js';
 import { withCorpusFiles } from '../cases/corpus/write.js';
-import { selectCases } from '../cases/filter.js';
 import { loadSuite } from '../cases/suite.js';
 import { folderNameOf, requireFreshFolder } from '../cases/write.js';
-import { workInOrder } from '../queue/pool.js';
-import { Sandbox } from '../sandbox/sandbox.js';
 import { DEFAULT_SEED } from '../stats/random.js';
-import { Database, DEFAULT_STORE } from '../store/database.js';
 import { InputError } from '../support/errors.js';
 import { isWithin } from '../support/files.js';
 import { isTable, pairsOfSuite, rereadable, tally } from './rows.js';
@@ -105,39 +102,20 @@ function transformRows(corpus: string, work: Work): Promise<void> {
 
 async function transformCases(suite: string, work: Work): Promise<void> {
   const { seed, totals, out } = work;
-  const { jobs, limits } = resolveResources(work);
-  const everyCase = await loadSuite(suite);
-  const cases = selectCases(everyCase, work.only);
   requireFreshFolder(out);
-  if (everyCase.some(({ folder }) => isWithin(folder, resolve(out))))
+  if ((await loadSuite(suite)).some(({ folder }) => isWithin(folder, resolve(out))))
     throw new InputError('lies inside a case; name another folder', { file: out });
-  const database = Database.open(work.store ?? DEFAULT_STORE, 'create');
-  try {
-    const sandbox = await Sandbox.open(limits, [
-      database.folder,
-      resolve(out),
-      ...everyCase.map(({ folder }) => folder),
-    ]);
-    const [lend, advance] = [await lenderFor(suite, work), startStage('controls', cases.length, work)];
-    const request = { transform: work.with, seed, sandbox, database };
-    await workInOrder(
-      cases,
-      jobs,
-      async (spec) => ({
-        spec,
-        variant: await makeVariant(spec, {
-          ...request,
-          borrowed: lend(spec),
-          folder: join(out, folderNameOf(spec.id)),
-        }).finally(advance),
-      }),
-      ({ spec, variant }) => {
-        totals.rows++;
-        if ('skipped' in variant) work.skip(spec.id, variant.skipped);
-        else totals.written++;
-      },
-    );
-  } finally {
-    database.close();
+  const lend = await lenderFor(suite, work);
+  const variants = await forEachCase(suite, 'controls', work, async (spec, { sandbox, database }) => {
+    const request = { transform: work.with, seed, borrowed: lend(spec), folder: join(out, folderNameOf(spec.id)) };
+    return {
+      id: spec.id,
+      ...(await makeVariant(spec, { ...request, database, sandbox: sandbox.hiding([resolve(out)]) })),
+    };
+  });
+  totals.rows = variants.length;
+  for (const variant of variants) {
+    if ('skipped' in variant) work.skip(variant.id, variant.skipped);
+    else totals.written++;
   }
 }

@@ -5,22 +5,8 @@ import type { Redis } from 'ioredis';
 import type { Parcel } from '../cases/parcel.js';
 import { MachineError, messageOf } from '../support/errors.js';
 import { remember } from '../support/memo.js';
-import {
-  connect,
-  type Envelope,
-  KEPT_SECONDS,
-  KEYS,
-  PREFIX,
-  type Reply,
-  SILENCE_SECONDS,
-  serverTime,
-} from './connection.js';
-
-export interface SubmitterOptions {
-  /** How long to wait while no worker serves a queue, or the server is away. */
-  patienceSeconds: number;
-  onWarning?: (message: string) => void;
-}
+import { connect, type Envelope, KEPT_SECONDS, KEYS, PREFIX, type Reply, SILENCE_SECONDS } from './connection.js';
+import { type Patience, Presence } from './presence.js';
 
 interface Pending<Job, Answer> {
   queue: string;
@@ -43,17 +29,19 @@ export class Submitter<Job, Answer> {
   readonly #pending = new Map<string, Pending<Job, Answer>>();
   readonly #queues = new Map<string, Queue<Envelope<Job>>>();
   readonly #uploads = new Map<string, Promise<void>>();
-  readonly #served = new Map<string, { toolchains: Promise<string[]>; lastAt: number; hasWarned?: boolean }>();
   readonly #closing = new AbortController();
   #sent = 0;
+  readonly presence: Presence;
 
   private constructor(
     private readonly client: Redis,
     private readonly listener: Redis,
-    private readonly options: SubmitterOptions,
-  ) {}
+    private readonly options: Patience,
+  ) {
+    this.presence = new Presence(client, options);
+  }
 
-  static async open<Job, Answer>(address: string, options: SubmitterOptions): Promise<Submitter<Job, Answer>> {
+  static async open<Job, Answer>(address: string, options: Patience): Promise<Submitter<Job, Answer>> {
     const client = await connect(address, options.onWarning);
     const submitter = new Submitter<Job, Answer>(client, await connect(address), options);
     await submitter.#showLife();
@@ -63,15 +51,10 @@ export class Submitter<Job, Answer> {
     return submitter;
   }
 
-  /** Those of the workers that serve this queue now. */
-  toolchains(queue: string): Promise<string[]> {
-    return remember(this.#served, queue, () => ({ toolchains: this.#askForToolchains(queue), lastAt: Date.now() }))
-      .toolchains;
-  }
-
   /** Throws MachineError when no worker answers. */
   submit(queue: string, parcel: Parcel, job: Job): Promise<Reply<Answer>> {
-    void this.toolchains(queue);
+    this.presence.toolchains(queue);
+    if (this.presence.isGivenUp(queue)) return Promise.reject(this.#noWorker(queue));
     return new Promise((resolve, reject) => {
       const [id, pending] = [
         `${this.#run}-${this.#sent++}`,
@@ -79,14 +62,14 @@ export class Submitter<Job, Answer> {
       ];
       this.#pending.set(id, pending);
       this.#send(id, pending).catch((error) =>
-        this.#fail(id, 'queue-failed', `the queue refused a job: ${messageOf(error)}`),
+        this.#fail(id, new MachineError('queue-failed', `the queue refused a job: ${messageOf(error)}`)),
       );
     });
   }
 
   async close(): Promise<void> {
     this.#closing.abort();
-    for (const id of this.#pending.keys()) this.#fail(id, 'interrupted', 'the run ended');
+    for (const id of this.#pending.keys()) this.#fail(id, new MachineError('interrupted', 'the run ended'));
     if (this.client.status === 'ready')
       await this.client.del(KEYS.run(this.#run), KEYS.replies(this.#run)).catch(() => 0);
     this.listener.disconnect();
@@ -126,19 +109,7 @@ export class Submitter<Job, Answer> {
   /** Puts back what a restarted server has forgotten. */
   async #patrol(): Promise<void> {
     await this.#showLife();
-    for (const [queue, served] of this.#served) {
-      const toolchains = await this.#askForToolchains(queue);
-      Object.assign(
-        served,
-        { toolchains: Promise.resolve(toolchains) },
-        toolchains.length > 0 && { lastAt: Date.now() },
-      );
-      if (toolchains.length > 0 || served.hasWarned) continue;
-      served.hasWarned = true;
-      this.options.onWarning?.(
-        `no worker takes ${queue} cases yet; waiting up to ${this.options.patienceSeconds} s for one`,
-      );
-    }
+    await this.presence.refresh();
     this.#uploads.clear();
     const overdue = [...this.#pending].filter(([, { sentAt }]) => Date.now() - sentAt > PATROL_MILLISECONDS);
     await Promise.all(
@@ -147,7 +118,10 @@ export class Submitter<Job, Answer> {
         const isLost = (await this.client.exists(this.#queue(pending.queue).toKey(id))) === 0;
         if (!isLost || (await this.client.llen(KEYS.replies(this.#run))) > 0 || !this.#pending.has(id)) return;
         if (++pending.losses > MAX_LOSSES)
-          this.#fail(id, 'worker-lost', `workers took this job ${MAX_LOSSES} times, and none answered`);
+          this.#fail(
+            id,
+            new MachineError('worker-lost', `workers took this job ${MAX_LOSSES} times, and none answered`),
+          );
         else await this.#send(id, pending);
       }),
     );
@@ -155,31 +129,28 @@ export class Submitter<Job, Answer> {
 
   /** Apart from the patrol, which waits while the server is away. */
   #giveUpOnUnserved(): void {
-    const { patienceSeconds } = this.options;
     for (const [id, { queue }] of this.#pending)
-      if (Date.now() - (this.#served.get(queue)?.lastAt ?? Infinity) > 1000 * patienceSeconds + PATROL_MILLISECONDS)
-        this.#fail(
-          id,
-          'no-worker',
-          `no worker for ${queue} cases could be reached for ${patienceSeconds} s; start one with \`patchassay worker\``,
-        );
+      if (this.presence.isGivenUp(queue)) this.#fail(id, this.#noWorker(queue));
   }
 
-  /** Empty while the server is away. */
-  async #askForToolchains(queue: string): Promise<string[]> {
-    if (this.client.status !== 'ready') return [];
-    return this.client
-      .zrangebyscore(KEYS.toolchains(queue), (await serverTime(this.client)) - SILENCE_SECONDS, '+inf')
-      .catch(() => []);
+  #noWorker(queue: string): MachineError {
+    const problem = `no worker for ${queue} cases could be reached for ${this.options.patienceSeconds} s`;
+    return new MachineError('no-worker', `${problem}; start one with \`patchassay worker\``);
   }
 
   async #showLife(): Promise<void> {
     await this.client.set(KEYS.run(this.#run), '', 'EX', SILENCE_SECONDS);
   }
 
-  #fail(id: string, reason: string, message: string): void {
-    this.#pending.get(id)?.reject(new MachineError(reason, message));
+  #fail(id: string, error: MachineError): void {
+    const pending = this.#pending.get(id);
+    if (!pending) return;
     this.#pending.delete(id);
+    pending.reject(error);
+    // A job that nobody takes would stay on the server for ever.
+    this.#queue(pending.queue)
+      .remove(id)
+      .catch(() => undefined);
   }
 
   /** Until `close`. What fails, as on a server that is still loading, is tried again. */

@@ -38,6 +38,7 @@ test.each([
 
 test.each([
   ['a byte order mark and CRLF', `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`],
+  ['carriage returns alone', CLEAN.replaceAll('\n', '\r')],
   ['UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le')],
   ['one weakness without brackets, and an empty key', `${CLEAN.replace('[CWE-787]', 'cwe-787')}build:\n`],
 ])('a case saved with %s reads as the clean one', async (_how, text) => {
