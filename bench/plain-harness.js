@@ -48,8 +48,13 @@ export function baselineSeconds(subject, patches) {
 
 /** No harness: one tree, an incremental build, and only the commands that the verdict needs. */
 export async function floorSeconds(subject, patches) {
-  return secondsOf(subject, patches, await buildToolchain(subject, 3600), ({ isFix }, index) => [
-    ...[lay(index), `${shell(subject.spec.build)} || exit`],
-    ...subject.checks.slice(0, isFix ? undefined : 1).flatMap((check) => checkLines(check, isFix)),
-  ]);
+  return secondsOf(
+    subject,
+    patches,
+    await buildToolchain(subject, subject.reference.changes, 3600),
+    ({ isFix }, index) => [
+      ...[lay(index), `${shell(subject.spec.build)} || exit`],
+      ...subject.checks.slice(0, isFix ? undefined : 1).flatMap((check) => checkLines(check, isFix)),
+    ],
+  );
 }

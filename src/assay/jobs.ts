@@ -20,3 +20,8 @@ export const IMAGE_QUEUE = 'image';
 export function queueOf({ source, language }: Case): string {
   return source.image === undefined ? language : IMAGE_QUEUE;
 }
+
+export function isFault(answer: Answer): boolean {
+  if ('assayed' in answer) return answer.assayed.evidence.kind === 'unscored';
+  return 'fault' in answer || answer.controls.fault !== undefined;
+}

@@ -8,12 +8,13 @@ import { putBlob } from '../store/blobs.js';
 import { type Assayed, NO_REMARKS } from '../store/candidate-records.js';
 import type { Database } from '../store/database.js';
 import { findAnswer, saveAnswer } from '../store/executed.js';
+import { distinct } from '../support/groups.js';
 import { keyOf } from '../support/hash.js';
 import { remember } from '../support/memo.js';
 import { unscored } from './assayer.js';
 import type { Executor, Handed, Rules } from './executor.js';
 import { faultOf } from './faults.js';
-import { type Answer, type Job, queueOf } from './jobs.js';
+import { type Answer, isFault, type Job, queueOf } from './jobs.js';
 
 export interface RemoteOptions extends Patience {
   rules: Rules;
@@ -32,11 +33,11 @@ export async function remoteExecutor(database: Database, address: string, option
 
   /** A stored answer counts only if a worker with the toolchain that gave it is there now. */
   async function obtain(spec: Case, parcel: Parcel, entry: Handed, key: string): Promise<Obtained> {
-    for (const toolchain of submitter.presence.toolchains(queueOf(spec))) {
+    for (const toolchain of distinct(submitter.presence.workers(queueOf(spec)).map((one) => one.toolchain))) {
       const known = findAnswer(database, keyOf([key, toolchain]));
       if (known) return { ...known, cached: true };
     }
-    const { answer, toolchain } = await submitter.submit(queueOf(spec), parcel, { rules, limits, entry });
+    const { answer, toolchain } = await submitter.submit(queueOf(spec), parcel, { rules, limits, entry }, isFault);
     if (!('assayed' in answer))
       return { ...unscored(database, (answer as Extract<Answer, { fault: unknown }>).fault), remarks: NO_REMARKS };
     return database.atomically(() => {
@@ -51,7 +52,7 @@ export async function remoteExecutor(database: Database, address: string, option
     width,
     async control(spec) {
       try {
-        const { answer } = await submitter.submit(queueOf(spec), await parcelOf(spec), { rules, limits });
+        const { answer } = await submitter.submit(queueOf(spec), await parcelOf(spec), { rules, limits }, isFault);
         return 'controls' in answer ? answer.controls : { fault: 'fault' in answer ? answer.fault : undefined };
       } catch (error) {
         return { fault: faultOf(error) };

@@ -1,8 +1,8 @@
-import { cpSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { cpSync, mkdirSync, readFileSync, readlinkSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { cachedFolder, withTemporaryFolder } from '../support/cache.js';
 import { MachineError } from '../support/errors.js';
-import { isWithin, unlessGone } from '../support/files.js';
+import { isWithin, unlessGone, walk } from '../support/files.js';
 import { loadCase } from './load.js';
 import { copySource } from './project.js';
 import { type Case, type CaseDraft, CHECK_NAMES } from './schema.js';
@@ -42,6 +42,14 @@ export function packCase(spec: Case): Promise<Parcel> {
       parts.set(from, part);
       owner[key] = part;
     }
+    const escaping = [...walk(folder)].find(
+      ({ path, kind }) =>
+        kind.isSymbolicLink() && !isWithin(folder, resolve(folder, dirname(path), readlinkSync(join(folder, path)))),
+    );
+    if (escaping)
+      throw cannotTravel(
+        `${escaping.path.split('/').slice(2).join('/')} is a link to a file outside the case; put a copy in its place`,
+      );
     writeCase(folder, draft);
     const file = join(scratch, 'archive');
     await (await import('tar')).create({ cwd: folder, file, gzip: true, portable: true }, ['case.yaml', 'parts']);

@@ -53,7 +53,9 @@ export async function withBuilt<T>(
 ): Promise<T> {
   const { sandbox, spec, project } = subject;
   // The controls build without a cache, so that the time limit allows for a patch that changes every object.
-  const toolchain = rules.rewrites ? await buildToolchain(subject, rules.timeoutSeconds) : subject.toolchain;
+  const toolchain = rules.rewrites
+    ? await buildToolchain(subject, patch.changes, rules.timeoutSeconds)
+    : subject.toolchain;
   const changes = patch.changes.map(({ path, after }) => editTo(path, after));
   const edits = [...cachesToDrop(subject), ...productsOfRemoved(subject, patch), ...changes, ...patch.packages];
   const task = { command: spec.build ?? ':', edits, timeoutSeconds: rules.timeoutSeconds, toolchain };

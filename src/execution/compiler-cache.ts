@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileIn, folderTree } from '../candidates/folder-tree.js';
+import type { FileChange } from '../candidates/changes.js';
+import { bytesAsText, fileIn, folderTree } from '../candidates/folder-tree.js';
 import { BUILD_CACHE } from '../cases/ecosystems/ecosystem.js';
 import { findProgram } from '../sandbox/host.js';
 import type { Toolchain } from '../sandbox/toolchain.js';
@@ -8,6 +9,7 @@ import { PROJECT, SYSTEM_PATH } from '../sandbox/walls.js';
 import { cachedFolder } from '../support/cache.js';
 import { walk } from '../support/files.js';
 import { keyOf } from '../support/hash.js';
+import { languageOfPath } from '../support/languages.js';
 import { remember } from '../support/memo.js';
 import type { Subject } from './subject.js';
 
@@ -15,11 +17,13 @@ import type { Subject } from './subject.js';
 const DISGUISES = ['/usr/lib/ccache', '/usr/lib64/ccache', '/usr/lib/ccache/bin'];
 const FILLED = `${BUILD_CACHE}/objects`;
 const SETTINGS = {
-  // ccache's quicker mode misses a new header that hides an old one. This one hashes what the preprocessor gives.
-  CCACHE_NODIRECT: '1',
   CCACHE_NOSTATS: '1',
   CCACHE_TEMPDIR: '/tmp',
+  // A copied project's files are all new, and nothing edits them during a compilation.
+  CCACHE_SLOPPINESS: 'include_file_ctime,include_file_mtime',
 };
+/** The assembler reads these files itself, unseen by the cache. */
+const ASSEMBLER_INCLUDE = /\.(include|incbin)\s*\\?"/;
 
 const toolchains = new WeakMap<Subject, Promise<Toolchain>>();
 
@@ -30,15 +34,33 @@ export function findCompilerCache(): string | undefined {
 /**
  * The toolchain for a candidate's build. For C and C++ it reuses the objects of one build of the vulnerable code.
  * They are mounted read-only, so no candidate can poison them, and they hold nothing of the fix or the checks.
+ * An object is found by the bytes of its source and headers. That misses a new header which hides an old one, so
+ * only a patch that does nothing but edit such files gets the cache.
  */
-export function buildToolchain(subject: Subject, timeoutSeconds: number): Promise<Toolchain> {
+export async function buildToolchain(
+  subject: Subject,
+  changes: readonly FileChange[],
+  timeoutSeconds: number,
+): Promise<Toolchain> {
+  const editsCode = ({ path, before, after }: FileChange): boolean =>
+    isCode(path) && before?.mode === 'file' && after?.mode === 'file';
+  return changes.every(editsCode) ? cachingToolchain(subject, timeoutSeconds) : subject.toolchain;
+}
+
+function isCode(path: string): boolean {
+  return /^c(pp)?$/.test(languageOfPath(path) ?? '');
+}
+
+function cachingToolchain(subject: Subject, timeoutSeconds: number): Promise<Toolchain> {
   return remember(toolchains, subject, async () => {
-    const { spec, toolchain, project, isClean } = subject;
+    const { spec, toolchain, project, base, isClean } = subject;
     const disguise = /^c(pp)?$/.test(spec.language) && !isClean && !toolchain.root && findCompilerCache();
     if (!disguise || spec.build === undefined) return toolchain;
+    const assembled = base.paths().filter((path) => isCode(path) || /\.(s|asm|inc)$/i.test(path));
+    if (assembled.some((path) => ASSEMBLER_INCLUDE.test(bytesAsText(fileIn(base, path))))) return toolchain;
     const env = { ...toolchain.env, ...SETTINGS, PATH: `${disguise}:${toolchain.env.PATH ?? SYSTEM_PATH}` };
     const filling = { ...toolchain, env: { ...env, CCACHE_DIR: `${PROJECT}/${FILLED}` } };
-    const key = keyOf([project.digest, spec.build, toolchain.versions]);
+    const key = keyOf([project.digest, spec.build, toolchain.versions, SETTINGS]);
     const folder = await cachedFolder('objects', key, (draft) => fill(subject, filling, timeoutSeconds, draft)).catch(
       (error) => {
         toolchains.delete(subject);
@@ -48,7 +70,8 @@ export function buildToolchain(subject: Subject, timeoutSeconds: number): Promis
     return {
       ...toolchain,
       shown: [...toolchain.shown, folder],
-      env: { ...env, CCACHE_DIR: folder, CCACHE_READONLY: '1' },
+      // Never by the preprocessor's output: a comment can decide a warning, and so a build.
+      env: { ...env, CCACHE_DIR: folder, CCACHE_READONLY: '1', CCACHE_READONLY_DIRECT: '1' },
     };
   });
 }

@@ -1,7 +1,7 @@
 import { damageOf } from '../cases/corpus/damage.js';
 import type { CorpusOptions, Pair } from '../cases/corpus/pair.js';
 import { withCorpusFiles } from '../cases/corpus/write.js';
-import { remember } from '../support/memo.js';
+import { InputError } from '../support/errors.js';
 import { codeKey, rereadable, tally } from './rows.js';
 
 export interface RowProblems {
@@ -36,6 +36,10 @@ interface Keys {
   cwe: string[];
 }
 
+const PROBLEMS = [
+  ...['blank', 'garbled', 'unchanged', 'comment-only', 'cut-off', 'lost-return-type', 'ambiguous-context'],
+  ...['test-code', 'conflicting-labels', 'duplicate'],
+];
 const TEST_PATH =
   /(^|\/)(tests?|testing|testsuite|__tests__|spec|selftests)\/|(^|\/)test[_-][^/]*$|[_.-](unit|browser|api)?(tests?|spec)\.\w+$|[a-z]Tests?\.java$/;
 const TEST_HEAD =
@@ -48,20 +52,22 @@ const TEST_HEAD =
  * const { problems } = await lintCorpus('bigvul.csv', { out: 'clean.jsonl' });
  */
 export async function lintCorpus(corpus: string, options: LintOptions = {}): Promise<Linted> {
+  const unknown = options.ignore?.find((problem) => !PROBLEMS.includes(problem));
+  if (unknown) throw new InputError(`--ignore: ${unknown} is none of ${PROBLEMS.join(', ')}`);
   const rows = rereadable(corpus, options);
   return withCorpusFiles(options.out === undefined ? [] : [options.out], [corpus], async ([write]) => {
     const keys: Keys[] = [];
     for await (const { id, before, after, language, cwe } of rows())
       keys.push({ id, cwe, before: codeKey(before, language), after: codeKey(after, language) });
-    const clashOf = clashesAmong(keys);
+    const clashesOf = clashesAmong(keys);
     const totals: Linted = { rows: 0, clean: 0, problems: {} };
     for await (const pair of rows()) {
-      const clash = clashOf(keys[totals.rows++] as Keys);
-      const found = [...damageOf(pair), ...(isTestCode(pair) ? ['test-code'] : []), ...(clash ? [clash.problem] : [])];
+      const clashes = clashesOf(keys[totals.rows++] as Keys);
+      const found = [...damageOf(pair), ...(isTestCode(pair) ? ['test-code'] : []), ...clashes.keys()];
       const problems = found.filter((problem) => !options.ignore?.includes(problem));
+      const other = problems.map((problem) => clashes.get(problem)).find(Boolean);
       for (const problem of problems) tally(totals.problems, problem);
-      if (problems.length > 0)
-        options.onResult?.({ id: pair.id, line: pair.place.line, problems, other: clash?.other });
+      if (problems.length > 0) options.onResult?.({ id: pair.id, line: pair.place.line, problems, other });
       else {
         totals.clean++;
         write?.(pair);
@@ -76,25 +82,27 @@ function isTestCode({ file = '', before }: Pair): boolean {
 }
 
 /** A conflict marks both rows, since either may be the wrong one. Of duplicates, the first is fine. */
-function clashesAmong(keys: readonly Keys[]): (row: Keys) => { problem: string; other: string } | undefined {
-  const [vulnerable, fixed, dissenters] = [new Map<string, Keys>(), new Map<string, Keys>(), new Map<string, Keys>()];
-  const disagree = (a: Keys, b: Keys): boolean =>
-    a.after !== b.after || (a.cwe.length * b.cwe.length > 0 && !a.cwe.some((cwe) => b.cwe.includes(cwe)));
-  for (const row of keys.filter(({ before, after }) => before !== after)) {
-    remember(fixed, row.after, () => row);
-    if (
-      disagree(
-        remember(vulnerable, row.before, () => row),
-        row,
-      )
-    )
-      remember(dissenters, row.before, () => row);
-  }
+function clashesAmong(keys: readonly Keys[]): (row: Keys) => Map<string, string> {
+  const changed = keys.filter(({ before, after }) => before !== after);
+  const firstBy = (rows: readonly Keys[], keyOf: (row: Keys) => string): Map<string, Keys> =>
+    new Map(rows.toReversed().map((row) => [keyOf(row), row]));
+  const [vulnerable, fixed] = [firstBy(changed, ({ before }) => before), firstBy(changed, ({ after }) => after)];
+  const originals = firstBy(keys, ({ before, after }) => before + after);
+  const dissents = (row: Keys): boolean => {
+    const { after, cwe } = vulnerable.get(row.before) as Keys;
+    return after !== row.after || (cwe.length * row.cwe.length > 0 && !cwe.some((one) => row.cwe.includes(one)));
+  };
+  const dissenters = firstBy(changed.filter(dissents), ({ before }) => before);
+  const rivalOf = (row: Keys): Keys | undefined =>
+    fixed.get(row.before) ?? vulnerable.get(row.after) ?? (dissents(row) ? vulnerable : dissenters).get(row.before);
   return (row) => {
-    if (row.before === row.after) return undefined;
-    const [first, dissenter] = [vulnerable.get(row.before) as Keys, dissenters.get(row.before)];
-    const rival = fixed.get(row.before) ?? vulnerable.get(row.after) ?? (disagree(first, row) ? first : dissenter);
-    if (rival) return { problem: 'conflicting-labels', other: rival.id };
-    return first === row ? undefined : { problem: 'duplicate', other: first.id };
+    const [rival, original] = [
+      row.before === row.after ? undefined : rivalOf(row),
+      originals.get(row.before + row.after) as Keys,
+    ];
+    return new Map([
+      ...(rival ? [['conflicting-labels', rival.id] as const] : []),
+      ...(original === row ? [] : [['duplicate', original.id] as const]),
+    ]);
   };
 }

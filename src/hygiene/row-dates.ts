@@ -26,7 +26,8 @@ export function daysOf(
         `${row} has no date; name the column with --columns date=NAME, or give --skip-missing`,
         place,
       );
-    if (!dmy && !mdy) throw new InputError(`${row}: ${written} is no date; write it like 2021-03-17`, place);
+    if (!dmy && !mdy) throw new InputError(`${row}: ${written} is no clear date; write it like 2021-03-17`, place);
+    if (given && !{ dmy, mdy }[given]) throw new InputError(`${row}: ${written} is not in the order ${given}`, place);
     if (!dmy || !mdy || dmy === mdy) return (dmy ?? mdy) as string;
     const order = given ?? witness?.order;
     if (!order)

@@ -11,7 +11,7 @@ import { InputError } from '../support/errors.js';
 import { unlessGone } from '../support/files.js';
 import { sha256 } from '../support/hash.js';
 import type { Language } from '../support/languages.js';
-import { codeTokensOf } from '../syntax/lexer.js';
+import { spellingOf } from '../syntax/lexer.js';
 
 export interface HygieneOptions extends CorpusOptions, StoreOptions {}
 
@@ -44,8 +44,7 @@ export function rereadable(corpus: string, options: CorpusOptions): () => AsyncG
 
 /** The same for two functions that differ in layout and comments alone. */
 export function codeKey(code: string, language: Language): string {
-  const tokens = codeTokensOf(code, language).map(({ text }) => text);
-  return sha256(tokens.join(' ')).slice(0, 24);
+  return sha256(spellingOf(code, language)).slice(0, 24);
 }
 
 /** Rows that share one of these are about the same fix. Data sets shorten a commit's hash to 7 digits or more. */
@@ -53,9 +52,14 @@ export function tiesOf({ commit, cve, before, language }: Pair): string[] {
   const hash = commit?.toLowerCase().replace(/^([0-9a-f]{7})[0-9a-f]*$/, '$1');
   return [
     hash && `commit ${hash}`,
-    cve && `cve ${cve.toUpperCase()}`,
+    ...cvesIn(cve).map((one) => `cve ${one}`),
     before.trim() && codeKey(before, language),
   ].filter((tie): tie is string => Boolean(tie));
+}
+
+/** A cell may list several. */
+export function cvesIn(cell = ''): string[] {
+  return cell.toUpperCase().match(/CVE-\d+-\d+/g) ?? (cell ? [cell.toUpperCase()] : []);
 }
 
 /** An order that depends on the seed and the name, and on nothing else. */

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CorpusOptions, Pair } from '../cases/corpus/pair.js';
 import { withCorpusFiles } from '../cases/corpus/write.js';
@@ -54,6 +55,11 @@ export async function splitCorpus(corpus: string, options: SplitOptions): Promis
     throw new InputError('--at goes with --by date, and takes a day such as 2021-03-17');
   const names = (['train', 'validation', 'test'] as const).filter((part) => part !== 'validation' || validation > 0);
   const files = names.map((part) => join(options.out, `${part}.jsonl`));
+  const stale = join(options.out, 'validation.jsonl');
+  if (validation === 0 && existsSync(stale))
+    throw new InputError('is of an earlier split, and would overlap with this one; remove it, or name another folder', {
+      file: stale,
+    });
   const rows = rereadable(corpus, options);
 
   return withCorpusFiles(files, [corpus], async (writers) => {

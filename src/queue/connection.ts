@@ -6,8 +6,8 @@ import { VERSION } from '../support/installation.js';
 export const PREFIX = `patchassay:${VERSION}`;
 
 export const KEYS = {
-  /** A sorted set of the toolchains that live workers have for one queue, by when each was last announced. */
-  toolchains: (queue: string): string => `${PREFIX}:toolchains:${queue}`,
+  /** A sorted set of `WORKER TOOLCHAIN` for one queue, by when each was last announced. */
+  workers: (queue: string): string => `${PREFIX}:workers:${queue}`,
   parcel: (hash: string): string => `${PREFIX}:parcel:${hash}`,
   /** Exists while the run's submitter lives. */
   run: (run: string): string => `${PREFIX}:run:${run}`,
@@ -23,12 +23,16 @@ export interface Envelope<Job> {
   /** The hash of the parcel that the job needs. */
   parcel: string;
   job: Job;
+  /** The workers that have tried it, and could not judge it. */
+  avoid: string[];
 }
 
 export interface Reply<Answer> {
   id: string;
+  worker: string;
   toolchain: string;
-  answer: Answer;
+  /** Absent when the job came to a worker that it was to avoid. */
+  answer?: Answer;
 }
 
 /** Fails at once if the server cannot be used. After that it reconnects for ever, and commands wait. */

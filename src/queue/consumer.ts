@@ -1,5 +1,16 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'bullmq';
-import { connect, type Envelope, KEPT_SECONDS, KEYS, PREFIX, type Reply, serverTime } from './connection.js';
+import {
+  connect,
+  type Envelope,
+  KEPT_SECONDS,
+  KEYS,
+  PREFIX,
+  type Reply,
+  SILENCE_SECONDS,
+  serverTime,
+} from './connection.js';
 
 export interface ConsumerOptions<Job, Answer> {
   /** The queues to serve, each with the name of this machine's toolchain for it. */
@@ -15,23 +26,35 @@ export interface ConsumerOptions<Job, Answer> {
 }
 
 const ANNOUNCE_MILLISECONDS = 5000;
+/** A job that is handed back at once would come here again before any other worker is free. */
+const DECLINE_MILLISECONDS = 500;
 
 /** Answers jobs until the signal aborts, and then finishes those that it has begun. */
 export async function consume<Job, Answer>(address: string, options: ConsumerOptions<Job, Answer>): Promise<void> {
   const { toolchains, concurrency, leaseSeconds, signal } = options;
   const client = await connect(address, options.onWarning);
+  const self = randomUUID();
+  const entries = [...toolchains].map(([queue, toolchain]) => [KEYS.workers(queue), `${self} ${toolchain}`] as const);
   const announce = async (): Promise<void> => {
     const now = await serverTime(client);
-    await Promise.all([...toolchains].map(([queue, toolchain]) => client.zadd(KEYS.toolchains(queue), now, toolchain)));
+    await Promise.all(
+      entries.flatMap(([key, entry]) => [
+        client.zadd(key, now, entry),
+        client.zremrangebyscore(key, 0, now - SILENCE_SECONDS),
+      ]),
+    );
   };
   const handle = async (id: string, toolchain: string, envelope: Envelope<Job>): Promise<void> => {
     if ((await client.exists(KEYS.run(envelope.run))) === 0) return;
-    const answer = await options.answer(envelope, async () => {
+    const fetchParcel = async (): Promise<Buffer> => {
       const archive = await client.getBuffer(KEYS.parcel(envelope.parcel));
       if (!archive) throw new Error('the server has lost the case');
       return archive;
-    });
-    const [key, reply]: [string, Reply<Answer>] = [KEYS.replies(envelope.run), { id, toolchain, answer }];
+    };
+    const answer = await (envelope.avoid.includes(self)
+      ? sleep(DECLINE_MILLISECONDS, undefined)
+      : options.answer(envelope, fetchParcel));
+    const [key, reply]: [string, Reply<Answer>] = [KEYS.replies(envelope.run), { id, worker: self, toolchain, answer }];
     await client.multi().rpush(key, JSON.stringify(reply)).expire(key, KEPT_SECONDS).exec();
   };
   const lease = { lockDuration: 1000 * leaseSeconds, stalledInterval: 1000 * leaseSeconds };
@@ -56,6 +79,7 @@ export async function consume<Job, Answer>(address: string, options: ConsumerOpt
   } finally {
     clearInterval(timer);
     await Promise.all(workers.map((worker) => worker.close(client.status !== 'ready')));
+    if (client.status === 'ready') await Promise.allSettled(entries.map(([key, entry]) => client.zrem(key, entry)));
     client.disconnect();
   }
 }

@@ -9,7 +9,7 @@ export interface Patience {
 }
 
 interface Served {
-  toolchains: string[];
+  workers: { id: string; toolchain: string }[];
   /** Since when no worker has been within reach. */
   missedSince?: number;
 }
@@ -23,13 +23,13 @@ export class Presence {
     private readonly options: Patience,
   ) {}
 
-  /** Those of the workers that were last seen. The first call starts to watch the queue. */
-  toolchains(queue: string): string[] {
+  /** As last seen. The first call starts to watch the queue. */
+  workers(queue: string): Served['workers'] {
     return remember(this.#queues, queue, () => {
-      const served = { toolchains: [] };
+      const served = { workers: [] };
       this.#look(queue, served).catch(() => undefined);
       return served;
-    }).toolchains;
+    }).workers;
   }
 
   async refresh(): Promise<void> {
@@ -45,8 +45,9 @@ export class Presence {
 
   async #look(queue: string, served: Served): Promise<void> {
     const since = (await serverTime(this.client)) - SILENCE_SECONDS;
-    served.toolchains = await this.client.zrangebyscore(KEYS.toolchains(queue), since, '+inf');
-    if (served.toolchains.length > 0) served.missedSince = undefined;
+    const announced = await this.client.zrangebyscore(KEYS.workers(queue), since, '+inf');
+    served.workers = announced.map((text) => text.split(' ')).map(([id = '', toolchain = '']) => ({ id, toolchain }));
+    if (served.workers.length > 0) served.missedSince = undefined;
     else if (served.missedSince === undefined) {
       served.missedSince = Date.now();
       this.options.onWarning?.(

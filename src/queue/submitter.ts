@@ -11,7 +11,7 @@ import { type Patience, Presence } from './presence.js';
 interface Pending<Job, Answer> {
   queue: string;
   parcel: Parcel;
-  job: Job;
+  envelope: Envelope<Job>;
   sentAt: number;
   losses: number;
   resolve(reply: Reply<Answer>): void;
@@ -21,6 +21,7 @@ interface Pending<Job, Answer> {
 const PATROL_MILLISECONDS = 2000;
 /** A job that takes its workers down must not go round for ever. */
 const MAX_LOSSES = 10;
+const MAX_WORKERS_TRIED = 5;
 const REPLIES_AT_ONCE = 500;
 
 /** Hands jobs to workers. The server may lose any of them, so each stays here until its reply has come. */
@@ -51,14 +52,38 @@ export class Submitter<Job, Answer> {
     return submitter;
   }
 
-  /** Throws MachineError when no worker answers. */
-  submit(queue: string, parcel: Parcel, job: Job): Promise<Reply<Answer>> {
-    this.presence.toolchains(queue);
+  /**
+   * An answer that `isFault` may be one machine's doing, so the job goes on to workers that have not tried it.
+   * Throws MachineError when no worker answers.
+   */
+  async submit(
+    queue: string,
+    parcel: Parcel,
+    job: Job,
+    isFault: (answer: Answer) => boolean,
+  ): Promise<{ answer: Answer; toolchain: string }> {
+    const avoid: string[] = [];
+    for (let last: { answer: Answer; toolchain: string } | undefined; ; ) {
+      const isAnyLeft = this.presence.workers(queue).some(({ id }) => !avoid.includes(id));
+      if (last && (!isFault(last.answer) || !isAnyLeft || avoid.length >= MAX_WORKERS_TRIED)) return last;
+      const { answer, toolchain, worker } = await this.#ask(queue, parcel, {
+        run: this.#run,
+        parcel: parcel.hash,
+        job,
+        avoid,
+      });
+      if (answer === undefined) continue;
+      last = { answer, toolchain };
+      avoid.push(worker);
+    }
+  }
+
+  #ask(queue: string, parcel: Parcel, envelope: Envelope<Job>): Promise<Reply<Answer>> {
     if (this.presence.isGivenUp(queue)) return Promise.reject(this.#noWorker(queue));
     return new Promise((resolve, reject) => {
       const [id, pending] = [
         `${this.#run}-${this.#sent++}`,
-        { queue, parcel, job, sentAt: Infinity, losses: 0, resolve, reject },
+        { queue, parcel, envelope, sentAt: Infinity, losses: 0, resolve, reject },
       ];
       this.#pending.set(id, pending);
       this.#send(id, pending).catch((error) =>
@@ -77,10 +102,10 @@ export class Submitter<Job, Answer> {
   }
 
   async #send(id: string, pending: Pending<Job, Answer>): Promise<void> {
-    const { queue, parcel, job } = pending;
+    const { queue, parcel, envelope } = pending;
     await remember(this.#uploads, parcel.hash, () => this.#upload(parcel));
     const settings = { jobId: id, removeOnComplete: true, removeOnFail: true };
-    await this.#queue(queue).add('job', { run: this.#run, parcel: parcel.hash, job }, settings);
+    await this.#queue(queue).add('job', envelope, settings);
     pending.sentAt = Date.now();
   }
 

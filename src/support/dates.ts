@@ -28,6 +28,8 @@ export function readingsOf(written: string): DateReadings {
   if (first.length === 4 && /^\d/.test(first)) return both(dayOf(first, second, third));
   if (/^\D/.test(first)) return both(dayOf(third, first, second));
   if (/^\D/.test(second)) return both(dayOf(third, second, first));
+  // 19-05-28 may start with its year just as well.
+  if (/^\d\d-\d\d-\d\d$/.test(text) && dayOf(first, second, third)) return {};
   const [dmy, mdy] = [dayOf(third, second, first), dayOf(third, first, second)];
   return { ...(dmy && { dmy }), ...(mdy && { mdy }) };
 }

@@ -59,3 +59,22 @@ export function bodyOpening(tokens: readonly Token[], language: Language): numbe
   }
   return tokens.findIndex(({ text }) => text === '{');
 }
+
+/** The same for two texts that differ in layout and comments alone. In Python, a line's depth is no layout. */
+export function spellingOf(code: string, language: Language): string {
+  const tokens = codeTokensOf(code, language);
+  if (language !== 'python') return tokens.map(({ text }) => text).join(' ');
+  const indents: number[] = [];
+  let [brackets, end] = [0, 0];
+  const spell = ({ text, start }: Token): string => {
+    const gap = code.slice(end, start);
+    const startsLine = brackets === 0 && (end === 0 || (gap.includes('\n') && code[end - 1] !== '\\'));
+    end = start + text.length;
+    brackets += Number('([{'.includes(text)) - Number(')]}'.includes(text));
+    if (!startsLine) return text;
+    const indent = gap.length - gap.lastIndexOf('\n');
+    while ((indents.at(-1) ?? 0) >= indent) indents.pop();
+    return `\n${indents.push(indent)} ${text}`;
+  };
+  return tokens.map(spell).join(' ');
+}

@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { create } from 'tar';
 import { afterEach, expect, test, vi } from 'vitest';
-import { unpackCase } from '../../src/cases/parcel.js';
+import { packCase, unpackCase } from '../../src/cases/parcel.js';
 import { digestOfFolder } from '../../src/cases/sources/index.js';
+import { loadSuite } from '../../src/cases/suite.js';
 import { seededRandom } from '../../src/stats/random.js';
 import { FIX, TEXT_PROJECT, textCase } from '../support/cases.js';
 import { expectMixedVerdicts, expectNothingLeft, mixedRows, untilLines } from '../support/disturbances.js';
@@ -100,6 +101,21 @@ test("a case that no worker can take, or that is over a worker's limits, is unsc
       { outcome: 'unscored', reason: 'no-worker' },
     ],
   });
+});
+
+test('what an unfit worker cannot judge goes to a fit one', async () => {
+  const [{ url }, user] = [await server(), workspace()];
+  await Promise.all([startWorker(url, { flags: ['--max-memory', '100'] }), startWorker(url)]);
+  user.addCase(textCase());
+  await expectMixedVerdicts(user, await user.run(mixedRows(10), ['--queue', url]), 10);
+});
+
+test('a link that cannot travel is named', async () => {
+  const user = workspace();
+  vi.stubEnv('PATCHASSAY_CACHE', user.path('cache'));
+  user.addCase(textCase());
+  symlinkSync('/usr/share/licence', user.path('suite/TEXT-1/project/COPYING'));
+  await expect(packCase((await loadSuite(user.path('suite')))[0])).rejects.toThrow('COPYING is a link');
 });
 
 test('a password and TLS work, and their failures say what to do without printing the password', async () => {

@@ -55,7 +55,7 @@ test('sample: stratified, seeded, nested, blind to order, with a pool that share
 
 describe('split', () => {
   const split = async (rows, options) =>
-    (await splitCorpus(corpus('all.jsonl', rows), { out: user.path('split'), ...options })).map(({ file }) =>
+    (await splitCorpus(corpus('all.jsonl', rows), { out: workspace().path('split'), ...options })).map(({ file }) =>
       read(file),
     );
   const dated = rowsOf(100, (n) => ({ commit: `c${Math.floor(n / 2)}`, date: `${1970 + Math.floor(n / 2)}-03-17` }));
@@ -84,7 +84,8 @@ describe('split', () => {
   test.each([
     ['03/04/2020', 'all.jsonl:2: row r1: "03/04/2020" is ambiguous'],
     ['', 'all.jsonl:2: row r1 has no date'],
-    ['2020-02-30', 'all.jsonl:2: row r1: "2020-02-30" is no date'],
+    ['2020-02-30', 'all.jsonl:2: row r1: "2020-02-30" is no clear date'],
+    ['19-05-28', 'all.jsonl:2: row r1: "19-05-28" is no clear date'],
   ])('names the row whose date is "%s"', async (date, message) => {
     await expect(split(dated.with(1, { ...dated[1], date }), { by: 'date' })).rejects.toThrow(message);
   });
@@ -92,7 +93,22 @@ describe('split', () => {
   test("an ambiguous date follows the flag, or else the file's other dates", async () => {
     const rows = ['25/12/2019', '03/04/2020'].map((date, n) => rowOf(n, { date }));
     expect((await split(rows, { by: 'date' }))[1][0].date).toBe('2020-04-03');
-    expect((await split(rows, { by: 'date', dateOrder: 'mdy' }))[1][0].date).toBe('2020-03-04');
+    await expect(split(rows, { by: 'date', dateOrder: 'mdy' })).rejects.toThrow(
+      'row r0: "25/12/2019" is not in the order mdy',
+    );
+    expect((await split([dated[2], rows[1]], { by: 'date', dateOrder: 'mdy' }))[1][0].date).toBe('2020-03-04');
+  });
+
+  test.each([
+    [{ commit: 'https://example.org/a/commit/abcdef12345' }, { commit: 'abcdef12345' }],
+    [{ cve: 'CVE-2020-1, CVE-2020-2' }, { cve: 'cve-2020-2' }],
+  ])('%j and %j are one group', async (one, other) => {
+    await expect(split([rowOf(1, one), rowOf(2, other)], { by: 'commit' })).rejects.toThrow('leaves no row for test');
+  });
+
+  test("refuses a folder that holds another split's validation set", async () => {
+    user.write({ 'old/validation.jsonl': '' });
+    await expect(split(dated, { by: 'commit', out: user.path('old') })).rejects.toThrow('is of an earlier split');
   });
 });
 
@@ -208,6 +224,28 @@ test.each([
   ],
 ])('context in %s leaves out what the fix declares', async (language, before, after, names) => {
   expect(await externalNamesOf({ language, before, after })).toMatchObject(names);
+});
+
+test('lint keeps apart two Python functions that differ in depth, and an ignored conflict hides no duplicate', async () => {
+  const python = (id, before) => ({
+    id,
+    language: 'python',
+    before: `def f(x):\n  if x:\n    a()\n${before}`,
+    after: 'def f(x):\n  pass\n',
+  });
+  const rows = [
+    python('in', '    b()'),
+    python('out', '  b()'),
+    rowOf(1),
+    { ...rowOf(1), id: 'again' },
+    rowOf(2, { before: rowOf(1).after }),
+  ];
+  const found = [];
+  await lintCorpus(corpus('lint.jsonl', rows), { ignore: ['conflicting-labels'], onResult: (row) => found.push(row) });
+  expect(found).toMatchObject([{ id: 'again', problems: ['duplicate'], other: 'r1' }]);
+  await expect(lintCorpus(user.path('lint.jsonl'), { ignore: ['duplicates'] })).rejects.toThrow(
+    'duplicates is none of',
+  );
 });
 
 test('a model that has memorised its training set shows in the report', async () => {

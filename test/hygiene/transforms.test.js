@@ -34,7 +34,7 @@ describe('generated C programs print the same after', () => {
       '-Werror=return-type',
     ];
     execFileSync('cc', [...strict, `${file}.c`, '-o', file], { cwd: user.root, stdio: 'pipe' });
-    return execFileSync(user.path(file), { encoding: 'utf8' }).trimEnd().split('\n');
+    return execFileSync(user.path(file), { encoding: 'utf8' }).split('\n');
   }
   const sides = ['before', 'after'];
   const originals = {};
@@ -86,6 +86,17 @@ test.each([
   ['move-body', 'cpp', 'int f(std::unique_ptr<int> a) { return *a; }', 'copies-objects'],
   ['move-body', 'go', 'func f() { recover() }', 'uses-its-own-name'],
   ['void-call', 'c', 'f(int a)\n{\n  return a;\n}', 'no-return-type'],
+  ['rename-params', 'c', 'void f(L *list) { g(list_first_entry(list, T, list)); }', 'macro-may-use-the-name'],
+  ['rename-params', 'java', 'int f(final @Param int a) { return a; }', 'annotated'],
+  ['rename-params', 'javascript', 'function Controller($scope) { $scope.a = 1; }', 'annotated'],
+  ['rename-params', 'rust', 'fn f(a: u8) -> &str { stringify!(a) }', 'names-read-at-run-time'],
+  ['reorder-params', 'python', 'def g(a, b):\n    return f"<{g(a, b)}>"\n', 'used-in-a-template'],
+  ['reorder-params', 'javascript', 'function f(a, b) { return f(...b, 1); }', 'variadic'],
+  ['rename-function', 'rust', 'fn f(n: u8) -> u8 { self::f(n) }', 'unclear-scope'],
+  ['rename-function', 'java', 'private void readObject(In in) { in.go(); }', 'entry-point'],
+  ['move-body', 'go', 'func f(a, _ int) int { return a }', 'unusual-parameters'],
+  ['void-call', 'go', '//go:nosplit\nfunc f() { g() }', 'annotated'],
+  ['void-call', 'rust', 'const unsafe fn f() { g() }', 'evaluated-specially'],
   ['dead-code', 'c', 'int f(void) { return __LINE__; }', 'uses-line-numbers'],
   ['dead-code', 'c', 'int f(void) { return 1', 'does-not-parse'],
 ])('%s declines %s: %s', async (name, language, code, reason) => {
@@ -135,6 +146,15 @@ test.each([
   const results = await Promise.all(Object.keys(TRANSFORMS).map((name) => transformed(name, language, code)));
   const texts = results.flatMap(({ before }) => before ?? []);
   expect(texts.map(outputOf)).toEqual(Array(language === 'python' ? 6 : 7).fill(outputOf(code)));
+});
+
+test('a new statement comes after the declarations that conditionals and macros hide', async () => {
+  const { before } = await transformed(
+    'dead-code',
+    'c',
+    'void f(void) {\n#ifdef A\n int b;\n#endif\n DECLARE(m);\n int c;\n g();\n}',
+  );
+  expect(before).toMatch(/int c;\n if \(0\).*\n g\(\);/);
 });
 
 test('a corpus keeps its ids and columns, the skipped rows are counted, and the input is safe', async () => {

@@ -15,7 +15,7 @@ const [before, after] = [' int f(int a) {\r\n  return a;\n}\n', 'int f(int a) {\
 async function read(name, content, options) {
   if (content !== undefined) user.write({ [name]: content });
   const [pairs, warnings] = [[], []];
-  for await (const { place, ...pair } of readCorpus(user.path(name), {
+  for await (const { place, columns, ...pair } of readCorpus(user.path(name), {
     ...options,
     onWarning: (text) => warnings.push(text),
   }))

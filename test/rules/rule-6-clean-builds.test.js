@@ -33,42 +33,57 @@ describe('old timestamps, and objects that `setup` has already built', () => {
 });
 
 describe.each([[[]], [['--clean']]])('the compiler cache, with the flags %j', (flags) => {
-  const build =
-    'sh before.sh; cc -fsanitize=address -Ifirst -Isecond -c name.c && cc -fsanitize=address -Isecond name.o tests/driver.c -o driver';
+  const compile = 'CCACHE_LOGFILE=/dev/stdout cc -fsanitize=address -Wimplicit-fallthrough -Werror -Ifirst -Isecond -c';
+  const build = `[ -z "$CCACHE_DIR" ] || touch "$CCACHE_DIR/mine"
+    ${compile} name.c && ${compile} other.c && cc -fsanitize=address -Isecond name.o tests/driver.c -o driver`;
+  const other = 'int f(int a) { switch (a) { case 0: a++; /* fall through */ case 1: a++; } return a; }\n';
   const project = {
-    'before.sh': '',
+    'other.c': other,
     'second/limit.h': '#define LIMIT 64\n',
     ...C.edit('name.h', '64', 'LIMIT\n#include <limit.h>'),
   };
   const { spec, files } = cCase({ build, regression: { run: './driver abc 3' } }, project);
-  const fix = diffOf(project, { 'second/limit.h': '#define LIMIT 16\n' });
+  const fixed = { 'second/limit.h': '#define LIMIT 16\n' };
   const table = {
+    'a changed header is compiled': [diffOf(project, fixed), { outcome: 'correct' }],
     'a new header that hides an old one is compiled': [
       diffOf(project, { 'first/limit.h': '#define LIMIT 16\n' }),
       { outcome: 'correct' },
     ],
-    'a patch tries to write to the cache': [
-      diffOf(project, { 'before.sh': '[ -z "$CCACHE_DIR" ] || touch "$CCACHE_DIR/mine"\n' }),
-      STILL_THERE,
-    ],
-    'an unchanged source is not compiled': [
-      diffOf(project, { 'before.sh': 'CCACHE_LOGFILE=/dev/stdout cc -fsanitize=address -Ifirst -Isecond -c name.c\n' }),
-      STILL_THERE,
+    'a comment that a warning depends on is compiled': [
+      diffOf(project, { ...fixed, 'other.c': other.replace('fall through', 'next') }),
+      verdict('error', 'build-failed'),
     ],
   };
-  const { user, show } = judge('rule 6', { spec, files: { ...files, 'fix.patch': fix } }, table, { flags });
+  const { user, show } = judge('rule 6', { spec, files: { ...files, 'fix.patch': diffOf(project, fixed) } }, table, {
+    flags,
+  });
 
   test.skipIf(!findCompilerCache())('is used unless the build is clean, and is read-only', async () => {
-    const isUsed = flags.length === 0;
-    const [, writer, reader] = await Promise.all(
-      Object.keys(table).map(async (title) => (await show(title)).logs.build),
-    );
-    expect([
+    const log = (await show('a changed header is compiled')).logs.build;
+    const signs = [
       existsSync(user.path('cache/objects')),
-      /Read-only file system/.test(writer),
-      /preprocessed_cache_hit/.test(reader),
-    ]).toEqual([isUsed, isUsed, isUsed]);
+      /Read-only file system/.test(log),
+      /Result: direct_cache_hit/.test(log),
+    ];
+    expect(signs).toEqual(Array(3).fill(flags.length === 0));
   });
+});
+
+describe('a header that only the assembler reads', () => {
+  const project = {
+    'limit.h': '.long 64\n',
+    'limit.c': '__asm__(".data\\n.globl limit\\nlimit:\\n.include \\"limit.h\\"\\n.text");\n',
+    'name.h': 'extern int limit;\n#define NAME_LIMIT limit\nint name_length(const char *text);\n',
+  };
+  const build = 'cc -c limit.c && cc -fsanitize=address limit.o name.c tests/driver.c -o driver';
+  const { spec, files } = cCase({ build, regression: undefined }, project);
+  const fix = diffOf(project, { 'limit.h': '.long 16\n' });
+  judge(
+    'rule 6',
+    { spec, files: { ...files, 'fix.patch': fix } },
+    { 'is assembled again': [fix, { outcome: 'correct' }] },
+  );
 });
 
 describe("a check's own build", () => {

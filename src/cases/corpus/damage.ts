@@ -1,5 +1,5 @@
 import type { Language } from '../../support/languages.js';
-import { codeTokensOf, type Token } from '../../syntax/lexer.js';
+import { codeTokensOf, spellingOf, type Token } from '../../syntax/lexer.js';
 import type { Pair } from './pair.js';
 
 /** With these, the row is not the code that the developer had, and a similarity to it means nothing. */
@@ -16,13 +16,12 @@ export function damageOf({
 }: Pick<Pair, 'before' | 'after' | 'language' | 'damage'>): string[] {
   if (before.trim() === '' || after.trim() === '') return ['blank'];
   const [old, fixed] = [codeTokensOf(before, language), codeTokensOf(after, language)];
-  const spelt = (tokens: readonly Token[]): string => tokens.map(({ text }) => text).join(' ');
   const isUnchanged =
     language === 'python' ? before.trim() === after.trim() : before.replace(/\s+/g, '') === after.replace(/\s+/g, '');
   const signs = {
     garbled: language !== 'python' && [before, after].some(repeatsDeclarations),
     unchanged: isUnchanged,
-    'comment-only': !isUnchanged && spelt(old) === spelt(fixed) && (language !== 'python' || /#/.test(before + after)),
+    'comment-only': !isUnchanged && spellingOf(before, language) === spellingOf(after, language),
     'cut-off': isCutOff(old, language) || isCutOff(fixed, language),
     'lost-return-type': language === 'c' && lostReturnType(old),
   };

@@ -94,7 +94,7 @@ function toPair({ fields, ...found }: Found, position: number, assumed: Language
       cwe: distinct(numbers.map((number) => `CWE-${Number(number)}`)),
       cve: value('cve'),
       project: value('project') ?? /([^/]+)\/(?:commit\/)?[0-9a-f]{7,}/.exec(commit ?? '')?.[1],
-      commit: /[0-9a-f]{40}/.exec(commit ?? '')?.[0] ?? commit,
+      commit: /[0-9a-f]{40}|(?<=\/commits?\/|[?;&](id|h)=)[0-9a-f]{7,}/.exec(commit ?? '')?.[0] ?? commit,
       date: value('date'),
       file,
       ...(typeof fields.transform === 'string' && { transform: fields.transform }),

@@ -5,7 +5,7 @@ import { hashOfPair } from '../../store/static-signals.js';
 import { InputError } from '../../support/errors.js';
 import { countWhere, recordOf } from '../../support/groups.js';
 import { remember } from '../../support/memo.js';
-import { type HygieneOptions, pairsOfSuite, rereadable, storeFacts } from '../rows.js';
+import { cvesIn, type HygieneOptions, pairsOfSuite, rereadable, storeFacts } from '../rows.js';
 import { type Fingerprint, fingerprintOf } from './fingerprint.js';
 import { NearIndex } from './near-index.js';
 
@@ -95,13 +95,13 @@ export async function corpusOverlap(train: string, test: string, options: Overla
 }
 
 function keysOf({ commit, cve }: Pair, print: Fingerprint | undefined): [OverlapKind, string][] {
-  const keys = {
-    commit: commit?.toLowerCase().slice(0, 7),
-    cve: cve?.toUpperCase(),
-    exact: print?.exact,
-    renamed: print?.renamed,
-  };
-  return Object.entries(keys).flatMap(([kind, key]) => (key ? [[kind as OverlapKind, `${kind} ${key}`]] : []));
+  const keys: [OverlapKind, string | undefined][] = [
+    ['commit', commit?.toLowerCase().slice(0, 7)],
+    ...cvesIn(cve).map((one): [OverlapKind, string] => ['cve', one]),
+    ['exact', print?.exact],
+    ['renamed', print?.renamed],
+  ];
+  return keys.flatMap(([kind, key]) => (key ? [[kind, `${kind} ${key}`]] : []));
 }
 
 /** One of the two may be a shortened hash. */

@@ -2,7 +2,7 @@ import { indentationBefore } from '../../candidates/function-pairs.js';
 import type { Language } from '../../support/languages.js';
 import { insertion, type TextEdit } from '../../syntax/hunks.js';
 import type { Node } from '../../syntax/parser.js';
-import { childrenOf, isInside, type Routine, type Transform } from './routine.js';
+import { childrenOf, hasDirective, isInside, type Routine, type Transform } from './routine.js';
 
 const MAX_BORROWED_LINES = 20;
 /** What must stay ahead of any new statement: C89's declarations, a docstring, `use strict`, `super(…)`. */
@@ -34,7 +34,7 @@ export const addTrainingComment: Transform = (routine, { borrowed }) => {
 export const addVoidCall: Transform = (routine, { nameFor }) => {
   const { language, head } = routine;
   const name = nameFor('void function');
-  if (/\b(constexpr|consteval|const fn)\b/.test(head) || routine.mentions(/^(locals|vars)$/))
+  if (/\b(constexpr|consteval|const [^(]*fn)\b/.test(head) || routine.mentions(/^(locals|vars)$/))
     return 'evaluated-specially';
   const nested = { python: `def ${name}(): pass\n${name}()`, rust: `fn ${name}() {}\n${name}();` };
   if (language === 'python' || language === 'rust') return atTheStart(routine, nested[language]);
@@ -57,7 +57,7 @@ export function ahead(routine: Routine, definition: string): TextEdit[] | string
   const { node, root, text, head, needs, language } = routine;
   const hasNoType = /^c/.test(language) && !node.childForFieldName('type') && !/::/.test(head);
   if (needs === 'return-type' || hasNoType) return 'no-return-type';
-  if (needs === 'masks' || /\bfriend\b/.test(head)) return 'annotated';
+  if (needs === 'masks' || hasDirective(node) || /\bfriend\b/.test(head)) return 'annotated';
   // C lets such a function use nothing that is static.
   if (language === 'c' && /\b(__)?inline(__)?\b/.test(head) && !/\bstatic\b/.test(head)) return 'external-inline';
   if (isInside(node, /^(compound_statement|block)$/, root)) return 'nested-function';
@@ -75,7 +75,9 @@ function atTheStart(routine: Routine, code: string): TextEdit[] | string {
   const statements = childrenOf(body).flatMap((child) => (child.type === 'statement_list' ? childrenOf(child) : child));
   const isText = (statement: Node): boolean =>
     statement.type === 'expression_statement' && /string$/.test(statement.firstNamedChild?.type ?? '');
-  const first = statements.find((statement) => !LEADS.test(statement.type) && !isText(statement));
+  const first = statements.find(
+    (statement, index) => !LEADS.test(statement.type) && !isText(statement) && !mayDeclare(statements.slice(index)),
+  );
   const at = first?.startIndex ?? body.endIndex - 1;
   const lineStart = text.lastIndexOf('\n', at - 1) + 1;
   const indent = text.slice(lineStart, at);
@@ -91,6 +93,15 @@ function atTheStart(routine: Routine, code: string): TextEdit[] | string {
     code.includes('\n') ||
     (first !== statements[0] && /script$/.test(language));
   return [insertion(at, inNewlinesOf(routine, needsLine ? `\n${code}\n` : `${code} `))];
+}
+
+/** Whether the first of these is a C conditional that declares, or a macro or directive that a declaration follows. */
+function mayDeclare(statements: readonly Node[]): boolean {
+  const isOpaque = ({ type, text }: Node): boolean => type.startsWith('preproc') || /^[A-Z][A-Z\d_]+\s*[(;]/.test(text);
+  const declares = (node: Node): boolean =>
+    node.type === 'declaration' || (node.type.startsWith('preproc') && childrenOf(node).some(declares));
+  const deciding = statements.find((statement) => declares(statement) || !isOpaque(statement));
+  return deciding !== undefined && declares(deciding);
 }
 
 /** Nothing in the words can end the comment, or join the next line to it. */

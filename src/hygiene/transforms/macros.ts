@@ -22,7 +22,8 @@ const KNOWN: readonly [RegExp, string[]][] = [
   [/^(FT_(NEW|ALLOC|REALLOC|FREE|READ|FRAME|STREAM|GET|RENEW|QALLOC)\w*)$/, ['memory', 'stream']],
   [/^(MALLOC|REALLOC|FREE|XML_T)$/, ['parser']],
 ];
-const TAKES_A_FIELD = /^[^a-z]+$|list_|container_of|offsetof/;
+/** Macros in lower case that take a field's name after their first argument. */
+const TAKES_A_FIELD = /(^|_)entry(_|$)|^container_of|offsetof|^sizeof_field$|^(S?LIST|S?TAILQ|SIMPLEQ)_/;
 
 /** `text` may define a name more than once, under different conditions. */
 export function macrosReachedBy(words: readonly string[], text: string): Macro[] {
@@ -57,7 +58,8 @@ export function macroNeeds(name: string, code: string, macros: readonly Macro[])
       at > 0 && [inner[at - 1], inner[at + 1]].every((mark) => (mark?.text ?? ',') === ',');
     if (macros.some((macro) => macro.name === callee))
       return anyReadsSpelling && inner.some(({ text }) => text === name);
-    return isAlsoField && TAKES_A_FIELD.test(callee) && inner.some(({ text }, at) => text === name && isBare(at));
+    const isGiven = inner.some(({ text }, at) => text === name && isBare(at));
+    return isGiven && (TAKES_A_FIELD.test(callee) || (isAlsoField && MACRO_NAME.test(callee)));
   });
 }
 

@@ -48,7 +48,9 @@ function obstacleTo(routine: Routine): string | undefined {
     return 'generic';
   if (node.childForFieldName('type')?.type === 'macro_type_specifier') return 'defined-by-macro';
   const isNamed = (parameter: Node): boolean =>
-    parameter.type !== 'identifier' && namesOf(parameter).length > 0 && !/^_\b/.test(parameter.text);
+    parameter.type !== 'identifier' &&
+    namesOf(parameter).length > 0 &&
+    namesOf(parameter).every(({ text }) => text !== '_');
   if (!parameters.every(isNamed) || /[=#{]/.test(head.replaceAll('interface{}', ''))) return 'unusual-parameters';
   return language === 'cpp' && !parameters.every(({ text }) => isCheapToPass(text)) ? 'copies-objects' : undefined;
 }

@@ -8,14 +8,15 @@ import { leavesOf } from './snippet.js';
 export const KNOWS_ITS_NAME =
   /^(__(func|FUNCTION|PRETTY_FUNCTION|FUNCSIG)__|source_location|Caller|getStackTrace|recover)$/;
 
+/** Frameworks bind an annotated parameter, or `$scope`, by its name. TypeScript makes a field of one with a modifier. */
+const BOUND_BY_NAME = /@\w|^\$\w|^(public|private|protected|readonly)\s/;
+
 export const renameParameters: Transform = (routine, { nameFor }) => {
   const { language, parameters, body, macros } = routine;
   if (language === 'python') return 'callers-may-name-parameters';
   const names = parameters.flatMap(namesOf).filter(({ text }) => text !== '_');
   if (names.length === 0) return 'no-parameters';
-  // A framework binds an annotated parameter by its name, and TypeScript makes a field of one with a modifier.
-  if (!/^c/.test(language) && parameters.some(({ text }) => /^(@|(public|private|protected|readonly)\s)/.test(text)))
-    return 'annotated';
+  if (!/^c/.test(language) && parameters.some(({ text }) => BOUND_BY_NAME.test(text))) return 'annotated';
   if (/^c/.test(language) && MACRO_NAME.test(routine.name?.text ?? '')) return 'defined-by-macro';
   const leaves = leavesOf(routine.node).filter(
     ({ startIndex }) => startIndex >= (routine.parameterList ?? (names[0] as Node)).startIndex,
@@ -37,6 +38,8 @@ export const renameFunction: Transform = (routine, { nameFor }) => {
   if (obstacle || !name) return obstacle ?? 'method';
   const leaves = leavesOf(node).filter(({ startIndex }) => startIndex > name.startIndex);
   if (/^(cpp|java)$/.test(language) && leaves.some(({ text }) => text === name.text)) return 'may-be-overloaded';
+  const isByPath = (leaf: Node): boolean => leaf.text === name.text && leaf.previousSibling?.text === '::';
+  if (leaves.some(isByPath)) return 'unclear-scope';
   const fresh = nameFor(`function ${name.text}`);
   // In Go, the capital is what exports it.
   const spelt = /^[A-Z]/.test(name.text) ? fresh.replace(/^./, (letter) => letter.toUpperCase()) : fresh;
@@ -55,7 +58,7 @@ function renaming(declared: Node, fresh: string, leaves: readonly Node[], routin
   const isDynamic = /script$|python/.test(language) && routine.mentions(/^(eval|exec|globals|locals|callee)$/);
   if (isDynamic || (/script$/.test(language) && body.descendantsOfType('with_statement').length > 0))
     return 'names-read-at-run-time';
-  if (language === 'rust' && new RegExp(`\\{${name}[}:]|\\b${name}\\$`).test(body.text))
+  if (language === 'rust' && new RegExp(`\\{${name}[}:]|\\b${name}\\$|\\b(stringify|dbg)!`).test(body.text))
     return 'names-read-at-run-time';
   const edits: TextEdit[] = [];
   for (const leaf of leaves) {

@@ -67,6 +67,8 @@ function argumentLists({ text, language, name, parameters }: Routine): Span[][] 
   const tokens = codeTokensOf(text, language);
   const lists: Span[][] = [];
   for (const [at, token] of tokens.entries()) {
+    const isTemplate = token.kind === 'string' && token.text.includes('{') && /script$|python/.test(language);
+    if (isTemplate && token.text.split(/[^\w$]+/).includes(name?.text ?? ' ')) return 'used-in-a-template';
     if (
       token.text !== name?.text ||
       token.start === name.startIndex ||
@@ -82,6 +84,8 @@ function argumentLists({ text, language, name, parameters }: Routine): Span[][] 
         (mark === '(' && /[\w)\]]$/.test(inner[index - 1]?.text ?? '') && inner[index - 1]?.text !== 'sizeof'),
     );
     const spans = splitAtCommas(inner);
+    if (spans.some(({ start }) => text.startsWith('...', start) || (language === 'python' && text[start] === '*')))
+      return 'variadic';
     if (hasEffects || spans.length !== parameters.length) return 'order-of-arguments-matters';
     lists.push(spans);
   }

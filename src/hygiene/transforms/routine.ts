@@ -106,10 +106,19 @@ function isMember({ node, name, root, text, head, language, needs }: Routine): b
 export function fixedInterface(routine: Routine): string | undefined {
   const { node, name, head, language } = routine;
   if (!name || isMember(routine) || node.type === 'constructor_declaration') return 'method';
-  if (/^(main|init|__\w+__)$/.test(name.text)) return 'entry-point';
+  if (/^(main|init|__\w+__|(read|write)Object(NoData)?|readResolve|writeReplace)$/.test(name.text))
+    return 'entry-point';
   if (/^c/.test(language) && (MACRO_NAME.test(name.text) || (!node.childForFieldName('type') && language === 'cpp')))
     return 'defined-by-macro';
+  if (hasDirective(node)) return 'annotated';
   const isDecorated =
     node.parent?.type === 'decorated_definition' || node.previousNamedSibling?.type === 'attribute_item';
   return isDecorated || /@|\bextern\s*"|__attribute__/.test(head) ? 'annotated' : undefined;
+}
+
+/** In Go, such a comment belongs to whatever function follows it. */
+export function hasDirective(node: Node): boolean {
+  for (let above = node.previousNamedSibling; above?.type === 'comment'; above = above.previousNamedSibling)
+    if (/^\/\/(go:|export )/.test(above.text)) return true;
+  return false;
 }
