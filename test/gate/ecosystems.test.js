@@ -2,14 +2,22 @@ import { describe, expect, test } from 'vitest';
 import { describeEcosystem, expectVerdict, gated } from '../support/branches.js';
 import { PROJECTS } from '../support/ecosystems.js';
 import { swap } from '../support/projects.js';
+import { workspace } from '../support/workspace.js';
 
 const { npm, go, cargo, cmake, make } = PROJECTS;
 const edit = ({ base }, path, from, to) => ({ [path]: swap(base[path], from, to) });
+// Preparing a Go project compiles the standard library.
+const goCache = { env: { PATCHASSAY_CACHE: workspace().path('cache') } };
 
 describeEcosystem('npm', npm, edit(npm, 'package.json', 'node --test', 'true'));
-describeEcosystem('Go', go, {
-  'main_test.go': 'package clean\n\nimport "testing"\n\nfunc TestMain(m *testing.M) {}\n',
-});
+describeEcosystem(
+  'Go',
+  go,
+  {
+    'main_test.go': 'package clean\n\nimport "testing"\n\nfunc TestMain(m *testing.M) {}\n',
+  },
+  workspace(goCache),
+);
 describeEcosystem('Cargo', cargo, edit(cargo, 'Cargo.toml', 'edition', 'autotests = false\nedition'));
 // biome-ignore lint/suspicious/noTemplateCurlyInString: a variable of CMake's
 describeEcosystem('CMake', cmake, edit(cmake, 'CMakeLists.txt', 'COMMAND ${name}', 'COMMAND true'));
@@ -33,7 +41,7 @@ describe.skipIf(!cargo.isAvailable)('Rust tests inside the source file', () => {
 });
 
 test.skipIf(!go.isAvailable)('a test that does not compile on the base is no evidence, and hides none', async () => {
-  const { gate } = gated(go.base);
+  const { gate } = gated(go.base, workspace(goCache));
   const files = {
     'clean.go': `${go.fixed['clean.go']}\nconst Slash = "/"\n`,
     'name_test.go': 'package clean\n\nimport "testing"\n\nfunc TestName(t *testing.T) { Clean(Slash) }\n',

@@ -27,11 +27,11 @@ export function expectVerdict(result, status, outcome, reason) {
 }
 
 /** What every ecosystem has to get right. `loosened` makes its test command pass whatever happens. */
-export function describeEcosystem(name, project, loosened) {
+export function describeEcosystem(name, project, loosened, user = undefined) {
   const { base, fixed, overFixed, oldTest, newTest, idleTest } = project;
   const settings = { 'patchassay.yaml': 'accept: "*"\ntest: { run: "true" }\n' };
   describe.skipIf(!project.isAvailable)(name, () => {
-    const { gate } = gated(base);
+    const { gate } = gated(base, user);
     test.each([
       ['a true fix passes', { ...fixed, ...newTest }, 0, 'correct', 'shown-to-fix'],
       ['a fix with no test has no evidence', fixed, 1, 'no-evidence', 'no-test'],
