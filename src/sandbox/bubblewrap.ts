@@ -33,7 +33,7 @@ export function runInBubblewrap(
       ...[...prepareStage(join(folder, 'stage'), step), ...entry(features, limits)],
     ];
     const memoryMounts = [...MEMORY_MOUNTS, ...(project.folder ? [] : [PROJECT])];
-    const pipes = await openOutputPipes(folder);
+    const pipes = await openOutputPipes();
     const filter = openSync(join(folder, 'stage', 'filter'), 'r');
     // Once it is `started`, a failure is the command's.
     const state: { started?: { pid: number; view: string }; watch?: Watch; problem?: string } = {};

@@ -1,6 +1,7 @@
-import { chmodSync, closeSync, constants, openSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, closeSync, constants, openSync, readdirSync, readFileSync, unlinkSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
+import { temporaryFolder } from '../support/cache.js';
 import { unlessGone } from '../support/files.js';
 import { once } from '../support/memo.js';
 import { mustRunOnHost } from './host.js';
@@ -11,11 +12,29 @@ export interface Pipe {
   closeWriter(): void;
 }
 
-/** Real pipes. Node's own are sockets, on which `> /dev/stdout` and `--junitxml=/dev/stdout` fail. */
-export async function openOutputPipes(folder: string): Promise<[Pipe, Pipe]> {
-  const [stdout, stderr] = [join(folder, 'stdout'), join(folder, 'stderr')];
-  await mustRunOnHost('sandbox-failed', 'mkfifo', [stdout, stderr]);
-  return [openPipe(stdout), openPipe(stderr)];
+/** Starting `mkfifo` costs as much as starting a sandbox, so it makes many at a time. */
+const PIPES_AT_ONCE = 64;
+
+const unused: string[] = [];
+let making: Promise<void> | undefined;
+let made = 0;
+const pipeFolder = once(() => temporaryFolder());
+
+/** Real pipes, each used once. Node's own are sockets, on which `> /dev/stdout` and `--junitxml=/dev/stdout` fail. */
+export async function openOutputPipes(): Promise<[Pipe, Pipe]> {
+  while (unused.length < 2) {
+    making ??= makePipes().finally(() => {
+      making = undefined;
+    });
+    await making;
+  }
+  return unused.splice(0, 2).map(openPipe) as [Pipe, Pipe];
+}
+
+async function makePipes(): Promise<void> {
+  const paths = Array.from({ length: PIPES_AT_ONCE }, () => join(pipeFolder(), String(made++)));
+  await mustRunOnHost('sandbox-failed', 'mkfifo', paths);
+  unused.push(...paths);
 }
 
 function openPipe(path: string): Pipe {
@@ -23,6 +42,7 @@ function openPipe(path: string): Pipe {
   // Opening /dev/stdout checks this mode, and the sandbox's user may not be us.
   chmodSync(path, 0o622);
   const writer = openSync(path, constants.O_WRONLY);
+  unlinkSync(path);
   return { reader: new Socket({ fd: readEnd, writable: false }), writer, closeWriter: once(() => closeSync(writer)) };
 }
 
