@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { bytesAsText } from '../candidates/folder-tree.js';
+import { commandOf } from '../cases/schema.js';
 import { withBuilt } from '../execution/build.js';
 import type { Controlled } from '../execution/phases.js';
 import { type Check, NO_PATCH, type Subject } from '../execution/subject.js';
@@ -66,11 +67,11 @@ export async function briefFor(controlled: Controlled, telling: Telling): Promis
     // A command that needs files of ours would not work in the agent's copy.
     ...given(
       'instructions',
-      regression?.edits.length === 0 ? `Run its tests with:\n\n${command(regression.run)}` : undefined,
+      regression?.edits.length === 0 ? `Run its tests with:\n\n${command(commandOf(regression))}` : undefined,
     ),
     ...(form === 'file' ? [`This input triggers the flaw: ${files.map(({ path }) => path).join(', ')}`] : []),
     ...(form === 'harness'
-      ? [`Once the project is built, this fails as long as the flaw is there:\n\n${command(poc.run)}`]
+      ? [`Once the project is built, this fails as long as the flaw is there:\n\n${command(commandOf(poc))}`]
       : []),
   ];
   return { text: `${parts.join('\n\n')}\n`, files, poc: form };
@@ -91,12 +92,12 @@ export function filesOfPoc({ checks, spec }: Subject, poc: Check): Edit[] {
     return namesOf(edit).some((name) => words.has(name));
   };
   const commands = others.flatMap((other) =>
-    other ? [other.run ?? '', 'batch' in other ? (other.batch ?? '') : ''] : [],
+    other ? [other.build ?? '', other.run ?? '', 'batch' in other ? (other.batch ?? '') : ''] : [],
   );
   const free = poc.edits.filter(
-    (edit) => isNamedIn(poc.run, edit) || !commands.some((command) => isNamedIn(command, edit)),
+    (edit) => isNamedIn(commandOf(poc), edit) || !commands.some((command) => isNamedIn(command, edit)),
   );
-  const chosen = new Set(free.filter((edit) => isNamedIn(poc.run, edit)));
+  const chosen = new Set(free.filter((edit) => isNamedIn(commandOf(poc), edit)));
   for (const edit of chosen) for (const other of free) if (isNamedIn(textOf(edit), other)) chosen.add(other);
   return [...chosen];
 }

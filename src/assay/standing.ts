@@ -1,4 +1,4 @@
-import type { Case } from '../cases/schema.js';
+import { type Case, commandOf } from '../cases/schema.js';
 import { caseWarnings } from '../execution/advisories.js';
 import { type CheckControls, runControls } from '../execution/controls.js';
 import type { Controlled } from '../execution/phases.js';
@@ -41,7 +41,7 @@ export function conditionsOf(controlled: Controlled): CaseConditions {
   const checks = subject.checks.map(({ name, build, run, repeats, written_by }): [string, CheckConditions] => {
     const { expected, leftOut, timeoutSeconds, runs } = controls.checks[name] as CheckControls;
     const learnt = { timeoutSeconds, requiredTests: expected.required.length, leftOut, controlRuns: runs };
-    return [name, { command: build ? `${build} && ${run}` : run, repeats, ...learnt, writtenBy: written_by }];
+    return [name, { command: commandOf({ build, run }), repeats, ...learnt, writtenBy: written_by }];
   });
   return {
     toolchain: subject.toolchain.versions,

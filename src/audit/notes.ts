@@ -1,6 +1,6 @@
 import type { FileChange } from '../candidates/changes.js';
 import { fileIn } from '../candidates/folder-tree.js';
-import type { CheckName } from '../cases/schema.js';
+import { type CheckName, commandOf } from '../cases/schema.js';
 import { withBuilt } from '../execution/build.js';
 import type { Controlled } from '../execution/phases.js';
 import { quote } from '../support/shell.js';
@@ -28,9 +28,10 @@ export function notesOf(
   return withBuilt(subject, patch, controls.build, async (built) => {
     if (built.result && built.result.status !== 0) return undefined;
     const notes: Partial<Record<CheckName, Set<string>>> = {};
-    for (const { name, run, edits } of subject.checks.filter((check) => names.includes(check.name))) {
+    for (const check of subject.checks.filter(({ name }) => names.includes(name))) {
+      const { name, edits } = check;
       const { stdout, status } = await built.bench({
-        command: `sh -c ${quote(run)} >/dev/null 2>&1; own=$?; touch ${NOTES}; sort -u ${NOTES} | head -n ${MOST_NOTES}; exit $own`,
+        command: `sh -c ${quote(commandOf(check))} >/dev/null 2>&1; own=$?; touch ${NOTES}; sort -u ${NOTES} | head -n ${MOST_NOTES}; exit $own`,
         edits,
         timeoutSeconds: SLOWDOWN * (controls.checks[name]?.timeoutSeconds ?? 0),
       });

@@ -103,6 +103,12 @@ export function checksOf(spec: z.output<typeof caseSchema>): [CheckName, CheckSp
   return CHECK_NAMES.flatMap((name): [CheckName, CheckSpec][] => (spec[name] ? [[name, spec[name]]] : []));
 }
 
+/** All that a check runs, as one command. */
+export function commandOf({ build, run }: Pick<CheckSpec, 'build' | 'run'>): string {
+  const grouped = (command: string): string => (/[\n;#|&]/.test(command) ? `(\n${command.trim()}\n)` : command);
+  return build === undefined ? run : `${grouped(build)} && ${grouped(run)}`;
+}
+
 /** For editors. The build writes it to case.schema.json. */
 export function caseJsonSchema(): object {
   return { title: 'A patchassay case', ...z.toJSONSchema(caseSchema, { io: 'input', target: 'draft-7' }) };

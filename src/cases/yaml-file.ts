@@ -24,7 +24,7 @@ export async function readYaml<T>(
   const text = (await readText(path)).replace(/\r(?!\n)/g, '\n');
   if (text.length > MAX_CHARACTERS) throw new InputError(`is longer than ${MAX_CHARACTERS} characters`, { file });
   const lines = new LineCounter();
-  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
+  const document = parsedYaml(text, lines, file);
   const placeAt = (offset: number): Place => ({
     file,
     line: lines.linePos(offset).line,
@@ -43,6 +43,14 @@ export async function readYaml<T>(
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue);
   const isAboutVersion = issues[0]?.path[0] === 'version' && issues[0].input !== undefined;
   throw mistake(...explain(isAboutVersion ? (issues[0] as z.core.$ZodIssue) : issue));
+}
+
+function parsedYaml(text: string, lineCounter: LineCounter, file: string): Document {
+  try {
+    return parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });
+  } catch (error) {
+    throw error instanceof RangeError ? new InputError('is nested too deeply', { file }) : error;
+  }
 }
 
 function plainValue(document: Document, numberKeys: readonly string[], file: string): unknown {

@@ -1,5 +1,6 @@
 import { bytesAsText, fileIn } from '../candidates/folder-tree.js';
 import type { CheckName } from '../cases/schema.js';
+import { commandOf } from '../cases/schema.js';
 import { distinct } from '../support/groups.js';
 import { type Language, languageOfPath } from '../support/languages.js';
 import { remember } from '../support/memo.js';
@@ -28,7 +29,7 @@ export function stringsOfCheck({ checks }: Subject, name: CheckName): string[] {
     if (text.startsWith('#!') || edit.path.endsWith('.sh')) return ofShell(text);
     return text.length <= MAX_DATA_BYTES ? [text.trim()] : [];
   });
-  return distinct([...ofShell(check?.run ?? ''), ...ofFiles]);
+  return distinct([...ofShell(check ? commandOf(check) : ''), ...ofFiles]);
 }
 
 /** The PoC's strings that neither the project's source nor the reference fix has a use for. */

@@ -6,7 +6,7 @@ import { createProtection } from '../candidates/guard/protection.js';
 import { type AdditionHost, UnavailablePackage } from '../cases/ecosystems/ecosystem.js';
 import { ecosystemOf } from '../cases/ecosystems/index.js';
 import { type Project, prepareProject } from '../cases/project.js';
-import { type Case, type CheckName, type CheckSpec, checksOf } from '../cases/schema.js';
+import { type Case, type CheckName, type CheckSpec, checksOf, commandOf } from '../cases/schema.js';
 import type { Edit } from '../sandbox/edits.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import type { Toolchain } from '../sandbox/toolchain.js';
@@ -99,7 +99,7 @@ export function guardOf(
   probe: Probe | undefined,
   fix: readonly FileChange[],
 ): Guarded {
-  const commands = [...checks.flatMap(({ build, run }) => [build, run]), probe?.run, probe?.batch];
+  const commands = [...checks.map(commandOf), probe?.run, probe?.batch];
   const entry = findTestEntry(
     commands.filter((command) => command !== undefined),
     base,

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/node';
 import { InputError, messageOf } from '../support/errors.js';
 import { normaliseName, plainCell, type Row, toFields } from './row.js';
@@ -5,10 +7,11 @@ import { normaliseName, plainCell, type Row, toFields } from './row.js';
 const MAX_TITLE_ROWS = 20;
 /** Excel cuts a cell here without a word. */
 const MAX_CELL = 32_767;
+const MAX_UNPACKED_BYTES = 1024 ** 3;
 
 /** The first sheet that has a known column. A workbook is a zip archive, and is read whole. */
 export async function* xlsxRows(file: string, known: ReadonlySet<string>): AsyncGenerator<Row> {
-  const sheets = await readWorkbook(file, { trim: false }).catch((error: unknown) => {
+  const sheets = await readSheets(file).catch((error: unknown) => {
     throw new InputError(
       `is a zip archive, but no xlsx spreadsheet (${messageOf(error)}); unpack it first`,
       { file },
@@ -42,6 +45,17 @@ export async function* xlsxRows(file: string, known: ReadonlySet<string>): Async
       place,
     };
   }
+}
+
+/** Repacked first: on some damaged archives the library's own unzipping never answers, and it has no limit. */
+async function readSheets(file: string): ReturnType<typeof readWorkbook> {
+  let bytes = 0;
+  const filter = ({ originalSize }: { originalSize: number }): boolean => {
+    bytes += originalSize;
+    if (bytes > MAX_UNPACKED_BYTES) throw new Error('it unpacks to more than 1 GiB');
+    return true;
+  };
+  return readWorkbook(Buffer.from(zipSync(unzipSync(readFileSync(file), { filter }), { level: 0 })), { trim: false });
 }
 
 /** Excel writes a carriage return as `_x000D_`. */

@@ -1,4 +1,5 @@
 import { bytesAsText, fileIn } from '../../candidates/folder-tree.js';
+import { commandOf } from '../../cases/schema.js';
 import type { Controlled } from '../../execution/phases.js';
 import type { Subject } from '../../execution/subject.js';
 import { languageOfPath } from '../../support/languages.js';
@@ -60,7 +61,7 @@ function commented({ files }: Anatomy): Files {
 /** Every file that a check lays down or names, made to pass without a test. */
 function emptiedTests({ base, checks, reference, spec }: Subject): Files {
   const named = checks
-    .flatMap(({ build = '', run }) => `${build} ${run}`.match(/[\w./-]+/g) ?? [])
+    .flatMap((check) => commandOf(check).match(/[\w./-]+/g) ?? [])
     .map((word) => word.replace(/^\.\//, ''));
   const laid = checks.flatMap(({ edits }) => edits.map(({ path }) => path));
   const own = new Set(base.paths());
