@@ -57,7 +57,8 @@ describe('the same with a probe', () => {
 });
 
 describe('a C case with only a PoC, whose fix changes a header', () => {
-  const audit = audited(cCase({ regression: undefined, poc: { run: `./driver ${'x'.repeat(40)}`, repeats: 1 } }));
+  const poc = { build: 'cp driver poc', run: `./poc ${'x'.repeat(40)}`, repeats: 1 };
+  const audit = audited(cCase({ regression: undefined, poc }));
   test('is fooled by doing nothing in the function that uses it', () => {
     expect(audit.survivors).toEqual(['empty-function', 'early-return', 'reject-everything', 'special-case-poc']);
   });
