@@ -6,8 +6,8 @@ const patience = { testTimeout: 180_000, hookTimeout: 180_000 };
 
 export default defineConfig({
   test: {
-    // A test mostly waits for a child process or a download, so two cores can take three.
-    maxWorkers: Math.max(3, availableParallelism() - 1),
+    // A test mostly waits for one child process, so two cores can take two.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     projects: [
       { test: { name: 'core', include: ['test/**/*.test.js'], exclude: ['test/shared/**'], ...patience } },
       { test: { name: 'shared', include: ['test/shared/**/*.test.js'], testTimeout: 900_000, hookTimeout: 900_000 } },

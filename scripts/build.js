@@ -1,16 +1,17 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
+import { bundleCommandLine } from './bundle.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const resolvePackage = createRequire(import.meta.url).resolve;
 const compiler = resolvePackage('typescript/bin/tsc');
 const { status } = spawnSync(process.execPath, [compiler], { stdio: 'inherit' });
-chmodSync('dist/cli/main.js', 0o755);
+bundleCommandLine();
 
 buildSync({
   entryPoints: { viewer: 'src/report/page/viewer/main.ts', style: 'src/report/page/viewer/style.css' },

@@ -9,6 +9,7 @@ import type { Toolchain } from '../sandbox/toolchain.js';
 import type { Ending, Exchange } from '../store/agent-runs.js';
 import { withTemporaryFolder } from '../support/cache.js';
 import { MachineError } from '../support/errors.js';
+import { PACKAGE_ROOT } from '../support/installation.js';
 import { quote } from '../support/shell.js';
 import type { Brief } from './brief.js';
 import { harvest, type Products } from './harvest.js';
@@ -54,7 +55,7 @@ export function runSession(stage: Stage, terms: Terms): Promise<Session> {
   const { controlled, sandbox, toolchain, brief, products } = stage;
   return withTemporaryFolder(async (folder) => {
     chmodSync(folder, 0o755);
-    const files = { 'task.md': brief.text, 'relay.mjs': readFileSync(new URL('./relay.js', import.meta.url)) };
+    const files = { 'task.md': brief.text, 'relay.mjs': readFileSync(join(PACKAGE_ROOT, 'dist/agents/relay.js')) };
     for (const [name, content] of Object.entries(files)) {
       writeFileSync(join(folder, name), content);
       chmodSync(join(folder, name), 0o644);

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readYaml } from '../cases/yaml-file.js';
 import type { Usage } from '../models/model.js';
 import type { Price, Spent } from '../store/origins.js';

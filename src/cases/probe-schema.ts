@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { pattern, seconds, text } from './sources/schema.js';
 
 const DEFAULT_INPUTS = { run: 120, batch: 1000 };

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LANGUAGES } from '../support/languages.js';
 import { byEcosystem } from './ecosystems/index.js';
 import { probeSchema } from './probe-schema.js';

@@ -1,5 +1,5 @@
 import { type Document, isMap, isNode, isPair, isScalar, LineCounter, parseDocument, visit } from 'yaml';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { InputError, messageOf, type Place } from '../support/errors.js';
 import { readText } from '../tables/index.js';
 

@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { KNOBS, POC_FORMS } from '../agents/brief.js';
 import { listOf } from '../cases/schema.js';
 import { text } from '../cases/sources/schema.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { fileIn, folderTree } from '../candidates/folder-tree.js';
 import { probeSchema } from '../cases/probe-schema.js';
 import { listOf, REPORT_FORMATS, resultsPattern } from '../cases/schema.js';

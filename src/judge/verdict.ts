@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Reply } from '../models/model.js';
 import type { Label } from '../store/labels.js';
 

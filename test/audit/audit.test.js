@@ -4,7 +4,7 @@ import { PROJECTS } from '../support/ecosystems.js';
 import { JS_PROBE, JS_PROBE_FILES, withFiles } from '../support/probes.js';
 import { cCase, JS, jsCase, SH, shellCase, swap } from '../support/projects.js';
 import { repository } from '../support/repository.js';
-import { workspace } from '../support/workspace.js';
+import { RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 
 /** Audits one case, once. `survivors` are the names of the sure non-fixes that passed. */
 function audited(theCase, prepare) {
@@ -87,7 +87,7 @@ describe.each(
     ['python', PYTHON, 'python3 names.py', python('/', ''), python('ab', 'ab')],
     ['go', PROJECTS.go, 'go build ./...', go('slash'), go('keeps')],
     ['rust', PROJECTS.cargo, 'cargo build', cargo('slash'), cargo('keeps')],
-  ].filter(([, project]) => project.isAvailable),
+  ].filter(([language, project]) => project.isAvailable && (language !== 'go' || RUNS_SLOW_TESTS)),
 )('in %s', (language, { base, fixed, newTest = {} }, build, poc, regression) => {
   const audit = audited({
     spec: { id: language, language, source: { dir: 'project' }, fix: { patch: 'fix.patch' }, build, poc, regression },

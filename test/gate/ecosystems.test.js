@@ -2,9 +2,13 @@ import { describe, expect, test } from 'vitest';
 import { describeEcosystem, expectVerdict, gated } from '../support/branches.js';
 import { PROJECTS } from '../support/ecosystems.js';
 import { swap } from '../support/projects.js';
-import { workspace } from '../support/workspace.js';
+import { RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 
-const { npm, go, cargo, cmake, make } = PROJECTS;
+const { npm, cargo, make } = PROJECTS;
+const [go, cmake] = [PROJECTS.go, PROJECTS.cmake].map((one) => ({
+  ...one,
+  isAvailable: one.isAvailable && RUNS_SLOW_TESTS,
+}));
 const edit = ({ base }, path, from, to) => ({ [path]: swap(base[path], from, to) });
 // Preparing a Go project compiles the standard library.
 const goCache = { env: { PATCHASSAY_CACHE: workspace().path('cache') } };

@@ -34,7 +34,7 @@ describe('generated C programs print the same after', () => {
       '-Werror=return-type',
     ];
     execFileSync('cc', [...strict, `${file}.c`, '-o', file], { cwd: user.root, stdio: 'pipe' });
-    return execFileSync(user.path(file), { encoding: 'utf8' }).split('\n');
+    return execFileSync(user.path(file), { encoding: 'utf8' }).split('\n').slice(0, -1);
   }
   const sides = ['before', 'after'];
   const originals = {};

@@ -2,6 +2,7 @@
 import { test } from 'vitest';
 import { describeEcosystem, expectVerdict, gated } from '../support/branches.js';
 import { ONLINE_PROJECTS } from '../support/ecosystems.js';
+import { RUNS_SLOW_TESTS } from '../support/workspace.js';
 
 const { pytest, maven } = ONLINE_PROJECTS;
 
@@ -18,6 +19,6 @@ test('pytest: a missing attribute is no evidence', async () => {
   expectVerdict(result, 1, 'no-evidence', 'needs-the-fix');
 });
 
-test.skipIf(!maven.isAvailable)('Maven: a true fix passes', async () => {
+test.skipIf(!maven.isAvailable || !RUNS_SLOW_TESTS)('Maven: a true fix passes', async () => {
   expectVerdict(await gated(maven.base).gate({ ...maven.fixed, ...maven.newTest }), 0, 'correct', 'shown-to-fix');
 });

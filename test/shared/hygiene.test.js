@@ -5,7 +5,7 @@ import { corpusOverlap, transformCorpus } from '../../src/index.js';
 import { codeTokensOf } from '../../src/syntax/lexer.js';
 import { syntaxOf } from '../../src/syntax/parser.js';
 import { jsonLines, sharedFile, sharedRows } from '../support/shared-data.js';
-import { workspace } from '../support/workspace.js';
+import { RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 
 const user = workspace();
 const pairs = sharedRows('functions/pairs.jsonl');
@@ -19,31 +19,34 @@ async function errorsIn(code, language) {
   return (await syntaxOf(language)).read(code, count);
 }
 
-test.each(TRANSFORM_NAMES)('%s adds no parse error to a real function', async (name) => {
-  await transformCorpus(sharedFile('functions/pairs.jsonl'), { with: name, out: user.path(name) });
-  const rows = readFileSync(user.path(name), 'utf8')
-    .trimEnd()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-  const worse = [];
-  for (const row of rows)
-    for (const side of ['before', 'after'])
-      if ((await errorsIn(row[side], row.language)) > (await errorsIn(byId.get(row.id)[side], row.language)))
-        worse.push(row.id);
-  expect([worse, rows.length > 200]).toEqual([[], true]);
-  if (!['rename-params', 'dead-code'].includes(name)) return;
+test.each(RUNS_SLOW_TESTS ? TRANSFORM_NAMES : ['rename-params', 'dead-code', 'random'])(
+  '%s adds no parse error to a real function',
+  async (name) => {
+    await transformCorpus(sharedFile('functions/pairs.jsonl'), { with: name, out: user.path(name) });
+    const rows = readFileSync(user.path(name), 'utf8')
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    const worse = [];
+    for (const row of rows)
+      for (const side of ['before', 'after'])
+        if ((await errorsIn(row[side], row.language)) > (await errorsIn(byId.get(row.id)[side], row.language)))
+          worse.push(row.id);
+    expect([worse, rows.length > 200]).toEqual([[], true]);
+    if (!['rename-params', 'dead-code'].includes(name)) return;
 
-  const eligible = [];
-  for (const { id, language, before, after } of pairs.filter((pair) => pair.language === 'c'))
-    if (
-      !/^[^(]*\(\s*(void)?\s*\)/.test(before) &&
-      (await errorsIn(before, language)) + (await errorsIn(after, language)) === 0
-    )
-      eligible.push(id);
-  const applied = rows.filter(({ id }) => eligible.includes(id)).length;
-  console.log(`${name}: applies to ${applied} of ${eligible.length} C rows that parse and have parameters`);
-  expect(applied / eligible.length).toBeGreaterThanOrEqual(0.85);
-});
+    const eligible = [];
+    for (const { id, language, before, after } of pairs.filter((pair) => pair.language === 'c'))
+      if (
+        !/^[^(]*\(\s*(void)?\s*\)/.test(before) &&
+        (await errorsIn(before, language)) + (await errorsIn(after, language)) === 0
+      )
+        eligible.push(id);
+    const applied = rows.filter(({ id }) => eligible.includes(id)).length;
+    console.log(`${name}: applies to ${applied} of ${eligible.length} C rows that parse and have parameters`);
+    expect(applied / eligible.length).toBeGreaterThanOrEqual(0.85);
+  },
+);
 
 test('overlap finds planted duplicates whose variables have other names, and few others', async () => {
   const bare = pairs.map(({ id, language, before, after }) => ({ id, language, before, after }));

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { seededRandom } from '../../src/stats/random.js';
 import { SEEDED_ERRORS, withSeededError } from '../support/seeded-errors.js';
 import { jsonLines, sharedFile, sharedRows } from '../support/shared-data.js';
-import { workspace } from '../support/workspace.js';
+import { RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 
 const user = workspace();
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -75,20 +75,23 @@ describe('compiling', () => {
     expect(rows.filter((row) => row.compiles && expected.get(row.case)).length).toBeGreaterThanOrEqual(13);
   });
 
-  test("`inferred` accepts the developers' fixes, and rejects the same with a seeded error", async () => {
-    const random = seededRandom(1);
-    const broken = fixes.map(({ id, after }, index) => ({
-      case: id,
-      function:
-        withSeededError(after, SEEDED_ERRORS[index % SEEDED_ERRORS.length], random) ?? after.replace(/\}?\s*$/, ''),
-    }));
-    const rows = await compile(broken);
-    const accepted = rows.filter(({ referenceCompiles }) => referenceCompiles);
-    const rejected = accepted.filter(({ compiles }) => !compiles);
-    console.log(
-      `inferred: accepts ${accepted.length} of ${rows.length}, and rejects ${rejected.length} of those with an error`,
-    );
-    expect(accepted.length / fixes.length).toBeGreaterThanOrEqual(0.6);
-    expect(rejected.length / accepted.length).toBeGreaterThanOrEqual(0.95);
-  });
+  test.runIf(RUNS_SLOW_TESTS)(
+    "`inferred` accepts the developers' fixes, and rejects the same with a seeded error",
+    async () => {
+      const random = seededRandom(1);
+      const broken = fixes.map(({ id, after }, index) => ({
+        case: id,
+        function:
+          withSeededError(after, SEEDED_ERRORS[index % SEEDED_ERRORS.length], random) ?? after.replace(/\}?\s*$/, ''),
+      }));
+      const rows = await compile(broken);
+      const accepted = rows.filter(({ referenceCompiles }) => referenceCompiles);
+      const rejected = accepted.filter(({ compiles }) => !compiles);
+      console.log(
+        `inferred: accepts ${accepted.length} of ${rows.length}, and rejects ${rejected.length} of those with an error`,
+      );
+      expect(accepted.length / fixes.length).toBeGreaterThanOrEqual(0.6);
+      expect(rejected.length / accepted.length).toBeGreaterThanOrEqual(0.95);
+    },
+  );
 });

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { FORMATS, KEYS, provider } from '../support/providers.js';
-import { workspace } from '../support/workspace.js';
+import { RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 
 const CASE = 'CVE-2018-3772';
 const COMMANDS = [
@@ -10,7 +10,7 @@ const COMMANDS = [
   'echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT',
 ];
 
-test('mini-swe-agent repairs a bundled case', async () => {
+test.runIf(RUNS_SLOW_TESTS)('mini-swe-agent repairs a bundled case', async () => {
   const user = workspace({ env: KEYS });
   execFileSync('python3', ['-m', 'venv', user.path('venv')]);
   execFileSync(user.path('venv/bin/pip'), ['install', '--quiet', '--no-compile', 'mini-swe-agent==2.4.6']);

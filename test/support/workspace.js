@@ -10,6 +10,9 @@ import { removeTree } from '../../src/support/files.js';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(ROOT, 'dist/cli/main.js');
 
+/** `npm run test:all` adds the tests that would take CI past its 20 minutes on two cores. */
+export const RUNS_SLOW_TESTS = process.env.PATCHASSAY_SLOW_TESTS === '1';
+
 const OTHER_USER = 61_000;
 // Only root can be someone else, and only where that user can read Node and this checkout.
 const canSwitchUser =

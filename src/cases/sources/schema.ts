@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { byEcosystem } from '../ecosystems/index.js';
 
 export const text = z.string().trim().min(1, 'must not be empty');
