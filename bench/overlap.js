@@ -16,7 +16,7 @@ const anyLine = () => lines[Math.floor(random.uniform() * lines.length)];
 const rowOf = (id, body) => ({ id, language: 'c', before: body.join('\n'), after: `${body.join('\n')}\n;` });
 
 const results = [];
-for (const functions of [25_000, 50_000, 100_000, 200_000])
+for (const functions of [50_000, 200_000])
   await withFolder((folder) => {
     const [train, test, output] = ['train.jsonl', 'test.jsonl', 'found.jsonl'].map((name) => join(folder, name));
     for (let n = 0; n < functions / 2; n++) {

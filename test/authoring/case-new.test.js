@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { diffOf } from '../support/cases.js';
 import { PROJECTS } from '../support/ecosystems.js';
 import { repository } from '../support/repository.js';
-import { workspace } from '../support/workspace.js';
+import { RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 
 function withFix(project, fix) {
   const user = workspace();
@@ -15,7 +15,7 @@ function withFix(project, fix) {
   return { user, make };
 }
 
-describe.each(['npm', 'cargo', 'cmake'])('%s', (name) => {
+describe.each(RUNS_SLOW_TESTS ? ['npm', 'cargo', 'cmake'] : ['npm'])('%s', (name) => {
   const project = PROJECTS[name];
 
   test.skipIf(!project.isAvailable)('a fix commit becomes a case that tells patches apart', async () => {

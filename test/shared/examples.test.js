@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { BROWSER, launch, openPage } from '../support/browser.js';
-import { ROOT, workspace } from '../support/workspace.js';
+import { ROOT, RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 
 const PATCH_OUTCOMES = ['correct', 'divergent', 'error', 'ineffective', 'over-fix'];
 
@@ -52,7 +52,7 @@ const EXAMPLES = {
   },
 };
 
-describe.each(Object.entries(EXAMPLES))('examples/%s', (name, expected) => {
+describe.each(Object.entries(EXAMPLES).slice(0, RUNS_SLOW_TESTS ? undefined : 1))('examples/%s', (name, expected) => {
   const runExamples = () => run([join(ROOT, 'examples', name)], Object.keys(expected));
   let first;
   beforeAll(async () => {

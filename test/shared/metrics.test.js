@@ -63,7 +63,7 @@ describe('compiling', () => {
     ).rows;
   }
 
-  test("`paper` agrees with the paper's harness under gcc 12", async ({ skip }) => {
+  test.runIf(RUNS_SLOW_TESTS)("`paper` agrees with the paper's harness under gcc 12", async ({ skip }) => {
     const expected = new Map(sharedRows('functions/compile-baseline.jsonl').map(({ id, gcc12 }) => [id, gcc12]));
     const rows = await compile(
       fixes.filter(({ id }) => expected.has(id)).map(({ id, after }) => ({ case: id, function: after })),
