@@ -1,8 +1,9 @@
 // Rule 5 and K9: the candidate reaches neither the machine nor the answer, and takes no run down.
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { commandLines } from '../support/disturbances.js';
 import { SH, shellCase } from '../support/projects.js';
 import { MODES, workspace } from '../support/workspace.js';
 
@@ -16,15 +17,6 @@ const server = createServer((socket) => {
 });
 beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
 afterAll(() => server.close());
-
-const commandLines = () =>
-  readdirSync('/proc').flatMap((pid) => {
-    try {
-      return /^\d+$/.test(pid) ? readFileSync(`/proc/${pid}/cmdline`, 'utf8') : [];
-    } catch {
-      return [];
-    }
-  });
 
 describe.each(MODES)('$name', (mode) => {
   const user = workspace(mode);

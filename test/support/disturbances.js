@@ -25,16 +25,17 @@ export async function expectMixedVerdicts(user, { rows, stderr }, count) {
   });
 }
 
+export const commandLines = () =>
+  readdirSync('/proc').flatMap((pid) => {
+    try {
+      return /^\d+$/.test(pid) ? readFileSync(`/proc/${pid}/cmdline`, 'utf8') : [];
+    } catch {
+      return [];
+    }
+  });
+
 /** A sandbox's command line names its scratch folder, and so the workspace. */
 export async function expectNothingLeft(user) {
-  const commandLines = () =>
-    readdirSync('/proc').flatMap((pid) => {
-      try {
-        return /^\d+$/.test(pid) ? readFileSync(`/proc/${pid}/cmdline`, 'utf8') : [];
-      } catch {
-        return [];
-      }
-    });
   await expect.poll(() => commandLines().filter((line) => line.includes(user.root)), { timeout: 30_000 }).toEqual([]);
   expect(readdirSync(user.path('cache/scratch'))).toEqual([]);
 }
