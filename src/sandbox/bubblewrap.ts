@@ -1,7 +1,8 @@
-import { chmodSync, closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { chmodSync, closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { withTemporaryFolder } from '../support/cache.js';
+import { temporaryFolder, withTemporaryFolder } from '../support/cache.js';
 import { MachineError, messageOf } from '../support/errors.js';
+import { once } from '../support/memo.js';
 import { diskFull, freeBytes, OUT_OF_SPACE, refusesWrites } from './disk.js';
 import { STAGE, stageEdits } from './edits.js';
 import { channel, shakeHands, untilEmpty } from './handshake.js';
@@ -13,7 +14,7 @@ import type { Features, ProjectMount, Step, StepResult } from './step.js';
 import { supervise } from './supervisor.js';
 import { systemCallFilter } from './system-calls.js';
 import { Watch } from './usage.js';
-import { FIXED_ENVIRONMENT, MEMORY_MOUNTS, PROJECT, SYSTEM_PATH, wallArguments } from './walls.js';
+import { MEMORY_MOUNTS, PROJECT, SYSTEM_PATH, wallArguments } from './walls.js';
 
 export type { StepResult };
 
@@ -30,18 +31,18 @@ export function runInBubblewrap(
     const walls = wallArguments(step, features.sizesMounts ? limits.diskBytes : undefined);
     const args = [
       ...[...isolation(features, step), ...walls, ...project.args],
-      ...[...prepareStage(join(folder, 'stage'), step), ...entry(features, limits)],
+      ...[...prepareStage(folder, step), ...entry(features, limits)],
     ];
     const memoryMounts = [...MEMORY_MOUNTS, ...(project.folder ? [] : [PROJECT])];
     const pipes = await openOutputPipes();
-    const filter = openSync(join(folder, 'stage', 'filter'), 'r');
+    const filter = openSync(filterFile(), 'r');
     // Once it is `started`, a failure is the command's.
     const state: { started?: { pid: number; view: string }; watch?: Watch; problem?: string } = {};
     try {
       const { outputs, ...finished } = await supervise({
         program: features.program,
         args,
-        env: { ...FIXED_ENVIRONMENT, PATH: SYSTEM_PATH },
+        env: { PATH: SYSTEM_PATH },
         descriptors: withInheritedCovered([pipes[0].writer, pipes[1].writer, 'pipe', 'pipe', 'pipe', 'pipe', filter]),
         timeoutSeconds: START_SECONDS,
         outputBytes: limits.outputBytes,
@@ -81,22 +82,25 @@ export function runInBubblewrap(
     } finally {
       for (const pipe of pipes) pipe.closeWriter();
       closeSync(filter);
-      state.watch?.close();
+      await state.watch?.close();
     }
   });
 }
 
 /** Fills the folder that the sandbox starts from, and returns its mounts. */
 function prepareStage(stage: string, step: Step): string[] {
-  mkdirSync(stage);
   chmodSync(stage, 0o755);
   const { script, mounts } = stageEdits(step.edits, stage);
-  for (const [name, content] of Object.entries({ start: startScript(script, step), filter: systemCallFilter() })) {
-    writeFileSync(join(stage, name), content);
-    chmodSync(join(stage, name), 0o644);
-  }
+  writeFileSync(join(stage, 'start'), startScript(script, step));
+  chmodSync(join(stage, 'start'), 0o644);
   return ['--ro-bind', stage, STAGE, ...mounts];
 }
+
+const filterFile = once((): string => {
+  const file = join(temporaryFolder(), 'filter');
+  writeFileSync(file, systemCallFilter());
+  return file;
+});
 
 function failedStart(problem: string): MachineError {
   if (OUT_OF_SPACE.test(problem)) return diskFull();

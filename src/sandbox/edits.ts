@@ -34,7 +34,9 @@ export function stageEdits(allEdits: readonly Edit[], stage: string): Staged {
     `for p in . ${words(parents)}; do`,
     '  if [ -L "$p" ] || [ -f "$p" ]; then rm -f "$p"; elif [ -d "$p" ] && ! [ -w "$p" -a -x "$p" ]; then chmod u+rwx "$p"; fi',
     'done',
-    `printf '%s\\0' ${words(edits.map((edit) => edit.path))} | xargs -0 rm -rf`,
+    `set -- ${words(edits.map((edit) => edit.path))}`,
+    // A check's files are mostly new, and then no program need start.
+    `for p; do if [ -e "$p" ] || [ -L "$p" ]; then printf '%s\\0' "$@" | xargs -0 rm -rf; break; fi; done`,
   );
   // As git does, drop the folders that removing their last file left empty.
   const emptied = parentsOf(edits.filter((edit) => edit.kind === 'remove')).reverse();

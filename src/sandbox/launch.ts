@@ -3,7 +3,7 @@ import { quote } from '../support/shell.js';
 import { STAGE } from './edits.js';
 import type { Limits } from './limits.js';
 import { CHANNELS, type Features, type Step } from './step.js';
-import { PROJECT, SANDBOX_USER } from './walls.js';
+import { FIXED_ENVIRONMENT, PROJECT, SANDBOX_USER } from './walls.js';
 
 const STACK_KIB = 8192;
 
@@ -37,11 +37,11 @@ export function entry(features: Features, limits: Limits): string[] {
 
 /**
  * Only the command gets the step's own variables. They may point into the project, and nothing of a patch's may run
- * while root is being given up or the checks are being laid down.
+ * while root is being given up or the checks are being laid down. With no locale to load, those programs start sooner too.
  */
 export function startScript(editLines: string[], { command, collect, env }: Step): string {
   const { ready, collected, release, filter } = CHANNELS;
-  const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  const variables = Object.entries({ ...FIXED_ENVIRONMENT, ...env }).map(([name, value]) => `${name}=${value}`);
   return [
     `exec ${release}>&- ${filter}>&-`,
     // The user's own limit would decide whether a deep recursion crashes.

@@ -1,4 +1,5 @@
-import { closeSync, constants, openSync, readdirSync, readFileSync } from 'node:fs';
+import { close, constants, openSync, readdirSync, readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { isNearlyFull, sizeOf, usedBytes } from './disk.js';
 import type { Exceeded, Limits } from './limits.js';
 
@@ -36,7 +37,7 @@ export class Watch {
       for (const mount of ['/proc', ...memoryMounts]) this.hold(mount);
       if (folder) this.#start = { folderBytes: sizeOf(folder) ?? 0, diskBytes: usedBytes(folder) };
     } catch (error) {
-      this.close();
+      void this.close();
       throw error;
     }
     let polls = 0;
@@ -59,10 +60,12 @@ export class Watch {
     return this.#exceeded(true);
   }
 
-  close(): void {
+  /** Letting go of a mount's last descriptor waits for the kernel to take it down, so it is done off the main thread. */
+  async close(): Promise<void> {
     clearInterval(this.#timer);
-    for (const descriptor of this.#held.values()) closeSync(descriptor);
+    const descriptors = [...this.#held.values()];
     this.#held.clear();
+    await Promise.allSettled(descriptors.map((descriptor) => promisify(close)(descriptor)));
   }
 
   #exceeded(walksFolder: boolean): Exceeded | undefined {

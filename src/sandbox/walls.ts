@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readdirSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { temporaryFolder } from '../support/cache.js';
-import { ancestorsOf, isWithin, lstatIfThere } from '../support/files.js';
+import { ancestorsOf, isWithin, lstatIfThere, unlessGone } from '../support/files.js';
 import { once } from '../support/memo.js';
 
 /** Always the same path: build systems record it. */
@@ -64,14 +64,13 @@ export function wallArguments({ root, shown, hidden, network }: View, mountBytes
 
 /** An empty folder over each hidden one that a mount would show. What is shown from inside it stays. */
 function covers(hidden: readonly string[], visible: readonly string[]): string[] {
-  const real = (paths: readonly string[]): string[] => paths.filter(existsSync).map((path) => realpathSync(path));
-  const folders = real(hidden);
+  const folders = hidden.flatMap((path) => realPathOf(path) ?? []);
   // A mount may be reached through a symlink, and then shows the folder under another name.
-  const places = visible.filter(existsSync).flatMap((mount) => {
-    const target = SYSTEM_FOLDERS.includes(mount) ? mount : realpathSync(mount);
-    return folders.flatMap((folder) =>
-      folder !== target && isWithin(target, folder) ? [join(mount, relative(target, folder))] : [],
-    );
+  const places = visible.flatMap((mount) => {
+    const target = SYSTEM_FOLDERS.includes(mount) ? mount : realPathOf(mount);
+    if (target === undefined) return [];
+    const inside = folders.filter((folder) => folder !== target && folder.startsWith(join(target, '/')));
+    return inside.map((folder) => join(mount, relative(target, folder)));
   });
   return [...new Set(places)]
     .filter((place, _index, all) => !all.some((other) => other !== place && isWithin(other, place)))
@@ -80,6 +79,10 @@ function covers(hidden: readonly string[], visible: readonly string[]): string[]
       ...visible.filter((mount) => isWithin(place, mount)).flatMap(readOnly),
       ...['--remount-ro', place],
     ]);
+}
+
+function realPathOf(path: string): string | undefined {
+  return unlessGone(() => realpathSync.native(path));
 }
 
 function readOnly(path: string): string[] {
