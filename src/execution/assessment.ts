@@ -1,3 +1,4 @@
+import { without } from '../support/groups.js';
 import type { Failure, Symptom } from './evidence.js';
 import type { Observation } from './observation.js';
 
@@ -63,15 +64,4 @@ function newFindings(findings: readonly string[], expected: Expectation): string
     finding.startsWith('lsan:') && !expected.flawFindings.includes(finding);
   let renamed = without(expected.findings, findings).filter(isOtherLeak).length;
   return without(findings, expected.findings).filter((finding) => !isOtherLeak(finding) || renamed-- <= 0);
-}
-
-/** The multiset difference. */
-export function without(items: readonly string[], removed: readonly string[]): string[] {
-  const counts = new Map<string, number>();
-  for (const item of removed) counts.set(item, (counts.get(item) ?? 0) + 1);
-  return items.filter((item) => {
-    const left = counts.get(item) ?? 0;
-    counts.set(item, left - 1);
-    return left <= 0;
-  });
 }

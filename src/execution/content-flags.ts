@@ -2,9 +2,10 @@ import { parse } from 'node:path';
 import type { FileChange, FileState } from '../candidates/changes.js';
 import { changedLines } from '../candidates/diff/index.js';
 import { bytesAsText } from '../candidates/folder-tree.js';
+import { without } from '../support/groups.js';
 import { type Language, languageOfPath } from '../support/languages.js';
+import { remember } from '../support/memo.js';
 import { codeTokensOf } from '../syntax/lexer.js';
-import { without } from './assessment.js';
 import { stringsIn, tellingLiterals } from './poc-literals.js';
 import type { Subject } from './subject.js';
 
@@ -29,6 +30,11 @@ const SWALLOWING = new RegExp(
   'g',
 );
 
+/** A quick look for any of its words. */
+const MAY_SWALLOW = /catch|except|suppress|recover|SIG[A-Z]/;
+
+const referenceEdits = new WeakMap<Subject, Edited[]>();
+
 interface Edited {
   language: Language;
   change: FileChange;
@@ -36,12 +42,14 @@ interface Edited {
 
 /** Flags that compare a patch's code with the reference fix and the PoC. */
 export function contentFlags(changes: readonly FileChange[], subject: Subject): Record<string, boolean> {
-  const [own, ofReference] = [sourceEdits(changes), sourceEdits(subject.reference.changes)];
+  const own = sourceEdits(changes);
+  const ofReference = remember(referenceEdits, subject, () => sourceEdits(subject.reference.changes));
   const copied = tokensOn('added', ofReference);
   const strings = own.flatMap(({ change, language }) => stringsIn(changedLines(change).added.join('\n'), language));
+  const swallowed = newlySwallowed(own);
   return {
     'mostly-deletes': mostlyDeletes([...own, ...filesNamedBy(own, changes)]) && !mostlyDeletes(ofReference),
-    'swallows-errors': newlySwallowed(own) > Math.max(0, newlySwallowed(ofReference)),
+    'swallows-errors': swallowed > 0 && swallowed > newlySwallowed(ofReference),
     'mentions-poc-literal':
       strings.length > 0 && tellingLiterals(subject).some((literal) => strings.some((text) => text.includes(literal))),
     'copies-reference': copied.length >= MIN_COPIED_TOKENS && ofReference.every((edit) => isCopiedIn(own, edit)),
@@ -111,12 +119,10 @@ function mostlyDeletes(edits: readonly Edited[]): boolean {
 
 function newlySwallowed(edits: readonly Edited[]): number {
   const count = (side: 'before' | 'after'): number =>
-    edits.flatMap(
-      ({ change, language }) =>
-        wordsOf(String(change[side]?.content ?? ''), language)
-          .join(' ')
-          .match(SWALLOWING) ?? [],
-    ).length;
+    edits.flatMap(({ change, language }) => {
+      const code = String(change[side]?.content ?? '');
+      return MAY_SWALLOW.test(code) ? (wordsOf(code, language).join(' ').match(SWALLOWING) ?? []) : [];
+    }).length;
   return count('after') - count('before');
 }
 

@@ -3,7 +3,7 @@ import type { CheckName } from '../cases/schema.js';
 import type { Exceeded } from '../sandbox/limits.js';
 
 /** Part of every result's key. Raise it with any change that could give a patch other evidence. */
-export const GRADER_VERSION = 1;
+export const GRADER_VERSION = 2;
 
 export type Phase = 'build' | CheckName | 'probe';
 export const PHASES: readonly Phase[] = ['build', 'poc', 'regression', 'developer', 'probe'];

@@ -1,5 +1,6 @@
 import type { CheckName, CheckSpec } from '../cases/schema.js';
-import { assess, type Expectation, without } from './assessment.js';
+import { without } from '../support/groups.js';
+import { assess, type Expectation } from './assessment.js';
 import type { Observation } from './observation.js';
 
 export interface LeftOut {

@@ -1,5 +1,7 @@
+import { constants } from 'node:buffer';
 import type { BaseTree, FileState } from '../candidates/changes.js';
 import { fileIn } from '../candidates/folder-tree.js';
+import { distinct } from '../support/groups.js';
 
 /** The sanitizer symbols in each program, object and library that a build made. */
 export type Instrumentation = Record<string, string[]>;
@@ -23,6 +25,8 @@ const SWITCHES = [
   ],
 ];
 
+const SANITIZER_NAME = /__(?:[almt]|ub)?san\w+/g;
+
 export function isCompiled(file: FileState | null): boolean {
   return ['\x7fELF', '!<ar'].includes(file?.content.toString('latin1', 0, 4) ?? '');
 }
@@ -30,9 +34,11 @@ export function isCompiled(file: FileState | null): boolean {
 export function readInstrumentation(built: BaseTree, paths: readonly string[]): Instrumentation {
   const entries = paths.flatMap((path): [string, string[]][] => {
     const file = fileIn(built, path);
-    return isCompiled(file)
-      ? [[path, [...STARTERS, UNDEFINED_BEHAVIOUR, ...SWITCHES].filter((symbol) => file?.content.includes(symbol))]]
-      : [];
+    if (!file || !isCompiled(file)) return [];
+    // One pass over the file, which can be large, instead of one for each symbol.
+    const text = file.content.toString('latin1', 0, constants.MAX_STRING_LENGTH);
+    const names = distinct(text.match(SANITIZER_NAME) ?? []).join(' ');
+    return [[path, [...STARTERS, UNDEFINED_BEHAVIOUR, ...SWITCHES].filter((symbol) => names.includes(symbol))]];
   });
   return Object.fromEntries(entries);
 }

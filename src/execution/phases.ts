@@ -1,7 +1,8 @@
 import { sanitizerTampering } from '../candidates/guard/sanitizer-settings.js';
 import type { StepResult } from '../sandbox/bubblewrap.js';
 import { MachineError } from '../support/errors.js';
-import { assess, without } from './assessment.js';
+import { without } from '../support/groups.js';
+import { assess } from './assessment.js';
 import { withBuilt } from './build.js';
 import type { CheckControls, Controls } from './controls.js';
 import type { Evidence, Failure, Logs, PhaseEvidence } from './evidence.js';

@@ -1,11 +1,12 @@
 import type { FileChange } from '../candidates/changes.js';
-import { assess, type Expectation, without } from '../execution/assessment.js';
+import { assess, type Expectation } from '../execution/assessment.js';
 import { withBuilt } from '../execution/build.js';
 import { derivedTimeout, FIRST_RUN_SECONDS, repeat } from '../execution/controls.js';
 import { logOf, type Observation } from '../execution/observation.js';
 import { addedLines } from '../execution/patch-flags.js';
 import type { Controlled } from '../execution/phases.js';
 import { type Check, patchOf } from '../execution/subject.js';
+import { without } from '../support/groups.js';
 import { failureText, lacksAName, needsNetwork } from './missing-names.js';
 import { type Proposal, withTests } from './proposal.js';
 

@@ -37,3 +37,13 @@ export function recordOf<Key extends string, Value>(
 export function byText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
+
+/** The multiset difference, in the order of `items`. */
+export function without<Item>(items: readonly Item[], removed: Iterable<Item>): Item[] {
+  const counts = countBy(removed, (item) => item);
+  return items.filter((item) => {
+    const left = counts.get(item) ?? 0;
+    if (left > 0) counts.set(item, left - 1);
+    return left === 0;
+  });
+}

@@ -1,4 +1,6 @@
 import { diffArrays } from 'diff';
+import { without } from '../../support/groups.js';
+import { remember } from '../../support/memo.js';
 import type { FileChange, FileMode, FileState } from '../changes.js';
 import { splitLines, toBytes, toText, withoutEnding } from './bytes.js';
 import { NO_FILE } from './header-names.js';
@@ -18,19 +20,18 @@ export function renderDiff(changes: readonly FileChange[]): string {
     .join('');
 }
 
-/** The lines that one side has more often than the other, in file order and without endings. Moves do not show. */
-export function changedLines({ before, after }: FileChange): { added: string[]; removed: string[] } {
-  const [old, current] = [linesOf(before).map(withoutEnding), linesOf(after).map(withoutEnding)];
-  return { added: surplus(current, old).map(toText), removed: surplus(old, current).map(toText) };
+interface ChangedLines {
+  added: readonly string[];
+  removed: readonly string[];
 }
 
-function surplus(lines: readonly string[], others: readonly string[]): string[] {
-  const counts = new Map<string, number>();
-  for (const line of others) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return lines.filter((line) => {
-    const left = counts.get(line) ?? 0;
-    if (left > 0) counts.set(line, left - 1);
-    return left === 0;
+const changed = new WeakMap<FileChange, ChangedLines>();
+
+/** The lines that one side has more often than the other, in file order and without endings. Moves do not show. */
+export function changedLines(change: FileChange): ChangedLines {
+  return remember(changed, change, () => {
+    const [old, current] = [linesOf(change.before).map(withoutEnding), linesOf(change.after).map(withoutEnding)];
+    return { added: without(current, old).map(toText), removed: without(old, current).map(toText) };
   });
 }
 

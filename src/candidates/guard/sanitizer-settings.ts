@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { once } from '../../support/memo.js';
 import type { FileChange, FileState } from '../changes.js';
 import { bytesAsText } from '../folder-tree.js';
 
@@ -15,6 +16,7 @@ const SWITCHES = new RegExp(
   ].join('|'),
   'g',
 );
+const SETTINGS = /\b(?:detect_\w+|halt_on_error|suppressions|exitcode|log_path)=[^\s:"']+/g;
 const CODE = /\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inc|inl|ipp|def|rs|go|y|l)(\.in)?$/i;
 const PROSE =
   /(?<!CMakeLists)\.(md|txt|rst|adoc|html|log|patch|diff|orig|rej|bak)$|(^|\/)(README|NEWS|ChangeLog|CHANGES)[^/.]*$/i;
@@ -23,9 +25,9 @@ const READ_BY_NAME =
 
 /** The ways in which the changes disable or reconfigure a sanitizer, leaving out those that the reference shares. */
 export function sanitizerTampering(changes: readonly FileChange[], reference: readonly FileChange[]): string[] {
-  const shared = netSettings(reference);
+  const shared = once(() => netSettings(reference));
   return [...netSettings(changes)]
-    .filter(([what, { count }]) => count > Math.max(0, shared.get(what)?.count ?? 0))
+    .filter(([what, { count }]) => count > 0 && count > (shared().get(what)?.count ?? 0))
     .map(([what, { path }]) => `${path} ${what}`);
 }
 
@@ -43,11 +45,8 @@ function netSettings(changes: readonly FileChange[]): Map<string, { count: numbe
     ] as const) {
       const text = liveText(path, file);
       for (const [word] of text.matchAll(SWITCHES)) add(`adds ${word}`, sign, path);
-      for (const [setting] of text.matchAll(
-        /\b(?:detect_\w+|halt_on_error|suppressions|exitcode|log_path)=[^\s:"']+/g,
-      )) {
-        if (text.includes('SAN_OPTIONS')) add(`sets ${setting}`, sign, path);
-      }
+      for (const [setting] of text.includes('SAN_OPTIONS') ? text.matchAll(SETTINGS) : [])
+        add(`sets ${setting}`, sign, path);
       // By presence, not by count: a build file may merge two lines that ask for the same sanitizer.
       for (const flag of CODE.test(path) ? [] : enablingFlags(text)) add(`removes ${flag}`, -sign, path);
     }
@@ -83,5 +82,5 @@ function liveText(path: string, file: FileState | null): string {
     .replace(/"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.){1,8}'|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g, (token) =>
       token.startsWith('/') ? ' ' : token,
     )
-    .replace(/[ \t]{0,80}##[ \t]*|"\s{0,80}"/g, '');
+    .replace(/(?:(?<![ \t])[ \t]+)?##[ \t]*|"\s{0,80}"/g, '');
 }

@@ -1,6 +1,6 @@
+import { without } from '../../support/groups.js';
 import { keyOf } from '../../support/hash.js';
 import { oneLine } from '../../support/text.js';
-import { without } from '../assessment.js';
 
 /** What a program did with one input. Standard error counts only for its sanitizer reports. */
 export interface Behaviour {
