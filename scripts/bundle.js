@@ -2,7 +2,7 @@ import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync } from 'node
 import { buildSync } from 'esbuild';
 
 /** Nearly every command loads these, and they come in hundreds of small files. */
-const BUNDLED = ['diff', 'picomatch', 'yaml', 'zod'];
+const BUNDLED = ['commander', 'diff', 'picomatch', 'yaml', 'zod'];
 // As deep as src/support, from which the package's root is found.
 const FOLDER = 'dist/cli';
 

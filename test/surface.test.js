@@ -59,6 +59,15 @@ test.each(allCommands().map((command) => [nameOf(command), command]))(
   },
 );
 
+test('every released command and flag is still there', () => {
+  const commands = new Map(allCommands().map((command) => [nameOf(command), command]));
+  const lines = readFileSync(join(ROOT, 'test/released-flags.txt'), 'utf8').trim().split('\n');
+  for (const [name, flags] of lines.map((line) => line.split(': '))) {
+    const present = commands.get(name)?.options.flatMap(({ short, long }) => [short, long]);
+    expect(present, name).toEqual(expect.arrayContaining(flags.split(' ')));
+  }
+});
+
 const PAGES = [
   'README.md',
   'CONTRIBUTING.md',

@@ -1,4 +1,5 @@
 import { findCompilerCache } from '../execution/compiler-cache.js';
+import { NEEDS_SEMGREP } from '../metrics/semgrep.js';
 import { detectFeatures } from '../sandbox/features.js';
 import { findProgram, installCommand } from '../sandbox/host.js';
 import { findToolchain } from '../sandbox/toolchain.js';
@@ -28,12 +29,15 @@ export async function doctor(): Promise<Diagnosis[]> {
   return Promise.all([
     attempt('cache', true, () => withTemporaryFolder(async () => cacheRoot())),
     attempt('sandbox', true, describeSandbox),
-    ...Object.entries(FETCHERS).map(([name, use]): Diagnosis => {
-      const place = findProgram(name);
-      const detail = place ?? `${use} need ${name}. Install it: ${installCommand(name)}`;
-      return { name, ok: place !== undefined, required: false, detail };
-    }),
-    describeCompilerCache(),
+    ...Object.entries(FETCHERS).map(([name, use]) =>
+      optional(name, findProgram(name), `${use} need ${name}. Install it: ${installCommand(name)}`),
+    ),
+    optional(
+      'ccache',
+      findCompilerCache(),
+      `C and C++ cases build faster with ccache. Install it: ${installCommand('ccache')}`,
+    ),
+    optional('semgrep', findProgram('semgrep'), NEEDS_SEMGREP),
     ...LANGUAGES.map((language) => attempt(language, false, () => describeToolchain(language))),
   ]);
 }
@@ -46,10 +50,8 @@ async function attempt(name: string, required: boolean, describe: () => Promise<
   }
 }
 
-function describeCompilerCache(): Diagnosis {
-  const place = findCompilerCache();
-  const detail = place ?? `C and C++ cases build faster with ccache. Install it: ${installCommand('ccache')}`;
-  return { name: 'ccache', ok: place !== undefined, required: false, detail };
+function optional(name: string, place: string | undefined, advice: string): Diagnosis {
+  return { name, ok: place !== undefined, required: false, detail: place ?? advice };
 }
 
 async function describeSandbox(): Promise<string> {

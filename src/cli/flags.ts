@@ -42,7 +42,7 @@ export function addCommand(program: Command, usage: string, description: string,
 
 export function withFilterFlags(command: Command): Command {
   return command
-    .option('--case <ids>', 'only these cases, by id or alias (comma-separated, or repeat the flag)', list)
+    .option('--case <ids>', 'only these cases, by id or alias', list)
     .option('--language <names>', 'only cases in these languages', list)
     .option('--cwe <ids>', 'only cases of these weaknesses', list);
 }

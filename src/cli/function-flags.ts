@@ -23,7 +23,7 @@ export function withCorpusFlags(command: Command): Command {
     return { ...earlier, ...Object.fromEntries(pairs) };
   };
   return command
-    .option('--columns <ours=theirs>', "a table's names for id, before, after, language, cwe and so on", mapping)
+    .option('--columns <ours=theirs>', "a table's own names, such as before=old_code,after=new_code", mapping)
     .option('--assume-language <name>', 'for rows that do not say theirs');
 }
 
@@ -33,7 +33,7 @@ export function withFunctionInput(command: Command): Command {
     .argument('<suite>', 'a table of function pairs, a folder of cases, or `bundled`')
     .argument('<predictions...>', 'JSON, JSON Lines, CSV, patch files or folders of them')
     .option('--verbatim', 'take each function as it is, without looking for the code in a reply')
-    .option('-j, --jobs <n>', 'at once (default: the number of cores)', wholeNumber(1));
+    .option('-j, --jobs <n>', 'cases that are measured or run at once (default: the number of cores)', wholeNumber(1));
 }
 
 export function functionOptionsOf(flags: FunctionFlags): FunctionOptions {

@@ -7,6 +7,7 @@ import { printable } from '../support/text.js';
 import { COMMANDS } from './commands/index.js';
 import { EXIT, type ExitCode } from './exit-codes.js';
 import { handleSignals } from './interrupt.js';
+import { setUsage } from './usage.js';
 
 handleSignals();
 process.stdout.on('error', (error) => {
@@ -14,10 +15,10 @@ process.stdout.on('error', (error) => {
   process.exit(128 + constants.signals.SIGPIPE);
 });
 
-const program = new Command('patchassay')
+const program = setUsage(new Command('patchassay'))
   .description('Tells whether a vulnerability patch fixes, breaks or fakes, by running it in a sandbox.')
   .version(VERSION)
-  .showHelpAfterError('(--help lists the commands and their flags)')
+  .addHelpText('after', '\nExample:\n  patchassay run bundled predictions.jsonl')
   .exitOverride();
 for (const [heading, commands] of Object.entries(COMMANDS)) {
   program.commandsGroup(heading);
@@ -25,7 +26,11 @@ for (const [heading, commands] of Object.entries(COMMANDS)) {
 }
 
 try {
-  await program.parseAsync();
+  const words = process.argv.slice(2);
+  // Commander's own `help` goes one level deep.
+  await program.parseAsync(words[0] === 'help' && words.length > 2 ? [...words.slice(1), '--help'] : words, {
+    from: 'user',
+  });
 } catch (error) {
   process.exitCode = explain(error);
 }

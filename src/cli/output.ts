@@ -6,6 +6,8 @@ const COLOURS = { red: 31, green: 32, yellow: 33, magenta: 35, cyan: 36, dim: 2,
 // A terminal obeys some of these, and some readers of lines split at others.
 const LEFT_RAW_BY_JSON = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
 
+export const JSON_NEEDS_OUTPUT = '--json needs standard output for itself; name a file instead of -';
+
 export type Colour = keyof typeof COLOURS;
 
 export function print(text: string): void {
@@ -30,6 +32,12 @@ export function inform(message: string): void {
 
 export function warn(message: string): void {
   inform(`warning: ${message}`);
+}
+
+/** For flags that were given, and do nothing without another. */
+export function warnUnused(values: Readonly<Record<string, unknown>>, needed: string): void {
+  for (const [flag, value] of Object.entries(values))
+    if (value !== undefined) warn(`${flag} does nothing without ${needed}`);
 }
 
 export function paint(colour: Colour, text: string): string {

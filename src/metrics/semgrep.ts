@@ -32,11 +32,12 @@ const EXTENSIONS: Readonly<Record<Language, string>> = {
   rust: 'rs',
 };
 
+export const NEEDS_SEMGREP = '`scan` needs semgrep. Install it: pipx install semgrep';
+
 export function requireSemgrep(rules: string): void {
   if (!existsSync(rules))
     throw new InputError('no such file or folder of rules; only local rules are used', { file: rules });
-  if (!findProgram('semgrep'))
-    throw new MachineError('toolchain-missing', 'this needs semgrep. Install it: pipx install semgrep');
+  if (!findProgram('semgrep')) throw new MachineError('toolchain-missing', NEEDS_SEMGREP);
 }
 
 /** Semgrep only reads the texts, and is told to send nothing. A comment in them cannot silence it. */

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'libsql';
-import { errorCode, InputError, MachineError, messageOf } from '../support/errors.js';
+import { errorCode, InputError, MachineError, messageOf, writingProblem } from '../support/errors.js';
 import { remember } from '../support/memo.js';
 import { MIGRATIONS } from './migrations.js';
 
@@ -14,6 +14,16 @@ const APPLICATION_ID = 0x70617379;
 const FILE = 'store.sqlite';
 const BUSY_MILLISECONDS = 60_000;
 
+export function hasStore(folder: string): boolean {
+  return existsSync(join(folder, FILE));
+}
+
+export function missingStore(folder: string): InputError {
+  return new InputError('there is no store here; `patchassay run` makes one, and --store names another', {
+    file: folder,
+  });
+}
+
 /** The store's SQLite file. Several processes may use it at once. */
 export class Database {
   readonly #statements = new Map<string, Sqlite.Statement>();
@@ -25,12 +35,7 @@ export class Database {
 
   static open(folder: string, mode: 'create' | 'existing', migrations: readonly string[] = MIGRATIONS): Database {
     const file = join(folder, FILE);
-    const isNew = !existsSync(file);
-    if (isNew && mode === 'existing') {
-      throw new InputError('there is no store here; `patchassay run` makes one, and --store names another', {
-        file: folder,
-      });
-    }
+    if (mode === 'existing' && !hasStore(folder)) throw missingStore(folder);
     let database: Database | undefined;
     try {
       if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, '.gitignore'), '*\n');
@@ -40,13 +45,13 @@ export class Database {
     } catch (error) {
       database?.close();
       if (error instanceof InputError || error instanceof MachineError) throw error;
-      throw new InputError(`cannot be used as a store: ${messageOf(error)}`, { file: folder }, { cause: error });
+      throw new InputError(`cannot be used as a store: ${writingProblem(error)}`, { file: folder }, { cause: error });
     }
   }
 
   /** For commands that only read. Where there is no store, they get an empty one that leaves nothing on disk. */
   static openOrEmpty(folder: string): Database {
-    if (existsSync(join(folder, FILE))) return Database.open(folder, 'existing');
+    if (hasStore(folder)) return Database.open(folder, 'existing');
     const database = new Database(new Sqlite(':memory:'), folder);
     database.#prepare(MIGRATIONS);
     return database;

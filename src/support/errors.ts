@@ -40,3 +40,9 @@ export function errorCode(error: unknown): string | undefined {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Why a file or a folder could not be made. */
+export function writingProblem(error: unknown): string {
+  const isBlocked = ['EEXIST', 'ENOTDIR'].includes(errorCode(error) ?? '');
+  return isBlocked ? 'a file stands where its path needs a folder' : messageOf(error);
+}

@@ -1,7 +1,9 @@
 import { closeSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { errorCode, InputError, MachineError, messageOf } from './errors.js';
+import { errorCode, InputError, MachineError, writingProblem } from './errors.js';
 import { unlessGone } from './files.js';
+
+const STORE_FILE = /\/store\.sqlite(-wal|-shm)?$/;
 
 /** A file that the user named. It appears whole, on `finish`, or not at all. */
 export interface Output {
@@ -22,10 +24,19 @@ export function writeOutput(file: string, content: string | Buffer): void {
   output.finish();
 }
 
+/** For a command that works long before it writes. */
+export function requireWritable(file: string): void {
+  const existing = unlessGone(() => statSync(file));
+  // Opening a pipe would end its reader's input.
+  if (file !== '-' && (!existing || existing.isFile() || existing.isDirectory())) openOutput(file).abandon();
+}
+
 export function openOutput(file: string): Output {
   const existing = unlessGone(() => statSync(file));
   if (existing?.isDirectory()) throw new InputError('is a folder; name a file', { file });
   const target = existing?.isFile() ? realpathSync(file) : file;
+  if (existing && STORE_FILE.test(target))
+    throw new InputError('is a store, and is never overwritten; name another file', { file });
   // A pipe or a device cannot be replaced.
   const draft = existing && !existing.isFile() ? target : `${target}.${process.pid}.part`;
   let descriptor: number | undefined;
@@ -45,7 +56,7 @@ export function openOutput(file: string): Output {
     } catch (error) {
       abandon();
       if (errorCode(error) === 'ENOSPC') throw new MachineError('disk-full', `${file}: the disk is full`);
-      const problem = `cannot be written: ${messageOf(error).replaceAll(draft, file)}`;
+      const problem = `cannot be written: ${writingProblem(error).replaceAll(draft, file)}`;
       throw new InputError(problem, { file }, { cause: error });
     }
   };

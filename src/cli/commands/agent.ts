@@ -31,16 +31,16 @@ export function addAgent(program: Command): void {
     .option('--system <name>', 'the name of the predictions')
     .option('--samples <n>', 'for each case (default: 1)', wholeNumber(1))
     .option(
-      '--with <knobs>',
+      '--hints, --with <names>',
       'some of description, cwe (the defaults), location, trace and instructions, or none',
       list,
     )
     .option('--poc <form>', 'none (the default), file or harness')
-    .option('--mount <path>', 'a file or folder that it may read; repeat it', repeated)
+    .option('--mount <path>', 'a file or folder that it may read', repeated)
     .option('--allow-host <hosts>', 'hosts that it may reach, as host or host:port', list)
     .option('--allow-model <names>', 'other models of the same provider that it may call', list)
-    .option('--allow-web-search', "let it use tools that run at the provider's")
-    .option('--time-limit <seconds>', 'for one run (default: 1800)', wholeNumber(1))
+    .option('--allow-web-search', "let it use the provider's own tools, such as web search")
+    .option('--timeout, --time-limit <seconds>', 'for one run (default: 1800)', wholeNumber(1))
     .option('--cost-limit <dollars>', 'for one run', amount)
     .option('--max-cost <dollars>', 'for the whole command', amount)
     .option('--prices <file>', "more prices, beside ours and the store's prices.yaml");

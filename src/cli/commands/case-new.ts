@@ -23,7 +23,7 @@ export function addCaseNew(program: Command): void {
     .option('--fix-tests <files>', 'of the test files that the fix changes, those to use, or none (default: all)', list)
     .option('--paths <files>', 'the source files of the fix (default: all that changed)', list)
     .option('--hunks <pattern>', 'of their changes, only the hunks that match')
-    .option('--package <name>', 'another package that the tests need; repeat it', repeated)
+    .option('--package <name>', 'another package that the tests need', repeated)
     .option('--language <name>', 'default: that of the changed files')
     .option('--cwe <ids>', 'the weaknesses', list)
     .option('--description <text>', 'what a reporter would say, without the fix')

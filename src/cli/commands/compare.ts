@@ -8,6 +8,8 @@ export function addCompare(program: Command): void {
     .argument('<a>', 'a system in the store')
     .argument('<b>', 'another')
     .action(async (a: string, b: string, flags: CommonFlags & FilterFlags) => {
+      const { hasStore, missingStore } = await import('../../store/database.js');
+      if (!hasStore(flags.store)) throw missingStore(flags.store);
       const { compare } = await import('../../analysis/compare.js');
       const comparison = await compare(a, b, { store: flags.store, only: filterOf(flags) });
       if (flags.json) return printJson(comparison);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { GateOptions } from '../../gate/gate.js';
 import { InputError } from '../../support/errors.js';
-import { writeOutput } from '../../support/output-file.js';
+import { requireWritable, writeOutput } from '../../support/output-file.js';
 import { EXIT } from '../exit-codes.js';
 import { addCommand, type ExecutionFlags, executionOptionsOf, repeated, withResourceFlags } from '../flags.js';
 import { indented, paint, print, printBlocks, printJson, warn } from '../output.js';
@@ -15,18 +15,19 @@ interface Flags extends ExecutionFlags, Pick<GateOptions, 'head' | 'dir' | 'poc'
 export function addGate(program: Command): void {
   const description = 'say whether a branch of this repository is shown to fix something, and breaks nothing';
   const command = withResourceFlags(addCommand(program, 'gate', description, 'gate --base origin/main'))
-    .option('--base <ref>', 'what the branch is to be merged into')
+    .option('--base <ref>', 'what the branch is to be merged into; required')
     .option('--head <ref>', 'the branch (default: HEAD)')
-    .option('--dir <folder>', "the project's folder (default: the current one)")
+    .option('--dir <dir>', "the project's folder (default: the current one)")
     .option('--poc <command>', "a reproduction that fails while the flaw is there, in place of the branch's tests")
     .option('--poc-expect <pattern>', 'what its output must match')
-    .option('--accept <test>', 'a test of the base that may fail; * is any text; repeat it', repeated)
+    .option('--accept <test>', 'a test of the base that may fail; * is any text', repeated)
     .option('--markdown <file>', 'write a comment or a job summary; - is standard output')
     .option('--junit <file>', 'write JUnit XML')
     .action(judge);
   command
     .command('init')
     .description('write a patchassay.yaml to fill in')
+    .addHelpText('after', '\nIt takes --dir and --json too.\n\nExample:\n  patchassay gate init')
     .action(async () => {
       const { initGate } = await import('../../gate/init.js');
       const { dir, json } = command.opts<Flags>();
@@ -41,6 +42,7 @@ async function judge(flags: Flags): Promise<void> {
     throw new InputError('--base must name what the branch is to be merged into, such as origin/main');
   const toOutput = [flags.markdown === '-', flags.junit === '-', flags.json].filter(Boolean).length;
   if (toOutput > 1) throw new InputError('only one of --json, --markdown - and --junit - can have standard output');
+  for (const file of [flags.markdown, flags.junit]) if (file !== undefined) requireWritable(file);
   const { gate } = await import('../../gate/gate.js');
   const { decisiveLog, gateAsJunit, gateAsMarkdown, gateBlocks } = await import('../../report/gate.js');
   const result = await gate(flags.base, { ...flags, ...executionOptionsOf(flags), onWarning: warn });

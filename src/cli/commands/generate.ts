@@ -4,14 +4,20 @@ import { counted } from '../../support/text.js';
 import { addCommand, list, wholeNumber, withFilterFlags } from '../flags.js';
 import { type FunctionFlags, functionOptionsOf, printSection, withCorpusFlags } from '../function-flags.js';
 import { amount, callOptionsOf, concludeCalls, withCallFlags } from '../model-flags.js';
-import { print, printJson } from '../output.js';
+import { print, printJson, warn, warnUnused } from '../output.js';
 import { withProgress } from '../progress.js';
+
+function lastOf(model: string, earlier: string | undefined): string {
+  if (earlier !== undefined)
+    warn(`only ${model} is asked, not ${earlier}; \`patchassay experiment\` runs several models`);
+  return model;
+}
 
 export function addGenerate(program: Command): void {
   const example = 'generate bundled --model openai/gpt-5-mini --samples 5 --out mini.jsonl --max-cost 2';
   const command = addCommand(program, 'generate', 'ask a model for patches, and write them as predictions', example)
     .argument('<suite>', 'a table of function pairs, a folder of cases, or `bundled`')
-    .requiredOption('--model <provider/name>', 'of anthropic, openai, openrouter or compatible')
+    .requiredOption('--model <provider/name>', 'the provider is anthropic, openai, openrouter or compatible', lastOf)
     .requiredOption('--out <file>', 'the predictions, as JSON Lines')
     .option('--base-url <url>', 'where the model is served')
     .option('--system <name>', "the name of the predictions (default: the model's)")
@@ -30,6 +36,7 @@ export function addGenerate(program: Command): void {
     .option('--harness <name>', 'for compile: inferred (the default) or paper');
   withCorpusFlags(withFilterFlags(withCallFlags(command))).action(
     async (suite: string, flags: FunctionFlags & GenerateOptions) => {
+      if (flags.prompt === undefined) warnUnused({ '--pool': flags.pool, '--shots': flags.shots }, '--prompt few-shot');
       const { generate } = await import('../../generate/generate.js');
       const generated = await withProgress(({ above, ...listeners }) =>
         generate(suite, { ...flags, ...functionOptionsOf(flags), ...callOptionsOf(flags), ...listeners }),

@@ -13,7 +13,7 @@ type Flags = FunctionFlags & Omit<JudgeOptions, 'models' | 'prompts'> & { model:
 export function addJudge(program: Command): void {
   const example = 'judge bundled predictions.jsonl --model openai/gpt-5-mini --execute 10';
   const command = addCommand(program, 'judge', 'have models label patches, and measure them against execution', example)
-    .requiredOption('--model <provider/name>', 'a judge; repeat it for several', list)
+    .requiredOption('--model <provider/name>', 'one judge or several', list)
     .option('--base-url <url>', 'where the judges are served')
     .option('--prompt <names>', 'reference (the default), behaviour, or both', list)
     .option('--temperature <t>', 'not sent unless given', amount)
@@ -24,7 +24,7 @@ export function addJudge(program: Command): void {
       "run this many cases, drawn at random, and correct the judge's rate by them",
       wholeNumber(2),
     )
-    .option('--seed <n>', 'of that draw', wholeNumber(0));
+    .option('--seed <n>', 'for the draw of --execute (default: 1)', wholeNumber(0));
   withFunctionInput(withCallFlags(command)).action(async (suite: string, predictions: string[], flags: Flags) => {
     const { judge } = await import('../../judge/judge.js');
     const systems = new Set<string>();
@@ -36,7 +36,7 @@ export function addJudge(program: Command): void {
           ...callOptionsOf(flags),
           ...listeners,
           models: flags.model,
-          prompts: flags.prompt,
+          prompts: flags.prompt?.flatMap((name) => (name === 'both' ? ['reference', 'behaviour'] : name)),
         },
         onResult: (result) => systems.add(result.system) && flags.json && above(() => printJson(result)),
       }),

@@ -15,8 +15,8 @@ const RESULTS: Readonly<Record<Replayed['result'], string>> = {
 export function addReplay(program: Command): void {
   const description = "run a probe's input on the vulnerable code, the reference fix and one candidate";
   addCommand(program, 'replay', description, 'replay CVE-2019-10795 my-model')
-    .argument('<case>')
-    .argument('<system>')
+    .argument('<case>', 'its id or alias')
+    .argument('<system>', 'a system in the store')
     .option('--sample <n>', 'which sample (default: the first)', wholeNumber(0))
     .option('--input <file>', 'another input than the one that the probe found')
     .option('--suite <suite>', 'where the case is now (default: the suite of the run)')

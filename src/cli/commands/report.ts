@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { ReportFiles } from '../../report/report.js';
 import { InputError } from '../../support/errors.js';
 import { addCommand, repeated, type StudyFlags, studyOptionsOf, withGroupFlag, withStudyFlags } from '../flags.js';
-import { inform, print, printJson } from '../output.js';
+import { inform, JSON_NEEDS_OUTPUT, print, printJson, warn } from '../output.js';
 
 interface Flags extends StudyFlags, ReportFiles {
   full?: boolean;
@@ -13,11 +13,7 @@ export function addReport(program: Command): void {
   const description = 'rates with intervals, on the terminal, as a page, or for a paper';
   withGroupFlag(withStudyFlags(addCommand(program, 'report', description, 'report --html report.html')))
     .option('--full', 'print the slices and what is needed to reproduce the run too')
-    .option(
-      '--cutoff <[system=]date>',
-      "a model's training cut-off: shows the cases before and after it; repeat it",
-      repeated,
-    )
+    .option('--cutoff <[system=]date>', "a model's training cut-off: shows the cases before and after it", repeated)
     .option('--html <file>', 'one page that works offline (for any file, - is standard output)')
     .option('--markdown <file>', 'the whole report')
     .option('--latex <file>', 'its tables of figures')
@@ -29,7 +25,11 @@ export function addReport(program: Command): void {
       const { html, markdown, latex, csv, resultsCsv, junit, sweBench, full, json } = flags;
       const files = { html, markdown, latex, csv, resultsCsv, junit, sweBench };
       const isPiped = Object.values(files).includes('-');
-      if (isPiped && json) throw new InputError('--json needs standard output for itself; name a file instead of -');
+      if (isPiped && json) throw new InputError(JSON_NEEDS_OUTPUT);
+      const { hasStore, missingStore } = await import('../../store/database.js');
+      // A CI service would show a file of no tests as a pass.
+      if (!hasStore(flags.store) && junit !== undefined) throw missingStore(flags.store);
+      if (!hasStore(flags.store)) warn(missingStore(flags.store).message);
       const { report } = await import('../../report/report.js');
       const { systems, text, written } = await report({
         ...studyOptionsOf(flags),

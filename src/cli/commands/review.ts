@@ -6,7 +6,7 @@ import { lstatIfThere } from '../../support/files.js';
 import { writeOutput } from '../../support/output-file.js';
 import { counted, oneLine } from '../../support/text.js';
 import { addCommand, type StudyFlags, studyOptionsOf, withFilterFlags } from '../flags.js';
-import { indented, inform, paint, print, printJson } from '../output.js';
+import { indented, inform, JSON_NEEDS_OUTPUT, paint, print, printJson } from '../output.js';
 
 interface Flags extends StudyFlags {
   as: string;
@@ -31,6 +31,7 @@ export function addReview(program: Command): void {
     .option('--export <file>', 'write the patches as CSV, to label in a spreadsheet')
     .addOption(new Option('--import <file>', 'read the labels of such a table').conflicts('export'))
     .action(async (flags: Flags) => {
+      if (flags.export === '-' && flags.json) throw new InputError(JSON_NEEDS_OUTPUT);
       const { review } = await import('../../review/review.js');
       const { readSheet, sheetOf } = await import('../../review/sheet.js');
       const madeBy = flags.by ?? (process.stdin.isTTY && flags.import === undefined ? 'person' : 'unknown');

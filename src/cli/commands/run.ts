@@ -3,7 +3,7 @@ import type { RunResult } from '../../assay/run.js';
 import { counted } from '../../support/text.js';
 import { EXIT } from '../exit-codes.js';
 import { addCommand, type ExecutionFlags, executionOptionsOf, wholeNumber, withExecutionFlags } from '../flags.js';
-import { inform, print, printBlocks, printJson } from '../output.js';
+import { inform, print, printBlocks, printJson, warnUnused } from '../output.js';
 import { withProgress } from '../progress.js';
 import { verdictLine } from '../verdict-line.js';
 
@@ -32,6 +32,7 @@ export function addRun(program: Command): void {
 }
 
 async function judge(suite: string, predictions: string[], flags: Flags): Promise<void> {
+  if (flags.queue === undefined) warnUnused({ '--queue-wait': flags.queueWait }, '--queue');
   const { run } = await import('../../assay/run.js');
   const totals = await withProgress(({ above, ...listeners }) =>
     run(suite, predictions, {
@@ -49,7 +50,10 @@ async function judge(suite: string, predictions: string[], flags: Flags): Promis
     const { summarise } = await import('../../analysis/summary.js');
     const { outcomesSection } = await import('../../report/sections/outcomes.js');
     print('');
-    await printBlocks(outcomesSection(await summarise({ store: flags.store, run: totals.run })).blocks);
+    const summaries = await summarise({ store: flags.store, run: totals.run });
+    await printBlocks(outcomesSection(summaries).blocks);
+    if (summaries.some(({ missing, cases }) => 2 * missing > cases))
+      print('\nMost cases have no prediction. --case, --language and --cwe narrow a run or a report to those that do.');
     print(`\n${counted(totals.candidates, 'candidate')}, ${totals.cached} of them answered from the store.`);
     print('For the evidence: patchassay show CASE SYSTEM. For a page: patchassay report --html FILE');
   }

@@ -15,8 +15,8 @@ const MAX_LINES = 80;
 export function addShow(program: Command): void {
   const description = 'one candidate: its diff, the phase that decided, the failing tests and the log';
   addCommand(program, 'show', description, 'show CVE-2019-10795 my-model')
-    .argument('<case>')
-    .argument('<system>')
+    .argument('<case>', 'its id or alias')
+    .argument('<system>', 'a system in the store')
     .option('--sample <n>', 'which sample (default: the first)', wholeNumber(0))
     .option('--full', "every phase's log, and nothing shortened")
     .action(async (id: string, system: string, flags: Flags) => {

@@ -10,8 +10,8 @@ export function addTranscript(program: Command): void {
     "an agent's task, output and requests on one case",
     'transcript CVE-2019-10795 my-agent',
   )
-    .argument('<case>')
-    .argument('<system>')
+    .argument('<case>', 'its id or alias')
+    .argument('<system>', 'a system in the store')
     .option('--sample <n>', 'which sample (default: 0)', wholeNumber(0))
     .action(async (id: string, system: string, flags: CommonFlags & { sample?: number }) => {
       const text = await (await import('../../agents/transcript.js')).transcript(id, system, flags);

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { SampleOptions } from '../../../hygiene/sample.js';
+import { InputError } from '../../../support/errors.js';
 import { counted } from '../../../support/text.js';
 import { list, wholeNumber } from '../../flags.js';
 import { print, printJson, warn } from '../../output.js';
@@ -12,15 +13,20 @@ export function addSample(corpus: Command): void {
     .requiredOption('--per-cwe <n>', 'rows of each weakness', wholeNumber(1))
     .option('--cwe <ids>', 'only these weaknesses', list)
     .option('--top-cwes <n>', 'only the weaknesses with the most rows', wholeNumber(1))
-    .option('--pool <n>', 'few-shot examples of each weakness, in FILE-pool.jsonl', wholeNumber(0))
+    .option('--pool-size, --pool <n>', 'few-shot examples of each weakness, in FILE-pool.jsonl', wholeNumber(0))
     .option('--subsets <sizes>', 'subsets with so many rows a weakness, in FILE-N.jsonl', (text) =>
       list(text).map(wholeNumber(1)),
     )
-    .option('--min-lines <n>', 'of the vulnerable and of the fixed function', wholeNumber(0))
-    .option('--max-lines <n>', 'likewise', wholeNumber(1))
-    .option('--min-characters <n>', 'likewise', wholeNumber(0))
-    .option('--max-characters <n>', 'likewise', wholeNumber(1))
+    .option('--min-lines <n>', 'the fewest lines of the vulnerable and of the fixed function', wholeNumber(0))
+    .option('--max-lines <n>', 'the most lines of each', wholeNumber(1))
+    .option('--min-characters <n>', 'the fewest characters of each', wholeNumber(0))
+    .option('--max-characters <n>', 'the most characters of each', wholeNumber(1))
     .action(async (file: string, flags: Flags<SampleOptions & { cwe?: string[] }>) => {
+      for (const [unit, least = 0, most = least] of [
+        ['lines', flags.minLines, flags.maxLines],
+        ['characters', flags.minCharacters, flags.maxCharacters],
+      ] as const)
+        if (least > most) throw new InputError(`--min-${unit} is more than --max-${unit}`);
       const { sampleCorpus } = await import('../../../hygiene/sample.js');
       const sampled = await sampleCorpus(file, { ...flags, cwes: flags.cwe, onWarning: warn });
       if (flags.json) return printJson(sampled);

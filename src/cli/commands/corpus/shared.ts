@@ -6,8 +6,18 @@ import { indented, print } from '../../output.js';
 
 export type Flags<Options> = CommonFlags & CorpusFlags & Options;
 
+const ARGUMENTS: Readonly<Record<string, string>> = {
+  '<corpus>': 'a table of function pairs',
+  '<suite>': 'a table of function pairs, a folder of cases, or `bundled`',
+  '<train>': 'the training set',
+  '<test>': 'the test set',
+};
+
 export function addCorpusCommand(corpus: Command, usage: string, description: string, example: string): Command {
-  return withCorpusFlags(addCommand(corpus, usage, description, `corpus ${example}`));
+  const [name = '', ...words] = usage.split(' ');
+  const command = withCorpusFlags(addCommand(corpus, name, description, `corpus ${example}`));
+  for (const word of words) command.argument(word, ARGUMENTS[word]);
+  return command;
 }
 
 export function withSeedFlag(command: Command): Command {

@@ -3,7 +3,7 @@ import type { TransformOptions } from '../../../hygiene/transform.js';
 import { TRANSFORM_NAMES } from '../../../hygiene/transforms/names.js';
 import { counted } from '../../../support/text.js';
 import { type ExecutionFlags, executionOptionsOf, withExecutionFlags } from '../../flags.js';
-import { print, printJson } from '../../output.js';
+import { print, printJson, warnUnused } from '../../output.js';
 import { withProgress } from '../../progress.js';
 import { addCorpusCommand, type Flags, partOf, printCounts, withSeedFlag } from './shared.js';
 
@@ -17,6 +17,8 @@ export function addTransform(corpus: Command): void {
     .option('--strict', 'skip C and C++ rows that call a macro whose definition is out of sight');
   withExecutionFlags(withSeedFlag(command)).action(
     async (suite: string, flags: Flags<TransformOptions & ExecutionFlags>) => {
+      if (!['training-comment', 'random'].includes(flags.with))
+        warnUnused({ '--training': flags.training }, '--with training-comment');
       const { transformCorpus } = await import('../../../hygiene/transform.js');
       const skippedRows: unknown[] = [];
       const totals = await withProgress(({ onProgress, onWarning }) =>

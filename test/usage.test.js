@@ -1,0 +1,40 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { Database } from '../src/store/database.js';
+import { workspace } from './support/workspace.js';
+
+test.each([
+  [['report', '--html', '--json'], '--html <file> needs its value before --json'],
+  [['report', '--store', 'typo', '--junit', 'out.xml'], 'typo: there is no store here'],
+  [['compare', 'a', 'b', '--store', 'typo'], 'typo: there is no store here'],
+  [['report', '--html', 'file/out.html'], 'a file stands where its path needs a folder'],
+  [['check', 'bundled', '--store', 'file'], 'a file stands where its path needs a folder'],
+  [['review', '--export', '-', '--json'], '--json needs standard output'],
+  [['gate', '--base', 'main', '--markdown', 'folder'], 'folder: is a folder'],
+  ['corpus sample file --out out.xml --per-cwe 1 --min-lines 50 --max-lines 2'.split(' '), 'more than --max-lines'],
+])('%j is refused, and writes nothing', async (args, message) => {
+  const user = workspace();
+  user.write({ file: '', 'folder/file': '' });
+  expect(await user.cli(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
+  expect(['--json', 'out.xml', 'typo'].filter((name) => existsSync(user.path(name)))).toEqual([]);
+});
+
+test("no output replaces a store, not even another command's", async () => {
+  const user = workspace();
+  Database.open(user.path('other'), 'create').close();
+  const stored = readFileSync(user.path('other/store.sqlite'));
+  expect(await user.cli(['report', '--csv', 'other/store.sqlite'])).toMatchObject({ status: 2 });
+  expect(readFileSync(user.path('other/store.sqlite'))).toEqual(stored);
+});
+
+test('a flag that does nothing gets a warning', async () => {
+  const { stderr } = await workspace().cli(['run', 'nowhere', 'none.jsonl', '--queue-wait', '5']);
+  expect(stderr).toContain('--queue-wait does nothing without --queue');
+});
+
+test("help reaches a subcommand, and says which flags it can't do without", async () => {
+  const { status, stdout } = await workspace().cli(['help', 'corpus', 'sample']);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/--per-cwe <n> .*; required/);
+  expect(stdout).toMatch(/--cwe <ids> .*; comma-separated/);
+});
