@@ -10,6 +10,7 @@ import { DEFAULT_LIMITS } from '../dist/sandbox/limits.js';
 import { Sandbox } from '../dist/sandbox/sandbox.js';
 import { jsonLines } from '../test/support/shared-data.js';
 import { CLI, printTable, withFolder } from './measure.js';
+import { patchesOf } from './patches.js';
 import { baselineSeconds, floorSeconds } from './plain-harness.js';
 import { suiteWithout } from './suites.js';
 
@@ -37,18 +38,6 @@ async function measured(work) {
   };
 }
 
-/** `mark` is code, so that no compiler cache has seen the file. */
-function patchesOf({ spec, reference }, mark) {
-  const line = spec.language === 'c' ? `\ntypedef int ${mark};\n` : `\n// ${mark}\n`;
-  const filesOn = (side) =>
-    Object.fromEntries(
-      reference.changes.flatMap((change) =>
-        change[side] ? [[change.path, change[side].content + (/\.(c|[cm]?js)$/.test(change.path) ? line : '')]] : [],
-      ),
-    );
-  return [false, true].map((isFix) => ({ case: spec.id, isFix, files: filesOn(isFix ? 'after' : 'before') }));
-}
-
 async function measureLanguage(suite, language, folder) {
   const subjects = [];
   for (const spec of await loadSuite(suite))
@@ -66,7 +55,7 @@ async function measureLanguage(suite, language, folder) {
   const [controls, nothing] = [join(folder, 'controls'), subjects.map(({ spec }) => ({ case: spec.id, patch: '' }))];
   await judge(nothing, { store: controls });
   const fixedCost = await measured(() => judge(nothing, { store: controls }));
-  const patches = subjects.flatMap((subject) => patchesOf(subject, 'timed'));
+  const patches = subjects.flatMap(patchesOf);
   const ours = async (name, options) => {
     cpSync(controls, join(folder, name), { recursive: true });
     const result = await measured(() => judge(patches, { store: join(folder, name), ...options }));
@@ -76,11 +65,10 @@ async function measureLanguage(suite, language, folder) {
   };
   let [baseline, floor] = [0, 0];
   for (const subject of subjects) {
-    baseline += await baselineSeconds(subject, patchesOf(subject, 'timed'));
-    floor += await floorSeconds(subject, patchesOf(subject, 'timed'));
+    baseline += await baselineSeconds(subject, patchesOf(subject));
+    floor += await floorSeconds(subject, patchesOf(subject));
   }
   const [one, two] = [await ours('one', { jobs: 1 }), await ours('two', { jobs: 2 })];
-  if (language === 'c') await ours('clean', { clean: true });
   const [{ project, toolchain }] = subjects;
   const bare = await measured(async () => {
     for (let n = 0; n < BARE_STEPS; n++)
@@ -107,9 +95,11 @@ await withFolder(async (folder) => {
 });
 
 const starts = [];
+// With this variable Node reads a file of certificates as it starts, whatever it runs.
+const { NODE_EXTRA_CA_CERTS, ...env } = process.env;
 for (const [command, args] of Object.entries({ 'patchassay --help': [CLI, '--help'], 'node alone': ['-e', ''] })) {
   const times = [];
-  for (let n = 0; n < 21; n++) times.push((await measured(() => spawnSync(process.execPath, args))).seconds);
+  for (let n = 0; n < 21; n++) times.push((await measured(() => spawnSync(process.execPath, args, { env }))).seconds);
   starts.push({ command, 'median ms': 1000 * times.sort((a, b) => a - b)[10] });
 }
 printTable(starts);

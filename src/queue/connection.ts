@@ -1,9 +1,10 @@
 import { Redis } from 'ioredis';
+import { GRADER_VERSION } from '../execution/evidence.js';
 import { InputError, MachineError, messageOf } from '../support/errors.js';
 import { VERSION } from '../support/installation.js';
 
 /** Versions share a server without meeting, since their verdicts could differ. */
-export const PREFIX = `patchassay:${VERSION}`;
+export const PREFIX = `patchassay:${VERSION}:${GRADER_VERSION}`;
 
 export const KEYS = {
   /** A sorted set of `WORKER TOOLCHAIN` for one queue, by when each was last announced. */
