@@ -36,8 +36,10 @@ class Totals {
   unchanged = 0;
   readonly changed = [0, 0];
   readonly counts: Scored['counts'] = {};
-  /** By metric and block: the sum, the count, and the sum of the unchanged function's scores. */
+  /** By metric and block: the sum and the count. */
   readonly sums = new Map<Metric, Map<number, number[]>>();
+  /** By metric: the summed lead over the unchanged function, where that has a score. */
+  readonly leads = new Map<Metric, number>();
 
   add({ metrics, counts, changesNothing }: Scored, block: number, ofNothing: Scores | undefined): void {
     this.samples++;
@@ -58,8 +60,10 @@ class Totals {
           block,
           () => [],
         ),
-        [value, 1, ofNothing?.[metric] ?? 0],
+        [value, 1],
       );
+      const baseline = ofNothing?.[metric];
+      if (typeof baseline === 'number') this.leads.set(metric, (this.leads.get(metric) ?? 0) + value - baseline);
     }
   }
 }
@@ -92,15 +96,11 @@ export function scoreSummariesOf(study: Study): ScoreSummary[] {
   });
 }
 
-function summarise(system: string, { samples, scored, unchanged, changed, counts, sums }: Totals): ScoreSummary {
+function summarise(system: string, { samples, scored, unchanged, changed, counts, sums, leads }: Totals): ScoreSummary {
   const [changedSum = 0, changedCount = 0] = changed;
   const measured = METRICS.flatMap((metric) =>
     sums.has(metric) ? [[metric, [...(sums.get(metric)?.values() ?? [])]] as const] : [],
   );
-  const losesToNothing = (blocks: readonly number[][]): boolean => {
-    const [own = 0, , ofNothing = 0] = blocks.reduce(addTo, []);
-    return own <= ofNothing + 1e-9;
-  };
   return {
     system,
     isBaseline: system.startsWith(BASELINE),
@@ -118,6 +118,6 @@ function summarise(system: string, { samples, scored, unchanged, changed, counts
     },
     changesNothing: scored === 0 ? null : unchanged / scored,
     diffF1OfChanged: changedCount === 0 ? null : changedSum / changedCount,
-    noBetterThanNothing: measured.flatMap(([metric, blocks]) => (losesToNothing(blocks) ? metric : [])),
+    noBetterThanNothing: METRICS.filter((metric) => (leads.get(metric) ?? 1) <= 1e-9),
   };
 }

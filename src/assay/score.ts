@@ -7,8 +7,9 @@ import { workInOrder } from '../queue/pool.js';
 import type { Database } from '../store/database.js';
 import type { CandidateName } from '../store/intake.js';
 import { saveSignal } from '../store/signals.js';
-import { baselineCandidate, SCORES, savePair } from '../store/static-signals.js';
+import { baselineCandidate, SCORES, savePair, withEarlierScores } from '../store/static-signals.js';
 import { InputError } from '../support/errors.js';
+import { sha256 } from '../support/hash.js';
 import { counted } from '../support/text.js';
 import { type Batch, bundled, type FunctionOptions, withBatches } from './function-batches.js';
 import { resolveResources, startStage } from './options.js';
@@ -124,7 +125,9 @@ function keep(
     if (subject.tokenDiff && written !== undefined && 'exact_match' in value.metrics) {
       value.metrics.context_free_match = Number(matchesContextFree(written, subject.tokenDiff));
     }
-    saveSignal(database, SCORES, entry, '', { ...value, flags });
+    const fresh = { ...value, flags, text: sha256(text).slice(0, 16) };
+    const isComplete = METRICS.every((metric) => metric in value.metrics);
+    saveSignal(database, SCORES, entry, '', isComplete ? fresh : withEarlierScores(database, entry, fresh));
     return { case: entry.case, system: entry.system, sample: entry.sample, metrics: value.metrics, flags };
   });
   return showsBaselines ? results : results.slice(0, candidates.length);

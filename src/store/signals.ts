@@ -31,6 +31,20 @@ export function saveSignal<Value>(
   );
 }
 
+export function findSignal<Value>(
+  database: Database,
+  kind: SignalKind<Value>,
+  candidate: CandidateName,
+  source: string,
+): Value | undefined {
+  const row = database.first<{ value: string }>(
+    `SELECT value FROM candidates JOIN signals ON candidate = candidates.id
+     WHERE kind = ? AND source = ? AND system = ? AND case_id = ? AND sample = ?`,
+    ...[kind.name, source, candidate.system, candidate.case, candidate.sample],
+  );
+  return row && JSON.parse(row.value);
+}
+
 /** In the order in which the candidates were handed in. */
 export function* readSignals<Value>(
   database: Database,

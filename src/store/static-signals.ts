@@ -5,9 +5,15 @@ import { sha256 } from '../support/hash.js';
 import type { CaseOutline } from './case-records.js';
 import type { Database } from './database.js';
 import type { CandidateName } from './intake.js';
-import type { SignalKind } from './signals.js';
+import { findSignal, type SignalKind } from './signals.js';
 
-export const SCORES: SignalKind<Scored & { flags: string[] }> = { name: 'scores' };
+export interface StoredScores extends Scored {
+  flags: string[];
+  /** A hash of the text that was scored, since `--verbatim` reads one submission differently. Older stores lack it. */
+  text?: string;
+}
+
+export const SCORES: SignalKind<StoredScores> = { name: 'scores' };
 /** The source is the harness with its standard. */
 export const COMPILES: SignalKind<Compiled & { toolchain: string }> = { name: 'compiles' };
 export const SCANS: SignalKind<Scanned> = { name: 'scans' };
@@ -36,6 +42,19 @@ export function savePair(database: Database, outline: CaseOutline, pair: { befor
        outline = iif(json_array_length(?2, '$.checks') = 0 AND json_array_length(outline, '$.checks') > 0, outline, ?2)`,
     ...[outline.id, JSON.stringify(outline), hash],
   );
+}
+
+/** Adds the stored metrics that `fresh` lacks, if they were measured on the same text. */
+export function withEarlierScores(database: Database, candidate: CandidateName, fresh: StoredScores): StoredScores {
+  const earlier = findSignal(database, SCORES, candidate, '');
+  const isOfSameText = earlier?.text ? earlier.text === fresh.text : earlier?.flags.join() === fresh.flags.join();
+  if (!earlier || !isOfSameText) return fresh;
+  if (Object.keys(fresh.metrics).length === 0) return earlier;
+  return {
+    ...fresh,
+    metrics: { ...earlier.metrics, ...fresh.metrics },
+    counts: { ...earlier.counts, ...fresh.counts },
+  };
 }
 
 /** Baselines are made from the pair, so their text is not kept. */
