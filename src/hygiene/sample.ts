@@ -1,14 +1,15 @@
 import { extname } from 'node:path';
 import { damageOf } from '../cases/corpus/damage.js';
-import type { CorpusOptions, Pair } from '../cases/corpus/pair.js';
+import type { Pair } from '../cases/corpus/pair.js';
 import { withCorpusFiles } from '../cases/corpus/write.js';
 import { DEFAULT_SEED } from '../stats/random.js';
+import { filesOfStore } from '../store/own-files.js';
 import { InputError } from '../support/errors.js';
 import { byText, groupBy } from '../support/groups.js';
 import { counted } from '../support/text.js';
-import { codeKey, rankOf, rereadable, tally, tiesOf } from './rows.js';
+import { codeKey, type HygieneOptions, rankOf, rereadable, tally, tiesOf } from './rows.js';
 
-export interface SampleOptions extends CorpusOptions {
+export interface SampleOptions extends HygieneOptions {
   out: string;
   /** Rows of each weakness. */
   perCwe: number;
@@ -61,7 +62,7 @@ export async function sampleCorpus(corpus: string, options: SampleOptions): Prom
     `${out.slice(0, out.length - extname(out).length)}-${name}${extname(out)}`;
   const files = [out, ...subsets.map(beside), ...(pool > 0 ? [beside('pool')] : [])];
   const rows = rereadable(corpus, options);
-  return withCorpusFiles(files, [corpus], async (writers) => {
+  return withCorpusFiles(files, [corpus, ...filesOfStore(options.store)], async (writers) => {
     const [tickets, excluded]: [Ticket[], Sampled['excluded']] = [[], {}];
     for await (const pair of rows()) {
       const { id, before, language, cwe } = pair;

@@ -1,19 +1,20 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CorpusOptions, Pair } from '../cases/corpus/pair.js';
+import type { Pair } from '../cases/corpus/pair.js';
 import { withCorpusFiles } from '../cases/corpus/write.js';
 import { DEFAULT_SEED } from '../stats/random.js';
+import { filesOfStore } from '../store/own-files.js';
 import { certainDay, type DateOrder } from '../support/dates.js';
 import { InputError } from '../support/errors.js';
 import { byText, countWhere, groupBy } from '../support/groups.js';
 import { remember } from '../support/memo.js';
 import { counted, oneLine } from '../support/text.js';
 import { type Dated, daysOf } from './row-dates.js';
-import { rankOf, rereadable, tiesOf } from './rows.js';
+import { type HygieneOptions, rankOf, rereadable, tiesOf } from './rows.js';
 
 export const SPLIT_KEYS = ['date', 'commit', 'project'] as const;
 
-export interface SplitOptions extends CorpusOptions {
+export interface SplitOptions extends HygieneOptions {
   by: (typeof SPLIT_KEYS)[number];
   /** A folder, which gets train.jsonl and test.jsonl, and validation.jsonl if that has a share. */
   out: string;
@@ -62,7 +63,7 @@ export async function splitCorpus(corpus: string, options: SplitOptions): Promis
     });
   const rows = rereadable(corpus, options);
 
-  return withCorpusFiles(files, [corpus], async (writers) => {
+  return withCorpusFiles(files, [corpus, ...filesOfStore(options.store)], async (writers) => {
     const members = await membersOf(rows(), options);
     const keyOf = (group: Member[]): string => group.map(({ id, day }) => day ?? rankOf(seed, id)).sort()[0] as string;
     // One day is not cut in two.

@@ -2,9 +2,10 @@ import { join, resolve } from 'node:path';
 import type { Groups } from '../analysis/groups.js';
 import { type StudyOptions, withStudy } from '../analysis/study.js';
 import { type SystemSummary, summariesOf } from '../analysis/summary.js';
+import { filesOfStore } from '../store/own-files.js';
 import { InputError } from '../support/errors.js';
 import { once } from '../support/memo.js';
-import { writeOutput } from '../support/output-file.js';
+import { refuseToOverwrite, writeOutput } from '../support/output-file.js';
 import type { Section } from './document.js';
 import { resultsAsCsv, summariesAsCsv } from './formats/csv.js';
 import { studyAsJunit } from './formats/junit.js';
@@ -81,9 +82,11 @@ export function report(options: ReportOptions = {}): Promise<Report> {
     const files = outputs.map(([file]) => file);
     const twice = files.find((file, index) => files.findIndex((other) => resolve(other) === resolve(file)) !== index);
     if (twice !== undefined) throw new InputError('is named for two formats', { file: twice });
+    const written = files.filter((file) => file !== '-');
+    refuseToOverwrite(written, filesOfStore(options.store));
 
     const text = sectionsAsText(sections(), options.full ?? false);
     for (const [file, render] of outputs) writeOutput(file, render());
-    return { systems, text, written: files.filter((file) => file !== '-') };
+    return { systems, text, written };
   });
 }

@@ -1,5 +1,5 @@
 // Names, patches and logs are untrusted, and stay text in every format.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { beforeAll, expect, test } from 'vitest';
@@ -88,4 +88,19 @@ test.each([
   [['--csv', '-', '--json'], 'needs standard output'],
 ])('%j is wrong usage', async (flags, message) => {
   expect(await user.cli(['report', ...flags])).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
+test('no command writes over the store, under any name', async () => {
+  symlinkSync(user.path('.patchassay/store.sqlite'), user.path('link.jsonl'));
+  user.write({ 'pairs.jsonl': '{"id":"a","language":"c","before":"int f() {}","after":"int f() { g(); }"}' });
+  for (const command of [
+    'report --csv .patchassay/store.sqlite',
+    'report --html .patchassay/store.sqlite-wal',
+    'review --export link.jsonl',
+    'corpus lint pairs.jsonl --out link.jsonl',
+  ])
+    expect(await user.cli(command.split(' ')), command).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('never overwritten'),
+    });
 });

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { Pair } from '../../cases/corpus/pair.js';
 import { withCorpusFiles } from '../../cases/corpus/write.js';
+import { filesOfStore } from '../../store/own-files.js';
 import { hashOfPair } from '../../store/static-signals.js';
 import { InputError } from '../../support/errors.js';
 import { countWhere, recordOf } from '../../support/groups.js';
@@ -55,7 +56,8 @@ export async function corpusOverlap(train: string, test: string, options: Overla
   const { threshold = 0.7, out } = options;
   if (!(threshold >= 0.5 && threshold <= 1)) throw new InputError('--threshold must be from 0.5 to 1');
   const testRows = out === undefined ? () => pairsOfSuite(test, options) : rereadable(test, options);
-  return withCorpusFiles(out === undefined ? [] : [out], [train, test], async ([write]) => {
+  const inputs = [train, test, ...filesOfStore(options.store)];
+  return withCorpusFiles(out === undefined ? [] : [out], inputs, async ([write]) => {
     const [rows, waiting, near] = [[] as TestRow[], new Map<string, TestRow[]>(), new NearIndex<TestRow>(threshold)];
     for await (const pair of testRows()) {
       const print = fingerprintOf(pair.before, pair.language);
