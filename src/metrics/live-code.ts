@@ -1,8 +1,10 @@
 import type { Language } from '../support/languages.js';
-import { bodyOpening, closingOf, codeTokensOf, type Token } from '../syntax/lexer.js';
+import { bodyOpening, closingOf, codeTokensOf, pythonLinesOf, type Token } from '../syntax/lexer.js';
 
 const NEVER = new Set(['0', 'false', 'False', 'FALSE', 'None', 'NULL']);
 const LEAVES = new Set(['return', 'throw', 'raise']);
+/** Stands where a Python block ends, as a brace would. */
+const DEDENT: Token = { text: '<dedent>', start: -1, kind: 'mark' };
 
 /** A function's tokens without comments, layout and code that plainly cannot run, and where its body starts among them. */
 export function liveCode(text: string, language: Language): { tokens: string[]; body: number } {
@@ -73,22 +75,16 @@ function liveInBraces(tokens: readonly Token[], text: string, language: Language
 }
 
 function livePython(tokens: readonly Token[], text: string): Token[] {
-  const lines: { indent: number; tokens: Token[] }[] = [];
-  let [depth, end] = [0, -1];
-  for (const token of tokens) {
-    const isNewLine = end < 0 || (depth <= 0 && text.slice(end, token.start).includes('\n') && text[end - 1] !== '\\');
-    if (isNewLine) lines.push({ indent: token.start - text.lastIndexOf('\n', token.start), tokens: [] });
-    lines.at(-1)?.tokens.push(token);
-    depth += Number('([{'.includes(token.text)) - Number(')]}'.includes(token.text));
-    end = token.start + token.text.length;
-  }
-  let deadFrom = Number.POSITIVE_INFINITY;
-  return lines.flatMap(({ indent, tokens: line }) => {
-    if (indent >= deadFrom) return [];
+  let [deadFrom, open] = [Number.POSITIVE_INFINITY, 0];
+  return pythonLinesOf(tokens, text).flatMap(({ depth, tokens: line }) => {
+    if (depth >= deadFrom) return [];
     const [first = '', second = '', third] = line.map((token) => token.text);
     const isNever = ['if', 'while'].includes(first) && NEVER.has(second) && third === ':';
-    deadFrom = isNever ? indent + 1 : LEAVES.has(first) ? indent : Number.POSITIVE_INFINITY;
+    deadFrom = isNever ? depth + 1 : LEAVES.has(first) ? depth : Number.POSITIVE_INFINITY;
     const doesNothing = line.length === 1 && (line[0]?.kind === 'string' || first === 'pass' || first === '...');
-    return isNever || doesNothing ? [] : line;
+    if (isNever || doesNothing) return [];
+    const closed = Array<Token>(Math.max(0, open - depth)).fill(DEDENT);
+    open = depth + Number(line.at(-1)?.text === ':');
+    return [...closed, ...line];
   });
 }

@@ -19,6 +19,6 @@ export interface Scored {
   metrics: Scores;
   /** What a score over a whole corpus adds up. */
   counts: { bleu?: number[]; codebleu?: number[] };
-  /** It differs from the vulnerable function in white space at most. */
+  /** It differs from the vulnerable function in layout at most. */
   changesNothing: boolean;
 }

@@ -1,6 +1,6 @@
 import type { Language } from '../support/languages.js';
 import { once } from '../support/memo.js';
-import { tokensOf } from '../syntax/lexer.js';
+import { spellingOf, tokensOf } from '../syntax/lexer.js';
 import { syntaxOf } from '../syntax/parser.js';
 import { codebleuCounter } from './codebleu/index.js';
 import { codebleuOf } from './codebleu/score.js';
@@ -25,16 +25,18 @@ export async function scoreTask({ language, before, after, candidates, metrics }
     ? codebleuCounter(after, await syntaxOf(language))
     : undefined;
   const grams = once(() => new Ngrams(wordsAndMarks(after)));
+  // In Python, a line's depth is code.
+  const nesting = (text: string): string => (language === 'python' ? spellingOf(text, language) : '');
   const spelling = (text: string): string =>
     tokensOf(text, language)
       .map((token) => (token.kind === 'comment' ? token.text.replace(/\s+/g, '') : token.text))
-      .join(' ');
+      .join(' ') + nesting(text);
   const [fixed, ofDiff, ofLiveEdit] = [
     once(() => spelling(after)),
     once(() => diffF1(before, after)),
     once(() => liveEdit(before, after, language)),
   ];
-  const bare = (text: string): string => text.replace(/\s+/g, '');
+  const bare = (text: string): string => (text + nesting(text)).replace(/\s+/g, '');
   const original = bare(before);
 
   return candidates.map((candidate) => {

@@ -63,18 +63,39 @@ export function bodyOpening(tokens: readonly Token[], language: Language): numbe
 /** The same for two texts that differ in layout and comments alone. In Python, a line's depth is no layout. */
 export function spellingOf(code: string, language: Language): string {
   const tokens = codeTokensOf(code, language);
-  if (language !== 'python') return tokens.map(({ text }) => text).join(' ');
-  const indents: number[] = [];
+  const spell = (some: readonly Token[]): string => some.map(({ text }) => text).join(' ');
+  if (language !== 'python') return spell(tokens);
+  return pythonLinesOf(tokens, code)
+    .map((line) => `\n${line.depth} ${spell(line.tokens)}`)
+    .join(' ');
+}
+
+export interface PythonLine {
+  /** 1 for the outermost lines, however far they are indented. */
+  depth: number;
+  tokens: Token[];
+}
+
+const OPENS_BLOCK = /^(if|elif|else|while|for|try|except|finally|with|def|class|async)$/;
+
+/** The logical lines of code tokens. A body on its header's line counts as the next line. */
+export function pythonLinesOf(tokens: readonly Token[], code: string): PythonLine[] {
+  const [lines, indents]: [PythonLine[], number[]] = [[], []];
   let [brackets, end] = [0, 0];
-  const spell = ({ text, start }: Token): string => {
-    const gap = code.slice(end, start);
-    const startsLine = brackets === 0 && (end === 0 || (gap.includes('\n') && code[end - 1] !== '\\'));
-    end = start + text.length;
-    brackets += Number('([{'.includes(text)) - Number(')]}'.includes(text));
-    if (!startsLine) return text;
-    const indent = gap.length - gap.lastIndexOf('\n');
-    while ((indents.at(-1) ?? 0) >= indent) indents.pop();
-    return `\n${indents.push(indent)} ${text}`;
-  };
-  return tokens.map(spell).join(' ');
+  for (const token of tokens) {
+    const [last, gap] = [lines.at(-1), code.slice(end, token.start)];
+    const isAfterColon = brackets <= 0 && last?.tokens.at(-1)?.text === ':';
+    if (!last || (brackets <= 0 && gap.includes('\n') && code[end - 1] !== '\\')) {
+      const indent = gap.length - gap.lastIndexOf('\n');
+      // Trimming a method takes the indentation from its first line alone, which may be a decorator.
+      if (lines.length === 1 && last?.tokens[0]?.text === '@') indents.pop();
+      while ((indents.at(-1) ?? 0) >= indent) indents.pop();
+      lines.push({ depth: indents.push(indent), tokens: [] });
+    } else if (isAfterColon && OPENS_BLOCK.test(last.tokens[0]?.text ?? ''))
+      lines.push({ depth: last.depth + 1, tokens: [] });
+    lines.at(-1)?.tokens.push(token);
+    brackets += Number('([{'.includes(token.text)) - Number(')]}'.includes(token.text));
+    end = token.start + token.text.length;
+  }
+  return lines;
 }

@@ -138,6 +138,19 @@ describe('score', () => {
   });
 });
 
+test("in Python a line's depth is code, and its width is layout", async () => {
+  const before = '    @view\n    def f(u):\n        if u.admin:\n            log(u)\n        grant(u)\n';
+  const after = before.replace('grant', '    grant');
+  const candidates = [before, after, after.replaceAll('    ', '\t'), after.trim(), before.replace(/:\s+log/, ': log')];
+  const metrics = ['exact_match', 'live_edit'];
+  const scored = await scoreTask({ language: 'python', before, after, candidates, metrics });
+  expect(scored.map((one) => [one.metrics.exact_match, one.metrics.live_edit, one.changesNothing])).toEqual([
+    [0, 0, true],
+    ...Array(3).fill([1, 1, false]),
+    [0, 0, true],
+  ]);
+});
+
 describe('live_edit', () => {
   const score = liveEdit(PAIR.before, PAIR.after, 'c');
 
