@@ -34,6 +34,8 @@ export interface Calibration extends Axes<AxisAgreement> {
   cases: number;
   /** Patches left out because one side has no verdict. */
   unscored: number;
+  /** Of those, how many are on a case with no regression check, where execution cannot see an over-fix. */
+  pocOnly: number;
   /** `counts[execution][label]`, by position in `outcomes`. */
   confusion: { outcomes: Outcome[]; counts: number[][] };
   /** The over-fix labels that execution does not confirm, by what it found. */
@@ -107,6 +109,7 @@ export function calibrationsOf(
       labels: rated.length,
       cases: cwes.size,
       unscored: own.length - rated.length,
+      pocOnly: countWhere(own, ({ isPocOnly }) => isPocOnly === true),
       ...agreementOf(
         rated.map((one) => ({ case: one.case, truth: one.execution, predicted: one.label })),
         (axis) => axis,

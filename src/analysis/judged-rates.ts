@@ -5,7 +5,7 @@ import { clusteredRate } from '../stats/rate.js';
 import { DRAWS, type Draw, LABELS, type Label } from '../store/labels.js';
 import { candidateKey, readSignals } from '../store/signals.js';
 import { countWhere, distinct, groupBy } from '../support/groups.js';
-import { resultsOf, type Study } from './study.js';
+import { groundTruthOf, isPocOnly, type Study } from './study.js';
 
 /** One judge's rate for one system. It never stands without how far it can be trusted. */
 export interface JudgedRate {
@@ -17,7 +17,7 @@ export interface JudgedRate {
   rate: Estimate;
   /** Kappa with execution on `correct`, over this system's patches that have both. Absent when none has. */
   agreement?: { kappa: Estimate; count: number };
-  /** Only where a random sample of just these labels was executed. */
+  /** Only where a random sample of just these labels was executed. Like the headline, it leaves out PoC-only cases. */
   corrected?: Estimate;
 }
 
@@ -26,6 +26,7 @@ interface Judged {
   label: Label;
   /** Undefined without an executed verdict. */
   isCorrect: boolean | undefined;
+  isPocOnly: boolean;
   draw: Draw | undefined;
 }
 
@@ -34,20 +35,20 @@ export function judgedRatesOf(study: Study): JudgedRate[] {
     (one) => study.covers(one) && one.value.madeBy === 'model' && !one.value.isReview,
   );
   if (labels.length === 0) return [];
-  const executed = new Map(
-    resultsOf(study).flatMap((one) =>
-      one.outcome === 'unscored' ? [] : [[candidateKey(one), one.outcome === 'correct']],
-    ),
-  );
+  const truth = groundTruthOf(study);
   const draws = new Map(Array.from(readSignals(study.database, DRAWS), (one) => [candidateKey(one), one.value]));
   return [...groupBy(labels, ({ source, system }) => `${source}\0${system}`)].map(([key, own]) => {
     const [rater = '', system = ''] = key.split('\0');
-    const judged = own.map((one) => ({
-      case: one.case,
-      label: one.value,
-      isCorrect: executed.get(candidateKey(one)),
-      draw: draws.get(candidateKey(one)),
-    }));
+    const judged = own.map((one) => {
+      const result = truth.get(candidateKey(one));
+      return {
+        case: one.case,
+        label: one.value,
+        isCorrect: result && result.outcome === 'correct',
+        isPocOnly: isPocOnly(study, one.case),
+        draw: draws.get(candidateKey(one)),
+      };
+    });
     return { rater, system, ...rateOf(judged) };
   });
 }
@@ -64,10 +65,13 @@ function rateOf(judged: readonly Judged[]): Omit<JudgedRate, 'rater' | 'system'>
       ),
     )
     .filter(({ length }) => length > 0);
+  // What a random sample holds of the other cases is a random sample of those.
+  const checkable = cases.filter((own) => !own[0]?.isPocOnly);
   const isRandomSample =
+    checkable.length > 0 &&
     distinct(judged.map(({ draw }) => draw?.draw)).length === 1 &&
-    judged.every(({ draw, isCorrect }) => draw && (!draw.isDrawn || isCorrect !== undefined));
-  const shares = cases.map((own) => ({
+    checkable.flat().every(({ draw, isCorrect }) => draw && (!draw.isDrawn || isCorrect !== undefined));
+  const shares = checkable.map((own) => ({
     predicted: countWhere(own, approves) / own.length,
     ...(own[0]?.draw?.isDrawn && { truth: countWhere(own, ({ isCorrect }) => isCorrect === true) / own.length }),
   }));

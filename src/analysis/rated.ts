@@ -6,7 +6,7 @@ import { InputError } from '../support/errors.js';
 import { groupBy } from '../support/groups.js';
 import { remember } from '../support/memo.js';
 import type { LabelRow, Side } from './label-table.js';
-import { resultsOf, type Study } from './study.js';
+import { groundTruthOf, isPocOnly, resultsOf, type Study } from './study.js';
 
 /** One rater's label on one patch, beside what execution showed. */
 export interface Rated {
@@ -19,15 +19,17 @@ export interface Rated {
   cwe: readonly string[];
   label: Side;
   execution: Side;
+  /** Then `execution` is unscored. */
+  isPocOnly?: boolean;
 }
 
 const NOT_EXECUTED: Side = { outcome: 'unscored', reason: 'not-executed' };
 
 export function ratedInStore(study: Study): Rated[] {
   const signals = [...readSignals(study.database, LABELS)].filter((one) => study.covers(one) && !one.value.isUnasked);
-  const executed = new Map(signals.length > 0 ? resultsOf(study).map((result) => [candidateKey(result), result]) : []);
+  if (signals.length === 0) return [];
+  const truth = groundTruthOf(study);
   return signals.map(({ source, value: { outcome, functional }, ...name }) => {
-    const result = executed.get(candidateKey(name));
     return {
       key: candidateKey(name),
       case: name.case,
@@ -35,13 +37,14 @@ export function ratedInStore(study: Study): Rated[] {
       rater: source,
       cwe: study.cases.get(name.case)?.cwe ?? [],
       label: { outcome, reason: '', functional },
-      execution: result ? executedSide(result) : NOT_EXECUTED,
+      execution: executedSide(truth.get(candidateKey(name))),
+      isPocOnly: isPocOnly(study, name.case),
     };
   });
 }
 
 export function ratedInTable(rows: readonly LabelRow[], study: Study): Rated[] {
-  const find = candidateFinder(study);
+  const [find, truth] = [candidateFinder(study), groundTruthOf(study)];
   const seen = new Map<string, number>();
   return rows.map((row) => {
     const rater = row.rater ?? 'judge';
@@ -52,7 +55,8 @@ export function ratedInTable(rows: readonly LabelRow[], study: Study): Rated[] {
       seen.set(slot, 1);
       const { cwe = [] } = study.cases.get(result.case) ?? {};
       const names = { key: candidateKey(result), case: result.case, system: result.system };
-      return { ...names, rater, group: row.group, cwe, label: row.label, execution: executedSide(result) };
+      const sides = { label: row.label, execution: executedSide(truth.get(names.key)) };
+      return { ...names, ...sides, rater, group: row.group, cwe, isPocOnly: isPocOnly(study, result.case) };
     }
     // Without sample numbers, a rater's n-th row for a case and a system is about the n-th patch.
     const name = { case: row.case, system: row.system ?? '', sample: row.sample ?? 0 };
@@ -85,7 +89,9 @@ function candidateFinder(study: Study): (row: LabelRow) => Result {
   };
 }
 
-function executedSide({ outcome, reason, phases }: Result): Side {
+function executedSide(result: Result | undefined): Side {
+  if (!result) return NOT_EXECUTED;
+  const { outcome, reason, phases } = result;
   // What does not build preserves nothing.
   if (outcome === 'error') return { outcome, reason, functional: false };
   if (phases.regression === 'not-run') return { outcome, reason };

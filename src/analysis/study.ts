@@ -6,6 +6,7 @@ import { readCandidates } from '../store/candidate-records.js';
 import { type CaseRecord, readCases } from '../store/case-records.js';
 import { Database, DEFAULT_STORE } from '../store/database.js';
 import { type RunRecord, readEntrants, readRuns } from '../store/runs.js';
+import { candidateKey } from '../store/signals.js';
 import { findName } from '../support/names.js';
 
 export interface StudyOptions extends StoreOptions {
@@ -55,6 +56,21 @@ export function isHeadline({ spec }: Pick<Attempts, 'spec'>): boolean {
 
 export function resultsOf({ systems }: Study): Result[] {
   return [...systems.values()].flatMap((attempts) => attempts.flatMap(({ results }) => results));
+}
+
+/**
+ * The verdicts that a cheaper signal may be measured against, by candidate key. A PoC-only case gives none: execution
+ * cannot see an over-fix there, and its failures alone would be a biased sample.
+ */
+export function groundTruthOf({ systems }: Study): Map<string, Result> {
+  const results = [...systems.values()].flat().flatMap((attempts) => (isHeadline(attempts) ? attempts.results : []));
+  return new Map(results.flatMap((result) => (result.outcome === 'unscored' ? [] : [[candidateKey(result), result]])));
+}
+
+/** Whether the case can be run, and has no regression check. */
+export function isPocOnly({ cases }: Study, id: string): boolean {
+  const spec = cases.get(id);
+  return spec !== undefined && spec.checks.length > 0 && !isHeadline({ spec });
 }
 
 function readStudy(database: Database, { only, systems: typed = [], run }: StudyOptions): Omit<Study, 'prices'> {

@@ -3,9 +3,9 @@ import { type Separation, separationOf } from '../stats/separation.js';
 import { candidateKey, readSignals } from '../store/signals.js';
 import { COMPILES, SCANS, SCORES } from '../store/static-signals.js';
 import { groupBy } from '../support/groups.js';
-import { remember } from '../support/memo.js';
+import { once, remember } from '../support/memo.js';
 import { type Ranking, rankAgainst } from './ranking.js';
-import { isHeadline, type Study } from './study.js';
+import { groundTruthOf, type Study } from './study.js';
 
 /** How well one cheap signal tells the candidates that execution found correct from the others. */
 export interface Validity extends Separation {
@@ -21,25 +21,20 @@ interface Point {
   passes: boolean;
 }
 
-export function validityOf({ database, systems }: Study): Validity[] {
-  const executed = new Map<string, boolean>();
+export function validityOf(study: Study): Validity[] {
+  const { database, systems } = study;
+  const truth = once(() => groundTruthOf(study));
   const points = new Map<string, Point[]>();
   const add = (
     signal: string,
     name: { case: string; system: string; sample: number },
     value: number | null | undefined,
   ): void => {
-    if (executed.size === 0) {
-      for (const { results } of [...systems.values()].flat().filter(isHeadline)) {
-        // Telling a blank answer from a patch takes no metric.
-        for (const result of results)
-          if (result.outcome !== 'unscored' && result.reason !== 'no-patch')
-            executed.set(candidateKey(result), result.outcome === 'correct');
-      }
-    }
-    const passes = executed.get(candidateKey(name));
-    if (passes !== undefined && typeof value === 'number')
-      remember(points, signal, () => []).push({ case: name.case, system: name.system, value, passes });
+    const result = truth().get(candidateKey(name));
+    // Telling a blank answer from a patch takes no metric.
+    if (!result || result.reason === 'no-patch' || typeof value !== 'number') return;
+    const passes = result.outcome === 'correct';
+    remember(points, signal, () => []).push({ case: name.case, system: name.system, value, passes });
   };
   if (systems.size === 0) return [];
   for (const signal of readSignals(database, SCORES))

@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import * as library from '../../dist/index.js';
 import { caseIds, fillStore, repeated, rowsOf } from '../support/stores.js';
 import { workspace } from '../support/workspace.js';
 
@@ -144,4 +146,34 @@ describe('against the store', () => {
     ]);
     expect((await someone.cli(['calibrate', '--json'])).rows[0].labels).toBe(3);
   });
+});
+
+test('a pass on a PoC-only case is no ground truth', async () => {
+  const someone = workspace();
+  const spent = { model: 'm', seconds: 1, inputTokens: 1, outputTokens: 1, billed: 1 };
+  const rowOf = (id, outcome, label, billed) => ({
+    ...{ case: id, system: 'a', outcome },
+    signals: [
+      ['label', 'j', { outcome: label, madeBy: 'model' }],
+      ['origin', '', { disclosures: {}, spent: { ...spent, billed } }],
+    ],
+  });
+  await fillStore(
+    someone.path('.patchassay'),
+    ['A', 'B', { id: 'P', checks: ['poc'] }],
+    [rowOf('A', 'correct', 'correct', 1), rowOf('B', 'over-fix', 'over-fix', 3), rowOf('P', 'correct', 'over-fix', 2)],
+  );
+  const store = someone.path('.patchassay');
+  someone.write({ 'labels.csv': 'case,judge\nA,correct\nB,over-fix\nP,over-fix\n' });
+  for (const labels of [undefined, someone.path('labels.csv')])
+    expect(await library.calibrate({ store, labels })).toMatchObject([
+      { labels: 2, unscored: 1, pocOnly: 1, over_fix: { precision: { value: 1 } } },
+    ]);
+  const { text } = await library.report({ store, resultsCsv: someone.path('r.csv') });
+  expect(text).toMatch(/\) on 2\n.*\$2\.00 +\$4\.00.*1 attempt as PoC only/s);
+  expect(
+    readFileSync(someone.path('r.csv'), 'utf8')
+      .match(/\w+(?=\r)/g)
+      .join(),
+  ).toBe('poc_only,false,false,true');
 });

@@ -1,4 +1,4 @@
-import type { Study } from '../../analysis/study.js';
+import { isHeadline, type Study } from '../../analysis/study.js';
 import { STAGES, type SystemSummary } from '../../analysis/summary.js';
 import { PHASES } from '../../execution/evidence.js';
 import { OUTCOMES } from '../../execution/verdict.js';
@@ -24,10 +24,12 @@ export function resultsAsCsv({ systems }: Study): string {
   const rows = [...systems].flatMap(([system, attempts]) =>
     attempts.flatMap(({ spec, results }) => {
       const start = [spec.id, spec.language, spec.cwe.join(' '), system];
-      if (results.length === 0) return [[...start, '', 'missing', ...Array<string>(PHASES.length + 4).fill('')]];
+      const isPocOnly = !isHeadline({ spec });
+      if (results.length === 0)
+        return [[...start, '', 'missing', ...Array<string>(PHASES.length + 4).fill(''), isPocOnly]];
       return results.map(({ sample, outcome, reason, phases, flags, repairs, detail }) => [
         ...[...start, sample, outcome, reason, ...PHASES.map((phase) => phases[phase] ?? '')],
-        ...[flags.join(' '), repairs.join(' '), detail],
+        ...[flags.join(' '), repairs.join(' '), detail, isPocOnly],
       ]);
     }),
   );
@@ -43,6 +45,7 @@ export function resultsAsCsv({ systems }: Study): string {
     'flags',
     'repairs',
     'detail',
+    'poc_only',
   ];
   return csvText([head, ...rows]);
 }

@@ -9,10 +9,14 @@ import { overFixBlocks } from './slices.js';
 const AXES = ['correct', 'neutralised', 'over_fix', 'functional'] as const;
 
 export function calibrationBlocks(calibration: Calibration): Block[] {
-  const { rater, labels, cases, unscored, confusion, falseOverFixes, ranking, groups } = calibration;
+  const { rater, labels, cases, unscored, pocOnly, confusion, falseOverFixes, ranking, groups } = calibration;
+  const apart = when(pocOnly > 0, () =>
+    warning(`${counted(pocOnly, 'label')} left out as PoC only: execution cannot see an over-fix there.`),
+  );
   if (labels === 0)
     return [
-      warning(`${rater} is uncalibrated: none of its ${whole(unscored)} labels has an executed verdict beside it.`),
+      warning(`${rater} is uncalibrated: none of its ${whole(unscored)} labels has a full verdict beside it.`),
+      ...apart,
       ...amongRaters(calibration),
     ];
   const axes = AXES.flatMap((name): [string, AxisAgreement][] =>
@@ -23,7 +27,8 @@ export function calibrationBlocks(calibration: Calibration): Block[] {
   const unconfirmed = Object.entries(falseOverFixes).map(([outcome, count]) => `${whole(count)} ${outcome}`);
   return [
     lead(`${rater} against execution${level}: ${counted(labels, 'label')} on ${counted(cases, 'case')}.`),
-    ...when(unscored > 0, () => warning(`${whole(unscored)} more left out, as unscored on one side.`)),
+    ...when(unscored > pocOnly, () => warning(`${whole(unscored - pocOnly)} more left out, as unscored on one side.`)),
+    ...apart,
     table(
       ['axis', 'kappa', 'PABAK', 'precision', 'recall'],
       axes.map(([name, { kappa, pabak, precision, recall }]) => [

@@ -1,4 +1,4 @@
-import { resultsOf, type Study } from '../../analysis/study.js';
+import { groundTruthOf, isPocOnly, type Study } from '../../analysis/study.js';
 import { costNow, total } from '../../assay/prices.js';
 import { clusteredRate } from '../../stats/rate.js';
 import { quantile, sum } from '../../stats/summaries.js';
@@ -7,7 +7,8 @@ import { ORIGINS, type Origin, type Spent } from '../../store/origins.js';
 import { candidateKey, readSignals, type Signal } from '../../store/signals.js';
 import { SCORES } from '../../store/static-signals.js';
 import { byText, countWhere, groupBy } from '../../support/groups.js';
-import { note, type Section, table, when } from '../document.js';
+import { counted } from '../../support/text.js';
+import { type Block, note, type Section, table, when } from '../document.js';
 import { decimal, dollars, percent, percentWithInterval, whole } from '../figures.js';
 
 const mean = (values: readonly number[]): number | null => (values.length > 0 ? sum(values) / values.length : null);
@@ -16,9 +17,10 @@ function originsIn(study: Study): Signal<Origin>[] {
   return [...readSignals(study.database, ORIGINS)].filter((one) => study.covers(one) && one.value.spent);
 }
 
-function outcomesIn(study: Study): Map<string, string> {
-  return new Map(
-    resultsOf(study).flatMap((one) => (one.outcome === 'unscored' ? [] : [[candidateKey(one), one.outcome]])),
+function pocOnlyNote(study: Study, attempts: readonly { case: string }[]): Block[] {
+  const count = countWhere(attempts, (one) => isPocOnly(study, one.case));
+  return when(count > 0, () =>
+    note(`The figures on correct fixes leave out ${counted(count, 'attempt')} as PoC only.`),
   );
 }
 
@@ -31,7 +33,7 @@ export function costSection(study: Study): Section | undefined {
     ),
   ];
   if (systems.length + judges.length === 0) return undefined;
-  const outcomes = outcomesIn(study);
+  const outcomes = groundTruthOf(study);
   const spentBy = (some: readonly Signal<{ spent?: Spent }>[]): Spent[] =>
     some.map(({ value }) => value.spent as Spent);
   const costOfAll = (some: readonly Signal<{ spent?: Spent }>[]): number | null =>
@@ -43,7 +45,7 @@ export function costSection(study: Study): Section | undefined {
   const each = (cost: number | null, count: number): string => dollars(cost === null ? null : cost / count);
   const rows = systems.map(([system, own]) => {
     const run = own.filter((one) => outcomes.has(candidateKey(one)));
-    const fixes = countWhere(run, (one) => outcomes.get(candidateKey(one)) === 'correct');
+    const fixes = countWhere(run, (one) => outcomes.get(candidateKey(one))?.outcome === 'correct');
     const ending = (finish: string): string =>
       percent(countWhere(own, ({ value }) => value.finish === finish) / own.length);
     const seconds = quantile(Float64Array.from(spentBy(own), (one) => one.seconds).sort(), 0.5);
@@ -88,6 +90,10 @@ export function costSection(study: Study): Section | undefined {
       note(
         'A correct fix is one by execution. A round includes those before it. Prices go in prices.yaml in the store.',
       ),
+      ...pocOnlyNote(
+        study,
+        systems.flatMap(([, own]) => own),
+      ),
     ],
   };
 }
@@ -98,7 +104,7 @@ export function feedbackSection(study: Study): Section | undefined {
   const scores = new Map(
     Array.from(readSignals(study.database, SCORES), (one) => [candidateKey(one), one.value.metrics]),
   );
-  const outcomes = outcomesIn(study);
+  const outcomes = groundTruthOf(study);
   const inOrder = attempts.sort((a, b) => byText(a.series, b.series) || a.number - b.number);
   const rows = [...groupBy(inOrder, ({ system }) => system).values()].map((own) => {
     const { series, number, on } = own[0] as (typeof own)[number];
@@ -110,7 +116,7 @@ export function feedbackSection(study: Study): Section | undefined {
       decimal(mean(own.flatMap((one) => scores.get(candidateKey(one))?.[name] ?? [])), 3);
     const correct = mean(
       own.flatMap((one) =>
-        outcomes.has(candidateKey(one)) ? [Number(outcomes.get(candidateKey(one)) === 'correct')] : [],
+        outcomes.has(candidateKey(one)) ? [Number(outcomes.get(candidateKey(one))?.outcome === 'correct')] : [],
       ),
     );
     return [
@@ -135,6 +141,7 @@ export function feedbackSection(study: Study): Section | undefined {
       note(
         'Deleting code satisfies a compiler, and often a PoC. A pass rate that rises with the code deleted is no progress.',
       ),
+      ...pocOnlyNote(study, attempts),
     ],
   };
 }
