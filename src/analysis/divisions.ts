@@ -1,9 +1,10 @@
+import { basename } from 'node:path';
 import type { Metric } from '../metrics/names.js';
 import type { Estimate } from '../stats/estimate.js';
 import { type Drop, readDrops, readFacts } from '../store/facts.js';
 import { certainDay } from '../support/dates.js';
 import { InputError } from '../support/errors.js';
-import { byText, distinct } from '../support/groups.js';
+import { byText, countBy, distinct } from '../support/groups.js';
 import { findName } from '../support/names.js';
 import { asEstimate, isCorrect, rateOf } from './rates.js';
 import { scoreSummariesOf } from './score-summary.js';
@@ -28,9 +29,12 @@ type Candidate = Parameters<Study['covers']>[0];
 export function divisionsOf(study: Study, cutoffs: readonly string[]): Division[] {
   const ofFacts = (title: string, facts: ReadonlyMap<string, boolean>, sides: [string, string]): Division =>
     divide(study, title, sides, ({ case: id }) => (facts.has(id) ? sides[Number(facts.get(id))] : undefined));
+  const overlaps = readFacts(study.database, 'overlap');
+  const names = countBy(overlaps.keys(), (path) => basename(path));
+  const nameOf = (path: string): string => (names.get(basename(path)) === 1 ? basename(path) : path);
   return [
-    ...[...readFacts(study.database, 'overlap')].map(([train, facts]) =>
-      ofFacts(`By overlap with ${train}`, facts, ['clean', 'overlapping']),
+    ...[...overlaps].map(([train, facts]) =>
+      ofFacts(`By overlap with ${nameOf(train)}`, facts, ['clean', 'overlapping']),
     ),
     ...[...readFacts(study.database, 'context').values()].map((facts) =>
       ofFacts('By whether the fix needs names from outside the function', facts, ['function alone', 'needs context']),

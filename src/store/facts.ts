@@ -2,7 +2,7 @@ import type { Estimate } from '../stats/estimate.js';
 import { remember } from '../support/memo.js';
 import type { Database } from './database.js';
 
-/** `overlap` has the training set's name as its source. */
+/** `overlap` has the training set's path as its source. */
 export type FactKind = 'overlap' | 'context';
 
 export interface Fact {

@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { externalNamesOf } from '../../src/hygiene/external-names.js';
-import { corpusOverlap, lintCorpus, sampleCorpus, splitCorpus } from '../../src/index.js';
+import { corpusOverlap, lintCorpus, report, sampleCorpus, score, splitCorpus } from '../../src/index.js';
 import { certainDay } from '../../src/support/dates.js';
 import { jsonLines } from '../support/shared-data.js';
 import { workspace } from '../support/workspace.js';
@@ -167,6 +167,22 @@ test('overlap names each kind, and leaves unrelated short functions of one shape
   expect(idsIn(options.out)).toEqual(['r16']);
 });
 
+test('two training sets of one file name each keep their overlap', async () => {
+  const [rows, store] = [rowsOf(2), user.path('two-sets')];
+  const tested = corpus('test.jsonl', rows);
+  const answers = corpus(
+    'a.jsonl',
+    rows.map(({ id, after }) => ({ case: id, function: after })),
+  );
+  await score(tested, [answers], { store, metrics: ['exact_match'] });
+  for (const folder of ['A', 'B', 'A'])
+    await corpusOverlap(corpus(`${folder}/train.jsonl`, [rows[0]]), tested, { store });
+  expect((await report({ store })).text.match(/(?<=By overlap with )[^:\s]+/g)).toEqual([
+    'A/train.jsonl',
+    'B/train.jsonl',
+  ]);
+});
+
 test('lint names each problem, and writes the rest, but never over a link to its input', async () => {
   const rows = [
     rowOf(0),
@@ -273,12 +289,12 @@ test('a model that has memorised its training set shows in the report', async ()
   ]);
   await own.cli(['corpus', 'overlap', 'train.jsonl', 'pairs.jsonl']);
   await own.cli(['corpus', 'context', 'pairs.jsonl']);
-  const report = (await own.cli(['report', '--cutoff', 'parrot=2024-06'])).stdout.replace(/\s+/g, ' ');
+  const text = (await own.cli(['report', '--cutoff', 'parrot=2024-06'])).stdout.replace(/\s+/g, ' ');
   for (const line of [
     'parrot does worse after rename-params',
     'parrot clean 10 0.000 parrot overlapping 30 1.000',
     'parrot function alone 20 0.750 parrot needs context 20 0.750',
     'parrot up to it 30 1.000 parrot after it 10 0.000',
   ])
-    expect(report).toContain(line);
+    expect(text).toContain(line);
 });

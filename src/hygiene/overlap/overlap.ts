@@ -1,6 +1,7 @@
-import { basename } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import type { Pair } from '../../cases/corpus/pair.js';
 import { withCorpusFiles } from '../../cases/corpus/write.js';
+import { DEFAULT_STORE } from '../../store/database.js';
 import { filesOfStore } from '../../store/own-files.js';
 import { hashOfPair } from '../../store/static-signals.js';
 import { InputError } from '../../support/errors.js';
@@ -85,7 +86,7 @@ export async function corpusOverlap(train: string, test: string, options: Overla
 
     const results = rows.map(resultOf);
     const facts = rows.map(({ id, pair }, index) => ({ case: id, pair, holds: results[index]?.overlaps === true }));
-    storeFacts(options, 'overlap', basename(train), facts);
+    storeFacts(options, 'overlap', sourceOf(train, options), facts);
     for (const result of results) options.onResult?.(result);
     let at = 0;
     if (write) for await (const pair of testRows()) if (!results[at++]?.overlaps) write(pair);
@@ -94,6 +95,11 @@ export async function corpusOverlap(train: string, test: string, options: Overla
       kinds: recordOf(KINDS, (kind) => countWhere(results, (result) => kind in result.with)),
     };
   });
+}
+
+/** Every split has a train.jsonl, so the name is not enough. A path from the store's side survives moving the project. */
+function sourceOf(train: string, { store = DEFAULT_STORE }: HygieneOptions): string {
+  return train === 'bundled' ? train : relative(dirname(resolve(store)), train);
 }
 
 function keysOf({ commit, cve }: Pair, print: Fingerprint | undefined): [OverlapKind, string][] {
