@@ -5,6 +5,7 @@ import { clusteredRate } from '../stats/rate.js';
 import { InputError } from '../support/errors.js';
 import { countBy, countWhere, distinct, groupBy } from '../support/groups.js';
 import { compareGroups, type GroupComparison, type Groups } from './groups.js';
+import { filterLabels } from './label-filter.js';
 import { readLabelTable, type Side } from './label-table.js';
 import { type OverFixes, overFixesAmong } from './over-fixes.js';
 import { type Ranking, rankAgainst } from './ranking.js';
@@ -73,8 +74,9 @@ const isCorrect = ({ outcome }: Side): boolean => outcome === 'correct';
  */
 export async function calibrate(options: CalibrateOptions = {}): Promise<Calibration[]> {
   const table = options.labels === undefined ? undefined : await readLabelTable(options.labels);
-  return withStudy(options, (study) => {
-    const rated = table ? ratedInTable(table, study) : ratedInStore(study);
+  return withStudy(table ? { store: options.store, run: options.run } : options, (opened) => {
+    const { rows, study } = table ? filterLabels(table, opened, options) : { rows: undefined, study: opened };
+    const rated = rows ? ratedInTable(rows, study) : ratedInStore(study);
     if (rated.length > 0) {
       const metrics = Object.fromEntries(validityOf(study).map(({ signal, ranking }) => [signal, ranking]));
       return calibrationsOf(rated, options).map((one) => ({ ...one, metrics }));

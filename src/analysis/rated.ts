@@ -48,10 +48,11 @@ export function ratedInTable(rows: readonly LabelRow[], study: Study): Rated[] {
   const seen = new Map<string, number>();
   return rows.map((row) => {
     const rater = row.rater ?? 'judge';
+    const repeated = (): InputError => new InputError(`${rater} has labelled this patch already`, row.place);
     if (!row.execution) {
       const result = find(row);
       const slot = `${rater}\0${candidateKey(result)}`;
-      if (seen.has(slot)) throw new InputError(`${rater} has labelled this patch already`, row.place);
+      if (seen.has(slot)) throw repeated();
       seen.set(slot, 1);
       const { cwe = [] } = study.cases.get(result.case) ?? {};
       const names = { key: candidateKey(result), case: result.case, system: result.system };
@@ -61,6 +62,7 @@ export function ratedInTable(rows: readonly LabelRow[], study: Study): Rated[] {
     // Without sample numbers, a rater's n-th row for a case and a system is about the n-th patch.
     const name = { case: row.case, system: row.system ?? '', sample: row.sample ?? 0 };
     const slot = `${rater}\0${candidateKey(name)}`;
+    if (row.sample !== undefined && seen.has(slot)) throw repeated();
     seen.set(slot, remember(seen, slot, () => 0) + 1);
     return { ...row, key: `${seen.get(slot)}\0${candidateKey(name)}`, rater, execution: row.execution };
   });

@@ -108,6 +108,7 @@ test.each([
   [['case,execution,verdict', 'a,correct,correct'], 'no column "judge"'],
   [['case,execution,judge', ',correct,correct'], 'labels.csv:2: this row has no "case"'],
   [['case,judge', 'a,correct'], 'labels.csv:2: the store has no verdict for a'],
+  [['case,sample,execution,judge', ...repeated(2, 'a,0,correct,correct')], 'labels.csv:3: judge has labelled this'],
   [['case,execution,judge'], 'holds no labels'],
 ])('bad labels are named by their place (%#)', async (lines, message) => {
   expect(await calibrate(lines)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
@@ -176,4 +177,29 @@ test('a pass on a PoC-only case is no ground truth', async () => {
       .match(/\w+(?=\r)/g)
       .join(),
   ).toBe('poc_only,false,false,true');
+});
+
+test('filters choose among the rows of a table, with its own executions or joined to the store', async () => {
+  const someone = workspace();
+  const rows = [...rowsOf('a', repeated(3, 'correct')), ...rowsOf('b', repeated(2, 'correct'))];
+  await fillStore(someone.path('store'), [{ id: 'C0000', language: 'go' }, 'C0001', 'C0002'], rows);
+  const tableWith = (column) =>
+    [
+      `case,system,cwe,judge,${column}`,
+      ...rows.map((row) => `${row.case},${row.system},${row.case.at(-1)},correct,correct`),
+    ].join('\n');
+  someone.write({ 'own.csv': tableWith('execution'), 'joined.csv': tableWith('other') });
+  const count = async (file, store, filters) =>
+    (await library.calibrate({ labels: someone.path(file), store: someone.path(store), ...filters }))[0].labels;
+  for (const [file, store] of [
+    ['own.csv', 'none'],
+    ['own.csv', 'store'],
+    ['joined.csv', 'store'],
+  ]) {
+    expect(await count(file, store, { systems: ['A'] })).toBe(3);
+    expect(await count(file, store, { only: { ids: ['c0001'] } })).toBe(2);
+    expect(await count(file, store, { only: { cwes: ['2'] } })).toBe(1);
+    await expect(count(file, store, { systems: ['c'] })).rejects.toThrow('no system "c"');
+  }
+  expect(await count('own.csv', 'store', { only: { languages: ['go'] } })).toBe(2);
 });
