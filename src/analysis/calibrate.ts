@@ -79,7 +79,7 @@ export async function calibrate(options: CalibrateOptions = {}): Promise<Calibra
     const rated = rows ? ratedInTable(rows, study) : ratedInStore(study);
     if (rated.length > 0) {
       const metrics = Object.fromEntries(validityOf(study).map(({ signal, ranking }) => [signal, ranking]));
-      return calibrationsOf(rated, options).map((one) => ({ ...one, metrics }));
+      return calibrationsOf(rated, options, [...study.systems.keys()]).map((one) => ({ ...one, metrics }));
     }
     const advice = 'give a table with the columns case, execution and judge. For the metrics, see `patchassay report`';
     throw new InputError(`the store has no labels; ${advice}`, { file: study.database.folder });
@@ -89,7 +89,9 @@ export async function calibrate(options: CalibrateOptions = {}): Promise<Calibra
 export function calibrationsOf(
   all: readonly Rated[],
   { pocLevel = false, groups }: CalibrateOptions = {},
+  executedSystems: readonly string[] = [],
 ): Calibration[] {
+  const known = distinct([...executedSystems, ...all.flatMap(({ system }) => system ?? [])]);
   const atLevel = (side: Side): Side => (pocLevel ? { ...side, outcome: pocLevelOf(side), reason: '' } : side);
   const raters = groupBy(
     all.map((one) => ({ ...one, label: atLevel(one.label), execution: atLevel(one.execution) })),
@@ -124,7 +126,10 @@ export function calibrationsOf(
       ),
       ...(rates.execution.size > 0 && { ranking: rankAgainst(rates.execution, rates.labels) }),
       metrics: {},
-      groups: { execution: compareGroups(named, rates.execution), labels: compareGroups(named, rates.labels) },
+      groups: {
+        execution: compareGroups(named, rates.execution, known),
+        labels: compareGroups(named, rates.labels, known),
+      },
       otherRaters: [...raters]
         .filter(([other]) => other !== rater)
         .map(([other, theirs]) => ({ rater: other, ...agreementOf(sharedBy(own, theirs), ({ kappa }) => kappa) })),

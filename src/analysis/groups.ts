@@ -17,21 +17,27 @@ export interface GroupComparison {
   mannWhitney: { u: number; pairs: number; p: number } | null;
 }
 
-export function compareGroups(groups: Groups, rates: ReadonlyMap<string, number>): GroupComparison[] {
+/** A `known` system without a rate is left out of its group, and a group that is left empty is not compared. */
+export function compareGroups(
+  groups: Groups,
+  rates: ReadonlyMap<string, number>,
+  known: readonly string[],
+): GroupComparison[] {
   const taken = new Map<string, string>();
   const members = Object.entries(groups).map(([group, typed]) => {
-    const systems = new Set(typed.map((name) => findName('system', name, [...rates.keys()])));
+    const systems = new Set(typed.map((name) => findName('system', name, known)));
     if (systems.size === 0) throw new InputError(`the group ${group} has no system`);
     for (const system of systems) {
       if (taken.has(system)) throw new InputError(`${system} is in two groups, ${taken.get(system)} and ${group}`);
       taken.set(system, group);
     }
-    const values = [...systems].map((system) => rates.get(system) as number);
+    const values = [...systems].flatMap((system) => rates.get(system) ?? []);
     return { values, side: { group, systems: values.length, mean: sum(values) / values.length } };
   });
   if (members.length === 1) throw new InputError('one group cannot be compared; name at least two');
-  return members.flatMap((a, index) =>
-    members.slice(index + 1).map((b) => ({
+  const rated = members.filter(({ values }) => values.length > 0);
+  return rated.flatMap((a, index) =>
+    rated.slice(index + 1).map((b) => ({
       a: a.side,
       b: b.side,
       welch: welch(a.values, b.values),

@@ -203,3 +203,10 @@ test('filters choose among the rows of a table, with its own executions or joine
   }
   expect(await count('own.csv', 'store', { only: { languages: ['go'] } })).toBe(2);
 });
+
+test('groups are compared on the systems that each rater labelled', async () => {
+  const lines = ['j,a', 'j,b', 'j,c', 'k,a', 'k,c', 'l,a'].map((names) => `V,${names},correct,correct`);
+  const flags = ['--json', '--group', 'x=a,b', '--group', 'y=c'];
+  const { rows } = await calibrate(['case,rater,system,execution,judge', ...lines], flags);
+  expect(rows.map(({ groups }) => groups.labels.map(({ a }) => a.systems))).toEqual([[2], [1], []]);
+});

@@ -65,7 +65,7 @@ function executedSections(study: Study, summaries: readonly SystemSummary[], gro
   return [
     { ...outcomes, blocks: [...theAnswer(summaries, comparisons), ...outcomes.blocks] },
     funnelSection(summaries),
-    differencesSection(comparisons, compareGroups(groups, rates)),
+    differencesSection(comparisons, compareGroups(groups, rates, [...study.systems.keys()])),
     slicesSection(
       study,
       [...rates.keys()],
