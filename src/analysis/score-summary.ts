@@ -4,9 +4,9 @@ import { METRICS, type Metric, type Scored, type Scores } from '../metrics/names
 import { bleuOf } from '../metrics/ngrams.js';
 import { clusteredBootstrap } from '../stats/bootstrap.js';
 import type { Estimate } from '../stats/estimate.js';
-import { readSignals } from '../store/signals.js';
+import { casesWithSignal, readSignals } from '../store/signals.js';
 import { BASELINE, SCORES } from '../store/static-signals.js';
-import { byText } from '../support/groups.js';
+import { byText, distinct } from '../support/groups.js';
 import { remember } from '../support/memo.js';
 import type { Study } from './study.js';
 
@@ -16,6 +16,8 @@ export interface ScoreSummary {
   samples: number;
   /** Of those, how many have no score. */
   withheld: number;
+  /** Cases that another system answered and this one did not. They are in none of its figures. */
+  missing: number;
   /** The mean of the samples' own scores, with an interval clustered by case. */
   perSample: Partial<Record<Metric, Estimate>>;
   /** From counts added up over all samples, as a corpus-level call gives it. */
@@ -79,6 +81,8 @@ export function scoreSummariesOf(study: Study): ScoreSummary[] {
   const baselines = [...readSignals(study.database, SCORES, BASELINE)].filter((signal) => study.cases.has(signal.case));
   for (const { case: id, system, value } of baselines)
     if (system === `${BASELINE}unchanged`) ofNothing.set(id, value.metrics);
+  const answered = answeredIn(study);
+  const ids = distinct([...answered.values()].flat());
   const [totals, blocks] = [new Map<string, Totals>(), new Map<string, number>()];
   const add = ({ case: id, system, value }: (typeof baselines)[number]): void =>
     remember(totals, system, () => new Totals()).add(
@@ -92,11 +96,20 @@ export function scoreSummariesOf(study: Study): ScoreSummary[] {
   for (const signal of baselines) if (blocks.has(signal.case)) add(signal);
   return [...systems, ...BASELINES.map((name) => BASELINE + name)].flatMap((system) => {
     const own = totals.get(system);
-    return own ? summarise(system, own) : [];
+    return own ? summarise(system, own, ids.length - (answered.get(system) ?? ids).length) : [];
   });
 }
 
-function summarise(system: string, { samples, scored, unchanged, changed, counts, sums, leads }: Totals): ScoreSummary {
+function answeredIn(study: Study): Map<string, string[]> {
+  const systems = [...casesWithSignal(study.database, SCORES)].filter(([system]) => !system.startsWith(BASELINE));
+  return new Map(systems.map(([system, ids]) => [system, ids.filter((id) => study.covers({ case: id, system }))]));
+}
+
+function summarise(
+  system: string,
+  { samples, scored, unchanged, changed, counts, sums, leads }: Totals,
+  missing: number,
+): ScoreSummary {
   const [changedSum = 0, changedCount = 0] = changed;
   const measured = METRICS.flatMap((metric) =>
     sums.has(metric) ? [[metric, [...(sums.get(metric)?.values() ?? [])]] as const] : [],
@@ -106,6 +119,7 @@ function summarise(system: string, { samples, scored, unchanged, changed, counts
     isBaseline: system.startsWith(BASELINE),
     samples,
     withheld: samples - scored,
+    missing,
     perSample: Object.fromEntries(
       measured.map(([metric, blocks]) => [
         metric,

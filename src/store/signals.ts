@@ -67,6 +67,16 @@ export function* readSignals<Value>(
   }
 }
 
+/** By system, the cases on which it has such a signal. */
+export function casesWithSignal(database: Database, kind: SignalKind<unknown>): Map<string, string[]> {
+  const rows = database.all<{ system: string; cases: string }>(
+    `SELECT system, json_group_array(DISTINCT case_id) AS cases FROM signals JOIN candidates ON candidates.id = candidate
+     WHERE kind = ? GROUP BY system`,
+    kind.name,
+  );
+  return new Map(rows.map(({ system, cases }) => [system, JSON.parse(cases)]));
+}
+
 /** One text for a candidate's three names. */
 export function candidateKey({ case: id, system, sample }: CandidateName): string {
   return `${sample}\0${system}\0${id}`;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { scoreSummariesOf } from '../../dist/analysis/score-summary.js';
 import { withStudy } from '../../dist/analysis/study.js';
-import { score } from '../../dist/index.js';
+import { report, score } from '../../dist/index.js';
 import { jsonLines } from '../support/shared-data.js';
 import { workspace } from '../support/workspace.js';
 
@@ -18,12 +18,13 @@ function scorer(pairs) {
   const user = workspace();
   const store = user.path('store');
   user.write({ 'pairs.jsonl': jsonLines(pairs) });
-  return async (system, answers, options) => {
+  const scored = async (system, answers, options) => {
     user.write({ 'p.jsonl': jsonLines(answers.map(([id, text]) => ({ case: id, system, function: text }))) });
     await score(user.path('pairs.jsonl'), [user.path('p.jsonl')], { store, jobs: 1, ...options });
     const summaries = await withStudy({ store }, scoreSummariesOf);
     return Object.fromEntries(summaries.map((one) => [one.system, one]));
   };
+  return Object.assign(scored, { store });
 }
 
 test('scoring some metrics keeps the others, of the system and of the baselines', async () => {
@@ -43,4 +44,12 @@ test('scores of another reading of the same reply are not mixed in', async () =>
   await scored('a', reply);
   const { a } = await scored('a', reply, { metrics: ['bleu'], verbatim: true });
   expect(Object.keys(a.perSample)).toEqual(['bleu']);
+});
+
+test('rule 8: a mean over fewer cases is shown as such', async () => {
+  const fixes = pairsOf(3).map(({ id, after }) => [id, after]);
+  const scored = scorer(pairsOf(3));
+  await scored('all', fixes);
+  expect(await scored('one', fixes.slice(2))).toMatchObject({ all: { missing: 0 }, one: { missing: 2 } });
+  expect((await report({ store: scored.store })).text).toMatch(/different cases.*one\slacks\s2\scases/s);
 });

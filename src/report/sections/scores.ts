@@ -1,5 +1,6 @@
 import type { ScoreSummary } from '../../analysis/score-summary.js';
 import { METRICS } from '../../metrics/names.js';
+import { counted } from '../../support/text.js';
 import { note, type Section, table, warning, when } from '../document.js';
 import { decimal, decimalWithInterval, percent, whole } from '../figures.js';
 
@@ -17,6 +18,9 @@ export function scoresSection(summaries: readonly ScoreSummary[]): Section | und
         : `${names.join(', ')} ${names.length > 1 ? 'do' : 'does'} not beat`;
     return names.length > 0 ? `On ${metric}, ${who} doing nothing.` : [];
   });
+  const gaps = systems.flatMap(({ system, missing }) =>
+    missing > 0 ? `${system} lacks ${counted(missing, 'case')}` : [],
+  );
   return {
     id: 'scores',
     title: "Similarity to the developer's fix",
@@ -30,13 +34,25 @@ export function scoresSection(summaries: readonly ScoreSummary[]): Section | und
         ]),
         { title: 'Mean per sample' },
       ),
+      ...when(gaps.length > 0, () =>
+        warning(`The systems answered different cases, so their means cannot be compared: ${gaps.join(', ')}.`),
+      ),
       note('The baselines fix nothing. Similarity is no evidence of a fix: only execution is.'),
       ...when(losers.length > 0, () => warning(losers.join(' '))),
       table(
-        ['system', 'pooled bleu', 'pooled codebleu', 'change nothing', 'diff_f1 with them', 'without them', 'no score'],
-        summaries.map(({ system, pooled, changesNothing, perSample, diffF1OfChanged, withheld }) => [
+        [
+          'system',
+          'pooled bleu',
+          'pooled codebleu',
+          'change nothing',
+          'diff_f1 with them',
+          'without them',
+          'no score',
+          'missing',
+        ],
+        summaries.map(({ system, pooled, changesNothing, perSample, diffF1OfChanged, withheld, missing }) => [
           ...[system, decimal(pooled.bleu, 3), decimal(pooled.codebleu, 3), percent(changesNothing)],
-          ...[decimal(perSample.diff_f1?.value, 3), decimal(diffF1OfChanged, 3), whole(withheld)],
+          ...[decimal(perSample.diff_f1?.value, 3), decimal(diffF1OfChanged, 3), whole(withheld), whole(missing)],
         ]),
         { title: 'Pooled over the corpus, and outputs that change nothing' },
       ),
