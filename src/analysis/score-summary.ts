@@ -4,6 +4,7 @@ import { METRICS, type Metric, type Scored, type Scores } from '../metrics/names
 import { bleuOf } from '../metrics/ngrams.js';
 import { clusteredBootstrap } from '../stats/bootstrap.js';
 import type { Estimate } from '../stats/estimate.js';
+import { DEFAULT_SEED, seededRandom, shuffleInPlace } from '../stats/random.js';
 import { casesWithSignal, readSignals } from '../store/signals.js';
 import { BASELINE, SCORES } from '../store/static-signals.js';
 import { byText, distinct } from '../support/groups.js';
@@ -83,13 +84,9 @@ export function scoreSummariesOf(study: Study): ScoreSummary[] {
     if (system === `${BASELINE}unchanged`) ofNothing.set(id, value.metrics);
   const answered = answeredIn(study);
   const ids = distinct([...answered.values()].flat());
-  const [totals, blocks] = [new Map<string, Totals>(), new Map<string, number>()];
+  const [totals, blocks] = [new Map<string, Totals>(), blocksOf(ids)];
   const add = ({ case: id, system, value }: (typeof baselines)[number]): void =>
-    remember(totals, system, () => new Totals()).add(
-      value,
-      remember(blocks, id, () => blocks.size % BLOCKS),
-      ofNothing.get(id),
-    );
+    remember(totals, system, () => new Totals()).add(value, blocks.get(id) as number, ofNothing.get(id));
   for (const signal of readSignals(study.database, SCORES))
     if (study.covers(signal) && !signal.system.startsWith(BASELINE)) add(signal);
   const systems = [...totals.keys()].sort(byText);
@@ -98,6 +95,13 @@ export function scoreSummariesOf(study: Study): ScoreSummary[] {
     const own = totals.get(system);
     return own ? summarise(system, own, ids.length - (answered.get(system) ?? ids).length) : [];
   });
+}
+
+/** Sorting first makes the deal independent of the order of the input. */
+function blocksOf(ids: readonly string[]): Map<string, number> {
+  const deck = ids.toSorted(byText);
+  shuffleInPlace(seededRandom(DEFAULT_SEED), deck);
+  return new Map(deck.map((id, index) => [id, index % BLOCKS]));
 }
 
 function answeredIn(study: Study): Map<string, string[]> {

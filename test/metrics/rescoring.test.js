@@ -53,3 +53,11 @@ test('rule 8: a mean over fewer cases is shown as such', async () => {
   expect(await scored('one', fixes.slice(2))).toMatchObject({ all: { missing: 0 }, one: { missing: 2 } });
   expect((await report({ store: scored.store })).text).toMatch(/different cases.*one\slacks\s2\scases/s);
 });
+
+test('an interval does not depend on the order of the predictions', async () => {
+  const pairs = pairsOf(260);
+  const answers = pairs.map(({ id, before, after }, n) => [id, n % 3 ? before : after]);
+  const intervalOf = async (rows) => (await scorer(pairs)('a', rows, { metrics: ['exact_match'] })).a.perSample;
+  const fixesFirst = answers.toSorted(([, a], [, b]) => b.length - a.length);
+  expect(await intervalOf(fixesFirst)).toEqual(await intervalOf(answers));
+});
