@@ -166,6 +166,18 @@ describe('live_edit', () => {
     expect(score(`/* safe */ ${copy(`${GUARD} if (0) g();`).replace(/\s+/g, ' ')}`)).toBe(1);
   });
 
+  test.each([
+    ['javascript', 'function m(o) {\n return walk(o)\n dead()\n function walk(x) { FIX set(x); }\n}'],
+    ['rust', 'fn m(o: T) { return walk(o); fn walk(x: T) { FIX set(x); } }'],
+    ['c', 'void f(int x) { raise(SIGSTOP); FIX use(x); }'],
+    ['c', 'void f(int x) { if (x) goto bad; if (0) { bad: FIX use(x); } }'],
+    ['go', 'func f(x int) int {\n goto bad\n return 0\nbad:\n FIX\n return x\n}'],
+  ])('%s that only looks dead is live (%#)', (language, code) => {
+    const [before, after] = ['', 'check(x);'].map((fix) => code.replace('FIX', fix));
+    const scoreOf = liveEdit(before, after, language);
+    expect([before, after, after.replace('dead()', 'other()')].map(scoreOf)).toEqual([0, 1, 1]);
+  });
+
   test('Python has dead code too', () => {
     const inPython = liveEdit('def f(a):\n    return a\n', 'def f(a):\n    check(a)\n    return a\n', 'python');
     const bodies = [
