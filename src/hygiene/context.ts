@@ -2,7 +2,9 @@ import { damageOf, withholdsScores } from '../cases/corpus/damage.js';
 import type { Fact } from '../store/facts.js';
 import { hashOfPair } from '../store/static-signals.js';
 import { type ExternalNames, externalNamesOf } from './external-names.js';
-import { type HygieneOptions, pairsOfSuite, storeFacts, tally } from './rows.js';
+import { type HygieneOptions, pairsOfSuite } from './rows.js';
+import { storeFacts } from './store-facts.js';
+import { tally } from './tally.js';
 
 export interface RowContext extends ExternalNames {
   id: string;

@@ -3,7 +3,9 @@ import type { Pair } from '../cases/corpus/pair.js';
 import { withCorpusFiles } from '../cases/corpus/write.js';
 import { filesOfStore } from '../store/own-files.js';
 import { InputError } from '../support/errors.js';
-import { codeKey, type HygieneOptions, rereadable, tally } from './rows.js';
+import { type HygieneOptions, rereadable } from './rows.js';
+import { tally } from './tally.js';
+import { codeKey } from './ties.js';
 
 export interface RowProblems {
   id: string;

@@ -7,7 +7,10 @@ import { filesOfStore } from '../store/own-files.js';
 import { InputError } from '../support/errors.js';
 import { byText, groupBy } from '../support/groups.js';
 import { counted } from '../support/text.js';
-import { codeKey, type HygieneOptions, rankOf, rereadable, tally, tiesOf } from './rows.js';
+import { rankOf } from './rank.js';
+import { type HygieneOptions, rereadable } from './rows.js';
+import { tally } from './tally.js';
+import { codeKey, tiesOf } from './ties.js';
 
 export interface SampleOptions extends HygieneOptions {
   out: string;

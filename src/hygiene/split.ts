@@ -9,8 +9,10 @@ import { InputError } from '../support/errors.js';
 import { byText, countWhere, groupBy } from '../support/groups.js';
 import { remember } from '../support/memo.js';
 import { counted, oneLine } from '../support/text.js';
+import { rankOf } from './rank.js';
 import { type Dated, daysOf } from './row-dates.js';
-import { type HygieneOptions, rankOf, rereadable, tiesOf } from './rows.js';
+import { type HygieneOptions, rereadable } from './rows.js';
+import { tiesOf } from './ties.js';
 
 export const SPLIT_KEYS = ['date', 'commit', 'project'] as const;
 

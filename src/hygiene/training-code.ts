@@ -2,7 +2,7 @@ import type { Pair } from '../cases/corpus/pair.js';
 import { byText } from '../support/groups.js';
 import type { Language } from '../support/languages.js';
 import { remember } from '../support/memo.js';
-import { rankOf } from './rows.js';
+import { rankOf } from './rank.js';
 
 export type Lender = (borrower: Pick<Pair, 'id' | 'language'> & { before?: string }) => string | undefined;
 

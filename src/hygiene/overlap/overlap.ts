@@ -7,7 +7,9 @@ import { hashOfPair } from '../../store/static-signals.js';
 import { InputError } from '../../support/errors.js';
 import { countWhere, recordOf } from '../../support/groups.js';
 import { remember } from '../../support/memo.js';
-import { cvesIn, type HygieneOptions, pairsOfSuite, rereadable, storeFacts } from '../rows.js';
+import { type HygieneOptions, pairsOfSuite, rereadable } from '../rows.js';
+import { storeFacts } from '../store-facts.js';
+import { cvesIn } from '../ties.js';
 import { type Fingerprint, fingerprintOf } from './fingerprint.js';
 import { NearIndex } from './near-index.js';
 

@@ -1,7 +1,7 @@
 import { seededRandom, shuffleInPlace } from '../../stats/random.js';
 import { byText } from '../../support/groups.js';
 import { remember } from '../../support/memo.js';
-import { rankOf } from '../rows.js';
+import { rankOf } from '../rank.js';
 import { addComment, addDeadCode, addTrainingComment, addVoidCall } from './insertions.js';
 import { moveBody } from './move-body.js';
 import type { SingleTransform, TransformName } from './names.js';
