@@ -12,7 +12,7 @@ import { counted, oneLine } from '../support/text.js';
 import { rankOf } from './rank.js';
 import { type Dated, daysOf } from './row-dates.js';
 import { type HygieneOptions, rereadable } from './rows.js';
-import { tiesOf } from './ties.js';
+import { commitIn, tiesOf } from './ties.js';
 
 export const SPLIT_KEYS = ['date', 'commit', 'project'] as const;
 
@@ -108,8 +108,9 @@ async function membersOf(pairs: AsyncIterable<Pair>, options: SplitOptions): Pro
   let missing = 0;
   for await (const pair of pairs) {
     const { id, date, place } = pair;
-    if (pair[by] === undefined && skipMissing) missing++;
-    else if (pair[by] === undefined && by !== 'date')
+    const isMissing = (by === 'commit' ? commitIn(pair.commit) : pair[by]) === undefined;
+    if (isMissing && skipMissing) missing++;
+    else if (isMissing && by !== 'date')
       throw new InputError(
         `row ${oneLine(id, 80)} has no ${by}; name the column with --columns ${by}=NAME, or give --skip-missing`,
         place,

@@ -101,6 +101,7 @@ describe('split', () => {
 
   test.each([
     [{ commit: 'https://example.org/a/commit/abcdef12345' }, { commit: 'abcdef12345' }],
+    [{ cve: 'GHSA-jfhm-cfgh-pqrv' }, { cve: 'ghsa-jfhm-cfgh-pqrv' }],
     [{ cve: 'CVE-2020-1, CVE-2020-2' }, { cve: 'cve-2020-2' }],
   ])('%j and %j are one group', async (one, other) => {
     await expect(split([rowOf(1, one), rowOf(2, other)], { by: 'commit' })).rejects.toThrow('leaves no row for test');
@@ -166,6 +167,18 @@ test('overlap names each kind, and leaves unrelated short functions of one shape
   ]);
   expect(idsIn(options.out)).toEqual(['r16']);
 });
+
+test.each(['unknown', '-', '0', '-1', 'CVE-2020-XXXX', 'CVE-0000-0000'])(
+  'the placeholder %s ties no rows',
+  async (cell) => {
+    const rows = rowsOf(5, () => ({ cve: cell, commit: cell.startsWith('CVE') ? '0000000' : cell }));
+    const [train, tested] = [corpus('train.jsonl', rows.slice(0, 1)), corpus('test.jsonl', rows.slice(1))];
+    expect(await corpusOverlap(train, tested, { store: user.path('store') })).toMatchObject({ overlapping: 0 });
+    const split = (by) => splitCorpus(tested, { by, out: user.path('apart') });
+    expect((await split('project')).map((part) => part.rows)).toEqual([3, 1]);
+    await expect(split('commit')).rejects.toThrow('has no commit');
+  },
+);
 
 test('two training sets of one file name each keep their overlap', async () => {
   const [rows, store] = [rowsOf(2), user.path('two-sets')];

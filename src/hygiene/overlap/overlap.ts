@@ -9,7 +9,7 @@ import { countWhere, recordOf } from '../../support/groups.js';
 import { remember } from '../../support/memo.js';
 import { type HygieneOptions, pairsOfSuite, rereadable } from '../rows.js';
 import { storeFacts } from '../store-facts.js';
-import { cvesIn } from '../ties.js';
+import { commitIn, cvesIn } from '../ties.js';
 import { type Fingerprint, fingerprintOf } from './fingerprint.js';
 import { NearIndex } from './near-index.js';
 
@@ -106,7 +106,7 @@ function sourceOf(train: string, { store = DEFAULT_STORE }: HygieneOptions): str
 
 function keysOf({ commit, cve }: Pair, print: Fingerprint | undefined): [OverlapKind, string][] {
   const keys: [OverlapKind, string | undefined][] = [
-    ['commit', commit?.toLowerCase().slice(0, 7)],
+    ['commit', commitIn(commit)?.slice(0, 7)],
     ...cvesIn(cve).map((one): [OverlapKind, string] => ['cve', one]),
     ['exact', print?.exact],
     ['renamed', print?.renamed],
