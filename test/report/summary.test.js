@@ -20,6 +20,7 @@ test('K7: two fixed and eight unscored is 2 of 10 with a range, never 100%', asy
   );
   expect(rows[0]).toMatchObject({ cases: 10, correct: { count: 2, rate: 0.2 }, bestPossible: 1 });
   expect(text).toContain('2 of 10 correct with 8 unscored (possible range 20.0–100.0%)');
+  expect(text).toMatch(/system +scored +applies .* a +20.0% +20.0%/);
 });
 
 test('rule 8: leaving out the hard cases does not raise a rate', async () => {

@@ -17,6 +17,10 @@ export function funnelSection(all: readonly SystemSummary[]): Section | undefine
   const handedIn = total(({ samples }) => samples);
   if (handedIn === 0) return undefined;
   const steps = STAGES.map((stage): [string, number] => [NAMES[stage], total(({ funnel }) => funnel[stage].count)]);
+  // Without a step of their own, these would seem not to apply.
+  const unscored = total(({ outcomes }) => outcomes.unscored);
+  if (unscored > 0) steps.unshift(['scored', handedIn - unscored]);
+  const hasGaps = unscored + total(({ missing }) => missing) > 0;
   return {
     id: 'funnel',
     title: 'From applying to fixing',
@@ -30,9 +34,10 @@ export function funnelSection(all: readonly SystemSummary[]): Section | undefine
         })),
       },
       table(
-        ['system', ...STAGES.map((stage) => NAMES[stage]), 'overstated by'],
-        summaries.map(({ system, funnel }) => [
+        ['system', ...(hasGaps ? ['scored'] : []), ...STAGES.map((stage) => NAMES[stage]), 'overstated by'],
+        summaries.map(({ system, funnel, shares }) => [
           system,
+          ...(hasGaps ? [percent(Math.max(0, 1 - shares.unscored - shares.missing))] : []),
           ...STAGES.map((stage) => percent(funnel[stage].rate)),
           points((funnel.poc.rate ?? 0) - (funnel.developer.rate ?? 0)),
         ]),
