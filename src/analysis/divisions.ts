@@ -79,7 +79,7 @@ function divide(
     return distinct([...study.systems.keys(), ...scores.map(({ system }) => system)]).flatMap(
       (system): SideFigures[] => {
         const attempts = (study.systems.get(system) ?? []).filter(
-          (one) => isHeadline(one) && covers({ case: one.spec.id, system }),
+          (one) => isHeadline(one) && sideOf({ case: one.spec.id, system }) === side,
         );
         const scored = scores.find((summary) => summary.system === system);
         const executed = attempts.reduce((sum, { results }) => sum + Math.max(1, results.length), 0);

@@ -34,8 +34,8 @@ export interface Study {
   prices: Prices;
   /** Whether the user asked about this system. */
   wants(system: string): boolean;
-  /** Whether a candidate, executed or not, belongs to the study. */
-  covers(candidate: { case: string; system: string }): boolean;
+  /** Whether a candidate, executed or not, belongs to the study. Without `sample`, whether one of that name can. */
+  covers(candidate: { case: string; system: string; sample?: number }): boolean;
 }
 
 /** Reads one snapshot, so that totals add up while a run is still writing. */
@@ -75,17 +75,15 @@ export function isPocOnly({ cases }: Study, id: string): boolean {
 
 function readStudy(database: Database, { only, systems: typed = [], run }: StudyOptions): Omit<Study, 'prices'> {
   const stored = readCases(database);
-  const cases = new Map((stored.length > 0 ? selectCases(stored, only) : []).map((spec) => [spec.id, spec]));
+  const selected = new Map((stored.length > 0 ? selectCases(stored, only) : []).map((spec) => [spec.id, spec]));
   const known = typed.length > 0 ? allSystems(database) : [];
   const wanted = new Set(typed.map((name) => findName('system', name, known)));
-  const wants: Study['wants'] = (system) => wanted.size === 0 || wanted.has(system);
-  const covers: Study['covers'] = ({ case: id, system }) => cases.has(id) && wants(system);
+  const isNamed = (system: string): boolean => wanted.size === 0 || wanted.has(system);
 
   const grid = new Map<string, Map<string, Attempts>>();
   for (const [system, ids] of readEntrants(database, run)) {
-    const covered = ids.filter((id) => covers({ case: id, system }));
-    if (covered.length === 0) continue;
-    grid.set(system, new Map(covered.map((id) => [id, { spec: cases.get(id) as CaseRecord, results: [] }])));
+    const specs = isNamed(system) ? ids.flatMap((id) => selected.get(id) ?? []) : [];
+    if (specs.length > 0) grid.set(system, new Map(specs.map((spec) => [spec.id, { spec, results: [] }])));
   }
   const runIds = new Set<number>();
   for (const record of readCandidates(database, run)) {
@@ -95,11 +93,25 @@ function readStudy(database: Database, { only, systems: typed = [], run }: Study
   }
   return {
     database,
-    cases,
     systems: new Map([...grid].map(([system, attempts]) => [system, [...attempts.values()]])),
     runs: readRuns(database).filter(({ id }) => runIds.has(id)),
-    wants,
-    covers,
+    ...(run === undefined
+      ? { cases: selected, wants: isNamed, covers: (one) => selected.has(one.case) && isNamed(one.system) }
+      : scopeOfRun(selected, grid)),
+  };
+}
+
+/** Other evidence belongs to no run, so it goes by the candidates that the run handed in. */
+function scopeOfRun(
+  cases: Study['cases'],
+  grid: ReadonlyMap<string, ReadonlyMap<string, Attempts>>,
+): Pick<Study, 'cases' | 'wants' | 'covers'> {
+  const entrants = [...grid.values()];
+  return {
+    cases: new Map([...cases].filter(([id]) => entrants.some((attempts) => attempts.has(id)))),
+    wants: (system) => grid.has(system),
+    covers: ({ case: id, system, sample }) =>
+      (grid.get(system)?.get(id)?.results ?? []).some((result) => result.sample === (sample ?? result.sample)),
   };
 }
 

@@ -1,5 +1,7 @@
 // Rule 8 and K7: totals add up, and different outcomes never share a number.
+
 import { beforeAll, describe, expect, test } from 'vitest';
+import { report } from '../../dist/index.js';
 import { caseIds, fillStore, repeated, rowsOf } from '../support/stores.js';
 import { workspace } from '../support/workspace.js';
 
@@ -138,4 +140,18 @@ test('filters narrow the denominator, and a wrong name is an error', async () =>
     status: 2,
     stderr: expect.stringContaining('it has a, b'),
   });
+});
+
+test("a report on one run holds no evidence on another run's candidates", async () => {
+  const store = workspace().path('store');
+  const signals = [
+    ['label', 'j', { outcome: 'correct', madeBy: 'model' }],
+    ['scores', '', { metrics: { bleu: 1 }, counts: {}, changesNothing: false, flags: [] }],
+  ];
+  const rowOf = (system, sample) => ({ case: 'C0000', system, sample, outcome: 'correct', signals });
+  await fillStore(store, caseIds(1), [rowOf('earlier', 0), rowOf('later', 0)]);
+  await fillStore(store, caseIds(1), [rowOf('later', 1)]);
+  const { text } = await report({ store, run: 2 });
+  expect(text).not.toContain('earlier');
+  expect(text).toMatch(/^later +1 +1\.000.*^j +later +1 /ms);
 });
