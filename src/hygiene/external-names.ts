@@ -1,7 +1,7 @@
 import type { Pair } from '../cases/corpus/pair.js';
-import { KEYWORDS } from '../metrics/codebleu/keywords.js';
 import { codeTokensOf } from '../syntax/lexer.js';
 import type { Node } from '../syntax/parser.js';
+import { KEYWORDS } from './keywords.js';
 import { isStandardName } from './standard-names.js';
 import { leavesOf, readSnippet } from './transforms/snippet.js';
 

@@ -16,7 +16,8 @@ const JAVASCRIPT = `undefined NaN Infinity require module exports console proces
 /** The commonest names of each language's own library, which a model knows without seeing the project. */
 const PATTERNS: Readonly<Record<Language, string>> = {
   c: C,
-  cpp: `${C} std string vector size empty begin end at find push_back clear resize data c_str length min max move nullptr numeric_limits`,
+  cpp: `${C} std string vector size empty begin end at find push_back clear resize data c_str length min max move nullptr
+    numeric_limits cin cout endl npos`,
   javascript: JAVASCRIPT,
   typescript: JAVASCRIPT,
   python: `self cls len str bytes int float bool list dict set tuple range enumerate zip map filter sorted any all min max sum abs

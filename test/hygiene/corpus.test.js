@@ -1,6 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { externalNamesOf } from '../../src/hygiene/external-names.js';
+import { fingerprintOf } from '../../src/hygiene/overlap/fingerprint.js';
 import { corpusOverlap, lintCorpus, report, sampleCorpus, score, splitCorpus } from '../../src/index.js';
 import { certainDay } from '../../src/support/dates.js';
 import { jsonLines } from '../support/shared-data.js';
@@ -180,6 +181,11 @@ test.each(['unknown', '-', '0', '-1', 'CVE-2020-XXXX', 'CVE-0000-0000'])(
   },
 );
 
+test("a word of CodeBLEU's keyword lists can be renamed", () => {
+  const printOf = (name) => fingerprintOf(`fn f(${name}: T) { open(${name}) }`, 'rust').renamed;
+  expect(printOf('path')).toBe(printOf('other'));
+});
+
 test('two training sets of one file name each keep their overlap', async () => {
   const [rows, store] = [rowsOf(2), user.path('two-sets')];
   const tested = corpus('test.jsonl', rows);
@@ -251,6 +257,7 @@ test.each([
     'function f(a) { const { k } = a; return a.map((x) => new Safe(x, k, DENIED)); }',
     { types: ['Safe'], variables: ['DENIED'], standard: ['map'] },
   ],
+  ['rust', 'fn f(a: T) { g(a) }', 'fn f(a: T) { block(a.path) }', { functions: ['block'], fields: ['path'] }],
 ])('context in %s leaves out what the fix declares', async (language, before, after, names) => {
   expect(await externalNamesOf({ language, before, after })).toMatchObject(names);
 });

@@ -1,7 +1,7 @@
-import { KEYWORDS } from '../../metrics/codebleu/keywords.js';
 import { sha256 } from '../../support/hash.js';
 import type { Language } from '../../support/languages.js';
 import { codeTokensOf } from '../../syntax/lexer.js';
+import { KEYWORDS } from '../keywords.js';
 
 /** What two functions are compared by. Layout and comments are in none of it. */
 export interface Fingerprint {
@@ -19,6 +19,7 @@ const SHINGLE_TOKENS = 7;
 export function fingerprintOf(code: string, language: Language): Fingerprint | undefined {
   const tokens = codeTokensOf(code, language);
   if (tokens.length === 0) return undefined;
+  // Data sets call one function C or C++, and both must give it the same print.
   const keywords = KEYWORDS[language === 'cpp' ? 'c' : language];
   const isShort = tokens.length < SHORT_TOKENS;
   const ownName =
