@@ -14,7 +14,7 @@ import { tally } from './tally.js';
 import { type Lender, lenderOf } from './training-code.js';
 import { type TransformedPair, transformPair } from './transform-pair.js';
 import { attemptsOf, choicesFor } from './transforms/index.js';
-import { TRANSFORM_NAMES, type TransformName } from './transforms/names.js';
+import { type SingleTransform, TRANSFORM_NAMES, type TransformName } from './transforms/names.js';
 import { makeVariant } from './variant-case.js';
 
 export interface TransformOptions extends CorpusOptions, ExecutionOptions {
@@ -38,6 +38,8 @@ export interface Transformed {
   skipped: Record<string, number>;
   /** Written rows that call a macro which is out of sight, and was taken not to depend on what changed. */
   assumed: number;
+  /** The transform that each runnable case got. A corpus has it in each row's column `applied`. */
+  cases?: { id: string; applied: SingleTransform }[];
 }
 
 interface Work extends TransformOptions {
@@ -120,8 +122,7 @@ async function transformCases(suite: string, work: Work): Promise<void> {
     };
   });
   totals.rows = variants.length;
-  for (const variant of variants) {
-    if ('skipped' in variant) work.skip(variant.id, variant.skipped);
-    else totals.written++;
-  }
+  totals.cases = variants.filter((variant) => 'applied' in variant);
+  totals.written = totals.cases.length;
+  for (const variant of variants) if ('skipped' in variant) work.skip(variant.id, variant.skipped);
 }

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { faultOf } from '../assay/faults.js';
 import { establish, type Standing } from '../assay/standing.js';
@@ -61,6 +61,7 @@ export async function makeVariant(spec: Case, request: VariantRequest): Promise<
     }
     try {
       const file = writeVariant(spec, source, await loadFix(spec, base), done, request);
+      if (applied !== transform) appendFileSync(file, `# ${transform} chose ${applied}\n`);
       const variant = await establish(await loadCase(file), sandbox, database, 'reuse');
       if (requiresTheSame(original, variant)) return { applied };
       skipped = variant.fault?.blames === 'machine' ? variant.fault.reason : 'controls-differ';

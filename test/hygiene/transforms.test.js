@@ -201,6 +201,14 @@ describe('a runnable case', () => {
     expect(rows).toMatchObject([{ transform: 'rename-params', measure: 'correct', original: 1, transformed: 0 }]);
   });
 
+  test('says which transform `random` chose', async () => {
+    const own = workspace();
+    own.addCase(jsCase({ poc: { ...jsCase().spec.poc, repeats: 1 } }));
+    const { rows } = await own.cli(['corpus', 'transform', 'suite', '--with', 'random', '--out', 'fresh', '--json']);
+    expect(rows).toMatchObject([{ cases: [{ id: 'JS-1', applied: expect.not.stringMatching('random') }] }]);
+    expect(readFileSync(own.path('fresh/JS-1/case.yaml'), 'utf8')).toContain(`chose ${rows[0].cases[0].applied}`);
+  });
+
   test('is skipped when a test can tell the difference', async () => {
     const own = workspace();
     const { spec, files } = cCase({ regression: { run: 'make -s check && grep -q "char \\*text" name.c' } });
