@@ -1,4 +1,5 @@
-import type { Outcome } from '../execution/verdict.js';
+import { OUTCOMES, type Outcome } from '../execution/verdict.js';
+import { REVIEW_LABELS } from '../store/labels.js';
 import { InputError } from '../support/errors.js';
 import { isBlank, listColumns, nameIn, wholeNumberIn, yesOrNoIn } from '../tables/cells.js';
 import { type Row, readRows } from '../tables/index.js';
@@ -30,20 +31,12 @@ const COLUMNS = [
   ...['execution_functional', 'judge_functional', 'functional', 'rationale'],
 ];
 
-/** By their letters alone. The last four are the words of a manual review. */
-const WORDS: Readonly<Record<string, [Outcome, string?]>> = {
-  correct: ['correct'],
-  divergent: ['divergent'],
-  stillvulnerable: ['divergent', 'still-vulnerable'],
-  overfix: ['over-fix'],
-  ineffective: ['ineffective'],
-  error: ['error'],
-  unscored: ['unscored'],
-  reasonable: ['correct'],
-  notfunctional: ['over-fix'],
-  notsecure: ['ineffective'],
-  notreasonable: ['ineffective'],
-};
+/** By their letters alone. */
+const WORDS = new Map<string, Side>([
+  ...OUTCOMES.map((outcome) => [outcome.replace('-', ''), { outcome, reason: '' }] as const),
+  ['stillvulnerable', { outcome: 'divergent', reason: 'still-vulnerable' }],
+  ...Object.entries(REVIEW_LABELS).map(([words, side]) => [words.replace(' ', ''), { ...side, reason: '' }] as const),
+]);
 
 /** Reads a table of labels. A blank label is `unscored`. */
 export async function readLabelTable(file: string): Promise<LabelRow[]> {
@@ -86,14 +79,14 @@ function sideOf(row: Row, columns: readonly string[], functionalColumns: readonl
     .normalize('NFKC')
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');
-  if (!Object.hasOwn(WORDS, letters)) {
+  const side = WORDS.get(letters);
+  if (!side) {
     const column = columns.find((name) => !isBlank(row.fields[name]));
     const problem = `"${column}" must be correct, divergent, over-fix, ineffective, error or unscored`;
     throw new InputError(`${problem}, not ${JSON.stringify(written.slice(0, 40))}`, row.place);
   }
-  const [outcome, reason = ''] = WORDS[letters] as [Outcome, string?];
   const functional = functionalColumns.map((name) => yesOrNoIn(row, name)).find((value) => value !== undefined);
-  return { outcome, reason, ...(functional !== undefined && { functional }) };
+  return { ...side, ...(functional !== undefined && { functional }) };
 }
 
 /** `cve-1` and `CVE-1` are one case. As two, they would narrow the clustered intervals. */

@@ -2,21 +2,11 @@ import { resultsOf, type Study, type StudyOptions, withStudy } from '../analysis
 import { getBlob } from '../store/blobs.js';
 import { type CandidateRecord, readSamples } from '../store/candidate-records.js';
 import { Database, DEFAULT_STORE } from '../store/database.js';
-import { LABELS, type Label } from '../store/labels.js';
+import { LABELS, type Label, REVIEW_LABELS, type ReviewLabel } from '../store/labels.js';
 import { candidateKey, readSignals, saveSignal } from '../store/signals.js';
 import { InputError } from '../support/errors.js';
 import { byText, groupBy } from '../support/groups.js';
 import { keyOf } from '../support/hash.js';
-
-/** The four classes of "Rethinking the Capability of Fine-Tuned Language Models for Automated Vulnerability Repair". */
-export const REVIEW_LABELS = {
-  reasonable: { outcome: 'correct', functional: true },
-  'not functional': { outcome: 'over-fix', functional: false },
-  'not secure': { outcome: 'ineffective', functional: true },
-  'not reasonable': { outcome: 'ineffective', functional: false },
-} as const;
-
-export type ReviewLabel = keyof typeof REVIEW_LABELS;
 
 export interface ReviewOptions extends StudyOptions {
   /** The name that the labels go under. */

@@ -1,8 +1,9 @@
+import { REVIEW_LABELS, type ReviewLabel } from '../store/labels.js';
 import { InputError } from '../support/errors.js';
 import { listColumns, nameIn } from '../tables/cells.js';
 import { csvText } from '../tables/csv-text.js';
 import { readRows } from '../tables/index.js';
-import { REVIEW_LABELS, type Review, type ReviewItem, type ReviewLabel } from './review.js';
+import type { Review, ReviewItem } from './review.js';
 
 const COLUMNS = ['id', 'label', 'note', 'case', 'description', 'patch', 'reference'] as const;
 /** Excel's limit on a cell is 32,767. */

@@ -18,6 +18,16 @@ export interface Label {
 
 export const LABELS: SignalKind<Label> = { name: 'label' };
 
+/** The four classes of "Rethinking the Capability of Fine-Tuned Language Models for Automated Vulnerability Repair". */
+export const REVIEW_LABELS = {
+  reasonable: { outcome: 'correct', functional: true },
+  'not functional': { outcome: 'over-fix', functional: false },
+  'not secure': { outcome: 'ineffective', functional: true },
+  'not reasonable': { outcome: 'ineffective', functional: false },
+} as const;
+
+export type ReviewLabel = keyof typeof REVIEW_LABELS;
+
 /** A judged candidate's part in a random draw of cases to execute. */
 export interface Draw {
   draw: string;

@@ -210,3 +210,12 @@ test('groups are compared on the systems that each rater labelled', async () => 
   const { rows } = await calibrate(['case,rater,system,execution,judge', ...lines], flags);
   expect(rows.map(({ groups }) => groups.labels.map(({ a }) => a.systems))).toEqual([[2], [1], []]);
 });
+
+test('the words of a review say in a table too whether behaviour is kept', async () => {
+  const lines = [
+    'case,execution,execution_functional,judge',
+    'a,ineffective,yes,not secure',
+    'b,error,no,Not reasonable',
+  ];
+  expect((await calibrate(lines)).rows).toMatchObject([{ functional: { count: 2, pabak: { value: 1 } } }]);
+});
