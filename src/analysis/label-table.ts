@@ -1,5 +1,6 @@
 import { OUTCOMES, type Outcome } from '../execution/verdict.js';
 import { REVIEW_LABELS } from '../store/labels.js';
+import { cwesIn } from '../support/cwe.js';
 import { InputError } from '../support/errors.js';
 import { isBlank, listColumns, nameIn, wholeNumberIn, yesOrNoIn } from '../tables/cells.js';
 import { type Row, readRows } from '../tables/index.js';
@@ -65,7 +66,7 @@ function toLabelRow(row: Row): LabelRow {
     sample: wholeNumberIn(row, 'sample'),
     rater: nameIn(row, ['rater']),
     group: nameIn(row, ['group']),
-    cwe: [...String(row.fields.cwe ?? '').matchAll(/\d+/g)].map(([number]) => `CWE-${number}`),
+    cwe: cwesIn(String(row.fields.cwe ?? '')),
     label: sideOf(row, LABEL_COLUMNS, ['judge_functional', 'functional']),
     ...('execution' in row.fields && { execution: sideOf(row, ['execution'], ['execution_functional']) }),
     place: row.place,

@@ -4,6 +4,7 @@ import type { Pair } from '../cases/corpus/pair.js';
 import { withCorpusFiles } from '../cases/corpus/write.js';
 import { DEFAULT_SEED } from '../stats/random.js';
 import { filesOfStore } from '../store/own-files.js';
+import { cweNamed } from '../support/cwe.js';
 import { InputError } from '../support/errors.js';
 import { byText, groupBy } from '../support/groups.js';
 import { counted } from '../support/text.js';
@@ -124,7 +125,7 @@ function withoutDuplicates(tickets: Ticket[], excluded: Sampled['excluded']): Ti
 /** Largest first. */
 function strataOf(tickets: readonly Ticket[], { cwes = [], topCwes }: SampleOptions): [string, Ticket[]][] {
   const all = groupBy(tickets, ({ cwe }) => cwe);
-  const wanted = cwes.map((cwe) => `CWE-${Number(cwe.replace(/^CWE-?/i, ''))}`);
+  const wanted = cwes.map(cweNamed);
   const absent = wanted.findIndex((cwe) => !all.has(cwe));
   if (absent >= 0) throw new InputError(`no row that can be drawn has ${cwes[absent]} as its first weakness`);
   return [...all]

@@ -55,7 +55,7 @@ test('a table with every column gives the functional axis, the ranking, the grou
       `V${index}`,
       system,
       group,
-      `CWE-${index === 0 ? 352 : 79}`,
+      ['CWE-352', 'CWE-79', 'cwe-079'][index],
       execution,
       judge,
       execution !== 'over-fix',
