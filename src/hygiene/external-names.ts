@@ -1,4 +1,5 @@
 import type { Pair } from '../cases/corpus/pair.js';
+import { isCFamily } from '../support/languages.js';
 import { codeTokensOf } from '../syntax/lexer.js';
 import type { Node } from '../syntax/parser.js';
 import { KEYWORDS } from './keywords.js';
@@ -55,7 +56,7 @@ export async function externalNamesOf({ before, after, language }: Pair): Promis
     );
     const declared = new Set(fresh.filter(isDeclaration).map(({ text }) => text));
     for (const leaf of fresh) {
-      const kind = isStandardName(leaf.text, language) ? 'standard' : kindOf(leaf, /^c/.test(language));
+      const kind = isStandardName(leaf.text, language) ? 'standard' : kindOf(leaf, isCFamily(language));
       const isOwn = declared.has(leaf.text) && kind !== 'fields';
       if (!isOwn && !names[kind].includes(leaf.text)) names[kind].push(leaf.text);
     }

@@ -1,5 +1,6 @@
 import type { Pair } from '../cases/corpus/pair.js';
 import { countWhere, distinct } from '../support/groups.js';
+import { isCFamily } from '../support/languages.js';
 import { nameNodeOf } from '../syntax/functions.js';
 import { edited } from '../syntax/hunks.js';
 import { type Node, syntaxOf } from '../syntax/parser.js';
@@ -58,7 +59,7 @@ async function transformVersion(
     const edits = TRANSFORMS[transform](routine, choices);
     if (typeof edits === 'string') return edits;
     const result = edited(text, edits);
-    const isAtRisk = /^c/.test(language) && DEPENDS_ON_MACROS.includes(transform);
+    const isAtRisk = isCFamily(language) && DEPENDS_ON_MACROS.includes(transform);
     const assumed = isAtRisk ? unseenMacros(routine.body.text, routine.macros) : [];
     return { code: result.slice(own.start, result.length - (text.length - own.end)), name, assumed };
   });

@@ -1,7 +1,7 @@
 import type { BaseTree, FileChange } from '../candidates/changes.js';
 import { bytesAsText, fileIn } from '../candidates/folder-tree.js';
 import { functionsTouchedBy } from '../candidates/function-pairs.js';
-import type { Language } from '../support/languages.js';
+import { isCFamily, type Language } from '../support/languages.js';
 import { functionsIn } from '../syntax/functions.js';
 import { edited } from '../syntax/hunks.js';
 import { syntaxOf } from '../syntax/parser.js';
@@ -38,7 +38,7 @@ export async function transformProject(
       .paths()
       .filter(wanted)
       .map((path) => bytesAsText(fileIn(base, path)));
-  const headers = /^c/.test(language) ? textsOf((path) => HEADER.test(path)).join('\n') : '';
+  const headers = isCFamily(language) ? textsOf((path) => HEADER.test(path)).join('\n') : '';
   const result: TransformedProject = { files: new Map(), renamed: new Map() };
   let reason = 'no-function';
   for (const target of (await functionsTouchedBy(fix, language)).filter(({ after }) => after !== undefined)) {

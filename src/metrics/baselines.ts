@@ -1,4 +1,4 @@
-import type { Language } from '../support/languages.js';
+import { isCFamily, type Language } from '../support/languages.js';
 import { bodyOpening, codeTokensOf } from '../syntax/lexer.js';
 
 export const BASELINES = ['unchanged', 'if0', 'placeholder', 'return0'] as const;
@@ -13,7 +13,7 @@ export function baselinesOf(before: string, language: Language): Record<Baseline
   const withBody = (line: string): string => `${head}\n${indent}${line}${language === 'python' ? '' : '\n}'}`;
   return {
     unchanged: before,
-    if0: language === 'c' || language === 'cpp' ? `#if 0\n${before}\n#endif` : before.replace(/^/gm, `${comment} `),
+    if0: isCFamily(language) ? `#if 0\n${before}\n#endif` : before.replace(/^/gm, `${comment} `),
     placeholder: withBody(`${comment} the fixed code goes here`),
     return0: withBody(language === 'python' || language === 'go' ? 'return 0' : 'return 0;'),
   };

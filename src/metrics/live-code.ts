@@ -1,4 +1,4 @@
-import type { Language } from '../support/languages.js';
+import { isCFamily, type Language } from '../support/languages.js';
 import { bodyOpening, closingOf, codeTokensOf, pythonLinesOf, type Token } from '../syntax/lexer.js';
 
 const NEVER = new Set(['0', 'false', 'False', 'FALSE', 'None', 'NULL']);
@@ -24,7 +24,7 @@ const DEDENT: Token = { text: '<dedent>', start: -1, kind: 'mark' };
 
 /** A function's tokens without comments, layout and code that plainly cannot run, and where its body starts among them. */
 export function liveCode(text: string, language: Language): { tokens: string[]; body: number } {
-  const source = language === 'c' || language === 'cpp' ? withoutDisabled(text) : text;
+  const source = isCFamily(language) ? withoutDisabled(text) : text;
   const all = codeTokensOf(source, language);
   const live = language === 'python' ? livePython(all, source) : liveInBraces(all, source, language);
   return { tokens: live.map((token) => token.text), body: bodyOpening(live, language) + 1 };

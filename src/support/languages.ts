@@ -29,3 +29,8 @@ export function languageNamed(written: string): Language | undefined {
   if (Object.hasOwn(OTHER_NAMES, name)) return OTHER_NAMES[name];
   return LANGUAGES.find((language) => language === name) ?? languageOfPath(`.${name}`);
 }
+
+/** The languages with a preprocessor. */
+export function isCFamily(language: Language): boolean {
+  return language === 'c' || language === 'cpp';
+}

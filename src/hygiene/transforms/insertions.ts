@@ -1,5 +1,5 @@
 import { indentationBefore } from '../../candidates/function-pairs.js';
-import type { Language } from '../../support/languages.js';
+import { isCFamily, type Language } from '../../support/languages.js';
 import { insertion, type TextEdit } from '../../syntax/hunks.js';
 import type { Node } from '../../syntax/parser.js';
 import { childrenOf, hasDirective, isInside, type Routine, type Transform } from './routine.js';
@@ -55,7 +55,7 @@ export function inNewlinesOf({ text }: Routine, code: string): string {
 /** A definition of file scope, just before the function. */
 export function ahead(routine: Routine, definition: string): TextEdit[] | string {
   const { node, root, text, head, needs, language } = routine;
-  const hasNoType = /^c/.test(language) && !node.childForFieldName('type') && !/::/.test(head);
+  const hasNoType = isCFamily(language) && !node.childForFieldName('type') && !/::/.test(head);
   if (needs === 'return-type' || hasNoType) return 'no-return-type';
   if (needs === 'masks' || hasDirective(node) || /\bfriend\b/.test(head)) return 'annotated';
   // C lets such a function use nothing that is static.

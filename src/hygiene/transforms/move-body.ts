@@ -1,3 +1,4 @@
+import { isCFamily } from '../../support/languages.js';
 import { edited } from '../../syntax/hunks.js';
 import type { Node } from '../../syntax/parser.js';
 import { ahead, inNewlinesOf } from './insertions.js';
@@ -13,7 +14,7 @@ export const moveBody: Transform = (routine, { nameFor }) => {
   const fresh = nameFor('moved body');
   const inHead = { start: name.startIndex - node.startIndex, end: name.endIndex - node.startIndex };
   const renamed = edited(head, [{ ...inHead, text: fresh }]);
-  const isC = /^c/.test(language);
+  const isC = isCFamily(language);
   const declared = isC && body.text.split(/\W+/).includes(name.text) ? `${head.trimEnd()};\n\n` : '';
   const helper = isC
     ? `static ${renamed.replace(/^([^(]*?)\b(static|extern)\b\s*/, '$1')}`

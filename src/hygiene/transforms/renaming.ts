@@ -1,3 +1,4 @@
+import { isCFamily } from '../../support/languages.js';
 import type { TextEdit } from '../../syntax/hunks.js';
 import type { Node } from '../../syntax/parser.js';
 import { MACRO_NAME, macroNeeds, unseenMacros } from './macros.js';
@@ -16,8 +17,8 @@ export const renameParameters: Transform = (routine, { nameFor }) => {
   if (language === 'python') return 'callers-may-name-parameters';
   const names = parameters.flatMap(namesOf).filter(({ text }) => text !== '_');
   if (names.length === 0) return 'no-parameters';
-  if (!/^c/.test(language) && parameters.some(({ text }) => BOUND_BY_NAME.test(text))) return 'annotated';
-  if (/^c/.test(language) && MACRO_NAME.test(routine.name?.text ?? '')) return 'defined-by-macro';
+  if (!isCFamily(language) && parameters.some(({ text }) => BOUND_BY_NAME.test(text))) return 'annotated';
+  if (isCFamily(language) && MACRO_NAME.test(routine.name?.text ?? '')) return 'defined-by-macro';
   const leaves = leavesOf(routine.node).filter(
     ({ startIndex }) => startIndex >= (routine.parameterList ?? (names[0] as Node)).startIndex,
   );
@@ -26,7 +27,7 @@ export const renameParameters: Transform = (routine, { nameFor }) => {
     const renamed = renaming(name, nameFor(name.text), leaves, routine);
     if (typeof renamed === 'string') return renamed;
     const isUnused = !renamed.some(({ start }) => start >= body.startIndex);
-    if (isUnused && /^c/.test(language) && unseenMacros(body.text, macros).length > 0) return 'macro-may-use-the-name';
+    if (isUnused && isCFamily(language) && unseenMacros(body.text, macros).length > 0) return 'macro-may-use-the-name';
     edits.push(...renamed);
   }
   return edits;
@@ -54,7 +55,7 @@ export const renameFunction: Transform = (routine, { nameFor }) => {
 function renaming(declared: Node, fresh: string, leaves: readonly Node[], routine: Routine): TextEdit[] | string {
   const { language, body, macros } = routine;
   const name = declared.text;
-  if (/^c/.test(language) && macroNeeds(name, body.text, macros)) return 'macro-may-use-the-name';
+  if (isCFamily(language) && macroNeeds(name, body.text, macros)) return 'macro-may-use-the-name';
   const isDynamic = /script$|python/.test(language) && routine.mentions(/^(eval|exec|globals|locals|callee)$/);
   if (isDynamic || (/script$/.test(language) && body.descendantsOfType('with_statement').length > 0))
     return 'names-read-at-run-time';

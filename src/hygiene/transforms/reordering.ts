@@ -1,3 +1,4 @@
+import { isCFamily } from '../../support/languages.js';
 import type { Span } from '../../syntax/functions.js';
 import type { TextEdit } from '../../syntax/hunks.js';
 import { closingOf, codeTokensOf, type Token } from '../../syntax/lexer.js';
@@ -50,7 +51,7 @@ function fixedOrder(routine: Routine): string | undefined {
     );
   if (needsAnother || hidesAType) return 'parameters-depend-on-each-other';
   if (language === 'cpp' && !parameters.every(({ text }) => isCheapToPass(text))) return 'copies-objects';
-  return /^c/.test(language) && macroNeeds(name?.text ?? '', body.text, macros) ? 'macro-may-use-the-name' : undefined;
+  return isCFamily(language) && macroNeeds(name?.text ?? '', body.text, macros) ? 'macro-may-use-the-name' : undefined;
 }
 
 /** A pointer, a plain reference or a number: passing it runs no constructor. */

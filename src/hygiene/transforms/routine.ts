@@ -1,3 +1,4 @@
+import { isCFamily } from '../../support/languages.js';
 import { FUNCTION_TYPES, nameNodeOf } from '../../syntax/functions.js';
 import type { TextEdit } from '../../syntax/hunks.js';
 import { codeTokensOf } from '../../syntax/lexer.js';
@@ -57,7 +58,7 @@ export function routineOf(snippet: Snippet, node: Node, definitions: string): Ro
   const lone = node.childForFieldName('parameter');
   const body = node.childForFieldName('body') as Node;
   const words = codeTokensOf(node.text, language).flatMap((token) => (token.kind === 'word' ? token.text : []));
-  const macros = /^c/.test(language) ? macrosReachedBy(words, `${definitions}\n${text}`) : [];
+  const macros = isCFamily(language) ? macrosReachedBy(words, `${definitions}\n${text}`) : [];
   return {
     ...{ ...snippet, node, name, parameterList, body, macros },
     parameters: lone ? [lone] : childrenOf(parameterList).filter((parameter) => parameter.text !== 'void'),
@@ -84,7 +85,7 @@ export function isVariadic({ parameterList }: Routine): boolean {
 }
 
 function isMember({ node, name, root, text, head, language, needs }: Routine): boolean {
-  if (/^c/.test(language))
+  if (isCFamily(language))
     return (
       name?.type !== 'identifier' ||
       needs === 'class' ||
@@ -108,7 +109,7 @@ export function fixedInterface(routine: Routine): string | undefined {
   if (!name || isMember(routine) || node.type === 'constructor_declaration') return 'method';
   if (/^(main|init|__\w+__|(read|write)Object(NoData)?|readResolve|writeReplace)$/.test(name.text))
     return 'entry-point';
-  if (/^c/.test(language) && (MACRO_NAME.test(name.text) || (!node.childForFieldName('type') && language === 'cpp')))
+  if (isCFamily(language) && (MACRO_NAME.test(name.text) || (!node.childForFieldName('type') && language === 'cpp')))
     return 'defined-by-macro';
   if (hasDirective(node)) return 'annotated';
   const isDecorated =

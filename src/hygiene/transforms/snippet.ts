@@ -1,4 +1,4 @@
-import type { Language } from '../../support/languages.js';
+import { isCFamily, type Language } from '../../support/languages.js';
 import type { Span } from '../../syntax/functions.js';
 import { type Node, syntaxOf } from '../../syntax/parser.js';
 
@@ -38,7 +38,7 @@ const ANNOTATIONS =
 
 /** Reads it in the first way that gives no error, or else as it is. */
 export async function readSnippet<T>(code: string, language: Language, use: (snippet: Snippet) => T): Promise<T> {
-  const masked = /^c/.test(language) ? code.replace(ANNOTATIONS, (word) => ' '.repeat(word.length)) : code;
+  const masked = isCFamily(language) ? code.replace(ANNOTATIONS, (word) => ' '.repeat(word.length)) : code;
   const attempts = [...new Set([code, masked])].flatMap((seen) =>
     FRAMES[language].map((frame) => ({ seen, ...frame })),
   );
