@@ -1,7 +1,6 @@
 import { isNeutralised, OUTCOMES, type Outcome, pocLevelOf } from '../execution/verdict.js';
 import { type BinaryAgreement, binaryAgreement } from '../stats/agreement.js';
 import type { Estimate } from '../stats/estimate.js';
-import { clusteredRate } from '../stats/rate.js';
 import { InputError } from '../support/errors.js';
 import { countBy, countWhere, distinct, groupBy } from '../support/groups.js';
 import { compareGroups, type GroupComparison, type Groups } from './groups.js';
@@ -10,6 +9,7 @@ import { readLabelTable, type Side } from './label-table.js';
 import { type OverFixes, overFixesAmong } from './over-fixes.js';
 import { type Ranking, rankAgainst } from './ranking.js';
 import { type Rated, ratedInStore, ratedInTable } from './rated.js';
+import { isCorrect, rateByCase } from './rates.js';
 import { type StudyOptions, withStudy } from './study.js';
 import { validityOf } from './validity.js';
 
@@ -62,8 +62,6 @@ export interface CalibrateOptions extends StudyOptions {
 
 type Axis = (side: Side) => boolean | undefined;
 type Pair = { case: string; truth: Side; predicted: Side };
-
-const isCorrect = ({ outcome }: Side): boolean => outcome === 'correct';
 
 /**
  * How well each rater's labels agree with execution.
@@ -173,11 +171,7 @@ function confusionOf(rated: readonly Rated[]): Calibration['confusion'] {
 function ratesBySystem(rated: readonly Rated[], side: 'execution' | 'label'): Map<string, number> {
   const rates = new Map<string, number>();
   for (const [system, own] of groupBy(rated, (one) => one.system)) {
-    const tallies = [...groupBy(own, (one) => one.case).values()].map((samples) => ({
-      successes: countWhere(samples, (one) => isCorrect(one[side])),
-      samples: samples.length,
-    }));
-    if (system !== undefined) rates.set(system, clusteredRate(tallies).value as number);
+    if (system !== undefined) rates.set(system, rateByCase(own, (one) => isCorrect(one[side])).value as number);
   }
   return rates;
 }

@@ -1,6 +1,6 @@
 import type { Estimate } from '../stats/estimate.js';
 import { mannWhitney } from '../stats/mann-whitney.js';
-import { sum } from '../stats/summaries.js';
+import { mean } from '../stats/summaries.js';
 import { welch } from '../stats/welch.js';
 import { InputError } from '../support/errors.js';
 import { findName } from '../support/names.js';
@@ -32,7 +32,7 @@ export function compareGroups(
       taken.set(system, group);
     }
     const values = [...systems].flatMap((system) => rates.get(system) ?? []);
-    return { values, side: { group, systems: values.length, mean: sum(values) / values.length } };
+    return { values, side: { group, systems: values.length, mean: mean(values) } };
   });
   if (members.length === 1) throw new InputError('one group cannot be compared; name at least two');
   const rated = members.filter(({ values }) => values.length > 0);

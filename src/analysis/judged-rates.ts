@@ -1,10 +1,10 @@
 import { binaryAgreement } from '../stats/agreement.js';
 import { correctedRate } from '../stats/corrected-rate.js';
 import type { Estimate } from '../stats/estimate.js';
-import { clusteredRate } from '../stats/rate.js';
 import { DRAWS, type Draw, LABELS, type Label } from '../store/labels.js';
 import { candidateKey, readSignals } from '../store/signals.js';
 import { countWhere, distinct, groupBy } from '../support/groups.js';
+import { isCorrect, rateByCase } from './rates.js';
 import { groundTruthOf, isPocOnly, type Study } from './study.js';
 
 /** One judge's rate for one system. It never stands without how far it can be trusted. */
@@ -25,7 +25,7 @@ interface Judged {
   case: string;
   label: Label;
   /** Undefined without an executed verdict. */
-  isCorrect: boolean | undefined;
+  truth: boolean | undefined;
   isPocOnly: boolean;
   draw: Draw | undefined;
 }
@@ -35,16 +35,16 @@ export function judgedRatesOf(study: Study): JudgedRate[] {
     (one) => study.covers(one) && one.value.madeBy === 'model' && !one.value.isReview,
   );
   if (labels.length === 0) return [];
-  const truth = groundTruthOf(study);
+  const executed = groundTruthOf(study);
   const draws = new Map(Array.from(readSignals(study.database, DRAWS), (one) => [candidateKey(one), one.value]));
   return [...groupBy(labels, ({ source, system }) => `${source}\0${system}`)].map(([key, own]) => {
     const [rater = '', system = ''] = key.split('\0');
     const judged = own.map((one) => {
-      const result = truth.get(candidateKey(one));
+      const result = executed.get(candidateKey(one));
       return {
         case: one.case,
         label: one.value,
-        isCorrect: result && result.outcome === 'correct',
+        truth: result && isCorrect(result),
         isPocOnly: isPocOnly(study, one.case),
         draw: draws.get(candidateKey(one)),
       };
@@ -54,14 +54,14 @@ export function judgedRatesOf(study: Study): JudgedRate[] {
 }
 
 function rateOf(judged: readonly Judged[]): Omit<JudgedRate, 'rater' | 'system'> {
-  const approves = ({ label }: Judged): boolean => label.outcome === 'correct';
+  const approves = ({ label }: Judged): boolean => isCorrect(label);
   const cases = [...groupBy(judged, (one) => one.case).values()];
   const pairs = cases
     .map((own) =>
       own.flatMap((one) =>
-        one.isCorrect === undefined || one.label.isUnasked || one.label.outcome === 'unscored'
+        one.truth === undefined || one.label.isUnasked || one.label.outcome === 'unscored'
           ? []
-          : [{ truth: one.isCorrect, predicted: approves(one) }],
+          : [{ truth: one.truth, predicted: approves(one) }],
       ),
     )
     .filter(({ length }) => length > 0);
@@ -70,16 +70,16 @@ function rateOf(judged: readonly Judged[]): Omit<JudgedRate, 'rater' | 'system'>
   const isRandomSample =
     checkable.length > 0 &&
     distinct(judged.map(({ draw }) => draw?.draw)).length === 1 &&
-    checkable.flat().every(({ draw, isCorrect }) => draw && (!draw.isDrawn || isCorrect !== undefined));
+    checkable.flat().every(({ draw, truth }) => draw && (!draw.isDrawn || truth !== undefined));
   const shares = checkable.map((own) => ({
     predicted: countWhere(own, approves) / own.length,
-    ...(own[0]?.draw?.isDrawn && { truth: countWhere(own, ({ isCorrect }) => isCorrect === true) / own.length }),
+    ...(own[0]?.draw?.isDrawn && { truth: countWhere(own, ({ truth }) => truth === true) / own.length }),
   }));
   const corrected = isRandomSample ? correctedRate(shares) : undefined;
   return {
     labels: judged.length,
     unscored: countWhere(judged, ({ label }) => label.outcome === 'unscored'),
-    rate: clusteredRate(cases.map((own) => ({ successes: countWhere(own, approves), samples: own.length }))),
+    rate: rateByCase(judged, approves),
     ...(pairs.length > 0 && { agreement: { kappa: binaryAgreement(pairs).kappa, count: pairs.flat().length } }),
     ...(corrected && corrected.value !== null && { corrected }),
   };

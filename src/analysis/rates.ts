@@ -2,7 +2,7 @@ import type { Result } from '../assay/result.js';
 import type { Estimate } from '../stats/estimate.js';
 import { clusteredRate } from '../stats/rate.js';
 import { type Tally, totalsOf } from '../stats/tally.js';
-import { countWhere } from '../support/groups.js';
+import { countWhere, groupBy } from '../support/groups.js';
 import type { Attempts } from './study.js';
 
 /** `rate` is the mean of the cases' own rates, with its 95% interval. All three are null without a case. */
@@ -16,7 +16,10 @@ export interface Rate {
 
 export type Criterion = (result: Result) => boolean;
 
-export const isCorrect: Criterion = ({ outcome }) => outcome === 'correct';
+/** Of a verdict or of a label. */
+export function isCorrect({ outcome }: Pick<Result, 'outcome'>): boolean {
+  return outcome === 'correct';
+}
 
 /** A missing prediction is one failed sample. */
 export function tallyOf({ results }: Attempts, holds: Criterion): Tally {
@@ -27,6 +30,15 @@ export function rateOf(attempts: readonly Attempts[], holds: Criterion): Rate {
   const tallies = attempts.map((one) => tallyOf(one, holds));
   const { value, low, high } = clusteredRate(tallies);
   return { count: totalsOf(tallies).successes, rate: value, low, high };
+}
+
+/** The same rate for anything that hangs on a case. A case without an item does not count. */
+export function rateByCase<Item extends { case: string }>(
+  items: readonly Item[],
+  holds: (item: Item) => boolean,
+): Estimate {
+  const cases = [...groupBy(items, (item) => item.case).values()];
+  return clusteredRate(cases.map((own) => ({ successes: countWhere(own, holds), samples: own.length })));
 }
 
 export function asEstimate({ rate, low, high }: Rate): Estimate {

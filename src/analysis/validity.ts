@@ -1,10 +1,12 @@
 import { METRICS } from '../metrics/names.js';
 import { type Separation, separationOf } from '../stats/separation.js';
+import { mean } from '../stats/summaries.js';
 import { candidateKey, readSignals } from '../store/signals.js';
 import { COMPILES, SCANS, SCORES } from '../store/static-signals.js';
 import { groupBy } from '../support/groups.js';
 import { once, remember } from '../support/memo.js';
 import { type Ranking, rankAgainst } from './ranking.js';
+import { isCorrect } from './rates.js';
 import { groundTruthOf, type Study } from './study.js';
 
 /** How well one cheap signal tells the candidates that execution found correct from the others. */
@@ -33,7 +35,7 @@ export function validityOf(study: Study): Validity[] {
     const result = truth().get(candidateKey(name));
     // Telling a blank answer from a patch takes no metric.
     if (!result || result.reason === 'no-patch' || typeof value !== 'number') return;
-    const passes = result.outcome === 'correct';
+    const passes = isCorrect(result);
     remember(points, signal, () => []).push({ case: name.case, system: name.system, value, passes });
   };
   if (systems.size === 0) return [];
@@ -46,12 +48,7 @@ export function validityOf(study: Study): Validity[] {
 
   return [...points].map(([signal, own]) => {
     const means = (of: (point: Point) => number): Map<string, number> =>
-      new Map(
-        [...groupBy(own, ({ system }) => system)].map(([system, all]) => [
-          system,
-          all.reduce((sum, point) => sum + of(point), 0) / all.length,
-        ]),
-      );
+      new Map([...groupBy(own, ({ system }) => system)].map(([system, all]) => [system, mean(all.map(of))]));
     return {
       signal,
       ...separationOf([...groupBy(own, (point) => point.case).values()]),

@@ -1,3 +1,4 @@
+import { isCorrect } from '../analysis/rates.js';
 import { resultsOf, type Study, type StudyOptions, withStudy } from '../analysis/study.js';
 import { getBlob } from '../store/blobs.js';
 import { type CandidateRecord, readSamples } from '../store/candidate-records.js';
@@ -73,7 +74,7 @@ function passingPatches(
 ): { items: ReviewItem[]; records: Map<string, CandidateRecord[]> } {
   const { database, cases } = study;
   const passing = resultsOf(study)
-    .filter(({ outcome }) => outcome === 'correct')
+    .filter(isCorrect)
     .flatMap((result) =>
       readSamples(database, result.case, result.system).filter(({ sample }) => sample === result.sample),
     );

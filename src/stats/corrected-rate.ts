@@ -1,6 +1,6 @@
 import { studentQuantile } from './distributions.js';
 import { around, type Estimate, NO_ESTIMATE, TAIL } from './estimate.js';
-import { sum } from './summaries.js';
+import { mean, sum } from './summaries.js';
 
 /** One case: the share of its samples that a judge calls correct and, if the case was drawn, the share that is. */
 export interface Predicted {
@@ -8,7 +8,6 @@ export interface Predicted {
   truth?: number;
 }
 
-const mean = (values: readonly number[]): number => sum(values) / values.length;
 const clamp = (value: number): number => Math.min(1, Math.max(0, value));
 
 function covariance(first: readonly number[], second: readonly number[] = first): number {

@@ -5,6 +5,11 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
+/** `values` must not be empty. */
+export function mean(values: ArrayLike<number>): number {
+  return sum(values) / values.length;
+}
+
 /** Distinct values in ascending order, each with how often it occurs. */
 export type Histogram = readonly (readonly [value: number, count: number])[];
 

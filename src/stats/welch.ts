@@ -1,6 +1,6 @@
 import { studentQuantile, studentTwoSided } from './distributions.js';
 import { type Estimate, TAIL } from './estimate.js';
-import { requireFinite, sum } from './summaries.js';
+import { mean, requireFinite, sum } from './summaries.js';
 
 export interface Welch {
   /** The mean of `a` minus the mean of `b`. */
@@ -32,6 +32,9 @@ export function welch(a: readonly number[], b: readonly number[]): Welch | null 
 
 /** The mean, and the variance of that mean. */
 function meanOf(values: readonly number[]): { mean: number; variance: number } {
-  const mean = sum(values) / values.length;
-  return { mean, variance: sum(values.map((value) => (value - mean) ** 2)) / (values.length - 1) / values.length };
+  const centre = mean(values);
+  return {
+    mean: centre,
+    variance: sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1) / values.length,
+  };
 }

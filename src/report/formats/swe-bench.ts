@@ -1,3 +1,4 @@
+import { isCorrect } from '../../analysis/rates.js';
 import type { Attempts, Study } from '../../analysis/study.js';
 import type { Result } from '../../assay/result.js';
 
@@ -8,7 +9,7 @@ const isCompleted = ({ outcome, reason }: Result): boolean =>
 const CLASSES: Readonly<Record<string, (result: Result) => boolean>> = {
   submitted: () => true,
   completed: isCompleted,
-  resolved: ({ outcome }) => outcome === 'correct',
+  resolved: isCorrect,
   unresolved: (result) => isCompleted(result) && result.outcome !== 'correct',
   empty_patch: isEmpty,
   error: (result) => !isCompleted(result) && !isEmpty(result),

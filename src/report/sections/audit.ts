@@ -1,3 +1,4 @@
+import { isCorrect } from '../../analysis/rates.js';
 import { resultsOf, type Study } from '../../analysis/study.js';
 import { type CaseAudit, type CheatResult, readAudits } from '../../store/audits.js';
 import { byText, countWhere, distinct, groupBy } from '../../support/groups.js';
@@ -76,7 +77,7 @@ export function flagsSection(study: Study): Section | undefined {
   if (flagged.length === 0) return undefined;
   const rows = [...groupBy(flagged, ({ flag }) => flag)]
     .sort(([a], [b]) => byText(a, b))
-    .map(([flag, own]) => [flag, whole(own.length), whole(countWhere(own, ({ outcome }) => outcome === 'correct'))]);
+    .map(([flag, own]) => [flag, whole(own.length), whole(countWhere(own, isCorrect))]);
   return {
     id: 'flags',
     title: 'Patches worth reading',
