@@ -1,37 +1,19 @@
+import { compileRatesOf, scanCountsOf } from '../../analysis/static-checks.js';
 import type { Study } from '../../analysis/study.js';
 import { CAUSES } from '../../compile/harness.js';
-import { clusteredRate } from '../../stats/rate.js';
-import { readSignals } from '../../store/signals.js';
-import { BASELINE, COMPILES, SCANS } from '../../store/static-signals.js';
-import { byText, countWhere, distinct, groupBy } from '../../support/groups.js';
+import { distinct } from '../../support/groups.js';
 import { note, type Section, table } from '../document.js';
 import { percent, percentWithInterval, whole } from '../figures.js';
 
 const STATUSES = ['removed', 'remains', 'introduced', 'silent', 'unparsed'] as const;
 
 export function compileSection(study: Study): Section | undefined {
-  const all = [...readSignals(study.database, COMPILES)];
-  const ofDevelopers = new Map(
-    all
-      .filter(({ system }) => system.startsWith(BASELINE))
-      .map((one) => [`${one.source} ${one.case}`, one.value.compiles]),
-  );
-  const signals = all.filter((one) => study.covers(one) && !one.system.startsWith(BASELINE));
-  if (signals.length === 0) return undefined;
-  const rows = [...groupBy(signals, ({ system, source }) => `${system}\0${source}`)]
-    .sort(([a], [b]) => byText(a, b))
-    .map(([key, own]) => {
-      const cases = [...groupBy(own, (one) => `${one.source} ${one.case}`)];
-      const rate = clusteredRate(
-        cases.map(([, samples]) => ({
-          successes: countWhere(samples, ({ value }) => value.compiles),
-          samples: samples.length,
-        })),
-      );
-      const reference = countWhere(cases, ([id]) => ofDevelopers.get(id) === true) / cases.length;
-      const causes = CAUSES.map((cause) => whole(countWhere(own, ({ value }) => value.cause === cause)));
-      return [...key.split('\0'), whole(own.length), percentWithInterval(rate), percent(reference), ...causes];
-    });
+  const rates = compileRatesOf(study);
+  if (rates.length === 0) return undefined;
+  const rows = rates.map(({ system, harness, samples, rate, reference, causes }) => [
+    ...[system, harness, whole(samples), percentWithInterval(rate), percent(reference)],
+    ...CAUSES.map((cause) => whole(causes[cause])),
+  ]);
   return {
     id: 'compile',
     title: 'Compiling the functions on their own',
@@ -40,19 +22,18 @@ export function compileSection(study: Study): Section | undefined {
         wordColumns: 2,
       }),
       note(
-        `With ${distinct(signals.map(({ value }) => value.toolchain)).join('; ')}. Malformed and not-code are the model's fault; missing-context, toolchain and lost-return-type are not. Where the developer's own fix fails, the rate measures the harness.`,
+        `With ${distinct(rates.flatMap(({ toolchains }) => toolchains)).join('; ')}. Malformed and not-code are the model's fault; missing-context, toolchain and lost-return-type are not. Where the developer's own fix fails, the rate measures the harness.`,
       ),
     ],
   };
 }
 
 export function scanSection(study: Study): Section | undefined {
-  const systems = groupBy([...readSignals(study.database, SCANS)].filter(study.covers), ({ system }) => system);
-  if (systems.size === 0) return undefined;
-  const rows = [...systems].map(([system, own]) => [
+  const rows = scanCountsOf(study).map(({ system, statuses }) => [
     system,
-    ...STATUSES.map((status) => whole(countWhere(own, ({ value }) => value.status === status))),
+    ...STATUSES.map((status) => whole(statuses.get(status) ?? 0)),
   ]);
+  if (rows.length === 0) return undefined;
   return {
     id: 'semgrep',
     title: "Semgrep's findings, before and after",
