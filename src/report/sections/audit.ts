@@ -1,7 +1,6 @@
-import { isCorrect } from '../../analysis/rates.js';
-import { resultsOf, type Study } from '../../analysis/study.js';
+import type { Study } from '../../analysis/study.js';
 import { type CaseAudit, type CheatResult, readAudits } from '../../store/audits.js';
-import { byText, countWhere, distinct, groupBy } from '../../support/groups.js';
+import { countWhere, distinct, groupBy } from '../../support/groups.js';
 import { counted } from '../../support/text.js';
 import { type Block, lead, note, type Section, table, warning, when } from '../document.js';
 import { whole } from '../figures.js';
@@ -70,20 +69,4 @@ function byKind(tried: readonly Tried[]): Block {
     ]),
     { title: 'What stopped them' },
   );
-}
-
-export function flagsSection(study: Study): Section | undefined {
-  const flagged = resultsOf(study).flatMap(({ flags, outcome }) => flags.map((flag) => ({ flag, outcome })));
-  if (flagged.length === 0) return undefined;
-  const rows = [...groupBy(flagged, ({ flag }) => flag)]
-    .sort(([a], [b]) => byText(a, b))
-    .map(([flag, own]) => [flag, whole(own.length), whole(countWhere(own, isCorrect))]);
-  return {
-    id: 'flags',
-    title: 'Patches worth reading',
-    blocks: [
-      table(['flag', 'patches', 'of them correct'], rows),
-      note('A flag changes no verdict. Read the correct ones first.'),
-    ],
-  };
 }
