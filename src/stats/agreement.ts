@@ -24,12 +24,10 @@ export function binaryAgreement(clusters: ClusteredRatings<boolean>, options?: K
   };
 }
 
-/** Kappa adjusted for prevalence and bias: chance agreement is one in the number of labels on offer, used or not. */
-export function pabak(clusters: ClusteredRatings, labelsOnOffer = 2): Estimate {
-  if (!Number.isInteger(labelsOnOffer) || labelsOnOffer < 2) throw new RangeError('PABAK needs two labels or more');
+/** Kappa adjusted for prevalence and bias: chance agreement is a half. */
+export function pabak(clusters: ClusteredRatings): Estimate {
   const { value, low, high } = agreementAmong(clusters, () => true);
-  const adjust = (share: number | null): number | null =>
-    share === null ? null : (labelsOnOffer * share - 1) / (labelsOnOffer - 1);
+  const adjust = (share: number | null): number | null => (share === null ? null : 2 * share - 1);
   return { value: adjust(value), low: adjust(low), high: adjust(high) };
 }
 

@@ -15,8 +15,6 @@ export interface DetectableDifference {
   difference: number | null;
   alpha: number;
   power: number;
-  /** With fewer clusters than this, even winning them all is not significant. */
-  fewestClusters: number;
 }
 
 /** Up to this many expected disagreements, power is summed exactly. Beyond, the normal approximation is as good. */
@@ -45,8 +43,8 @@ export function detectableDifferenceFor(
   if (!(alpha > 0 && alpha < 1 && power > 0 && power < 1)) throw new RangeError('alpha and power must be in (0, 1)');
   if (!(disagreement >= 0 && disagreement <= 1)) throw new RangeError('disagreement must be between 0 and 1');
   if (!Number.isInteger(clusters) || clusters < 0) throw new RangeError(`${clusters} clusters is not a count`);
-  const fewestClusters = Math.ceil(Math.log2(2 / alpha));
-  if (clusters < fewestClusters) return { difference: null, alpha, power, fewestClusters };
+  // With fewer, even winning them all is not significant.
+  if (clusters < Math.log2(2 / alpha)) return { difference: null, alpha, power };
 
   const powerAt = mcNemarPower(clusters, alpha);
   let missed = 0;
@@ -57,7 +55,7 @@ export function detectableDifferenceFor(
     if (powerAt(middle, Math.max(disagreement, middle)) >= power) found = middle;
     else missed = middle;
   }
-  return { difference: found, alpha, power, fewestClusters };
+  return { difference: found, alpha, power };
 }
 
 function mcNemarPower(clusters: number, alpha: number): (difference: number, disagreement: number) => number {

@@ -1,17 +1,10 @@
-import { type Estimate, NO_ESTIMATE, Z } from './estimate.js';
-import { requireTally } from './tally.js';
+import { type Estimate, Z } from './estimate.js';
 
 /**
- * A proportion of independent trials, with Wilson's score interval.
+ * Wilson's score interval for a proportion. The sample size may be an effective one, which need not be whole.
  *
- * @example wilson(8, 112) // { value: 0.071, low: 0.037, high: 0.135 }
+ * @example wilsonAround(8 / 112, 112) // { value: 0.071, low: 0.037, high: 0.135 }
  */
-export function wilson(successes: number, samples: number): Estimate {
-  requireTally({ successes, samples });
-  return samples === 0 ? NO_ESTIMATE : wilsonAround(successes / samples, samples);
-}
-
-/** The same for an effective sample size, which need not be whole. */
 export function wilsonAround(rate: number, size: number): Estimate {
   const centre = rate * size + (Z * Z) / 2;
   const reach = Z * Math.sqrt(size * rate * (1 - rate) + (Z * Z) / 4);

@@ -10,7 +10,6 @@ import { clusteredRate, pooledRate } from '../../src/stats/rate.js';
 import { exactMcNemar } from '../../src/stats/sign-flip.js';
 import { totalsOf } from '../../src/stats/tally.js';
 import { welch } from '../../src/stats/welch.js';
-import { wilson } from '../../src/stats/wilson.js';
 import {
   coverage,
   drawChance,
@@ -21,6 +20,7 @@ import {
   times,
   trueAgreement,
   truePassAtK,
+  wilson,
 } from './simulation.js';
 
 // With COVERAGE_RUNS set, each simulation runs that often and prints its figures: the tables of docs/statistics.md.

@@ -14,8 +14,7 @@ import { exactMcNemar } from '../../src/stats/sign-flip.js';
 import { spearman } from '../../src/stats/spearman.js';
 import { totalsOf } from '../../src/stats/tally.js';
 import { welch } from '../../src/stats/welch.js';
-import { wilson } from '../../src/stats/wilson.js';
-import { times } from './simulation.js';
+import { times, wilson } from './simulation.js';
 
 const of = (successes, samples = 1) => ({ successes, samples });
 const pairs = (count, a, b) => times(count, () => ({ a, b }));
@@ -86,9 +85,12 @@ describe('paired differences', () => {
   });
 
   test('five cases can detect nothing, and six only a rout', () => {
-    expect(detectableDifferenceFor(5, 0)).toEqual({ difference: null, alpha: 0.05, power: 0.8, fewestClusters: 6 });
+    expect(detectableDifferenceFor(5, 0)).toEqual({ difference: null, alpha: 0.05, power: 0.8 });
     expect(detectableDifferenceFor(6, 0).difference).toBeCloseTo(0.8 ** (1 / 6), 3);
-    expect(detectableDifferenceFor(6, 0, { alpha: 0.005 })).toMatchObject({ difference: null, fewestClusters: 9 });
+    expect([8, 9].map((cases) => detectableDifferenceFor(cases, 0, { alpha: 0.005 }).difference)).toEqual([
+      null,
+      expect.any(Number),
+    ]);
   });
 });
 
@@ -114,12 +116,12 @@ describe('agreement', () => {
 
   test('PABAK measures from the labels on offer', () => {
     const half = [[{ truth: 'a', predicted: 'a' }], [{ truth: 'a', predicted: 'b' }]];
-    expect([pabak(half).value, pabak(half, 3).value]).toEqual([0, 0.25]);
+    expect(pabak(half).value).toBe(0);
   });
 });
 
 test('what the data leave undefined is null', () => {
-  for (const estimate of [wilson(0, 0), clusteredRate([]), pooledRate([]), passAtK([], 2), cohensKappa([[]])]) {
+  for (const estimate of [clusteredRate([]), pooledRate([]), passAtK([], 2), cohensKappa([[]])]) {
     expect(estimate).toEqual(NO_ESTIMATE);
   }
   expect(pairedDifference([])).toMatchObject({ difference: NO_ESTIMATE, test: null });
@@ -140,7 +142,7 @@ test('what the data leave undefined is null', () => {
 });
 
 test.each([
-  () => wilson(3, 2),
+  () => clusteredRate([of(3, 2)]),
   () => clusteredRate([of(Number.NaN, 2)]),
   () => passAtK([of(1, 2)], 0),
   () => spearman([1, 2], [1]),

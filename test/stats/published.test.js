@@ -10,9 +10,8 @@ import { passAtK } from '../../src/stats/pass-at-k.js';
 import { exactMcNemar } from '../../src/stats/sign-flip.js';
 import { spearman } from '../../src/stats/spearman.js';
 import { welch } from '../../src/stats/welch.js';
-import { wilson } from '../../src/stats/wilson.js';
 import * as reference from './reference-values.js';
-import { times } from './simulation.js';
+import { times, wilson } from './simulation.js';
 
 const OUTCOMES = ['correct', 'over-fix', 'ineffective'];
 

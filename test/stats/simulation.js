@@ -1,4 +1,5 @@
 import { drawGamma, seededRandom } from '../../src/stats/random.js';
+import { wilsonAround } from '../../src/stats/wilson.js';
 
 export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
@@ -73,3 +74,6 @@ export function trueAgreement({ prevalence, sensitivity, falseAlarms }) {
     recall: sensitivity,
   };
 }
+
+/** The interval of independent trials. */
+export const wilson = (successes, samples) => wilsonAround(successes / samples, samples);
