@@ -9,6 +9,7 @@ import { METRICS } from '../metrics/names.js';
 import { clusteredBootstrap } from '../stats/bootstrap.js';
 import type { Estimate } from '../stats/estimate.js';
 import { pairedDifference } from '../stats/paired-difference.js';
+import { mean, sum } from '../stats/summaries.js';
 import type { Tally } from '../stats/tally.js';
 import { Database, DEFAULT_STORE } from '../store/database.js';
 import { type Drop, saveDrops } from '../store/facts.js';
@@ -28,8 +29,8 @@ export interface RobustnessOptions extends FunctionOptions {
   metrics?: readonly string[];
 }
 
-/** By system, measure and case: the sum of the samples' values, and their number. */
-type Values = Map<string, Map<string, Map<string, Tally>>>;
+/** By system, measure and case: the samples' values. */
+type Values = Map<string, Map<string, Map<string, number[]>>>;
 
 const IS_A_RATE = ['correct', 'exact_match'];
 
@@ -95,10 +96,9 @@ async function valuesOf({ suite, predictions }: Answered, options: RobustnessOpt
     const cases = remember(
       remember(values, name.system, () => new Map()),
       measure,
-      () => new Map<string, Tally>(),
+      () => new Map<string, number[]>(),
     );
-    const { successes, samples } = cases.get(name.case) ?? { successes: 0, samples: 0 };
-    cases.set(name.case, { successes: successes + value, samples: samples + 1 });
+    remember(cases, name.case, (): number[] => []).push(value);
   };
   const { metrics = ['exact_match', 'bleu', 'codebleu'] } = options;
   if (isTable(suite))
@@ -120,17 +120,18 @@ async function valuesOf({ suite, predictions }: Answered, options: RobustnessOpt
 
 function dropOf(
   name: Pick<Drop, 'system' | 'transform' | 'measure'>,
-  original: ReadonlyMap<string, Tally>,
-  transformed: ReadonlyMap<string, Tally> | undefined,
+  original: ReadonlyMap<string, number[]>,
+  transformed: ReadonlyMap<string, number[]> | undefined,
 ): Drop[] {
   const pairs = [...original].flatMap(([id, a]) =>
-    transformed?.has(id) ? { a, b: transformed.get(id) as Tally } : [],
+    transformed?.has(id) ? { a, b: transformed.get(id) as number[] } : [],
   );
   if (pairs.length === 0) return [];
-  const means = pairs.map(({ a, b }) => [a.successes / a.samples, b.successes / b.samples, 1] as const);
-  const mean = (side: 0 | 1): number => means.reduce((sum, one) => sum + one[side], 0) / means.length;
+  const means = pairs.map(({ a, b }) => [mean(a), mean(b), 1] as const);
+  const meanOf = (side: 0 | 1): number => mean(means.map((one) => one[side]));
+  const tallyOf = (values: readonly number[]): Tally => ({ successes: sum(values), samples: values.length });
   const drop: Estimate = IS_A_RATE.includes(name.measure)
-    ? pairedDifference(pairs).difference
+    ? pairedDifference(pairs.map(({ a, b }) => ({ a: tallyOf(a), b: tallyOf(b) }))).difference
     : clusteredBootstrap(means, ([a = 0, b = 0, count = 0]) => (a - b) / count);
-  return [{ ...name, cases: pairs.length, original: mean(0), transformed: mean(1), drop }];
+  return [{ ...name, cases: pairs.length, original: meanOf(0), transformed: meanOf(1), drop }];
 }
