@@ -57,7 +57,7 @@ test('overlap finds planted duplicates whose variables have other names, and few
     const isVariable = ({ text }, at) =>
       /^[a-z]\w*$/.test(text) &&
       /^[=,)]$/.test(tokens[at + 1]?.text) &&
-      !/^(void|int|char|long|short|double|float|unsigned|true|false|null|this|string|bool|byte)$/.test(text);
+      !/^(void|int|char|long|short|double|float|unsigned|true|false|null|nil|this|string|bool|byte)$/.test(text);
     const names = new Set(tokens.filter(isVariable).map(({ text }) => text));
     return tokens
       .map(({ text }, at) => (names.has(text) && !/^(\.|->)$/.test(tokens[at - 1]?.text) ? `my_${text}` : text))
