@@ -1,7 +1,6 @@
 import { damageOf } from '../cases/corpus/damage.js';
 import type { Pair } from '../cases/corpus/pair.js';
 import { withCorpusFiles } from '../cases/corpus/write.js';
-import { filesOfStore } from '../store/own-files.js';
 import { InputError } from '../support/errors.js';
 import { type HygieneOptions, rereadable } from './rows.js';
 import { tally } from './tally.js';
@@ -58,30 +57,26 @@ export async function lintCorpus(corpus: string, options: LintOptions = {}): Pro
   const unknown = options.ignore?.find((problem) => !PROBLEMS.includes(problem));
   if (unknown) throw new InputError(`--ignore: ${unknown} is none of ${PROBLEMS.join(', ')}`);
   const rows = rereadable(corpus, options);
-  return withCorpusFiles(
-    options.out === undefined ? [] : [options.out],
-    [corpus, ...filesOfStore(options.store)],
-    async ([write]) => {
-      const keys: Keys[] = [];
-      for await (const { id, before, after, language, cwe } of rows())
-        keys.push({ id, cwe, before: codeKey(before, language), after: codeKey(after, language) });
-      const clashesOf = clashesAmong(keys);
-      const totals: Linted = { rows: 0, clean: 0, problems: {} };
-      for await (const pair of rows()) {
-        const clashes = clashesOf(keys[totals.rows++] as Keys);
-        const found = [...damageOf(pair), ...(isTestCode(pair) ? ['test-code'] : []), ...clashes.keys()];
-        const problems = found.filter((problem) => !options.ignore?.includes(problem));
-        const other = problems.map((problem) => clashes.get(problem)).find(Boolean);
-        for (const problem of problems) tally(totals.problems, problem);
-        if (problems.length > 0) options.onResult?.({ id: pair.id, line: pair.place.line, problems, other });
-        else {
-          totals.clean++;
-          write?.(pair);
-        }
+  return withCorpusFiles(options.out === undefined ? [] : [options.out], [corpus], async ([write]) => {
+    const keys: Keys[] = [];
+    for await (const { id, before, after, language, cwe } of rows())
+      keys.push({ id, cwe, before: codeKey(before, language), after: codeKey(after, language) });
+    const clashesOf = clashesAmong(keys);
+    const totals: Linted = { rows: 0, clean: 0, problems: {} };
+    for await (const pair of rows()) {
+      const clashes = clashesOf(keys[totals.rows++] as Keys);
+      const found = [...damageOf(pair), ...(isTestCode(pair) ? ['test-code'] : []), ...clashes.keys()];
+      const problems = found.filter((problem) => !options.ignore?.includes(problem));
+      const other = problems.map((problem) => clashes.get(problem)).find(Boolean);
+      for (const problem of problems) tally(totals.problems, problem);
+      if (problems.length > 0) options.onResult?.({ id: pair.id, line: pair.place.line, problems, other });
+      else {
+        totals.clean++;
+        write?.(pair);
       }
-      return totals;
-    },
-  );
+    }
+    return totals;
+  });
 }
 
 function isTestCode({ file = '', before }: Pair): boolean {

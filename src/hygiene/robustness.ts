@@ -13,7 +13,6 @@ import { mean, sum } from '../stats/summaries.js';
 import type { Tally } from '../stats/tally.js';
 import { Database, DEFAULT_STORE } from '../store/database.js';
 import { type Drop, saveDrops } from '../store/facts.js';
-import { TRANSFORMED } from '../store/own-files.js';
 import { InputError } from '../support/errors.js';
 import { remember } from '../support/memo.js';
 import { isTable } from './rows.js';
@@ -56,7 +55,7 @@ export async function robustness(
     const isTwice = names.indexOf(names[index] as string) !== index;
     const transform = isTwice ? `${names[index]} (${index + 1})` : (names[index] as string);
     // The ids are those of the originals, so the results need a store of their own.
-    const own = join(store, TRANSFORMED, folderNameOf(transform));
+    const own = join(store, 'transformed', folderNameOf(transform));
     const ofVariant = await valuesOf(variant, { ...options, store: own, only: undefined });
     const before = drops.length;
     for (const [system, measures] of ofOriginal) {

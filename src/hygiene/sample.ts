@@ -3,7 +3,6 @@ import { damageOf } from '../cases/corpus/damage.js';
 import type { Pair } from '../cases/corpus/pair.js';
 import { withCorpusFiles } from '../cases/corpus/write.js';
 import { DEFAULT_SEED } from '../stats/random.js';
-import { filesOfStore } from '../store/own-files.js';
 import { cweNamed } from '../support/cwe.js';
 import { InputError } from '../support/errors.js';
 import { byText, groupBy } from '../support/groups.js';
@@ -66,7 +65,7 @@ export async function sampleCorpus(corpus: string, options: SampleOptions): Prom
     `${out.slice(0, out.length - extname(out).length)}-${name}${extname(out)}`;
   const files = [out, ...subsets.map(beside), ...(pool > 0 ? [beside('pool')] : [])];
   const rows = rereadable(corpus, options);
-  return withCorpusFiles(files, [corpus, ...filesOfStore(options.store)], async (writers) => {
+  return withCorpusFiles(files, [corpus], async (writers) => {
     const [tickets, excluded]: [Ticket[], Sampled['excluded']] = [[], {}];
     for await (const pair of rows()) {
       const { id, before, language, cwe } = pair;

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import type { Pair } from '../cases/corpus/pair.js';
 import { withCorpusFiles } from '../cases/corpus/write.js';
 import { DEFAULT_SEED } from '../stats/random.js';
-import { filesOfStore } from '../store/own-files.js';
 import { certainDay, type DateOrder } from '../support/dates.js';
 import { InputError } from '../support/errors.js';
 import { byText, countWhere, groupBy } from '../support/groups.js';
@@ -65,7 +64,7 @@ export async function splitCorpus(corpus: string, options: SplitOptions): Promis
     });
   const rows = rereadable(corpus, options);
 
-  return withCorpusFiles(files, [corpus, ...filesOfStore(options.store)], async (writers) => {
+  return withCorpusFiles(files, [corpus], async (writers) => {
     const members = await membersOf(rows(), options);
     const keyOf = (group: Member[]): string => group.map(({ id, day }) => day ?? rankOf(seed, id)).sort()[0] as string;
     // One day is not cut in two.

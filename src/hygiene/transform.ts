@@ -6,7 +6,6 @@ import { withCorpusFiles } from '../cases/corpus/write.js';
 import { loadSuite } from '../cases/suite.js';
 import { folderNameOf, requireFreshFolder } from '../cases/write.js';
 import { DEFAULT_SEED } from '../stats/random.js';
-import { filesOfStore } from '../store/own-files.js';
 import { InputError } from '../support/errors.js';
 import { isWithin } from '../support/files.js';
 import { isTable, pairsOfSuite, rereadable } from './rows.js';
@@ -84,28 +83,24 @@ function transformRows(corpus: string, work: Work): Promise<void> {
   if (Object.values(only).some((list) => list?.length))
     throw new InputError('--case, --language and --cwe choose among runnable cases only');
   const rows = rereadable(corpus, work);
-  return withCorpusFiles(
-    [work.out],
-    [corpus, work.training ?? corpus, ...filesOfStore(work.store)],
-    async ([write]) => {
-      const lend = await lenderFor(corpus, work);
-      for await (const pair of rows()) {
-        totals.rows++;
-        let result: TransformedPair | string = '';
-        for (const applied of attemptsOf(work.with, seed, pair.id)) {
-          result = await transformPair(pair, applied, choicesFor(seed, pair.id, pair.before + pair.after, lend(pair)));
-          if (typeof result !== 'string' && work.strict && result.assumed.length > 0) result = 'macro-out-of-sight';
-          if (typeof result === 'string') continue;
-          const { before, after, assumed } = result;
-          write?.({ ...pair, before, after }, { transform: work.with, applied });
-          totals.written++;
-          if (assumed.length > 0) totals.assumed++;
-          break;
-        }
-        if (typeof result === 'string') work.skip(pair.id, result);
+  return withCorpusFiles([work.out], [corpus, work.training ?? corpus], async ([write]) => {
+    const lend = await lenderFor(corpus, work);
+    for await (const pair of rows()) {
+      totals.rows++;
+      let result: TransformedPair | string = '';
+      for (const applied of attemptsOf(work.with, seed, pair.id)) {
+        result = await transformPair(pair, applied, choicesFor(seed, pair.id, pair.before + pair.after, lend(pair)));
+        if (typeof result !== 'string' && work.strict && result.assumed.length > 0) result = 'macro-out-of-sight';
+        if (typeof result === 'string') continue;
+        const { before, after, assumed } = result;
+        write?.({ ...pair, before, after }, { transform: work.with, applied });
+        totals.written++;
+        if (assumed.length > 0) totals.assumed++;
+        break;
       }
-    },
-  );
+      if (typeof result === 'string') work.skip(pair.id, result);
+    }
+  });
 }
 
 async function transformCases(suite: string, work: Work): Promise<void> {

@@ -2,10 +2,9 @@ import { join, resolve } from 'node:path';
 import type { Groups } from '../analysis/groups.js';
 import { type StudyOptions, withStudy } from '../analysis/study.js';
 import { type SystemSummary, summariesOf } from '../analysis/summary.js';
-import { filesOfStore } from '../store/own-files.js';
 import { InputError } from '../support/errors.js';
 import { once } from '../support/memo.js';
-import { refuseToOverwrite, writeOutput } from '../support/output-file.js';
+import { writeOutput } from '../support/output-file.js';
 import type { Section } from './document.js';
 import { resultsAsCsv, summariesAsCsv } from './formats/csv.js';
 import { studyAsJunit } from './formats/junit.js';
@@ -83,7 +82,6 @@ export function report(options: ReportOptions = {}): Promise<Report> {
     const twice = files.find((file, index) => files.findIndex((other) => resolve(other) === resolve(file)) !== index);
     if (twice !== undefined) throw new InputError('is named for two formats', { file: twice });
     const written = files.filter((file) => file !== '-');
-    refuseToOverwrite(written, filesOfStore(options.store));
 
     const text = sectionsAsText(sections(), options.full ?? false);
     for (const [file, render] of outputs) writeOutput(file, render());

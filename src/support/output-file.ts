@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { errorCode, InputError, MachineError, writingProblem } from './errors.js';
 import { unlessGone } from './files.js';
 
-const STORE_FILE = /\/store\.sqlite(-wal|-shm)?$/;
+const STORE_FILE = /(^|\/)store\.sqlite(-wal|-shm|-journal)?$/;
 
 /** A file that the user named. It appears whole, on `finish`, or not at all. */
 export interface Output {
@@ -35,7 +35,7 @@ export function openOutput(file: string): Output {
   const existing = unlessGone(() => statSync(file));
   if (existing?.isDirectory()) throw new InputError('is a folder; name a file', { file });
   const target = existing?.isFile() ? realpathSync(file) : file;
-  if (existing && STORE_FILE.test(target))
+  if (STORE_FILE.test(target))
     throw new InputError('is a store, and is never overwritten; name another file', { file });
   // A pipe or a device cannot be replaced.
   const draft = existing && !existing.isFile() ? target : `${target}.${process.pid}.part`;

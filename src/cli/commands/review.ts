@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import type { Review, ReviewOptions } from '../../review/review.js';
 import { InputError } from '../../support/errors.js';
 import { lstatIfThere } from '../../support/files.js';
-import { refuseToOverwrite, writeOutput } from '../../support/output-file.js';
+import { writeOutput } from '../../support/output-file.js';
 import { counted, oneLine } from '../../support/text.js';
 import { addCommand, type StudyFlags, studyOptionsOf, withFilterFlags } from '../flags.js';
 import { indented, inform, JSON_NEEDS_OUTPUT, paint, print, printJson } from '../output.js';
@@ -37,8 +37,6 @@ export function addReview(program: Command): void {
       const madeBy = flags.by ?? (process.stdin.isTTY && flags.import === undefined ? 'person' : 'unknown');
       const opened = await review({ ...studyOptionsOf(flags), reviewer: flags.as, madeBy });
       if (flags.export !== undefined) {
-        const { filesOfStore } = await import('../../store/own-files.js');
-        refuseToOverwrite([flags.export], filesOfStore(flags.store));
         if (lstatIfThere(flags.export)?.isFile())
           throw new InputError('is there already, and may hold labels; name another file', { file: flags.export });
         writeOutput(flags.export, sheetOf(opened.items));

@@ -2,7 +2,6 @@ import { dirname, relative, resolve } from 'node:path';
 import type { Pair } from '../../cases/corpus/pair.js';
 import { withCorpusFiles } from '../../cases/corpus/write.js';
 import { DEFAULT_STORE } from '../../store/database.js';
-import { filesOfStore } from '../../store/own-files.js';
 import { hashOfPair } from '../../store/static-signals.js';
 import { InputError } from '../../support/errors.js';
 import { countWhere, recordOf } from '../../support/groups.js';
@@ -59,7 +58,7 @@ export async function corpusOverlap(train: string, test: string, options: Overla
   const { threshold = 0.7, out } = options;
   if (!(threshold >= 0.5 && threshold <= 1)) throw new InputError('--threshold must be from 0.5 to 1');
   const testRows = out === undefined ? () => pairsOfSuite(test, options) : rereadable(test, options);
-  const inputs = [train, test, ...filesOfStore(options.store)];
+  const inputs = [train, test];
   return withCorpusFiles(out === undefined ? [] : [out], inputs, async ([write]) => {
     const [rows, waiting, near] = [[] as TestRow[], new Map<string, TestRow[]>(), new NearIndex<TestRow>(threshold)];
     for await (const pair of testRows()) {
