@@ -13,6 +13,8 @@ import { type Proposal, withTests } from './proposal.js';
 /** The branch's tests, or a reporter's command, with the files that they need. */
 export interface Trial extends Pick<Proposal, 'tests' | 'inline'> {
   check: Check;
+  /** Files that stay as the base has them, also for the build. */
+  held?: readonly string[];
 }
 
 export type Showing = { log: string } & (
@@ -36,7 +38,8 @@ export async function runTrial(
   times: number,
   seconds: number,
 ): Promise<Runs> {
-  const patch = await patchOf(await withTests(code, trial), subject);
+  const free = code.filter(({ path }) => !trial.held?.includes(path));
+  const patch = await patchOf(await withTests(free, trial), subject);
   return withBuilt(subject, patch, { timeoutSeconds: FIRST_RUN_SECONDS }, async (built) =>
     built.result && built.result.status !== 0
       ? logOf(built.result)

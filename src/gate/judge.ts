@@ -50,9 +50,10 @@ export async function judgeBranch(subject: Subject, request: Request, found: Fin
   found.accepted = accepted;
   if (regression) found.phases.regression = failure && !isAccepted ? 'fail' : 'pass';
 
-  const trials = reproduction
-    ? [trialOfCommand(plan, changes, reproduction)]
-    : trialsOfTests(plan, controlled, proposal);
+  const ofCommand = reproduction && trialOfCommand(plan, changes, reproduction);
+  found.flags.push(...(ofCommand?.flags ?? []));
+  found.notes.push(...(ofCommand?.notes ?? []));
+  const trials = ofCommand ? [ofCommand] : trialsOfTests(plan, controlled, proposal);
   const showing = await firstShowing(controlled, proposal, trials);
   const named = (tests: string[], whole: string): string[] =>
     tests.map((test) => (test === WHOLE_COMMAND ? whole : test));

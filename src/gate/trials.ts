@@ -4,10 +4,12 @@ import type { FileChange, FileState } from '../candidates/changes.js';
 import { changedTree, fileIn } from '../candidates/folder-tree.js';
 import { isCompiled } from '../execution/instrumentation.js';
 import type { Controlled } from '../execution/phases.js';
+import { editTo } from '../execution/reference.js';
 import type { Edit } from '../sandbox/edits.js';
 import { isWithin, unlessGone } from '../support/files.js';
 import type { Trial } from './evidence.js';
 import type { Proposal } from './proposal.js';
+import { filesOfReproduction } from './reproduction-files.js';
 import { type Plan, testCheck } from './subject.js';
 
 export interface Reproduction {
@@ -43,27 +45,42 @@ export function trialsOfTests(plan: Plan, { controls }: Controlled, proposal: Pr
   ];
 }
 
-/** A file that the command names comes along when the base lacks it: from the branch, or else from this machine. */
+/**
+ * The reproduction's own files are the base's. One that the command names and the base lacks comes along: from this
+ * machine, or else from the branch.
+ */
 export function trialOfCommand(
   plan: Plan,
   changes: readonly FileChange[],
   { command, expect, folder }: Reproduction,
-): Trial {
+): Trial & { flags: string[]; notes: string[] } {
+  const { base, head } = plan.trees;
   const edits: Edit[] = [];
+  const ofBranch = new Set<string>();
   const run = command.replace(/[\w./@+-]+/g, (word) => {
     const isOurs = isAbsolute(word) && isWithin(folder, word);
     const path = isOurs ? posix.relative(folder, word) || '.' : posix.normalize(word);
     const inSandbox = isOurs ? `./${path}` : word;
     const isOutside = isAbsolute(path) || path.startsWith('../');
-    if (OF_THE_SYSTEM.test(path) || (!isOutside && plan.trees.base.read(path))) return inSandbox;
-    const ofBranch = isOutside ? null : fileIn(changedTree(plan.trees.base, changes), path);
-    const file = ofBranch ?? onThisMachine(resolve(folder, path));
+    if (OF_THE_SYSTEM.test(path) || (!isOutside && base.read(path))) return inSandbox;
+    const added = isOutside ? null : fileIn(head, path);
+    const file = onThisMachine(resolve(folder, path)) ?? added;
+    // With the branch checked out, this machine's copy is the branch's too.
+    if (file && added && (added.mode === 'symlink' || file.content.equals(added.content))) ofBranch.add(path);
     // A program that the user once built here must not stand in for the one that we build.
     if (!file || (!isOutside && isCompiled(file))) return inSandbox;
     const place = isOutside ? `.patchassay/poc/${edits.length}/${basename(path)}` : path;
-    edits.push({ kind: 'write', path: place, ...file });
+    edits.push({ kind: 'write', path: place, ...(added?.mode === 'symlink' ? added : file) });
     return isOutside ? `./${place}` : inSandbox;
   });
+  const held = filesOfReproduction(run, base, plan.settings.protect);
+  edits.push(...held.map((path) => editTo(path, fileIn(base, path))));
+  const edited = held.filter((path) => changes.some((change) => change.path === path));
+  const notes = [
+    edited.length > 0 &&
+      `The reproduction ran without the branch's changes to ${edited.slice(0, 5).join(', ')}. If that is the code under test, say so on the base: protect: ["!${edited[0]}"].`,
+    ofBranch.size > 0 && `The reproduction comes from the branch, so read it: ${[...ofBranch].join(', ')}.`,
+  ].filter((note) => note !== false);
   const { settings } = plan;
   const check = {
     name: 'poc',
@@ -74,7 +91,8 @@ export function trialOfCommand(
     repeats: settings.repeats,
     timeout: settings.timeout,
   } as const;
-  return { tests: [], inline: [], check: { ...check, from_fix: [] } };
+  const flags = edited.length > 0 ? ['edits-reproduction'] : [];
+  return { tests: [], inline: [], held, check: { ...check, from_fix: [] }, flags, notes };
 }
 
 function onThisMachine(file: string): FileState | undefined {

@@ -1,0 +1,83 @@
+import { posix } from 'node:path';
+import type { BaseTree } from '../candidates/changes.js';
+import { bytesAsText, fileIn, filesUnder } from '../candidates/folder-tree.js';
+import { isManifest } from '../candidates/guard/manifests.js';
+import { parseManifest, stringsIn } from '../candidates/guard/package-json.js';
+import { createProtection } from '../candidates/guard/protection.js';
+import { isCompiled } from '../execution/instrumentation.js';
+import { distinct } from '../support/groups.js';
+import { languageOfPath } from '../support/languages.js';
+
+interface Mention {
+  path: string;
+  isStarted: boolean;
+}
+
+const WRAPPER = /^(\w+=.*|-.*|[\d.]+[smh]?|!|if|then|else|do|while|env|exec|time|timeout|nice|nohup|xargs|npx)$/;
+const INTERPRETER =
+  /^(node(js)?|tsx|ts-node|bun|deno|python[\d.]*|pytest|mocha|jest|vitest|ava|tape?|perl|ruby|php|java|go|source|\.)$/;
+const SHELL = /^(ba|da|z)?sh$/;
+const INLINE_CODE = /^(-[cep]|-pe|--eval|--print)$/;
+const PRELOADS = /^(-r|--require|--import|--loader)$/;
+const SOUNDS_LIKE_A_POC = /(^|[/_.-])(pocs?|repro(duce|ducer|duction)?|exploit)\d*($|[/_.-])/i;
+
+/**
+ * The base's files that make up a reproduction, as opposed to the code that it tests: the scripts that the command
+ * starts, the data that it names, and what it names that is called a PoC.
+ */
+export function filesOfReproduction(command: string, base: BaseTree, protect: readonly string[]): string[] {
+  const manifest = parseManifest(fileIn(base, 'package.json'));
+  const programs = [manifest?.main, manifest?.bin, ...stringsIn(manifest, 'bin').values()].flatMap((path) =>
+    typeof path === 'string' ? posix.normalize(path) : [],
+  );
+  const freed = protect.filter((pattern) => pattern.startsWith('!'));
+  const unlessFreed = createProtection({ checkPaths: [], patterns: ['**', ...freed] });
+  const isCode = (path: string): boolean =>
+    languageOfPath(path) !== undefined || path.endsWith('.sh') || bytesAsText(fileIn(base, path)).startsWith('#!');
+
+  const paths = mentionsIn(command, stringsIn(manifest, 'scripts')).flatMap(({ path, isStarted }) => {
+    // It may be a folder, a module, or a program that the build makes from a source of the same name.
+    if (SOUNDS_LIKE_A_POC.test(path))
+      return [...filesUnder(base, path), ...base.paths().filter((file) => file.replace(/\.\w+$/, '') === path)];
+    if (isStarted) return [path, `${path}.js`].find((file) => fileIn(base, file)) ?? [];
+    return isCode(path) ? [] : path;
+  });
+  return distinct(paths).filter((path) => {
+    const file = fileIn(base, path);
+    return file && !isCompiled(file) && !isManifest(path) && !programs.includes(path) && unlessFreed(path);
+  });
+}
+
+/** Every word as a path in the project, also those of the npm scripts that the command runs. */
+function mentionsIn(command: string, scripts: ReadonlyMap<string, string>): Mention[] {
+  let folder = '.';
+  return command.split(/[;&|\n(){}`]/).flatMap((part) => {
+    const words = part.match(/[^\s'"<>,]+/g) ?? [];
+    const start = words.findIndex((word) => !WRAPPER.test(word) && !SHELL.test(posix.basename(word)));
+    const [program = '', ...rest] = start < 0 ? [] : words.slice(start);
+    if (program === 'cd') {
+      folder = posix.join(folder, rest[0] ?? '.');
+      return [];
+    }
+    const name = /^(npm|yarn|pnpm)$/.test(program) ? rest.find((word) => scripts.has(word)) : undefined;
+    const others = new Map([...scripts].filter(([other]) => other !== name));
+    // In `require('./index.js')`, the bracket opens no command.
+    const isArgument = /^\s*\\?['"]/.test(part);
+    const started = isArgument ? undefined : INTERPRETER.test(posix.basename(program)) ? scriptAmong(rest) : program;
+    const own = words.map((word) => ({
+      path: posix.join(folder, word.replace(/^[\w-]+=/, '')).replace(/\/$/, ''),
+      isStarted: word === started,
+    }));
+    return [
+      ...own.filter(({ path }) => !path.startsWith('..')),
+      ...(name === undefined ? [] : mentionsIn(scripts.get(name) ?? '', others)),
+    ];
+  });
+}
+
+function scriptAmong(words: readonly string[]): string | undefined {
+  const isScript = (word: string, index: number): boolean =>
+    !word.startsWith('-') && !PRELOADS.test(words[index - 1] ?? '') && !/^(run|pytest|unittest|\d+)$/.test(word);
+  const index = words.findIndex(isScript);
+  return words.slice(0, index).some((word) => INLINE_CODE.test(word)) ? undefined : words[index];
+}
