@@ -1,8 +1,8 @@
-import { mainLanguageOf, recipeFor } from '../authoring/recipes/index.js';
-import { type Recipe, textIn, words } from '../authoring/recipes/recipe.js';
+import { mainLanguageOf } from '../authoring/recipes/index.js';
+import type { Recipe } from '../authoring/recipes/recipe.js';
+import { recipeForRepository } from '../authoring/recipes/repository.js';
 import type { BaseTree, FileChange } from '../candidates/changes.js';
 import { fileIn } from '../candidates/folder-tree.js';
-import { parseManifest, stringsIn } from '../candidates/guard/package-json.js';
 import { ancestorsOf } from '../support/files.js';
 import { type Language, languageOfPath } from '../support/languages.js';
 import { SETTINGS_FILE, type Settings } from './settings.js';
@@ -54,7 +54,7 @@ export function kindOf(
   const ofBase = mainLanguageOf(buildable(base.paths()));
   const touchesIt = ofBase && buildable(changed).some((path) => isSameKind(languageOfPath(path) as Language, ofBase));
   const language = settings.language ?? (touchesIt ? ofBase : (mainLanguageOf(buildable(changed)) ?? ofBase)) ?? 'c';
-  const known = recipeOf(language, base);
+  const known = recipeForRepository(language, base);
   const { test } = settings;
   const recipe: Recipe | undefined = test
     ? {
@@ -72,24 +72,4 @@ export function kindOf(
       recipe: { ...recipe, setup: settings.setup ?? recipe.setup, build: settings.build ?? recipe.build },
     }
   );
-}
-
-function recipeOf(language: Language, base: BaseTree): Recipe | undefined {
-  const recipe = language === 'java' && !fileIn(base, 'pom.xml') ? undefined : recipeFor(language, base);
-  // Most projects' tests leak somewhere, and would all fail on the base.
-  if (recipe && isNative(language))
-    return {
-      ...recipe,
-      test: (files, tree) => `export ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0; ${recipe.test(files, tree)}`,
-    };
-  if (recipe?.name !== 'node --test') return recipe;
-  const tests = base.paths().filter(recipe.holdsTests);
-  const script = stringsIn(parseManifest(fileIn(base, 'package.json')), 'scripts').get('test');
-  if (tests.length === 0 || !script || tests.some((path) => textIn(base, path).includes('node:test'))) return recipe;
-  // Plain scripts, or a runner that we do not know: only the exit status speaks.
-  const ownTest = (files: readonly string[]): string =>
-    files.length > 0 && /^node /.test(script)
-      ? files.map((file) => `node ${words([file])}`).join(' && ')
-      : 'npm test --silent';
-  return { ...recipe, name: 'npm test', report: 'exit', packages: undefined, test: ownTest };
 }
