@@ -25,6 +25,8 @@ export interface Request {
 /** What is known so far. It survives a fault of the machine's. */
 export type Findings = Omit<GateResult, keyof Decision>;
 
+const MOST_NAMED = 20;
+
 export async function judgeBranch(subject: Subject, request: Request, found: Findings): Promise<Decision> {
   const { plan, changes, reproduction, accept, jobs } = request;
   const proposal = await proposalOf(changes, subject);
@@ -98,9 +100,16 @@ export async function judgeBranch(subject: Subject, request: Request, found: Fin
   );
 }
 
-function noteControls({ controls }: Controlled, { recipe }: Plan, found: Findings): void {
+function noteControls({ controls }: Controlled, { recipe, trees }: Plan, found: Findings): void {
   const { regression } = controls.checks;
   found.required = regression?.expected.required.length ?? 0;
+  const skipped = recipe.skipped?.(trees.base) ?? [];
+  if (skipped.length > 0) {
+    const more = skipped.length > MOST_NAMED ? ` and ${skipped.length - MOST_NAMED} more` : '';
+    found.notes.push(
+      `Not run, since no test was recognised in them: ${skipped.slice(0, MOST_NAMED).join(', ')}${more}.`,
+    );
+  }
   if (!regression) {
     found.flags.push('poc-only');
     found.notes.push('The base has no tests, so a branch that breaks everything else would pass.');

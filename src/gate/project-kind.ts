@@ -63,6 +63,7 @@ export function kindOf(
         name: SETTINGS_FILE,
         report: test.report,
         results: test.results,
+        skipped: undefined,
         test: () => test.run,
       }
     : known;

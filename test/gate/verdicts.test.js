@@ -175,6 +175,20 @@ test('a project with plain test scripts is judged by their exit status', async (
   );
 });
 
+test('a plain script among named tests is required, also beside a test that always fails', async () => {
+  const { gate } = gated({
+    ...base,
+    'test/broken.test.js': `${HEAD}test('broken', () => assert.fail());`,
+    'test/dot.test.js': "require('assert').equal(require('..').clean('.'), '.');\n",
+    'test/common.js': '',
+  });
+  expect(await gate({ ...source(swap(fixed['index.js'], "'/'", '/[/.]/g')), ...newTest })).toMatchObject({
+    outcome: 'over-fix',
+    failed: ['test/dot.test.js'],
+    notes: expect.arrayContaining([expect.stringMatching(/^Not run.*test\/common\.js/)]),
+  });
+});
+
 test('a base whose tests all fail tells nothing about the branch', async () => {
   const { gate } = gated({ ...base, ...oldTestWith(", 'ab'))", ", 'x'))") });
   expectVerdict(await gate({ ...fixed, ...newTest }), 3, 'unscored', 'base-tests-fail');

@@ -2,9 +2,11 @@ import { posix } from 'node:path';
 import type { BaseTree } from '../../candidates/changes.js';
 import { fileIn } from '../../candidates/folder-tree.js';
 import { parseManifest, stringsIn } from '../../candidates/guard/package-json.js';
+import { without } from '../../support/groups.js';
 import { type Recipe, textIn, words } from './recipe.js';
 
 const SCRIPT = /\.[cm]?[jt]sx?$/;
+const NAMED_A_TEST = /[.-](test|spec)\.[^/]*$/;
 const JSON_RESULTS = { report: 'jest', results: '/tmp/results.json' } as const;
 
 /** Each runner is called directly: `npm test` often chains linters and coverage tools, and hides the tests' names. */
@@ -41,8 +43,15 @@ export function nodeRecipe(tree: BaseTree): Recipe {
   const holdsTests = (path: string): boolean =>
     SCRIPT.test(path) &&
     /(^|\/)(tests?|specs?|__tests__)(\/|\.)|[.-](test|spec)\.|^assay\//.test(path) &&
-    !/(^|\/)(fixtures?|helpers?|support|node_modules)\//.test(path);
-  const declaresTests = (text: string): boolean => /\b(test|it|describe|suite|tape|tap\.\w+)(\.\w+)?\s*\(/.test(text);
+    !/(^|\/)(fixtures?|node_modules)\//.test(path) &&
+    (NAMED_A_TEST.test(path) || !/(^|\/)(helpers?|support)\//.test(path));
+  const declaresTests = (path: string, within: BaseTree): boolean =>
+    /\b(test|it|describe|suite|tape|tap\.\w+)(\.\w+)?\s*\(/.test(textIn(within, path));
+  const started = new Set(script.match(/(?<=\bnode (\.\/)?)\w[\w./-]*/g));
+  const isSurelyATest = (path: string): boolean => NAMED_A_TEST.test(path) || started.has(path);
+  // The other files among the tests are mostly helpers, and some of those never end.
+  const runs = (path: string, within: BaseTree): boolean =>
+    holdsTests(path) && (isSurelyATest(path) || declaresTests(path, within));
   const imported = (path: string): string[] =>
     [...textIn(tree, path).matchAll(/(?:require\(|from |import )['"]((?:@[\w.-]+\/)?[\w.-]+)/g)].map(
       ([, found = '']) => found,
@@ -61,15 +70,26 @@ export function nodeRecipe(tree: BaseTree): Recipe {
     build: loads ? `node -e "import(require.resolve('./'))"` : scripts.has('build') ? 'npm run build' : undefined,
     packages: [...new Set(used)].filter((tool) => tools.has(tool)),
     holdsTests,
+    skipped: (within) => (findsTests ? [] : within.paths().filter((path) => holdsTests(path) && !runs(path, within))),
     test(files, within) {
-      const chosen =
-        files.length > 0 || findsTests
-          ? files
-          : within.paths().filter((path) => holdsTests(path) && declaresTests(textIn(within, path)));
+      const chosen = files.length > 0 || findsTests ? files : within.paths().filter((path) => runs(path, within));
       if (name === 'mocha' || findsTests) return [command, ...options, words(chosen)].join(' ').trim();
-      // A process a file, so that a crash or a polluted prototype hides no other file's tests.
-      if (chosen.length === 1) return `${command} ${words(chosen)}`;
-      return `status=0; for file in ${words(chosen)}; do ${command} "$file" || status=1; done; exit $status`;
+      const plain = chosen.filter((path) => isSurelyATest(path) && !declaresTests(path, within));
+      return eachAlone(command, without(chosen, plain), plain);
     },
   };
+}
+
+/** A process a file, so that a crash or a polluted prototype hides no other file's tests. */
+function eachAlone(command: string, declaring: readonly string[], plain: readonly string[]): string {
+  if (declaring.length === 1 && plain.length === 0) return `${command} ${words(declaring)}`;
+  // A script that reports nothing becomes one test. Its status alone would be lost behind a test that is known to fail.
+  const asOneTest = [
+    `for file in ${words(plain)}; do`,
+    `result=ok; ${command} "$file" >/tmp/output 2>&1 || { result='not ok'; status=1; };`,
+    `if grep -q '^TAP version' /tmp/output; then cat /tmp/output; else`,
+    `printf 'TAP version 13\\n%s 1 - %s\\n' "$result" "$file"; sed 's/^/# /' /tmp/output; printf '\\n1..1\\n'; fi; done`,
+  ].join(' ');
+  const loop = `for file in ${words(declaring)}; do ${command} "$file" || status=1; done`;
+  return ['status=0', loop, ...(plain.length > 0 ? [asOneTest] : []), 'exit $status'].join('; ');
 }

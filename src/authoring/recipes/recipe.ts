@@ -16,6 +16,8 @@ export interface Recipe {
   packages?: string[];
   /** Whether the file holds tests, as opposed to their helpers and data. */
   holdsTests(path: string): boolean;
+  /** Files that may hold tests, and that the command for all of the project's does not run. */
+  skipped?(tree: BaseTree): string[];
   /** The command for these test files, or for all of the project's when there are none. */
   test(files: readonly string[], tree: BaseTree): string;
 }

@@ -29,5 +29,5 @@ function orNpmTest(recipe: Recipe, tree: BaseTree): Recipe {
     files.length > 0 && /^node /.test(script)
       ? files.map((file) => `node ${words([file])}`).join(' && ')
       : 'npm test --silent';
-  return { ...recipe, name: 'npm test', report: 'exit', packages: undefined, test: ownTest };
+  return { ...recipe, name: 'npm test', report: 'exit', packages: undefined, skipped: undefined, test: ownTest };
 }

@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { recipeForRepository } from '../../src/authoring/recipes/repository.js';
+import { treeOf } from '../diff/support.js';
+
+test('every file that is named or started as a test runs, and the other scripts are listed', () => {
+  const run = ['test/plain.test.js', 'test/alias.spec.js', 'lib/helpers/a.test.js', 'test/legacy.js'];
+  const tree = treeOf({
+    'package.json': '{ "scripts": { "test": "node --test && node ./test/legacy.js" } }',
+    'test/usual.js': "require('node:test').test('a', () => {});",
+    ...Object.fromEntries([...run, 'test/common.js'].map((path) => [path, 'assert(true);'])),
+  });
+  const recipe = recipeForRepository('javascript', tree);
+  expect(recipe.test([], tree).match(/[\w./]+\.js/g)).toEqual(['test/usual.js', ...run]);
+  expect(recipe.skipped(tree)).toEqual(['test/common.js']);
+});
