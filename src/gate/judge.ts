@@ -45,7 +45,7 @@ export async function judgeBranch(subject: Subject, request: Request, found: Fin
     return decision('build-failed', `the branch does not build: ${describeFailure(build.failure)}`, held.logs.build);
   if (held.evidence.tampering.length > 0) return decision('sanitizer-disabled', held.evidence.tampering.join('; '));
 
-  const { broken, accepted } = brokenTests(held, accept);
+  const { broken, accepted } = brokenTests(held, accept, plan.recipe.report);
   const failure = regression?.failure;
   const isAccepted =
     failure && broken.length === 0 && accepted.length > 0 && failure.findings.length === 0 && failure.status !== null;

@@ -31,7 +31,8 @@ export async function revertEachHunk(
       changes.map((one) => (one.path === reverted.path ? reverted : one));
     const runs = await runTrial(controlled, without(code), trial, 1, timeoutSeconds);
     if (typeof runs === 'string' || runs.some((run) => assess(run, expected))) return true;
-    const { broken } = brokenTests(await runBaseTests(controlled, without(forRegression)), []);
+    const report = controlled.subject.checks[0]?.report ?? 'exit';
+    const { broken } = brokenTests(await runBaseTests(controlled, without(forRegression)), [], report);
     return broken.some((test) => !accepted.includes(test));
   };
   const reversions = code.flatMap(reversionsOf);

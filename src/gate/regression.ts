@@ -1,10 +1,12 @@
 import type { FileChange } from '../candidates/changes.js';
+import type { ReportFormat } from '../cases/schema.js';
 import { withBuilt } from '../execution/build.js';
 import { type Controls, derivedTimeout, FIRST_RUN_SECONDS, repeat, requireBuild } from '../execution/controls.js';
 import type { Evidence } from '../execution/evidence.js';
 import { deriveExpectation, InvalidCase } from '../execution/expectation.js';
 import { type Controlled, type Execution, execute } from '../execution/phases.js';
 import { type Check, NO_PATCH, patchOf, type Subject } from '../execution/subject.js';
+import { innermost } from './nesting.js';
 import { isCMakeFile, type Proposal } from './proposal.js';
 
 export type Executed = Execution & { evidence: Extract<Evidence, { kind: 'executed' }> };
@@ -56,15 +58,14 @@ export async function holdToBase(controlled: Controlled, { forRegression, code }
 export function brokenTests(
   { evidence }: Executed,
   accept: readonly string[],
+  report: ReportFormat,
 ): { broken: string[]; accepted: string[] } {
   const { failure } = evidence.phases.regression ?? {};
   const patterns = accept.map((text) => new RegExp(`(^| > )${text.split('*').map(escaped).join('.*')}$`, 's'));
   const all = [...new Set([...(failure?.failed ?? []), ...(failure?.missing ?? [])])];
   const named = all.filter((test) => patterns.some((pattern) => pattern.test(test)));
   // A group fails with its tests.
-  const leaves = all.filter(
-    (test) => !all.some((other) => other.startsWith(`${test} > `) || other.startsWith(`${test}/`)),
-  );
+  const leaves = innermost(all, report);
   return {
     broken: leaves.filter((test) => !named.includes(test)),
     accepted: leaves.filter((test) => named.includes(test)),
