@@ -6,13 +6,14 @@ import type { Subject } from '../execution/subject.js';
 import { describeFailure } from '../execution/verdict.js';
 import { counted } from '../support/text.js';
 import { compareBehaviour } from './behaviour.js';
-import { type Showing, type Trial, tryToShow } from './evidence.js';
+import { tryToShow } from './evidence.js';
 import { revertEachHunk } from './pinning.js';
 import { type Proposal, proposalOf } from './proposal.js';
 import { brokenTests, controlBase, holdToBase } from './regression.js';
 import { type Decision, decision, type GateResult, undecided } from './result.js';
+import type { Showing } from './showing.js';
 import type { Plan } from './subject.js';
-import { type Reproduction, trialOfCommand, trialsOfTests } from './trials.js';
+import { type Reproduction, type Trial, trialOfCommand, trialsOfTests } from './trials.js';
 
 export interface Request {
   plan: Plan;

@@ -5,9 +5,10 @@ import type { Controlled } from '../execution/phases.js';
 import { workInOrder } from '../queue/pool.js';
 import { languageOfPath } from '../support/languages.js';
 import { edited, lineAt, separableHunks } from '../syntax/hunks.js';
-import { runTrial, type Showing } from './evidence.js';
+import { runTrial } from './evidence.js';
 import type { Proposal } from './proposal.js';
 import { brokenTests, runBaseTests } from './regression.js';
+import type { Showing } from './showing.js';
 
 export interface Hunk {
   file: string;

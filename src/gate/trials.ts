@@ -5,12 +5,19 @@ import { changedTree, fileIn } from '../candidates/folder-tree.js';
 import { isCompiled } from '../execution/instrumentation.js';
 import type { Controlled } from '../execution/phases.js';
 import { editTo } from '../execution/reference.js';
+import type { Check } from '../execution/subject.js';
 import type { Edit } from '../sandbox/edits.js';
 import { isWithin, unlessGone } from '../support/files.js';
-import type { Trial } from './evidence.js';
 import type { Proposal } from './proposal.js';
 import { filesOfReproduction } from './reproduction-files.js';
 import { type Plan, testCheck } from './subject.js';
+
+/** The branch's tests, or a reporter's command, with the files that they need. */
+export interface Trial extends Pick<Proposal, 'tests' | 'inline'> {
+  check: Check;
+  /** Files that stay as the base has them, also for the build. */
+  held?: readonly string[];
+}
 
 export interface Reproduction {
   command: string;
