@@ -1,9 +1,8 @@
 import type { FileChange } from '../candidates/changes.js';
 import { assess, type Expectation } from '../execution/assessment.js';
 import type { Observation } from '../execution/observation.js';
-import { addedLines } from '../execution/patch-flags.js';
 import { distinct, without } from '../support/groups.js';
-import { failureText, lacksAName, needsNetwork } from './missing-names.js';
+import { addedBy, failureText, lacksAName, lacksAnything, needsNetwork } from './missing-names.js';
 import { innermost } from './nesting.js';
 import type { Trial } from './trials.js';
 
@@ -45,7 +44,7 @@ export function showingOf({ trial, code, head, base, timeoutSeconds, ofBase }: T
 
   // A reproduction that misses a file of its own on both sides has shown nothing about the branch.
   const isLost = (runs: Runs): boolean =>
-    typeof runs !== 'string' && runs.every((run) => run.status !== 0 && lacksAName(run.log, new Set()));
+    typeof runs !== 'string' && runs.every((run) => run.status !== 0 && lacksAnything(run.log));
   if (trial.tests.length === 0 && isLost(head) && isLost(base))
     return { kind: 'does-not-run', log: head[0]?.log ?? '' };
 
@@ -89,7 +88,7 @@ export function showingOf({ trial, code, head, base, timeoutSeconds, ofBase }: T
   if (steady.length === 0) return { kind: offline.length > 0 ? 'needs-network' : 'none-ran', log: head[0]?.log ?? '' };
   if (typeof base === 'string') return nothing('needs-the-fix');
 
-  const added = new Set(addedLines(code).flatMap((line) => line.match(/\w+/g) ?? []));
+  const added = addedBy(code);
   const failures = base.map((run) => assess(run, expected));
   if (failures.every((failure) => !failure)) return nothing('passes-on-base');
   // A test that is not reported counts only when the run died in it: the branch may also have skipped it there.

@@ -35,3 +35,27 @@ test.each([
   expect(show(good, run('fail', 'fail'), { report })).toMatchObject({ kind: 'shown', tests: [inner] });
   expect(show(run('pass', 'skip'), run('fail', 'fail'), { report }).kind).toBe('passes-on-base');
 });
+
+test.each([
+  ['sh: 1: injected: not found', 'shown'],
+  ['/bin/bash: line 1: injected: command not found', 'shown'],
+  ["Error: Cannot find module '../../outside'", 'shown'],
+  ["ModuleNotFoundError: No module named 'outside'", 'shown'],
+  ['sh: 1: ./bin/sanitise: not found', 'needs-the-fix'],
+  ['sh: 0: cannot open bin/sanitise: No such file', 'needs-the-fix'],
+  ["# Error: Cannot find module '../lib/guard'", 'needs-the-fix'],
+  ["Cannot find package 'shell-quote' imported from /project/a.js", 'needs-the-fix'],
+  ["ModuleNotFoundError: No module named 'lib.guard'", 'needs-the-fix'],
+  ["ImportError: cannot import name 'escaped' from 'lib'", 'needs-the-fix'],
+  ["a.c:3: error: 'anything' undeclared", 'needs-the-fix'],
+])('a test that fails on the base with "%s" is %s', (log, kind) => {
+  const files = {
+    'lib/guard.js': "// Nothing is injected.\nconst escaped = require('shell-quote');",
+    'bin/sanitise': '',
+  };
+  const code = Object.entries(files).map(([path, text]) => ({
+    ...{ path, before: null },
+    after: { mode: 'file', content: Buffer.from(text) },
+  }));
+  expect(show({ a: 'pass' }, { a: 'fail' }, { log, code }).kind).toBe(kind);
+});
