@@ -38,7 +38,8 @@ export async function readSettings(folder: string, shownAs: string): Promise<Set
   const tree = folderTree(folder);
   const file = fileIn(tree, SETTINGS_FILE);
   if (file?.mode === 'symlink') throw new InputError('is a link; it must be a file', { file: shownAs });
-  if (!file || /^(\uFEFF|\s|#.*)*$/.test(file.content.toString())) return settingsSchema.parse({});
+  const lines = file?.content.toString().split(/[\r\n]/) ?? [];
+  if (lines.every((line) => /^\s*(#|$)/.test(line))) return settingsSchema.parse({});
   const numbers = ['version', 'repeats', 'timeout', 'inputs'];
   const { value, mistake } = await readYaml(join(folder, SETTINGS_FILE), settingsSchema, numbers, shownAs);
   for (const field of ['files', 'seeds'] as const) {
