@@ -100,7 +100,7 @@ async function decide(
     );
 
   const plan = { ...kind, folder, settings, trees: { base, head: changedTree(base, changes) } };
-  const subject = await subjectOf(plan, await Sandbox.open(limits, [repository.root]));
+  const subject = await subjectOf(plan, await Sandbox.open(limits, [repository.root]), found.notes);
   const { poc: command, pocExpect: expect, accept = [] } = options;
   const reproduction = command === undefined ? undefined : { command, expect, folder: join(repository.root, prefix) };
   return judgeBranch(subject, { plan, changes, reproduction, accept: [...settings.accept, ...accept], jobs }, found);

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { validRange } from 'semver';
 import type { Recipe } from '../authoring/recipes/recipe.js';
@@ -11,7 +11,7 @@ import { lockWheels } from '../cases/ecosystems/pypi/pip.js';
 import { nameOf, REQUIREMENT, requirementsOf, testRequirementsOf } from '../cases/ecosystems/pypi/requirements.js';
 import type { Case } from '../cases/schema.js';
 import { cachedFolder } from '../support/cache.js';
-import { InputError } from '../support/errors.js';
+import { InputError, messageOf } from '../support/errors.js';
 import { keyOf } from '../support/hash.js';
 import type { ProjectKind } from './project-kind.js';
 
@@ -21,13 +21,16 @@ export interface Trees {
   head: BaseTree;
 }
 
-/** Locks what the tests need. Go, Cargo and Maven do that by their own manifests. */
+const NOTE = 'note.txt';
+
+/** Locks what the tests need, and adds to `notes` what it had to drop. Go, Cargo and Maven do that by their own manifests. */
 export async function lockedDependencies(
   { language, recipe }: ProjectKind,
   trees: Trees,
   packages: readonly string[],
+  notes: string[],
 ): Promise<Case['dependencies']> {
-  if (language === 'python') return { pypi: await lockPython(trees, packages) };
+  if (language === 'python') return { pypi: await lockPython(trees, packages, notes) };
   if (language === 'javascript' || language === 'typescript') return { npm: await lockNode(trees, recipe, packages) };
   if (packages.length > 0)
     throw new InputError(`\`packages\` is for npm and PyPI; a ${language} project names them in its own manifest`);
@@ -64,17 +67,39 @@ async function lockNode(
   });
 }
 
-function lockPython({ base, head }: Trees, packages: readonly string[]): Promise<string> {
+async function lockPython({ base, head }: Trees, packages: readonly string[], notes: string[]): Promise<string> {
   const bad = packages.find((name) => !REQUIREMENT.test(name));
   if (bad) throw new InputError(`\`packages\`: ${bad} must be a requirement such as six or "pytest<8"`);
   const needed = [...requirementsOf(base), ...packages];
   const ofBase = testRequirementsOf(base);
   const tools = [...ofBase, ...testRequirementsOf(head).filter((one) => !ofBase.map(nameOf).includes(nameOf(one)))];
-  return cachedFolder('locks', keyOf(['pypi', needed, tools]), async (folder) => {
-    // Old pins of test tools often have no wheel for today's Python.
-    const lines = await lockWheels([...needed, ...tools, 'pytest>=7'])
-      .catch(() => lockWheels([...needed, ...tools.map(nameOf), 'pytest>=7']))
-      .catch(() => lockWheels([...needed, 'pytest>=7']));
+  // The note's name is in the key, since a lock without one may have lost its tools to a network fault.
+  const home = await cachedFolder('locks', keyOf(['pypi', needed, tools, NOTE]), async (folder) => {
+    const { lines, note } = await lockWithTools(needed, tools);
     writeFileSync(join(folder, 'requirements.txt'), lines.map((line) => `${line}\n`).join(''));
+    writeFileSync(join(folder, NOTE), note);
   });
+  const note = readFileSync(join(home, NOTE), 'utf8');
+  if (note !== '') notes.push(note);
+  return home;
+}
+
+/** Old pins of test tools often have no wheel for today's Python, or rule out the pytest that we need. */
+async function lockWithTools(
+  needed: readonly string[],
+  tools: readonly string[],
+): Promise<{ lines: string[]; note: string }> {
+  const lock = async (chosen: readonly string[], note: string) => ({
+    lines: await lockWheels([...needed, ...chosen, 'pytest>=7']),
+    note,
+  });
+  const orElse = (chosen: readonly string[], note: string) => (error: unknown) => {
+    // pip says the same of a package that does not exist and of an index that is down, but retries only the second.
+    const text = messageOf(error);
+    if (!/No matching distribution|ResolutionImpossible/.test(text) || /Retrying|HTTP error/.test(text)) throw error;
+    return lock(chosen, `${note}: ${tools.join(', ')}.`);
+  };
+  return lock(tools, '')
+    .catch(orElse(tools.map(nameOf), 'These test tools were taken at any version, since no wheels fit their pins'))
+    .catch(orElse([], 'These test tools were left out, since no wheels fit them all'));
 }

@@ -19,7 +19,7 @@ export interface Plan extends ProjectKind {
 }
 
 /** The base as a case. Its reference is the base itself: what passes there is what has to keep passing. */
-export async function subjectOf(plan: Plan, sandbox: Sandbox): Promise<Subject> {
+export async function subjectOf(plan: Plan, sandbox: Sandbox, notes: string[]): Promise<Subject> {
   const { folder, language, recipe, settings, trees } = plan;
   const regression = testCheck(plan, 'regression', [], trees.base);
   const draft = caseSchema.parse({
@@ -28,7 +28,7 @@ export async function subjectOf(plan: Plan, sandbox: Sandbox): Promise<Subject> 
     build: recipe.build,
     poc: { run: regression.run },
   });
-  const dependencies = await lockedDependencies(plan, trees, settings.packages);
+  const dependencies = await lockedDependencies(plan, trees, settings.packages, notes);
   const spec: Case = { ...draft, dependencies, folder, file: folder };
   const project = await prepareProject(spec, sandbox);
   const probe = settings.probe && loadProbe(settings.probe, folder);
