@@ -27,19 +27,21 @@ const SOUNDS_LIKE_A_POC = /(^|[/_.-])(pocs?|repro(duce|ducer|duction)?|exploit)\
  */
 export function filesOfReproduction(command: string, base: BaseTree, protect: readonly string[]): string[] {
   const manifest = parseManifest(fileIn(base, 'package.json'));
-  const programs = [manifest?.main, manifest?.bin, ...stringsIn(manifest, 'bin').values()].flatMap((path) =>
-    typeof path === 'string' ? posix.normalize(path) : [],
-  );
+  const programs = [
+    manifest && (manifest.main ?? 'index.js'),
+    manifest?.bin,
+    ...stringsIn(manifest, 'bin').values(),
+  ].flatMap((path) => (typeof path === 'string' ? posix.normalize(path) : []));
   const freed = protect.filter((pattern) => pattern.startsWith('!'));
   const unlessFreed = createProtection({ checkPaths: [], patterns: ['**', ...freed] });
   const isCode = (path: string): boolean =>
     languageOfPath(path) !== undefined || path.endsWith('.sh') || bytesAsText(fileIn(base, path)).startsWith('#!');
 
-  const paths = mentionsIn(command, stringsIn(manifest, 'scripts')).flatMap(({ path, isStarted }) => {
+  const paths = mentionsIn(command, base, stringsIn(manifest, 'scripts')).flatMap(({ path, isStarted }) => {
     // It may be a folder, a module, or a program that the build makes from a source of the same name.
     if (SOUNDS_LIKE_A_POC.test(path))
       return [...filesUnder(base, path), ...base.paths().filter((file) => file.replace(/\.\w+$/, '') === path)];
-    if (isStarted) return [path, `${path}.js`].find((file) => fileIn(base, file)) ?? [];
+    if (isStarted) return scriptAt(base, path) ?? [];
     return isCode(path) ? [] : path;
   });
   return distinct(paths).filter((path) => {
@@ -49,9 +51,11 @@ export function filesOfReproduction(command: string, base: BaseTree, protect: re
 }
 
 /** Every word as a path in the project, also those of the npm scripts that the command runs. */
-function mentionsIn(command: string, scripts: ReadonlyMap<string, string>): Mention[] {
+function mentionsIn(command: string, base: BaseTree, scripts: ReadonlyMap<string, string>): Mention[] {
   let folder = '.';
-  return command.split(/[;&|\n(){}`]/).flatMap((part) => {
+  // In `require('./index.js')`, the bracket opens no command.
+  const parts = command.replace(/\((?=\s*\\?['"])/g, ' ').split(/[;&|\n(){}`]/);
+  return parts.flatMap((part) => {
     const words = part.match(/[^\s'"<>,]+/g) ?? [];
     const start = words.findIndex((word) => !WRAPPER.test(word) && !SHELL.test(posix.basename(word)));
     const [program = '', ...rest] = start < 0 ? [] : words.slice(start);
@@ -61,23 +65,26 @@ function mentionsIn(command: string, scripts: ReadonlyMap<string, string>): Ment
     }
     const name = /^(npm|yarn|pnpm)$/.test(program) ? rest.find((word) => scripts.has(word)) : undefined;
     const others = new Map([...scripts].filter(([other]) => other !== name));
-    // In `require('./index.js')`, the bracket opens no command.
-    const isArgument = /^\s*\\?['"]/.test(part);
-    const started = isArgument ? undefined : INTERPRETER.test(posix.basename(program)) ? scriptAmong(rest) : program;
+    const mayBeScript = (word: string): boolean => /[./]/.test(word) || !!scriptAt(base, posix.join(folder, word));
+    const started = INTERPRETER.test(posix.basename(program)) ? scriptAmong(rest, mayBeScript) : program;
     const own = words.map((word) => ({
       path: posix.join(folder, word.replace(/^[\w-]+=/, '')).replace(/\/$/, ''),
       isStarted: word === started,
     }));
     return [
       ...own.filter(({ path }) => !path.startsWith('..')),
-      ...(name === undefined ? [] : mentionsIn(scripts.get(name) ?? '', others)),
+      ...(name === undefined ? [] : mentionsIn(scripts.get(name) ?? '', base, others)),
     ];
   });
 }
 
-function scriptAmong(words: readonly string[]): string | undefined {
+function scriptAt(base: BaseTree, path: string): string | undefined {
+  return [path, `${path}.js`, `${path}.py`].find((file) => fileIn(base, file));
+}
+
+function scriptAmong(words: readonly string[], mayBeScript: (word: string) => boolean): string | undefined {
   const isScript = (word: string, index: number): boolean =>
-    !word.startsWith('-') && !PRELOADS.test(words[index - 1] ?? '') && !/^(run|pytest|unittest|\d+)$/.test(word);
+    !word.startsWith('-') && !PRELOADS.test(words[index - 1] ?? '') && mayBeScript(word);
   const index = words.findIndex(isScript);
   return words.slice(0, index).some((word) => INLINE_CODE.test(word)) ? undefined : words[index];
 }

@@ -7,7 +7,7 @@ import type { Controlled } from '../execution/phases.js';
 import { editTo } from '../execution/reference.js';
 import type { Check } from '../execution/subject.js';
 import type { Edit } from '../sandbox/edits.js';
-import { isWithin, unlessGone } from '../support/files.js';
+import { isWithin, lstatIfThere, unlessGone } from '../support/files.js';
 import type { Proposal } from './proposal.js';
 import { filesOfReproduction } from './reproduction-files.js';
 import { type Plan, testCheck } from './subject.js';
@@ -71,13 +71,14 @@ export function trialOfCommand(
     const isOutside = isAbsolute(path) || path.startsWith('../');
     if (OF_THE_SYSTEM.test(path) || (!isOutside && base.read(path))) return inSandbox;
     const added = isOutside ? null : fileIn(head, path);
-    const file = onThisMachine(resolve(folder, path)) ?? added;
-    // With the branch checked out, this machine's copy is the branch's too.
-    if (file && added && (added.mode === 'symlink' || file.content.equals(added.content))) ofBranch.add(path);
+    // With the branch checked out, this machine's copy is the branch's too, and a link of the branch's may lead anywhere.
+    const isLink = added && lstatIfThere(resolve(folder, path))?.isSymbolicLink();
+    const file = (isLink ? undefined : onThisMachine(resolve(folder, path))) ?? added;
+    if (file && added?.content.equals(file.content)) ofBranch.add(path);
     // A program that the user once built here must not stand in for the one that we build.
     if (!file || (!isOutside && isCompiled(file))) return inSandbox;
     const place = isOutside ? `.patchassay/poc/${edits.length}/${basename(path)}` : path;
-    edits.push({ kind: 'write', path: place, ...(added?.mode === 'symlink' ? added : file) });
+    edits.push({ kind: 'write', path: place, ...file });
     return isOutside ? `./${place}` : inSandbox;
   });
   const held = filesOfReproduction(run, base, plan.settings.protect);
