@@ -28,12 +28,8 @@ export function openWire({ provider }: Model, request: Request): Wire {
       const text = await response.text();
       const body = parsedObject(text);
       if (!body) return new Response(text, { status: 200 });
-      const [choice] = Array.isArray(body.choices) ? body.choices : [];
-      const error = [body.error, choice?.error].find(isObject);
-      if (error) {
-        const status = count(error.code);
-        return Response.json({ error }, { status: status && status >= 400 && status < 600 ? status : 502 });
-      }
+      const failure = failureIn(body);
+      if (failure) return Response.json({ error: failure.error }, { status: failure.status });
       wire.usage = usageIn(isObject(body.usage) ? body.usage : {}, provider);
       return Response.json({
         ...body,
@@ -42,6 +38,24 @@ export function openWire({ provider }: Model, request: Request): Wire {
     },
   };
   return wire;
+}
+
+/** The error that a reply, or one event of a stream, reports under status 200, with the status that it stands for. */
+export function failureIn(
+  part: Record<string, unknown>,
+): { error: Record<string, unknown>; status: number } | undefined {
+  const [choice] = Array.isArray(part.choices) ? part.choices : [];
+  const error = [
+    part.error,
+    choice?.error,
+    isObject(part.response) && part.response.error,
+    part.type === 'error' && part,
+    typeof part.error === 'string' && part.error !== '' && { message: part.error },
+    choice?.finish_reason === 'error' && { message: 'the server gave up in the middle of its reply' },
+  ].find(isObject);
+  if (!error) return undefined;
+  const status = error.code === 'context_length_exceeded' ? 400 : count(error.code);
+  return { error, status: status && status >= 400 && status < 600 ? status : 502 };
 }
 
 export function parsedObject(text: string): Record<string, unknown> | undefined {

@@ -1,5 +1,5 @@
 import type { Model, Usage } from '../../models/model.js';
-import { parsedObject, usageIn } from '../../models/wire.js';
+import { failureIn, parsedObject, usageIn } from '../../models/wire.js';
 import { isObject } from '../../tables/index.js';
 
 /** Tools that run at the provider's, and can reach the web from there. */
@@ -18,8 +18,11 @@ export function asksForSearch(body: Record<string, unknown>): boolean {
   );
 }
 
-/** Reads a reply, whole or as server-sent events. */
-export function readReply(text: string, provider: Model['provider']): { usage: Usage; didSearch: boolean } {
+/** Reads a reply, whole or as server-sent events. `failure` is the status that an error in it stands for. */
+export function readReply(
+  text: string,
+  provider: Model['provider'],
+): { usage: Usage; didSearch: boolean; failure: number | undefined } {
   const whole = parsedObject(text);
   const events = text
     .split('\n')
@@ -33,5 +36,9 @@ export function readReply(text: string, provider: Model['provider']): { usage: U
   );
   const merged = Object.fromEntries(counts.flatMap(Object.entries).filter(([, value]) => value !== null));
   const types = JSON.stringify(parts).matchAll(/(?<!\\)"type":"(\w+)"/g);
-  return { usage: usageIn(merged, provider), didSearch: [...types].some(([, type = '']) => SEARCHED.test(type)) };
+  return {
+    usage: usageIn(merged, provider),
+    didSearch: [...types].some(([, type = '']) => SEARCHED.test(type)),
+    failure: parts.map(failureIn).find(Boolean)?.status,
+  };
 }

@@ -23,8 +23,8 @@ export interface Answer {
   status: number;
   type: string;
   body: string;
-  /** For the log. */
-  exchange: Pick<Exchange, 'refused' | 'model' | 'usage' | 'didSearch'>;
+  /** For the log. A status here is that of an error under status 200. */
+  exchange: Pick<Exchange, 'status' | 'refused' | 'model' | 'usage' | 'didSearch'>;
 }
 
 const INFERENCE = /^\/v1\/(chat\/completions|completions|responses|messages|messages\/count_tokens)(\?beta=true)?$/;
@@ -79,11 +79,14 @@ export async function forwardToModel(
       body: text,
     };
     if (!response.ok || path.includes('count_tokens')) return { ...answer, exchange: { model: name } };
-    const { usage, didSearch } = readReply(text, model.provider);
+    const { usage, didSearch, failure } = readReply(text, model.provider);
+    const exchange = { model: name, status: failure ?? response.status };
+    // A guess at what an error cost would spend the agent's budget on the provider's fault.
+    if (failure && usage.inputTokens === null) return { ...answer, exchange };
     const price = prices.get(`${model.provider}/${name}`);
     const guess = { inputTokens: request.body.length / BYTES_A_TOKEN, outputTokens: text.length / BYTES_A_TOKEN };
     for (const purse of purses) purse.left -= costOf(usage, price) ?? costOf(guess, price) ?? 0;
-    return { ...answer, exchange: { model: name, usage, didSearch: didSearch || searches } };
+    return { ...answer, exchange: { ...exchange, usage, didSearch: didSearch || searches } };
   } catch (error) {
     const failure = {
       error: { message: `patchassay: the model cannot be reached: ${withoutKey(messageOf(error), key)}` },
