@@ -12,6 +12,8 @@ export interface AgentOptions extends ExecutionOptions, Partial<Telling> {
   /** Runs with `sh -c` in the project's root. Or else the name of a `preset`. */
   command?: string;
   preset?: string;
+  /** Where the script that `command` starts is looked for. The default is the current folder. */
+  scriptFolder?: string;
   /** The predictions, as JSON Lines. */
   out: string;
   system?: string;

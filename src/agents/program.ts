@@ -5,6 +5,7 @@ import { findProgram } from '../sandbox/host.js';
 import { InputError } from '../support/errors.js';
 import { isWithin, unlessGone } from '../support/files.js';
 import { quote } from '../support/shell.js';
+import type { AgentOptions } from './options.js';
 import { PRESETS } from './presets.js';
 
 /** An agent, with what of this machine it needs to see. */
@@ -20,7 +21,12 @@ export interface Program {
 
 /** `forbidden` are the folders that hold answers. */
 export function programOf(
-  { command, preset: name, mounts = [] }: { command?: string; preset?: string; mounts?: readonly string[] },
+  {
+    command,
+    preset: name,
+    mounts = [],
+    scriptFolder = '.',
+  }: Pick<AgentOptions, 'command' | 'preset' | 'mounts' | 'scriptFolder'>,
   model: Model | undefined,
   forbidden: readonly string[],
 ): Program {
@@ -48,9 +54,10 @@ export function programOf(
   // Only the program and its script. Any later word might name the answer.
   const located = command?.replace(/^\s*(?:(?:node|python3?|(?:ba)?sh)\s+)?([\w./@+-]+)/, (whole, word: string) => {
     const isScript = word.includes('/') || whole.trim() !== word;
-    if (!isScript || !unlessGone(() => statSync(word).isFile()) || holdsAnswers(word)) return whole;
-    found.push(resolve(word));
-    return whole.slice(0, -word.length) + quote(resolve(word));
+    const script = resolve(scriptFolder, word);
+    if (!isScript || !unlessGone(() => statSync(script).isFile()) || holdsAnswers(script)) return whole;
+    found.push(script);
+    return whole.slice(0, -word.length) + quote(script);
   });
   const first = preset?.program ?? /^\s*([\w+-]+)(\s|$)/.exec(command ?? '')?.[1];
   const installed = first && !/^(node|python3?)$/.test(first) ? findProgram(first) : undefined;

@@ -60,7 +60,7 @@ export function cellsOf(design: Design, folder: string, pool: string | undefined
 
 /** Each agent with each way of putting the task. */
 export function agentCellsOf(
-  { agents, tasks = { '': {} }, samples }: Design,
+  { agents, tasks = { '': {} }, samples, folder: scriptFolder }: Design,
   folder: string,
 ): (AgentOptions & { system: string })[] {
   return agents.flatMap(
@@ -70,6 +70,7 @@ export function agentCellsOf(
         return {
           ...agent,
           ...telling,
+          scriptFolder,
           baseUrl,
           allowHosts,
           timeLimit,

@@ -72,7 +72,7 @@ const designSchema = z.strictObject({
   max_cost: amount.optional(),
 });
 
-export type Design = z.output<typeof designSchema>;
+export type Design = z.output<typeof designSchema> & { folder: string };
 
 /** Its paths are relative to its own folder. */
 export async function readDesign(file: string): Promise<Design> {
@@ -82,6 +82,7 @@ export async function readDesign(file: string): Promise<Design> {
   const located = (path: string): string => resolve(dirname(file), path);
   return {
     ...value,
+    folder: located('.'),
     suite: value.suite === 'bundled' ? value.suite : located(value.suite),
     agents: value.agents.map((agent) => ({ ...agent, mounts: agent.mounts.map(located) })),
     pool: value.pool && located(value.pool),
