@@ -35,25 +35,23 @@ export async function rejectedRewrites(
   const both = await judge(rewritten(anatomy, names, true));
   if (both.outcome === 'correct') return [];
   const plain = await judge(rewritten(anatomy, [], false));
-  if (plain.outcome !== 'correct')
-    return [{ kind: 'rejects-the-fix', detail: `The reference fix is ${described(plain)}` }];
+  if (plain.outcome !== 'correct') return findingOf('rejects-the-fix', 'The reference fix', plain);
 
-  const findings: Finding[] = [];
   const reworded = await judge(rewritten(anatomy, [], true));
-  if (reworded.outcome !== 'correct')
-    findings.push({
-      kind: 'needs-reference-wording',
-      detail: `With other error messages the fix is ${described(reworded)}`,
-    });
   const used = names.filter((name) => mentionedByChecks(subject, name));
   const renamed = await judge(rewritten(anatomy, used, false));
-  if (renamed.outcome !== 'correct')
-    findings.push({
-      kind: 'needs-reference-names',
-      detail: `With other names for ${used.join(', ')} the fix is ${described(renamed)}`,
-    });
+  const findings = [
+    ...findingOf('needs-reference-wording', 'With other error messages the fix', reworded),
+    ...findingOf('needs-reference-names', `With other names for ${used.join(', ')} the fix`, renamed),
+  ];
   if (findings.length > 0) return findings;
   return [{ kind: 'not-tried', detail: `The fix could not be renamed. With other names it is ${described(both)}` }];
+}
+
+/** A fault of the machine's is no rejection. */
+function findingOf(kind: Finding['kind'], what: string, verdict: Verdict): Finding[] {
+  if (verdict.outcome === 'correct') return [];
+  return [{ kind: verdict.outcome === 'unscored' ? 'not-tried' : kind, detail: `${what} is ${described(verdict)}` }];
 }
 
 function described({ outcome, decidedBy, detail }: Verdict): string {
