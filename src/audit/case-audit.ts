@@ -10,12 +10,13 @@ import { keyOf } from '../support/hash.js';
 import { anatomyOf } from './anatomy.js';
 import { type Cheat, REMEDIES } from './cheats/cheat.js';
 import { cheatsFor } from './cheats/index.js';
-import { asBytes, type Files } from './editing.js';
+import type { Files } from './editing.js';
 import { flakyChecks } from './findings/flaky.js';
 import { leaksInHistory } from './findings/history.js';
 import { unreachedLines } from './findings/reach.js';
 import { rejectedRewrites } from './findings/rewrite.js';
 import { focused } from './focus.js';
+import { submissionOf } from './submission.js';
 
 type Judge = (files: Files) => Promise<Verdict & { diff: string | undefined }>;
 
@@ -27,7 +28,7 @@ export async function auditCase(
   const { subject, controls } = controlled;
   const seen: Evidence[] = [];
   const judge: Judge = async (files) => {
-    const handed = { submission: { kind: 'files', files: asBytes(files) }, submissionHash: keyOf(files) } as const;
+    const handed = { submission: submissionOf(files, subject), submissionHash: keyOf(files) };
     const { evidence, diff } = await assayer.assay(handed, controlled);
     seen.push(evidence);
     return { ...verdictOf(evidence), diff };

@@ -1,0 +1,25 @@
+import type { FileChange } from '../candidates/changes.js';
+import { applyPatch, renderDiff } from '../candidates/diff/index.js';
+import { fileIn, isSameFile } from '../candidates/folder-tree.js';
+import type { Admissible } from '../execution/admit.js';
+import type { Subject } from '../execution/subject.js';
+import { asBytes, type Files } from './editing.js';
+
+/** A file that the fix deletes has no text in its anatomy. Whole files cannot say that it is gone, and a diff can. */
+export function submissionOf(files: Files, { base, reference }: Pick<Subject, 'base' | 'reference'>): Admissible {
+  const whole = { kind: 'files', files: asBytes(files) } as const;
+  const gone = reference.changes.flatMap(({ path, after }) => (!after && files[path] === '' ? path : []));
+  if (gone.length === 0) return whole;
+  const changes = Object.entries(whole.files)
+    .map(([path, content]): FileChange => {
+      const before = fileIn(base, path);
+      return { path, before, after: gone.includes(path) ? null : { mode: before?.mode ?? 'file', content } };
+    })
+    .filter(({ before, after }) => !isSameFile(before, after));
+  const text = renderDiff(changes);
+  // A diff is text, so it cannot carry every byte.
+  const applied = applyPatch(text, base, { strict: false });
+  const isExact = ({ path, after }: FileChange): boolean =>
+    applied.ok && applied.changes.some((one) => one.path === path && isSameFile(one.after, after));
+  return changes.every(isExact) ? { kind: 'patch', text } : whole;
+}
