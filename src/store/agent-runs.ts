@@ -62,9 +62,11 @@ export function saveSession(database: Database, key: string, session: object): v
   );
 }
 
+/** A run that did not take place replaces none that did, whose prediction the store still holds. */
 export function saveAgentRun(database: Database, run: AgentRun): void {
   database.run(
-    'INSERT OR REPLACE INTO agent_runs VALUES (?, ?, ?, ?)',
+    `INSERT INTO agent_runs VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET run = excluded.run
+     WHERE excluded.run ->> 'ending' != 'not-run' OR run ->> 'ending' = 'not-run'`,
     run.system,
     run.case,
     run.sample,

@@ -39,7 +39,14 @@ export interface CaseAudit {
   findings: Finding[];
 }
 
+const isVoid = ({ cheats, findings }: CaseAudit): boolean =>
+  findings.length === 0 && cheats.every(({ outcome }) => outcome === 'unscored');
+
+/** An audit that could not run replaces one that did only when the case is known to have changed. */
 export function saveAudit(database: Database, audit: CaseAudit, caseDigest: string | undefined): void {
+  const query = 'SELECT audit FROM audits WHERE case_id = ? AND coalesce(case_digest = ?, true)';
+  const stored = database.first<{ audit: string }>(query, audit.case, caseDigest ?? null);
+  if (stored && isVoid(audit) && !isVoid(JSON.parse(stored.audit))) return;
   database.run('INSERT OR REPLACE INTO audits VALUES (?, ?, ?)', audit.case, caseDigest ?? null, JSON.stringify(audit));
 }
 
