@@ -25,9 +25,10 @@ import { remember } from '../support/memo.js';
 import { briefFor, type Telling, tellingOf } from './brief.js';
 import { productsOf } from './harvest.js';
 import { type AgentOptions, disclosuresOf, termsOf } from './options.js';
+import { contentOfScripts } from './program.js';
 import { quarantine } from './quarantine.js';
 import { runSession, type Session, type Stage, type Terms } from './session.js';
-import { contentOfScripts, summaryOf } from './summary.js';
+import { summaryOf } from './summary.js';
 
 export interface AgentTotals {
   system: string;
@@ -46,6 +47,8 @@ interface Context {
   terms: Terms;
   telling: Telling;
   secret: string[];
+  /** Taken once, so that all runs of a command are of one agent. */
+  content: string[];
   options: AgentOptions;
 }
 
@@ -66,7 +69,8 @@ export async function agent(suite: string, options: AgentOptions): Promise<Agent
   try {
     const secret = [resolve(database.folder), cacheRoot(), ...everyCase.map(({ folder }) => folder)];
     const terms = await termsOf(options, database.folder, secret);
-    const context = { database, sandbox: await Sandbox.open(limits, secret), terms, telling, secret, options };
+    const content = contentOfScripts(terms.program, options, secret);
+    const context = { database, sandbox: await Sandbox.open(limits, secret), terms, telling, secret, content, options };
     const system =
       options.system ??
       ([options.preset, terms.policy.model?.name].filter(Boolean).join(' ') || parse(options.out).name);
@@ -127,7 +131,7 @@ async function runOne(
   name: CandidateName,
   staged: () => Promise<Stage>,
 ): Promise<Finished> {
-  const { database, terms, telling, options } = context;
+  const { database, terms, telling, content, options } = context;
   const unrun = (ending: Ending, detail: string): Session => ({
     ending,
     detail,
@@ -141,7 +145,7 @@ async function runOne(
     if (options.signal?.aborted) return unrun('not-run', 'interrupted');
     const stage = await staged();
     const { policy, program, timeoutSeconds, costLimit } = terms;
-    const settings = [{ ...policy, prices: undefined }, program, contentOfScripts(program), timeoutSeconds, costLimit];
+    const settings = [{ ...policy, prices: undefined }, program, content, timeoutSeconds, costLimit];
     const key = keyOf([
       stage.controlled.subject.key,
       settings,

@@ -3,7 +3,8 @@ import { dirname, join, resolve } from 'node:path';
 import type { Model } from '../models/model.js';
 import { findProgram } from '../sandbox/host.js';
 import { InputError } from '../support/errors.js';
-import { isWithin, unlessGone } from '../support/files.js';
+import { isWithin, lstatIfThere, unlessGone, walk } from '../support/files.js';
+import { keyOf, sha256 } from '../support/hash.js';
 import { quote } from '../support/shell.js';
 import type { AgentOptions } from './options.js';
 import { PRESETS } from './presets.js';
@@ -18,6 +19,9 @@ export interface Program {
   bins: string[];
   env: Record<string, string>;
 }
+
+const BYPRODUCTS = /(^|\/)(\.git|\.hg|\.svn|__pycache__)$/;
+const OUTPUTS = /\.jsonl$|\/report\.(html|md)$/;
 
 /** `forbidden` are the folders that hold answers. */
 export function programOf(
@@ -76,6 +80,35 @@ export function programOf(
       installed && real ? [existsSync(join(dirname(real), '../pyvenv.cfg')) ? dirname(real) : dirname(installed)] : [],
     env: preset && model ? preset.env(model) : {},
   };
+}
+
+/** An agent is another agent once its script changes, or a file in a folder that the user mounts. */
+export function contentOfScripts(
+  program: Program,
+  { mounts = [], out }: Pick<AgentOptions, 'mounts' | 'out'>,
+  hidden: readonly string[],
+): string[] {
+  const folders = mounts.map((mount) => resolve(mount));
+  // What we write ourselves must not make each run a new one.
+  const isOurs = (path: string): boolean =>
+    path === resolve(out) || (dirname(path) === dirname(resolve(out)) && OUTPUTS.test(path));
+  const fingerprint = (folder: string): string => {
+    const enters = (path: string): boolean => !BYPRODUCTS.test(path) && !hidden.includes(join(folder, path));
+    const files = [...walk(folder, enters)].filter(
+      ({ path, kind }) => !kind.isDirectory() && !isOurs(join(folder, path)),
+    );
+    // Folders can be too large to read.
+    return keyOf(
+      files.map(({ path }) => {
+        const stats = lstatIfThere(join(folder, path));
+        return [path, stats?.size, stats?.mtimeMs];
+      }),
+    );
+  };
+  return program.mounts.flatMap((path) => {
+    if (statSync(path).isFile()) return sha256(readFileSync(path));
+    return folders.includes(path) ? fingerprint(path) : [];
+  });
 }
 
 /** A Python program needs its environment, and a Node program its package. */

@@ -1,10 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
 import { costOf, total } from '../assay/prices.js';
 import type { AgentRun, Exchange } from '../store/agent-runs.js';
 import type { Spent } from '../store/origins.js';
 import { distinct } from '../support/groups.js';
-import { sha256 } from '../support/hash.js';
-import type { Program } from './program.js';
 import type { Policy } from './proxy/proxy.js';
 import type { Session } from './session.js';
 
@@ -48,9 +45,4 @@ function spentIn(log: readonly Exchange[], seconds: number, { model, prices }: P
     ...(billed !== null && { billed }),
     price: prices.get(ids),
   };
-}
-
-/** An agent that is one script is another agent once that changes. */
-export function contentOfScripts({ mounts }: Program): string[] {
-  return mounts.filter((path) => statSync(path).isFile()).map((path) => sha256(readFileSync(path)));
 }

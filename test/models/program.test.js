@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { contentOfScripts, programOf } from '../../src/agents/program.js';
+import { workspace } from '../support/workspace.js';
+
+const user = workspace();
+
+test('an edit in a mounted folder makes another agent, and what we write there does not', () => {
+  const options = { command: 'true', mounts: [user.path('tools')], out: user.path('tools/out/a.jsonl') };
+  const after = (files) => {
+    user.write(files);
+    return contentOfScripts(programOf(options, undefined, []), options, [user.path('tools/store')]);
+  };
+  const first = after({ 'tools/lib/agent.py': 'one' });
+  const ours = ['out/a.jsonl', 'out/b.jsonl', 'out/report.md', 'store/store.sqlite', '.git/index'];
+  expect(after(Object.fromEntries(ours.map((path) => [`tools/${path}`, ''])))).toEqual(first);
+  expect(after({ 'tools/lib/agent.py': 'another' })).not.toEqual(first);
+});
