@@ -2,7 +2,7 @@ import { parse, resolve } from 'node:path';
 import { outlineOf } from '../assay/cases.js';
 import { faultOf } from '../assay/faults.js';
 import { resolveResources, startStage } from '../assay/options.js';
-import { fieldsOf, type PredictionRow, readOutput, writePredictions } from '../assay/output.js';
+import { checkOutput, fieldsOf, type PredictionRow, writePredictions } from '../assay/output.js';
 import { costOf, total } from '../assay/prices.js';
 import { establish } from '../assay/standing.js';
 import { selectCases } from '../cases/filter.js';
@@ -64,7 +64,8 @@ export async function agent(suite: string, options: AgentOptions): Promise<Agent
   const { jobs, limits } = resolveResources(options);
   const everyCase = await loadSuite(suite);
   const cases = selectCases(everyCase, options.only);
-  const [telling, earlier] = [tellingOf(options), await readOutput(options.out)];
+  const telling = tellingOf(options);
+  await checkOutput(options.out);
   const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
   try {
     const secret = [resolve(database.folder), cacheRoot(), ...everyCase.map(({ folder }) => folder)];
@@ -74,7 +75,6 @@ export async function agent(suite: string, options: AgentOptions): Promise<Agent
     const system =
       options.system ??
       ([options.preset, terms.policy.model?.name].filter(Boolean).join(' ') || parse(options.out).name);
-    writePredictions(options.out, earlier, []);
 
     const draws = cases.flatMap((spec) =>
       Array.from({ length: options.samples ?? 1 }, (_, sample) => ({ spec, sample })),
@@ -92,7 +92,7 @@ export async function agent(suite: string, options: AgentOptions): Promise<Agent
       options.onResult?.(result);
     });
     const rows = finished.flatMap(({ row }) => row ?? []);
-    writePredictions(options.out, earlier, rows);
+    await writePredictions(options.out, rows);
     return {
       system,
       endings: recordOf(Object.keys(BLAME) as Ending[], (ending) =>

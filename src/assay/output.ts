@@ -5,7 +5,7 @@ import type { CandidateName } from '../store/intake.js';
 import { candidateKey } from '../store/signals.js';
 import { InputError } from '../support/errors.js';
 import { unlessGone } from '../support/files.js';
-import { writeOutput } from '../support/output-file.js';
+import { requireWritable, writeOutput } from '../support/output-file.js';
 import { readText } from '../tables/index.js';
 
 export interface PredictionRow extends CandidateName {
@@ -16,8 +16,14 @@ export function fieldsOf(submission: Submission): object {
   return submission.kind === 'files' ? { files: submission.files } : { [submission.kind]: submission.text };
 }
 
-/** The lines of an earlier output, by their candidates. Throws for a file that is something else, before anything is paid. */
-export async function readOutput(file: string): Promise<Map<string, string>> {
+/** Throws for a file that is something else, or cannot be written, before anything is paid. */
+export async function checkOutput(file: string, isDryRun = false): Promise<void> {
+  await readOutput(file);
+  if (!isDryRun) requireWritable(file);
+}
+
+/** The lines of an earlier output, by their candidates. */
+async function readOutput(file: string): Promise<Map<string, string>> {
   const stats = unlessGone(() => statSync(file));
   if (file === '-' || (stats && !stats.isFile())) throw new InputError('--out must name a file', { file });
   const lines = stats ? (await readText(file)).split(/\r?\n/) : [];
@@ -34,14 +40,17 @@ export async function readOutput(file: string): Promise<Map<string, string>> {
   );
 }
 
-/** Rows of other systems, cases and samples stay. */
-export function writePredictions(
-  file: string,
-  earlier: ReadonlyMap<string, string>,
-  rows: readonly PredictionRow[],
-): void {
-  const lines = new Map([...earlier, ...rows.map((row): [string, string] => [candidateKey(row), JSON.stringify(row)])]);
-  writeOutput(file, [...lines.values()].map((line) => `${line}\n`).join(''));
+let lastWrite: Promise<unknown> = Promise.resolve();
+
+/** Rows of other systems, cases and samples stay, also those that another command wrote while this one worked. */
+export function writePredictions(file: string, rows: readonly PredictionRow[]): Promise<void> {
+  const written = lastWrite.then(async () => {
+    const lines = await readOutput(file);
+    for (const row of rows) lines.set(candidateKey(row), JSON.stringify(row));
+    writeOutput(file, [...lines.values()].map((line) => `${line}\n`).join(''));
+  });
+  lastWrite = written.catch(() => undefined);
+  return written;
 }
 
 function rowIn(line: string): PredictionRow | undefined {

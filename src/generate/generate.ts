@@ -2,7 +2,7 @@ import { Caller, type CallTotals, DEFAULT_CONCURRENCY } from '../assay/caller.js
 import { faultOf } from '../assay/faults.js';
 import { openFunctionSuite } from '../assay/function-batches.js';
 import { startStage } from '../assay/options.js';
-import { fieldsOf, type PredictionRow, readOutput, writePredictions } from '../assay/output.js';
+import { checkOutput, fieldsOf, type PredictionRow, writePredictions } from '../assay/output.js';
 import { costOf } from '../assay/prices.js';
 import { score } from '../assay/score.js';
 import { withholdsScores } from '../cases/corpus/damage.js';
@@ -75,7 +75,7 @@ async function generateWith(
   } = options;
   const model = modelNamed(options.model, options.baseUrl);
   const prompting = await promptingOf(options, model);
-  const earlier = await readOutput(options.out);
+  await checkOutput(options.out, dryRun);
   const caller = await Caller.open(database, [model], options);
   const { everyCase, tasks, unreadable } = await openTasks(database, suite, options);
   const subjects = tasks.map(({ subject }) => subject);
@@ -141,10 +141,8 @@ async function generateWith(
       return { ...name, ...fieldsOf(submission), ...call, cost: costOf(spent, spent.price) };
     });
   };
-  // An output that cannot be written shows before anything is paid.
-  if (!dryRun) writePredictions(options.out, earlier, []);
   await workInOrder(draws, options.concurrency ?? DEFAULT_CONCURRENCY, work, (own) => void rows.push(...own));
-  if (!dryRun) writePredictions(options.out, earlier, rows);
+  if (!dryRun) await writePredictions(options.out, rows);
   const ending = (finish: string): number => countWhere(rows, (row) => row.finish === finish);
   const missing = caller.totals.missing + unchecked + unreadable * samples;
   return {
