@@ -8,6 +8,7 @@ import { establish } from '../assay/standing.js';
 import { selectCases } from '../cases/filter.js';
 import type { Case } from '../cases/schema.js';
 import { loadSuite } from '../cases/suite.js';
+import { keyOfModel } from '../models/model.js';
 import { workInOrder } from '../queue/pool.js';
 import { Sandbox } from '../sandbox/sandbox.js';
 import { type AgentRun, BLAME, type Ending, findSession, saveAgentRun, saveSession } from '../store/agent-runs.js';
@@ -62,14 +63,9 @@ type Finished = AgentRun & { cached: boolean; row?: PredictionRow };
  */
 export async function agent(suite: string, options: AgentOptions): Promise<AgentTotals> {
   const { jobs, limits } = resolveResources(options);
-  const everyCase = await loadSuite(suite);
-  const cases = selectCases(everyCase, options.only);
-  const telling = tellingOf(options);
-  await checkOutput(options.out);
+  const { cases, telling, secret, terms } = await checkAgent(suite, options);
   const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
   try {
-    const secret = [resolve(database.folder), cacheRoot(), ...everyCase.map(({ folder }) => folder)];
-    const terms = await termsOf(options, database.folder, secret);
     const content = contentOfScripts(terms.program, options, secret);
     const context = { database, sandbox: await Sandbox.open(limits, secret), terms, telling, secret, content, options };
     const system =
@@ -105,6 +101,22 @@ export async function agent(suite: string, options: AgentOptions): Promise<Agent
   } finally {
     database.close();
   }
+}
+
+/** Throws for any mistake in the options, and runs nothing. A dry run needs no key. */
+export async function checkAgent(
+  suite: string,
+  options: AgentOptions,
+  isDryRun = false,
+): Promise<Pick<Context, 'telling' | 'secret' | 'terms'> & { cases: Case[] }> {
+  const everyCase = await loadSuite(suite);
+  const [cases, telling] = [selectCases(everyCase, options.only), tellingOf(options)];
+  await checkOutput(options.out, isDryRun);
+  const store = resolve(options.store ?? DEFAULT_STORE);
+  const secret = [store, cacheRoot(), ...everyCase.map(({ folder }) => folder)];
+  const terms = await termsOf(options, store, secret);
+  if (terms.policy.model && !isDryRun) keyOfModel(terms.policy.model);
+  return { cases, telling, secret, terms };
 }
 
 async function prepare(

@@ -1,6 +1,6 @@
 import type { ExecutionOptions } from '../assay/options.js';
 import { loadPrices } from '../assay/prices.js';
-import { keyOfModel, modelNamed } from '../models/model.js';
+import { modelNamed } from '../models/model.js';
 import type { AgentRun } from '../store/agent-runs.js';
 import type { Origin } from '../store/origins.js';
 import { InputError } from '../support/errors.js';
@@ -48,7 +48,6 @@ export async function termsOf(options: AgentOptions, store: string, secret: read
     maxCost,
   } = options;
   const model = options.model === undefined ? undefined : modelNamed(options.model, options.baseUrl);
-  if (model) keyOfModel(model);
   const bad = allowHosts.find((host) => !/^([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?$/i.test(host));
   if (bad !== undefined) throw new InputError(`--allow-host takes a host or host:port, not ${bad}`);
   const prices = await loadPrices(store, options.prices);

@@ -5,7 +5,7 @@ import type { Database } from '../store/database.js';
 import type { Spent } from '../store/origins.js';
 import { InputError } from '../support/errors.js';
 import { keyOf } from '../support/hash.js';
-import { costOf, loadPrices, type Prices, total } from './prices.js';
+import { costOf, loadPrices, type Prices, requirePrices, total } from './prices.js';
 
 export interface CallOptions {
   /** Requests at once. The default is 4. */
@@ -66,11 +66,7 @@ export class Caller {
     if (!(timeout > 0 && timeout <= LONGEST_TIMEOUT_SECONDS))
       throw new InputError(`--timeout must be at most ${LONGEST_TIMEOUT_SECONDS} seconds`);
     const prices = await loadPrices(database.folder, options.prices);
-    const unpriced = models.find(({ id }) => !prices.has(id));
-    if (unpriced && options.maxCost !== undefined)
-      throw new InputError(
-        `a spending cap needs the price of ${unpriced.id}; put "${unpriced.id}: { input: 1, output: 5 }" in a file for --prices`,
-      );
+    if (options.maxCost !== undefined) requirePrices(models, prices);
     return new Caller(database, prices, options);
   }
 

@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { readYaml } from '../cases/yaml-file.js';
-import type { Usage } from '../models/model.js';
+import type { Model, Usage } from '../models/model.js';
 import type { Price, Spent } from '../store/origins.js';
+import { InputError } from '../support/errors.js';
 import { PACKAGE_ROOT } from '../support/installation.js';
 
 export type Prices = ReadonlyMap<string, Price>;
@@ -24,6 +25,15 @@ export async function pricesOfStore(store: string): Promise<Prices> {
 export async function loadPrices(store: string, file: string | undefined): Promise<Prices> {
   const own = file === undefined ? [] : await readPrices(file);
   return new Map([...(await readPrices(join(PACKAGE_ROOT, FILE))), ...own, ...(await pricesOfStore(store))]);
+}
+
+/** For a spending cap. */
+export function requirePrices(models: readonly Model[], prices: Prices): void {
+  const unpriced = models.find(({ id }) => !prices.has(id));
+  if (unpriced)
+    throw new InputError(
+      `a spending cap needs the price of ${unpriced.id}; put "${unpriced.id}: { input: 1, output: 5 }" in a file for --prices`,
+    );
 }
 
 /** Null when the tokens or the price are not known, and the provider did not say either. */

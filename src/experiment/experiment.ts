@@ -1,9 +1,10 @@
 import { basename, extname, join } from 'node:path';
-import { agent } from '../agents/agent.js';
+import { agent, checkAgent } from '../agents/agent.js';
 import type { CallOptions, CallTotals } from '../assay/caller.js';
 import { compile } from '../assay/compile.js';
 import type { FunctionOptions } from '../assay/function-batches.js';
-import { total } from '../assay/prices.js';
+import { checkOutput } from '../assay/output.js';
+import { loadPrices, requirePrices, total } from '../assay/prices.js';
 import { run } from '../assay/run.js';
 import { score } from '../assay/score.js';
 import { isCorpus } from '../cases/corpus/index.js';
@@ -13,6 +14,7 @@ import { judge } from '../judge/judge.js';
 import { keyOfModel, modelNamed } from '../models/model.js';
 import { type Report, report } from '../report/report.js';
 import { sum } from '../stats/summaries.js';
+import { DEFAULT_STORE } from '../store/database.js';
 import { agentCellsOf, cellsOf, requireDistinct } from './cells.js';
 import { readDesign } from './design.js';
 
@@ -28,7 +30,7 @@ export interface Experimented extends CallTotals {
   systems: string[];
   /** Patches that could not be run, and labels that could not be read. */
   unscored: number;
-  /** Absent after a dry run, and when replies are missing. */
+  /** Absent after a dry run, when the work was stopped, and when no reply came at all. */
   report?: Report;
 }
 
@@ -45,11 +47,16 @@ export async function experiment(file: string, options: ExperimentOptions = {}):
   const [cells, agentCells] = [cellsOf(design, out, options.pool ?? design.pool), agentCellsOf(design, out)];
   requireDistinct([...cells, ...agentCells]);
   // A mistake in the last cell must show before the first is paid for.
-  for (const cell of cells) await promptingOf(cell, modelNamed(cell.model, cell.baseUrl));
-  for (const { model, base_url } of [...design.models, ...design.judges]) {
-    const named = modelNamed(model, base_url);
-    if (!dryRun) keyOfModel(named);
+  for (const cell of cells) {
+    await promptingOf(cell, modelNamed(cell.model, cell.baseUrl));
+    await checkOutput(cell.out, dryRun);
   }
+  const cap = dryRun ? undefined : maxCost;
+  for (const cell of agentCells)
+    await checkAgent(suite, { ...common, ...cell, maxCost: cell.model ? cap : undefined }, dryRun);
+  const models = [...design.models, ...design.judges].map(({ model, base_url }) => modelNamed(model, base_url));
+  if (!dryRun) for (const model of models) keyOfModel(model);
+  if (cap !== undefined) requirePrices(models, await loadPrices(options.store ?? DEFAULT_STORE, options.prices));
 
   const totals: Experimented = { asked: 0, reused: 0, missing: 0, cost: 0, systems: [], unscored: 0 };
   // After a reply of unknown cost, nothing is known to be left.

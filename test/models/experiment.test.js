@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { programOf } from '../../src/agents/program.js';
 import { agentCellsOf } from '../../src/experiment/cells.js';
 import { readDesign } from '../../src/experiment/design.js';
+import { jsCase } from '../support/projects.js';
+import { provider } from '../support/providers.js';
 import { workspace } from '../support/workspace.js';
 
 const user = workspace();
@@ -13,4 +15,18 @@ test("an agent's script is found beside the design", async () => {
   });
   const [cell] = agentCellsOf(await readDesign(user.path('designs/grid.yaml')), 'out');
   expect(programOf(cell, undefined, []).script).toBe(user.path('designs/agent.sh'));
+});
+
+test("a mistake in an agent's cell shows before a model is asked, and in a dry run", async () => {
+  const { id, baseUrl, requests } = await provider('compatible', () => 'a reply');
+  user.addCase(jsCase());
+  user.write({
+    'bad.yaml': `version: 1\nsuite: suite\nmodels: [{ model: ${id}, base_url: "${baseUrl}" }]\nagents: [{ name: a, preset: nonsense }]\n`,
+  });
+  for (const flags of [[], ['--dry-run']])
+    expect(await user.cli(['experiment', 'bad.yaml', ...flags])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('--preset must be one of'),
+    });
+  expect(requests).toEqual([]);
 });
