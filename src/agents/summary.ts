@@ -1,4 +1,4 @@
-import { costOf, total } from '../assay/prices.js';
+import { costOf, spentOn } from '../assay/prices.js';
 import type { AgentRun, Exchange } from '../store/agent-runs.js';
 import type { Spent } from '../store/origins.js';
 import { distinct } from '../support/groups.js';
@@ -34,15 +34,7 @@ function spentIn(log: readonly Exchange[], seconds: number, { model, prices }: P
   const replies = log.flatMap(({ usage, model: name }) =>
     usage ? [{ ...usage, id: `${model.provider}/${name}` }] : [],
   );
-  const billed = total(replies.map((reply) => costOf(reply, prices.get(reply.id))));
-  // Tokens of several models have no one price.
-  const ids = distinct([model.id, ...replies.map(({ id }) => id)]).join(' + ');
-  return {
-    model: ids,
-    inputTokens: total(replies.map(({ inputTokens }) => inputTokens)),
-    outputTokens: total(replies.map(({ outputTokens }) => outputTokens)),
-    seconds,
-    ...(billed !== null && { billed }),
-    price: prices.get(ids),
-  };
+  // Tokens of several models have no one price, so each reply is billed at its own.
+  const billed = replies.map((reply) => ({ ...reply, billed: costOf(reply, prices.get(reply.id)) ?? undefined }));
+  return spentOn(distinct([model.id, ...replies.map(({ id }) => id)]).join(' + '), billed, seconds, prices);
 }

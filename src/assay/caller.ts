@@ -5,7 +5,7 @@ import type { Database } from '../store/database.js';
 import type { Spent } from '../store/origins.js';
 import { InputError } from '../support/errors.js';
 import { keyOf } from '../support/hash.js';
-import { costOf, loadPrices, type Prices, requirePrices, total } from './prices.js';
+import { costOf, loadPrices, type Prices, requirePrices, spentOn, tokensIn, total } from './prices.js';
 
 export interface CallOptions {
   /** Requests at once. The default is 4. */
@@ -40,8 +40,6 @@ export interface CallTotals {
 export const DEFAULT_CONCURRENCY = 4;
 /** Node's own limit on a silent server. */
 const LONGEST_TIMEOUT_SECONDS = 300;
-/** On the low side, so that an estimate errs upwards. */
-const BYTES_A_TOKEN = 2.5;
 const MOST_FAILURES_IN_A_ROW = 10;
 
 /** Sends each request once ever, keeps its reply at once, and stays under the cap. */
@@ -83,15 +81,7 @@ export class Caller {
 
   /** What these replies took together. */
   spentOn({ id }: Model, replies: readonly Reply[]): Spent {
-    const billed = total(replies.map((reply) => reply.billed));
-    return {
-      model: id,
-      inputTokens: total(replies.map(({ inputTokens }) => inputTokens)),
-      outputTokens: total(replies.map(({ outputTokens }) => outputTokens)),
-      seconds: total(replies.map(({ seconds }) => seconds)) ?? 0,
-      ...(billed !== null && { billed }),
-      price: this.prices.get(id),
-    };
+    return spentOn(id, replies, total(replies.map(({ seconds }) => seconds)) ?? 0, this.prices);
   }
 
   /** In a dry run, counts requests that cannot be written until earlier ones are answered. */
@@ -101,10 +91,7 @@ export class Caller {
   }
 
   #mostFor({ id }: Model, { system = '', prompt, maxTokens }: Request): number | null {
-    return costOf(
-      { inputTokens: Buffer.byteLength(system + prompt) / BYTES_A_TOKEN, outputTokens: maxTokens },
-      this.prices.get(id),
-    );
+    return costOf({ inputTokens: tokensIn(system + prompt), outputTokens: maxTokens }, this.prices.get(id));
   }
 
   async #send(model: Model, request: Request, key: string): Promise<Reply | undefined> {

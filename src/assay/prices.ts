@@ -9,6 +9,8 @@ import { PACKAGE_ROOT } from '../support/installation.js';
 
 export type Prices = ReadonlyMap<string, Price>;
 
+/** On the low side, so that an estimate errs upwards. */
+const BYTES_A_TOKEN = 2.5;
 const FILE = 'prices.yaml';
 const dollars = z.number('must be a number of dollars').min(0, 'must not be negative');
 const pricesSchema = z.record(z.string(), z.strictObject({ input: dollars, output: dollars })).nullable();
@@ -41,6 +43,24 @@ export function costOf({ inputTokens, outputTokens, billed }: Usage, price: Pric
   if (price && inputTokens !== null && outputTokens !== null)
     return (inputTokens * price.input + outputTokens * price.output) / 1e6;
   return billed ?? null;
+}
+
+/** For text that no provider has counted. */
+export function tokensIn(text: string): number {
+  return Buffer.byteLength(text) / BYTES_A_TOKEN;
+}
+
+/** What these replies took together. */
+export function spentOn(model: string, replies: readonly Usage[], seconds: number, prices: Prices): Spent {
+  const billed = total(replies.map((reply) => reply.billed));
+  return {
+    model,
+    inputTokens: total(replies.map(({ inputTokens }) => inputTokens)),
+    outputTokens: total(replies.map(({ outputTokens }) => outputTokens)),
+    seconds,
+    ...(billed !== null && { billed }),
+    price: prices.get(model),
+  };
 }
 
 export function costNow(spent: Spent, prices: Prices): number | null {

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { costOf, type Prices } from '../../assay/prices.js';
+import { costOf, type Prices, tokensIn } from '../../assay/prices.js';
 import { keyOfModel, type Model, withoutKey } from '../../models/model.js';
 import { parsedObject } from '../../models/wire.js';
 import type { Exchange } from '../../store/agent-runs.js';
@@ -29,7 +29,6 @@ export interface Answer {
 
 const INFERENCE = /^\/v1\/(chat\/completions|completions|responses|messages|messages\/count_tokens)(\?beta=true)?$/;
 const PASSED_ON = /^(accept|content-type|anthropic-version|anthropic-beta|openai-beta)$/;
-const BYTES_A_TOKEN = 2.5;
 
 /** In a shape that the clients of both APIs read, and with a status that none of them retries. */
 export function refusal(refused: NonNullable<Exchange['refused']>, message: string, model?: string): Answer {
@@ -84,7 +83,7 @@ export async function forwardToModel(
     // A guess at what an error cost would spend the agent's budget on the provider's fault.
     if (failure && usage.inputTokens === null) return { ...answer, exchange };
     const price = prices.get(`${model.provider}/${name}`);
-    const guess = { inputTokens: request.body.length / BYTES_A_TOKEN, outputTokens: text.length / BYTES_A_TOKEN };
+    const guess = { inputTokens: tokensIn(request.body), outputTokens: tokensIn(text) };
     for (const purse of purses) purse.left -= costOf(usage, price) ?? costOf(guess, price) ?? 0;
     return { ...answer, exchange: { ...exchange, usage, didSearch: didSearch || searches } };
   } catch (error) {
