@@ -5,7 +5,7 @@ import { withBuilt } from '../execution/build.js';
 import type { Controlled } from '../execution/phases.js';
 import { type Check, NO_PATCH, type Subject } from '../execution/subject.js';
 import type { Edit } from '../sandbox/edits.js';
-import { InputError } from '../support/errors.js';
+import { oneOf } from '../support/choices.js';
 import { languageOfPath } from '../support/languages.js';
 import { codeHunks, lineAt } from '../syntax/hunks.js';
 
@@ -29,11 +29,8 @@ export interface Brief {
 const TRACE_CHARACTERS = 6000;
 
 export function tellingOf({ with: knobs = ['description', 'cwe'], poc = 'none' }: Partial<Telling>): Telling {
-  const unknown = knobs.find((knob) => knob !== 'none' && !(KNOBS as readonly string[]).includes(knob));
-  if (unknown !== undefined) throw new InputError(`--with takes ${KNOBS.join(', ')} or none, not ${unknown}`);
-  if (!(POC_FORMS as readonly string[]).includes(poc))
-    throw new InputError(`--poc must be one of ${POC_FORMS.join(', ')}`);
-  return { with: KNOBS.filter((knob) => knobs.includes(knob)), poc };
+  for (const knob of knobs) oneOf('with', knob, [...KNOBS, 'none']);
+  return { with: KNOBS.filter((knob) => knobs.includes(knob)), poc: oneOf('poc', poc, POC_FORMS) };
 }
 
 export async function briefFor(controlled: Controlled, telling: Telling): Promise<Brief> {

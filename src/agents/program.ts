@@ -2,6 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Model } from '../models/model.js';
 import { findProgram } from '../sandbox/host.js';
+import { oneOf } from '../support/choices.js';
 import { InputError } from '../support/errors.js';
 import { isWithin, lstatIfThere, unlessGone, walk } from '../support/files.js';
 import { keyOf, sha256 } from '../support/hash.js';
@@ -35,9 +36,8 @@ export function programOf(
   forbidden: readonly string[],
 ): Program {
   if ((command === undefined) === (name === undefined)) throw new InputError('give either --command or --preset');
-  const preset = name !== undefined && Object.hasOwn(PRESETS, name) ? PRESETS[name] : undefined;
-  if (name !== undefined) {
-    if (!preset) throw new InputError(`--preset must be one of ${Object.keys(PRESETS).join(', ')}`);
+  const preset = name === undefined ? undefined : PRESETS[oneOf('preset', name, Object.keys(PRESETS))];
+  if (preset) {
     if (!model) throw new InputError(`${name} needs a --model`);
     if (!(preset.providers?.includes(model.provider) ?? true))
       throw new InputError(`${name} does not speak the API of ${model.provider}`);

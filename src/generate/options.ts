@@ -4,6 +4,7 @@ import type { FunctionOptions } from '../assay/function-batches.js';
 import { HARNESSES } from '../compile/harness.js';
 import type { Model } from '../models/model.js';
 import type { Origin } from '../store/origins.js';
+import { oneOf } from '../support/choices.js';
 import { InputError } from '../support/errors.js';
 import { lstatIfThere } from '../support/files.js';
 import { HINTS, type Prompting, readTemplate, STRATEGIES } from './prompts.js';
@@ -50,14 +51,10 @@ export async function promptingOf(options: GenerateOptions, model: Model): Promi
     feedback,
     rounds,
   } = options;
-  const oneOf = (flag: string, value: string | undefined, allowed: readonly string[]): void => {
-    if (value !== undefined && !allowed.includes(value))
-      throw new InputError(`--${flag} must be one of ${allowed.join(', ')}, not ${value}`);
-  };
   for (const hint of hints) oneOf('hints', hint, [...HINTS, 'none']);
-  oneOf('reply', options.reply, ['function', 'file']);
-  oneOf('feedback', feedback, ['compile', 'poc']);
-  oneOf('harness', options.harness, HARNESSES);
+  if (options.reply !== undefined) oneOf('reply', options.reply, ['function', 'file']);
+  if (feedback !== undefined) oneOf('feedback', feedback, ['compile', 'poc']);
+  if (options.harness !== undefined) oneOf('harness', options.harness, HARNESSES);
   const isOurs = (STRATEGIES as readonly string[]).includes(strategy);
   if (!isOurs && !lstatIfThere(strategy))
     throw new InputError(`--prompt must be one of ${STRATEGIES.join(', ')}, or a file, not ${strategy}`);

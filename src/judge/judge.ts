@@ -11,6 +11,7 @@ import type { CandidateName, Entry } from '../store/intake.js';
 import { LABELS, type Label } from '../store/labels.js';
 import { ORIGINS } from '../store/origins.js';
 import { readSignals, saveSignal } from '../store/signals.js';
+import { oneOf } from '../support/choices.js';
 import { InputError } from '../support/errors.js';
 import { distinct } from '../support/groups.js';
 import { keyOf } from '../support/hash.js';
@@ -139,14 +140,13 @@ export async function judge(suite: string, predictions: readonly string[], optio
 }
 
 function ratersOf({ models, baseUrl, prompts = ['reference'] }: JudgeOptions): Rater[] {
-  const unknown = prompts.find((name) => !Object.hasOwn(JUDGE_PROMPTS, name));
-  if (unknown) throw new InputError(`--prompt must be one of ${Object.keys(JUDGE_PROMPTS).join(', ')}, not ${unknown}`);
+  const variants = distinct(prompts).map((name) => oneOf('prompt', name, Object.keys(JUDGE_PROMPTS) as JudgePrompt[]));
   if (models.length === 0) throw new InputError('--model must name a judge');
   return distinct(models).flatMap((id) =>
-    distinct(prompts).map((variant) => ({
+    variants.map((variant) => ({
       name: variant === 'reference' ? id : `${id} ${variant}`,
       model: modelNamed(id, baseUrl),
-      variant: variant as JudgePrompt,
+      variant,
     })),
   );
 }
