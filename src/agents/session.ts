@@ -10,7 +10,7 @@ import type { Ending, Exchange } from '../store/agent-runs.js';
 import { withTemporaryFolder } from '../support/cache.js';
 import { MachineError } from '../support/errors.js';
 import { PACKAGE_ROOT } from '../support/installation.js';
-import { quote } from '../support/shell.js';
+import { NOT_STARTED, quote } from '../support/shell.js';
 import type { Brief } from './brief.js';
 import { harvest, type Products } from './harvest.js';
 import type { Program } from './program.js';
@@ -44,7 +44,7 @@ export interface Session {
   transcript: string;
 }
 
-const NOT_STARTED = 125;
+const HISTORY_FAILED = 125;
 const FRESH_HISTORY = [
   'git init -q --template= && mkdir .git/info && printf "node_modules/\\n.patchassay/\\n" >.git/info/exclude',
   'git config user.name agent && git config user.email agent@example.invalid && git add -A && git commit -qm start --allow-empty',
@@ -65,7 +65,7 @@ export function runSession(stage: Stage, terms: Terms): Promise<Session> {
     const relay = ['node', join(folder, 'relay.mjs'), String(PORT), terms.program.command].map(quote).join(' ');
     const { result, layer } = await sandbox
       .extendOnce([controlled.subject.project.folder], {
-        command: `{ ${FRESH_HISTORY}; } || exit ${NOT_STARTED}\nexec ${relay}`,
+        command: `{ ${FRESH_HISTORY}; } || exit ${HISTORY_FAILED}\nexec ${relay}`,
         edits: brief.files,
         timeoutSeconds: terms.timeoutSeconds,
         toolchain: {
@@ -77,7 +77,7 @@ export function runSession(stage: Stage, terms: Terms): Promise<Session> {
       .finally(proxy.close);
     try {
       const output = logOf(result);
-      if ([NOT_STARTED, 126, 127].includes(result.status ?? 0) && proxy.log.length === 0)
+      if ([HISTORY_FAILED, ...NOT_STARTED].includes(result.status ?? 0) && proxy.log.length === 0)
         throw new MachineError(
           'agent-not-started',
           `the agent did not start; --mount shows it more of this machine: ${output.slice(-500)}`,

@@ -2,6 +2,7 @@ import type { FileChange } from '../candidates/changes.js';
 import { assess, type Expectation } from '../execution/assessment.js';
 import type { Observation } from '../execution/observation.js';
 import { distinct, without } from '../support/groups.js';
+import { NOT_STARTED } from '../support/shell.js';
 import { addedBy, failureText, lacksAName, lacksAnything, needsNetwork } from './missing-names.js';
 import { innermost } from './nesting.js';
 import type { Trial } from './trials.js';
@@ -27,9 +28,6 @@ export interface Tried {
   /** What the base's own tests do on the base. */
   ofBase: Expectation | undefined;
 }
-
-/** A shell's statuses for a command that it cannot find or start. */
-const NOT_STARTED = [126, 127];
 
 const statusIs =
   (status: string, test: string) =>

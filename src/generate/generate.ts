@@ -6,7 +6,7 @@ import { checkOutput, fieldsOf, type PredictionRow, writePredictions } from '../
 import { costOf } from '../assay/prices.js';
 import { score } from '../assay/score.js';
 import { withholdsScores } from '../cases/corpus/damage.js';
-import { modelNamed } from '../models/model.js';
+import { DEFAULT_MAX_TOKENS, modelNamed } from '../models/model.js';
 import { workInOrder } from '../queue/pool.js';
 import { type CaseOutline, noteCase } from '../store/case-records.js';
 import { Database, DEFAULT_STORE } from '../store/database.js';
@@ -19,14 +19,7 @@ import { counted } from '../support/text.js';
 import { type Attempt, attemptsAt, type Method } from './attempts.js';
 import { examplesFor, readPool } from './examples.js';
 import { compilerFeedback, pocFeedback } from './feedback.js';
-import {
-  DEFAULT_MAX_TOKENS,
-  disclosuresOf,
-  type GenerateOptions,
-  nameOfPrompt,
-  promptingOf,
-  usesExamples,
-} from './options.js';
+import { disclosuresOf, type GenerateOptions, nameOfPrompt, promptingOf, usesExamples } from './options.js';
 import { type Task, taskOf } from './task.js';
 
 export interface Generated extends CallTotals {

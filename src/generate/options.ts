@@ -2,7 +2,7 @@ import { basename, extname } from 'node:path';
 import type { CallOptions } from '../assay/caller.js';
 import type { FunctionOptions } from '../assay/function-batches.js';
 import { HARNESSES } from '../compile/harness.js';
-import type { Model } from '../models/model.js';
+import { DEFAULT_MAX_TOKENS, type Model } from '../models/model.js';
 import type { Origin } from '../store/origins.js';
 import { oneOf } from '../support/choices.js';
 import { InputError } from '../support/errors.js';
@@ -39,8 +39,6 @@ export interface GenerateOptions extends Omit<FunctionOptions, 'verbatim'>, Call
   /** For `compile`: `inferred` (the default) or `paper`. */
   harness?: string;
 }
-
-export const DEFAULT_MAX_TOKENS = 4096;
 
 export async function promptingOf(options: GenerateOptions, model: Model): Promise<Prompting> {
   const {

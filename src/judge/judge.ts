@@ -4,7 +4,7 @@ import type { FunctionCase } from '../assay/function-case.js';
 import { startStage } from '../assay/options.js';
 import { isCorpus } from '../cases/corpus/index.js';
 import type { Outcome } from '../execution/verdict.js';
-import { familyOf, type Model, modelNamed, type Reply } from '../models/model.js';
+import { DEFAULT_MAX_TOKENS, familyOf, type Model, modelNamed, type Reply } from '../models/model.js';
 import { workInOrder } from '../queue/pool.js';
 import type { Database } from '../store/database.js';
 import type { CandidateName, Entry } from '../store/intake.js';
@@ -84,7 +84,7 @@ export async function judge(suite: string, predictions: readonly string[], optio
       raters.map(({ model }) => model),
       options,
     );
-    const { temperature, maxTokens = 4096, constrain } = options;
+    const { temperature, maxTokens = DEFAULT_MAX_TOKENS, constrain } = options;
     const replies = new Map<string, Promise<Reply | undefined>>();
     const hear = async ({ subject, exhibits, rater: { model, variant } }: Hearing): Promise<Label | undefined> => {
       if (!exhibits)

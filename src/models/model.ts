@@ -15,6 +15,8 @@ export interface Model {
   address: string;
 }
 
+export const DEFAULT_MAX_TOKENS = 4096;
+
 /** What is undefined is not sent. */
 export interface Request {
   system?: string;

@@ -2,3 +2,6 @@
 export function quote(text: string): string {
   return /^[\w./:@=+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
+
+/** A shell's statuses for a command that it cannot find or start. */
+export const NOT_STARTED: readonly number[] = [126, 127];

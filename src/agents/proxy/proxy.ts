@@ -19,8 +19,6 @@ export interface AgentProxy {
   log: Exchange[];
   /** The last request that the model answered, which holds the conversation, and its reply. */
   conversation: string;
-  /** Ends the agent. */
-  stop(): void;
   /** Waits for the model's replies that are under way, since they are paid for. */
   close(): Promise<void>;
 }
@@ -108,7 +106,6 @@ export async function openProxy(folder: string, policy: Policy, purses: readonly
   const proxy: AgentProxy = {
     log: [],
     conversation: '',
-    stop,
     async close() {
       for (const socket of sockets) socket.destroy();
       const timer = setTimeout(() => ending.abort(), GRACE_MILLISECONDS);
