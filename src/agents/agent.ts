@@ -8,7 +8,7 @@ import { establish } from '../assay/standing.js';
 import { selectCases } from '../cases/filter.js';
 import type { Case } from '../cases/schema.js';
 import { loadSuite } from '../cases/suite.js';
-import { keyOfModel } from '../models/model.js';
+import { apiKeyOf } from '../models/model.js';
 import { workInOrder } from '../queue/pool.js';
 import { Sandbox } from '../sandbox/sandbox.js';
 import { type AgentRun, BLAME, type Ending, findSession, saveAgentRun, saveSession } from '../store/agent-runs.js';
@@ -115,7 +115,7 @@ export async function checkAgent(
   const store = resolve(options.store ?? DEFAULT_STORE);
   const secret = [store, cacheRoot(), ...everyCase.map(({ folder }) => folder)];
   const terms = await termsOf(options, store, secret);
-  if (terms.policy.model && !isDryRun) keyOfModel(terms.policy.model);
+  if (terms.policy.model && !isDryRun) apiKeyOf(terms.policy.model);
   return { cases, telling, secret, terms };
 }
 

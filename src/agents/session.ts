@@ -14,7 +14,7 @@ import { NOT_STARTED, quote } from '../support/shell.js';
 import type { Brief } from './brief.js';
 import { harvest, type Products } from './harvest.js';
 import type { Program } from './program.js';
-import type { Purse } from './proxy/model-gate.js';
+import type { Purse } from './proxy/forward.js';
 import { openProxy, PORT, type Policy, PROXY_ADDRESS } from './proxy/proxy.js';
 
 /** A case that has passed its quarantine. */

@@ -1,5 +1,5 @@
 import { ask } from '../models/ask.js';
-import { keyOfModel, type Model, NoReply, type Reply, type Request } from '../models/model.js';
+import { apiKeyOf, type Model, NoReply, type Reply, type Request } from '../models/model.js';
 import { findReply, saveCall } from '../store/calls.js';
 import type { Database } from '../store/database.js';
 import type { Spent } from '../store/origins.js';
@@ -101,7 +101,7 @@ export class Caller {
       this.totals.cost = total([this.totals.cost, most]);
       return undefined;
     }
-    keyOfModel(model);
+    apiKeyOf(model);
     const reserved = most ?? 0;
     // Those under way mostly cost less than was set aside for them.
     while (this.#committed + reserved > maxCost && this.#underWay.size > 0) await Promise.race(this.#underWay);

@@ -11,7 +11,7 @@ import { isCorpus } from '../cases/corpus/index.js';
 import { generate } from '../generate/generate.js';
 import { promptingOf } from '../generate/options.js';
 import { judge } from '../judge/judge.js';
-import { keyOfModel, modelNamed } from '../models/model.js';
+import { apiKeyOf, modelNamed } from '../models/model.js';
 import { type Report, report } from '../report/report.js';
 import { sum } from '../stats/summaries.js';
 import { DEFAULT_STORE } from '../store/database.js';
@@ -55,7 +55,7 @@ export async function experiment(file: string, options: ExperimentOptions = {}):
   for (const cell of agentCells)
     await checkAgent(suite, { ...common, ...cell, maxCost: cell.model ? cap : undefined }, dryRun);
   const models = [...design.models, ...design.judges].map(({ model, base_url }) => modelNamed(model, base_url));
-  if (!dryRun) for (const model of models) keyOfModel(model);
+  if (!dryRun) for (const model of models) apiKeyOf(model);
   if (cap !== undefined) requirePrices(models, await loadPrices(options.store ?? DEFAULT_STORE, options.prices));
 
   const totals: Experimented = { asked: 0, reused: 0, missing: 0, cost: 0, systems: [], unscored: 0 };

@@ -9,7 +9,7 @@ import { withTemporaryFolder } from '../support/cache.js';
 import { InputError } from '../support/errors.js';
 import { languageOfPath } from '../support/languages.js';
 import { changesUnder, readBranch } from './branch.js';
-import { type Findings, judgeBranch } from './judge.js';
+import { type Findings, judgeBranch } from './decide.js';
 import { isSameKind, kindOf, projectPrefix } from './project-kind.js';
 import { type Commits, findCommits, findRepository, mayBeDirty, type Repository } from './repository.js';
 import { type Decision, decision, type GateResult, undecided } from './result.js';

@@ -17,8 +17,8 @@ import { distinct } from '../support/groups.js';
 import { keyOf } from '../support/hash.js';
 import { remember } from '../support/memo.js';
 import { executeSample } from './draw.js';
+import { labelOf, VERDICT_JSON_SCHEMA } from './label.js';
 import { type Exhibits, JUDGE_PROMPTS, type JudgePrompt, judgeRequest } from './prompts.js';
-import { labelOf, VERDICT_JSON_SCHEMA } from './verdict.js';
 
 export interface JudgeResult extends CandidateName {
   /** The judge's model, with its prompt unless that is `reference`. */

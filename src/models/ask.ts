@@ -3,7 +3,7 @@ import { APICallError } from '@ai-sdk/provider';
 import { messageOf } from '../support/errors.js';
 import { oneLine } from '../support/text.js';
 import { exchange } from './exchange.js';
-import { keyOfModel, type Model, NoReply, type Reply, type Request, withoutKey } from './model.js';
+import { apiKeyOf, type Model, NoReply, type Reply, type Request, withoutKey } from './model.js';
 
 export interface Patience {
   /** Further requests after the first, for any cause. */
@@ -19,7 +19,7 @@ const SETTINGS = { temperature: /temperature/i, topP: /top.?p\b/i } as const;
 
 /** Asks until a reply comes or the retries are spent. Throws NoReply. Neither holds the key. */
 export async function ask(model: Model, wanted: Request, patience: Patience): Promise<Reply> {
-  const key = keyOfModel(model);
+  const key = apiKeyOf(model);
   const request = { ...wanted };
   const dropped: string[] = [];
   for (let attempt = 0; ; attempt++) {

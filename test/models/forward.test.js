@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { forwardToModel } from '../../src/agents/proxy/model-gate.js';
+import { forwardToModel } from '../../src/agents/proxy/forward.js';
 import { modelNamed } from '../../src/models/model.js';
 import { serve } from '../support/server.js';
 

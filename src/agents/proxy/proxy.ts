@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, request as requestOf, type ServerRe
 import { connect, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Exchange } from '../../store/agent-runs.js';
-import { type Answer, forwardToModel, type ModelPolicy, type Purse, refusal } from './model-gate.js';
+import { type Answer, forwardToModel, type ModelPolicy, type Purse, refusal } from './forward.js';
 
 /** Where the agent finds the proxy, on the sandbox's own loopback. */
 export const PORT = 18471;

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { costOf, type Prices, tokensIn } from '../../assay/prices.js';
-import { keyOfModel, type Model, withoutKey } from '../../models/model.js';
+import { apiKeyOf, type Model, withoutKey } from '../../models/model.js';
 import { parsedObject } from '../../models/wire.js';
 import type { Exchange } from '../../store/agent-runs.js';
 import { messageOf } from '../../support/errors.js';
@@ -61,7 +61,7 @@ export async function forwardToModel(
   // A stream of chat completions has no token counts unless it is asked for them.
   const counted =
     body.stream && path.endsWith('completions') ? { ...body, stream_options: { include_usage: true } } : body;
-  const key = keyOfModel(model);
+  const key = apiKeyOf(model);
   const login = key && (model.provider === 'anthropic' ? { 'x-api-key': key } : { authorization: `Bearer ${key}` });
   const own = Object.entries(headers).flatMap(([header, value]) =>
     PASSED_ON.test(header) ? [[header, String(value)]] : [],
