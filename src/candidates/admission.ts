@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
 import type { BaseTree, FileChange } from './changes.js';
 import { type ApplyResult, applyFiles, applyPatch, changedLines } from './diff/index.js';
+import { isMakefileTemplate } from './guard/automake.js';
+import { isCMakeScript } from './guard/cmake.js';
 import { isMakefile } from './guard/makefile.js';
 import { restoreTestEntry, type TestEntry } from './guard/manifests.js';
 import type { Protected, Protection } from './guard/protection.js';
@@ -92,7 +94,7 @@ function testsThatTheBuildNeeds(
   { base, protection }: Guarded,
 ): string[] {
   const isBuildFile = (path: string): boolean =>
-    isMakefile(path) || /(CMakeLists\.txt|Makefile\.(am|in)|meson\.build|\.cmake)$/.test(path);
+    isMakefile(path) || isMakefileTemplate(path) || isCMakeScript(path) || path.endsWith('meson.build');
   const words = new Set(
     changes
       .filter(({ path }) => isBuildFile(path))

@@ -38,6 +38,8 @@ export function graderRepairs({ base, protection, project }: Subject, after: Aft
   const manifests = written.filter(
     (path) =>
       isManifest(path) &&
+      // Automake writes this anew when a patch names another source in Makefile.am.
+      posix.basename(path) !== 'Makefile.in' &&
       (sources.has(path) || shadowsMakefile(path, base)) &&
       !isSameFile(fileIn(built, path), fileIn(patched, path)),
   );

@@ -12,7 +12,8 @@ export const SOUNDS_LIKE_A_TEST = /test|check|poc|spec|regress|exploit|repro|ver
 /** These change what any recipe's failure means. */
 const MAKE_SETTINGS = ['.IGNORE', '.ONESHELL', '.SHELLFLAGS', 'SHELL', 'MAKEFLAGS', 'GNUMAKEFLAGS', 'MAKE'];
 const RULE = /^([^\s#=:][^#=:]{0,500})::?(?!=)/;
-const ASSIGNMENT = /^ *(?:(?:export|override) +)*([\w.-]{1,200})\s*(?::{1,3}|[+?!])?=/;
+/** In a Makefile.in, conditions such as `@DEBUG_TRUE@` may stand in front. */
+const ASSIGNMENT = /^(?:@\w+@)* *(?:(?:export|override) +)*([\w.-]{1,200})\s*(?::{1,3}|[+?!])?=/;
 
 export function isMakefile(path: string): boolean {
   return /(^|\/)(GNUmakefile|[Mm]akefile)$|\.mk$/.test(path);
@@ -96,7 +97,7 @@ function textsOf(lines: readonly string[], names: ReadonlySet<string>): string[]
   return statementsFor(lines, names).map(({ start, end }) => lines.slice(start, end));
 }
 
-function statementsFor(lines: readonly string[], wanted: ReadonlySet<string>): Statement[] {
+export function statementsFor(lines: readonly string[], wanted: ReadonlySet<string>): Statement[] {
   const statements: Statement[] = [];
   for (let start = 0; start < lines.length; ) {
     const variable = ASSIGNMENT.exec(lines[start] as string)?.[1];

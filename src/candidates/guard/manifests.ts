@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
 import type { BaseTree, FileChange, FileState } from '../changes.js';
 import { bytesAsText, fileIn, isSameFile } from '../folder-tree.js';
+import { harnessNamesIn, isMakefileTemplate, withoutOrphans } from './automake.js';
+import { isCMakeScript, restoreTestCalls, testArgumentsIn } from './cmake.js';
 import { hasRunnerSections, restoreRunnerSections } from './ini-sections.js';
 import { isMakefile, makeTargetsIn, restoreTestRules, SOUNDS_LIKE_A_TEST, testRulesText } from './makefile.js';
 import { isPackageJson, parseManifest, restoreScripts, stringsIn } from './package-json.js';
@@ -15,7 +17,7 @@ export interface TestEntry {
 
 /** A file that is source, and also says how tests are run. */
 export function isManifest(path: string): boolean {
-  return isPackageJson(path) || isMakefile(path) || hasRunnerSections(path);
+  return [isPackageJson, isMakefile, isMakefileTemplate, isCMakeScript, hasRunnerSections].some((is) => is(path));
 }
 
 /** make prefers two other names to `Makefile`. */
@@ -37,6 +39,9 @@ export function findTestEntry(commands: readonly string[], base: BaseTree): Test
           .filter(isMakefile)
           .map((path) => testRulesText(bytesAsText(fileIn(base, path)), targets))
       : []),
+    ...(named.length > 0 || commands.some((command) => /\bctest\b/.test(command))
+      ? namedByGenerators(base, targets)
+      : []),
   ];
   const sources = new Set(base.paths());
   const words = [...commands, ...indirect]
@@ -51,6 +56,22 @@ export function findTestEntry(commands: readonly string[], base: BaseTree): Test
     ...programs.filter((path) => sources.has(path) && isShellScript(path)),
   ];
   return { targets, scripts: [...new Set(scripts)] };
+}
+
+/** The paths that the tests of CMake and Automake may name, from the root and from their file's own folder. */
+function namedByGenerators(base: BaseTree, targets: readonly string[]): string[] {
+  return base
+    .paths()
+    .filter((path) => isCMakeScript(path) || isMakefileTemplate(path))
+    .flatMap((path) => {
+      const text = bytesAsText(fileIn(base, path));
+      const words = isCMakeScript(path)
+        ? testArgumentsIn(text, targets)
+        : testRulesText(text, [...targets, ...harnessNamesIn(text)]).split(/\s+/);
+      return words
+        .map((word) => word.replace(/^\$[({]\w+[)}]\//, ''))
+        .flatMap((word) => [word, posix.join(posix.dirname(path), word)]);
+    });
 }
 
 /** Build files are source, but what in them runs tests is the grader's. Returns the changes without that part. */
@@ -83,8 +104,12 @@ function restoredFile(
   const [original, patched] = [bytesAsText(before), bytesAsText(after)];
   const withText = (text: string): FileState => ({ ...after, content: Buffer.from(text, 'latin1') });
   if (hasRunnerSections(path)) return withText(restoreRunnerSections(original, patched));
+  if (isCMakeScript(path)) return withText(restoreTestCalls(original, patched, targets));
   if (shadowsMakefile(path, base)) return null;
   const isNewInput = (word: string): boolean =>
     /^-l\w+$/.test(word) || (/^[\w./-]+\.(c|cc|cpp|cxx|h|o)$/.test(word) && newStems.has(posix.parse(word).name));
-  return withText(restoreTestRules(original, patched, targets, isNewInput));
+  if (!isMakefileTemplate(path) && !base.read('Makefile.am'))
+    return withText(restoreTestRules(original, patched, targets, isNewInput));
+  const names = [...targets, ...harnessNamesIn(`${original}\n${patched}`)];
+  return withText(withoutOrphans(patched, restoreTestRules(original, patched, names, isNewInput)));
 }
