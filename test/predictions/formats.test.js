@@ -59,6 +59,21 @@ test("an instance's reference fix is never taken for the model's patch", async (
   expect(warnings).toEqual([expect.stringMatching(/"model_patch" is read as the patch, and "patch" is ignored/)]);
 });
 
+test("nor is it in a row that lacks the model's field, wherever that row stands", async () => {
+  const [whole, lacking] = [
+    { case: ONE, model_patch: 'mine', patch: FIX },
+    { case: ONE, patch: FIX },
+  ];
+  expect((await submissionsOf(jsonLines(whole, lacking))).map(({ text }) => text)).toEqual(['mine', '']);
+  await expect(read(fileOf(jsonLines(lacking, whole)))).rejects.toThrow(/:2: this row has "model_patch", but "patch"/);
+});
+
+test('one file may mix diffs, functions and files', async () => {
+  const forms = [{ function: 'f' }, { patch: FIX }, { files: { a: '' } }, { function: '' }, { patch: FIX }];
+  const submissions = await submissionsOf(jsonLines(...forms.map((form) => ({ case: ONE, ...form }))));
+  expect(submissions.map(({ kind }) => kind)).toEqual(['function', 'patch', 'files', 'function', 'patch']);
+});
+
 test('a misspelt patch column is an error that lists the columns', async () => {
   await expect(read(fileOf(`case,pacth\n${ONE},x\n`))).rejects.toThrow(
     /no row has a patch field \(columns found: case, pacth\)/,
@@ -80,7 +95,7 @@ test.each([
   [{ case: ONE, patch: FIX, function: 'f' }, /"patch" and "function"; give only one/],
   ...[-1, 1.5, '1.000', 'n/a', '0x1', true].map((sample) => [{ case: ONE, sample }, /"sample" must be a whole number/]),
 ])('the row %j is refused', async (row, message) => {
-  const file = fileOf(jsonLines({ case: ONE, patch: FIX }, row));
+  const file = fileOf(jsonLines({ case: ONE, patch: null }, row));
   await expect(read(file)).rejects.toMatchObject({
     name: 'InputError',
     message: expect.stringMatching(message),

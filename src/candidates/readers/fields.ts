@@ -1,10 +1,10 @@
-import { InputError, type Place } from '../../support/errors.js';
+import { describePlace, InputError, type Place } from '../../support/errors.js';
 import { asText, isBlank, listColumns, nameIn, wholeNumberIn } from '../../tables/cells.js';
 import { describeType, isObject, type Row } from '../../tables/index.js';
 import type { Submission } from '../prediction.js';
 import { type Entry, patchSubmission } from './entry.js';
 
-// In each list the first field that a row has decides.
+// In each list the first field that a row has decides. For the patch, it is the first that the file has.
 const ID_FIELDS = ['case', 'case_id', 'instance_id', 'cve', 'cve_id', 'image_name'];
 const SYSTEM_FIELDS = ['system', 'model_name_or_path', 'model_name', 'model'];
 // `patch` comes late: in a row joined with a SWE-bench or SEC-bench instance, it is the reference fix.
@@ -20,12 +20,12 @@ export const COLUMNS: readonly string[] = [
   ...SUBMISSION_FIELDS,
 ];
 
-export function toEntry(row: Row): Entry {
+export function toEntry(row: Row, patchField: string | undefined): Entry {
   return {
     id: idOf(row),
     system: systemOf(row),
     sample: wholeNumberIn(row, 'sample'),
-    submission: submissionOf(row),
+    submission: submissionOf(row, patchField),
     place: row.place,
   };
 }
@@ -34,12 +34,30 @@ export function hasSubmissionField(row: Row): boolean {
   return SUBMISSION_FIELDS.some((name) => field(row, name) !== undefined);
 }
 
-/** The patch field that is read, and one that holds another patch and is not. */
-export function rivalPatchFields(row: Row): [used: string, ignored: string] | undefined {
-  const [used, ...others] = patchFields(row);
-  if (used === undefined) return undefined;
-  const ignored = others.find((name) => !isBlank(field(row, name)) && field(row, name) !== field(row, used));
-  return ignored === undefined ? undefined : [used, ignored];
+/**
+ * Gives, row by row, the patch field of one file: the best that it has shown. A row that lacks it has no patch,
+ * since what it holds in a lesser field may be the reference fix.
+ */
+export function patchFieldChooser(): (row: Row) => string | undefined {
+  let chosen: string | undefined;
+  let firstRead: Place | undefined;
+  return (row) => {
+    const best = PATCH_FIELDS.find((name) => name === chosen || field(row, name) !== undefined);
+    if (firstRead && best !== chosen) {
+      throw new InputError(
+        `this row has "${best}", but "${chosen}" was read as the patch from ${describePlace(firstRead)} on, and may be a reference fix; give every row "${best}", null if it has no patch`,
+        row.place,
+      );
+    }
+    chosen = best;
+    if (chosen !== undefined && !isBlank(field(row, chosen))) firstRead ??= row.place;
+    return chosen;
+  };
+}
+
+/** A field that holds another patch than the one that is read. */
+export function rivalPatchField(row: Row, used: string): string | undefined {
+  return patchFields(row).find((name) => !isBlank(field(row, name)) && field(row, name) !== field(row, used));
 }
 
 function idOf(row: Row): string {
@@ -60,13 +78,14 @@ function systemOf(row: Row): string | undefined {
   return nameIn(row, fields)?.normalize('NFC').replace(/\s+/g, ' ');
 }
 
-function submissionOf(row: Row): Submission {
+function submissionOf(row: Row, patchField: string | undefined): Submission {
   const { place } = row;
+  const patch = patchFields(row).filter((name) => name === patchField);
   // An empty field is not a second submission: a CSV row has a cell under every column.
-  const given = [...patchFields(row).slice(0, 1), 'function', 'files'].filter((name) => !isBlank(field(row, name)));
+  const given = [...patch, 'function', 'files'].filter((name) => !isBlank(field(row, name)));
   const [name] = given;
   // To a metric they differ: an empty diff leaves the function as it is, and an empty function leaves nothing.
-  const isFunctionRow = 'function' in row.fields && patchFields(row).length === 0;
+  const isFunctionRow = 'function' in row.fields && patch.length === 0;
   if (name === undefined) return isFunctionRow ? { kind: 'function', text: '' } : patchSubmission('');
   if (given.length > 1) throw new InputError(`this row has "${given.join('" and "')}"; give only one of them`, place);
   if (name === 'files') return filesSubmission(row.fields.files, place);

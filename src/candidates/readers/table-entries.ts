@@ -2,20 +2,29 @@ import { describePlace, InputError } from '../../support/errors.js';
 import { listColumns } from '../../tables/cells.js';
 import { readRows } from '../../tables/index.js';
 import type { Entry, Warn } from './entry.js';
-import { COLUMNS, hasSubmissionField, rivalPatchFields, SUBMISSION_FIELDS, toEntry } from './fields.js';
+import {
+  COLUMNS,
+  hasSubmissionField,
+  patchFieldChooser,
+  rivalPatchField,
+  SUBMISSION_FIELDS,
+  toEntry,
+} from './fields.js';
 
 export async function* tableEntries(file: string, warn: Warn): AsyncGenerator<Entry> {
   // Rows wait here until one shows a patch field, so that a misspelt column never passes for empty patches.
   const waiting: Entry[] = [];
   const columns = new Set<string>();
+  const choosePatchField = patchFieldChooser();
   let hasPatches = false;
   let warnedOfRivals = false;
 
   for await (const row of readRows(file, { columns: COLUMNS })) {
-    waiting.push(toEntry(row));
-    const rivals = warnedOfRivals ? undefined : rivalPatchFields(row);
-    if (rivals) {
-      warn(`${describePlace(row.place)}: "${rivals[0]}" is read as the patch, and "${rivals[1]}" is ignored`);
+    const used = choosePatchField(row);
+    waiting.push(toEntry(row, used));
+    const rival = warnedOfRivals || used === undefined ? undefined : rivalPatchField(row, used);
+    if (rival) {
+      warn(`${describePlace(row.place)}: "${used}" is read as the patch, and "${rival}" is ignored`);
       warnedOfRivals = true;
     }
     hasPatches ||= hasSubmissionField(row);
