@@ -1,3 +1,5 @@
+import { definedNames, LITERALS_AND_COMMENTS } from './definitions.js';
+
 export interface ExtractedCode {
   code: string;
   /** It stood in a fence, or among prose or reasoning. */
@@ -11,9 +13,8 @@ const FENCE = /^[ \t]*(`{3,}|~{3,})[ \t]*([\w+#.-]*)[^\n`]*\n([\s\S]*?)(?:^[ \t]
 const NOT_CODE = /^(text|txt|console|bash|sh|shell|diff|json|log|output)$/i;
 /** Words and spaces, with none of the marks that a line of code has. */
 const SENTENCE = /^(?:[*#]+ ?)?[A-Z][a-z']*[,!]?(?: [^\s{};=]+){2,}[.:!*]\s*$|^\*\*.*\*\*:?\s*$/;
-const LITERALS_AND_COMMENTS = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|\/\/.*|\/\*[\s\S]*?\*\//g;
 
-/** The code in a model's reply. Of several blocks it takes the last that has one of `names`: earlier ones are drafts. */
+/** The code in a model's reply. Of several blocks it takes the last that defines one of `names`: earlier ones are drafts. */
 export function extractCode(
   reply: string,
   { names = [], hasBraces = true }: { names?: readonly string[]; hasBraces?: boolean } = {},
@@ -25,19 +26,20 @@ export function extractCode(
     tag,
     isClosed: whole.trimEnd().endsWith(marker) && !body.trimEnd().endsWith(marker),
   }));
-  const code = blocks.filter(({ tag, body }) => !NOT_CODE.test(tag) && body.trim() !== '');
-  const defines = (body: string): boolean =>
-    names.some((name) =>
-      new RegExp(
-        `^(?! *(return|assert)\\b).*\\b${name.replace(/\W/g, '\\$&')}\\b.*[({:,]\\s*$|\\b${name.replace(/\W/g, '\\$&')}\\b[^;]*\\{`,
-        'm',
-      ).test(body),
-    );
+  const code = blocks
+    .filter(({ tag, body }) => !NOT_CODE.test(tag) && body.trim() !== '')
+    .map((block) => ({ ...block, defined: definedNames(block.body) }));
+  const own = names.map((name) => name.replace(/^~/, ''));
+  const defining = code.findLast(({ defined }) => own.some((name) => defined.has(name)));
+  // A name that was guessed from a function's text may be that of its decorator.
+  const decorated = code.findLast(
+    ({ body, defined }) => defined.size > 0 && decoratorsIn(body).some((name) => own.includes(name)),
+  );
   const longest = code.toSorted((a, b) => a.body.length - b.body.length).at(-1);
   // A fence inside the function's own comment or string is no wrapping.
-  const isBare =
-    defines(answer.slice(0, answer.search(/^[ \t]*(```|~~~)/m))) && !code.some(({ body }) => defines(body));
-  const block = isBare ? undefined : (code.findLast(({ body }) => defines(body)) ?? longest);
+  const inLead = definedNames(answer.slice(0, answer.search(/^[ \t]*(```|~~~)/m)));
+  const isBare = !defining && own.some((name) => inLead.has(name));
+  const block = isBare ? undefined : (defining ?? decorated ?? longest);
   const text = block ? block.body.replace(/\r?\n$/, '') : withoutProse(answer);
   const isOpen = hasBraces && openBraces(text) > 0;
   return {
@@ -45,6 +47,10 @@ export function extractCode(
     wasWrapped: text !== reply,
     isTruncated: isOpen || block?.isClosed === false || (isReasoning && answer.trim() === ''),
   };
+}
+
+function decoratorsIn(code: string): string[] {
+  return code.match(/^[ \t]*(@|#\[)[\w.]+/gm)?.flatMap((line) => line.match(/\w+/g) ?? []) ?? [];
 }
 
 function withoutProse(text: string): string {

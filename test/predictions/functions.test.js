@@ -128,6 +128,20 @@ describe('the code in a reply', () => {
     });
   });
 
+  test.each([
+    ['function f(a) { ok }', 'f({}, JSON.parse(evil));'],
+    ['exports.f = async (a) => { ok }', 'f(a, () => {\n  done();\n})\ntry {\n} finally {}'],
+    ['f(a = g()) { ok }', 'f(a)\nconst { longer } = example'],
+    ['def f(a):\n    ok', 'with f(a) as b:\n    print(f({"a": 1}))'],
+    ['func (r *T) f() { ok }', 'if f(a) {\n\tlonger(example)\n}'],
+    ["fn f<'a>(a: &'a str) {}", 'match f(a) {\n    _ => longer(example),\n}'],
+    ['int\nf(a)\n  int a;\n{}', 'int main(void) {\n  if (f(1)) { return 1; }\n}'],
+    ['@A("b") void f()\n  throws E {}', 'try {\n  f(new int[] {1}); // longer than the fix\n}'],
+    ['T::f(int a) const\n{}', 'int f(int a);\nstruct longer { int example; };'],
+  ])('%j is not replaced by an example of its use', (fix, example) => {
+    expect(extractCode(`${fence(fix)}Usage:\n${fence(example)}`, { names: ['f'] }).code).toBe(fix);
+  });
+
   test("a fence in the function's own text is no wrapping", () => {
     const code = `def f():\n    """\n    ${fence('x = 1', 'py')}    """\n`;
     expect(extractCode(code, { names: ['f'], hasBraces: false }).code).toBe(code);

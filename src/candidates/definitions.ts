@@ -1,0 +1,39 @@
+// Tells a function's definition from a call of it, in text of any language that need not parse.
+
+export const LITERALS_AND_COMMENTS = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|\/\/.*|\/\*[\s\S]*?\*\//g;
+
+const BY_KEYWORD = /\b(?:def|fn|function|func(?: *\([^()\n]{1,200}\))?)[ \t*]+([\p{L}\p{N}_$]+)\s*[(<[]/gu;
+const BY_ASSIGNMENT =
+  /(?<![\p{L}\p{N}_$])([\p{L}\p{N}_$]+) *(?::[^=;(){}\n]{1,100}=|[=:])\s*(?:async\s*)?(?:function\b|(?:\([^()]{0,500}\)(?::[^=;\n]{1,100})?|[\w$]+)\s*=>)/gu;
+/** From the start of a line or a block: annotations, modifiers and a type, then the name. */
+const HEAD = /(?:^|[{};])((?:@[\w.]+\([^()\n]{0,200}\)|[^=(){};\n]){1,300})\(/gm;
+const NAME = /(?<![\p{L}\p{N}_$.])([\p{L}\p{N}_$]+)(?:<[^()]*>)?\s*$/u;
+const STATEMENT = /\b(if|elif|else|for|while|switch|match|with|catch|return|assert|await)\b/;
+/** What may stand between the parameters and the body: the rest of the line, a clause, or K&R's declarations. */
+const BEFORE_BODY =
+  /^(?![ \t]*[.,)])[^;{}\n]*(?:\n\s*(?:throws\b|noexcept\b|const\b(?![ \t]*[\w{[])|:|->)[^;{}]*|(?:\n[ \t]*\w[^;(){}=\n]*;[ \t]*\r?)*\n\s*)?\{/;
+const LOOK_AHEAD = 1000;
+
+/** The names of the functions that a text defines. */
+export function definedNames(text: string): Set<string> {
+  const code = text.replace(LITERALS_AND_COMMENTS, '');
+  const names = [BY_KEYWORD, BY_ASSIGNMENT].flatMap((form) => [...code.matchAll(form)].map(([, name = '']) => name));
+  const closers = closingParentheses(code);
+  for (const { 0: whole, 1: head = '', index } of code.matchAll(HEAD)) {
+    const [name, close] = [NAME.exec(head)?.[1], closers.get(index + whole.length - 1)];
+    if (name === undefined || close === undefined || STATEMENT.test(head)) continue;
+    if (BEFORE_BODY.test(code.slice(close + 1, close + LOOK_AHEAD))) names.push(name);
+  }
+  return new Set(names);
+}
+
+/** By the offset of the one that opens. */
+function closingParentheses(code: string): Map<number, number> {
+  const closers = new Map<number, number>();
+  const open: number[] = [];
+  for (const { 0: mark, index } of code.matchAll(/[()]/g)) {
+    if (mark === '(') open.push(index);
+    else closers.set(open.pop() ?? -1, index);
+  }
+  return closers;
+}
