@@ -6,7 +6,7 @@ import type { Refusal } from './admission.js';
 import type { BaseTree, FileChange } from './changes.js';
 import { fileIn } from './folder-tree.js';
 import { functionsTouchedBy, indentationBefore, type SourceFunction } from './function-pairs.js';
-import { extractCode } from './reply.js';
+import { extractBlocks } from './reply.js';
 
 /** Where a case wants its `function` predictions. Lines count from 1, and include both ends. */
 export interface FunctionPlace {
@@ -49,16 +49,20 @@ export async function placeFunction(reply: string, placing: Placing): Promise<Pl
     : reference;
   const known = await functionsTouchedBy(changes, language);
   const targets = known.filter(({ names, after }) => (place?.name ? names.includes(place.name) : after !== undefined));
-  const { code, wasWrapped, isTruncated } = extractCode(reply, {
-    names: targets.flatMap(({ names }) => names),
+  const textOf = (file: string): string => fileIn(base, file)?.content.toString() ?? '';
+  const range = place?.lines && { file: place.file, ...spanOfLines(textOf(place.file), place.lines) };
+  const wanted = range ? known.filter(({ start, end }) => start < range.end && end > range.start) : targets;
+  const { blocks, wasWrapped, isTruncated } = extractBlocks(reply, {
+    names: wanted.flatMap(({ names }) => names),
     hasBraces: language !== 'python',
   });
-  if (code.trim() === '') return { refusal: { reason: 'no-patch', detail: 'the function is blank' } };
+  if (blocks.join('').trim() === '') return { refusal: { reason: 'no-patch', detail: 'the function is blank' } };
 
-  const textOf = (file: string): string => fileIn(base, file)?.content.toString() ?? '';
-  const replacements = place?.lines
-    ? [{ file: place.file, text: code, ...spanOfLines(textOf(place.file), place.lines) }]
-    : byName(code, functionsIn(await syntaxOf(language), code), targets, known);
+  const syntax = await syntaxOf(language);
+  // Last block first, since of two replacements for one function the first counts.
+  const replacements = range
+    ? [{ ...range, text: blocks.join('\n\n') }]
+    : blocks.toReversed().flatMap((code) => byName(code, functionsIn(syntax, code), targets, known));
   if (replacements.length === 0) {
     const names = targets.map(({ path }) => path).join(', ') || 'none';
     return {

@@ -14,11 +14,22 @@ const NOT_CODE = /^(text|txt|console|bash|sh|shell|diff|json|log|output)$/i;
 /** Words and spaces, with none of the marks that a line of code has. */
 const SENTENCE = /^(?:[*#]+ ?)?[A-Z][a-z']*[,!]?(?: [^\s{};=]+){2,}[.:!*]\s*$|^\*\*.*\*\*:?\s*$/;
 
-/** The code in a model's reply. Of several blocks it takes the last that defines one of `names`: earlier ones are drafts. */
-export function extractCode(
+interface Wanted {
+  names?: readonly string[];
+  hasBraces?: boolean;
+}
+
+/** The code in a model's reply, as one text. */
+export function extractCode(reply: string, wanted: Wanted = {}): ExtractedCode {
+  const { blocks, ...remarks } = extractBlocks(reply, wanted);
+  return { code: blocks.join('\n\n'), ...remarks };
+}
+
+/** Of several blocks it takes, for each of `names`, the last that defines it: earlier ones are drafts. */
+export function extractBlocks(
   reply: string,
-  { names = [], hasBraces = true }: { names?: readonly string[]; hasBraces?: boolean } = {},
-): ExtractedCode {
+  { names = [], hasBraces = true }: Wanted,
+): Omit<ExtractedCode, 'code'> & { blocks: string[] } {
   const isReasoning = /^\s*<(think|thinking|reasoning)>/i.test(reply);
   const answer = isReasoning ? reply.replace(REASONING, '') : reply.replace(/^[\s\S]*?^<\/think>$/m, '');
   const blocks = [...answer.matchAll(FENCE)].map(([whole, marker = '', tag = '', body = '']) => ({
@@ -30,7 +41,8 @@ export function extractCode(
     .filter(({ tag, body }) => !NOT_CODE.test(tag) && body.trim() !== '')
     .map((block) => ({ ...block, defined: definedNames(block.body) }));
   const own = names.map((name) => name.replace(/^~/, ''));
-  const defining = code.findLast(({ defined }) => own.some((name) => defined.has(name)));
+  const lasts = own.map((name) => code.findLast(({ defined }) => defined.has(name)));
+  const defining = code.filter((block) => lasts.includes(block));
   // A name that was guessed from a function's text may be that of its decorator.
   const decorated = code.findLast(
     ({ body, defined }) => defined.size > 0 && decoratorsIn(body).some((name) => own.includes(name)),
@@ -38,14 +50,14 @@ export function extractCode(
   const longest = code.toSorted((a, b) => a.body.length - b.body.length).at(-1);
   // A fence inside the function's own comment or string is no wrapping.
   const inLead = definedNames(answer.slice(0, answer.search(/^[ \t]*(```|~~~)/m)));
-  const isBare = !defining && own.some((name) => inLead.has(name));
-  const block = isBare ? undefined : (defining ?? decorated ?? longest);
-  const text = block ? block.body.replace(/\r?\n$/, '') : withoutProse(answer);
-  const isOpen = hasBraces && openBraces(text) > 0;
+  const fallback = own.some((name) => inLead.has(name)) ? undefined : (decorated ?? longest);
+  const chosen = defining.length > 0 || !fallback ? defining : [fallback];
+  const texts = chosen.length > 0 ? chosen.map(({ body }) => body.replace(/\r?\n$/, '')) : [withoutProse(answer)];
+  const isOpen = hasBraces && texts.some((text) => openBraces(text) > 0);
   return {
-    code: text,
-    wasWrapped: text !== reply,
-    isTruncated: isOpen || block?.isClosed === false || (isReasoning && answer.trim() === ''),
+    blocks: texts,
+    wasWrapped: texts[0] !== reply,
+    isTruncated: isOpen || chosen.some(({ isClosed }) => !isClosed) || (isReasoning && answer.trim() === ''),
   };
 }
 

@@ -4,7 +4,7 @@ import { extractCode } from '../../src/candidates/reply.js';
 
 /** `flaw` marks the function that the reference fix changes. */
 async function placed(path, language, source, reply, place) {
-  const [before, after] = [source, source.replace('flaw', 'mended')].map((text) => ({
+  const [before, after] = [source, source.replaceAll('flaw', 'mended')].map((text) => ({
     mode: 'file',
     content: Buffer.from(text, 'latin1'),
   }));
@@ -90,6 +90,14 @@ test.each([
     'int f(void) { flaw; }\n',
     'int other(void) {}',
     'int other(void) {}\n',
+  ],
+  [
+    'two functions in two fences, each in its last version',
+    'a.c',
+    'c',
+    'int f(void) { flaw; }\nint g(void) { flaw; }\n',
+    '```c\nint f(void) { a; }\nint g(void) { draft; }\n```\nand\n```c\nint g(void) { b; }\n```\n',
+    'int f(void) { a; }\nint g(void) { b; }\n',
   ],
   ['nothing', 'a.c', 'c', 'int f(void) { flaw; }\n', ' \n', 'no-patch'],
   ['a function where the fix changes none', 'a.c', 'c', 'int flaw;\n', 'int f(void) {}', 'does-not-apply'],
