@@ -7,6 +7,7 @@ import type { BaseTree, FileChange } from './changes.js';
 import { fileIn } from './folder-tree.js';
 import { functionsTouchedBy, indentationBefore, type SourceFunction } from './function-pairs.js';
 import { extractBlocks } from './reply.js';
+import { type Offer, unwrap } from './wrappers.js';
 
 /** Where a case wants its `function` predictions. Lines count from 1, and include both ends. */
 export interface FunctionPlace {
@@ -28,6 +29,8 @@ export type Placed =
 interface Replacement extends Span {
   file: string;
   text: string;
+  /** It replaces nothing, and goes above the line on which it starts. */
+  isInsertion?: boolean;
 }
 
 const MAX_CHARACTERS = 1_000_000;
@@ -59,10 +62,14 @@ export async function placeFunction(reply: string, placing: Placing): Promise<Pl
   if (blocks.join('').trim() === '') return { refusal: { reason: 'no-patch', detail: 'the function is blank' } };
 
   const syntax = await syntaxOf(language);
+  const placeBlock = (code: string): Replacement[] => {
+    const offers = unwrap(code, syntax, known, textOf);
+    if (offers) return offers.flatMap((offer) => inScope(offer, targets));
+    const named = byName(code, functionsIn(syntax, code), targets, known);
+    return named.length > 0 ? named : asOnlyTarget(code, targets);
+  };
   // Last block first, since of two replacements for one function the first counts.
-  const replacements = range
-    ? [{ ...range, text: blocks.join('\n\n') }]
-    : blocks.toReversed().flatMap((code) => byName(code, functionsIn(syntax, code), targets, known));
+  const replacements = range ? [{ ...range, text: blocks.join('\n\n') }] : blocks.toReversed().flatMap(placeBlock);
   if (replacements.length === 0) {
     const names = targets.map(({ path }) => path).join(', ') || 'none';
     return {
@@ -83,6 +90,25 @@ export async function placeFunction(reply: string, placing: Placing): Promise<Pl
   };
 }
 
+function inScope({ code, functions, scope, otherwise }: Offer, targets: readonly SourceFunction[]): Replacement[] {
+  const named = byName(
+    code,
+    functions,
+    scope.filter((one) => targets.includes(one)),
+    scope,
+  );
+  return named.length > 0 || !otherwise
+    ? named
+    : [{ ...otherwise, end: otherwise.start, text: code, isInsertion: true }];
+}
+
+/** A method out of its class may not parse, and a broken function is for the build to refuse. */
+function asOnlyTarget(code: string, targets: readonly SourceFunction[]): Replacement[] {
+  const named = targets.filter(({ names }) => names.some((name) => code.split('(')[0]?.includes(name)));
+  const [only, rival] = named.length > 0 ? named : targets;
+  return only && !rival ? [{ file: only.file, text: code, ...only.outer }] : [];
+}
+
 function byName(
   code: string,
   offered: readonly FunctionSpan[],
@@ -100,12 +126,6 @@ function byName(
     taken.add(target);
     return [{ span, target }];
   });
-  if (matches.length === 0) {
-    // A method out of its class may not parse, and a broken function is for the build to refuse.
-    const named = targets.filter(({ names }) => names.some((name) => code.split('(')[0]?.includes(name)));
-    const [only, rival] = named.length > 0 ? named : targets;
-    return only && !rival ? [{ file: only.file, text: code, ...only.outer }] : [];
-  }
   // What stands between two functions, such as a new helper, goes with the next.
   return matches.map(({ span, target }, index) => {
     const text = code.slice(
@@ -147,7 +167,7 @@ function spanOfLines(text: string, [first, last]: [number, number]): Span {
 function replaced(content: Buffer, replacements: readonly Replacement[]): Buffer {
   const [text, lines] = [content.toString(), content.toString('latin1').split('\n')];
   let limit = Number.POSITIVE_INFINITY;
-  for (const { start, end, text: code } of replacements.toSorted((a, b) => b.start - a.start)) {
+  for (const { start, end, text: code, isInsertion } of replacements.toSorted((a, b) => b.start - a.start)) {
     if (end > limit) continue;
     limit = start;
     const first = text.slice(0, start).split('\n');
@@ -156,6 +176,11 @@ function replaced(content: Buffer, replacements: readonly Replacement[]): Buffer
       /\r?\n/g,
       text.includes('\r\n') ? '\r\n' : '\n',
     );
+    if (isInsertion) {
+      const line = `${indentationBefore(text, start)}${body}${text.includes('\r\n') ? '\r' : ''}`;
+      lines.splice(first.length - 1, 0, Buffer.from(line).toString('latin1'));
+      continue;
+    }
     const rest = /^[^\n]*/.exec(text.slice(end))?.[0];
     lines.splice(first.length - 1, count, Buffer.from(`${first.at(-1)}${body}${rest}`).toString('latin1'));
   }
