@@ -95,3 +95,21 @@ test('a build may regenerate Makefile.in, and may not rewrite CMakeLists.txt', (
   });
   expect(repairs.map(({ path }) => path)).toEqual(['CMakeLists.txt']);
 });
+
+test("of the files that a check names, only the tests are the grader's", () => {
+  const sources = [
+    'checksum.c',
+    'inspect.c',
+    'epoch.c',
+    'verify.c',
+    'spec.h',
+    'bytestream.c',
+    'latest.js',
+    'inspect.py',
+  ];
+  const tests = ['poc.c', 'PoC2.java', 'selftest.c', 'cJSON_test.c', 'check.c', 'verify.js', 'go.sh'];
+  const project = Object.fromEntries(
+    [...sources, ...tests].map((path) => [path, path === 'check.c' ? 'int main() {}' : '']),
+  );
+  expect(guarded(project, `cc ${Object.keys(project).join(' ')}`).entry.scripts).toEqual(tests);
+});

@@ -1,3 +1,5 @@
+import { soundsLikeATest } from './test-names.js';
+
 /** A rule with its recipe, or an assignment. */
 interface Statement {
   /** Its targets, or its variable. */
@@ -6,8 +8,6 @@ interface Statement {
   start: number;
   end: number;
 }
-
-export const SOUNDS_LIKE_A_TEST = /test|check|poc|spec|regress|exploit|repro|verify|suite|harness|\.(sh|bats|t)$/i;
 
 /** These change what any recipe's failure means. */
 const MAKE_SETTINGS = ['.IGNORE', '.ONESHELL', '.SHELLFLAGS', 'SHELL', 'MAKEFLAGS', 'GNUMAKEFLAGS', 'MAKE'];
@@ -88,7 +88,7 @@ function graderNames(lines: readonly string[], targets: readonly string[]): Set<
     known = names.size;
     const words = textsOf(lines, names).flatMap((text) => text.join(' ').match(/[\w./-]+/g) ?? []);
     for (const word of words)
-      if (/^[\w-]+$/.test(word) && (SOUNDS_LIKE_A_TEST.test(word) || /^run\b/.test(word))) names.add(word);
+      if (/^[\w-]+$/.test(word) && (soundsLikeATest(word) || /^run\b/.test(word))) names.add(word);
   }
   return names;
 }

@@ -4,8 +4,9 @@ import { bytesAsText, fileIn, isSameFile } from '../folder-tree.js';
 import { harnessNamesIn, isMakefileTemplate, withoutOrphans } from './automake.js';
 import { isCMakeScript, restoreTestCalls, testArgumentsIn } from './cmake.js';
 import { hasRunnerSections, restoreRunnerSections } from './ini-sections.js';
-import { isMakefile, makeTargetsIn, restoreTestRules, SOUNDS_LIKE_A_TEST, testRulesText } from './makefile.js';
+import { isMakefile, makeTargetsIn, restoreTestRules, testRulesText } from './makefile.js';
 import { isPackageJson, parseManifest, restoreScripts, stringsIn } from './package-json.js';
+import { isTestProgram, soundsLikeATest } from './test-names.js';
 
 /** How a case's checks get from their command to the tests. */
 export interface TestEntry {
@@ -27,12 +28,12 @@ export function shadowsMakefile(path: string, base: BaseTree): boolean {
 }
 
 export function findTestEntry(commands: readonly string[], base: BaseTree): TestEntry {
-  const named = makeTargetsIn(commands).filter((target) => SOUNDS_LIKE_A_TEST.test(target));
+  const named = makeTargetsIn(commands).filter(soundsLikeATest);
   const targets = [...new Set(['check', 'test', ...named])];
   const usesNpm = commands.some((command) => /\b(npm|yarn|pnpm)\b/.test(command));
   const npmScripts = usesNpm ? [...stringsIn(parseManifest(fileIn(base, 'package.json')), 'scripts')] : [];
   const indirect = [
-    ...npmScripts.filter(([name]) => SOUNDS_LIKE_A_TEST.test(name)).map(([, script]) => script),
+    ...npmScripts.filter(([name]) => soundsLikeATest(name)).map(([, script]) => script),
     ...(named.length > 0
       ? base
           .paths()
@@ -52,7 +53,9 @@ export function findTestEntry(commands: readonly string[], base: BaseTree): Test
     .map((word) => posix.normalize(word));
   const isShellScript = (path: string): boolean => /^#!\S*\/(env )?(ba)?sh\b/.test(bytesAsText(fileIn(base, path)));
   const scripts = [
-    ...words.filter((word) => sources.has(word) && SOUNDS_LIKE_A_TEST.test(posix.basename(word))),
+    ...words.filter(
+      (word) => sources.has(word) && isTestProgram(posix.basename(word), () => bytesAsText(fileIn(base, word))),
+    ),
     ...programs.filter((path) => sources.has(path) && isShellScript(path)),
   ];
   return { targets, scripts: [...new Set(scripts)] };
