@@ -1,9 +1,16 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { findProgram, installCommand, lastLines, runOnHost } from '../../../sandbox/host.js';
+import { withTemporaryFolder } from '../../../support/cache.js';
 import { MachineError, messageOf } from '../../../support/errors.js';
 import { UnavailablePackage } from '../ecosystem.js';
 
 // Settings that are meant for installing into the user's own Python.
 const OVERRIDES = ['PIP_REQUIRE_VIRTUALENV=0', 'PIP_USER=0', 'PIP_DRY_RUN=0', 'PIP_DISABLE_PIP_VERSION_CHECK=1'];
+
+/** Any reason but a 404 for which pip has not seen a package's page. */
+const INDEX_PROBLEM =
+  /Could not fetch URL \S+: (?!404 ).*|Skipping page .*|Ignoring indexes.*|.*is not a trusted or secure host/;
 
 /**
  * pip's commands build an sdist even to download it, which runs its code. Its finder and its session do not, and they
@@ -72,23 +79,17 @@ export async function lockWheels(requirements: readonly string[]): Promise<strin
 }
 
 /** For what a patch adds. `requirements` must be names with versions. */
-export async function installByName(requirements: readonly string[], target: string): Promise<void> {
-  await python([
-    '-m',
-    'pip',
-    'install',
-    '--only-binary',
-    ':all:',
-    '--quiet',
-    '--no-input',
-    '-t',
-    target,
-    ...requirements,
-  ]).catch((error) => {
-    // pip says the same of a package that does not exist and of an index that is down, but retries only the second.
-    const isUnknown =
-      /No matching distribution/.test(messageOf(error)) && !/Retrying|HTTP error/.test(messageOf(error));
-    throw isUnknown ? new UnavailablePackage(`the index has no wheel for ${requirements.join(', ')}`) : error;
+export function installByName(requirements: readonly string[], target: string): Promise<void> {
+  return withTemporaryFolder(async (folder) => {
+    const log = join(folder, 'pip.log');
+    const options = ['--only-binary', ':all:', '--quiet', '--no-input', '--log', log, '-t', target];
+    await python(['-m', 'pip', 'install', ...options, ...requirements]).catch((error) => {
+      if (!/No matching distribution/.test(messageOf(error))) throw error;
+      // pip says the same of a package that does not exist and of an index that does not answer. Only its log differs.
+      const [problem] = INDEX_PROBLEM.exec(readFileSync(log, 'utf8')) ?? [];
+      if (problem) throw new MachineError('fetch-failed', `pip failed: ${problem}`);
+      throw new UnavailablePackage(`the index has no wheel for ${requirements.join(', ')}`);
+    });
   });
 }
 
