@@ -3,7 +3,7 @@ import type { BaseTree, FileChange } from '../candidates/changes.js';
 import { fileIn, folderTree } from '../candidates/folder-tree.js';
 import { findTestEntry } from '../candidates/guard/manifests.js';
 import { createProtection } from '../candidates/guard/protection.js';
-import { type AdditionHost, UnavailablePackage } from '../cases/ecosystems/ecosystem.js';
+import { UnavailablePackage } from '../cases/ecosystems/ecosystem.js';
 import { ecosystemOf } from '../cases/ecosystems/index.js';
 import { type Project, prepareProject } from '../cases/project.js';
 import { type Case, type CheckName, type CheckSpec, checksOf, commandOf } from '../cases/schema.js';
@@ -76,7 +76,7 @@ export async function prepareSubject(spec: Case, sandbox: Sandbox, isClean = fal
       'the fix changes no source file; if its files only look like tests, free them with protect: ["!PATH"]',
     );
   }
-  const reference = await patchOf(admitted.changes, { spec, base, sandbox, toolchain }).catch((error) => {
+  const reference = await patchOf(admitted.changes, { spec, project, sandbox, toolchain }).catch((error) => {
     throw error instanceof UnavailablePackage ? new InvalidCase('bad-case', `the fix: ${error.message}`) : error;
   });
   const digest = keyOf({
@@ -113,8 +113,13 @@ export function guardOf(
 }
 
 /** Throws UnavailablePackage when the changes ask for a dependency that cannot be had. */
-export async function patchOf(changes: readonly FileChange[], host: AdditionHost & { spec: Case }): Promise<Patch> {
-  const additions = ecosystemOf(host.spec.language)?.additions;
+export async function patchOf(
+  changes: readonly FileChange[],
+  { spec, project, sandbox, toolchain }: Pick<Subject, 'spec' | 'project' | 'sandbox' | 'toolchain'>,
+): Promise<Patch> {
+  const additions = ecosystemOf(spec.language)?.additions;
+  // Unlike the subject's base, this tree also lists the installed dependencies.
+  const host = { base: folderTree(project.folder), sandbox, toolchain };
   const { edits: packages = [], digests = [] } = (await additions?.fetch(changes, host)) ?? {};
   return { changes, packages, key: keyOf([changes.map(({ path, after }) => identify(editTo(path, after))), digests]) };
 }

@@ -1,9 +1,12 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: a property of Maven's
 // A dependency that a patch asks for, and we cannot get, is the patch's fault only if it does not exist.
 
 import { spawnSync } from 'node:child_process';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { UnavailablePackage } from '../../src/cases/ecosystems/ecosystem.js';
+import { ECOSYSTEMS } from '../../src/cases/ecosystems/index.js';
 import { installByName } from '../../src/cases/ecosystems/pypi/pip.js';
+import { treeOf } from '../diff/support.js';
 import { serve } from '../support/server.js';
 import { workspace } from '../support/workspace.js';
 
@@ -21,5 +24,42 @@ describe.skipIf(!hasPip)('a Python index that answers', () => {
     for (const [name, value] of Object.entries({ ...settings, NO_PROXY: '127.0.0.1', no_proxy: '127.0.0.1' }))
       vi.stubEnv(name, value);
     await expect(installByName(['six'], user.path('site'))).rejects.toEqual(expected);
+  });
+});
+
+describe('a change to what the project needs', () => {
+  const project = {
+    'Cargo.toml': '[package]\nversion = "1.0.0"\n[dependencies]\nsmallvec = "0.6"\n',
+    'Cargo.lock': '[[package]]\nname = "smallvec"\nversion = "0.6.9"\nsource = "registry"\n',
+    'pom.xml': '<v>1</v><dependency><artifactId>a</artifactId><version>${v}</version></dependency>',
+    'requirements.txt': 'bleach==2.0\n',
+    '.patchassay/dependencies/python/bleach-2.0.dist-info/METADATA': '',
+  };
+  const forTests = '<dependency><artifactId>m</artifactId><version>1</version><scope>test</scope></dependency>';
+  const UNSCORED = 'dependency-not-fetched';
+
+  test.for([
+    ['crate', 'Cargo.toml', /$/, '[dev-dependencies]\ntempfile = "3"\n', UNSCORED],
+    ['crate', 'Cargo.toml', '"0.6"', '"1.6.1"', UNSCORED],
+    ['crate', 'Cargo.toml', '"0.6"', '{ version = "0.6", features = [\n  "serde",\n] }', UNSCORED],
+    ['crate', 'Cargo.lock', '0.6.9', '0.6.14', UNSCORED],
+    ['crate', 'Cargo.toml', '"0.6"', '{ version = "0.6.5" } # at least', 'tested'],
+    ['crate', 'Cargo.toml', '1.0.0', '1.0.1', 'tested'],
+    ['maven', 'pom.xml', /$/, forTests, UNSCORED],
+    ['maven', 'pom.xml', '<v>1', '<v>2', UNSCORED],
+    ['maven', 'pom.xml', /$/, `<!-- ${forTests} -->`, 'tested'],
+    ['pypi', 'requirements.txt', '==2.0', '>=3.3', UNSCORED],
+    ['pypi', 'requirements.txt', '==2.0', '>=1.5', 'tested'],
+  ])('%s: in %s, %s to %j', async ([name, path, from, to, expected], { skip }) => {
+    skip(name === 'pypi' && !hasPip);
+    const base = treeOf(project);
+    const after = { mode: 'file', content: Buffer.from(project[path].replace(from, to)) };
+    const fetched = ECOSYSTEMS[name].additions.fetch([{ path, before: base.read(path), after }], { base });
+    expect(
+      await fetched.then(
+        () => 'tested',
+        ({ reason }) => reason,
+      ),
+    ).toBe(expected);
   });
 });

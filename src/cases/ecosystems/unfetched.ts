@@ -1,22 +1,30 @@
-import type { FileChange, FileState } from '../../candidates/changes.js';
+import type { BaseTree, FileChange, FileState } from '../../candidates/changes.js';
 import { MachineError } from '../../support/errors.js';
 import type { Additions } from './ecosystem.js';
 
 /** For a registry from which we fetch no added dependency. The offline build would fail, and not by the patch's fault. */
-export function unfetchedAdditions(manifest: RegExp, declaredIn: (text: string) => string[]): Additions {
-  const declared = (file: FileState | null): string[] => declaredIn(String(file?.content ?? ''));
+export function unfetchedAdditions(
+  manifest: RegExp,
+  declaredIn: (text: string, path: string) => string[],
+  isAtHand?: (need: string, base: BaseTree) => Promise<boolean>,
+): Additions {
+  const declared = (file: FileState | null, path: string): string[] => declaredIn(String(file?.content ?? ''), path);
   const addedBy = (changes: readonly FileChange[]): string[] =>
     changes
       .filter(({ path, before }) => before && manifest.test(path))
-      .flatMap(({ before, after }) => declared(after).filter((name) => !declared(before).includes(name)));
+      .flatMap(({ path, before, after }) => {
+        const known = new Set(declared(before, path));
+        return declared(after, path).filter((need) => !known.has(need));
+      });
   return {
     addedBy,
-    async fetch(changes) {
-      const added = addedBy(changes);
-      if (added.length === 0) return { edits: [], digests: [] };
+    async fetch(changes, { base }) {
+      const missing: string[] = [];
+      for (const need of addedBy(changes)) if (!(await isAtHand?.(need, base))) missing.push(need);
+      if (missing.length === 0) return { edits: [], digests: [] };
       throw new MachineError(
         'dependency-not-fetched',
-        `the patch adds ${added.join(', ')}, which cannot be fetched for this language`,
+        `the patch needs ${missing.slice(0, 10).join(', ')}, which cannot be fetched for this language`,
       );
     },
   };

@@ -9,6 +9,7 @@ import { unpack } from '../../sources/archive.js';
 import { BUILD_CACHE, DEPENDENCIES, type Ecosystem } from '../ecosystem.js';
 import { unfetchedAdditions } from '../unfetched.js';
 import { downloadCrate, runCargo } from './client.js';
+import { declaredIn, isLocked } from './declarations.js';
 
 const HOME = `${DEPENDENCIES}/cargo`;
 const SETTINGS = `[source.crates-io]\nreplace-with = "vendored"\n[source.vendored]\ndirectory = "${PROJECT}/${HOME}/crates"\n`;
@@ -59,12 +60,7 @@ export const crate: Ecosystem = {
     writeFileSync(join(tree, HOME, 'config.toml'), SETTINGS);
     await runOnline('cargo test --no-run || true');
   },
-  additions: unfetchedAdditions(/(^|\/)Cargo\.toml$/, (text) =>
-    text.split(/^(?=\[)/m).flatMap((section) => {
-      const [head, name] = /^\[(?:target\..*\.)?(?:build-)?dependencies(?:\.([\w-]+))?\]/.exec(section) ?? [];
-      return head ? (name ?? section.match(/^[\w-]+(?=\s*[=.])/gm) ?? []) : [];
-    }),
-  ),
+  additions: unfetchedAdditions(/(^|\/)Cargo\.(toml|lock)$/, declaredIn, isLocked),
   environment: () => ({
     CARGO_HOME: `${PROJECT}/${HOME}`,
     CARGO_TARGET_DIR: `${PROJECT}/${BUILD_CACHE}/cargo`,

@@ -9,6 +9,7 @@ import { unzip } from '../../sources/zip.js';
 import { BUILD_CACHE, DEPENDENCIES, type Ecosystem } from '../ecosystem.js';
 import { unfetchedAdditions } from '../unfetched.js';
 import { COORDINATES, downloadJar, resolveJars } from './client.js';
+import { declaredIn } from './declarations.js';
 
 const JARS = `${DEPENDENCIES}/jars`;
 const LOCK = 'maven.lock';
@@ -67,11 +68,7 @@ export const maven: Ecosystem = {
       find . -name pom.xml -not -path './.patchassay/*' -execdir rm -rf target ';'`,
     );
   },
-  additions: unfetchedAdditions(/(^|\/)pom\.xml$/, (text) =>
-    [...text.matchAll(/<dependency>(?:(?!<scope>test|<\/dependency>)[\s\S])*<\/dependency>/g)].map(([element]) =>
-      [...element.matchAll(/<(?:artifactId|version)>([^<]*)/g)].map(([, part]) => part).join(':'),
-    ),
-  ),
+  additions: unfetchedAdditions(/(^|\/)pom\.xml$/, declaredIn),
   environment: () => ({
     CLASSPATH: `${PROJECT}/${JARS}/*`,
     MAVEN_OPTS: `-Dmaven.repo.local=${PROJECT}/${BUILD_CACHE}/maven`,

@@ -1,14 +1,14 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FileChange } from '../../../candidates/changes.js';
+import type { BaseTree, FileChange } from '../../../candidates/changes.js';
 import { folderTree } from '../../../candidates/folder-tree.js';
 import { mustRunOnHost } from '../../../sandbox/host.js';
 import { PROJECT } from '../../../sandbox/walls.js';
 import { cachedFolder } from '../../../support/cache.js';
-import { InputError } from '../../../support/errors.js';
+import { InputError, MachineError } from '../../../support/errors.js';
 import { keyOf } from '../../../support/hash.js';
 import { DEPENDENCIES, type Ecosystem, UnavailablePackage } from '../ecosystem.js';
-import { installByName, installWheels, lockWheels } from './pip.js';
+import { installByName, installWheels, lockWheels, meetsRequirements } from './pip.js';
 import { releases } from './releases.js';
 import { declaredIn, MANIFESTS, nameOf, REQUIREMENT, requirementsOf } from './requirements.js';
 
@@ -34,12 +34,15 @@ export const pypi: Ecosystem = {
   },
   additions: {
     addedBy: (changes) => addedRequirements(changes).map(nameOf),
-    async fetch(changes) {
-      const added = addedRequirements(changes);
+    async fetch(changes, { base }) {
+      const asked = addedRequirements(changes);
+      if (asked.length > MAX_ADDED)
+        throw new UnavailablePackage(`the patch adds ${asked.length} dependencies; the limit is ${MAX_ADDED}`);
+      const added = asked.length === 0 ? [] : await beyondLocked(asked, base);
       if (added.length === 0) return { edits: [], digests: [] };
-      if (added.length > MAX_ADDED)
-        throw new UnavailablePackage(`the patch adds ${added.length} dependencies; the limit is ${MAX_ADDED}`);
       const home = await cachedFolder('packages', keyOf(['pypi', added]), async (folder) => {
+        // pip makes no folder when a marker rules out every requirement.
+        mkdirSync(join(folder, 'site'));
         await installByName(added, join(folder, 'site'));
         await mustRunOnHost('sandbox-failed', 'chmod', ['-R', 'a+rX', join(folder, 'site')]);
       });
@@ -56,11 +59,32 @@ export const pypi: Ecosystem = {
   },
 };
 
+/** Those that are new, or ask for other versions. */
 function addedRequirements(changes: readonly FileChange[]): string[] {
+  const essence = (requirement: string): string => requirement.toLowerCase().replace(/\s/g, '');
   return changes
     .filter(({ path }) => MANIFESTS.includes(path))
     .flatMap(({ path, before, after }) => {
-      const known = declaredIn(path, before).map(nameOf);
-      return declaredIn(path, after).filter((requirement) => !known.includes(nameOf(requirement)));
+      const known = new Set(declaredIn(path, before).map(essence));
+      return declaredIn(path, after).filter((requirement) => !known.has(essence(requirement)));
     });
+}
+
+/** What is left to fetch. The case's own packages come first on the path, since the test runner is among them. */
+async function beyondLocked(requirements: readonly string[], base: BaseTree): Promise<string[]> {
+  const locked = new Map(
+    base.paths().flatMap((path) => {
+      const [, folder, name = '', version = ''] = /^(.*)\/([^/]+)-([^/-]+)\.dist-info\/METADATA$/.exec(path) ?? [];
+      return folder === LOCKED ? [[nameOf(name), version] as const] : [];
+    }),
+  );
+  const pairs = requirements.flatMap((requirement): [string, string][] => {
+    const version = locked.get(nameOf(requirement));
+    return version === undefined ? [] : [[requirement, version]];
+  });
+  const unmet = pairs[(await meetsRequirements(pairs)).indexOf(false)];
+  if (unmet)
+    throw new MachineError('dependency-not-fetched', `the patch needs ${unmet[0]}, and the case locks ${unmet[1]}`);
+  // An extra brings packages of its own.
+  return requirements.filter((requirement) => !locked.has(nameOf(requirement)) || requirement.includes('['));
 }

@@ -53,6 +53,22 @@ hashes.any_python = True
 answer(hashes)
 `;
 
+const MEETS = `
+import json, sys
+from pip._vendor.packaging.requirements import Requirement
+
+def meets(text, version):
+    wanted = Requirement(text)
+    return bool(wanted.marker and not wanted.marker.evaluate()) or wanted.specifier.contains(version, prereleases=True)
+
+print(json.dumps([meets(*pair) for pair in json.loads(sys.argv[1])]))
+`;
+
+/** For each pair, whether pip would be content with that version. */
+export async function meetsRequirements(pairs: readonly [requirement: string, version: string][]): Promise<boolean[]> {
+  return pairs.length === 0 ? [] : JSON.parse(await python(['-c', MEETS, JSON.stringify(pairs)]));
+}
+
 /** Runs a script that calls `answer(function)` with the user's pip, and returns what the function does. */
 export async function askIndex<T>(script: string, args: readonly string[]): Promise<T> {
   return JSON.parse((await python(['-c', OPEN_INDEX + script, ...args])).trimEnd().split('\n').at(-1) as string);
