@@ -155,6 +155,16 @@ describe('bytes', () => {
     expect(inContext.repairs).toEqual(['matched-undecodable-bytes']);
   });
 
+  test('a patch that was read as Windows-1252 matches those bytes, and writes them', () => {
+    const file = (text) => ({ 'a.txt': Buffer.from(text, 'latin1') });
+    const patch = edit('a.txt', '@@ -1,2 +1,2 @@', ' Jörg €', '-bad é', '+good é');
+    expect(apply(patch, file('moved\nJ\xf6rg \x80\nbad \xe9\n'))).toMatchObject({
+      repairs: ['matched-undecodable-bytes', 'relocated-hunks'],
+      changes: [{ after: { content: file('moved\nJ\xf6rg \x80\ngood \xe9\n')['a.txt'] } }],
+    });
+    expectRefused(apply(patch, file('J\xfcrg \x80\nbad \xe9\n')), 'does-not-apply');
+  });
+
   test('a missing no-newline marker is inferred, and a false one refused', () => {
     const unterminated = { 'a.txt': BAD.trimEnd() };
     expectApplied(apply(FIX, unterminated), { 'a.txt': GOOD.trimEnd() }, ['inferred-no-newline']);

@@ -1,4 +1,5 @@
-import { BYTE_ORDER_MARK, endingOf, splitLines, withoutEnding, withoutMark } from './bytes.js';
+import { BYTE_ORDER_MARK, endingOf, lineKey, splitLines, withoutEnding, withoutMark } from './bytes.js';
+import { toLegacy } from './legacy.js';
 import type { Spend } from './limits.js';
 import { locate, type Placement, searchable } from './locate.js';
 import type { FileEdit } from './model.js';
@@ -34,6 +35,13 @@ export function applyHunks(content: Buffer, edit: FileEdit, journal: Journal, sp
     return toSplices(hunk, adapts ? nearbyEnding(lines, hunk.start) : '', journal);
   });
   splices.sort((a, b) => a.start - b.start || a.end - b.end);
+  // A line that matched by its second key shows the file's encoding, and new lines must have it too.
+  const isLegacy = placed.some(
+    ({ reading, start, differences }) =>
+      differences.has('matched-undecodable-bytes') &&
+      oldSide(reading.lines).some(({ bytes }, index) => lineKey(bytes) !== lineKey(lines[start + index] ?? '')),
+  );
+  if (isLegacy) for (const splice of splices) splice.added = splice.added.map(toLegacy);
   const result = assemble(lines, splices, journal);
 
   const first = ordered[0];

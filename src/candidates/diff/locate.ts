@@ -1,5 +1,6 @@
 // Finds the one place in a file where a hunk belongs.
 import { lineKey, toText, withoutEnding } from './bytes.js';
+import { legacyKey } from './legacy.js';
 import type { Spend } from './limits.js';
 import type { Hunk, HunkLine, Reading } from './model.js';
 import { certainLines, oldSide } from './parse-hunk.js';
@@ -17,6 +18,8 @@ export interface Placement {
 export interface SearchableFile {
   lines: readonly string[];
   keys: readonly string[];
+  /** A second key for each line that is not UTF-8, by its position. */
+  legacyKeys: ReadonlyMap<number, string>;
   /** Built on first use: a clean patch never searches. */
   positions?: Map<string, number[]>;
   spend: Spend;
@@ -27,7 +30,18 @@ const CLEAR_MARGIN = 4;
 
 export function searchable(lines: readonly string[], spend: Spend): SearchableFile {
   spend(lines.length * 10);
-  return { lines, keys: lines.map(lineKey), spend };
+  const keys = lines.map(lineKey);
+  const legacyKeys = new Map<number, string>();
+  for (const [index, line] of lines.entries()) {
+    if (!keys[index]?.includes('\ufffd')) continue;
+    spend(10 + line.length / 8);
+    legacyKeys.set(index, legacyKey(line));
+  }
+  return { lines, keys, legacyKeys, spend };
+}
+
+function hasKey(file: SearchableFile, position: number, key: string): boolean {
+  return file.keys[position] === key || file.legacyKeys.get(position) === key;
 }
 
 export function locate(hunk: Hunk, file: SearchableFile, previous: Placement | undefined): Placement {
@@ -74,7 +88,7 @@ function matchingLines(file: SearchableFile, old: readonly HunkLine[], keys: rea
   for (const line of old) {
     const key = keys[count] ?? '';
     file.spend(1 + key.length / 256);
-    if (file.keys[start + count] !== key) break;
+    if (!hasKey(file, start + count, key)) break;
     if (!line.bytes.endsWith('\n') && file.lines[start + count]?.endsWith('\n')) break;
     count++;
   }
@@ -85,10 +99,13 @@ function positionsOf(file: SearchableFile, key: string): readonly number[] {
   if (!file.positions) {
     file.spend(file.keys.length * 10);
     file.positions = new Map();
-    for (const [index, each] of file.keys.entries()) {
-      const found = file.positions.get(each);
-      if (found) found.push(index);
-      else file.positions.set(each, [index]);
+    for (const [index, own] of file.keys.entries()) {
+      const legacy = file.legacyKeys.get(index) ?? own;
+      for (const each of legacy === own ? [own] : [own, legacy]) {
+        const found = file.positions.get(each);
+        if (found) found.push(index);
+        else file.positions.set(each, [index]);
+      }
     }
   }
   return file.positions.get(key) ?? [];
@@ -128,7 +145,7 @@ function describeMismatch(hunk: Hunk, file: SearchableFile): string {
   const old = oldSide(certainLines(hunk));
   const keys = old.map((line) => lineKey(line.bytes));
   const stated = statedStart(hunk, old.length) ?? 0;
-  const agreement = (start: number): number => keys.filter((key, index) => file.keys[start + index] === key).length;
+  const agreement = (start: number): number => keys.filter((key, index) => hasKey(file, start + index, key)).length;
   const start = candidateStarts(file, keys)
     .slice(0, 20)
     .reduce((best, other) => (agreement(other) > agreement(best) ? other : best), stated);
@@ -140,6 +157,6 @@ function describeMismatch(hunk: Hunk, file: SearchableFile): string {
   const expects = `line ${wanted?.number} of the patch expects ${show(wanted?.bytes ?? '')}`;
   if (found === undefined) return `${expects}, but the file ends after line ${file.lines.length}`;
   const where = `line ${start + matched + 1} of the file`;
-  if (lineKey(found) === keys[matched]) return `${expects} with no newline, but ${where} has one`;
+  if (hasKey(file, start + matched, keys[matched] ?? '')) return `${expects} with no newline, but ${where} has one`;
   return `${expects}, but ${where} is ${show(found)}`;
 }
