@@ -113,3 +113,8 @@ test("of the files that a check names, only the tests are the grader's", () => {
   );
   expect(guarded(project, `cc ${Object.keys(project).join(' ')}`).entry.scripts).toEqual(tests);
 });
+
+test('a test file that is handed in unchanged is no edit', () => {
+  const project = { 'lib.c': 'old\n', 'tests/a.c': 'test\n' };
+  expect(tested(project, 'make check', { ...project, 'lib.c': 'new\n' }).flags).toEqual([]);
+});

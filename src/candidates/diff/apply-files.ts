@@ -27,8 +27,10 @@ export function applyFiles(files: Record<string, string | Buffer>, tree: BaseTre
       if (mode === 'symlink')
         throw new Refusal('leaves-tree', `${quote(path)} is a symlink, and is not written through`);
       const content = Buffer.from(text);
-      if (options.drops?.(path)) journal.dropped.add(path);
-      else if (draft.get(path)?.content.equals(content) === false) {
+      if (options.drops?.(path)) {
+        // Some systems hand in every file that they have read.
+        if (!baseFile(base, path)?.content.equals(content)) journal.dropped.add(path);
+      } else if (draft.get(path)?.content.equals(content) === false) {
         throw new Refusal('does-not-apply', `${quote(path)} is given twice, with different contents`);
       }
       draft.set(path, { mode, content });
