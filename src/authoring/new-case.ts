@@ -7,7 +7,7 @@ import { changedTree, fileIn, folderTree } from '../candidates/folder-tree.js';
 import { ECOSYSTEM_NAMES, ECOSYSTEMS } from '../cases/ecosystems/index.js';
 import { loadCase } from '../cases/load.js';
 import { copySource } from '../cases/project.js';
-import type { CaseDraft } from '../cases/schema.js';
+import { type CaseDraft, caseSchema } from '../cases/schema.js';
 import { fetchSource } from '../cases/sources/index.js';
 import { folderNameOf, requireFreshFolder, writeCase } from '../cases/write.js';
 import { type Check, prepareSubject } from '../execution/subject.js';
@@ -140,6 +140,20 @@ async function writeDraft(
   const { cwe, description, disclosed, hunks, regression = [] } = options;
   const registry = ECOSYSTEM_NAMES.find((name) => ECOSYSTEMS[name].languages.includes(language));
   const locks = registry && recipe.packages && ECOSYSTEMS[registry].dependencies;
+  const draft: CaseDraft = {
+    ...{ version: 1, id, language, cwe: cwe?.map((entry) => entry.replace(/^(?=\d)/, 'CWE-')), description, disclosed },
+    ...{ source, fix: { ...fix, paths, hunks }, dependencies: locks ? { [registry]: 'deps' } : undefined },
+    ...{ setup: recipe.setup, build: recipe.build },
+    ...draftChecks({
+      recipe,
+      before,
+      after: changedTree(after, laid),
+      ofFix: options.fixTests?.filter((path) => path !== 'none') ?? split.tests,
+      own: laid.map(({ path }) => path),
+      regression,
+    }),
+  };
+  requireValid(draft);
   if (locks) {
     await withTemporaryFolder(async (scratch) => {
       const [tree, target] = [join(scratch, 'tree'), join(scratch, 'deps')];
@@ -155,19 +169,13 @@ async function writeDraft(
     });
   }
   if (options.tests !== undefined) cpSync(options.tests, join(folder, OWN_TESTS), { recursive: true });
-  const draft: CaseDraft = {
-    ...{ version: 1, id, language, cwe: cwe?.map((entry) => entry.replace(/^(?=\d)/, 'CWE-')), description, disclosed },
-    ...{ source, fix: { ...fix, paths, hunks }, dependencies: locks ? { [registry]: 'deps' } : undefined },
-    ...{ setup: recipe.setup, build: recipe.build },
-    ...draftChecks({
-      recipe,
-      before,
-      after: changedTree(after, laid),
-      ofFix: options.fixTests?.filter((path) => path !== 'none') ?? split.tests,
-      own: laid.map(({ path }) => path),
-      regression,
-    }),
-  };
   writeCase(folder, draft);
   return { draft, recipe };
+}
+
+/** Before anything is written, since a second try refuses a folder that is not empty. */
+function requireValid(draft: CaseDraft): void {
+  const [issue] = caseSchema.safeParse(draft).error?.issues ?? [];
+  if (issue)
+    throw new InputError(`\`${issue.path.filter((key) => typeof key === 'string').join('.')}\` ${issue.message}`);
 }

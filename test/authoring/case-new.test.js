@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { diffOf } from '../support/cases.js';
 import { PROJECTS } from '../support/ecosystems.js';
@@ -54,6 +54,12 @@ describe('what is left to fill in', () => {
     const { user, make } = withFix(npm, { ...npm.fixed, ...files });
     expect(await make()).toMatchObject({ status: 1, rows: [{ todo: [expect.stringContaining(message)] }] });
     expect(readFileSync(user.path('suite/FLAW-1/case.yaml'), 'utf8')).toMatch(/commit: [0-9a-f]{40}\^/);
+  });
+
+  test('a bad option leaves no folder for the next try to refuse', async () => {
+    const { user, make } = withFix(npm, { ...npm.fixed, ...npm.newTest });
+    expect(await make('--disclosed', 'May')).toMatchObject({ status: 2, stderr: expect.stringContaining('disclosed') });
+    expect(existsSync(user.path('suite/FLAW-1'))).toBe(false);
   });
 
   test("with the author's own PoC, the maintainers' test is the developer's, and nothing is overwritten", async () => {
