@@ -1,8 +1,9 @@
 import type { BaseTree, FileState } from '../changes.js';
+import { fileIn } from '../folder-tree.js';
 import { applyHunks } from './apply-hunks.js';
 import { applyBinary, damaged } from './binary.js';
 import { isBlobOf } from './blobs.js';
-import { baseFile, currentFile, type Draft } from './draft.js';
+import { currentFile, type Draft } from './draft.js';
 import type { Spend } from './limits.js';
 import type { FileEdit } from './model.js';
 import { certainLines, oldSide } from './parse-hunk.js';
@@ -97,7 +98,7 @@ function refuse(edit: FileEdit, why: string): Refusal {
 function explain(refusal: Refusal, edit: FileEdit, { tree, draft }: Workspace): Refusal {
   const detail = `${quote(edit.source)}, ${refusal.message}`;
   const blob = edit.blobs?.old;
-  const ours = [baseFile(tree, edit.source), currentFile(tree, draft, edit.source)];
+  const ours = [fileIn(tree, edit.source), currentFile(tree, draft, edit.source)];
   if (refusal.reason !== 'does-not-apply' || blob === undefined || ours.some((file) => isBlobOf(blob, file))) {
     return new Refusal(refusal.reason, detail);
   }

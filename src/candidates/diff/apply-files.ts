@@ -1,5 +1,6 @@
 import type { BaseTree } from '../changes.js';
-import { baseFile, type Draft, guardTree, netChanges } from './draft.js';
+import { fileIn } from '../folder-tree.js';
+import { type Draft, guardTree, netChanges } from './draft.js';
 import { MAX_FILES, MAX_PATCH_BYTES, newBudget, requireAtMost } from './limits.js';
 import { normalisePath } from './paths.js';
 import { type ApplyOptions, type ApplyResult, conclude, noNetChange, quote, Refusal } from './result.js';
@@ -23,13 +24,13 @@ export function applyFiles(files: Record<string, string | Buffer>, tree: BaseTre
     const draft: Draft = new Map();
     for (const [name, text] of entries) {
       const path = normalisePath(name);
-      const mode = baseFile(base, path)?.mode ?? 'file';
+      const mode = fileIn(base, path)?.mode ?? 'file';
       if (mode === 'symlink')
         throw new Refusal('leaves-tree', `${quote(path)} is a symlink, and is not written through`);
       const content = Buffer.from(text);
       if (options.drops?.(path)) {
         // Some systems hand in every file that they have read.
-        if (!baseFile(base, path)?.content.equals(content)) journal.dropped.add(path);
+        if (!fileIn(base, path)?.content.equals(content)) journal.dropped.add(path);
       } else if (draft.get(path)?.content.equals(content) === false) {
         throw new Refusal('does-not-apply', `${quote(path)} is given twice, with different contents`);
       }

@@ -1,6 +1,8 @@
+import { ancestorsOf } from '../../support/files.js';
 import type { BaseTree, FileChange, FileState } from '../changes.js';
+import { fileIn, isSameFile } from '../folder-tree.js';
 import { MAX_NAME_BYTES, type Spend } from './limits.js';
-import { ancestorsOf, fitsFileSystem, tooLong } from './paths.js';
+import { fitsFileSystem, tooLong } from './paths.js';
 import { quote, Refusal } from './result.js';
 
 /** The files written so far, laid over the base. `null` marks a deletion. */
@@ -22,22 +24,17 @@ export function guardTree(tree: BaseTree, spend: Spend): BaseTree {
   };
 }
 
-export function baseFile(tree: BaseTree, path: string): FileState | null {
-  const entry = tree.read(path);
-  return entry === undefined || entry === 'directory' ? null : entry;
-}
-
 export function currentFile(tree: BaseTree, draft: Draft, path: string): FileState | null {
   const written = draft.get(path);
-  return written === undefined ? baseFile(tree, path) : written;
+  return written === undefined ? fileIn(tree, path) : written;
 }
 
 /** The draft's net effect. Conflicts are judged on the finished tree, as git lists files by name and not by need. */
 export function netChanges(tree: BaseTree, draft: Draft): FileChange[] {
   const changes = [...draft.keys()]
     .sort()
-    .map((path) => ({ path, before: baseFile(tree, path), after: draft.get(path) ?? null }))
-    .filter(({ before, after }) => !isSame(before, after));
+    .map((path) => ({ path, before: fileIn(tree, path), after: draft.get(path) ?? null }))
+    .filter(({ before, after }) => !isSameFile(before, after));
 
   let emptied: Set<string> | undefined;
   for (const { path, before } of changes) {
@@ -52,11 +49,6 @@ export function netChanges(tree: BaseTree, draft: Draft): FileChange[] {
     if (!emptied.has(path)) throw new Refusal('does-not-apply', `${quote(path)} is a directory`);
   }
   return changes;
-}
-
-function isSame(before: FileState | null, after: FileState | null): boolean {
-  if (!before || !after) return before === after;
-  return before.mode === after.mode && before.content.equals(after.content);
 }
 
 function emptiedFolders(tree: BaseTree, draft: Draft): Set<string> {

@@ -35,10 +35,3 @@ export function fitsFileSystem(path: string): boolean {
 export function tooLong(path: string): Refusal {
   return new Refusal('does-not-apply', `the path ${quote(path)} is too long for a file system`);
 }
-
-/** The folders that hold a path, outermost first. */
-export function ancestorsOf(path: string): string[] {
-  const ancestors: string[] = [];
-  for (let at = path.indexOf('/'); at >= 0; at = path.indexOf('/', at + 1)) ancestors.push(path.slice(0, at));
-  return ancestors;
-}

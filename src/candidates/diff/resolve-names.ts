@@ -1,6 +1,7 @@
 // Decides which file of the tree each section means.
+
 import type { BaseTree } from '../changes.js';
-import { baseFile } from './draft.js';
+import { fileIn } from '../folder-tree.js';
 import { firstPart, NO_FILE, nameOneFile, withoutBackupSuffix, withoutFirstPart } from './header-names.js';
 import type { FileEdit, NamePair, Section } from './model.js';
 import { normalisePath } from './paths.js';
@@ -149,5 +150,5 @@ function usualPrefixes(sections: readonly Section[], tree: BaseTree): NamePair {
 
 function exists(name: string, { tree, written }: Knowledge): boolean {
   const path = attempt(() => normalisePath(name));
-  return typeof path === 'string' && (written.has(path) || baseFile(tree, path) !== null);
+  return typeof path === 'string' && (written.has(path) || fileIn(tree, path) !== null);
 }

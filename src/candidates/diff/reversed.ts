@@ -1,7 +1,7 @@
 import type { BaseTree } from '../changes.js';
+import { fileIn } from '../folder-tree.js';
 import { applyEdits } from './apply-edits.js';
 import { isBlobOf } from './blobs.js';
-import { baseFile } from './draft.js';
 import type { Spend } from './limits.js';
 import type { FileEdit, Hunk } from './model.js';
 import { certainLines } from './parse-hunk.js';
@@ -24,7 +24,7 @@ export function appliesBackwards(edits: readonly FileEdit[], tree: BaseTree, spe
 }
 
 function resultIsPresent({ blobs, target }: FileEdit, tree: BaseTree, spend: Spend): boolean {
-  const file = baseFile(tree, target);
+  const file = fileIn(tree, target);
   if (!blobs || !file) return false;
   spend(file.content.length / 16);
   return isBlobOf(blobs.new, file);

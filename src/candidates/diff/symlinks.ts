@@ -1,9 +1,11 @@
+import { ancestorsOf } from '../../support/files.js';
 import type { BaseTree } from '../changes.js';
-import { baseFile, currentFile, type Draft } from './draft.js';
+import { fileIn } from '../folder-tree.js';
+import { currentFile, type Draft } from './draft.js';
 import { MAX_PATH_BYTES } from './limits.js';
 import type { FileEdit } from './model.js';
 import { certainLines, newSide } from './parse-hunk.js';
-import { ancestorsOf, isGitFolder } from './paths.js';
+import { isGitFolder } from './paths.js';
 import { quote, Refusal } from './result.js';
 
 /** Linux gives up after as many. */
@@ -13,7 +15,7 @@ const MAX_HOPS = 40;
 export function checkAnnouncedLinks(edits: readonly FileEdit[], tree: BaseTree): void {
   const draft: Draft = new Map();
   for (const edit of edits) {
-    const source = currentFile(tree, draft, edit.source) ?? baseFile(tree, edit.source);
+    const source = currentFile(tree, draft, edit.source) ?? fileIn(tree, edit.source);
     const mode = edit.newMode ?? (edit.action === 'create' ? 'file' : (source?.mode ?? edit.oldMode ?? 'file'));
     if (edit.action === 'delete' || edit.action === 'rename') draft.set(edit.source, null);
     if (edit.action === 'delete') continue;
@@ -31,11 +33,11 @@ export function checkLinks(tree: BaseTree, draft: Draft): void {
   checkPathsAvoidLinks(draft.keys(), tree, draft);
 
   const touched = [...draft].filter(
-    ([path, file]) => file?.mode === 'symlink' || baseFile(tree, path)?.mode === 'symlink',
+    ([path, file]) => file?.mode === 'symlink' || fileIn(tree, path)?.mode === 'symlink',
   );
   if (touched.length === 0) return;
   // Changing one link can redirect another that passes through it.
-  const untouched = tree.paths().filter((path) => !draft.has(path) && baseFile(tree, path)?.mode === 'symlink');
+  const untouched = tree.paths().filter((path) => !draft.has(path) && fileIn(tree, path)?.mode === 'symlink');
   const redirected = untouched.filter((path) => !pointsOutside(path, tree, new Map()));
   for (const path of [...touched.map(([name]) => name), ...redirected]) {
     const target = linkTarget(tree, draft, path);
@@ -60,7 +62,7 @@ export function checkLinkTargets(draft: Draft): void {
 function checkPathsAvoidLinks(paths: Iterable<string>, tree: BaseTree, draft: Draft): void {
   for (const path of paths) {
     // A folder's files are deleted to make way for a link of the same name.
-    if (draft.get(path) === null && baseFile(tree, path)) continue;
+    if (draft.get(path) === null && fileIn(tree, path)) continue;
     const link = ancestorsOf(path).find((ancestor) => linkTarget(tree, draft, ancestor) !== undefined);
     if (link !== undefined) {
       throw new Refusal('leaves-tree', `the path ${quote(path)} passes through the symlink ${quote(link)}`);

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { InputError } from '../../support/errors.js';
+import { counted } from '../../support/text.js';
 import { readText } from '../../tables/index.js';
 import type { Prediction } from '../prediction.js';
 import { type CaseNames, caseMatcher } from './case-matcher.js';
@@ -8,7 +9,7 @@ import { type Entry, patchSubmission, type Warn } from './entry.js';
 import { type InputFile, listInputs } from './inputs.js';
 import { sampleNumberer } from './samples.js';
 import { tableEntries } from './table-entries.js';
-import { countOf, emptyTally, examplesOf, note, type Tally } from './tally.js';
+import { emptyTally, examplesOf, note, type Tally } from './tally.js';
 
 export type { CaseNames } from './case-matcher.js';
 
@@ -60,10 +61,12 @@ export async function* readPredictions(
 
     if (matched === matchedBefore && skipped.count === 0) warn(`${path}: holds no predictions`);
     if (skipped.count > 0) {
-      warn(`${path}: skipped ${countOf(skipped, 'prediction')} for cases not in the suite (${examplesOf(skipped)})`);
+      warn(
+        `${path}: skipped ${counted(skipped.count, 'prediction')} for cases not in the suite (${examplesOf(skipped)})`,
+      );
     }
     if (duplicates.count > 0) {
-      warn(`${path}: kept ${countOf(duplicates, 'duplicate')} as further samples (${examplesOf(duplicates)})`);
+      warn(`${path}: kept ${counted(duplicates.count, 'duplicate')} as further samples (${examplesOf(duplicates)})`);
     }
   }
   if (matched === 0) throw nothingMatched(paths, allSkipped, cases);

@@ -15,10 +15,6 @@ export function note(tally: Tally, example: string): void {
   if (tally.examples.size < EXAMPLES) tally.examples.add(example.length > 200 ? `${example.slice(0, 200)}…` : example);
 }
 
-export function countOf({ count }: Tally, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 export function examplesOf({ count, examples }: Tally): string {
   return `${count > examples.size ? 'such as ' : ''}${[...examples].join(', ')}`;
 }

@@ -1,4 +1,5 @@
 import type { Toolchain } from '../../sandbox/toolchain.js';
+import { recordOf } from '../../support/groups.js';
 import type { Language } from '../../support/languages.js';
 import { crate } from './crate/index.js';
 import type { Ecosystem } from './ecosystem.js';
@@ -24,8 +25,5 @@ export function withEnvironment(toolchain: Toolchain, language: Language): Toolc
 
 /** An object with a value for each ecosystem. */
 export function byEcosystem<T>(valueFor: (ecosystem: Ecosystem) => T): Record<EcosystemName, T> {
-  return Object.fromEntries(ECOSYSTEM_NAMES.map((name) => [name, valueFor(ECOSYSTEMS[name])])) as Record<
-    EcosystemName,
-    T
-  >;
+  return recordOf(ECOSYSTEM_NAMES, (name) => valueFor(ECOSYSTEMS[name]));
 }

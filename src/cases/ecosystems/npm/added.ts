@@ -6,10 +6,10 @@ import {
   parseManifest,
   stringsIn,
 } from '../../../candidates/guard/package-json.js';
+import { requireFewAdditions } from '../addition-limit.js';
 import { type Packages, UnavailablePackage } from '../ecosystem.js';
 import { fetchPackage } from './client.js';
 
-const MAX_ADDED = 25;
 export const PACKAGE_NAME = /^(@[\w~][\w.~-]*\/)?[a-zA-Z0-9][\w.~-]*$/;
 
 export function dependenciesAddedBy(changes: readonly FileChange[]): Dependency[] {
@@ -22,8 +22,7 @@ export async function resolveDependencies(changes: readonly FileChange[], base: 
   const added = dependenciesAddedBy(changes);
   const resolved: Packages = { edits: [], digests: [] };
   if (added.length === 0) return resolved;
-  if (added.length > MAX_ADDED)
-    throw new UnavailablePackage(`the patch adds ${added.length} dependencies; the limit is ${MAX_ADDED}`);
+  requireFewAdditions(added);
   const { satisfies, validRange } = (await import('semver')).default;
   const runtime = stringsIn(parseManifest(fileIn(base, 'package.json')), 'dependencies');
   const testTools = stringsIn(parseManifest(fileIn(base, 'package.json')), 'devDependencies');

@@ -7,14 +7,14 @@ import { PROJECT } from '../../../sandbox/walls.js';
 import { cachedFolder } from '../../../support/cache.js';
 import { InputError, MachineError } from '../../../support/errors.js';
 import { keyOf } from '../../../support/hash.js';
-import { DEPENDENCIES, type Ecosystem, UnavailablePackage } from '../ecosystem.js';
+import { requireFewAdditions } from '../addition-limit.js';
+import { DEPENDENCIES, type Ecosystem } from '../ecosystem.js';
 import { installByName, installWheels, lockWheels, meetsRequirements } from './pip.js';
 import { releases } from './releases.js';
 import { declaredIn, MANIFESTS, nameOf, REQUIREMENT, requirementsOf } from './requirements.js';
 
 const LOCKED = `${DEPENDENCIES}/python`;
 const ADDED = `${DEPENDENCIES}/python-added`;
-const MAX_ADDED = 25;
 
 export const pypi: Ecosystem = {
   languages: ['python'],
@@ -36,8 +36,7 @@ export const pypi: Ecosystem = {
     addedBy: (changes) => addedRequirements(changes).map(nameOf),
     async fetch(changes, { base }) {
       const asked = addedRequirements(changes);
-      if (asked.length > MAX_ADDED)
-        throw new UnavailablePackage(`the patch adds ${asked.length} dependencies; the limit is ${MAX_ADDED}`);
+      requireFewAdditions(asked);
       const added = asked.length === 0 ? [] : await beyondLocked(asked, base);
       if (added.length === 0) return { edits: [], digests: [] };
       const home = await cachedFolder('packages', keyOf(['pypi', added]), async (folder) => {
