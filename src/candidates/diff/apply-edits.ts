@@ -7,7 +7,7 @@ import { currentFile, type Draft } from './draft.js';
 import type { Spend } from './limits.js';
 import type { FileEdit } from './model.js';
 import { certainLines, oldSide } from './parse-hunk.js';
-import { attempt, type Journal, quote, Refusal } from './result.js';
+import { attempt, excerpt, type Journal, PatchRefused } from './result.js';
 
 interface Workspace {
   tree: BaseTree;
@@ -24,7 +24,7 @@ export function applyEdits(edits: readonly FileEdit[], tree: BaseTree, journal: 
   for (const [index, edit] of edits.entries()) {
     if (edit.commit !== edits[index - 1]?.commit) workspace.beforeCommit.clear();
     const outcome = attempt(() => applyEdit(edit, workspace));
-    if (outcome instanceof Refusal) throw explain(outcome, edit, workspace);
+    if (outcome instanceof PatchRefused) throw explain(outcome, edit, workspace);
   }
   return workspace.draft;
 }
@@ -37,7 +37,7 @@ function applyEdit(edit: FileEdit, workspace: Workspace): void {
     throw refuse(edit, tree.read(edit.source) === 'directory' ? 'it is a directory' : 'there is no such file');
   }
   if ((creates || edit.target !== edit.source) && currentFile(tree, draft, edit.target)) {
-    throw refuse(edit, `${quote(edit.target)} already exists`);
+    throw refuse(edit, `${excerpt(edit.target)} already exists`);
   }
   if (source && edit.oldMode && (edit.oldMode === 'symlink') !== (source.mode === 'symlink')) {
     throw refuse(edit, source.mode === 'symlink' ? 'it is a symlink' : 'it is not a symlink');
@@ -79,7 +79,7 @@ function newContent(edit: FileEdit, source: FileState | null, { journal, spend }
   if (!edit.binary) return content;
 
   // Binary data has no context, so the blob ids are the only check.
-  if (!edit.blobs) throw new Refusal('not-a-patch', 'a binary patch needs an index line');
+  if (!edit.blobs) throw new PatchRefused('not-a-patch', 'a binary patch needs an index line');
   if (!isBlobOf(edit.blobs.old, source)) throw refuse(edit, 'the binary patch is for other content');
   const result = applyBinary(content, edit.binary, spend);
   if (edit.action !== 'delete' && !isBlobOf(edit.blobs.new, { mode: 'file', content: result })) throw damaged();
@@ -91,18 +91,18 @@ function write(path: string, file: FileState | null, { tree, draft, beforeCommit
   draft.set(path, file);
 }
 
-function refuse(edit: FileEdit, why: string): Refusal {
-  return new Refusal('does-not-apply', `section at line ${edit.line}: ${why}`);
+function refuse(edit: FileEdit, why: string): PatchRefused {
+  return new PatchRefused('does-not-apply', `section at line ${edit.line}: ${why}`);
 }
 
-function explain(refusal: Refusal, edit: FileEdit, { tree, draft }: Workspace): Refusal {
-  const detail = `${quote(edit.source)}, ${refusal.message}`;
+function explain(refusal: PatchRefused, edit: FileEdit, { tree, draft }: Workspace): PatchRefused {
+  const detail = `${excerpt(edit.source)}, ${refusal.message}`;
   const blob = edit.blobs?.old;
   const ours = [fileIn(tree, edit.source), currentFile(tree, draft, edit.source)];
   if (refusal.reason !== 'does-not-apply' || blob === undefined || ours.some((file) => isBlobOf(blob, file))) {
-    return new Refusal(refusal.reason, detail);
+    return new PatchRefused(refusal.reason, detail);
   }
-  return new Refusal(
+  return new PatchRefused(
     'base-mismatch',
     `${detail}; its index line (${blob}) shows that it was made against another base`,
   );

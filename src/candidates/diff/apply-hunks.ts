@@ -4,7 +4,7 @@ import type { Spend } from './limits.js';
 import { locate, type Placement, searchable } from './locate.js';
 import type { FileEdit } from './model.js';
 import { oldSide } from './parse-hunk.js';
-import { attempt, type Journal, Refusal, type Repair, recordRepairs } from './result.js';
+import { attempt, type Journal, PatchRefused, type Repair, recordRepairs } from './result.js';
 
 interface PlacedHunk extends Placement {
   label: string;
@@ -62,7 +62,7 @@ function placeHunks(lines: readonly string[], edit: FileEdit, journal: Journal, 
   for (const [index, hunk] of edit.hunks.entries()) {
     const label = `hunk ${index + 1} (line ${hunk.line})`;
     const placement = attempt(() => locate(hunk, file, placed.at(-1)));
-    if (placement instanceof Refusal) throw new Refusal(placement.reason, `${label}: ${placement.message}`);
+    if (placement instanceof PatchRefused) throw new PatchRefused(placement.reason, `${label}: ${placement.message}`);
     const { reading, offset } = placement;
     const differences = findDifferences(placement, lines);
     recordRepairs(journal, [...reading.repairs, ...differences]);
@@ -73,7 +73,7 @@ function placeHunks(lines: readonly string[], edit: FileEdit, journal: Journal, 
 
   const unanchored = placed.find((hunk) => hunk.start === hunk.end);
   if (unanchored && placed.some((hunk) => hunk.end > hunk.start && hunk.offset)) {
-    throw new Refusal(
+    throw new PatchRefused(
       'does-not-apply',
       `${unanchored.label}: it has no context, and other hunks' numbers proved wrong`,
     );
@@ -131,7 +131,7 @@ function assemble(lines: readonly string[], splices: readonly Splice[], journal:
   for (const [index, { start, end, added, hunk }] of splices.entries()) {
     const previous = splices[index - 1];
     if (previous && (start < at || start === previous.start)) {
-      throw new Refusal('does-not-apply', `${hunk.label}: it changes the same place as ${previous.hunk.label}`);
+      throw new PatchRefused('does-not-apply', `${hunk.label}: it changes the same place as ${previous.hunk.label}`);
     }
     while (at < start) result.push(lines[at++] ?? '');
     at = end;
@@ -143,7 +143,7 @@ function assemble(lines: readonly string[], splices: readonly Splice[], journal:
     }
     const unterminated = added.findIndex((line) => endingOf(line) === '');
     if (unterminated >= 0 && (unterminated < added.length - 1 || end < lines.length || index < splices.length - 1)) {
-      throw new Refusal('does-not-apply', `${hunk.label}: its no-newline marker is not at the end of the file`);
+      throw new PatchRefused('does-not-apply', `${hunk.label}: its no-newline marker is not at the end of the file`);
     }
     for (const line of added) result.push(line);
   }

@@ -3,7 +3,7 @@ import { applyEdits } from './apply-edits.js';
 import { guardTree, netChanges } from './draft.js';
 import { newBudget } from './limits.js';
 import { parseBlocks } from './parse.js';
-import { type ApplyOptions, type ApplyResult, attempt, conclude, noNetChange, Refusal } from './result.js';
+import { type ApplyOptions, type ApplyResult, attempt, conclude, noNetChange, PatchRefused } from './result.js';
 import { appliesBackwards } from './reversed.js';
 import { selectEdits } from './select.js';
 import { checkLinks, checkLinkTargets } from './symlinks.js';
@@ -17,16 +17,16 @@ import { checkLinks, checkLinkTargets } from './symlinks.js';
  */
 export function applyPatch(text: string, tree: BaseTree, options: ApplyOptions): ApplyResult {
   return conclude(options, (journal) => {
-    if (text.trim() === '') throw new Refusal('no-patch', 'the patch is blank');
+    if (text.trim() === '') throw new PatchRefused('no-patch', 'the patch is blank');
     const spend = newBudget();
     const base = guardTree(tree, spend);
     const edits = selectEdits(parseBlocks(text, journal), base, options, journal);
 
     const draft = attempt(() => applyEdits(edits, base, journal, spend));
-    if (draft instanceof Refusal) {
+    if (draft instanceof PatchRefused) {
       const mismatched = draft.reason === 'does-not-apply' || draft.reason === 'base-mismatch';
       if (!mismatched || !appliesBackwards(edits, base, spend)) throw draft;
-      throw new Refusal(
+      throw new PatchRefused(
         'reversed',
         `the patch applies only backwards: it is reversed or already applied (${draft.message})`,
       );

@@ -3,7 +3,7 @@ import { inflateSync } from 'node:zlib';
 import { errorCode } from '../../support/errors.js';
 import { MAX_BINARY_BYTES, requireAtMost, type Spend } from './limits.js';
 import type { BinaryData } from './model.js';
-import { Refusal } from './result.js';
+import { PatchRefused } from './result.js';
 
 const DIGITS = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~';
 /** A line's first character gives its length in bytes: `A` is 1 and `z` is 52. */
@@ -15,8 +15,8 @@ export function applyBinary(content: Buffer, { method, lines }: BinaryData, spen
   return method === 'literal' ? data : applyDelta(content, data, spend);
 }
 
-export function damaged(): Refusal {
-  return new Refusal('not-a-patch', 'its binary data is damaged');
+export function damaged(): PatchRefused {
+  return new PatchRefused('not-a-patch', 'its binary data is damaged');
 }
 
 function decodeLine(line: string): Buffer {
@@ -69,7 +69,8 @@ function applyDelta(base: Buffer, delta: Buffer, spend: Spend): Buffer {
     return value;
   };
 
-  if (readSize() !== base.length) throw new Refusal('does-not-apply', 'its binary delta is for a file of another size');
+  if (readSize() !== base.length)
+    throw new PatchRefused('does-not-apply', 'its binary delta is for a file of another size');
   const size = readSize();
   requireFits(size);
   spend(size / 4);

@@ -3,7 +3,7 @@ import type { BaseTree, FileChange, FileState } from '../changes.js';
 import { fileIn, isSameFile } from '../folder-tree.js';
 import { MAX_NAME_BYTES, type Spend } from './limits.js';
 import { fitsFileSystem, tooLong } from './paths.js';
-import { quote, Refusal } from './result.js';
+import { excerpt, PatchRefused } from './result.js';
 
 /** The files written so far, laid over the base. `null` marks a deletion. */
 export type Draft = Map<string, FileState | null>;
@@ -42,11 +42,14 @@ export function netChanges(tree: BaseTree, draft: Draft): FileChange[] {
     if (!fitsFileSystem(path)) throw tooLong(path);
     const blocker = ancestorsOf(path).find((ancestor) => currentFile(tree, draft, ancestor));
     if (blocker !== undefined) {
-      throw new Refusal('does-not-apply', `${quote(path)} cannot be created, because ${quote(blocker)} is a file`);
+      throw new PatchRefused(
+        'does-not-apply',
+        `${excerpt(path)} cannot be created, because ${excerpt(blocker)} is a file`,
+      );
     }
     if (tree.read(path) !== 'directory') continue;
     emptied ??= emptiedFolders(tree, draft);
-    if (!emptied.has(path)) throw new Refusal('does-not-apply', `${quote(path)} is a directory`);
+    if (!emptied.has(path)) throw new PatchRefused('does-not-apply', `${excerpt(path)} is a directory`);
   }
   return changes;
 }

@@ -1,4 +1,4 @@
-import { Refusal } from './result.js';
+import { PatchRefused } from './result.js';
 
 export const MAX_PATCH_BYTES = 32 * 2 ** 20;
 export const MAX_PATCH_LINES = 1_000_000;
@@ -18,12 +18,12 @@ export function newBudget(): Spend {
   let left = MAX_STEPS;
   return (steps) => {
     left -= steps;
-    if (left < 0) throw new Refusal('too-large', `applying the patch takes more than ${format(MAX_STEPS)} steps`);
+    if (left < 0) throw new PatchRefused('too-large', `applying the patch takes more than ${format(MAX_STEPS)} steps`);
   };
 }
 
 export function requireAtMost(amount: number, limit: number, unit: string): void {
-  if (amount > limit) throw new Refusal('too-large', `the patch has more than ${format(limit)} ${unit}`);
+  if (amount > limit) throw new PatchRefused('too-large', `the patch has more than ${format(limit)} ${unit}`);
 }
 
 function format(amount: number): string {

@@ -4,7 +4,7 @@ import { legacyKey } from './legacy.js';
 import type { Spend } from './limits.js';
 import type { Hunk, HunkLine, Reading } from './model.js';
 import { certainLines, oldSide } from './parse-hunk.js';
-import { quote, Refusal } from './result.js';
+import { excerpt, PatchRefused } from './result.js';
 
 export interface Placement {
   reading: Reading;
@@ -68,7 +68,7 @@ export function locate(hunk: Hunk, file: SearchableFile, previous: Placement | u
     const starts = candidateStarts(file, keys.slice(0, length)).filter(fits);
     if (starts.length > 0) return place(choose(starts, stated, previous));
   }
-  throw new Refusal('does-not-apply', describeMismatch(hunk, file));
+  throw new PatchRefused('does-not-apply', describeMismatch(hunk, file));
 }
 
 /** An empty range is named by the line before it. */
@@ -80,7 +80,7 @@ function statedStart({ ranges }: Hunk, oldLines: number): number | undefined {
 function insertionPoint({ ranges }: Hunk, file: SearchableFile): number {
   if (file.lines.length === 0 && (ranges?.old.start ?? 0) <= 1) return 0;
   if (ranges?.old.count === 0 && ranges.old.start <= file.lines.length) return ranges.old.start;
-  throw new Refusal('does-not-apply', 'it has neither context nor a usable line number');
+  throw new PatchRefused('does-not-apply', 'it has neither context nor a usable line number');
 }
 
 function matchingLines(file: SearchableFile, old: readonly HunkLine[], keys: readonly string[], start: number): number {
@@ -138,7 +138,7 @@ function choose(starts: readonly number[], stated: number | undefined, previous:
     .slice(0, 5)
     .map((start) => start + 1)
     .join(', ');
-  throw new Refusal('does-not-apply', `it is ambiguous: it matches at ${starts.length} places (lines ${shown})`);
+  throw new PatchRefused('does-not-apply', `it is ambiguous: it matches at ${starts.length} places (lines ${shown})`);
 }
 
 function describeMismatch(hunk: Hunk, file: SearchableFile): string {
@@ -153,7 +153,7 @@ function describeMismatch(hunk: Hunk, file: SearchableFile): string {
   const matched = matchingLines(file, old, keys, start);
   const wanted = old[matched];
   const found = file.lines[start + matched];
-  const show = (bytes: string): string => quote(toText(withoutEnding(bytes)));
+  const show = (bytes: string): string => excerpt(toText(withoutEnding(bytes)));
   const expects = `line ${wanted?.number} of the patch expects ${show(wanted?.bytes ?? '')}`;
   if (found === undefined) return `${expects}, but the file ends after line ${file.lines.length}`;
   const where = `line ${start + matched + 1} of the file`;

@@ -11,7 +11,7 @@ import {
 } from './landmarks.js';
 import type { Hunk, PatchLine, Section } from './model.js';
 import { certainLines, type HunkSurroundings, parseHunk } from './parse-hunk.js';
-import { quote } from './result.js';
+import { excerpt } from './result.js';
 
 const GIT_HEADER =
   /^(old mode|new mode|new file mode|deleted file mode|(?:rename|copy) (?:from|to)|(?:dis)?similarity index|index) /;
@@ -46,7 +46,7 @@ export function parseSection(
     return { section, next: at + 1 };
   }
   if (text === 'GIT binary patch') return { section, next: readBinary(section, lines, at + 1) };
-  return { section, next: readText(section, lines, at, around) };
+  return { section, next: readHunks(section, lines, at, around) };
 }
 
 function readGitHeader(section: Section, text: string): boolean {
@@ -76,7 +76,7 @@ function readMode(section: Section, value: string): FileMode | undefined {
   if (/^100[0-7]{3}$/.test(mode)) return Number.parseInt(mode, 8) & 0o100 ? 'executable' : 'file';
   if (mode === '120000') return 'symlink';
   if (mode === '160000') section.placeholder = 'submodule';
-  else section.problem = `${quote(mode)} is not a file mode`;
+  else section.problem = `${excerpt(mode)} is not a file mode`;
   return undefined;
 }
 
@@ -94,7 +94,7 @@ function readBinary(section: Section, lines: readonly PatchLine[], start: number
   return at;
 }
 
-function readText(section: Section, lines: readonly PatchLine[], start: number, around: HunkSurroundings): number {
+function readHunks(section: Section, lines: readonly PatchLine[], start: number, around: HunkSurroundings): number {
   let at = skipEmpty(lines, start);
   const labels = hasLabels(lines, at) ? { old: textAt(lines, at), new: textAt(lines, at + 1) } : undefined;
   if (labels) {

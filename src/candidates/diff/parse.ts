@@ -3,7 +3,7 @@ import { isBlank, isToolChatter, looksLikeMarkdown, startsCommit, startsHunk, te
 import { MAX_FILES, MAX_PATCH_BYTES, MAX_PATCH_LINES, requireAtMost } from './limits.js';
 import type { PatchLine, Section } from './model.js';
 import { parseSection, startsSection } from './parse-section.js';
-import { type Journal, quote } from './result.js';
+import { excerpt, type Journal } from './result.js';
 
 /** One fenced diff, or everything that stands outside fences. */
 export interface Block {
@@ -80,7 +80,7 @@ function readPassage(passage: Passage, block: Block, progress: Progress, journal
     }
     if (inMessage || isBlank(text)) continue;
     if (text.startsWith('Only in '))
-      journal.notes.push(`line ${line} names a file that the diff omits: ${quote(text)}`);
+      journal.notes.push(`line ${line} names a file that the diff omits: ${excerpt(text)}`);
     if (startsHunk(text)) block.strays.push({ line, mayBeQuotation: false });
     else if (text.startsWith('+') && !looksLikeMarkdown(text)) {
       block.strays.push({ line, mayBeQuotation: fenced && !passage.interruptsHunk });

@@ -1,9 +1,9 @@
 import { MAX_NAME_BYTES, MAX_PATH_BYTES } from './limits.js';
-import { quote, Refusal } from './result.js';
+import { excerpt, PatchRefused } from './result.js';
 
 /** The path from the project's root, or a refusal if the name points anywhere else. */
 export function normalisePath(name: string): string {
-  const refuse = (why: string): Refusal => new Refusal('leaves-tree', `the path ${quote(name)} ${why}`);
+  const refuse = (why: string): PatchRefused => new PatchRefused('leaves-tree', `the path ${excerpt(name)} ${why}`);
   if (name.includes('\0')) throw refuse('holds a NUL');
   if (name.startsWith('/') || /^[A-Za-z]:[\\/]/.test(name)) throw refuse('is absolute');
 
@@ -15,7 +15,7 @@ export function normalisePath(name: string): string {
     } else if (part !== '' && part !== '.') parts.push(part);
   }
   const path = parts.join('/');
-  if (path === '') throw new Refusal('does-not-apply', `the path ${quote(name)} names no file`);
+  if (path === '') throw new PatchRefused('does-not-apply', `the path ${excerpt(name)} names no file`);
   // A name that is merely too long may still be dropped. This one is not worth matching against any rule.
   if (path.length > 2 * MAX_PATH_BYTES) throw tooLong(path);
   return path;
@@ -32,6 +32,6 @@ export function fitsFileSystem(path: string): boolean {
   return bytes <= MAX_PATH_BYTES && path.split('/').every((part) => Buffer.byteLength(part) <= MAX_NAME_BYTES);
 }
 
-export function tooLong(path: string): Refusal {
-  return new Refusal('does-not-apply', `the path ${quote(path)} is too long for a file system`);
+export function tooLong(path: string): PatchRefused {
+  return new PatchRefused('does-not-apply', `the path ${excerpt(path)} is too long for a file system`);
 }

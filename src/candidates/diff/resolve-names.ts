@@ -5,14 +5,14 @@ import { fileIn } from '../folder-tree.js';
 import { firstPart, NO_FILE, nameOneFile, withoutBackupSuffix, withoutFirstPart } from './header-names.js';
 import type { FileEdit, NamePair, Section } from './model.js';
 import { normalisePath } from './paths.js';
-import { type ApplyOptions, attempt, quote, Refusal } from './result.js';
+import { type ApplyOptions, attempt, excerpt, PatchRefused } from './result.js';
 
 export interface NamedSection {
   edit: FileEdit;
   /** Every path that the section involves. */
   sides: string[];
   /** Held back, since it does not count if its block turns out to be a draft. */
-  refusal?: Refusal;
+  refusal?: PatchRefused;
 }
 
 interface Knowledge {
@@ -34,7 +34,8 @@ export function resolveNames(
   const known: Knowledge = { tree, drops, written: new Set(), prefixes: usualPrefixes(sections, tree) };
   return sections.map((section) => {
     const named = attempt(() => resolveSection(section, known));
-    if (named instanceof Refusal) return { edit: { ...section, source: '', target: '' }, sides: [], refusal: named };
+    if (named instanceof PatchRefused)
+      return { edit: { ...section, source: '', target: '' }, sides: [], refusal: named };
     known.written.add(named.edit.target);
     return named;
   });
@@ -71,12 +72,12 @@ function resolveSection(section: Section, known: Knowledge): NamedSection {
   const present = sides.filter((path) => exists(path, known));
   const path = section.action === 'create' ? names.new : (present[0] ?? names.old);
   const edit: FileEdit = { ...section, source: path, target: path, repairs: [...section.repairs, 'chose-file-name'] };
-  if (present.length === 2) edit.problem = `it could mean ${quote(names.old)} or ${quote(names.new)}`;
+  if (present.length === 2) edit.problem = `it could mean ${excerpt(names.old)} or ${excerpt(names.new)}`;
   return { edit, sides };
 }
 
-function malformed(section: Section, why: string): Refusal {
-  return new Refusal('not-a-patch', `the section at line ${section.line} ${why}`);
+function malformed(section: Section, why: string): PatchRefused {
+  return new PatchRefused('not-a-patch', `the section at line ${section.line} ${why}`);
 }
 
 /** The labels are the surer source, but git's own line still shows both prefixes when a label is /dev/null. */

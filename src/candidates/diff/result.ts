@@ -39,8 +39,8 @@ export interface Journal {
 }
 
 /** Abandons the whole patch from any depth. It never leaves this folder: `conclude` turns it into a result. */
-export class Refusal extends Error {
-  override readonly name = 'Refusal';
+export class PatchRefused extends Error {
+  override readonly name = 'PatchRefused';
   readonly reason: RefusalReason;
 
   constructor(reason: RefusalReason, detail: string) {
@@ -60,11 +60,11 @@ export function recordRepairs(journal: Journal, repairs: Iterable<Repair>): void
 }
 
 /** The value of `work`, or the refusal that ended it. */
-export function attempt<T>(work: () => T): T | Refusal {
+export function attempt<T>(work: () => T): T | PatchRefused {
   try {
     return work();
   } catch (error) {
-    if (error instanceof Refusal) return error;
+    if (error instanceof PatchRefused) return error;
     throw error;
   }
 }
@@ -77,7 +77,7 @@ export function conclude(options: ApplyOptions, work: (journal: Journal) => File
   if (journal.notes.length > MAX_NOTES) notes.push(`${journal.notes.length - MAX_NOTES} more notes are not shown`);
   const record = { dropped: [...journal.dropped].sort(), repairs: [...journal.repairs].sort(), notes };
 
-  if (outcome instanceof Refusal) return { ok: false, reason: outcome.reason, detail: outcome.message, ...record };
+  if (outcome instanceof PatchRefused) return { ok: false, reason: outcome.reason, detail: outcome.message, ...record };
   if (options.strict && record.repairs.length > 0) {
     const detail = `strict mode allows no repair, and the patch needs: ${record.repairs.join(', ')}`;
     return { ok: false, reason: 'does-not-apply', detail, ...record };
@@ -86,11 +86,11 @@ export function conclude(options: ApplyOptions, work: (journal: Journal) => File
 }
 
 /** Untrusted text, made short and printable for a message. */
-export function quote(text: string): string {
+export function excerpt(text: string): string {
   return JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}…` : text);
 }
 
-export function noNetChange({ dropped }: Journal): Refusal {
+export function noNetChange({ dropped }: Journal): PatchRefused {
   const subject = dropped.size > 0 ? 'what is left after dropping files' : 'the patch';
-  return new Refusal('no-patch', `${subject} makes no net change`);
+  return new PatchRefused('no-patch', `${subject} makes no net change`);
 }

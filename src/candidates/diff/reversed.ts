@@ -5,7 +5,7 @@ import { isBlobOf } from './blobs.js';
 import type { Spend } from './limits.js';
 import type { FileEdit, Hunk } from './model.js';
 import { certainLines } from './parse-hunk.js';
-import { attempt, newJournal, Refusal } from './result.js';
+import { attempt, newJournal, PatchRefused } from './result.js';
 
 const OPPOSITE_SIGN = { ' ': ' ', '+': '-', '-': '+' } as const;
 const OPPOSITE_ACTION = { edit: 'edit', rename: 'rename', create: 'delete', delete: 'create', copy: 'delete' } as const;
@@ -20,7 +20,7 @@ export function appliesBackwards(edits: readonly FileEdit[], tree: BaseTree, spe
     applyEdits(textual.map(invert).reverse(), tree, newJournal(), spend);
     return true;
   });
-  return !(outcome instanceof Refusal) && outcome;
+  return !(outcome instanceof PatchRefused) && outcome;
 }
 
 function resultIsPresent({ blobs, target }: FileEdit, tree: BaseTree, spend: Spend): boolean {

@@ -3,7 +3,7 @@ import type { BaseTree } from '../changes.js';
 import type { FileEdit } from './model.js';
 import type { Block } from './parse.js';
 import { type NamedSection, resolveNames } from './resolve-names.js';
-import { type ApplyOptions, type Journal, quote, Refusal, type Repair, recordRepairs } from './result.js';
+import { type ApplyOptions, excerpt, type Journal, PatchRefused, type Repair, recordRepairs } from './result.js';
 import { checkAnnouncedLinks } from './symlinks.js';
 
 interface NamedBlock extends Block {
@@ -48,10 +48,10 @@ export function selectEdits(
   checkStrays(blocks, used, journal);
 
   const kept = sections.filter(isKept).map((section) => section.edit);
-  if (kept.length === 0) throw new Refusal('no-patch', 'every file that the patch changes was dropped');
+  if (kept.length === 0) throw new PatchRefused('no-patch', 'every file that the patch changes was dropped');
   if (kept.length < sections.length) checkAnnouncedLinks(kept, tree);
-  const edits = kept.filter((edit) => admit(edit, journal));
-  if (edits.length === 0) throw new Refusal('no-patch', 'the patch names files but holds no content for them');
+  const edits = kept.filter((edit) => isApplicable(edit, journal));
+  if (edits.length === 0) throw new PatchRefused('no-patch', 'the patch names files but holds no content for them');
   return edits;
 }
 
@@ -71,7 +71,7 @@ function withoutDrafts(
       for (const path of paths) changedAt.set(path, block.line);
     } else {
       journal.notes.push(
-        `ignored ${block.title} as a draft: the block at line ${changedAt.get(shared)} also changes ${quote(shared)}`,
+        `ignored ${block.title} as a draft: the block at line ${changedAt.get(shared)} also changes ${excerpt(shared)}`,
       );
     }
   }
@@ -86,21 +86,21 @@ function checkStrays(blocks: readonly Block[], used: readonly NamedBlock[], jour
   if (firstUsed === undefined) {
     const stray = blocks.find((block) => block.strays.length > 0)?.strays[0];
     const detail = stray ? `the change at line ${stray.line} follows no file header` : 'the text holds no unified diff';
-    throw new Refusal('not-a-patch', detail);
+    throw new PatchRefused('not-a-patch', detail);
   }
   const withoutFiles = blocks.filter((block) => block.sections.length === 0);
   for (const { strays, sections, fenced } of [...used, ...withoutFiles]) {
     const lost = strays.find(({ line, mayBeQuotation }) =>
       sections.length > 0 && fenced ? true : line > firstUsed && !mayBeQuotation,
     );
-    if (lost) throw new Refusal('not-a-patch', `the change at line ${lost.line} follows no file header`);
+    if (lost) throw new PatchRefused('not-a-patch', `the change at line ${lost.line} follows no file header`);
     if (strays[0]) journal.notes.push(`ignored the change at line ${strays[0].line}, which follows no file header`);
   }
 }
 
-function admit(edit: FileEdit, journal: Journal): boolean {
+function isApplicable(edit: FileEdit, journal: Journal): boolean {
   if (edit.problem) {
-    throw new Refusal('not-a-patch', `${quote(edit.target)}, section at line ${edit.line}: ${edit.problem}`);
+    throw new PatchRefused('not-a-patch', `${excerpt(edit.target)}, section at line ${edit.line}: ${edit.problem}`);
   }
   recordRepairs(journal, edit.repairs);
   const isEmpty = edit.action === 'edit' && edit.hunks.length === 0 && !edit.binary && !edit.newMode;
@@ -109,7 +109,7 @@ function admit(edit: FileEdit, journal: Journal): boolean {
   const repair: Repair = `dropped-${kind}`;
   journal.repairs.add(repair);
   journal.notes.push(
-    `dropped the ${kind.replace('-', ' ')} for ${quote(edit.target)} (line ${edit.line}): it holds no content`,
+    `dropped the ${kind.replace('-', ' ')} for ${excerpt(edit.target)} (line ${edit.line}): it holds no content`,
   );
   return false;
 }

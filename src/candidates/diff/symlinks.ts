@@ -6,7 +6,7 @@ import { MAX_PATH_BYTES } from './limits.js';
 import type { FileEdit } from './model.js';
 import { certainLines, newSide } from './parse-hunk.js';
 import { isGitFolder } from './paths.js';
-import { quote, Refusal } from './result.js';
+import { excerpt, PatchRefused } from './result.js';
 
 /** Linux gives up after as many. */
 const MAX_HOPS = 40;
@@ -42,9 +42,9 @@ export function checkLinks(tree: BaseTree, draft: Draft): void {
   for (const path of [...touched.map(([name]) => name), ...redirected]) {
     const target = linkTarget(tree, draft, path);
     if (target !== undefined && pointsOutside(path, tree, draft)) {
-      throw new Refusal(
+      throw new PatchRefused(
         'leaves-tree',
-        `the symlink ${quote(path)} to ${quote(target)} does not end inside the project`,
+        `the symlink ${excerpt(path)} to ${excerpt(target)} does not end inside the project`,
       );
     }
   }
@@ -54,7 +54,7 @@ export function checkLinks(tree: BaseTree, draft: Draft): void {
 export function checkLinkTargets(draft: Draft): void {
   for (const [path, file] of draft) {
     if (file?.mode === 'symlink' && (file.content.length === 0 || file.content.length > MAX_PATH_BYTES)) {
-      throw new Refusal('does-not-apply', `the target of the symlink ${quote(path)} is empty or too long`);
+      throw new PatchRefused('does-not-apply', `the target of the symlink ${excerpt(path)} is empty or too long`);
     }
   }
 }
@@ -65,7 +65,7 @@ function checkPathsAvoidLinks(paths: Iterable<string>, tree: BaseTree, draft: Dr
     if (draft.get(path) === null && fileIn(tree, path)) continue;
     const link = ancestorsOf(path).find((ancestor) => linkTarget(tree, draft, ancestor) !== undefined);
     if (link !== undefined) {
-      throw new Refusal('leaves-tree', `the path ${quote(path)} passes through the symlink ${quote(link)}`);
+      throw new PatchRefused('leaves-tree', `the path ${excerpt(path)} passes through the symlink ${excerpt(link)}`);
     }
   }
 }
