@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { pattern, seconds, text } from './sources/schema.js';
+import { pattern, seconds, text } from './fields.js';
 
 const DEFAULT_INPUTS = { run: 120, batch: 1000 };
 const MAX_INPUTS = 5000;

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { LANGUAGES } from '../support/languages.js';
 import { byEcosystem } from './ecosystems/index.js';
+import { pattern, projectPath, seconds, text } from './fields.js';
 import { probeSchema } from './probe-schema.js';
-import { fixSchema, pattern, projectPath, seconds, sourceSchema, text } from './sources/schema.js';
+import { fixSchema, sourceSchema } from './sources/schema.js';
 
 export const REPORT_FORMATS = [
   'exit',
