@@ -36,6 +36,7 @@ describe('CMake', () => {
     `${script}SET_PROPERTY (\n  #[[ ) ]] "TEST" poc PROPERTY PASS_REGULAR_EXPRESSION ")|")\n`,
     `${script}cmake_language(CALL set_tests_properties poc PROPERTIES WILL_FAIL TRUE)\n`,
     `${script}set_tests_properties(poc PROPERTIES LABELS a"b"[[ WILL_FAIL TRUE)\n`,
+    `${script}set(A "${'a\\b'.repeat(200_000)}")\n`,
     `set(CMAKE_TEST_LAUNCHER true)\n${script}`,
     script.replace('COMMAND sh', 'COMMAND true'),
     script.replace('COMMAND ${name}', 'COMMAND true'),

@@ -19,7 +19,9 @@ const TOKEN = new RegExp(
 const TEST_COMMAND = /^_*(add_test|set_tests_properties|gtest_add_tests|(gtest|catch|doctest)_discover_tests)$/i;
 /** Variables and properties that put a program in front of every test, or more commands behind them. */
 const TEST_SETTING = /^(CMAKE_)?(TEST_LAUNCHER|CROSSCOMPILING_EMULATOR|TEST_INCLUDE_FILES?|CTEST_(ARGUMENTS|COMMAND))$/;
+/** No fix comes near these. A script that passes one is restored whole. */
 const MAX_EDITS = 2000;
+const MAX_GROWTH = 500_000;
 
 export function isCMakeScript(path: string): boolean {
   return /(^|\/)CMakeLists\.txt$|\.cmake(\.in)?$/.test(path);
@@ -32,6 +34,7 @@ export function testArgumentsIn(script: string, targets: readonly string[]): str
 
 /** The patched script with the original's test definitions, and no others. */
 export function restoreTestCalls(original: string, patched: string, targets: readonly string[]): string {
+  if (patched.length > original.length + MAX_GROWTH) return original;
   const [before, after] = [callsIn(original), callsIn(patched)];
   const isTest = (call: Call): boolean => definesTests(call, targets);
   const spelling = ({ name, args }: Call): string => JSON.stringify([name, args]);
