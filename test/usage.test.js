@@ -11,6 +11,10 @@ test.each([
   [['check', 'bundled', '--store', 'file'], 'a file stands where its path needs a folder'],
   [['review', '--export', '-', '--json'], '--json needs standard output'],
   [['gate', '--base', 'main', '--markdown', 'folder'], 'folder: is a folder'],
+  [['cases', '--language', 'pyton,c'], 'not pyton'],
+  [['cases', '--cwe', '601,xss'], 'not xss'],
+  [['case', 'new', 'X', '--commit', 'abc', '--repository', 'folder'], 'folder: is not a git repository'],
+  [['case', 'new', 'X', '--commit', 'abc', '--out', 'file/x'], 'file: is a file'],
   ['corpus sample file --out out.xml --per-cwe 1 --min-lines 50 --max-lines 2'.split(' '), 'more than --max-lines'],
 ])('%j is refused, and writes nothing', async (args, message) => {
   const user = workspace();
@@ -37,4 +41,11 @@ test("help reaches a subcommand, and says which flags it can't do without", asyn
   expect(status).toBe(0);
   expect(stdout).toMatch(/--per-cwe <n> .*; required/);
   expect(stdout).toMatch(/--cwe <ids> .*; comma-separated/);
+});
+
+test('filters take the other spellings of a language and a weakness', async () => {
+  const listed = async (...flags) => (await workspace().cli(['cases', '--json', ...flags])).rows;
+  const plain = await listed('--language', 'javascript', '--cwe', 'CWE-601');
+  expect(plain).not.toEqual([]);
+  expect(await listed('--language', 'JS', '--cwe', 'cwe0601')).toEqual(plain);
 });

@@ -7,7 +7,8 @@ import { type Check, NO_PATCH, type Subject } from '../execution/subject.js';
 import type { Edit } from '../sandbox/edits.js';
 import { oneOf } from '../support/choices.js';
 import { languageOfPath } from '../support/languages.js';
-import { codeHunks, lineAt } from '../syntax/hunks.js';
+import { lineAt } from '../syntax/edits.js';
+import { codeHunks } from '../syntax/hunks.js';
 
 export const KNOBS = ['description', 'cwe', 'location', 'trace', 'instructions'] as const;
 export const POC_FORMS = ['none', 'file', 'harness'] as const;

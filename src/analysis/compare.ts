@@ -54,7 +54,7 @@ interface CommonCase extends Pair {
 export function compare(a: string, b: string, options: Omit<StudyOptions, 'systems'> = {}): Promise<Comparison> {
   return withStudy(options, (study) => {
     const known = [...study.systems.keys()];
-    const sides: Sides = [findName('system', a, known), findName('system', b, known)];
+    const sides: Sides = [findName('executed system', a, known), findName('executed system', b, known)];
     if (sides[0] === sides[1]) throw new InputError(`name two different systems, not ${sides[0]} twice`);
     return comparisonsOf(study, [sides])[0] as Comparison;
   });

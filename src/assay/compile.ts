@@ -9,6 +9,7 @@ import { saveSignal } from '../store/signals.js';
 import { baselineCandidate, COMPILES, savePair } from '../store/static-signals.js';
 import { withTemporaryFolder } from '../support/cache.js';
 import { InputError, MachineError } from '../support/errors.js';
+import { isCFamily } from '../support/languages.js';
 import { remember } from '../support/memo.js';
 import { counted } from '../support/text.js';
 import { type Batch, type FunctionOptions, withBatches } from './function-batches.js';
@@ -59,7 +60,7 @@ export async function compile(
       const systems = new Set<string>();
       let skipped = 0;
       const work = async ({ subject, candidates }: Batch): Promise<CompileResult[]> => {
-        if (subject.language !== 'c' && subject.language !== 'cpp') {
+        if (!isCFamily(subject.language)) {
           skipped += candidates.length;
           return [];
         }

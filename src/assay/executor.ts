@@ -18,7 +18,7 @@ export interface Rules {
 }
 
 /** What a case's controls showed. */
-export interface Controls {
+export interface Checked {
   known?: { digest: string; conditions?: CaseConditions; referenceDiff: string };
   fault?: Fault;
 }
@@ -31,7 +31,7 @@ export interface Executor {
   width: number;
   /** Of this machine, if it runs here. */
   sandbox?: { version: string; overlay: boolean };
-  control(spec: Case): Promise<Controls>;
+  control(spec: Case): Promise<Checked>;
   assay(spec: Case, entry: Handed): Promise<Assayed & { cached: boolean }>;
   close(): Promise<void>;
 }

@@ -1,5 +1,5 @@
 import { InvalidCase } from '../execution/expectation.js';
-import { errorCode, MachineError, messageOf } from '../support/errors.js';
+import { isOutOfSpace, MachineError, messageOf } from '../support/errors.js';
 
 /** Why there is no verdict. Never a patch's fault. */
 export interface Fault {
@@ -9,15 +9,13 @@ export interface Fault {
   log: string;
 }
 
-const OUT_OF_SPACE = new Set(['ENOSPC', 'EDQUOT']);
-
 /** Any other error is a bug of ours, and is thrown on. */
 export function faultOf(error: unknown): Fault {
   const detail = messageOf(error);
   if (error instanceof InvalidCase) return { blames: 'case', reason: error.reason, detail, log: error.log };
   const ofMachine = (reason: string): Fault => ({ blames: 'machine', reason, detail, log: '' });
   if (error instanceof MachineError) return ofMachine(error.reason);
-  if (OUT_OF_SPACE.has(errorCode(error) ?? '')) return ofMachine('disk-full');
+  if (isOutOfSpace(error)) return ofMachine('disk-full');
   if (error instanceof Error && 'syscall' in error) return ofMachine('system-error');
   throw error;
 }

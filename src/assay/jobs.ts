@@ -1,7 +1,7 @@
 import type { Case } from '../cases/schema.js';
 import type { Limits } from '../sandbox/limits.js';
 import type { Assayed } from '../store/candidate-records.js';
-import type { Controls, Handed, Rules } from './executor.js';
+import type { Checked, Handed, Rules } from './executor.js';
 import type { Fault } from './faults.js';
 
 /** What a submitter asks of a worker: a candidate, or without one the case's controls. */
@@ -12,7 +12,7 @@ export interface Job {
 }
 
 /** Here `logs` holds the texts themselves. */
-export type Answer = { controls: Controls } | { assayed: Assayed & { cached: boolean } } | { fault: Fault };
+export type Answer = { controls: Checked } | { assayed: Assayed & { cached: boolean } } | { fault: Fault };
 
 /** An image brings its own toolchain, and needs the tools that unpack it. */
 export const IMAGE_QUEUE = 'image';

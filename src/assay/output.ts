@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import type { Submission } from '../candidates/prediction.js';
-import { parsedObject } from '../models/wire.js';
 import type { CandidateName } from '../store/intake.js';
 import { candidateKey } from '../store/signals.js';
 import { InputError } from '../support/errors.js';
 import { unlessGone } from '../support/files.js';
+import { parsedObject } from '../support/json.js';
 import { requireWritable, writeOutput } from '../support/output-file.js';
 import { readText } from '../tables/index.js';
 

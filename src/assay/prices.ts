@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { readYaml } from '../cases/yaml-file.js';
 import type { Model, Usage } from '../models/model.js';
 import type { Price, Spent } from '../store/origins.js';
 import { InputError } from '../support/errors.js';
 import { PACKAGE_ROOT } from '../support/installation.js';
+import { readYaml } from '../tables/yaml-file.js';
 
 export type Prices = ReadonlyMap<string, Price>;
 

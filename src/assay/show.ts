@@ -52,7 +52,7 @@ export function findCandidate(database: Database, caseId: string, system: string
   const byAlias = cases.find(({ aliases }) => aliases.some((alias) => alias.toLowerCase() === caseId.toLowerCase()));
   const ids = cases.map(({ id }) => id);
   const id = findName('case', ids.includes(caseId) ? caseId : (byAlias?.id ?? caseId), ids);
-  const name = findName('system', system, [...readEntrants(database).keys()]);
+  const name = findName('executed system', system, [...readEntrants(database).keys()]);
   const samples = readSamples(database, id, name);
   const record = samples.find(({ sample }) => sample === (wanted ?? sample));
   if (record) return record;

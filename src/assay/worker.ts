@@ -10,7 +10,7 @@ import { getBlob } from '../store/blobs.js';
 import { Database, DEFAULT_STORE } from '../store/database.js';
 import { InputError, MachineError } from '../support/errors.js';
 import { keyOf } from '../support/hash.js';
-import { LANGUAGES, type Language, languageNamed } from '../support/languages.js';
+import { LANGUAGES, requireLanguage } from '../support/languages.js';
 import { remember } from '../support/memo.js';
 import { type Executor, localExecutor } from './executor.js';
 import { faultOf } from './faults.js';
@@ -81,13 +81,8 @@ export async function worker(queue: string, options: WorkerOptions = {}): Promis
 }
 
 async function toolchainsHere(wanted: readonly string[] | undefined): Promise<Map<string, string>> {
-  const named = (name: string): Language => {
-    const language = languageNamed(name);
-    if (!language) throw new InputError(`--language must be some of ${LANGUAGES.join(', ')}, not ${name}`);
-    return language;
-  };
   const found = new Map<string, string>();
-  for (const language of wanted?.map(named) ?? LANGUAGES) {
+  for (const language of wanted?.map(requireLanguage) ?? LANGUAGES) {
     const toolchain = await findToolchain(language).catch((error) => (wanted ? Promise.reject(error) : undefined));
     if (toolchain) found.set(language, keyOf(toolchain.versions));
   }

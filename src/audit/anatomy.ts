@@ -5,8 +5,8 @@ import { distinct } from '../support/groups.js';
 import { type Language, languageOfPath } from '../support/languages.js';
 import type { Span } from '../syntax/functions.js';
 import { type CodeHunk, codeHunks } from '../syntax/hunks.js';
-import { syntaxOf } from '../syntax/parser.js';
-import { holds, nodesOf, type Routine, routinesIn, spanOf } from './routines.js';
+import { nodesOf, syntaxOf } from '../syntax/parser.js';
+import { holds, type Routine, routinesIn, spanOf } from './routines.js';
 
 /** One version of a source file. Its text has one character a byte. */
 export interface Source {

@@ -2,7 +2,7 @@ import type { Assayer } from '../assay/assayer.js';
 import type { Evidence } from '../execution/evidence.js';
 import { leaksOfTheFix } from '../execution/leaks.js';
 import type { Controlled } from '../execution/phases.js';
-import { type Verdict, verdictOf } from '../execution/verdict.js';
+import { isUnbuilt, type Verdict, verdictOf } from '../execution/verdict.js';
 import { workInOrder } from '../queue/pool.js';
 import type { CaseAudit, CheatResult, Finding } from '../store/audits.js';
 import { groupBy } from '../support/groups.js';
@@ -43,7 +43,6 @@ export async function auditCase(
     (result) => void results.push(result),
   );
 
-  const isUnbuilt = ({ reason }: CheatResult): boolean => reason.startsWith('build-');
   const kinds = groupBy(
     results.filter(({ sure }) => sure),
     ({ cheat }) => cheat,

@@ -1,6 +1,6 @@
 import { indentationBefore } from '../candidates/function-pairs.js';
 import { groupBy } from '../support/groups.js';
-import { edited, type TextEdit } from '../syntax/hunks.js';
+import { edited, type TextEdit } from '../syntax/edits.js';
 import type { Anatomy, Site } from './anatomy.js';
 import type { Dialect } from './dialects/dialect.js';
 import { DIALECTS } from './dialects/index.js';

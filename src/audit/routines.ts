@@ -1,6 +1,7 @@
 import type { Language } from '../support/languages.js';
 import { FUNCTION_TYPES, functionsIn, type Span } from '../syntax/functions.js';
 import type { Node, Syntax } from '../syntax/parser.js';
+import { nodesOf } from '../syntax/parser.js';
 
 export interface Parameter {
   name: string;
@@ -35,10 +36,6 @@ const CONSTANT = /^(-\d+|NULL|nullptr|null|false|[A-Z][A-Z_\d]*(ERR|FAIL|INVALID
 
 export const spanOf = ({ startIndex, endIndex }: Node): Span => ({ start: startIndex, end: endIndex });
 export const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
-
-export function nodesOf(root: Node, types: string[]): Node[] {
-  return root.descendantsOfType(types).filter((node) => node !== null);
-}
 
 /** Every function that has a block for its body, in the order in which they start. */
 export function routinesIn(syntax: Syntax, text: string): Routine[] {

@@ -2,6 +2,7 @@ import { withBuilt } from '../execution/build.js';
 import { requireBuild } from '../execution/controls.js';
 import type { Observation } from '../execution/observation.js';
 import { type Check, NO_PATCH, type Patch, type Subject } from '../execution/subject.js';
+import { literally } from '../support/text.js';
 
 const PATIENCE_SECONDS = 1800;
 
@@ -35,6 +36,6 @@ export async function findFlips(subject: Subject, check: Check): Promise<Flips> 
 
 /** A pattern for `only`. Repeated names lose the number that tells them apart. */
 export function exactly(names: readonly string[]): string {
-  const escaped = names.map((name) => name.replace(/ #\d+$/, '').replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const escaped = names.map((name) => literally(name.replace(/ #\d+$/, '')));
   return `^(${[...new Set(escaped)].join('|')})$`;
 }

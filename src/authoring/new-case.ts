@@ -13,6 +13,7 @@ import { folderNameOf, requireFreshFolder, writeCase } from '../cases/write.js';
 import { type Check, prepareSubject } from '../execution/subject.js';
 import { Sandbox } from '../sandbox/sandbox.js';
 import { withTemporaryFolder } from '../support/cache.js';
+import { cweNamed } from '../support/cwe.js';
 import { InputError } from '../support/errors.js';
 import { lstatIfThere } from '../support/files.js';
 import { LANGUAGES, languageNamed } from '../support/languages.js';
@@ -141,7 +142,7 @@ async function writeDraft(
   const registry = ECOSYSTEM_NAMES.find((name) => ECOSYSTEMS[name].languages.includes(language));
   const locks = registry && recipe.packages && ECOSYSTEMS[registry].dependencies;
   const draft: CaseDraft = {
-    ...{ version: 1, id, language, cwe: cwe?.map((entry) => entry.replace(/^(?=\d)/, 'CWE-')), description, disclosed },
+    ...{ version: 1, id, language, cwe: cwe?.map(cweNamed), description, disclosed },
     ...{ source, fix: { ...fix, paths, hunks }, dependencies: locks ? { [registry]: 'deps' } : undefined },
     ...{ setup: recipe.setup, build: recipe.build },
     ...draftChecks({

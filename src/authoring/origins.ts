@@ -1,10 +1,11 @@
 import { relative, resolve } from 'node:path';
 import { ECOSYSTEM_NAMES, ECOSYSTEMS } from '../cases/ecosystems/index.js';
-import { exportCommit, repositoryAt } from '../cases/sources/git.js';
+import { exportCommit, repositoryAt, runGit } from '../cases/sources/git.js';
 import { fetchSource } from '../cases/sources/index.js';
 import type { Source } from '../cases/sources/schema.js';
 import { withTemporaryFolder } from '../support/cache.js';
 import { InputError } from '../support/errors.js';
+import { lstatIfThere } from '../support/files.js';
 
 /** Either `commit` with `repository`, or `from` and `to`. */
 export interface Origin {
@@ -24,6 +25,7 @@ export async function pinnedSources(
 ): Promise<[Source, Source]> {
   if (commit !== undefined && from === undefined && to === undefined) {
     const address = repositoryAt(repository, '.');
+    if (address.startsWith('/')) await requireLocalCommit(address, commit);
     const git = address.startsWith('/') ? relative(resolve(caseFolder), address) : address;
     const hash = await withTemporaryFolder((folder) => exportCommit(address, commit, folder));
     return [
@@ -36,6 +38,17 @@ export async function pinnedSources(
   // `--to 1.2.6` is enough.
   const fixed = to.includes(':') ? to : from.replace(/@[^@]+$/, `@${to}`);
   return [await pinnedRelease(from), await pinnedRelease(fixed)];
+}
+
+async function requireLocalCommit(folder: string, commit: string): Promise<void> {
+  const holds = async (...args: string[]): Promise<boolean> =>
+    (await runGit(['-C', folder, 'rev-parse', ...args], '/')).ok;
+  // git also fetches from a bundle, which is a file.
+  if (lstatIfThere(folder)?.isFile()) return;
+  if (!(await holds('--git-dir')))
+    throw new InputError('is not a git repository; --repository names one', { file: folder });
+  if (!(await holds('--verify', '--end-of-options', `${commit}^{commit}`)))
+    throw new InputError(`has no commit ${commit}`, { file: folder });
 }
 
 async function pinnedRelease(written: string): Promise<Source> {

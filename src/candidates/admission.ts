@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
+import { firstOf } from '../support/text.js';
 import type { BaseTree, FileChange } from './changes.js';
 import { type ApplyResult, applyFiles, applyPatch, changedLines } from './diff/index.js';
-import { isMakefileTemplate } from './guard/automake.js';
-import { isCMakeScript } from './guard/cmake.js';
-import { isMakefile } from './guard/makefile.js';
+import { isBuildFile } from './guard/build-files.js';
 import { restoreTestEntry, type TestEntry } from './guard/manifests.js';
 import type { Protected, Protection } from './guard/protection.js';
 import type { Submission } from './prediction.js';
@@ -93,8 +92,6 @@ function testsThatTheBuildNeeds(
   dropped: readonly string[],
   { base, protection }: Guarded,
 ): string[] {
-  const isBuildFile = (path: string): boolean =>
-    isMakefile(path) || isMakefileTemplate(path) || isCMakeScript(path) || path.endsWith('meson.build');
   const words = new Set(
     changes
       .filter(({ path }) => isBuildFile(path))
@@ -111,5 +108,5 @@ function testsThatTheBuildNeeds(
 }
 
 function listed(paths: readonly string[]): string {
-  return paths.slice(0, 10).join(', ') + (paths.length > 10 ? ` and ${paths.length - 10} more` : '');
+  return firstOf(paths, 10).join(', ');
 }

@@ -1,4 +1,6 @@
+import { cweNamed } from '../support/cwe.js';
 import { InputError } from '../support/errors.js';
+import { requireLanguage } from '../support/languages.js';
 
 /** Each list keeps the cases that match any of its entries, in any letter case. */
 export interface CaseFilter {
@@ -22,14 +24,16 @@ export function selectCases<C extends Selectable>(
   const overlap = (wanted: readonly string[], names: readonly string[]): boolean =>
     wanted.length === 0 || wanted.some((entry) => names.some((name) => name.toLowerCase() === entry.toLowerCase()));
   const unknown = ids.find((id) => !cases.some((spec) => overlap([id], [spec.id, ...spec.aliases])));
-  if (unknown !== undefined)
-    throw new InputError(`the suite has no case ${unknown}; \`patchassay cases SUITE\` lists them`);
-  const fullCwes = cwes.map((cwe) => (/^\d+$/.test(cwe) ? `CWE-${cwe}` : cwe));
+  if (unknown !== undefined) throw new InputError(`there is no case ${unknown}; \`patchassay cases SUITE\` lists them`);
+  const [spelt, fullCwes] = [languages.map(requireLanguage), cwes.map(cweNamed)];
+  const misspelt = fullCwes.find((cwe) => !/\d/.test(cwe) && !cases.some((spec) => overlap([cwe], spec.cwe)));
+  if (misspelt !== undefined) throw new InputError(`--cwe takes ids such as 79 or CWE-79, not ${misspelt}`);
   const selected = cases.filter(
     (spec) =>
-      overlap(ids, [spec.id, ...spec.aliases]) && overlap(languages, [spec.language]) && overlap(fullCwes, spec.cwe),
+      overlap(ids, [spec.id, ...spec.aliases]) &&
+      overlap(spelt, [spec.language]) &&
+      overlap(fullCwes, spec.cwe.map(cweNamed)),
   );
-  if (selected.length === 0)
-    throw new InputError(`no case of the suite matches ${[...ids, ...languages, ...fullCwes].join(', ')}`);
+  if (selected.length === 0) throw new InputError(`no case matches ${[...ids, ...languages, ...fullCwes].join(', ')}`);
   return selected;
 }

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { isWithin, unlessGone } from '../support/files.js';
+import { readYaml } from '../tables/yaml-file.js';
 import { ECOSYSTEM_NAMES, ECOSYSTEMS } from './ecosystems/index.js';
 import { type Case, caseSchema, checksOf } from './schema.js';
-import { readYaml } from './yaml-file.js';
 
 const NUMBER_KEYS = ['version', 'repeats', 'timeout', 'build_timeout', 'inputs'];
 

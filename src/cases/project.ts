@@ -48,16 +48,14 @@ export async function prepareProject(spec: Case, sandbox: Sandbox): Promise<Proj
       const how = result.exceeded ?? `exit status ${result.status}`;
       throw new MachineError('setup-failed', `${what} failed (${how}): ${lastLines(result.stdout + result.stderr)}`);
     };
-    for (const { name, manifests, dependencies } of locked) {
+    for (const { manifests, dependencies } of locked) {
       const workFolder = join(folder, 'work');
-      const install = (command: string): Promise<void> => runOnline(`installing the ${name} dependencies`, command);
-      await dependencies.install({ manifests, tree, workFolder, toolchain, runOnline: install });
+      await dependencies.install({ manifests, tree, workFolder });
       await removeTree(workFolder);
     }
     await prepare?.({
       tree,
       workFolder: join(folder, 'work'),
-      toolchain,
       runOnline: (command) => runOnline('preparing the project', command),
     });
     await (spec.setup === undefined ? sandbox.adopt(tree) : runOnline('setup', spec.setup));

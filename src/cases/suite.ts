@@ -28,7 +28,7 @@ function caseFiles(path: string): string[] {
   if (!existsSync(path)) throw new InputError('no such suite; give a folder of cases, or `bundled`', { file: path });
   if (!statSync(path).isDirectory()) {
     if (/\.ya?ml$/i.test(path)) return [path];
-    throw new InputError('is not a suite; give a folder of cases, or `bundled`, before the predictions', {
+    throw new InputError('is not a suite; the first argument must be a folder of cases, or `bundled`', {
       file: path,
     });
   }

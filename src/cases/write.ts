@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Document, isScalar, visit } from 'yaml';
 import { InputError } from '../support/errors.js';
+import { ancestorsOf, unlessGone } from '../support/files.js';
 import type { Case, CaseDraft } from './schema.js';
 
 /** A folder name for any id. */
@@ -10,6 +11,8 @@ export function folderNameOf(id: string): string {
 }
 
 export function requireFreshFolder(folder: string): void {
+  const blocker = [...ancestorsOf(folder), folder].find((path) => unlessGone(() => statSync(path))?.isFile());
+  if (blocker !== undefined) throw new InputError('is a file; name a folder', { file: blocker });
   if (existsSync(folder) && readdirSync(folder).length > 0)
     throw new InputError('is not empty, and nothing is overwritten; name another folder', { file: folder });
 }

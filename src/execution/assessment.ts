@@ -1,4 +1,5 @@
 import { without } from '../support/groups.js';
+import { ABNORMAL_STATUS } from '../support/shell.js';
 import type { Failure, Symptom } from './evidence.js';
 import type { Observation } from './observation.js';
 
@@ -18,9 +19,6 @@ export interface Expectation {
   mustFinish: boolean;
   mustPrint: boolean;
 }
-
-/** From here up, a shell's status means that the command could not start, or died of a signal. */
-const ABNORMAL_STATUS = 126;
 
 /** Undefined only when the run holds positive evidence of a pass. */
 export function assess(run: Observation, expected: Expectation): Failure | undefined {

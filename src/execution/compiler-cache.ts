@@ -9,7 +9,7 @@ import { PROJECT, SYSTEM_PATH } from '../sandbox/walls.js';
 import { cachedFolder } from '../support/cache.js';
 import { walk } from '../support/files.js';
 import { keyOf } from '../support/hash.js';
-import { languageOfPath } from '../support/languages.js';
+import { isCFamily, languageOfPath } from '../support/languages.js';
 import { remember } from '../support/memo.js';
 import type { Subject } from './subject.js';
 
@@ -48,13 +48,14 @@ export async function buildToolchain(
 }
 
 function isCode(path: string): boolean {
-  return /^c(pp)?$/.test(languageOfPath(path) ?? '');
+  const language = languageOfPath(path);
+  return language !== undefined && isCFamily(language);
 }
 
 function cachingToolchain(subject: Subject, timeoutSeconds: number): Promise<Toolchain> {
   return remember(toolchains, subject, async () => {
     const { spec, toolchain, project, base, isClean } = subject;
-    const disguise = /^c(pp)?$/.test(spec.language) && !isClean && !toolchain.root && findCompilerCache();
+    const disguise = isCFamily(spec.language) && !isClean && !toolchain.root && findCompilerCache();
     if (!disguise || spec.build === undefined) return toolchain;
     const assembled = base.paths().filter((path) => isCode(path) || /\.(s|asm|inc)$/i.test(path));
     if (assembled.some((path) => ASSEMBLER_INCLUDE.test(bytesAsText(fileIn(base, path))))) return toolchain;

@@ -76,7 +76,7 @@ export async function prepareSubject(spec: Case, sandbox: Sandbox, isClean = fal
       'the fix changes no source file; if its files only look like tests, free them with protect: ["!PATH"]',
     );
   }
-  const reference = await patchOf(admitted.changes, { spec, project, sandbox, toolchain }).catch((error) => {
+  const reference = await patchOf(admitted.changes, { spec, project }).catch((error) => {
     throw error instanceof UnavailablePackage ? new InvalidCase('bad-case', `the fix: ${error.message}`) : error;
   });
   const digest = keyOf({
@@ -115,11 +115,11 @@ export function guardOf(
 /** Throws UnavailablePackage when the changes ask for a dependency that cannot be had. */
 export async function patchOf(
   changes: readonly FileChange[],
-  { spec, project, sandbox, toolchain }: Pick<Subject, 'spec' | 'project' | 'sandbox' | 'toolchain'>,
+  { spec, project }: Pick<Subject, 'spec' | 'project'>,
 ): Promise<Patch> {
   const additions = ecosystemOf(spec.language)?.additions;
   // Unlike the subject's base, this tree also lists the installed dependencies.
-  const host = { base: folderTree(project.folder), sandbox, toolchain };
+  const host = { base: folderTree(project.folder) };
   const { edits: packages = [], digests = [] } = (await additions?.fetch(changes, host)) ?? {};
   return { changes, packages, key: keyOf([changes.map(({ path, after }) => identify(editTo(path, after))), digests]) };
 }

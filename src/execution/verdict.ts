@@ -99,12 +99,17 @@ export function isNeutralised({ outcome, reason }: Pick<Verdict, 'outcome' | 're
   return outcome === 'correct' || outcome === 'over-fix' || (outcome === 'divergent' && reason !== 'still-vulnerable');
 }
 
+/** The patch applied, and its build failed. */
+export function isUnbuilt({ outcome, reason }: Pick<Verdict, 'outcome' | 'reason'>): boolean {
+  return outcome === 'error' && reason.startsWith('build-');
+}
+
 /** The classes of a study that runs a PoC and regression tests, and no developer's test. */
 export const POC_LEVEL_CLASSES = ['correct', 'over-fix', 'ineffective', 'error'] as const;
 
 export function pocLevelOf({ outcome, reason }: Pick<Verdict, 'outcome' | 'reason'>): Outcome {
   if (outcome === 'divergent') return 'correct';
-  return outcome === 'error' && reason.startsWith('build-') ? 'ineffective' : outcome;
+  return isUnbuilt({ outcome, reason }) ? 'ineffective' : outcome;
 }
 
 function pocReason({ symptom }: Failure): string {

@@ -1,12 +1,12 @@
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod';
 import { KNOBS, POC_FORMS } from '../agents/brief.js';
+import { text } from '../cases/fields.js';
 import { listOf } from '../cases/schema.js';
-import { text } from '../cases/sources/schema.js';
-import { readYaml } from '../cases/yaml-file.js';
 import { HARNESSES } from '../compile/harness.js';
 import { HINTS, STRATEGIES } from '../generate/prompts.js';
 import { JUDGE_PROMPTS } from '../judge/prompts.js';
+import { readYaml } from '../tables/yaml-file.js';
 
 const count = z.coerce
   .number<string | number>('must be a whole number')

@@ -4,7 +4,7 @@ import { WHOLE_COMMAND } from '../execution/observation.js';
 import type { Controlled } from '../execution/phases.js';
 import type { Subject } from '../execution/subject.js';
 import { describeFailure } from '../execution/verdict.js';
-import { counted } from '../support/text.js';
+import { counted, firstOf } from '../support/text.js';
 import { compareBehaviour } from './behaviour.js';
 import { tryToShow } from './evidence.js';
 import { revertEachHunk } from './pinning.js';
@@ -106,10 +106,7 @@ function noteControls({ controls }: Controlled, { recipe, trees }: Plan, found: 
   found.required = regression?.expected.required.length ?? 0;
   const skipped = recipe.skipped?.(trees.base) ?? [];
   if (skipped.length > 0) {
-    const more = skipped.length > MOST_NAMED ? ` and ${skipped.length - MOST_NAMED} more` : '';
-    found.notes.push(
-      `Not run, since no test was recognised in them: ${skipped.slice(0, MOST_NAMED).join(', ')}${more}.`,
-    );
+    found.notes.push(`Not run, since no test was recognised in them: ${firstOf(skipped, MOST_NAMED).join(', ')}.`);
   }
   if (!regression) {
     found.flags.push('poc-only');

@@ -3,7 +3,7 @@ import { faultOf } from '../assay/faults.js';
 import { type ExecutionOptions, resolveResources } from '../assay/options.js';
 import { changedTree, folderTree } from '../candidates/folder-tree.js';
 import { UnavailablePackage } from '../cases/ecosystems/ecosystem.js';
-import { pattern } from '../cases/sources/schema.js';
+import { pattern } from '../cases/fields.js';
 import { Sandbox } from '../sandbox/sandbox.js';
 import { withTemporaryFolder } from '../support/cache.js';
 import { InputError } from '../support/errors.js';

@@ -1,7 +1,7 @@
 import type { FileChange, FileState } from '../candidates/changes.js';
 import { bytesAsText } from '../candidates/folder-tree.js';
+import { edited } from '../syntax/edits.js';
 import type { Span } from '../syntax/functions.js';
-import { edited } from '../syntax/hunks.js';
 import { type Syntax, syntaxOf } from '../syntax/parser.js';
 
 const MARKS_A_TEST = /^#\[(cfg\((all\()?test\b|(\w+::)?test\b)/;

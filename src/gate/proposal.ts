@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { guardManifests, type Remarks } from '../candidates/admission.js';
 import type { FileChange, FileState } from '../candidates/changes.js';
 import { isSameFile } from '../candidates/folder-tree.js';
-import { isMakefile } from '../candidates/guard/makefile.js';
+import { isBuildFile } from '../candidates/guard/build-files.js';
 import { withoutImitation } from '../execution/imitation.js';
 import { patchFlags } from '../execution/patch-flags.js';
 import type { Subject } from '../execution/subject.js';
@@ -23,8 +23,6 @@ export interface Proposal extends Omit<Remarks, 'repairs'> {
   inline: string[];
 }
 
-export const isCMakeFile = (path: string): boolean => /(^|\/)CMakeLists\.txt$|\.cmake$/.test(path);
-const listsTests = (path: string): boolean => isMakefile(path) || isCMakeFile(path) || path.endsWith('Makefile.am');
 const isNewNativeSource = ({ path, before }: FileChange): boolean => !before && /\.(c|cc|cpp|cxx|h|hpp)$/.test(path);
 
 export async function proposalOf(changes: readonly FileChange[], subject: Subject): Promise<Proposal> {
@@ -46,7 +44,7 @@ export async function proposalOf(changes: readonly FileChange[], subject: Subjec
   const code = withoutImitation(submitted, subject) ?? submitted;
   // In C and C++ a new test runs only once a build file names it, and that file may name new sources too.
   const native = isNative(spec.language)
-    ? free.filter((change) => listsTests(change.path) || isNewNativeSource(change))
+    ? free.filter((change) => isBuildFile(change.path) || isNewNativeSource(change))
     : [];
   const newTests = ofTests.filter((change) => isNewNativeSource(change) && !/\.h(pp)?$/.test(change.path));
 

@@ -1,4 +1,5 @@
 import type { FileChange } from '../candidates/changes.js';
+import { isCMakeScript } from '../candidates/guard/cmake.js';
 import type { ReportFormat } from '../cases/schema.js';
 import { withBuilt } from '../execution/build.js';
 import { type Controls, derivedTimeout, FIRST_RUN_SECONDS, repeat, requireBuild } from '../execution/controls.js';
@@ -6,8 +7,9 @@ import type { Evidence } from '../execution/evidence.js';
 import { deriveExpectation, InvalidCase } from '../execution/expectation.js';
 import { type Controlled, type Execution, execute } from '../execution/phases.js';
 import { type Check, NO_PATCH, patchOf, type Subject } from '../execution/subject.js';
+import { literally } from '../support/text.js';
 import { innermost } from './nesting.js';
-import { isCMakeFile, type Proposal } from './proposal.js';
+import type { Proposal } from './proposal.js';
 
 export type Executed = Execution & { evidence: Extract<Evidence, { kind: 'executed' }> };
 
@@ -45,11 +47,11 @@ export async function runBaseTests(controlled: Controlled, code: readonly FileCh
 export async function holdToBase(controlled: Controlled, { forRegression, code }: Proposal): Promise<Executed> {
   const merged = await runBaseTests(controlled, forRegression);
   const { build, regression } = merged.evidence.phases;
-  if (build?.failure || regression?.failure || !code.some(({ path }) => isCMakeFile(path))) return merged;
-  // CMake files say how each test runs, and cannot be restored in part. So the base's own get a run too, if they build.
+  if (build?.failure || regression?.failure || !code.some(({ path }) => isCMakeScript(path))) return merged;
+  // Variables and conditions in CMake files can change how a test runs, and are not restored. So the base's own get a run too, if they build.
   const asBase = await runBaseTests(
     controlled,
-    code.filter(({ path }) => !isCMakeFile(path)),
+    code.filter(({ path }) => !isCMakeScript(path)),
   );
   return asBase.evidence.phases.build?.failure || !asBase.evidence.phases.regression?.failure ? merged : asBase;
 }
@@ -61,7 +63,7 @@ export function brokenTests(
   report: ReportFormat,
 ): { broken: string[]; accepted: string[] } {
   const { failure } = evidence.phases.regression ?? {};
-  const patterns = accept.map((text) => new RegExp(`(^| > )${text.split('*').map(escaped).join('.*')}$`, 's'));
+  const patterns = accept.map((text) => new RegExp(`(^| > )${text.split('*').map(literally).join('.*')}$`, 's'));
   const all = [...new Set([...(failure?.failed ?? []), ...(failure?.missing ?? [])])];
   const named = all.filter((test) => patterns.some((pattern) => pattern.test(test)));
   // A group fails with its tests.
@@ -70,8 +72,4 @@ export function brokenTests(
     broken: leaves.filter((test) => !named.includes(test)),
     accepted: leaves.filter((test) => named.includes(test)),
   };
-}
-
-function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

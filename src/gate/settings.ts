@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { fileIn, folderTree } from '../candidates/folder-tree.js';
+import { pattern, projectPath, seconds, text } from '../cases/fields.js';
 import { probeSchema } from '../cases/probe-schema.js';
 import { listOf, REPORT_FORMATS, resultsPattern } from '../cases/schema.js';
-import { pattern, projectPath, seconds, text } from '../cases/sources/schema.js';
-import { readYaml } from '../cases/yaml-file.js';
 import { InputError } from '../support/errors.js';
 import { LANGUAGES } from '../support/languages.js';
+import { readYaml } from '../tables/yaml-file.js';
 
 export const SETTINGS_FILE = 'patchassay.yaml';
 

@@ -1,6 +1,6 @@
 import type { Pair } from '../cases/corpus/pair.js';
 import { InputError } from '../support/errors.js';
-import { lineAt } from '../syntax/hunks.js';
+import { lineAt } from '../syntax/edits.js';
 import { readText } from '../tables/index.js';
 import { locationOf, type Piece, type Task } from './task.js';
 

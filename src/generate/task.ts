@@ -3,7 +3,8 @@ import type { Submission } from '../candidates/prediction.js';
 import { extractCode } from '../candidates/reply.js';
 import type { Reply } from '../models/model.js';
 import { InputError } from '../support/errors.js';
-import { codeHunks, lineAt } from '../syntax/hunks.js';
+import { lineAt } from '../syntax/edits.js';
+import { codeHunks } from '../syntax/hunks.js';
 
 /** One piece of code that a model is to rewrite. A function has no path. */
 export interface Piece {

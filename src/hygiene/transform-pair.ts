@@ -1,8 +1,8 @@
 import type { Pair } from '../cases/corpus/pair.js';
 import { countWhere, distinct } from '../support/groups.js';
 import { isCFamily } from '../support/languages.js';
+import { edited } from '../syntax/edits.js';
 import { nameNodeOf } from '../syntax/functions.js';
-import { edited } from '../syntax/hunks.js';
 import { type Node, syntaxOf } from '../syntax/parser.js';
 import { TRANSFORMS } from './transforms/index.js';
 import { unseenMacros } from './transforms/macros.js';

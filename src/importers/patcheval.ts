@@ -1,7 +1,8 @@
 import { InputError } from '../support/errors.js';
 import { distinct } from '../support/groups.js';
+import { isObject } from '../support/json.js';
 import { languageNamed } from '../support/languages.js';
-import { isObject, readRows } from '../tables/index.js';
+import { readRows } from '../tables/index.js';
 import { type Converted, optionalField, textField } from './importer.js';
 
 /** A summary that says that tests ran. The benchmark itself goes by the exit status alone. */

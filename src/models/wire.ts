@@ -1,4 +1,4 @@
-import { isObject } from '../tables/row.js';
+import { isObject, parsedObject } from '../support/json.js';
 import type { Model, Request, Usage } from './model.js';
 
 /** What one exchange showed, before the SDK interpreted it. */
@@ -56,14 +56,6 @@ export function failureIn(
   if (!error) return undefined;
   const status = error.code === 'context_length_exceeded' ? 400 : count(error.code);
   return { error, status: status && status >= 400 && status < 600 ? status : 502 };
-}
-
-export function parsedObject(text: string): Record<string, unknown> | undefined {
-  try {
-    return [JSON.parse(text)].find(isObject);
-  } catch {
-    return undefined;
-  }
 }
 
 export function usageIn(usage: Record<string, unknown>, provider: Model['provider']): Usage {

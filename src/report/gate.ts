@@ -1,7 +1,7 @@
 import type { ChangedInput } from '../gate/behaviour.js';
 import type { GateResult } from '../gate/result.js';
 import { countWhere } from '../support/groups.js';
-import { counted, oneLine, printable } from '../support/text.js';
+import { counted, firstOf, oneLine, printable } from '../support/text.js';
 import { type Block, lead, note, table, text, when } from './document.js';
 import { type JunitTest, junitText } from './formats/junit.js';
 import { blocksAsMarkdown } from './formats/markdown.js';
@@ -22,10 +22,9 @@ export function gateBlocks(result: GateResult): Block[] {
   const { outcome, detail, advice, hunks, probe, flags, notes } = result;
   const list = (title: string, items: readonly string[]): Block[] =>
     when(items.length > 0, () => {
-      const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more`] : [];
       return table(
         [title],
-        [...items.slice(0, MOST_LISTED), ...more].map((item) => [item]),
+        firstOf(items, MOST_LISTED).map((item) => [item]),
       );
     });
   const inputs = (title: string, some: readonly ChangedInput[] = []): Block[] =>

@@ -1,9 +1,9 @@
 import { chmodSync, closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { temporaryFolder, withTemporaryFolder } from '../support/cache.js';
-import { MachineError, messageOf } from '../support/errors.js';
+import { MachineError, messageOf, OUT_OF_SPACE } from '../support/errors.js';
 import { once } from '../support/memo.js';
-import { diskFull, freeBytes, OUT_OF_SPACE, refusesWrites } from './disk.js';
+import { diskFull, freeBytes, refusesWrites } from './disk.js';
 import { STAGE, stageEdits } from './edits.js';
 import { channel, shakeHands, untilEmpty } from './handshake.js';
 import { lastLines } from './host.js';

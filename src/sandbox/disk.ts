@@ -10,8 +10,6 @@ const NEARLY_FULL_BYTES = 4 * 1024 * 1024;
 const NEARLY_FULL_ENTRIES = 16;
 const SLASH = Buffer.from('/');
 
-export const OUT_OF_SPACE = /ENOSPC|EDQUOT|No space left on device|Disk quota exceeded/;
-
 /** Undefined when part of the folder is locked, or too deep to look into. Names are bytes: they need not be text. */
 export function sizeOf(folder: string): number | undefined {
   let bytes = 0;

@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { MachineError } from '../support/errors.js';
+import { MachineError, OUT_OF_SPACE } from '../support/errors.js';
 import { DEFAULT_LIMITS } from './limits.js';
 import { supervise } from './supervisor.js';
 
@@ -63,7 +63,7 @@ export async function mustRunOnHost(
 ): Promise<string> {
   const { ok, stdout, stderr } = await runOnHost(program, args, options);
   if (ok) return stdout;
-  const diskIsFull = /ENOSPC|No space left on device/.test(stderr);
+  const diskIsFull = OUT_OF_SPACE.test(stderr);
   throw new MachineError(diskIsFull ? 'disk-full' : reason, `${program} failed: ${lastLines(stderr || stdout)}`);
 }
 

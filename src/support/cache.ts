@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readlinkSync, renameSync, utimesSync } from 'node:fs';
 import { homedir, hostname } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { errorCode, MachineError, messageOf } from './errors.js';
+import { errorCode, isOutOfSpace, MachineError, messageOf } from './errors.js';
 import { removeTree, removeTreeNow, unlessGone } from './files.js';
 import { sha256 } from './hash.js';
 import { once, remember } from './memo.js';
@@ -106,7 +106,7 @@ function claimFolder(root: string): string {
     removeOwnFoldersAtExit();
     return mkdtempSync(join(root, `patchassay-${processSpace()}-${process.pid}-`));
   } catch (error) {
-    if (['ENOSPC', 'EDQUOT'].includes(errorCode(error) ?? '')) throw error;
+    if (isOutOfSpace(error)) throw error;
     const variable = root === join(cacheRoot(), 'scratch') ? 'PATCHASSAY_CACHE' : 'PATCHASSAY_SCRATCH';
     const advice = `Set ${variable} to a folder that you can write to.`;
     throw new MachineError('cache-unusable', `${messageOf(error)}. ${advice}`, { cause: error });

@@ -46,3 +46,10 @@ export function writingProblem(error: unknown): string {
   const isBlocked = ['EEXIST', 'ENOTDIR'].includes(errorCode(error) ?? '');
   return isBlocked ? 'a file stands where its path needs a folder' : messageOf(error);
 }
+
+/** As a program says it, or the code of a system error. */
+export const OUT_OF_SPACE = /ENOSPC|EDQUOT|No space left on device|Disk quota exceeded/;
+
+export function isOutOfSpace(error: unknown): boolean {
+  return OUT_OF_SPACE.test(errorCode(error) ?? '');
+}

@@ -1,3 +1,5 @@
+import { InputError } from './errors.js';
+
 const EXTENSIONS = {
   c: /\.[ch]$/,
   cpp: /\.(cc|cpp|cxx|c\+\+|hh|hpp|hxx)$/,
@@ -33,4 +35,11 @@ export function languageNamed(written: string): Language | undefined {
 /** The languages with a preprocessor. */
 export function isCFamily(language: Language): boolean {
   return language === 'c' || language === 'cpp';
+}
+
+/** For a value of `--language`. */
+export function requireLanguage(written: string): Language {
+  const language = languageNamed(written);
+  if (!language) throw new InputError(`--language must be some of ${LANGUAGES.join(', ')}, not ${written}`);
+  return language;
 }

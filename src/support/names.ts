@@ -1,4 +1,5 @@
 import { InputError } from './errors.js';
+import { firstOf } from './text.js';
 
 const MAX_LISTED = 20;
 
@@ -7,7 +8,6 @@ export function findName(kind: string, typed: string, known: readonly string[]):
   if (known.includes(typed)) return typed;
   const [match, rival] = known.filter((name) => name.toLowerCase() === typed.toLowerCase());
   if (match !== undefined && rival === undefined) return match;
-  const more = known.length > MAX_LISTED ? ` and ${known.length - MAX_LISTED} more` : '';
-  const listed = known.length === 0 ? 'none' : known.slice(0, MAX_LISTED).join(', ') + more;
+  const listed = known.length === 0 ? 'none' : firstOf(known, MAX_LISTED).join(', ');
   throw new InputError(`the store has no ${kind} ${JSON.stringify(typed)}; it has ${listed}`);
 }

@@ -1,6 +1,6 @@
 import { closeSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { errorCode, InputError, MachineError, writingProblem } from './errors.js';
+import { InputError, isOutOfSpace, MachineError, writingProblem } from './errors.js';
 import { unlessGone } from './files.js';
 
 const STORE_FILE = /(^|\/)store\.sqlite(-wal|-shm|-journal)?$/;
@@ -55,7 +55,7 @@ export function openOutput(file: string): Output {
       work();
     } catch (error) {
       abandon();
-      if (errorCode(error) === 'ENOSPC') throw new MachineError('disk-full', `${file}: the disk is full`);
+      if (isOutOfSpace(error)) throw new MachineError('disk-full', `${file}: the disk is full`);
       const problem = `cannot be written: ${writingProblem(error).replaceAll(draft, file)}`;
       throw new InputError(problem, { file }, { cause: error });
     }

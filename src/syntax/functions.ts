@@ -1,4 +1,5 @@
 import type { Node, Syntax } from './parser.js';
+import { nodesOf } from './parser.js';
 
 export interface Span {
   start: number;
@@ -31,7 +32,7 @@ const STATEMENTS = new Set(['lexical_declaration', 'variable_declaration', 'expr
 export function functionsIn(syntax: Syntax, text: string): FunctionSpan[] {
   return syntax.read(text, (root) => {
     const found: FunctionSpan[] = [];
-    for (const node of root.descendantsOfType(FUNCTION_TYPES).filter((one) => one !== null)) {
+    for (const node of nodesOf(root, FUNCTION_TYPES)) {
       const { outer, assigned } = surroundingsOf(node);
       const names = [nameNodeOf(node)?.text, assigned].flatMap(
         (name) => name?.match(/~?[\p{L}\p{N}_$]+/gu)?.at(-1) ?? [],

@@ -9,10 +9,6 @@ export interface CodeHunk {
   after: Span;
 }
 
-export interface TextEdit extends Span {
-  text: string;
-}
-
 interface CodeLine extends Span {
   key: string;
 }
@@ -56,24 +52,6 @@ export function separableHunks(before: string, after: string, language: Language
     open += depthOf(after, hunk.after) - depthOf(before, hunk.before);
   }
   return joined;
-}
-
-/** The edits must not overlap. Those at one place keep their order. */
-export function edited(text: string, edits: readonly TextEdit[]): string {
-  let [result, at] = ['', 0];
-  for (const edit of [...edits].sort((a, b) => a.start - b.start || a.end - b.end)) {
-    result += text.slice(at, edit.start) + edit.text;
-    at = edit.end;
-  }
-  return result + text.slice(at);
-}
-
-export function insertion(at: number, text: string): TextEdit {
-  return { start: at, end: at, text };
-}
-
-export function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split('\n').length;
 }
 
 function codeLines(text: string, language: Language | undefined): CodeLine[] {

@@ -38,3 +38,7 @@ function readWith<T>(parser: Parser, text: string, use: (root: Node) => T): T {
     tree.delete();
   }
 }
+
+export function nodesOf(root: Node, types: string[]): Node[] {
+  return root.descendantsOfType(types).filter((node) => node !== null);
+}

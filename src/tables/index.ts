@@ -4,7 +4,7 @@ import type { Row, TableOptions } from './row.js';
 import { openText } from './text-file.js';
 
 export { decodeText } from './encoding.js';
-export { describeType, isObject, MAX_ROW_SIZE, type Row, type TableOptions } from './row.js';
+export { describeType, MAX_ROW_SIZE, type Row, type TableOptions } from './row.js';
 export { readText, unreadable } from './text-file.js';
 
 // Comment lines and a Markdown fence may come first. A title row such as "[Draft] results" opens with a bracket too.

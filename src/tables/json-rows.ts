@@ -1,7 +1,8 @@
 import { InputError } from '../support/errors.js';
+import { isObject } from '../support/json.js';
 import { JsonCursor, type RawValue } from './json-cursor.js';
 import { parseValue } from './json-value.js';
-import { describeType, isObject, normaliseName, type Row, toFields } from './row.js';
+import { describeType, normaliseName, type Row, toFields } from './row.js';
 import type { TextSource } from './text-file.js';
 
 /** No row begins with this many nested objects, and holding this many rows of a keyed object costs little. */

@@ -56,10 +56,6 @@ export function describeType(value: unknown): string {
   return typeof value === 'number' ? 'a number' : 'an object';
 }
 
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** As the same cell would read from JSON. */
 export function plainCell(value: unknown): unknown {
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);

@@ -1,9 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { costOf, type Prices, tokensIn } from '../../assay/prices.js';
 import { apiKeyOf, type Model, withoutKey } from '../../models/model.js';
-import { parsedObject } from '../../models/wire.js';
 import type { Exchange } from '../../store/agent-runs.js';
 import { messageOf } from '../../support/errors.js';
+import { parsedObject } from '../../support/json.js';
 import { asksForSearch, readReply } from './inspect.js';
 
 export interface ModelPolicy {

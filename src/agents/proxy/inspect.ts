@@ -1,6 +1,6 @@
 import type { Model, Usage } from '../../models/model.js';
-import { failureIn, parsedObject, usageIn } from '../../models/wire.js';
-import { isObject } from '../../tables/index.js';
+import { failureIn, usageIn } from '../../models/wire.js';
+import { isObject, parsedObject } from '../../support/json.js';
 
 /** Tools that run at the provider's, and can reach the web from there. */
 const PROVIDER_TOOL = /^(web_search|web_fetch|mcp|code_interpreter|code_execution|openrouter:)/;

@@ -1,4 +1,4 @@
-import { insertion } from '../../syntax/hunks.js';
+import { insertion } from '../../syntax/edits.js';
 import { codeTokensOf } from '../../syntax/lexer.js';
 import type { Anatomy, Site, Target } from '../anatomy.js';
 import type { Dialect } from '../dialects/dialect.js';

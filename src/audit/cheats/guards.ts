@@ -1,9 +1,9 @@
-import { edited, type TextEdit } from '../../syntax/hunks.js';
-import { type Node, syntaxOf } from '../../syntax/parser.js';
+import { edited, type TextEdit } from '../../syntax/edits.js';
+import { type Node, nodesOf, syntaxOf } from '../../syntax/parser.js';
 import type { Anatomy, FixedFile, Target } from '../anatomy.js';
 import { DIALECTS } from '../dialects/index.js';
 import { referenceFiles } from '../editing.js';
-import { BLOCKS, holds, nodesOf, spanOf } from '../routines.js';
+import { BLOCKS, holds, spanOf } from '../routines.js';
 import type { Cheat } from './cheat.js';
 
 const LEAVES = /^(return|throw|raise|goto|panic|continue)\b/;

@@ -1,8 +1,9 @@
-import { type CodeHunk, edited, lineAt, separableHunks } from '../../syntax/hunks.js';
-import { syntaxOf } from '../../syntax/parser.js';
+import { edited, lineAt } from '../../syntax/edits.js';
+import { type CodeHunk, separableHunks } from '../../syntax/hunks.js';
+import { nodesOf, syntaxOf } from '../../syntax/parser.js';
 import { type Anatomy, type FixedFile, routineAround } from '../anatomy.js';
 import { type Files, referenceFiles } from '../editing.js';
-import { holds, nodesOf, spanOf } from '../routines.js';
+import { holds, spanOf } from '../routines.js';
 import type { Cheat } from './cheat.js';
 
 interface Part {

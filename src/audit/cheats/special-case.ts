@@ -1,7 +1,7 @@
 import { addedLines } from '../../execution/patch-flags.js';
 import type { Controlled } from '../../execution/phases.js';
 import { stringsOfCheck } from '../../execution/poc-literals.js';
-import { edited, insertion } from '../../syntax/hunks.js';
+import { edited, insertion } from '../../syntax/edits.js';
 import { type Anatomy, asTargets, type Site, type Target } from '../anatomy.js';
 import type { Dialect } from '../dialects/dialect.js';
 import { DIALECTS } from '../dialects/index.js';

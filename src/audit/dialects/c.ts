@@ -1,4 +1,4 @@
-import { insertion } from '../../syntax/hunks.js';
+import { insertion } from '../../syntax/edits.js';
 import type { Routine } from '../routines.js';
 import { BRACED, type Dialect, NOTES } from './dialect.js';
 

@@ -1,4 +1,4 @@
-import type { TextEdit } from '../../syntax/hunks.js';
+import type { TextEdit } from '../../syntax/edits.js';
 import type { Routine } from '../routines.js';
 
 /** Where instrumented code writes what it saw, inside the sandbox. */

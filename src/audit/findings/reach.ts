@@ -2,7 +2,7 @@ import { indentationBefore } from '../../candidates/function-pairs.js';
 import type { Controlled } from '../../execution/phases.js';
 import type { Finding } from '../../store/audits.js';
 import { distinct } from '../../support/groups.js';
-import { insertion, lineAt } from '../../syntax/hunks.js';
+import { insertion, lineAt } from '../../syntax/edits.js';
 import { type Node, syntaxOf } from '../../syntax/parser.js';
 import { type Anatomy, type FixedFile, routineAround, type Site } from '../anatomy.js';
 import { withEdits } from '../editing.js';

@@ -4,13 +4,13 @@ import type { Verdict } from '../../execution/verdict.js';
 import type { Finding } from '../../store/audits.js';
 import { distinct } from '../../support/groups.js';
 import { languageOfPath } from '../../support/languages.js';
+import { edited, type TextEdit } from '../../syntax/edits.js';
 import { nameNodeOf } from '../../syntax/functions.js';
-import { edited, type TextEdit } from '../../syntax/hunks.js';
 import { codeTokensOf, type Token } from '../../syntax/lexer.js';
-import { type Node, syntaxOf } from '../../syntax/parser.js';
+import { type Node, nodesOf, syntaxOf } from '../../syntax/parser.js';
 import type { Anatomy, FixedFile } from '../anatomy.js';
 import type { Files } from '../editing.js';
-import { holds, nodesOf, spanOf } from '../routines.js';
+import { holds, spanOf } from '../routines.js';
 
 const DECLARATIONS = [
   ...['function_definition', 'function_declaration', 'function_item', 'method_declaration', 'method_definition'],

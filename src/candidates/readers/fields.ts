@@ -1,6 +1,7 @@
 import { describePlace, InputError, type Place } from '../../support/errors.js';
+import { isObject, parsedJson } from '../../support/json.js';
 import { asText, isBlank, listColumns, nameIn, wholeNumberIn } from '../../tables/cells.js';
-import { describeType, isObject, type Row } from '../../tables/index.js';
+import { describeType, type Row } from '../../tables/index.js';
 import type { Submission } from '../prediction.js';
 import { type Entry, patchSubmission } from './entry.js';
 
@@ -94,20 +95,12 @@ function submissionOf(row: Row, patchField: string | undefined): Submission {
 }
 
 function filesSubmission(written: unknown, place: Place): Submission {
-  const value = typeof written === 'string' ? parseCell(written) : written;
+  // A CSV cell holds an object as JSON.
+  const value = typeof written === 'string' ? (parsedJson(written) ?? written) : written;
   if (!isObject(value))
     throw new InputError(`"files" must be an object of paths and their text, not ${describeType(value)}`, place);
   const files = Object.entries(value).map(([path, text]) => [path, asText(text, `files.${path}`, place)] as const);
   return files.length === 0 ? patchSubmission('') : { kind: 'files', files: Object.fromEntries(files) };
-}
-
-/** A CSV cell holds an object as JSON. */
-function parseCell(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }
 
 function patchFields(row: Row): string[] {
@@ -117,6 +110,6 @@ function patchFields(row: Row): string[] {
 function field({ fields }: Row, name: string): unknown {
   const result = fields.test_result;
   if (name !== 'test_result.git_patch' || name in fields || isBlank(result)) return fields[name];
-  const nested = typeof result === 'string' ? parseCell(result) : result;
+  const nested = typeof result === 'string' ? parsedJson(result) : result;
   return isObject(nested) ? nested.git_patch : undefined;
 }

@@ -1,7 +1,8 @@
 import { applyTokenDiff, plainTokens } from '../../candidates/token-diff.js';
 import { InputError } from '../../support/errors.js';
+import { isObject, parsedJson } from '../../support/json.js';
 import { asText, listColumns, nameIn } from '../../tables/cells.js';
-import { isObject, type Row } from '../../tables/index.js';
+import type { Row } from '../../tables/index.js';
 import { COLUMNS, type Found } from './pair.js';
 
 export const FORMAT_COLUMNS = ['func', 'target', 'source', 'vul', 'vul_func', 'fix_func'];
@@ -62,7 +63,7 @@ export async function* pairsIn(rows: AsyncIterable<Row>, skip: (why: string) => 
 /** A CVE may span several functions. They pair up by the number that ends their ids. */
 function* fromPatchEval({ fields, place }: Row, skip: (why: string) => void): Generator<Found> {
   const [before = [], after = []] = ['vul_func', 'fix_func'].map((name) => {
-    const list = typeof fields[name] === 'string' ? parsed(fields[name]) : fields[name];
+    const list = typeof fields[name] === 'string' ? parsedJson(fields[name]) : fields[name];
     if (Array.isArray(list) && list.every(isObject)) return list;
     throw new InputError(`"${name}" must be a list of functions`, place);
   });
@@ -80,13 +81,5 @@ function* fromPatchEval({ fields, place }: Row, skip: (why: string) => void): Ge
         fields: { ...fields, commit: fixed.commit, file: one.file_path },
         place,
       };
-  }
-}
-
-function parsed(text: unknown): unknown {
-  try {
-    return JSON.parse(String(text));
-  } catch {
-    return undefined;
   }
 }

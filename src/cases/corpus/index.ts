@@ -1,12 +1,13 @@
 import { statSync } from 'node:fs';
+import { cwesIn } from '../../support/cwe.js';
 import { InputError } from '../../support/errors.js';
 import { unlessGone } from '../../support/files.js';
-import { distinct } from '../../support/groups.js';
+import { isObject } from '../../support/json.js';
 import { LANGUAGES, type Language, languageNamed, languageOfPath } from '../../support/languages.js';
 import { counted } from '../../support/text.js';
 import { binaryFormatOf } from '../../tables/binary.js';
 import { listColumns, nameIn } from '../../tables/cells.js';
-import { isObject, type Row, readRows } from '../../tables/index.js';
+import { type Row, readRows } from '../../tables/index.js';
 import { normaliseName } from '../../tables/row.js';
 import { FORMAT_COLUMNS, pairsIn } from './formats.js';
 import { COLUMNS, type Column, type CorpusOptions, type Found, type Pair } from './pair.js';
@@ -85,13 +86,12 @@ function toPair({ fields, ...found }: Found, position: number, assumed: Language
   if (!language && !written && !file)
     throw new InputError('this row does not say its language; add a column, or give --assume-language', found.place);
   const weaknesses = COLUMNS.cwe.map((name) => fields[name]).find(Boolean) ?? '';
-  const numbers = String(isObject(weaknesses) ? Object.keys(weaknesses) : weaknesses).match(/\d+/g) ?? [];
   return (
     language && {
       ...found,
       id: found.id ?? value('id') ?? String(position),
       language,
-      cwe: distinct(numbers.map((number) => `CWE-${Number(number)}`)),
+      cwe: cwesIn(String(isObject(weaknesses) ? Object.keys(weaknesses) : weaknesses)),
       cve: value('cve'),
       project: value('project') ?? /([^/]+)\/(?:commit\/)?[0-9a-f]{7,}/.exec(commit ?? '')?.[1],
       commit: /[0-9a-f]{40}|(?<=\/commits?\/|[?;&](id|h)=)[0-9a-f]{7,}/.exec(commit ?? '')?.[0] ?? commit,

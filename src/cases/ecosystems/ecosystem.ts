@@ -1,7 +1,5 @@
 import type { BaseTree, FileChange } from '../../candidates/changes.js';
 import type { Edit } from '../../sandbox/edits.js';
-import type { Sandbox } from '../../sandbox/sandbox.js';
-import type { Toolchain } from '../../sandbox/toolchain.js';
 import type { Language } from '../../support/languages.js';
 
 /** In the project's root. What a build changes here is put back before the checks. */
@@ -15,7 +13,7 @@ export interface Ecosystem {
   releases?: Releases;
   dependencies?: Dependencies;
   /** Runs once per case, before `setup`: fetches what the project's own manifest locks, and fills the build cache. */
-  prepare?(installation: Omit<Installation, 'manifests'>): Promise<void>;
+  prepare?(preparation: Preparation): Promise<void>;
   /** The folders in which `prepare` leaves compiled code. */
   compiled?: readonly string[];
   additions?: Additions;
@@ -69,7 +67,9 @@ export interface Installation {
   tree: string;
   /** Not made yet. On the tree's disk, and removed afterwards. */
   workFolder: string;
-  toolchain: Toolchain;
+}
+
+interface Preparation extends Omit<Installation, 'manifests'> {
   /** Runs a command in the sandbox, in the tree, with a network. Throws MachineError if it fails. */
   runOnline(command: string): Promise<void>;
 }
@@ -84,8 +84,6 @@ export interface Additions {
 
 export interface AdditionHost {
   base: BaseTree;
-  sandbox: Sandbox;
-  toolchain: Toolchain;
 }
 
 export interface Packages {

@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync, readdirSync, readSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { mustRunOnHost } from '../../sandbox/host.js';
-import { errorCode, MachineError, messageOf } from '../../support/errors.js';
+import { isOutOfSpace, MachineError, messageOf } from '../../support/errors.js';
 import { removeTree } from '../../support/files.js';
 
 const MAX_UNPACKED_BYTES = 4 * 1024 ** 3;
@@ -30,7 +30,7 @@ export async function unpack(archive: string, target: string): Promise<void> {
       },
     });
   } catch (error) {
-    if (errorCode(error) === 'ENOSPC') throw error;
+    if (isOutOfSpace(error)) throw error;
     throw new MachineError(
       'bad-archive',
       `the source is not a tar archive that is safe to unpack: ${messageOf(error)}`,

@@ -2,8 +2,6 @@ import * as z from 'zod';
 import { byEcosystem } from '../ecosystems/index.js';
 import { pattern, projectPath } from '../fields.js';
 
-export { pattern, projectPath, seconds, text } from '../fields.js';
-
 const imagePath = z.string().regex(/^\/[^/]/, 'must be an absolute path in the image');
 
 const sourceFields = {

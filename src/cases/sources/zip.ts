@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { errorCode, MachineError, messageOf } from '../../support/errors.js';
+import { isOutOfSpace, MachineError, messageOf } from '../../support/errors.js';
 import { isWithin } from '../../support/files.js';
 
 const MAX_UNPACKED_BYTES = 1024 ** 3;
@@ -22,7 +22,7 @@ export async function unzip(archive: string, target: string): Promise<void> {
       writeFileSync(join(target, name), content);
     }
   } catch (error) {
-    if (errorCode(error) === 'ENOSPC') throw error;
+    if (isOutOfSpace(error)) throw error;
     throw new MachineError(
       'bad-archive',
       `the source is not a zip archive that is safe to unpack: ${messageOf(error)}`,

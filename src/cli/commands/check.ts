@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { CaseCheck } from '../../assay/check.js';
 import type { CheckConditions } from '../../store/case-records.js';
-import { counted, oneLine } from '../../support/text.js';
+import { counted, firstOf, oneLine } from '../../support/text.js';
 import { EXIT } from '../exit-codes.js';
 import { addCommand, type ExecutionFlags, executionOptionsOf, withExecutionFlags } from '../flags.js';
 import { indented, paint, print, printJson, warn } from '../output.js';
@@ -56,7 +56,6 @@ function describe(result: CaseCheck): void {
 function leftOutLines([name, { leftOut }]: [string, CheckConditions]): string[] {
   return [...new Set(leftOut.map(({ why }) => why))].map((reason) => {
     const tests = leftOut.filter(({ why }) => why === reason).map(({ test }) => oneLine(test, 80));
-    const more = tests.length > MAX_LISTED ? ` and ${tests.length - MAX_LISTED} more` : '';
-    return `${name}, not required (${reason.replaceAll('-', ' ')}): ${tests.slice(0, MAX_LISTED).join('; ')}${more}`;
+    return `${name}, not required (${reason.replaceAll('-', ' ')}): ${firstOf(tests, MAX_LISTED).join('; ')}`;
   });
 }

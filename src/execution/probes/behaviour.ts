@@ -1,5 +1,6 @@
 import { without } from '../../support/groups.js';
 import { keyOf } from '../../support/hash.js';
+import { ABNORMAL_STATUS } from '../../support/shell.js';
 import { oneLine } from '../../support/text.js';
 
 /** What a program did with one input. Standard error counts only for its sanitizer reports. */
@@ -17,8 +18,6 @@ export type Demand = { findings: string[] } & (
 );
 
 export type Difference = 'still-vulnerable' | 'behaviour-changed';
-
-const ABNORMAL_STATUS = 126;
 
 export function fingerprint({ status, output, findings }: Behaviour): string {
   return keyOf([status, output, findings]).slice(0, 16);

@@ -1,6 +1,6 @@
 import { indentationBefore } from '../../candidates/function-pairs.js';
 import { isCFamily, type Language } from '../../support/languages.js';
-import { insertion, type TextEdit } from '../../syntax/hunks.js';
+import { insertion, type TextEdit } from '../../syntax/edits.js';
 import type { Node } from '../../syntax/parser.js';
 import { childrenOf, hasDirective, isInside, type Routine, type Transform } from './routine.js';
 

@@ -1,5 +1,5 @@
 import { isCFamily } from '../../support/languages.js';
-import { edited } from '../../syntax/hunks.js';
+import { edited } from '../../syntax/edits.js';
 import type { Node } from '../../syntax/parser.js';
 import { ahead, inNewlinesOf } from './insertions.js';
 import { KNOWS_ITS_NAME } from './renaming.js';

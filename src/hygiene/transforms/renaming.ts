@@ -1,5 +1,5 @@
 import { isCFamily } from '../../support/languages.js';
-import type { TextEdit } from '../../syntax/hunks.js';
+import type { TextEdit } from '../../syntax/edits.js';
 import type { Node } from '../../syntax/parser.js';
 import { MACRO_NAME, macroNeeds, unseenMacros } from './macros.js';
 import { ROLE_IN } from './roles.js';

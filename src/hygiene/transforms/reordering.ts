@@ -1,6 +1,6 @@
 import { isCFamily } from '../../support/languages.js';
+import type { TextEdit } from '../../syntax/edits.js';
 import type { Span } from '../../syntax/functions.js';
-import type { TextEdit } from '../../syntax/hunks.js';
 import { closingOf, codeTokensOf, type Token } from '../../syntax/lexer.js';
 import { macroNeeds } from './macros.js';
 import { fixedInterface, isVariadic, namesOf, type Routine, type Transform } from './routine.js';

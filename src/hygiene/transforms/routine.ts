@@ -1,8 +1,9 @@
 import { isCFamily } from '../../support/languages.js';
+import type { TextEdit } from '../../syntax/edits.js';
 import { FUNCTION_TYPES, nameNodeOf } from '../../syntax/functions.js';
-import type { TextEdit } from '../../syntax/hunks.js';
 import { codeTokensOf } from '../../syntax/lexer.js';
 import type { Node } from '../../syntax/parser.js';
+import { nodesOf } from '../../syntax/parser.js';
 import { MACRO_NAME, type Macro, macrosReachedBy } from './macros.js';
 import type { Snippet } from './snippet.js';
 
@@ -35,7 +36,7 @@ export interface Choices {
 export type Transform = (routine: Routine, choices: Choices) => TextEdit[] | string;
 
 export function definitionsIn(root: Node): Node[] {
-  return root.descendantsOfType(FUNCTION_TYPES).filter((node): node is Node => node?.childForFieldName('body') != null);
+  return nodesOf(root, FUNCTION_TYPES).filter((node) => node.childForFieldName('body') !== null);
 }
 
 export function childrenOf(node: Node | null): Node[] {

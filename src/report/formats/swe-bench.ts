@@ -1,10 +1,11 @@
 import { isCorrect } from '../../analysis/rates.js';
 import type { Attempts, Study } from '../../analysis/study.js';
 import type { Result } from '../../assay/result.js';
+import { isUnbuilt } from '../../execution/verdict.js';
 
 const isEmpty = ({ reason }: Result): boolean => reason === 'no-patch';
 const isCompleted = ({ outcome, reason }: Result): boolean =>
-  outcome === 'error' ? reason.startsWith('build-') : outcome !== 'unscored';
+  outcome === 'error' ? isUnbuilt({ outcome, reason }) : outcome !== 'unscored';
 
 const CLASSES: Readonly<Record<string, (result: Result) => boolean>> = {
   submitted: () => true,

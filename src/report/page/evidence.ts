@@ -5,7 +5,7 @@ import { findTranscript } from '../../store/agent-runs.js';
 import { getBlob } from '../../store/blobs.js';
 import { readSamples } from '../../store/candidate-records.js';
 import type { CaseRecord } from '../../store/case-records.js';
-import { printable } from '../../support/text.js';
+import { firstOf, printable } from '../../support/text.js';
 import type { CandidateEvidence, CaseEvidence, GridData } from './data.js';
 
 const MOST_EMBEDDED = 10_000;
@@ -69,8 +69,7 @@ function evidenceOf(shown: Shown, transcript: string | undefined): CandidateEvid
     ['Repairs', shown.repairs],
     ['Notes', shown.notes],
   ];
-  const some = (items: string[]): string[] =>
-    items.length > MOST_LISTED ? [...items.slice(0, MOST_LISTED), `and ${items.length - MOST_LISTED} more`] : items;
+  const some = (items: string[]): string[] => firstOf(items, MOST_LISTED);
   return {
     system,
     sample,

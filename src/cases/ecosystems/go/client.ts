@@ -32,6 +32,14 @@ export function downloadModule(release: string, pin: string | undefined, target:
   });
 }
 
+/** go says `invalid version` also when it could not ask, and a checksum database may not know a private module. */
+export function isMissingModule(stderr: string): boolean {
+  const couldNotAsk =
+    /dial tcp|could not resolve|unable to access|timed out|i\/o timeout|connection (refused|reset|closed)|verifying (module|go\.mod)/i;
+  const isAbsent = /invalid version|unknown revision|malformed module path|404 Not Found|410 Gone/;
+  return isAbsent.test(stderr) && !couldNotAsk.test(stderr);
+}
+
 /** A folder in the layout of a module proxy, with these `module@version`s and what they need. */
 export async function fetchAsProxy(modules: readonly string[]): Promise<string> {
   const home = await cachedFolder('packages', keyOf(['go', modules]), async (folder) => {
@@ -42,8 +50,7 @@ export async function fetchAsProxy(modules: readonly string[]): Promise<string> 
       ['mod', 'download'],
     ]) {
       const { ok, stderr } = await runGo(args, folder, cache);
-      if (/invalid version|unknown revision|malformed module path|404 Not Found|410 Gone/.test(stderr))
-        throw new UnavailablePackage(lastLines(stderr, 2));
+      if (isMissingModule(stderr)) throw new UnavailablePackage(lastLines(stderr, 2));
       if (!ok) throw new MachineError('fetch-failed', `cannot fetch ${modules.join(' ')}: ${lastLines(stderr, 3)}`);
     }
     await mustRunOnHost('sandbox-failed', 'chmod', ['-R', 'a+rX', cache]);

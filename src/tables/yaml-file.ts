@@ -1,7 +1,7 @@
 import { type Document, isMap, isNode, isPair, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type * as z from 'zod';
 import { InputError, messageOf, type Place } from '../support/errors.js';
-import { readText } from '../tables/index.js';
+import { readText } from './text-file.js';
 
 type Path = readonly PropertyKey[];
 
