@@ -10,11 +10,11 @@ import { CLI, workspace } from '../support/workspace.js';
 
 const fixWith = (files) => FIX + diffOf(TEXT_PROJECT, files);
 
-/** A bubblewrap that first runs `script`, with the step's start script in `$step`. */
+/** A bubblewrap that first runs `script`, with the step's folder in `$stage` and its start script in `$step`. */
 function wrapped(user, script) {
   user.write({
     bwrap: `#!/bin/sh
-for word; do case $word in */stage) step=$(cat "$word/start");; esac; done
+for word; do if [ "$word" = /.patchassay ]; then stage=$before; step=$(cat "$stage/start"); fi; before=$word; done
 ${script}
 exec ${findProgram('bwrap')} "$@"
 `,
@@ -46,7 +46,7 @@ describe('a timeout', () => {
       // Stands in for a busy machine: the first build of the unlucky patch, and only the first, takes too long.
       const env = wrapped(
         user,
-        `for word; do case $word in */stage) if [ -f "$word/files/unlucky" ] && mkdir ${user.path('once')} 2>/dev/null; then echo 30 > "$word/files/slow"; fi;; esac; done`,
+        `if [ -f "$stage/files/unlucky" ] && mkdir ${user.path('once')} 2>/dev/null; then echo 30 > "$stage/files/slow"; fi`,
       );
       const rows = [fixWith({ unlucky: '\n' }), fixWith({ slow: '30\n' })].map((patch) => ({ case: 'TEXT-1', patch }));
       const run = await user.run(rows, ['--jobs', jobs], env);

@@ -44,7 +44,7 @@ test('systems that agree everywhere still have an interval', async () => {
 
 test.each([
   [['strong', 'STRONG'], 'two different systems'],
-  [['strong', 'other'], 'no system "other"'],
+  [['strong', 'other'], 'no executed system "other"'],
 ])('%j is wrong usage', async (names, message) => {
   expect(await user.cli(['compare', ...names])).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });
