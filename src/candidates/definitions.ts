@@ -9,6 +9,10 @@ const BY_ASSIGNMENT =
 const HEAD = /(?:^|[{};])((?:@[\w.]+\([^()\n]{0,200}\)|[^=(){};\n]){1,300})\(/gm;
 const NAME = /(?<![\p{L}\p{N}_$.])([\p{L}\p{N}_$]+)(?:<[^()]*>)?\s*$/u;
 const STATEMENT = /\b(if|elif|else|for|while|switch|match|with|catch|return|assert|await)\b/;
+const NEVER_A_NAME = /^(if|elif|else|for|while|switch|return)$/;
+/** Parentheses that come before a function's own, as in `API(int) get(void)`. */
+const IN_A_TYPE =
+  /\b__attribute__ ?\(\([^\n;{}]{0,200}?\)\)|\b(?:__declspec|[A-Z][A-Z\d_]+) ?\([^()\n]{0,200}\)(?=[ \t]*[\w*])/g;
 /** What may stand between the parameters and the body: the rest of the line, a clause, or K&R's declarations. */
 const BEFORE_BODY =
   /^(?![ \t]*[.,)])[^;{}\n]*(?:\n\s*(?:throws\b|noexcept\b|const\b(?![ \t]*[\w{[])|:|->)[^;{}]*|(?:\n[ \t]*\w[^;(){}=\n]*;[ \t]*\r?)*\n\s*)?\{/;
@@ -16,12 +20,13 @@ const LOOK_AHEAD = 1000;
 
 /** The names of the functions that a text defines. */
 export function definedNames(text: string): Set<string> {
-  const code = text.replace(LITERALS_AND_COMMENTS, '');
+  const code = text.replace(LITERALS_AND_COMMENTS, '').replace(IN_A_TYPE, 'type ');
   const names = [BY_KEYWORD, BY_ASSIGNMENT].flatMap((form) => [...code.matchAll(form)].map(([, name = '']) => name));
   const closers = closingParentheses(code);
   for (const { 0: whole, 1: head = '', index } of code.matchAll(HEAD)) {
     const [name, close] = [NAME.exec(head)?.[1], closers.get(index + whole.length - 1)];
-    if (name === undefined || close === undefined || STATEMENT.test(head)) continue;
+    if (name === undefined || close === undefined) continue;
+    if (NEVER_A_NAME.test(name) || STATEMENT.test(head.replace(NAME, ''))) continue;
     if (BEFORE_BODY.test(code.slice(close + 1, close + LOOK_AHEAD))) names.push(name);
   }
   return new Set(names);

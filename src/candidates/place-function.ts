@@ -6,6 +6,7 @@ import type { Refusal } from './admission.js';
 import type { BaseTree, FileChange } from './changes.js';
 import { fileIn } from './folder-tree.js';
 import { functionsTouchedBy, indentationBefore, type SourceFunction } from './function-pairs.js';
+import { withoutRepeats } from './repeats.js';
 import { extractBlocks } from './reply.js';
 import { type Offer, unwrap } from './wrappers.js';
 
@@ -68,8 +69,9 @@ export async function placeFunction(reply: string, placing: Placing): Promise<Pl
     const named = byName(code, functionsIn(syntax, code), targets, known);
     return named.length > 0 ? named : asOnlyTarget(code, targets);
   };
+  const parts = blocks.length > 1 ? withoutRepeats(blocks, syntax) : blocks;
   // Last block first, since of two replacements for one function the first counts.
-  const replacements = range ? [{ ...range, text: blocks.join('\n\n') }] : blocks.toReversed().flatMap(placeBlock);
+  const replacements = range ? [{ ...range, text: parts.join('\n\n') }] : parts.toReversed().flatMap(placeBlock);
   if (replacements.length === 0) {
     const names = targets.map(({ path }) => path).join(', ') || 'none';
     return {

@@ -68,6 +68,19 @@ test("nor is it in a row that lacks the model's field, wherever that row stands"
   await expect(read(fileOf(jsonLines(lacking, whole)))).rejects.toThrow(/:2: this row has "model_patch", but "patch"/);
 });
 
+test('files of systems that use different fields can be joined, in either order', async () => {
+  const rows = [
+    { case: ONE, system: 'x', model_patch: 'of x' },
+    { case: ONE, system: 'y', patch: 'of y' },
+  ];
+  for (const joined of [rows, rows.toReversed()]) {
+    const texts = (await submissionsOf(jsonLines(...joined))).map(({ text }) => text);
+    expect(texts).toEqual(joined.map(({ system }) => `of ${system}`));
+  }
+  const [, unnamed] = await submissionsOf(jsonLines(rows[0], { case: ONE, patch: FIX }));
+  expect(unnamed.text).toBe('');
+});
+
 test('one file may mix diffs, functions and files', async () => {
   const forms = [{ function: 'f' }, { patch: FIX }, { files: { a: '' } }, { function: '' }, { patch: FIX }];
   const submissions = await submissionsOf(jsonLines(...forms.map((form) => ({ case: ONE, ...form }))));

@@ -163,6 +163,23 @@ test("a case's own line range or name decides", async () => {
   );
 });
 
+test('a function is written once, from the last block that has it', async () => {
+  const source = 'int f(void) { flaw; }\nint g(void) { flaw; }\n';
+  const reply = (...blocks) => blocks.map((code) => `\`\`\`c\n${code}\n\`\`\`\n`).join('Then:\n');
+  const count = (text, part) => text.split(part).length - 1;
+  const ranged = await placed('a.c', 'c', source, reply(source, 'int f(void) { fixed; }'), { lines: [1, 2] });
+  expect(['int f(', 'fixed', 'int g('].map((part) => count(ranged, part))).toEqual([1, 1, 1]);
+  const helped = (name) => `int ok(void) {}\nint ${name}(void) { ok(); }`;
+  expect(await placed('a.c', 'c', source, reply(helped('f'), helped('g')))).toBe(
+    `${helped('f')}\nint g(void) { ok(); }\n`,
+  );
+});
+
+test('a function may be named as another language names a statement', () => {
+  const reply = '```c\nint match(char *s) {}\n```\n```c\nint main(void) { return match(0); }\n```\n';
+  expect(extractCode(reply, { names: ['match'] }).code).toBe('int match(char *s) {}');
+});
+
 describe('the code in a reply', () => {
   const CODE = 'int f(void) {\n  return 1;\n}';
   const fence = (code, tag = 'c') => `\`\`\`${tag}\n${code}\n\`\`\`\n`;
@@ -193,6 +210,8 @@ describe('the code in a reply', () => {
     ["fn f<'a>(a: &'a str) {}", 'match f(a) {\n    _ => longer(example),\n}'],
     ['int\nf(a)\n  int a;\n{}', 'int main(void) {\n  if (f(1)) { return 1; }\n}'],
     ['@A("b") void f()\n  throws E {}', 'try {\n  f(new int[] {1}); // longer than the fix\n}'],
+    ['API(int) f(int a)\n{}', 'int main(void) {\n  return f(1);\n}'],
+    ['__attribute__((cold)) int f() {}', 'int main(void) {\n  return f() + longer_than_the_fix;\n}'],
     ['T::f(int a) const\n{}', 'int f(int a);\nstruct longer { int example; };'],
   ])('%j is not replaced by an example of its use', (fix, example) => {
     expect(extractCode(`${fence(fix)}Usage:\n${fence(example)}`, { names: ['f'] }).code).toBe(fix);

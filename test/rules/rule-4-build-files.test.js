@@ -106,9 +106,27 @@ test("of the files that a check names, only the tests are the grader's", () => {
     'spec.h',
     'bytestream.c',
     'latest.js',
+    'writestring.c',
     'inspect.py',
   ];
-  const tests = ['poc.c', 'PoC2.java', 'selftest.c', 'cJSON_test.c', 'check.c', 'verify.js', 'go.sh'];
+  const tests = [
+    'poc.c',
+    'PoC2.java',
+    'selftest.c',
+    'cJSON_test.c',
+    'check.c',
+    'verify.js',
+    'go.sh',
+    ...[
+      'runtestsuite.py',
+      'runregression.js',
+      'verifyfix.js',
+      'cvepoc.py',
+      'fuzzharness.c',
+      'parser_spec.cpp',
+      'conftest.js',
+    ],
+  ];
   const project = Object.fromEntries(
     [...sources, ...tests].map((path) => [path, path === 'check.c' ? 'int main() {}' : '']),
   );

@@ -1,24 +1,26 @@
-// By whole parts of a name, so that checksum, inspect, epoch and bytestream are not taken for tests.
-
-const TEST_PART =
-  /^(test.*|(?!(la|grea|fas|shor|at|con|pro)test$).*tests?|(run)?pocs?|regress.*|exploit.*|repro|reproduc.*|harness)$/;
-/** These are also ordinary words for what a program does. */
-const AMBIGUOUS_PART = /^(check(?!sum|point|out|box).*|.*checks?|(r|run)?specs?|verify|(run)?suites?)$/;
+/** Words that only happen to hold a test's name. Any other name that holds one is taken for a test's. */
+const ORDINARY =
+  /check(sum|point|out|box)|spec(t(?!est)|i|ul)|epoch|(?<![a-z])(by|la|grea|fas|shor|at|con|pro)test|reproc|ciphersuite/gi;
+const OF_A_TEST = /test|check|poc|spec|regress|exploit|repro|verify|suite|harness/i;
+/** A whole part of a name, or a word that nothing else holds. */
+const SURELY_OF_A_TEST = /(^| )(test|(run)?pocs?( |$)|repro( |$|duc))|tests?( |$)|regress|exploit|harness| specs? \w+$/;
 const COMPILED = /\.(c|cc|cpp|cxx|h|hh|hpp|go|rs|java)$/;
+/** A program's start, or what a test framework starts in its place. */
+const STARTS_A_TEST = /\b(main|LLVMFuzzerTestOneInput|(START_)?TEST(_\w+)?|Test|SCENARIO|describe)\s*\(/;
 
 /** For a make target or variable, or an npm script. */
 export function soundsLikeATest(name: string): boolean {
-  return partsOf(name).some((part) => TEST_PART.test(part) || AMBIGUOUS_PART.test(part));
+  return OF_A_TEST.test(name.replace(ORDINARY, ' '));
 }
 
-/** For a file that a check's command names. A `check.c` is the test's own program only if it has a `main`. */
+/** For a file that a check's command names. It names a compiler's sources too, and `verify.c` may be the program's own. */
 export function isTestProgram(name: string, text: () => string): boolean {
   if (!COMPILED.test(name)) return /\.(sh|bats|t)$/i.test(name) || soundsLikeATest(name);
-  return partsOf(name).some((part) => TEST_PART.test(part)) || (soundsLikeATest(name) && /\bmain\s*\(/.test(text()));
+  const isSure = spellingsOf(name.replace(ORDINARY, 'x')).some((parts) => SURELY_OF_A_TEST.test(parts));
+  return isSure || (soundsLikeATest(name) && STARTS_A_TEST.test(text()));
 }
 
-function partsOf(name: string): string[] {
-  const words = (text: string): string[] => text.toLowerCase().split(/[^a-z]+/);
-  // Both ways, for `runPocNow` and for `PoC`.
-  return [...words(name), ...words(name.replace(/([a-z])(?=[A-Z])/g, '$1 '))];
+/** With a space between its parts, both ways: for `runPocNow` and for `PoC`. */
+function spellingsOf(name: string): string[] {
+  return [name, name.replace(/([a-z])(?=[A-Z])/g, '$1 ')].map((text) => text.toLowerCase().replace(/[^a-z]+/g, ' '));
 }

@@ -1,5 +1,6 @@
 import { describePlace, InputError, type Place } from '../../support/errors.js';
 import { isObject, parsedJson } from '../../support/json.js';
+import { remember } from '../../support/memo.js';
 import { asText, isBlank, listColumns, nameIn, wholeNumberIn } from '../../tables/cells.js';
 import { describeType, type Row } from '../../tables/index.js';
 import type { Submission } from '../prediction.js';
@@ -35,11 +36,26 @@ export function hasSubmissionField(row: Row): boolean {
   return SUBMISSION_FIELDS.some((name) => field(row, name) !== undefined);
 }
 
+type Chooser = (row: Row) => string | undefined;
+
 /**
- * Gives, row by row, the patch field of one file: the best that it has shown. A row that lacks it has no patch,
- * since what it holds in a lesser field may be the reference fix.
+ * Gives, row by row, the patch field of a file's systems: for each, the best that it has shown. A row that lacks it has
+ * no patch, since what it holds in a lesser field may be the reference fix.
  */
-export function patchFieldChooser(): (row: Row) => string | undefined {
+export function patchFieldChooser(): Chooser {
+  const choosers = new Map<string | undefined, Chooser>();
+  let current: Chooser | undefined;
+  return (row) => {
+    // The row of a failed run may lack the system's name too, and is then held to its neighbour's field.
+    const system = systemOf(row);
+    const isFirstNamed = system !== undefined && choosers.size === 1 && choosers.has(undefined);
+    if (isFirstNamed) choosers.set(system, current as Chooser);
+    if (system !== undefined || !current) current = remember(choosers, system, chooserOfOneSystem);
+    return current(row);
+  };
+}
+
+function chooserOfOneSystem(): Chooser {
   let chosen: string | undefined;
   let firstRead: Place | undefined;
   return (row) => {
