@@ -13,3 +13,15 @@ test('every file that is named or started as a test runs, and the other scripts 
   expect(recipe.test([], tree).match(/[\w./]+\.js/g)).toEqual(['test/usual.js', ...run]);
   expect(recipe.skipped(tree)).toEqual(['test/common.js']);
 });
+
+test.each([
+  ['node --test test/', ['scripts/load-test.js']],
+  ['node --test', []],
+])('under `%s`, these are listed and not run: %j', (command, skipped) => {
+  const tree = treeOf({
+    'package.json': JSON.stringify({ scripts: { test: command } }),
+    'test/usual.js': "require('node:test').test('a', () => {});",
+    ...{ 'test/a-test.js': 'assert(true);', 'scripts/load-test.js': 'for (;;);' },
+  });
+  expect(recipeForRepository('javascript', tree).skipped(tree)).toEqual(skipped);
+});

@@ -48,7 +48,11 @@ export function nodeRecipe(tree: BaseTree): Recipe {
   const declaresTests = (path: string, within: BaseTree): boolean =>
     /\b(test|it|describe|suite|tape|tap\.\w+)(\.\w+)?\s*\(/.test(textIn(within, path));
   const started = new Set(script.match(/(?<=\bnode (\.\/)?)\w[\w./-]*/g));
-  const isSurelyATest = (path: string): boolean => NAMED_A_TEST.test(path) || started.has(path);
+  // A load-test.js elsewhere is a tool, unless the project lets Node look for its tests everywhere.
+  const looksEverywhere = /--test(?! +[^-&|; ])(?!\S)/.test(script);
+  const isTool = (path: string): boolean =>
+    !looksEverywhere && !/\.(test|spec)\.|(^|\/)(tests?|specs?|__tests__)\//.test(path);
+  const isSurelyATest = (path: string): boolean => (NAMED_A_TEST.test(path) && !isTool(path)) || started.has(path);
   // The other files among the tests are mostly helpers, and some of those never end.
   const runs = (path: string, within: BaseTree): boolean =>
     holdsTests(path) && (isSurelyATest(path) || declaresTests(path, within));
