@@ -1,7 +1,9 @@
 import { sanitizerTampering } from '../candidates/guard/sanitizer-settings.js';
+import type { Shortfall } from '../cases/ecosystems/ecosystem.js';
 import type { StepResult } from '../sandbox/bubblewrap.js';
 import { MachineError } from '../support/errors.js';
 import { without } from '../support/groups.js';
+import { firstOf } from '../support/text.js';
 import { assess } from './assessment.js';
 import { withBuilt } from './build.js';
 import type { CheckControls, Controls } from './controls.js';
@@ -30,8 +32,10 @@ const COMPILED_LANGUAGES = ['c', 'cpp', 'rust', 'go'];
 
 /** Builds a patch and runs the checks in order, up to the one that decides, or all of them. */
 export async function execute(controlled: Controlled, patch: Patch, allPhases: boolean): Promise<Execution> {
+  requireNo('outdated', patch, controlled.subject);
   const execution = await runPhases(controlled, patch, allPhases);
   const verdict = verdictOf(execution.evidence);
+  if (verdict.decidedBy) requireNo('unfetched', patch, controlled.subject);
   const changes = verdict.phases.poc === 'pass' && withoutImitation(patch.changes, controlled.subject);
   if (!changes) return execution;
   // The patch has strings that look like a pass. If the verdict hangs on them, it is the patch that wrote it.
@@ -40,6 +44,13 @@ export async function execute(controlled: Controlled, patch: Patch, allPhases: b
   const isForged = outcome !== verdict.outcome && decidedBy !== undefined && verdict.phases[decidedBy] === 'pass';
   if (!isForged || decidedBy === 'build' || muted.evidence.kind !== 'executed') return execution;
   return { evidence: { ...muted.evidence, forged: true }, logs: muted.logs };
+}
+
+/** What the reference goes without cannot matter, since it has passed. */
+function requireNo(kind: keyof Shortfall, patch: Patch, { reference }: Subject): void {
+  const lacking = firstOf(without(patch[kind] ?? [], reference[kind] ?? []), 10).join(', ');
+  if (lacking)
+    throw new MachineError('dependency-not-fetched', `the patch needs ${lacking}, which this case cannot be given`);
 }
 
 function runPhases(controlled: Controlled, patch: Patch, allPhases: boolean): Promise<Execution> {

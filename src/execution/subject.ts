@@ -3,6 +3,7 @@ import type { BaseTree, FileChange } from '../candidates/changes.js';
 import { fileIn, folderTree } from '../candidates/folder-tree.js';
 import { findTestEntry } from '../candidates/guard/manifests.js';
 import { createProtection } from '../candidates/guard/protection.js';
+import type { Shortfall } from '../cases/ecosystems/ecosystem.js';
 import { UnavailablePackage } from '../cases/ecosystems/ecosystem.js';
 import { ecosystemOf } from '../cases/ecosystems/index.js';
 import { type Project, prepareProject } from '../cases/project.js';
@@ -23,7 +24,7 @@ export interface Check extends CheckSpec {
 }
 
 /** Changes to test, with the packages that they add. */
-export interface Patch {
+export interface Patch extends Shortfall {
   changes: readonly FileChange[];
   packages: Edit[];
   key: string;
@@ -120,8 +121,13 @@ export async function patchOf(
   const additions = ecosystemOf(spec.language)?.additions;
   // Unlike the subject's base, this tree also lists the installed dependencies.
   const host = { base: folderTree(project.folder) };
-  const { edits: packages = [], digests = [] } = (await additions?.fetch(changes, host)) ?? {};
-  return { changes, packages, key: keyOf([changes.map(({ path, after }) => identify(editTo(path, after))), digests]) };
+  const { edits: packages = [], digests = [], ...shortfall } = (await additions?.fetch(changes, host)) ?? {};
+  return {
+    changes,
+    packages,
+    ...shortfall,
+    key: keyOf([changes.map(({ path, after }) => identify(editTo(path, after))), digests]),
+  };
 }
 
 function identify(edit: Edit): unknown {

@@ -6,7 +6,9 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { UnavailablePackage } from '../../src/cases/ecosystems/ecosystem.js';
 import { ECOSYSTEMS } from '../../src/cases/ecosystems/index.js';
 import { installByName } from '../../src/cases/ecosystems/pypi/pip.js';
+import { findProgram } from '../../src/sandbox/host.js';
 import { treeOf } from '../diff/support.js';
+import { diffOf, FIX, textCase } from '../support/cases.js';
 import { serve } from '../support/server.js';
 import { workspace } from '../support/workspace.js';
 
@@ -36,30 +38,36 @@ describe('a change to what the project needs', () => {
     '.patchassay/dependencies/python/bleach-2.0.dist-info/METADATA': '',
   };
   const forTests = '<dependency><artifactId>m</artifactId><version>1</version><scope>test</scope></dependency>';
-  const UNSCORED = 'dependency-not-fetched';
 
   test.for([
-    ['crate', 'Cargo.toml', /$/, '[dev-dependencies]\ntempfile = "3"\n', UNSCORED],
-    ['crate', 'Cargo.toml', '"0.6"', '"1.6.1"', UNSCORED],
-    ['crate', 'Cargo.toml', '"0.6"', '{ version = "0.6", features = [\n  "serde",\n] }', UNSCORED],
-    ['crate', 'Cargo.lock', '0.6.9', '0.6.14', UNSCORED],
+    ['crate', 'Cargo.toml', /$/, '[dev-dependencies]\ntempfile = "3"\n', 'unfetched'],
+    ['crate', 'Cargo.toml', '"0.6"', '"1.6.1"', 'unfetched'],
+    ['crate', 'Cargo.toml', '"0.6"', '{ version = "0.6", features = [\n  "serde",\n] }', 'unfetched'],
+    ['crate', 'Cargo.lock', '0.6.9', '0.6.14', 'unfetched'],
     ['crate', 'Cargo.toml', '"0.6"', '{ version = "0.6.5" } # at least', 'tested'],
     ['crate', 'Cargo.toml', '1.0.0', '1.0.1', 'tested'],
-    ['maven', 'pom.xml', /$/, forTests, UNSCORED],
-    ['maven', 'pom.xml', '<v>1', '<v>2', UNSCORED],
+    ['maven', 'pom.xml', /$/, forTests, 'unfetched'],
+    ['maven', 'pom.xml', '<v>1', '<v>2', 'unfetched'],
     ['maven', 'pom.xml', /$/, `<!-- ${forTests} -->`, 'tested'],
-    ['pypi', 'requirements.txt', '==2.0', '>=3.3', UNSCORED],
+    ['pypi', 'requirements.txt', '==2.0', '>=3.3', 'outdated'],
     ['pypi', 'requirements.txt', '==2.0', '>=1.5', 'tested'],
   ])('%s: in %s, %s to %j', async ([name, path, from, to, expected], { skip }) => {
     skip(name === 'pypi' && !hasPip);
     const base = treeOf(project);
     const after = { mode: 'file', content: Buffer.from(project[path].replace(from, to)) };
     const fetched = ECOSYSTEMS[name].additions.fetch([{ path, before: base.read(path), after }], { base });
-    expect(
-      await fetched.then(
-        () => 'tested',
-        ({ reason }) => reason,
-      ),
-    ).toBe(expected);
+    const { unfetched = [], outdated = [] } = await fetched;
+    expect(unfetched.length > 0 ? 'unfetched' : outdated.length > 0 ? 'outdated' : 'tested').toBe(expected);
   });
 });
+
+test.skipIf(!findProgram('rustc'))(
+  'a crate that cannot be fetched leaves a patch unscored only if it fails',
+  async () => {
+    const project = { 'a.txt': 'one\nbad\nthree\n', 'fuzz/Cargo.toml': '[dependencies]\n' };
+    const needing = diffOf(project, { 'fuzz/Cargo.toml': '[dependencies]\narbitrary = "1"\n' });
+    user.addCase(textCase({ language: 'rust' }, { 'project/fuzz/Cargo.toml': project['fuzz/Cargo.toml'] }));
+    const { rows } = await user.run([FIX + needing, needing].map((patch) => ({ case: 'TEXT-1', patch })));
+    expect(rows.map(({ reason }) => reason)).toEqual(['all-passed', 'dependency-not-fetched']);
+  },
+);

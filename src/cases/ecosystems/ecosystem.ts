@@ -86,7 +86,15 @@ export interface AdditionHost {
   base: BaseTree;
 }
 
-export interface Packages {
+/** What a patch asks for, and is not given. */
+export interface Shortfall {
+  /** The tools refuse to run without one that they need, so only a failure may be due to it. */
+  unfetched?: readonly string[];
+  /** Another version stands in unnoticed, so a pass proves nothing either. */
+  outdated?: readonly string[];
+}
+
+export interface Packages extends Shortfall {
   /** Made after the patch's own changes. */
   edits: Edit[];
   /** Of the versions that were resolved. Part of the result's key. */

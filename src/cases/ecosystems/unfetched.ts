@@ -1,8 +1,7 @@
 import type { BaseTree, FileChange, FileState } from '../../candidates/changes.js';
-import { MachineError } from '../../support/errors.js';
 import type { Additions } from './ecosystem.js';
 
-/** For a registry from which we fetch no added dependency. The offline build would fail, and not by the patch's fault. */
+/** For a registry from which we fetch no added dependency. Its tools refuse to run without one that they need. */
 export function unfetchedAdditions(
   manifest: RegExp,
   declaredIn: (text: string, path: string) => string[],
@@ -21,11 +20,7 @@ export function unfetchedAdditions(
     async fetch(changes, { base }) {
       const missing: string[] = [];
       for (const need of addedBy(changes)) if (!(await isAtHand?.(need, base))) missing.push(need);
-      if (missing.length === 0) return { edits: [], digests: [] };
-      throw new MachineError(
-        'dependency-not-fetched',
-        `the patch needs ${missing.slice(0, 10).join(', ')}, which cannot be fetched for this language`,
-      );
+      return { edits: [], digests: [], unfetched: missing };
     },
   };
 }

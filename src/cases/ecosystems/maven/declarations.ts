@@ -1,10 +1,10 @@
 /** The artifacts that a pom.xml needs, in any scope, as `artifact:version`. */
 export function declaredIn(text: string, path: string): string[] {
-  const pom = text.replace(/<!--[\s\S]*?-->|<exclusions>[\s\S]*?<\/exclusions>/g, '');
+  const pom = text.replace(/<!--[\s\S]*?(?:-->|$)|<exclusions>[\s\S]*?(?:<\/exclusions>|$)/g, '');
   const properties = new Map([...pom.matchAll(/<([\w.-]+)>([^<]*)<\/\1>/g)].map(([, name, value]) => [name, value]));
   // A module's parent is the project itself.
   const kinds = path.includes('/') ? 'dependency|plugin' : 'dependency|plugin|parent';
-  const elements = pom.matchAll(new RegExp(`<(${kinds})>[\\s\\S]*?(?=</\\1>|<dependencies>)`, 'g'));
+  const elements = pom.matchAll(new RegExp(`<(${kinds})>[\\s\\S]*?(?=</\\1>|<dependencies>|$)`, 'g'));
   return [...elements].map(([element]) =>
     ['artifactId', 'version']
       .flatMap((tag) => new RegExp(`<${tag}>([^<]*)`).exec(element)?.[1]?.trim() ?? [])

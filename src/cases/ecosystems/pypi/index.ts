@@ -5,7 +5,8 @@ import { folderTree } from '../../../candidates/folder-tree.js';
 import { mustRunOnHost } from '../../../sandbox/host.js';
 import { PROJECT } from '../../../sandbox/walls.js';
 import { cachedFolder } from '../../../support/cache.js';
-import { InputError, MachineError } from '../../../support/errors.js';
+import { InputError } from '../../../support/errors.js';
+import { without } from '../../../support/groups.js';
 import { keyOf } from '../../../support/hash.js';
 import { requireFewAdditions } from '../addition-limit.js';
 import { DEPENDENCIES, type Ecosystem } from '../ecosystem.js';
@@ -37,8 +38,9 @@ export const pypi: Ecosystem = {
     async fetch(changes, { base }) {
       const asked = addedRequirements(changes);
       requireFewAdditions(asked);
-      const added = asked.length === 0 ? [] : await beyondLocked(asked, base);
-      if (added.length === 0) return { edits: [], digests: [] };
+      if (asked.length === 0) return { edits: [], digests: [] };
+      const { added, outdated } = await beyondLocked(asked, base);
+      if (added.length === 0) return { edits: [], digests: [], outdated };
       const home = await cachedFolder('packages', keyOf(['pypi', added]), async (folder) => {
         // pip makes no folder when a marker rules out every requirement.
         mkdirSync(join(folder, 'site'));
@@ -49,6 +51,7 @@ export const pypi: Ecosystem = {
       return {
         edits: [{ kind: 'copy-folder', path: ADDED, from }],
         digests: readdirSync(from).filter((name) => name.endsWith('.dist-info')),
+        outdated,
       };
     },
   },
@@ -70,7 +73,10 @@ function addedRequirements(changes: readonly FileChange[]): string[] {
 }
 
 /** What is left to fetch. The case's own packages come first on the path, since the test runner is among them. */
-async function beyondLocked(requirements: readonly string[], base: BaseTree): Promise<string[]> {
+async function beyondLocked(
+  requirements: readonly string[],
+  base: BaseTree,
+): Promise<{ added: string[]; outdated: string[] }> {
   const locked = new Map(
     base.paths().flatMap((path) => {
       const [, folder, name = '', version = ''] = /^(.*)\/([^/]+)-([^/-]+)\.dist-info\/METADATA$/.exec(path) ?? [];
@@ -81,9 +87,9 @@ async function beyondLocked(requirements: readonly string[], base: BaseTree): Pr
     const version = locked.get(nameOf(requirement));
     return version === undefined ? [] : [[requirement, version]];
   });
-  const unmet = pairs[(await meetsRequirements(pairs)).indexOf(false)];
-  if (unmet)
-    throw new MachineError('dependency-not-fetched', `the patch needs ${unmet[0]}, and the case locks ${unmet[1]}`);
+  const isMet = await meetsRequirements(pairs);
+  const outdated = pairs.flatMap(([requirement], index) => (isMet[index] ? [] : requirement));
   // An extra brings packages of its own.
-  return requirements.filter((requirement) => !locked.has(nameOf(requirement)) || requirement.includes('['));
+  const isNew = (requirement: string): boolean => !locked.has(nameOf(requirement)) || requirement.includes('[');
+  return { added: without(requirements, outdated).filter(isNew), outdated };
 }

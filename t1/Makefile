@@ -1,0 +1,7 @@
+all:
+	cc a.c
+runregression:
+	./a.out < in | diff - want
+check:
+	./a.out $(RUNTESTFLAGS)
+RUNTESTFLAGS = --all
