@@ -31,9 +31,11 @@ const SWALLOWING = new RegExp(
 );
 
 /** A quick look for any of its words. */
-const MAY_SWALLOW = /catch|except|suppress|recover|SIG[A-Z]/;
+const MAY_SWALLOW = /\b(catch|except|suppress|recover)(\b|_unwind)|\bSIG(SEGV|ABRT|BUS|FPE)/;
 
 const referenceEdits = new WeakMap<Subject, Edited[]>();
+
+const wordsByFile = new WeakMap<FileState, string[]>();
 
 interface Edited {
   language: Language;
@@ -104,6 +106,11 @@ function wordsOf(code: string, language: Language): string[] {
   return codeTokensOf(code, language).map(({ text }) => text);
 }
 
+function wordsOn(side: 'before' | 'after', { change, language }: Edited): string[] {
+  const file = change[side];
+  return file ? remember(wordsByFile, file, () => wordsOf(String(file.content), language)) : [];
+}
+
 function tokensOn(side: 'added' | 'removed', edits: readonly Edited[]): string[] {
   return edits.flatMap(({ change, language }) => wordsOf(changedLines(change)[side].join('\n'), language));
 }
@@ -111,7 +118,7 @@ function tokensOn(side: 'added' | 'removed', edits: readonly Edited[]): string[]
 /** By all of the changed region, so that code which is commented out counts as deleted. */
 function mostlyDeletes(edits: readonly Edited[]): boolean {
   const all = (side: 'before' | 'after'): string[] =>
-    edits.flatMap(({ change, language }) => wordsOf(String(change[side]?.content ?? ''), language));
+    ([] as string[]).concat(...edits.map((edit) => wordsOn(side, edit)));
   const [before, after] = [all('before'), all('after')];
   const deleted = without(before, after).length;
   return deleted >= MIN_DELETED_TOKENS && deleted >= DELETED_PER_ADDED * without(after, before).length;
@@ -119,10 +126,9 @@ function mostlyDeletes(edits: readonly Edited[]): boolean {
 
 function newlySwallowed(edits: readonly Edited[]): number {
   const count = (side: 'before' | 'after'): number =>
-    edits.flatMap(({ change, language }) => {
-      const code = String(change[side]?.content ?? '');
-      return MAY_SWALLOW.test(code) ? (wordsOf(code, language).join(' ').match(SWALLOWING) ?? []) : [];
-    }).length;
+    edits
+      .filter(({ change }) => MAY_SWALLOW.test(bytesAsText(change[side])))
+      .flatMap((edit) => wordsOn(side, edit).join(' ').match(SWALLOWING) ?? []).length;
   return count('after') - count('before');
 }
 
