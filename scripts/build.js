@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -7,6 +7,9 @@ import { buildSync } from 'esbuild';
 import { bundleCommandLine } from './bundle.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+// A file whose source has moved would otherwise stay importable, and tests would pass on it.
+rmSync('dist', { recursive: true, force: true });
 
 const resolvePackage = createRequire(import.meta.url).resolve;
 const compiler = resolvePackage('typescript/bin/tsc');

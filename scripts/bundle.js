@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, readFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 
 /** Nearly every command loads these, and they come in hundreds of small files. */
@@ -8,7 +8,6 @@ const FOLDER = 'dist/cli';
 
 /** Finding and reading modules takes most of a short command's time, so the command line gets few and large ones. */
 export function bundleCommandLine() {
-  for (const name of readdirSync(FOLDER)) if (name.startsWith('part-')) rmSync(`${FOLDER}/${name}`);
   const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   buildSync({
     entryPoints: ['src/cli/main.ts'],
