@@ -1,51 +1,40 @@
-// A folder may import from the rows below its own, and from no other.
-const ROWS = [
-  ['cli'],
-  ['experiment'],
-  ['report'],
-  ['gate', 'review'],
-  ['agents', 'analysis', 'audit', 'authoring', 'generate', 'hygiene', 'judge', 'importers'],
-  ['assay'],
-  ['queue'],
-  ['store'],
-  ['execution'],
-  ['metrics', 'compile'],
-  ['cases'],
-  ['candidates'],
-  ['models'],
-  ['sandbox', 'stats', 'tables', 'syntax'],
-  ['support'],
-];
+// A top folder may import from those after it, and from no other.
+const LAYERS = ['cli', 'features', 'runtime', 'store', 'engine', 'inputs', 'languages', 'platform', 'lib'];
 
-const downwardsOnly = ROWS.flatMap((row, index) =>
-  row.map((folder) => ({
-    name: `${folder}-imports-downwards`,
-    severity: 'error',
-    from: { path: `^src/${folder}/` },
-    to: { path: '^src/', pathNot: `^src/(${[folder, ...ROWS.slice(index + 1).flat()].join('|')})/` },
-  })),
-);
+const downwardsOnly = LAYERS.map((layer, index) => ({
+  name: `${layer}-imports-downwards`,
+  severity: 'error',
+  from: { path: `^src/${layer}/` },
+  to: { path: '^src/', pathNot: `^src/(${LAYERS.slice(index).join('|')})/` },
+}));
 
 module.exports = {
   forbidden: [
     ...downwardsOnly,
     {
-      name: 'every-folder-has-a-row',
+      name: 'every-folder-is-a-layer',
       severity: 'error',
       from: { path: '^src/' },
-      to: { path: '^src/[^/]+/', pathNot: `^src/(${ROWS.flat().join('|')})/` },
+      to: { path: '^src/[^/]+/', pathNot: `^src/(${LAYERS.join('|')})/` },
     },
     {
+      name: 'features-meet-at-their-index',
+      severity: 'error',
+      from: { path: '^src/features/([^/]+)/' },
+      to: { path: '^src/features/', pathNot: ['^src/features/$1/', '^src/features/[^/]+/index\\.ts$'] },
+    },
+    {
+      // What a language's pack loads on demand may use the list of packs, which is whole by then.
       name: 'no-cycles',
       severity: 'error',
       from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only', 'dynamic-import'] } },
     },
     {
       // The next two clean up while the process exits, when nothing can be awaited. The relay runs in the sandbox.
       name: 'only-the-supervisor-starts-processes',
       severity: 'error',
-      from: { pathNot: '^src/(sandbox/(supervisor|orphans)|support/files|agents/relay)\\.ts$' },
+      from: { pathNot: '^src/(platform/host/(supervisor|orphans)|lib/files|features/agents/relay)\\.ts$' },
       to: { path: '^(node:)?child_process$', dependencyTypesNot: ['type-only'] },
     },
     { name: 'no-development-dependency', severity: 'error', from: {}, to: { dependencyTypes: ['npm-dev'] } },

@@ -4,16 +4,16 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { resultsOf, withStudy } from '../dist/analysis/study.js';
-import { splitChanges } from '../dist/authoring/split.js';
-import { applyPatch } from '../dist/candidates/diff/index.js';
-import { fileIn, folderTree } from '../dist/candidates/folder-tree.js';
-import { createProtection } from '../dist/candidates/guard/protection.js';
-import { copySource } from '../dist/cases/project.js';
-import { fetchSource } from '../dist/cases/sources/index.js';
-import { loadSuite } from '../dist/cases/suite.js';
-import { loadFix } from '../dist/execution/reference.js';
+import { createProtection } from '../dist/engine/admission/protection.js';
+import { copySource } from '../dist/engine/prepare/project.js';
+import { loadFix } from '../dist/engine/prepare/reference.js';
+import { splitChanges } from '../dist/features/authoring/split.js';
+import { resultsOf, withStudy } from '../dist/features/report/analysis/study.js';
 import { gate, show } from '../dist/index.js';
+import { fetchSource } from '../dist/inputs/cases/sources/index.js';
+import { loadSuite } from '../dist/inputs/cases/suite.js';
+import { fileIn, folderTree } from '../dist/lib/diff/folder-tree.js';
+import { applyPatch } from '../dist/lib/diff/index.js';
 import { printTable, withFolder } from './measure.js';
 
 const MOST_FILES = 3;

@@ -3,8 +3,8 @@ import { closeSync, mkdtempSync, openSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { textTable } from '../dist/report/formats/text-table.js';
-import { removeTree } from '../dist/support/files.js';
+import { textTable } from '../dist/features/report/formats/text-table.js';
+import { removeTree } from '../dist/lib/files.js';
 
 export const CLI = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 

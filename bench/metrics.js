@@ -4,9 +4,9 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { withScorer } from '../dist/metrics/pool.js';
-import { workInOrder } from '../dist/queue/pool.js';
-import { groupBy } from '../dist/support/groups.js';
+import { withScorer } from '../dist/features/signals/metrics/pool.js';
+import { groupBy } from '../dist/lib/groups.js';
+import { workInOrder } from '../dist/lib/pool.js';
 import { jsonLines, sharedRows } from '../test/support/shared-data.js';
 import { measureCli, printTable, withFolder } from './measure.js';
 

@@ -2,7 +2,7 @@
 // One test row in ten is a training row with other names and one line replaced.
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { seededRandom } from '../dist/stats/random.js';
+import { seededRandom } from '../dist/lib/stats/random.js';
 import { jsonLines, sharedRows } from '../test/support/shared-data.js';
 import { measureCli, printTable, withFolder } from './measure.js';
 

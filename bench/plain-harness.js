@@ -1,6 +1,6 @@
 // The two yardsticks of bench/speed.js. Each is a shell script that runs all of a case's patches in one sandbox.
-import { buildToolchain } from '../dist/execution/compiler-cache.js';
-import { quote } from '../dist/support/shell.js';
+import { buildToolchain } from '../dist/engine/phases/compiler-cache.js';
+import { quote } from '../dist/lib/shell.js';
 
 const STAGED = '.patchassay/bench';
 const staged = (name, edits) => edits.map((edit) => ({ ...edit, path: `${STAGED}/${name}/${edit.path}` }));

@@ -3,7 +3,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listCases, run, show } from '../dist/index.js';
-import { countWhere, groupBy } from '../dist/support/groups.js';
+import { countWhere, groupBy } from '../dist/lib/groups.js';
 import { jsonLines, sharedFile } from '../test/support/shared-data.js';
 import { printTable, withFolder } from './measure.js';
 import { suiteWithout } from './suites.js';

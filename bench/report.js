@@ -1,7 +1,7 @@
 // Times `patchassay report --html` on invented stores of 10,000 and 100,000 candidates, and opens each page.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { seededRandom } from '../dist/stats/random.js';
+import { seededRandom } from '../dist/lib/stats/random.js';
 import { launch, openPage } from '../test/support/browser.js';
 import { caseIds, fillStore } from '../test/support/stores.js';
 import { measureCli, printTable, withFolder } from './measure.js';

@@ -3,11 +3,11 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadSuite } from '../dist/cases/suite.js';
-import { prepareSubject } from '../dist/execution/subject.js';
+import { prepareSubject } from '../dist/engine/prepare/prepared-case.js';
 import { run } from '../dist/index.js';
-import { DEFAULT_LIMITS } from '../dist/sandbox/limits.js';
-import { Sandbox } from '../dist/sandbox/sandbox.js';
+import { loadSuite } from '../dist/inputs/cases/suite.js';
+import { DEFAULT_LIMITS } from '../dist/platform/sandbox/limits.js';
+import { Sandbox } from '../dist/platform/sandbox/sandbox.js';
 import { jsonLines } from '../test/support/shared-data.js';
 import { CLI, printTable, withFolder } from './measure.js';
 import { patchesOf } from './patches.js';

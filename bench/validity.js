@@ -1,11 +1,12 @@
 // Each metric on gaming patches, and against the execution labels of the Java candidates.
 // live_edit was designed on the pairs whose id has an even hash, so the gaming table uses the others.
-import { METRICS } from '../dist/metrics/names.js';
-import { scoreTask } from '../dist/metrics/scorer.js';
-import { decimalWithInterval } from '../dist/report/figures.js';
-import { separationOf } from '../dist/stats/separation.js';
-import { groupBy } from '../dist/support/groups.js';
-import { sha256 } from '../dist/support/hash.js';
+
+import { decimalWithInterval } from '../dist/features/report/figures.js';
+import { scoreTask } from '../dist/features/signals/metrics/scorer.js';
+import { groupBy } from '../dist/lib/groups.js';
+import { sha256 } from '../dist/lib/hash.js';
+import { separationOf } from '../dist/lib/stats/separation.js';
+import { METRICS } from '../dist/store/static-results.js';
 import { sharedRows } from '../test/support/shared-data.js';
 import { printTable } from './measure.js';
 

@@ -17,21 +17,25 @@ const { status } = spawnSync(process.execPath, [compiler], { stdio: 'inherit' })
 bundleCommandLine();
 
 buildSync({
-  entryPoints: { viewer: 'src/report/page/viewer/main.ts', style: 'src/report/page/viewer/style.css' },
-  outdir: 'dist/report/page',
+  entryPoints: {
+    viewer: 'src/features/report/page/viewer/main.ts',
+    style: 'src/features/report/page/viewer/style.css',
+  },
+  outdir: 'dist/features/report/page',
   bundle: true,
   minify: true,
 });
 
 // The grammars' packages would bring native code that we never load, so users get only their WebAssembly.
-const { LANGUAGES } = await import('../dist/support/languages.js');
-mkdirSync('dist/syntax/grammars', { recursive: true });
+const { LANGUAGES } = await import('../dist/languages/index.js');
+mkdirSync('dist/languages/syntax/grammars', { recursive: true });
 for (const language of LANGUAGES) {
   const folder = dirname(resolvePackage(`tree-sitter-${language}/package.json`));
-  copyFileSync(`${folder}/tree-sitter-${language}.wasm`, `dist/syntax/grammars/${language}.wasm`);
-  if (existsSync(`${folder}/LICENSE`)) copyFileSync(`${folder}/LICENSE`, `dist/syntax/grammars/${language}.LICENSE`);
+  copyFileSync(`${folder}/tree-sitter-${language}.wasm`, `dist/languages/syntax/grammars/${language}.wasm`);
+  if (existsSync(`${folder}/LICENSE`))
+    copyFileSync(`${folder}/LICENSE`, `dist/languages/syntax/grammars/${language}.LICENSE`);
 }
 
-const { caseJsonSchema } = await import('../dist/cases/schema.js');
+const { caseJsonSchema } = await import('../dist/inputs/cases/schema.js');
 writeFileSync('case.schema.json', `${JSON.stringify(caseJsonSchema(), null, 2)}\n`);
 process.exitCode = status ?? 1;

@@ -3,7 +3,7 @@ import { buildSync } from 'esbuild';
 
 /** Nearly every command loads these, and they come in hundreds of small files. */
 const BUNDLED = ['commander', 'diff', 'picomatch', 'yaml', 'zod'];
-// As deep as src/support, from which the package's root is found.
+// As deep as src/lib, from which the package's root is found.
 const FOLDER = 'dist/cli';
 
 /** Finding and reading modules takes most of a short command's time, so the command line gets few and large ones. */

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Groups } from '../analysis/groups.js';
-import type { StudyOptions } from '../analysis/study.js';
-import type { ExecutionOptions } from '../assay/options.js';
-import type { CaseFilter } from '../cases/filter.js';
+import type { Groups } from '../features/report/analysis/groups.js';
+import type { StudyOptions } from '../features/report/analysis/study.js';
+import type { CaseFilter } from '../inputs/cases/filter.js';
+import type { ExecutionOptions } from '../runtime/executor/options.js';
 
 export interface CommonFlags {
   store: string;

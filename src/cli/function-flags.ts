@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Study } from '../analysis/study.js';
-import type { FunctionOptions } from '../assay/function-batches.js';
-import type { Section } from '../report/document.js';
+import type { Study } from '../features/report/analysis/study.js';
+import type { Section } from '../features/report/document.js';
+import type { FunctionOptions } from '../features/signals/function-batches.js';
 import { type CommonFlags, type FilterFlags, filterOf, list, wholeNumber, withFilterFlags } from './flags.js';
 import { printBlocks } from './output.js';
 
@@ -47,6 +47,6 @@ export async function printSection(
   systems: string[],
   sectionOf: (study: Study) => Pick<Section, 'blocks'> | undefined,
 ): Promise<void> {
-  const { withStudy } = await import('../analysis/study.js');
+  const { withStudy } = await import('../features/report/analysis/study.js');
   await printBlocks((await withStudy({ store: flags.store, only: filterOf(flags), systems }, sectionOf))?.blocks ?? []);
 }

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { constants } from 'node:os';
 import { Command, CommanderError } from 'commander';
-import { errorCode, InputError, MachineError } from '../support/errors.js';
-import { VERSION } from '../support/installation.js';
-import { printable } from '../support/text.js';
+import { errorCode, InputError, MachineError } from '../lib/errors.js';
+import { VERSION } from '../lib/installation.js';
+import { printable } from '../lib/text.js';
 import { COMMANDS } from './commands/index.js';
 import { EXIT, type ExitCode } from './exit-codes.js';
 import { handleSignals } from './interrupt.js';

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { CallOptions, CallTotals } from '../assay/caller.js';
-import { dollars } from '../report/figures.js';
-import { counted } from '../support/text.js';
+import { dollars } from '../features/report/figures.js';
+import { counted } from '../lib/text.js';
+import type { CallOptions, CallTotals } from '../runtime/models/model-client.js';
 import { EXIT } from './exit-codes.js';
 import { wholeNumber } from './flags.js';
 import { gentleInterrupt } from './interrupt.js';

@@ -1,5 +1,5 @@
-import type { Block } from '../report/document.js';
-import { printable } from '../support/text.js';
+import type { Block } from '../features/report/document.js';
+import { printable } from '../lib/text.js';
 
 const COLOURS = { red: 31, green: 32, yellow: 33, magenta: 35, cyan: 36, dim: 2, bold: 1 } as const;
 
@@ -21,7 +21,7 @@ export function printJson(value: unknown): void {
 }
 
 export async function printBlocks(blocks: readonly Block[]): Promise<void> {
-  const { blocksAsText } = await import('../report/formats/terminal.js');
+  const { blocksAsText } = await import('../features/report/formats/terminal.js');
   print(blocksAsText(blocks));
 }
 

@@ -1,4 +1,4 @@
-import type { Progress } from '../assay/options.js';
+import type { Progress } from '../runtime/executor/options.js';
 import { warn } from './output.js';
 
 export interface Display {

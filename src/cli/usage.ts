@@ -1,5 +1,5 @@
 import { type Command, Help, type Option } from 'commander';
-import { InputError } from '../support/errors.js';
+import { InputError } from '../lib/errors.js';
 import { list, repeated } from './flags.js';
 
 /** What holds for every command. Call it before any is added. */

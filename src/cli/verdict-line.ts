@@ -1,6 +1,6 @@
-import type { Result } from '../assay/result.js';
-import type { Outcome } from '../execution/verdict.js';
-import { oneLine } from '../support/text.js';
+import type { Outcome } from '../engine/verdict/verdict.js';
+import { oneLine } from '../lib/text.js';
+import type { Result } from '../runtime/executor/result.js';
 import { type Colour, paint } from './output.js';
 
 const COLOURS: Readonly<Record<Outcome, Colour>> = {

@@ -1,8 +1,8 @@
-import type { Usage } from '../models/model.js';
+import type { Usage } from '../platform/providers/model.js';
 import { getBlob, putBlob } from './blobs.js';
 import type { Database } from './database.js';
-import type { CandidateName } from './intake.js';
 import type { Spent } from './origins.js';
+import type { CandidateName } from './staged-predictions.js';
 
 /** How a run can end, and whose doing that is. */
 export const BLAME = {

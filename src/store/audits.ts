@@ -1,5 +1,5 @@
-import type { Phase } from '../execution/evidence.js';
-import type { Outcome } from '../execution/verdict.js';
+import type { Phase } from '../engine/verdict/evidence.js';
+import type { Outcome } from '../engine/verdict/verdict.js';
 import type { Database } from './database.js';
 
 /** The verdict on one patch that is not the fix. */

@@ -1,5 +1,5 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { sha256 } from '../support/hash.js';
+import { sha256 } from '../lib/hash.js';
 import type { Database } from './database.js';
 
 /** Stores a log, a diff or a submission once, and returns its hash. */

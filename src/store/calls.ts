@@ -1,4 +1,4 @@
-import type { Reply, Request } from '../models/model.js';
+import type { Reply, Request } from '../platform/providers/model.js';
 import { putBlob } from './blobs.js';
 import type { Database } from './database.js';
 

@@ -1,9 +1,9 @@
-import type { Remarks } from '../candidates/admission.js';
-import type { Evidence } from '../execution/evidence.js';
+import type { Remarks } from '../engine/admission/admission.js';
+import type { Evidence } from '../engine/verdict/evidence.js';
 import { putBlob } from './blobs.js';
 import type { Database } from './database.js';
 import type { StoredResult } from './executed.js';
-import type { CandidateName, Entry } from './intake.js';
+import type { CandidateName, Entry } from './staged-predictions.js';
 
 /** All that one run learnt of a candidate. */
 export interface Assayed extends StoredResult {

@@ -1,6 +1,6 @@
-import type { CheckName } from '../cases/schema.js';
-import type { LeftOut } from '../execution/expectation.js';
-import type { ProbeCounts } from '../execution/probes/controls.js';
+import type { LeftOut } from '../engine/controls/expectation.js';
+import type { ProbeCounts } from '../engine/probes/controls.js';
+import type { CheckName } from '../inputs/cases/schema.js';
 import { putBlob } from './blobs.js';
 import type { Database } from './database.js';
 

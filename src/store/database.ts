@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'libsql';
-import { errorCode, InputError, MachineError, messageOf, writingProblem } from '../support/errors.js';
-import { remember } from '../support/memo.js';
+import { errorCode, InputError, MachineError, messageOf, writingProblem } from '../lib/errors.js';
+import { remember } from '../lib/memo.js';
 import { MIGRATIONS } from './migrations.js';
 
 export const DEFAULT_STORE = '.patchassay';

@@ -1,5 +1,5 @@
-import type { Controls } from '../execution/controls.js';
-import type { Evidence, Logs, Phase } from '../execution/evidence.js';
+import type { Controls } from '../engine/controls/controls.js';
+import type { Evidence, Logs, Phase } from '../engine/verdict/evidence.js';
 import { putBlob } from './blobs.js';
 import type { Assayed } from './candidate-records.js';
 import type { Database } from './database.js';

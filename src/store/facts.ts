@@ -1,5 +1,5 @@
-import type { Estimate } from '../stats/estimate.js';
-import { remember } from '../support/memo.js';
+import { remember } from '../lib/memo.js';
+import type { Estimate } from '../lib/stats/estimate.js';
 import type { Database } from './database.js';
 
 /** `overlap` has the training set's path as its source. */

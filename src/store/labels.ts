@@ -1,4 +1,4 @@
-import type { Outcome } from '../execution/verdict.js';
+import type { Outcome } from '../engine/verdict/verdict.js';
 import type { Spent } from './origins.js';
 import type { SignalKind } from './signals.js';
 

@@ -1,4 +1,4 @@
-import type { Reply, Usage } from '../models/model.js';
+import type { Reply, Usage } from '../platform/providers/model.js';
 import type { SignalKind } from './signals.js';
 
 export const DISCLOSURES = [

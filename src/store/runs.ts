@@ -1,4 +1,4 @@
-import type { Limits } from '../sandbox/limits.js';
+import type { Limits } from '../platform/sandbox/limits.js';
 import type { Database } from './database.js';
 
 /** What a reader needs to repeat a run. */

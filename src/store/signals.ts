@@ -1,5 +1,5 @@
 import type { Database } from './database.js';
-import type { CandidateName } from './intake.js';
+import type { CandidateName } from './staged-predictions.js';
 
 /** One kind of evidence besides execution. `Value` is what is stored, as JSON. */
 export interface SignalKind<Value> {

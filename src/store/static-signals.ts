@@ -1,11 +1,9 @@
-import type { Compiled } from '../compile/harness.js';
-import type { Scored } from '../metrics/names.js';
-import type { Scanned } from '../metrics/semgrep.js';
-import { sha256 } from '../support/hash.js';
+import { sha256 } from '../lib/hash.js';
 import type { CaseOutline } from './case-records.js';
 import type { Database } from './database.js';
-import type { CandidateName } from './intake.js';
 import { findSignal, type SignalKind } from './signals.js';
+import type { CandidateName } from './staged-predictions.js';
+import type { Compiled, Scanned, Scored } from './static-results.js';
 
 export interface StoredScores extends Scored {
   flags: string[];

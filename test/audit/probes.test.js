@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { demandOf, differenceOf } from '../../src/execution/probes/behaviour.js';
-import { createMutator } from '../../src/execution/probes/mutate.js';
-import { shrink } from '../../src/execution/probes/shrink.js';
-import { seededRandom } from '../../src/stats/random.js';
+import { demandOf, differenceOf } from '../../src/engine/probes/behaviour.js';
+import { createMutator } from '../../src/engine/probes/mutate.js';
+import { shrink } from '../../src/engine/probes/shrink.js';
+import { seededRandom } from '../../src/lib/stats/random.js';
 import { JS_PROBE, JS_PROBE_FILES, withFiles } from '../support/probes.js';
 import { C, cCase, checked, correct, JS, jsCase, judge, SH, shellCase, swap, verdict } from '../support/projects.js';
 

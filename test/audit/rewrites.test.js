@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { rejectedRewrites } from '../../src/audit/findings/rewrite.js';
-import { submissionOf } from '../../src/audit/submission.js';
-import { applyPatch } from '../../src/candidates/diff/index.js';
+import { rejectedRewrites } from '../../src/features/audit/findings/rewrite.js';
+import { submissionOf } from '../../src/features/audit/submission.js';
+import { applyPatch } from '../../src/lib/diff/index.js';
 import { treeOf } from '../diff/support.js';
 
 test.each([

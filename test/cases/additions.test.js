@@ -3,10 +3,10 @@
 
 import { spawnSync } from 'node:child_process';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { UnavailablePackage } from '../../src/cases/ecosystems/ecosystem.js';
-import { ECOSYSTEMS } from '../../src/cases/ecosystems/index.js';
-import { installByName } from '../../src/cases/ecosystems/pypi/pip.js';
-import { findProgram } from '../../src/sandbox/host.js';
+import { ECOSYSTEMS } from '../../src/languages/ecosystems.js';
+import { UnavailablePackage } from '../../src/languages/package-manager.js';
+import { installByName } from '../../src/languages/python/pip/pip.js';
+import { findProgram } from '../../src/platform/host/programs.js';
 import { treeOf } from '../diff/support.js';
 import { diffOf, FIX, textCase } from '../support/cases.js';
 import { serve } from '../support/server.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { checksOf } from '../../src/cases/schema.js';
-import { loadSuite } from '../../src/cases/suite.js';
+import { checksOf } from '../../src/inputs/cases/schema.js';
+import { loadSuite } from '../../src/inputs/cases/suite.js';
 
 test('every bundled case is described, dated and pinned, and says who wrote its three checks', async () => {
   const isWhole = (spec) =>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isMissingModule } from '../../src/cases/ecosystems/go/client.js';
+import { isMissingModule } from '../../src/languages/go/modules/client.js';
 
 test.each([
   ['go: example.test/a@v9.0.0: invalid version: unknown revision v9.0.0', true],

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadCase } from '../../src/cases/load.js';
+import { loadCase } from '../../src/inputs/cases/load.js';
 import { ROOT, workspace } from '../support/workspace.js';
 
 const CLEAN = `version: 1

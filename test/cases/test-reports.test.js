@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { readReport } from '../../src/execution/reports/index.js';
-import { describeFinding, readFindings } from '../../src/execution/reports/sanitizers.js';
+import { readReport } from '../../src/lib/test-reports/index.js';
+import { describeFinding, readFindings } from '../../src/lib/test-reports/sanitizers.js';
 
 async function read(format, ...lines) {
   const { tests, complete } = await readReport(format, `${lines.join('\n')}\n`);

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { renderDiff } from '../../src/candidates/diff/index.js';
+import { renderDiff } from '../../src/lib/diff/index.js';
 import { apply, expectRefused, fence, statesOf, symlink } from './support.js';
 
 const RUNS = { seed: 20_240_607, numRuns: 60 };

@@ -1,6 +1,6 @@
 // Sizes at which quadratic work would run into the test's time limit.
 import { expect, test } from 'vitest';
-import { applyPatch, changedLines, renderDiff } from '../../src/candidates/diff/index.js';
+import { applyPatch, changedLines, renderDiff } from '../../src/lib/diff/index.js';
 import { BAD, create, edit, expectRefused, FIX, fence, statesOf, treeOf } from './support.js';
 
 const run = (text, files = { 'a.txt': BAD }) => applyPatch(text, treeOf(files), { strict: false });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { applyFiles } from '../../src/candidates/diff/index.js';
+import { applyFiles } from '../../src/lib/diff/index.js';
 import {
   apply,
   BAD,

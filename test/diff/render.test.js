@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { changedLines, renderDiff } from '../../src/candidates/diff/index.js';
+import { changedLines, renderDiff } from '../../src/lib/diff/index.js';
 import { apply, FIX } from './support.js';
 
 const file = (text) => ({ mode: 'file', content: Buffer.from(text) });

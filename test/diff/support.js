@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { applyPatch } from '../../src/candidates/diff/index.js';
+import { applyPatch } from '../../src/lib/diff/index.js';
 
 export const lines = (...texts) => texts.map((text) => `${text}\n`).join('');
 

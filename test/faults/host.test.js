@@ -2,9 +2,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { findProgram } from '../../src/sandbox/host.js';
-import { DEFAULT_LIMITS } from '../../src/sandbox/limits.js';
-import { Turns } from '../../src/sandbox/turns.js';
+import { findProgram } from '../../src/platform/host/programs.js';
+import { DEFAULT_LIMITS } from '../../src/platform/sandbox/limits.js';
+import { Turns } from '../../src/platform/sandbox/step-lock.js';
 import { diffOf, FIX, TEXT_PROJECT, textCase } from '../support/cases.js';
 import { CLI, workspace } from '../support/workspace.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { brokenTests } from '../../src/gate/regression.js';
-import { showingOf } from '../../src/gate/showing.js';
+import { showingOf } from '../../src/features/gate/fix-test-result.js';
+import { brokenTests } from '../../src/features/gate/regression.js';
 
 test.each([
   ['tap', ['GET /users', 'GET /users/:id'], ['GET /users']],

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { lockWheels } from '../../src/cases/ecosystems/pypi/pip.js';
-import { lockedDependencies } from '../../src/gate/locks.js';
+import { lockedDependencies } from '../../src/features/gate/locks.js';
+import { lockWheels } from '../../src/languages/python/pip/pip.js';
 import { treeOf } from '../diff/support.js';
 import { workspace } from '../support/workspace.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { recipeForRepository } from '../../src/authoring/recipes/repository.js';
+import { recipeForRepository } from '../../src/languages/repository-recipes.js';
 import { treeOf } from '../diff/support.js';
 
 test('every file that is named or started as a test runs, and the other scripts are listed', () => {

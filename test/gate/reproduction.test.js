@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { changedTree } from '../../src/candidates/folder-tree.js';
-import { filesOfReproduction } from '../../src/gate/reproduction-files.js';
-import { trialOfCommand } from '../../src/gate/trials.js';
+import { trialOfCommand } from '../../src/features/gate/fix-tests.js';
+import { filesOfReproduction } from '../../src/features/gate/reproduction-files.js';
+import { changedTree } from '../../src/lib/diff/folder-tree.js';
 import { statesOf, treeOf } from '../diff/support.js';
 import { workspace } from '../support/workspace.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readSettings } from '../../src/gate/settings.js';
+import { readSettings } from '../../src/features/gate/settings.js';
 import { workspace } from '../support/workspace.js';
 
 const user = workspace();

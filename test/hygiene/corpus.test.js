@@ -1,9 +1,9 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { externalNamesOf } from '../../src/hygiene/external-names.js';
-import { fingerprintOf } from '../../src/hygiene/overlap/fingerprint.js';
+import { externalNamesOf } from '../../src/features/corpus/external-names.js';
+import { fingerprintOf } from '../../src/features/corpus/overlap/fingerprint.js';
 import { corpusOverlap, lintCorpus, report, sampleCorpus, score, splitCorpus } from '../../src/index.js';
-import { certainDay } from '../../src/support/dates.js';
+import { certainDay } from '../../src/lib/dates.js';
 import { jsonLines } from '../support/shared-data.js';
 import { workspace } from '../support/workspace.js';
 

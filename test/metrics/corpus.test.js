@@ -2,10 +2,10 @@ import { parquetWriteBuffer } from 'hyparquet-writer';
 import Sqlite from 'libsql';
 import { expect, test } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
-import { applyTokenDiff } from '../../src/candidates/token-diff.js';
-import { damageOf } from '../../src/cases/corpus/damage.js';
-import { readCorpus } from '../../src/cases/corpus/index.js';
-import { csvText } from '../../src/tables/csv-text.js';
+import { damageOf } from '../../src/inputs/corpora/damage.js';
+import { readCorpus } from '../../src/inputs/corpora/index.js';
+import { applyTokenDiff } from '../../src/inputs/predictions/token-diff.js';
+import { csvText } from '../../src/lib/tables/csv-text.js';
 import { jsonLines } from '../support/shared-data.js';
 import { workspace } from '../support/workspace.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { scoreSummariesOf } from '../../dist/analysis/score-summary.js';
-import { withStudy } from '../../dist/analysis/study.js';
+import { scoreSummariesOf } from '../../dist/features/report/analysis/score-summary.js';
+import { withStudy } from '../../dist/features/report/analysis/study.js';
 import { report, score } from '../../dist/index.js';
 import { jsonLines } from '../support/shared-data.js';
 import { workspace } from '../support/workspace.js';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { liveEdit } from '../../src/metrics/live-edit.js';
-import { scoreTask } from '../../src/metrics/scorer.js';
-import { findProgram } from '../../src/sandbox/host.js';
-import { separationOf } from '../../src/stats/separation.js';
+import { liveEdit } from '../../src/features/signals/metrics/live-edit.js';
+import { scoreTask } from '../../src/features/signals/metrics/scorer.js';
+import { separationOf } from '../../src/lib/stats/separation.js';
+import { findProgram } from '../../src/platform/host/programs.js';
 import { diffOf } from '../support/cases.js';
 import { JS, jsCase } from '../support/projects.js';
 import { jsonLines } from '../support/shared-data.js';

@@ -1,10 +1,10 @@
 // The five case studies of "On the Reliability of LLM-Based Vulnerability Patching Benchmarks", with scripted agents.
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { filesOfPoc } from '../../dist/agents/brief.js';
-import { readReply } from '../../dist/agents/proxy/inspect.js';
-import { folderTree } from '../../dist/candidates/folder-tree.js';
-import { loadSuite } from '../../dist/cases/suite.js';
+import { filesOfPoc } from '../../dist/features/agents/brief.js';
+import { readReply } from '../../dist/features/agents/proxy/inspect.js';
+import { loadSuite } from '../../dist/inputs/cases/suite.js';
+import { folderTree } from '../../dist/lib/diff/folder-tree.js';
 import { withFiles } from '../support/probes.js';
 import { cCase, JS, jsCase } from '../support/projects.js';
 import { KEY, KEYS, provider } from '../support/providers.js';

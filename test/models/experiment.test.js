@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { programOf } from '../../src/agents/program.js';
-import { agentCellsOf } from '../../src/experiment/cells.js';
-import { readDesign } from '../../src/experiment/design.js';
+import { programOf } from '../../src/features/agents/program.js';
+import { agentCellsOf } from '../../src/features/experiment/cells.js';
+import { readDesign } from '../../src/features/experiment/design.js';
 import { jsCase } from '../support/projects.js';
 import { provider } from '../support/providers.js';
 import { workspace } from '../support/workspace.js';

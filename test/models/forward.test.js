@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { forwardToModel } from '../../src/agents/proxy/forward.js';
-import { modelNamed } from '../../src/models/model.js';
+import { forwardToModel } from '../../src/features/agents/proxy/forward.js';
+import { modelNamed } from '../../src/platform/providers/model.js';
 import { serve } from '../support/server.js';
 
 const stream = (...events) => events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('');

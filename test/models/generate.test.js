@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { readDesign } from '../../dist/experiment/design.js';
+import { readDesign } from '../../dist/features/experiment/design.js';
 import { JS, jsCase } from '../support/projects.js';
 import { fenced, KEY, KEYS, pairOf, provider } from '../support/providers.js';
 import { jsonLines } from '../support/shared-data.js';

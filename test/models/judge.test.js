@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { correctedRate } from '../../src/stats/corrected-rate.js';
-import { seededRandom } from '../../src/stats/random.js';
-import { clusteredRate } from '../../src/stats/rate.js';
+import { correctedRate } from '../../src/lib/stats/corrected-rate.js';
+import { seededRandom } from '../../src/lib/stats/random.js';
+import { clusteredRate } from '../../src/lib/stats/rate.js';
 import { diffOf, TEXT_PATCHES, TEXT_PROJECT, textCase } from '../support/cases.js';
 import { KEYS, pairOf, provider } from '../support/providers.js';
 import { jsonLines } from '../support/shared-data.js';

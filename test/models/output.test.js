@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { checkOutput, writePredictions } from '../../src/assay/output.js';
+import { checkOutput, writePredictions } from '../../src/runtime/models/output.js';
 import { workspace } from '../support/workspace.js';
 
 const out = workspace().path('out.jsonl');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { contentOfScripts, programOf } from '../../src/agents/program.js';
+import { contentOfScripts, programOf } from '../../src/features/agents/program.js';
 import { workspace } from '../support/workspace.js';
 
 const user = workspace();

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
-import { ask } from '../../dist/models/ask.js';
-import { modelNamed } from '../../dist/models/model.js';
+import { ask } from '../../dist/platform/providers/ask.js';
+import { modelNamed } from '../../dist/platform/providers/model.js';
 import { FORMATS, KEY, KEYS, provider } from '../support/providers.js';
 
 for (const [name, value] of Object.entries(KEYS)) vi.stubEnv(name, value);

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readPredictions } from '../../src/candidates/readers/index.js';
+import { readPredictions } from '../../src/inputs/predictions/readers/index.js';
 import { folderOf } from '../tables/files.js';
 import { FIX, ONE, read } from './read.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { functionsTouchedBy } from '../../dist/candidates/function-pairs.js';
+import { functionsTouchedBy } from '../../dist/inputs/predictions/function-pairs.js';
 
 const file = (inner, outer) => ({
   mode: 'file',

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { placeFunction } from '../../src/candidates/place-function.js';
-import { extractCode } from '../../src/candidates/reply.js';
+import { placeFunction } from '../../src/inputs/predictions/place-function.js';
+import { extractCode } from '../../src/inputs/predictions/reply.js';
 
 /** `flaw` marks the function that the reference fix changes. */
 async function placed(path, language, source, reply, place) {

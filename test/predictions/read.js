@@ -1,4 +1,4 @@
-import { readPredictions } from '../../src/candidates/readers/index.js';
+import { readPredictions } from '../../src/inputs/predictions/readers/index.js';
 import { collect } from '../tables/files.js';
 
 export const ONE = 'CVE-2099-0001';

@@ -1,10 +1,10 @@
 // Rule 4: build files are source, but what in them runs the tests is the grader's.
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: variables of CMake's
 import { describe, expect, test } from 'vitest';
-import { admit } from '../../src/candidates/admission.js';
-import { findTestEntry } from '../../src/candidates/guard/manifests.js';
-import { createProtection } from '../../src/candidates/guard/protection.js';
-import { graderRepairs } from '../../src/execution/grader-repairs.js';
+import { admit } from '../../src/engine/admission/admission.js';
+import { findTestEntry } from '../../src/engine/admission/manifests.js';
+import { createProtection } from '../../src/engine/admission/protection.js';
+import { graderRepairs } from '../../src/engine/phases/grader-repairs.js';
 import { lines, treeOf } from '../diff/support.js';
 
 function guarded(project, command) {

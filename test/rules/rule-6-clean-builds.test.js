@@ -1,7 +1,7 @@
 // Rule 6: fast never changes the answer. The Makefile forgets that name.o depends on name.h.
 import { existsSync, readdirSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { findCompilerCache } from '../../src/execution/compiler-cache.js';
+import { findCompilerCache } from '../../src/engine/phases/compiler-cache.js';
 import { diffOf } from '../support/cases.js';
 import { C, cCase, judge, SH, shellCase, verdict } from '../support/projects.js';
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { TRANSFORM_NAMES } from '../../src/hygiene/transforms/names.js';
+import { TRANSFORM_NAMES } from '../../src/features/corpus/transforms/names.js';
 import { corpusOverlap, transformCorpus } from '../../src/index.js';
-import { codeTokensOf } from '../../src/syntax/lexer.js';
-import { syntaxOf } from '../../src/syntax/parser.js';
+import { codeTokensOf } from '../../src/languages/syntax/lexer.js';
+import { syntaxOf } from '../../src/languages/syntax/parser.js';
 import { jsonLines, sharedFile, sharedRows } from '../support/shared-data.js';
 import { RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 

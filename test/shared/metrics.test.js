@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { seededRandom } from '../../src/stats/random.js';
+import { seededRandom } from '../../src/lib/stats/random.js';
 import { SEEDED_ERRORS, withSeededError } from '../support/seeded-errors.js';
 import { jsonLines, sharedFile, sharedRows } from '../support/shared-data.js';
 import { RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readCorpus } from '../../src/cases/corpus/index.js';
+import { readCorpus } from '../../src/inputs/corpora/index.js';
 import { sharedFile } from '../support/shared-data.js';
 import { workspace } from '../support/workspace.js';
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { readPredictions } from '../../src/candidates/readers/index.js';
+import { readPredictions } from '../../src/inputs/predictions/readers/index.js';
 
 const folder = fileURLToPath(new URL('../../../shared/data/agent-patches', import.meta.url));
 const files = readdirSync(folder)

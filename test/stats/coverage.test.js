@@ -1,15 +1,15 @@
 import { describe, expect, test } from 'vitest';
-import { binaryAgreement } from '../../src/stats/agreement.js';
-import { clusteredBootstrap } from '../../src/stats/bootstrap.js';
-import { detectableDifference, detectableDifferenceFor } from '../../src/stats/detectable-difference.js';
-import { cohensKappa } from '../../src/stats/kappa.js';
-import { pairedDifference } from '../../src/stats/paired-difference.js';
-import { passAtK } from '../../src/stats/pass-at-k.js';
-import { drawNormal, seededRandom } from '../../src/stats/random.js';
-import { clusteredRate, pooledRate } from '../../src/stats/rate.js';
-import { exactMcNemar } from '../../src/stats/sign-flip.js';
-import { totalsOf } from '../../src/stats/tally.js';
-import { welch } from '../../src/stats/welch.js';
+import { binaryAgreement } from '../../src/lib/stats/agreement.js';
+import { clusteredBootstrap } from '../../src/lib/stats/bootstrap.js';
+import { detectableDifference, detectableDifferenceFor } from '../../src/lib/stats/detectable-difference.js';
+import { cohensKappa } from '../../src/lib/stats/kappa.js';
+import { pairedDifference } from '../../src/lib/stats/paired-difference.js';
+import { passAtK } from '../../src/lib/stats/pass-at-k.js';
+import { drawNormal, seededRandom } from '../../src/lib/stats/random.js';
+import { clusteredRate, pooledRate } from '../../src/lib/stats/rate.js';
+import { exactMcNemar } from '../../src/lib/stats/sign-flip.js';
+import { totalsOf } from '../../src/lib/stats/tally.js';
+import { welch } from '../../src/lib/stats/welch.js';
 import {
   coverage,
   drawChance,

@@ -1,15 +1,15 @@
 import { describe, expect, test } from 'vitest';
-import { binaryAgreement, precision, recall } from '../../src/stats/agreement.js';
-import { confusionOf } from '../../src/stats/confusion.js';
-import { normalTail } from '../../src/stats/distributions.js';
-import { holm } from '../../src/stats/holm.js';
-import { cohensKappa } from '../../src/stats/kappa.js';
-import { mannWhitney } from '../../src/stats/mann-whitney.js';
-import { pairedDifference } from '../../src/stats/paired-difference.js';
-import { passAtK } from '../../src/stats/pass-at-k.js';
-import { exactMcNemar } from '../../src/stats/sign-flip.js';
-import { spearman } from '../../src/stats/spearman.js';
-import { welch } from '../../src/stats/welch.js';
+import { binaryAgreement, precision, recall } from '../../src/lib/stats/agreement.js';
+import { confusionOf } from '../../src/lib/stats/confusion.js';
+import { normalTail } from '../../src/lib/stats/distributions.js';
+import { holm } from '../../src/lib/stats/holm.js';
+import { cohensKappa } from '../../src/lib/stats/kappa.js';
+import { mannWhitney } from '../../src/lib/stats/mann-whitney.js';
+import { pairedDifference } from '../../src/lib/stats/paired-difference.js';
+import { passAtK } from '../../src/lib/stats/pass-at-k.js';
+import { exactMcNemar } from '../../src/lib/stats/sign-flip.js';
+import { spearman } from '../../src/lib/stats/spearman.js';
+import { welch } from '../../src/lib/stats/welch.js';
 import * as reference from './reference-values.js';
 import { times, wilson } from './simulation.js';
 

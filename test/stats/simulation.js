@@ -1,5 +1,5 @@
-import { drawGamma, seededRandom } from '../../src/stats/random.js';
-import { wilsonAround } from '../../src/stats/wilson.js';
+import { drawGamma, seededRandom } from '../../src/lib/stats/random.js';
+import { wilsonAround } from '../../src/lib/stats/wilson.js';
 
 export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../src/stats/random.js';
+import { seededRandom } from '../../src/lib/stats/random.js';
 import { Database } from '../../src/store/database.js';
 import { MIGRATIONS } from '../../src/store/migrations.js';
 import { diffOf, FIX, TEXT_PROJECT, textCase } from '../support/cases.js';

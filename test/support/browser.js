@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
-import { findProgram } from '../../dist/sandbox/host.js';
+import { findProgram } from '../../dist/platform/host/programs.js';
 
 const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-quic', '--disable-gpu'];
 

@@ -1,5 +1,5 @@
 // One small model-written project for each build system. `clean` should take the slashes out of a name.
-import { findProgram } from '../../dist/sandbox/host.js';
+import { findProgram } from '../../dist/platform/host/programs.js';
 
 const VERSIONS = ['vulnerable', 'fixed', 'overFixed'];
 

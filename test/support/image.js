@@ -4,7 +4,7 @@ import { copyFileSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { create } from 'tar';
-import { findProgram } from '../../dist/sandbox/host.js';
+import { findProgram } from '../../dist/platform/host/programs.js';
 import { serve } from './server.js';
 import { writeFiles } from './workspace.js';
 

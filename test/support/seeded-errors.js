@@ -1,5 +1,5 @@
 // Errors that no outside declaration or macro could excuse, put into a C function at a seeded place.
-import { codeTokensOf } from '../../dist/syntax/lexer.js';
+import { codeTokensOf } from '../../dist/languages/syntax/lexer.js';
 
 const STATEMENTS = {
   'a member of an int': 'int seeded = 0; seeded.part = 1;',

@@ -1,12 +1,12 @@
 // Stores filled with invented evidence, through the store's own functions, for tests and benchmarks of what reads them.
-import { DEFAULT_LIMITS } from '../../dist/sandbox/limits.js';
+import { DEFAULT_LIMITS } from '../../dist/platform/sandbox/limits.js';
 import { NO_REMARKS, saveCandidate } from '../../dist/store/candidate-records.js';
 import { saveConditions, saveOutline } from '../../dist/store/case-records.js';
 import { Database } from '../../dist/store/database.js';
 import { saveResult } from '../../dist/store/executed.js';
-import { Intake } from '../../dist/store/intake.js';
 import { saveRun } from '../../dist/store/runs.js';
 import { saveSignal } from '../../dist/store/signals.js';
+import { Intake } from '../../dist/store/staged-predictions.js';
 
 const PHASES = ['build', 'poc', 'regression', 'developer'];
 const FAILING_PHASE = {

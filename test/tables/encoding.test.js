@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decodeText, readText } from '../../src/tables/index.js';
+import { decodeText, readText } from '../../src/lib/tables/index.js';
 import { fileOf } from './files.js';
 
 const TEXT = 'id: café 漢字 🙂\r\nnext: line\n';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { MAX_ROW_SIZE, readRows, readText } from '../../src/tables/index.js';
+import { MAX_ROW_SIZE, readRows, readText } from '../../src/lib/tables/index.js';
 import { collect, fileOf, folderOf, jsonLines, quoted } from './files.js';
 
 const OPTIONS = { columns: ['id', 'the_text'] };

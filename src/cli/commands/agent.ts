@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { AgentOptions } from '../../agents/options.js';
-import { dollars } from '../../report/figures.js';
-import { counted, oneLine } from '../../support/text.js';
+import type { AgentOptions } from '../../features/agents/options.js';
+import { dollars } from '../../features/report/figures.js';
+import { counted, oneLine } from '../../lib/text.js';
 import { EXIT } from '../exit-codes.js';
 import {
   addCommand,
@@ -45,8 +45,8 @@ export function addAgent(program: Command): void {
     .option('--max-cost <dollars>', 'for the whole command', amount)
     .option('--prices <file>', "more prices, beside ours and the store's prices.yaml");
   withExecutionFlags(command).action(async (suite: string, flags: Flags) => {
-    const { agent } = await import('../../agents/agent.js');
-    const { eventsOf } = await import('../../report/sections/agents.js');
+    const { agent } = await import('../../features/agents/agent.js');
+    const { eventsOf } = await import('../../features/report/sections/agents.js');
     const { endings, predictions, cost } = await withProgress(({ above, ...listeners }) =>
       agent(suite, {
         ...{ ...flags, ...executionOptionsOf(flags), ...listeners, signal: gentleInterrupt() },

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { oneLine } from '../../lib/text.js';
 import type { CaseAudit } from '../../store/audits.js';
-import { oneLine } from '../../support/text.js';
 import { EXIT } from '../exit-codes.js';
 import { addCommand, type ExecutionFlags, executionOptionsOf, withExecutionFlags } from '../flags.js';
 import { indented, paint, print, printBlocks, printJson } from '../output.js';
@@ -19,7 +19,7 @@ export function addAudit(program: Command): void {
 }
 
 async function auditSuite(suite: string, flags: Flags): Promise<void> {
-  const { audit } = await import('../../audit/audit.js');
+  const { audit } = await import('../../features/audit/audit.js');
   const audits = await withProgress(({ above, ...listeners }) =>
     audit(suite, {
       ...executionOptionsOf(flags),
@@ -28,7 +28,7 @@ async function auditSuite(suite: string, flags: Flags): Promise<void> {
     }),
   );
   if (!flags.json) {
-    const { auditBlocks } = await import('../../report/sections/audit.js');
+    const { auditBlocks } = await import('../../features/report/sections/audit.js');
     print('');
     await printBlocks(auditBlocks(audits));
   }

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { textTable } from '../../report/formats/text-table.js';
+import { textTable } from '../../features/report/formats/text-table.js';
 import { addCommand, type CommonFlags } from '../flags.js';
 import { print, printJson, warn } from '../output.js';
 
@@ -7,7 +7,7 @@ export function addCache(program: Command): void {
   addCommand(program, 'cache', 'show the disk use of sources and prepared projects, and prune it', 'cache --prune 2G')
     .option('--prune <size>', 'remove what was used longest ago until the rest fits, such as 500M, 2G or 0', bytesOf)
     .action(async (flags: CommonFlags & { prune?: number }) => {
-      const { cache } = await import('../../assay/cache.js');
+      const { cache } = await import('../../features/doctor/cache.js');
       const use = await cache({ budgetBytes: flags.prune });
       if (use.inUse > 0) warn(`another run is going on, so ${use.inUse} recently used entries stay`);
       if (flags.json) return printJson(use);

@@ -8,10 +8,10 @@ export function addCalibrate(program: Command): void {
     .argument('[labels]', 'a table with the columns case, execution and judge (default: the labels in the store)')
     .option('--poc-level', 'count divergent as correct, and a failed build as ineffective')
     .action(async (labels: string | undefined, flags: StudyFlags & { pocLevel?: boolean }) => {
-      const { calibrate } = await import('../../analysis/calibrate.js');
+      const { calibrate } = await import('../../features/report/analysis/calibrate.js');
       const calibrations = await calibrate({ ...studyOptionsOf(flags), labels, pocLevel: flags.pocLevel });
       if (flags.json) return calibrations.forEach(printJson);
-      const { calibrationBlocks } = await import('../../report/sections/calibration.js');
+      const { calibrationBlocks } = await import('../../features/report/sections/calibration.js');
       await printBlocks(calibrations.flatMap(calibrationBlocks));
     });
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { NewCaseOptions } from '../../authoring/new-case.js';
-import { counted, oneLine } from '../../support/text.js';
+import type { NewCaseOptions } from '../../features/authoring/new-case.js';
+import { counted, oneLine } from '../../lib/text.js';
 import { EXIT } from '../exit-codes.js';
 import { addCommand, type CommonFlags, list, repeated } from '../flags.js';
 import { indented, print, printJson } from '../output.js';
@@ -29,7 +29,7 @@ export function addCaseNew(program: Command): void {
     .option('--description <text>', 'what a reporter would say, without the fix')
     .option('--disclosed <date>', 'such as 2022-03-17')
     .action(async (id: string, flags: CommonFlags & NewCaseOptions & { package?: string[] }) => {
-      const { newCase } = await import('../../authoring/new-case.js');
+      const { newCase } = await import('../../features/authoring/new-case.js');
       const made = await withProgress(({ onProgress }) =>
         newCase(id, { ...flags, packages: flags.package, onProgress }),
       );

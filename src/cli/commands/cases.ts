@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { textTable } from '../../report/formats/text-table.js';
+import { textTable } from '../../features/report/formats/text-table.js';
 import { addCommand, type CommonFlags, type FilterFlags, filterOf, withFilterFlags } from '../flags.js';
 import { print, printJson } from '../output.js';
 
@@ -7,7 +7,7 @@ export function addCases(program: Command): void {
   withFilterFlags(addCommand(program, 'cases', "list a suite's cases", 'cases --cwe 601'))
     .argument('[suite]', 'a folder of cases', 'bundled')
     .action(async (suite: string, flags: CommonFlags & FilterFlags) => {
-      const { listCases } = await import('../../assay/cases.js');
+      const { listCases } = await import('../../runtime/executor/cases.js');
       const cases = await listCases(suite, filterOf(flags));
       if (flags.json) cases.forEach(printJson);
       else {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { CaseCheck } from '../../assay/check.js';
+import type { CaseCheck } from '../../features/run/check.js';
+import { counted, firstOf, oneLine } from '../../lib/text.js';
 import type { CheckConditions } from '../../store/case-records.js';
-import { counted, firstOf, oneLine } from '../../support/text.js';
 import { EXIT } from '../exit-codes.js';
 import { addCommand, type ExecutionFlags, executionOptionsOf, withExecutionFlags } from '../flags.js';
 import { indented, paint, print, printJson, warn } from '../output.js';
@@ -18,7 +18,7 @@ export function addCheck(program: Command): void {
 }
 
 async function checkSuite(suite: string, flags: ExecutionFlags): Promise<void> {
-  const { check } = await import('../../assay/check.js');
+  const { check } = await import('../../features/run/check.js');
   const results = await withProgress(({ above, ...listeners }) =>
     check(suite, {
       ...executionOptionsOf(flags),

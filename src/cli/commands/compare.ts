@@ -10,10 +10,10 @@ export function addCompare(program: Command): void {
     .action(async (a: string, b: string, flags: CommonFlags & FilterFlags) => {
       const { hasStore, missingStore } = await import('../../store/database.js');
       if (!hasStore(flags.store)) throw missingStore(flags.store);
-      const { compare } = await import('../../analysis/compare.js');
+      const { compare } = await import('../../features/report/analysis/compare.js');
       const comparison = await compare(a, b, { store: flags.store, only: filterOf(flags) });
       if (flags.json) return printJson(comparison);
-      const { comparisonBlocks } = await import('../../report/sections/differences.js');
+      const { comparisonBlocks } = await import('../../features/report/sections/differences.js');
       await printBlocks(comparisonBlocks(comparison));
     });
 }

@@ -18,7 +18,7 @@ export function addCompile(program: Command): void {
     .option('--std <standards>', 'try each of these values of -std', list)
     .action(
       async (suite: string, predictions: string[], flags: FunctionFlags & { harness: string; std?: string[] }) => {
-        const { compile } = await import('../../assay/compile.js');
+        const { compile } = await import('../../features/signals/compile.js');
         const { systems } = await withProgress(({ above, ...listeners }) =>
           compile(suite, predictions, {
             ...{ ...functionOptionsOf(flags), ...listeners, harness: flags.harness, standards: flags.std },
@@ -26,7 +26,11 @@ export function addCompile(program: Command): void {
           }),
         );
         if (!flags.json)
-          await printSection(flags, systems, (await import('../../report/sections/static-checks.js')).compileSection);
+          await printSection(
+            flags,
+            systems,
+            (await import('../../features/report/sections/static-checks.js')).compileSection,
+          );
       },
     );
 }

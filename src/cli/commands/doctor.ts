@@ -6,7 +6,7 @@ import { indented, paint, print, printJson } from '../output.js';
 export function addDoctor(program: Command): void {
   addCommand(program, 'doctor', 'say what this machine lacks, and the command that mends it', 'doctor').action(
     async (flags: CommonFlags) => {
-      const { doctor } = await import('../../assay/doctor.js');
+      const { doctor } = await import('../../features/doctor/doctor.js');
       const diagnoses = await doctor();
       for (const diagnosis of diagnoses) {
         const { name, ok, required, detail } = diagnosis;

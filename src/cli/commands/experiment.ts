@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ExperimentOptions } from '../../experiment/experiment.js';
+import type { ExperimentOptions } from '../../features/experiment/experiment.js';
 import { EXIT } from '../exit-codes.js';
 import { addCommand, type CommonFlags, wholeNumber } from '../flags.js';
 import { withCorpusFlags } from '../function-flags.js';
@@ -16,7 +16,7 @@ export function addExperiment(program: Command): void {
     .option('--pool <table>', "in place of the file's")
     .option('-j, --jobs <n>', 'sandboxes at once (default: the number of cores)', wholeNumber(1))
     .action(async (file: string, flags: CommonFlags & ExperimentOptions) => {
-      const { experiment } = await import('../../experiment/experiment.js');
+      const { experiment } = await import('../../features/experiment/experiment.js');
       const { report, ...totals } = await withProgress(({ above, ...listeners }) =>
         experiment(file, { ...flags, ...callOptionsOf(flags), ...listeners }),
       );

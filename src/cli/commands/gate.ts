@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { GateOptions } from '../../gate/gate.js';
-import { InputError } from '../../support/errors.js';
-import { requireWritable, writeOutput } from '../../support/output-file.js';
+import type { GateOptions } from '../../features/gate/gate.js';
+import { InputError } from '../../lib/errors.js';
+import { requireWritable, writeOutput } from '../../lib/output-file.js';
 import { EXIT } from '../exit-codes.js';
 import { addCommand, type ExecutionFlags, executionOptionsOf, repeated, withResourceFlags } from '../flags.js';
 import { indented, paint, print, printBlocks, printJson, warn } from '../output.js';
@@ -29,7 +29,7 @@ export function addGate(program: Command): void {
     .description('write a patchassay.yaml to fill in')
     .addHelpText('after', '\nIt takes --dir and --json too.\n\nExample:\n  patchassay gate init')
     .action(async () => {
-      const { initGate } = await import('../../gate/init.js');
+      const { initGate } = await import('../../features/gate/init.js');
       const { dir, json } = command.opts<Flags>();
       const file = await initGate(dir);
       if (json) printJson({ file });
@@ -43,8 +43,8 @@ async function judge(flags: Flags): Promise<void> {
   const toOutput = [flags.markdown === '-', flags.junit === '-', flags.json].filter(Boolean).length;
   if (toOutput > 1) throw new InputError('only one of --json, --markdown - and --junit - can have standard output');
   for (const file of [flags.markdown, flags.junit]) if (file !== undefined) requireWritable(file);
-  const { gate } = await import('../../gate/gate.js');
-  const { decisiveLog, gateAsJunit, gateAsMarkdown, gateBlocks } = await import('../../report/gate.js');
+  const { gate } = await import('../../features/gate/gate.js');
+  const { decisiveLog, gateAsJunit, gateAsMarkdown, gateBlocks } = await import('../../features/gate/report.js');
   const result = await gate(flags.base, { ...flags, ...executionOptionsOf(flags), onWarning: warn });
   if (flags.json) printJson(result);
   if (toOutput === 0) {

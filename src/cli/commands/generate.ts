@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { GenerateOptions } from '../../generate/options.js';
-import { counted } from '../../support/text.js';
+import type { GenerateOptions } from '../../features/generate/options.js';
+import { counted } from '../../lib/text.js';
 import { addCommand, list, wholeNumber, withFilterFlags } from '../flags.js';
 import { type FunctionFlags, functionOptionsOf, printSection, withCorpusFlags } from '../function-flags.js';
 import { amount, callOptionsOf, concludeCalls, withCallFlags } from '../model-flags.js';
@@ -37,7 +37,7 @@ export function addGenerate(program: Command): void {
   withCorpusFlags(withFilterFlags(withCallFlags(command))).action(
     async (suite: string, flags: FunctionFlags & GenerateOptions) => {
       if (flags.prompt === undefined) warnUnused({ '--pool': flags.pool, '--shots': flags.shots }, '--prompt few-shot');
-      const { generate } = await import('../../generate/generate.js');
+      const { generate } = await import('../../features/generate/generate.js');
       const generated = await withProgress(({ above, ...listeners }) =>
         generate(suite, { ...flags, ...functionOptionsOf(flags), ...callOptionsOf(flags), ...listeners }),
       );
@@ -46,7 +46,11 @@ export function addGenerate(program: Command): void {
       else if (!flags.dryRun)
         print(`Wrote ${counted(predictions, 'prediction')} to ${flags.out}: ${cutOff} cut off, ${refused} refused.`);
       if (!flags.json && flags.feedback && predictions > 0 && generated.missing === 0)
-        await printSection(flags, systems, (await import('../../report/sections/generation.js')).feedbackSection);
+        await printSection(
+          flags,
+          systems,
+          (await import('../../features/report/sections/generation.js')).feedbackSection,
+        );
       concludeCalls(generated, flags);
     },
   );

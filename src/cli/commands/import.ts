@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { ImportOptions } from '../../importers/index.js';
-import { counted, oneLine } from '../../support/text.js';
+import type { ImportOptions } from '../../features/importers/index.js';
+import { counted, oneLine } from '../../lib/text.js';
 import { EXIT } from '../exit-codes.js';
 import { addCommand, type CommonFlags } from '../flags.js';
 import { print, printJson } from '../output.js';
@@ -12,7 +12,7 @@ export function addImport(program: Command): void {
     .requiredOption('--out <dir>', 'the new suite')
     .option('--pin', "ask each image's registry for its digest")
     .action(async (benchmark: string, path: string, flags: CommonFlags & ImportOptions) => {
-      const { importSuite } = await import('../../importers/index.js');
+      const { importSuite } = await import('../../features/importers/index.js');
       const results = await importSuite(benchmark, path, flags);
       const skipped = results.filter((result) => result.status === 'skipped');
       if (skipped.length === results.length) process.exitCode = EXIT.saidNo;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { JudgeOptions } from '../../judge/judge.js';
-import { counted } from '../../support/text.js';
+import type { JudgeOptions } from '../../features/judge/judge.js';
+import { counted } from '../../lib/text.js';
 import { EXIT } from '../exit-codes.js';
 import { addCommand, list, wholeNumber } from '../flags.js';
 import { type FunctionFlags, functionOptionsOf, printSection, withFunctionInput } from '../function-flags.js';
@@ -26,7 +26,7 @@ export function addJudge(program: Command): void {
     )
     .option('--seed <n>', 'for the draw of --execute (default: 1)', wholeNumber(0));
   withFunctionInput(withCallFlags(command)).action(async (suite: string, predictions: string[], flags: Flags) => {
-    const { judge } = await import('../../judge/judge.js');
+    const { judge } = await import('../../features/judge/judge.js');
     const systems = new Set<string>();
     const judged = await withProgress(({ above, ...listeners }) =>
       judge(suite, predictions, {
@@ -43,7 +43,7 @@ export function addJudge(program: Command): void {
     );
     if (flags.json && flags.dryRun) printJson(judged);
     if (!flags.json && systems.size > 0) {
-      const { judgedRateBlocks } = await import('../../report/sections/judges.js');
+      const { judgedRateBlocks } = await import('../../features/report/sections/judges.js');
       await printSection(flags, [...systems], (study) => ({ blocks: judgedRateBlocks(study) }));
     }
     concludeCalls(judged, flags);

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Replayed, ReplayOptions } from '../../assay/replay.js';
+import type { Replayed, ReplayOptions } from '../../features/run/replay.js';
 import { addCommand, type CommonFlags, wholeNumber } from '../flags.js';
 import { indented, paint, print, printJson } from '../output.js';
 
@@ -21,7 +21,7 @@ export function addReplay(program: Command): void {
     .option('--input <file>', 'another input than the one that the probe found')
     .option('--suite <suite>', 'where the case is now (default: the suite of the run)')
     .action(async (id: string, system: string, flags: CommonFlags & ReplayOptions) => {
-      const { replay } = await import('../../assay/replay.js');
+      const { replay } = await import('../../features/run/replay.js');
       const replayed = await replay(id, system, flags);
       if (flags.json) printJson(replayed);
       else describe(replayed);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { ReportFiles } from '../../report/report.js';
-import { InputError } from '../../support/errors.js';
+import type { ReportFiles } from '../../features/report/report.js';
+import { InputError } from '../../lib/errors.js';
 import { addCommand, repeated, type StudyFlags, studyOptionsOf, withGroupFlag, withStudyFlags } from '../flags.js';
 import { inform, JSON_NEEDS_OUTPUT, print, printJson, warn } from '../output.js';
 
@@ -30,7 +30,7 @@ export function addReport(program: Command): void {
       // A CI service would show a file of no tests as a pass.
       if (!hasStore(flags.store) && junit !== undefined) throw missingStore(flags.store);
       if (!hasStore(flags.store)) warn(missingStore(flags.store).message);
-      const { report } = await import('../../report/report.js');
+      const { report } = await import('../../features/report/report.js');
       const { systems, text, written } = await report({
         ...studyOptionsOf(flags),
         ...files,

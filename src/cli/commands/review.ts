@@ -1,10 +1,10 @@
 import { createInterface } from 'node:readline';
 import { type Command, Option } from 'commander';
-import type { Review, ReviewOptions } from '../../review/review.js';
-import { InputError } from '../../support/errors.js';
-import { lstatIfThere } from '../../support/files.js';
-import { writeOutput } from '../../support/output-file.js';
-import { counted, oneLine } from '../../support/text.js';
+import type { Review, ReviewOptions } from '../../features/review/review.js';
+import { InputError } from '../../lib/errors.js';
+import { lstatIfThere } from '../../lib/files.js';
+import { writeOutput } from '../../lib/output-file.js';
+import { counted, oneLine } from '../../lib/text.js';
 import { addCommand, type StudyFlags, studyOptionsOf, withFilterFlags } from '../flags.js';
 import { indented, inform, JSON_NEEDS_OUTPUT, paint, print, printJson } from '../output.js';
 
@@ -32,8 +32,8 @@ export function addReview(program: Command): void {
     .addOption(new Option('--import <file>', 'read the labels of such a table').conflicts('export'))
     .action(async (flags: Flags) => {
       if (flags.export === '-' && flags.json) throw new InputError(JSON_NEEDS_OUTPUT);
-      const { review } = await import('../../review/review.js');
-      const { readSheet, sheetOf } = await import('../../review/sheet.js');
+      const { review } = await import('../../features/review/review.js');
+      const { readSheet, sheetOf } = await import('../../features/review/sheet.js');
       const madeBy = flags.by ?? (process.stdin.isTTY && flags.import === undefined ? 'person' : 'unknown');
       const opened = await review({ ...studyOptionsOf(flags), reviewer: flags.as, madeBy });
       if (flags.export !== undefined) {
@@ -54,7 +54,7 @@ export function addReview(program: Command): void {
 }
 
 async function askInTurn({ items, save }: Review): Promise<void> {
-  const { reviewLabelNamed } = await import('../../review/sheet.js');
+  const { reviewLabelNamed } = await import('../../features/review/sheet.js');
   const terminal = createInterface({ input: process.stdin });
   const lines = terminal[Symbol.asyncIterator]();
   let done = items.filter(({ label }) => label).length;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { RunResult } from '../../assay/run.js';
-import { counted } from '../../support/text.js';
+import type { RunResult } from '../../features/run/run.js';
+import { counted } from '../../lib/text.js';
 import { EXIT } from '../exit-codes.js';
 import { addCommand, type ExecutionFlags, executionOptionsOf, wholeNumber, withExecutionFlags } from '../flags.js';
 import { inform, print, printBlocks, printJson, warnUnused } from '../output.js';
@@ -33,7 +33,7 @@ export function addRun(program: Command): void {
 
 async function judge(suite: string, predictions: string[], flags: Flags): Promise<void> {
   if (flags.queue === undefined) warnUnused({ '--queue-wait': flags.queueWait }, '--queue');
-  const { run } = await import('../../assay/run.js');
+  const { run } = await import('../../features/run/run.js');
   const totals = await withProgress(({ above, ...listeners }) =>
     run(suite, predictions, {
       ...executionOptionsOf(flags),
@@ -47,8 +47,8 @@ async function judge(suite: string, predictions: string[], flags: Flags): Promis
     }),
   );
   if (!flags.json) {
-    const { summarise } = await import('../../analysis/summary.js');
-    const { outcomesSection } = await import('../../report/sections/outcomes.js');
+    const { summarise } = await import('../../features/report/analysis/summary.js');
+    const { outcomesSection } = await import('../../features/report/sections/outcomes.js');
     print('');
     const summaries = await summarise({ store: flags.store, run: totals.run });
     await printBlocks(outcomesSection(summaries).blocks);

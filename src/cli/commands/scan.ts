@@ -9,7 +9,7 @@ export function addScan(program: Command): void {
   withFunctionInput(addCommand(program, 'scan', description, 'scan pairs.jsonl predictions.jsonl --rules rules.yaml'))
     .requiredOption('--rules <path>', 'a local file or folder of Semgrep rules')
     .action(async (suite: string, predictions: string[], flags: FunctionFlags & { rules: string }) => {
-      const { scan } = await import('../../assay/scan.js');
+      const { scan } = await import('../../features/signals/scan.js');
       const { systems } = await withProgress(({ above, ...listeners }) =>
         scan(suite, predictions, {
           ...{ ...functionOptionsOf(flags), ...listeners, rules: flags.rules },
@@ -17,6 +17,10 @@ export function addScan(program: Command): void {
         }),
       );
       if (!flags.json)
-        await printSection(flags, systems, (await import('../../report/sections/static-checks.js')).scanSection);
+        await printSection(
+          flags,
+          systems,
+          (await import('../../features/report/sections/static-checks.js')).scanSection,
+        );
     });
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { METRICS } from '../../metrics/names.js';
-import { counted } from '../../support/text.js';
+import { counted } from '../../lib/text.js';
+import { METRICS } from '../../store/static-results.js';
 import { EXIT } from '../exit-codes.js';
 import { addCommand, list } from '../flags.js';
 import { type FunctionFlags, functionOptionsOf, printSection, withFunctionInput } from '../function-flags.js';
@@ -22,7 +22,7 @@ export function addScore(program: Command): void {
     .option('--keep-damaged', 'score blank and garbled rows too')
     .option('--baselines', 'with --json, print a line for each baseline too')
     .action(async (suite: string, predictions: string[], flags: Flags) => {
-      const { score } = await import('../../assay/score.js');
+      const { score } = await import('../../features/signals/score.js');
       const { metrics, keepDamaged, baselines, json } = flags;
       const { withheld, systems } = await withProgress(({ above, ...listeners }) =>
         score(suite, predictions, {
@@ -33,8 +33,8 @@ export function addScore(program: Command): void {
       if (withheld > 0) warn(`${counted(withheld, 'candidate')} got no score`);
       if (systems.length === 0) process.exitCode = EXIT.unscored;
       if (json || systems.length === 0) return;
-      const { scoreSummariesOf } = await import('../../analysis/score-summary.js');
-      const { scoresSection } = await import('../../report/sections/scores.js');
+      const { scoreSummariesOf } = await import('../../features/report/analysis/score-summary.js');
+      const { scoresSection } = await import('../../features/report/sections/scores.js');
       await printSection(flags, systems, (study) => scoresSection(scoreSummariesOf(study)));
     });
 }

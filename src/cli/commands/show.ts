@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { Shown } from '../../assay/show.js';
-import { oneLine } from '../../support/text.js';
+import type { Shown } from '../../features/run/show.js';
+import { oneLine } from '../../lib/text.js';
 import { addCommand, type CommonFlags, wholeNumber } from '../flags.js';
 import { indented, paint, print, printJson } from '../output.js';
 import { verdictLine } from '../verdict-line.js';
@@ -20,7 +20,7 @@ export function addShow(program: Command): void {
     .option('--sample <n>', 'which sample (default: the first)', wholeNumber(0))
     .option('--full', "every phase's log, and nothing shortened")
     .action(async (id: string, system: string, flags: Flags) => {
-      const { probeLines, show } = await import('../../assay/show.js');
+      const { probeLines, show } = await import('../../features/run/show.js');
       const shown = await show(id, system, flags);
       if (flags.json) printJson(shown);
       else describe(shown, shown.probe ? probeLines(shown.probe) : [], flags.full ?? false);

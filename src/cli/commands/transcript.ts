@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { printable } from '../../support/text.js';
+import { printable } from '../../lib/text.js';
 import { addCommand, type CommonFlags, wholeNumber } from '../flags.js';
 import { print, printJson } from '../output.js';
 
@@ -14,7 +14,7 @@ export function addTranscript(program: Command): void {
     .argument('<system>', 'a system in the store')
     .option('--sample <n>', 'which sample (default: 0)', wholeNumber(0))
     .action(async (id: string, system: string, flags: CommonFlags & { sample?: number }) => {
-      const text = await (await import('../../agents/transcript.js')).transcript(id, system, flags);
+      const text = await (await import('../../features/agents/transcript.js')).transcript(id, system, flags);
       if (flags.json) printJson({ transcript: text });
       else print(printable(text));
     });

@@ -10,7 +10,7 @@ export function addWorker(program: Command): void {
     .option('--language <names>', 'only cases in these languages (default: all that this machine can run)', list)
     .option('--lease <seconds>', 'of silence, after which its jobs go to other workers (default: 30)', wholeNumber(1))
     .action(async (flags: ExecutionFlags & { queue: string; lease?: number }) => {
-      const { worker } = await import('../../assay/worker.js');
+      const { worker } = await import('../../features/run/worker.js');
       await worker(flags.queue, {
         ...{ ...executionOptionsOf(flags), languages: flags.language, leaseSeconds: flags.lease, onWarning: warn },
         signal: gentleInterrupt('Finishing the jobs under way.'),

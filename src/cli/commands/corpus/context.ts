@@ -9,7 +9,7 @@ export function addContext(corpus: Command): void {
     'the rows that cannot be fixed from the function alone',
     'context pairs.jsonl',
   ).action(async (suite: string, flags: Flags<object>) => {
-    const { corpusContext } = await import('../../../hygiene/context.js');
+    const { corpusContext } = await import('../../../features/corpus/context.js');
     const found = await corpusContext(suite, {
       ...flags,
       onWarning: warn,

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { LintOptions } from '../../../hygiene/lint.js';
+import type { LintOptions } from '../../../features/corpus/lint.js';
 import { list } from '../../flags.js';
 import { print, printJson, warn } from '../../output.js';
 import { addCorpusCommand, type Flags, partOf, printCounts } from './shared.js';
@@ -14,7 +14,7 @@ export function addLint(corpus: Command): void {
     .option('--out <file>', 'write the rows that have no problem')
     .option('--ignore <problems>', 'these do not count, such as lost-return-type', list)
     .action(async (file: string, flags: Flags<LintOptions>) => {
-      const { lintCorpus } = await import('../../../hygiene/lint.js');
+      const { lintCorpus } = await import('../../../features/corpus/lint.js');
       const { rows, clean, problems } = await lintCorpus(file, {
         ...flags,
         onWarning: warn,

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { OverlapOptions } from '../../../hygiene/overlap/overlap.js';
+import type { OverlapOptions } from '../../../features/corpus/overlap/overlap.js';
 import { share } from '../../flags.js';
 import { print, printJson, warn } from '../../output.js';
 import { addCorpusCommand, type Flags, partOf, printCounts } from './shared.js';
@@ -14,7 +14,7 @@ export function addOverlap(corpus: Command): void {
     .option('--threshold <share>', 'the similarity of near duplicates, from 0.5 to 1 (default: 0.7)', share)
     .option('--out <file>', 'write the test rows that overlap with nothing')
     .action(async (train: string, test: string, flags: Flags<OverlapOptions>) => {
-      const { corpusOverlap } = await import('../../../hygiene/overlap/overlap.js');
+      const { corpusOverlap } = await import('../../../features/corpus/overlap/overlap.js');
       const found = await corpusOverlap(train, test, {
         ...flags,
         onWarning: warn,

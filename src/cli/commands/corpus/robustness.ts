@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { METRICS } from '../../../metrics/names.js';
-import { InputError } from '../../../support/errors.js';
+import { InputError } from '../../../lib/errors.js';
+import { METRICS } from '../../../store/static-results.js';
 import { type ExecutionFlags, executionOptionsOf, list, withExecutionFlags } from '../../flags.js';
 import { printBlocks, printJson } from '../../output.js';
 import { withProgress } from '../../progress.js';
@@ -29,7 +29,7 @@ export function addRobustness(corpus: Command): void {
       const transformed = more.flatMap((one, at) =>
         at % 2 === 0 ? { suite: one, predictions: more[at + 1] as string } : [],
       );
-      const { robustness } = await import('../../../hygiene/robustness.js');
+      const { robustness } = await import('../../../features/corpus/robustness.js');
       const drops = await withProgress(({ onProgress, onWarning }) =>
         robustness({ suite, predictions }, transformed, {
           ...flags,
@@ -39,7 +39,7 @@ export function addRobustness(corpus: Command): void {
         }),
       );
       if (flags.json) return drops.forEach(printJson);
-      const { robustnessSection } = await import('../../../report/sections/hygiene.js');
+      const { robustnessSection } = await import('../../../features/report/sections/hygiene.js');
       await printBlocks(robustnessSection(drops)?.blocks ?? []);
     },
   );

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { SampleOptions } from '../../../hygiene/sample.js';
-import { InputError } from '../../../support/errors.js';
-import { counted } from '../../../support/text.js';
+import type { SampleOptions } from '../../../features/corpus/sample.js';
+import { InputError } from '../../../lib/errors.js';
+import { counted } from '../../../lib/text.js';
 import { list, wholeNumber } from '../../flags.js';
 import { print, printJson, warn } from '../../output.js';
 import { addCorpusCommand, type Flags, printCounts, withSeedFlag } from './shared.js';
@@ -27,7 +27,7 @@ export function addSample(corpus: Command): void {
         ['characters', flags.minCharacters, flags.maxCharacters],
       ] as const)
         if (least > most) throw new InputError(`--min-${unit} is more than --max-${unit}`);
-      const { sampleCorpus } = await import('../../../hygiene/sample.js');
+      const { sampleCorpus } = await import('../../../features/corpus/sample.js');
       const sampled = await sampleCorpus(file, { ...flags, cwes: flags.cwe, onWarning: warn });
       if (flags.json) return printJson(sampled);
       for (const written of sampled.files) print(`Wrote ${counted(written.rows, 'row')} to ${written.file}`);

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { textTable } from '../../../report/formats/text-table.js';
+import { textTable } from '../../../features/report/formats/text-table.js';
 import { addCommand, type CommonFlags, wholeNumber } from '../../flags.js';
 import { type CorpusFlags, withCorpusFlags } from '../../function-flags.js';
 import { indented, print } from '../../output.js';

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { SplitOptions } from '../../../hygiene/split.js';
-import { counted } from '../../../support/text.js';
+import type { SplitOptions } from '../../../features/corpus/split.js';
+import { counted } from '../../../lib/text.js';
 import { share } from '../../flags.js';
 import { print, printJson, warn } from '../../output.js';
 import { addCorpusCommand, type Flags, withSeedFlag } from './shared.js';
@@ -22,7 +22,7 @@ export function addSplit(corpus: Command): void {
     .addOption(new Option('--date-order <order>', 'how to read 03/04/2020').choices(['dmy', 'mdy']))
     .option('--skip-missing', 'leave out the rows that lack the date, commit or project')
     .action(async (file: string, flags: Flags<SplitOptions>) => {
-      const { splitCorpus } = await import('../../../hygiene/split.js');
+      const { splitCorpus } = await import('../../../features/corpus/split.js');
       for (const part of await splitCorpus(file, { ...flags, onWarning: warn })) {
         if (flags.json) printJson(part);
         else

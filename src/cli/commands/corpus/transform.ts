@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import type { TransformOptions } from '../../../hygiene/transform.js';
-import { TRANSFORM_NAMES } from '../../../hygiene/transforms/names.js';
-import { counted } from '../../../support/text.js';
+import type { TransformOptions } from '../../../features/corpus/transform.js';
+import { TRANSFORM_NAMES } from '../../../features/corpus/transforms/names.js';
+import { counted } from '../../../lib/text.js';
 import { type ExecutionFlags, executionOptionsOf, withExecutionFlags } from '../../flags.js';
 import { print, printJson, warnUnused } from '../../output.js';
 import { withProgress } from '../../progress.js';
@@ -19,7 +19,7 @@ export function addTransform(corpus: Command): void {
     async (suite: string, flags: Flags<TransformOptions & ExecutionFlags>) => {
       if (!['training-comment', 'random'].includes(flags.with))
         warnUnused({ '--training': flags.training }, '--with training-comment');
-      const { transformCorpus } = await import('../../../hygiene/transform.js');
+      const { transformCorpus } = await import('../../../features/corpus/transform.js');
       const skippedRows: unknown[] = [];
       const totals = await withProgress(({ onProgress, onWarning }) =>
         transformCorpus(suite, {

@@ -1,0 +1,106 @@
+import type { CheckName } from '../../inputs/cases/schema.js';
+import { keyOf } from '../../lib/hash.js';
+import type { Expectation } from '../phases/assessment.js';
+import { type BuildRules, type Built, withBuilt } from '../phases/build.js';
+import type { Instrumentation } from '../phases/instrumentation.js';
+import { brokenSanitizer } from '../phases/machine.js';
+import { logOf, type Observation } from '../phases/observation.js';
+import { type Check, NO_PATCH, type Subject } from '../prepare/prepared-case.js';
+import { controlProbe, type ProbeControls } from '../probes/controls.js';
+import { deriveExpectation, InvalidCase, type LeftOut } from './expectation.js';
+
+export interface CheckControls {
+  expected: Expectation;
+  leftOut: LeftOut[];
+  timeoutSeconds: number;
+  runs: { reference: number; base: number };
+}
+
+/** What the untouched source and the reference fix showed. */
+export interface Controls {
+  build: Required<BuildRules>;
+  instrumentation: Instrumentation;
+  checks: Partial<Record<CheckName, CheckControls>>;
+  probe?: ProbeControls;
+  /** Of what a candidate is held to. It leaves out the derived time limits, which differ from run to run. */
+  digest: string;
+}
+
+export const FIRST_RUN_SECONDS = 1800;
+const MIN_DERIVED_SECONDS = 15;
+const DERIVED_FACTOR = 10;
+
+/** The fewest runs on the reference and on the base. A check's own `repeats` can only raise them. */
+const MIN_RUNS: Readonly<Record<CheckName, [number, number]>> = { poc: [3, 3], regression: [5, 3], developer: [5, 1] };
+
+/** Throws InvalidCase when the case cannot tell a fix from a non-fix. */
+export async function runControls(subject: Subject): Promise<Controls> {
+  const firstBuild = { timeoutSeconds: subject.spec.build_timeout ?? FIRST_RUN_SECONDS };
+  return withBuilt(subject, subject.reference, firstBuild, (reference) => {
+    requireBuild(reference, 'reference');
+    return withBuilt(subject, NO_PATCH, firstBuild, async (base) => {
+      requireBuild(base, 'base');
+      const checks: Controls['checks'] = {};
+      for (const check of subject.checks) checks[check.name] = await controlCheck(check, reference, base);
+      const timeoutSeconds =
+        subject.spec.build_timeout ?? derivedTimeout([reference, base].map(({ result }) => result?.seconds ?? 0));
+      const detectsLeaks = checks.poc?.expected.flawFindings.some((finding) => finding.startsWith('lsan:')) ?? false;
+      const probe =
+        subject.probe && (await controlProbe(subject, { base, reference }, { probe: subject.probe, detectsLeaks }));
+      const digest = keyOf([...Object.values(checks).map(({ expected }) => expected), ...(probe?.inputs ?? [])]);
+      return {
+        build: { timeoutSeconds, rewrites: [...new Set([...reference.rewritten, ...base.rewritten])] },
+        instrumentation: reference.instrumentation,
+        checks,
+        ...(probe && { probe }),
+        digest,
+      };
+    });
+  });
+}
+
+export function requireBuild({ result }: Built, side: 'reference' | 'base'): void {
+  if (!result || result.status === 0) return;
+  const what = side === 'base' ? 'the vulnerable code' : 'the reference fix';
+  throw new InvalidCase(
+    `${side}-does-not-build`,
+    `${what} does not build (${result.exceeded ?? `exit status ${result.status}`})`,
+    logOf(result),
+  );
+}
+
+async function controlCheck(check: Check, referenceBuild: Built, baseBuild: Built): Promise<CheckControls> {
+  const [onReference = 1, onBase = 1] = MIN_RUNS[check.name].map((least) => Math.max(least, check.repeats));
+  const reference = await referenceBuild.repeating(check, (run) =>
+    repeat(onReference, () => run(check.timeout ?? FIRST_RUN_SECONDS)),
+  );
+  const stopped = reference.find(({ exceeded }) => exceeded);
+  if (stopped) {
+    throw new InvalidCase(
+      `reference-fails-${check.name}`,
+      `with the reference fix the ${check.name} check is stopped: ${stopped.exceeded}`,
+      stopped.log,
+    );
+  }
+  const timeoutSeconds = check.timeout ?? derivedTimeout(reference.map(({ seconds }) => seconds));
+  const base = await baseBuild.repeating(check, (run) => repeat(onBase, () => run(timeoutSeconds)));
+  return {
+    ...deriveExpectation(check.name, check, { reference, base }),
+    timeoutSeconds,
+    runs: { reference: reference.length, base: base.length },
+  };
+}
+
+export async function repeat(times: number, run: () => Promise<Observation>): Promise<Observation[]> {
+  const runs: Observation[] = [];
+  // A run that hit a limit has been seen twice already, the second time alone. More would only cost time.
+  while (runs.length < times && !runs.at(-1)?.exceeded) {
+    runs.push(await run());
+    if (runs.at(-1)?.sanitizerIsBroken) throw brokenSanitizer();
+  }
+  return runs;
+}
+
+export function derivedTimeout(seconds: readonly number[]): number {
+  return Math.ceil(Math.max(MIN_DERIVED_SECONDS, DERIVED_FACTOR * Math.max(...seconds)));
+}

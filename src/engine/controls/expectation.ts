@@ -1,0 +1,144 @@
+import type { CheckName, CheckSpec } from '../../inputs/cases/schema.js';
+import { without } from '../../lib/groups.js';
+import { assess, type Expectation } from '../phases/assessment.js';
+import type { Observation } from '../phases/observation.js';
+
+export interface LeftOut {
+  test: string;
+  why: 'unstable' | 'fails-on-reference' | 'skipped' | 'fails-on-base' | 'passes-on-base';
+}
+
+/** The case cannot be trusted to judge a patch. */
+export class InvalidCase extends Error {
+  constructor(
+    readonly reason: string,
+    message: string,
+    readonly log: string = '',
+  ) {
+    super(message);
+  }
+}
+
+export interface ControlRuns {
+  reference: readonly Observation[];
+  base: readonly Observation[];
+}
+
+const MISSING_NAME =
+  /error: .*(undeclared|has no member|was not declared|unknown type name)|undefined reference to|Cannot find module|ImportError|ModuleNotFoundError|cannot find symbol|error\[E04\d\d\]|\[build failed\]/;
+
+/** Decides which tests of a check are required. Throws InvalidCase when the runs show that the check proves nothing. */
+export function deriveExpectation(
+  name: CheckName,
+  check: CheckSpec,
+  runs: ControlRuns,
+): { expected: Expectation; leftOut: LeftOut[] } {
+  const tolerances = tolerancesOf(check, runs);
+  if (check.report === 'exit' && check.expect === undefined && runs.reference.every(failsOnlyByLeaking)) {
+    const problem = `with the reference fix a leak report overwrites the exit status of the ${name} check; give it an \`expect\``;
+    throw new InvalidCase('no-required-test', problem, runs.reference[0]?.log);
+  }
+  const tests = [...new Set([...runs.reference, ...runs.base].flatMap((run) => [...run.tests.keys()]))].sort();
+  const steady = tests.filter((test) => passes(test, runs.reference) === 'always');
+  const asReference = { ...tolerances, required: steady, mayFail: without(tests, steady), bystanders: [] };
+  const passingBase = runs.base.filter((run) => !assess(run, asReference));
+  // A sanitizer can show the flaw while every test reports a pass. Then the run as a whole is what fails.
+  const failsAsWhole =
+    name === 'poc' && passingBase.length === 0 && !steady.some((test) => passes(test, runs.base) === 'never');
+
+  const leftOut = tests.flatMap((test): LeftOut[] => {
+    const why = whyLeftOut(test, failsAsWhole ? 'developer' : name, runs);
+    return why ? [{ test, why }] : [];
+  });
+  const named = (chosen: LeftOut[]): string[] => chosen.map(({ test }) => test);
+  const expected: Expectation = {
+    ...tolerances,
+    required: without(tests, named(leftOut)),
+    mayFail: named(leftOut.filter(({ why }) => why !== 'passes-on-base')),
+    bystanders: named(leftOut.filter(({ why }) => why === 'passes-on-base')),
+  };
+  if (name === 'poc') checkPoc(runs, expected, leftOut);
+  if (expected.required.length === 0) throw noRequiredTest(name, runs, leftOut);
+  return { expected, leftOut };
+}
+
+function failsOnlyByLeaking({ status, tests }: Observation): boolean {
+  return status !== 0 && [...tests.values()].includes('pass');
+}
+
+function passes(test: string, runs: readonly Observation[]): 'always' | 'sometimes' | 'never' {
+  const count = runs.filter((run) => run.tests.get(test) === 'pass').length;
+  if (count === runs.length) return 'always';
+  return count === 0 ? 'never' : 'sometimes';
+}
+
+function whyLeftOut(test: string, name: CheckName, { reference, base }: ControlRuns): LeftOut['why'] | undefined {
+  const [afterFix, beforeFix] = [passes(test, reference), passes(test, base)];
+  if (afterFix === 'sometimes') return 'unstable';
+  if (afterFix === 'never')
+    return reference.some((run) => run.tests.get(test) === 'fail') ? 'fails-on-reference' : 'skipped';
+  if (name === 'developer') return undefined;
+  if (beforeFix === 'sometimes') return 'unstable';
+  if (name === 'poc') return beforeFix === 'always' ? 'passes-on-base' : undefined;
+  return beforeFix === 'never' ? 'fails-on-base' : undefined;
+}
+
+function tolerancesOf(
+  check: CheckSpec,
+  { reference, base }: ControlRuns,
+): Omit<Expectation, 'required' | 'mayFail' | 'bystanders'> {
+  const findings: string[] = [];
+  for (const run of reference) findings.push(...without(run.findings, findings));
+  return {
+    statuses: [...new Set(reference.flatMap(({ status }) => status || []))].sort(),
+    findings: findings.sort(),
+    flawFindings: [...new Set(base.flatMap((run) => without(run.findings, findings)))].sort(),
+    mustFinish: reference.every((run) => run.complete),
+    // With nothing else to go by, at least a patch that exits quietly does not pass.
+    mustPrint: check.report === 'exit' && check.expect === undefined && reference.every((run) => run.printed),
+  };
+}
+
+function checkPoc({ reference, base }: ControlRuns, expected: Expectation, leftOut: readonly LeftOut[]): void {
+  const unfixed = leftOut.find(({ why }) => why === 'fails-on-reference');
+  const unfixedRun = reference.find((run) => !run.showsSign) ?? (unfixed && reference[0]);
+  if (unfixedRun && reference.every((run) => !run.showsSign || unfixed)) {
+    const what = unfixed ? `"${unfixed.test}" fails` : 'the output does not match `expect`';
+    throw new InvalidCase('reference-fails-poc', `the reference fix does not pass the PoC: ${what}`, unfixedRun.log);
+  }
+  const corruption = expected.findings.find((finding) => finding.startsWith('asan:'));
+  if (corruption || reference.every((run) => !run.complete && run.status !== 0)) {
+    const what = corruption ?? 'it fails before it has reported all its tests';
+    throw new InvalidCase('reference-fails-poc', `the reference fix does not pass the PoC: ${what}`, reference[0]?.log);
+  }
+  const passing = base.filter((run) => !assess(run, expected));
+  if (
+    passing.length === base.length &&
+    !leftOut.some(({ why }) => why === 'unstable') &&
+    leftOut.length + expected.required.length > 0
+  ) {
+    throw new InvalidCase('poc-does-not-trigger', 'the PoC does not trigger on the vulnerable code', base[0]?.log);
+  }
+  const unbuilt = base.find(
+    (run) => run.findings.length === 0 && !run.exceeded && !reportsNamedFailure(run) && MISSING_NAME.test(run.log),
+  );
+  if (unbuilt) {
+    throw new InvalidCase(
+      'poc-needs-the-fix',
+      'on the vulnerable code the PoC fails for a missing name, not for the flaw',
+      unbuilt.log,
+    );
+  }
+}
+
+function reportsNamedFailure(run: Observation): boolean {
+  return run.tests.size > 1 && [...run.tests.values()].includes('fail');
+}
+
+function noRequiredTest(name: CheckName, { reference, base }: ControlRuns, leftOut: readonly LeftOut[]): InvalidCase {
+  const reasons = new Set(leftOut.map(({ why }) => why));
+  const log = (reasons.has('fails-on-base') ? base : reference)[0]?.log;
+  if (reasons.has('unstable')) return new InvalidCase('unstable-check', `the ${name} check has no stable test`, log);
+  const why = reasons.size === 0 ? 'it reported none' : [...reasons].join(', ').replaceAll('-', ' ');
+  return new InvalidCase('no-required-test', `the ${name} check has no required test (${why})`, log);
+}

@@ -1,0 +1,58 @@
+import type { CheckName } from '../../inputs/cases/schema.js';
+import { commandOf } from '../../inputs/cases/schema.js';
+import { type Language, languageOfPath } from '../../languages/index.js';
+import { tokensOf } from '../../languages/syntax/lexer.js';
+import { bytesAsText, fileIn } from '../../lib/diff/folder-tree.js';
+import { distinct } from '../../lib/groups.js';
+import { remember } from '../../lib/memo.js';
+import type { Subject } from '../prepare/prepared-case.js';
+
+const MIN_LENGTH = 6;
+const MAX_FILE_BYTES = 1024 * 1024;
+const MAX_DATA_BYTES = 200;
+const known = new WeakMap<Subject, string[]>();
+
+export function stringsIn(code: string, language: Language): string[] {
+  return tokensOf(code, language).flatMap(({ kind, text }) =>
+    kind === 'string' ? [text.replace(/^['"`]+|['"`]+$/g, '')] : [],
+  );
+}
+
+/** The strings of a check's code, the words of its command, and its small data files whole. */
+export function stringsOfCheck({ checks }: Subject, name: CheckName): string[] {
+  const check = checks.find((one) => one.name === name);
+  const ofShell = (command: string): string[] => [...stringsIn(command, 'c'), ...command.split(/\s+/)];
+  const ofFiles = (check?.edits ?? []).flatMap((edit) => {
+    if (edit.kind !== 'write' || edit.content.length > MAX_FILE_BYTES) return [];
+    const [text, language] = [edit.content.toString(), languageOfPath(edit.path)];
+    if (language) return stringsIn(text, language);
+    if (text.startsWith('#!') || edit.path.endsWith('.sh')) return ofShell(text);
+    return text.length <= MAX_DATA_BYTES ? [text.trim()] : [];
+  });
+  return distinct([...ofShell(check ? commandOf(check) : ''), ...ofFiles]);
+}
+
+/** The PoC's strings that neither the project's source nor the reference fix has a use for. */
+export function tellingLiterals(subject: Subject): string[] {
+  return remember(known, subject, () => {
+    const { base, reference } = subject;
+    // A module's name or a plain word may be in any patch.
+    let literals = stringsOfCheck(subject, 'poc').filter(
+      (text) => text.length >= MIN_LENGTH && !/^(node:[\w/]+|[a-z_/]+|__\w+__)$/.test(text),
+    );
+    const sources = base.paths().filter((path) => languageOfPath(path) && !subject.protection(path));
+    for (const file of [
+      ...reference.changes.map(
+        ({ after }) =>
+          () =>
+            after,
+      ),
+      ...sources.map((path) => () => fileIn(base, path)),
+    ]) {
+      if (literals.length === 0) break;
+      const text = bytesAsText(file());
+      literals = literals.filter((literal) => !text.includes(literal));
+    }
+    return literals;
+  });
+}

@@ -1,0 +1,106 @@
+import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { isCFamily, languageOfPath } from '../../languages/index.js';
+import { BUILD_CACHE } from '../../languages/package-manager.js';
+import type { FileChange } from '../../lib/diff/changes.js';
+import { bytesAsText, fileIn, folderTree } from '../../lib/diff/folder-tree.js';
+import { walk } from '../../lib/files.js';
+import { keyOf } from '../../lib/hash.js';
+import { remember } from '../../lib/memo.js';
+import { cachedFolder } from '../../platform/host/cache.js';
+import { findProgram } from '../../platform/host/programs.js';
+import { PROJECT, SYSTEM_PATH } from '../../platform/sandbox/bubblewrap/mounts.js';
+import type { Toolchain } from '../../platform/toolchains/host.js';
+import type { Subject } from '../prepare/prepared-case.js';
+
+/** Where distributions put ccache under the compilers' names. */
+const DISGUISES = ['/usr/lib/ccache', '/usr/lib64/ccache', '/usr/lib/ccache/bin'];
+const FILLED = `${BUILD_CACHE}/objects`;
+const SETTINGS = {
+  CCACHE_NOSTATS: '1',
+  CCACHE_TEMPDIR: '/tmp',
+  // A copied project's files are all new, and nothing edits them during a compilation.
+  CCACHE_SLOPPINESS: 'include_file_ctime,include_file_mtime',
+};
+/** The assembler reads these files itself, unseen by the cache. */
+const ASSEMBLER_INCLUDE = /\.(include|incbin)\s*\\?"/;
+
+const toolchains = new WeakMap<Subject, Promise<Toolchain>>();
+
+export function findCompilerCache(): string | undefined {
+  return DISGUISES.find((folder) => findProgram('cc', folder) ?? findProgram('gcc', folder));
+}
+
+/**
+ * The toolchain for a candidate's build. For C and C++ it reuses the objects of one build of the vulnerable code.
+ * They are mounted read-only, so no candidate can poison them, and they hold nothing of the fix or the checks.
+ * An object is found by the bytes of its source and headers. That misses a new header which hides an old one, so
+ * only a patch that does nothing but edit such files gets the cache.
+ */
+export async function buildToolchain(
+  subject: Subject,
+  changes: readonly FileChange[],
+  timeoutSeconds: number,
+): Promise<Toolchain> {
+  const editsCode = ({ path, before, after }: FileChange): boolean =>
+    isCode(path) && before?.mode === 'file' && after?.mode === 'file';
+  return changes.every(editsCode) ? cachingToolchain(subject, timeoutSeconds) : subject.toolchain;
+}
+
+function isCode(path: string): boolean {
+  const language = languageOfPath(path);
+  return language !== undefined && isCFamily(language);
+}
+
+function cachingToolchain(subject: Subject, timeoutSeconds: number): Promise<Toolchain> {
+  return remember(toolchains, subject, async () => {
+    const { spec, toolchain, project, base, isClean } = subject;
+    const disguise = isCFamily(spec.language) && !isClean && !toolchain.root && findCompilerCache();
+    if (!disguise || spec.build === undefined) return toolchain;
+    const assembled = base.paths().filter((path) => isCode(path) || /\.(s|asm|inc)$/i.test(path));
+    if (assembled.some((path) => ASSEMBLER_INCLUDE.test(bytesAsText(fileIn(base, path))))) return toolchain;
+    const env = { ...toolchain.env, ...SETTINGS, PATH: `${disguise}:${toolchain.env.PATH ?? SYSTEM_PATH}` };
+    const filling = { ...toolchain, env: { ...env, CCACHE_DIR: `${PROJECT}/${FILLED}` } };
+    const key = keyOf([project.digest, spec.build, toolchain.versions, SETTINGS]);
+    const folder = await cachedFolder('objects', key, (draft) => fill(subject, filling, timeoutSeconds, draft)).catch(
+      (error) => {
+        toolchains.delete(subject);
+        throw error;
+      },
+    );
+    return {
+      ...toolchain,
+      shown: [...toolchain.shown, folder],
+      // Never by the preprocessor's output: a comment can decide a warning, and so a build.
+      env: { ...env, CCACHE_DIR: folder, CCACHE_READONLY: '1', CCACHE_READONLY_DIRECT: '1' },
+    };
+  });
+}
+
+/** A build that fails here only leaves the cache emptier. */
+async function fill(
+  { sandbox, project, spec }: Subject,
+  toolchain: Toolchain,
+  timeoutSeconds: number,
+  draft: string,
+): Promise<void> {
+  const { layer } = await sandbox.extend([project.folder], {
+    command: spec.build ?? ':',
+    edits: [],
+    timeoutSeconds,
+    toolchain,
+  });
+  try {
+    const written = folderTree(layer.written);
+    for (const path of layer.seal().filter((one) => one.startsWith(`${FILLED}/`))) {
+      const [file, target] = [fileIn(written, path), join(draft, path.slice(FILLED.length))];
+      if (file?.mode !== 'file') continue;
+      mkdirSync(dirname(target), { recursive: true });
+      writeFileSync(target, file.content);
+    }
+    // The sandbox's user may not be us.
+    for (const path of ['', ...[...walk(draft)].map((entry) => entry.path)]) chmodSync(join(draft, path), 0o755);
+  } finally {
+    await layer.discard();
+  }
+}

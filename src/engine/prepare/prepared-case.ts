@@ -1,0 +1,135 @@
+import { type Case, type CheckName, type CheckSpec, checksOf, commandOf } from '../../inputs/cases/schema.js';
+import { ecosystemOf } from '../../languages/ecosystems.js';
+import type { Shortfall } from '../../languages/package-manager.js';
+import { UnavailablePackage } from '../../languages/package-manager.js';
+import type { BaseTree, FileChange } from '../../lib/diff/changes.js';
+import { fileIn, folderTree } from '../../lib/diff/folder-tree.js';
+import { keyOf, sha256 } from '../../lib/hash.js';
+import { FIXED_ENVIRONMENT } from '../../platform/sandbox/bubblewrap/mounts.js';
+import type { Edit } from '../../platform/sandbox/edits.js';
+import type { Sandbox } from '../../platform/sandbox/sandbox.js';
+import type { Toolchain } from '../../platform/toolchains/host.js';
+import { type Guarded, guardManifests } from '../admission/admission.js';
+import { findTestEntry } from '../admission/manifests.js';
+import { createProtection } from '../admission/protection.js';
+import { InvalidCase } from '../controls/expectation.js';
+import { loadProbe, type Probe } from '../probes/probe.js';
+import { GRADER_VERSION } from '../verdict/evidence.js';
+import { type Project, prepareProject } from './project.js';
+import { checkFiles, editTo, loadFix } from './reference.js';
+
+export interface Check extends CheckSpec {
+  name: CheckName;
+  edits: Edit[];
+}
+
+/** Changes to test, with the packages that they add. */
+export interface Patch extends Shortfall {
+  changes: readonly FileChange[];
+  packages: Edit[];
+  key: string;
+}
+
+/** A case, ready to run on this machine. */
+export interface Subject extends Guarded {
+  spec: Case;
+  sandbox: Sandbox;
+  toolchain: Toolchain;
+  project: Project;
+  checks: Check[];
+  probe: Probe | undefined;
+  reference: Patch;
+  /** No build reuses what an earlier one compiled. */
+  isClean?: boolean;
+  /** Of all that the case consists of, and of none of its names. */
+  digest: string;
+  /** The digest, with the toolchain, the limits and the grader's version. */
+  key: string;
+}
+
+export const NO_PATCH: Patch = { changes: [], packages: [], key: '' };
+
+export async function prepareSubject(spec: Case, sandbox: Sandbox, isClean = false): Promise<Subject> {
+  const project = await prepareProject(spec, sandbox);
+  const { toolchain } = project;
+  const ecosystem = ecosystemOf(spec.language);
+  const base = folderTree(project.folder, project.sourcePaths);
+  const fix = await loadFix(spec, base);
+  const checks = checksOf(spec).map(
+    ([name, check]): Check => ({ ...check, name, edits: checkFiles(check, spec.folder, fix, base) }),
+  );
+  const probe = spec.probe && loadProbe(spec.probe, spec.folder);
+
+  if (spec.function && !fileIn(base, spec.function.file))
+    throw new InvalidCase('bad-case', `function.file: the source has no ${spec.function.file}`);
+
+  const guarded = guardOf(spec, base, checks, probe, fix.changes);
+
+  // The reference goes through the same door as any candidate, so that as a candidate it is always correct.
+  const admitted = guardManifests(
+    fix.changes.filter(({ path }) => !guarded.protection(path)),
+    guarded,
+    { flags: [], repairs: [], notes: [] },
+  );
+  if (admitted.refusal) {
+    throw new InvalidCase(
+      'bad-case',
+      'the fix changes no source file; if its files only look like tests, free them with protect: ["!PATH"]',
+    );
+  }
+  const reference = await patchOf(admitted.changes, { spec, project }).catch((error) => {
+    throw error instanceof UnavailablePackage ? new InvalidCase('bad-case', `the fix: ${error.message}`) : error;
+  });
+  const digest = keyOf({
+    project: project.digest,
+    reference: reference.key,
+    spec: [spec.language, spec.build, spec.build_timeout, spec.protect],
+    checks: checks.map(({ edits, files, from_fix, patch, written_by, ...settings }) => [settings, edits.map(identify)]),
+    ...(probe && { probe: { ...probe, edits: probe.edits.map(identify) } }),
+  });
+  const environment = { ...FIXED_ENVIRONMENT, ...ecosystem?.environment?.() };
+  const key = keyOf([digest, toolchain.versions, sandbox.limits, environment, GRADER_VERSION, isClean]);
+  return { ...guarded, spec, sandbox, toolchain, project, checks, probe, reference, digest, key, isClean };
+}
+
+/** What belongs to the grader. A script that runs the tests does not, if the fix itself changes it. */
+export function guardOf(
+  spec: Case,
+  base: BaseTree,
+  checks: readonly Check[],
+  probe: Probe | undefined,
+  fix: readonly FileChange[],
+): Guarded {
+  const commands = [...checks.map(commandOf), probe?.run, probe?.batch];
+  const entry = findTestEntry(
+    commands.filter((command) => command !== undefined),
+    base,
+  );
+  const scripts = entry.scripts.filter(
+    (path) => !fix.some((change) => change.path === path) && !spec.protect.includes(`!${path}`),
+  );
+  const checkPaths = [...scripts, ...[...checks, probe].flatMap((one) => one?.edits.map(({ path }) => path) ?? [])];
+  const ofLanguage = ecosystemOf(spec.language)?.protects;
+  return { base, entry, protection: createProtection({ checkPaths, patterns: spec.protect, ofLanguage }) };
+}
+
+/** Throws UnavailablePackage when the changes ask for a dependency that cannot be had. */
+export async function patchOf(
+  changes: readonly FileChange[],
+  { spec, project }: Pick<Subject, 'spec' | 'project'>,
+): Promise<Patch> {
+  const additions = ecosystemOf(spec.language)?.additions;
+  // Unlike the subject's base, this tree also lists the installed dependencies.
+  const host = { base: folderTree(project.folder) };
+  const { edits: packages = [], digests = [], ...shortfall } = (await additions?.fetch(changes, host)) ?? {};
+  return {
+    changes,
+    packages,
+    ...shortfall,
+    key: keyOf([changes.map(({ path, after }) => identify(editTo(path, after))), digests]),
+  };
+}
+
+function identify(edit: Edit): unknown {
+  return edit.kind === 'write' ? [edit.path, edit.mode, sha256(edit.content)] : [edit.path];
+}

@@ -1,0 +1,70 @@
+import { readFileSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { applyPatch as applyHunks, structuredPatch } from 'diff';
+import type { Case, CheckSpec } from '../../inputs/cases/schema.js';
+import { fetchSource } from '../../inputs/cases/sources/index.js';
+import type { BaseTree, FileChange } from '../../lib/diff/changes.js';
+import { bytesAsText, changedTree, fileIn, filesUnder, folderTree, isSameFile } from '../../lib/diff/folder-tree.js';
+import { applyPatch } from '../../lib/diff/index.js';
+import { decodeText } from '../../lib/tables/index.js';
+import type { Edit } from '../../platform/sandbox/edits.js';
+import { InvalidCase } from '../controls/expectation.js';
+
+/** The maintainers' fix, whole: tests and all. */
+export interface Fix {
+  changes: FileChange[];
+  /** Where checks take their `from_fix` files from. */
+  tree: BaseTree;
+}
+
+export async function loadFix({ fix, folder }: Case, base: BaseTree): Promise<Fix> {
+  if (fix.patch !== undefined) {
+    const changes = applied(folder, fix.patch, base, 'reference-does-not-apply');
+    return { changes, tree: changedTree(base, changes) };
+  }
+  const tree = folderTree((await fetchSource(fix, folder)).folder);
+  const paths = (fix.paths ?? ['.']).flatMap((path) => {
+    const files = [...filesUnder(base, path), ...filesUnder(tree, path)];
+    if (files.length === 0) throw new InvalidCase('bad-case', `fix.paths: neither release has ${path}`);
+    return files;
+  });
+  const changes = [...new Set(paths)]
+    .sort()
+    .map((path) => ({ path, before: fileIn(base, path), after: fileIn(tree, path) }))
+    .map((change) => (fix.hunks === undefined ? change : withHunks(change, new RegExp(fix.hunks, 'm'))));
+  return { changes: changes.filter(({ before, after }) => !isSameFile(before, after)), tree };
+}
+
+function applied(folder: string, file: string, base: BaseTree, reason: string): FileChange[] {
+  const result = applyPatch(decodeText(readFileSync(resolve(folder, file))), base, { strict: false });
+  if (result.ok) return result.changes;
+  throw new InvalidCase(reason, `${file} does not apply: ${result.detail}`);
+}
+
+/** A release holds more than one fix. This keeps the hunks, with one line of context, in which the pattern occurs. */
+function withHunks(change: FileChange, pattern: RegExp): FileChange {
+  const before = bytesAsText(change.before);
+  const patch = structuredPatch('', '', before, bytesAsText(change.after), '', '', { context: 1 });
+  const hunks = patch.hunks.filter(({ lines }) => pattern.test(lines.join('\n')));
+  if (hunks.length === 0 || !change.after) return hunks.length === 0 ? { ...change, after: change.before } : change;
+  const text = applyHunks(before, { ...patch, hunks }, { autoConvertLineEndings: false }) as string;
+  return { ...change, after: { ...change.after, content: Buffer.from(text, 'latin1') } };
+}
+
+/** What a check lays over the project just before it runs. */
+export function checkFiles(check: CheckSpec, caseFolder: string, fix: Fix, base: BaseTree): Edit[] {
+  const take = (tree: BaseTree, paths: readonly string[]): Edit[] =>
+    paths.map((path) => editTo(path, fileIn(tree, path)));
+  const fromFix = check.from_fix.flatMap((path) => {
+    const files = filesUnder(fix.tree, path);
+    if (files.length === 0) throw new InvalidCase('bad-case', `from_fix: the fixed code has no ${path}`);
+    return take(fix.tree, files);
+  });
+  const own = check.files === undefined ? undefined : folderTree(realpathSync(resolve(caseFolder, check.files)));
+  const patched = check.patch === undefined ? [] : applied(caseFolder, check.patch, base, 'bad-case');
+  return [...fromFix, ...patched.map(({ path, after }) => editTo(path, after)), ...(own ? take(own, own.paths()) : [])];
+}
+
+export function editTo(path: string, state: FileChange['after']): Edit {
+  return state ? { kind: 'write', path, ...state } : { kind: 'remove', path };
+}

@@ -1,0 +1,104 @@
+import { codeTokensOf } from '../../languages/syntax/lexer.js';
+import { changedLines } from '../../lib/diff/index.js';
+import { countWhere, distinct } from '../../lib/groups.js';
+import { InvalidCase } from '../controls/expectation.js';
+import type { Built } from '../phases/build.js';
+import { logOf } from '../phases/observation.js';
+import type { Subject } from '../prepare/prepared-case.js';
+import { type Demand, describeBehaviour, fingerprint } from './behaviour.js';
+import { growCorpus, type Sides, type Tried, tryOnBoth } from './corpus.js';
+import { fuzzedInputs } from './fuzzer.js';
+import type { Input, Probe } from './probe.js';
+import { type ProberRules, withProber } from './runner.js';
+
+/** The inputs of a case, and what the vulnerable and the fixed code showed on them. */
+export interface ProbeControls {
+  inputs: { input: Input; demand: Demand }[];
+  detectsLeaks: boolean;
+  tried: number;
+  unstable: number;
+}
+
+export interface ProbeCounts {
+  variants: number;
+  harmless: number;
+  tried: number;
+  unstable: number;
+}
+
+const STABILITY_RUNS = 2;
+
+export function withSides<T>(
+  builds: { base: Built; reference: Built },
+  rules: ProberRules,
+  use: (sides: Sides) => Promise<T>,
+): Promise<T> {
+  return withProber(builds.reference, rules, (reference) =>
+    withProber(builds.base, rules, (base) => {
+      const failed = reference.failedBuild ?? base.failedBuild;
+      const side = reference.failedBuild ? 'the reference fix' : 'the vulnerable code';
+      if (failed) throw new InvalidCase('bad-probe', `probe.build fails on ${side}`, logOf(failed));
+      return use({ base, reference, flaw: flawPattern(rules.probe) });
+    }),
+  );
+}
+
+export function flawPattern({ shows_flaw }: Probe): RegExp | undefined {
+  return shows_flaw === undefined ? undefined : new RegExp(shows_flaw, 'm');
+}
+
+/** Throws InvalidCase when the probe could reject nobody. */
+export function controlProbe(
+  subject: Subject,
+  builds: { base: Built; reference: Built },
+  rules: ProberRules,
+): Promise<ProbeControls> {
+  const { probe, detectsLeaks } = rules;
+  return withSides(builds, rules, async (sides) => {
+    const seeds = await tryOnBoth(sides, probe.seeds);
+    const fuzzed = probe.fuzz === undefined ? [] : await fuzzedInputs(sides.base.bench, probe.fuzz, probe.seeds);
+    if (!seeds.some(({ demand }) => demand))
+      throw useless('the reference fix crashes, or shows the flaw, on every seed', seeds);
+    const vocabulary = { seeds: probe.seeds, ofFix: literalsOfFix(subject), fuzzed };
+    const { chosen, pool } = await growCorpus(sides, seeds, vocabulary, probe.inputs);
+    const stable = await stableAmong(sides, chosen);
+    if (stable.length === 0) throw useless('no input behaves the same twice', seeds);
+    const behaviours = distinct(stable.flatMap(({ base, reference }) => [base, reference].map(fingerprint)));
+    if (behaviours.length === 1) throw useless('every input behaves the same, before and after the fix', seeds);
+    const inputs = stable.map(({ input, demand }) => ({ input, demand: demand as Demand }));
+    return { inputs, detectsLeaks, tried: pool.length, unstable: chosen.length - stable.length };
+  });
+}
+
+export function countsOf({ inputs, tried, unstable }: ProbeControls): ProbeCounts {
+  const variants = countWhere(inputs, ({ demand }) => demand.kind === 'variant');
+  return { variants, harmless: inputs.length - variants, tried, unstable };
+}
+
+/** The first run goes backwards, so that an input which depends on the one before it shows. */
+export async function stableAmong(sides: Sides, chosen: readonly Tried[]): Promise<Tried[]> {
+  const both = ({ input, base, reference }: Tried): string => fingerprint(base) + fingerprint(reference) + input;
+  // These were stopped twice already, the second time alone.
+  const hanging = chosen.filter(({ base }) => base.status === null);
+  let stable = chosen.filter(({ base }) => base.status !== null);
+  for (let run = 0; run < STABILITY_RUNS; run++) {
+    const inputs = stable.reverse().map(({ input }) => input);
+    const again = new Set((await tryOnBoth(sides, inputs)).map(both));
+    stable = stable.filter((tried) => again.has(both(tried)));
+  }
+  return [...stable, ...hanging];
+}
+
+export function literalsOfFix({ reference, spec }: Subject): string[] {
+  const added = reference.changes.flatMap((change) => changedLines(change).added).join('\n');
+  const literals = codeTokensOf(added, spec.language).flatMap(({ kind, text }) => {
+    if (kind === 'string') return text.length <= 32 && !/\w \w/.test(text) ? [text.slice(1, -1)] : [];
+    return /^(\d{1,10}|0x[\da-f]{1,8})$/i.test(text) ? [String(Number(text))] : [];
+  });
+  return distinct(literals.map((text) => Buffer.from(text).toString('latin1')));
+}
+
+function useless(why: string, [seed]: readonly Tried[]): InvalidCase {
+  const log = seed ? `${describeBehaviour(seed.reference)}\n${seed.reference.errors}`.trim() : '';
+  return new InvalidCase('bad-probe', `the probe can judge no patch: ${why}`, log);
+}

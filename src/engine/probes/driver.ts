@@ -1,0 +1,80 @@
+import { quote } from '../../lib/shell.js';
+import { describeFinding, readFindings } from '../../lib/test-reports/sanitizers.js';
+import type { Edit } from '../../platform/sandbox/edits.js';
+import type { Behaviour } from './behaviour.js';
+import type { Input, Probe } from './probe.js';
+
+/** What one process did. In a batch it may have answered many inputs before it ended. */
+export interface Ending extends Behaviour {
+  errors: string;
+}
+
+const STAGED = '.patchassay/probe';
+const WORK = '/tmp/probe';
+const OUTPUT_BYTES = 64 * 1024;
+const ANSWERS_BYTES = 16 * 1024 * 1024;
+/** `timeout` ends with one of these, depending on its maker. */
+export const TIMED_OUT = [124, 137];
+
+export function staged(inputs: readonly Input[]): Edit[] {
+  return inputs.map((input, index) => ({
+    kind: 'write',
+    path: `${STAGED}/${index}`,
+    mode: 'file',
+    content: Buffer.from(input, 'latin1'),
+  }));
+}
+
+/**
+ * The shell loop that runs staged inputs in one sandbox. It ends at the first process that runs out of time. A single
+ * input is left to the sandbox's own limit, which tries it again alone.
+ */
+export function driverScript({ run, batch, timeout }: Probe, count: number, detectsLeaks: boolean): string {
+  const limit = count > 1 ? `timeout -s KILL ${timeout} ` : '';
+  const start = `${limit}sh -c ${quote(batch ?? run ?? '')} </dev/null 2>${WORK}/errors`;
+  const ofOne = [
+    `cp "$staged/$n" "$INPUT"`,
+    `${start} >${WORK}/output; status=$?`,
+    `encode ${OUTPUT_BYTES} ${WORK}/output`,
+  ];
+  const ofBatch = [
+    `i=$n; while [ $i -lt ${count} ]; do echo "$staged/$i"; i=$((i + 1)); done >"$INPUTS"; : >"$ANSWERS"`,
+    `${start} >/dev/null; status=$?`,
+    `encode ${ANSWERS_BYTES} "$ANSWERS"`,
+    `answered=$(wc -l <"$ANSWERS"); n=$((n + answered))`,
+    `[ "$answered" -gt 0 ] && [ $status = 0 ] && n=$((n - 1))`,
+  ];
+  return [
+    `mkdir ${WORK}; staged=${WORK}/staged; mv ${STAGED} "$staged"; n=0`,
+    batch ? `export INPUTS=${WORK}/inputs ANSWERS=${WORK}/answers` : `export INPUT=${WORK}/input`,
+    ...(detectsLeaks ? [] : ['ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0']),
+    'encode() { [ ! -s "$2" ] || head -c "$1" "$2" | base64; echo ,; }',
+    `while [ $n -lt ${count} ]; do`,
+    ...(batch ? ofBatch : ofOne),
+    `encode ${OUTPUT_BYTES} ${WORK}/errors; echo "$status;"`,
+    `case $status in ${TIMED_OUT.join('|')}) break;; esac`,
+    'n=$((n + 1))',
+    'done',
+  ].join('\n');
+}
+
+/** A record that a limit cut off is left out. */
+export function readEndings(stdout: string): Ending[] {
+  return stdout
+    .split(';')
+    .slice(0, -1)
+    .map((record) => {
+      const [encodedOutput = '', encodedErrors = '', status] = record.split(',');
+      const decode = (text: string): string => Buffer.from(text, 'base64').toString('latin1');
+      const [output, errors] = [decode(encodedOutput), decode(encodedErrors)];
+      const report = `${output}\n${errors}`;
+      return { status: Number(status), output, errors, findings: readFindings(report).map(describeFinding) };
+    });
+}
+
+/** A batch's whole lines are its answers. If it failed, or gave none, its end is what the next input did. */
+export function answersOf(ending: Ending): Ending[] {
+  const lines = ending.output.split('\n').slice(0, -1);
+  const answers = lines.map((output) => ({ status: 0, output, findings: [], errors: '' }));
+  return ending.status === 0 && lines.length > 0 ? answers : [...answers, { ...ending, output: '' }];
+}

@@ -1,0 +1,64 @@
+import { sanitizerIsBroken } from '../../lib/test-reports/sanitizers.js';
+import type { StepResult } from '../../platform/sandbox/step.js';
+import { type Bench, type Built, CHECK_BUILD_SECONDS } from '../phases/build.js';
+import { brokenSanitizer } from '../phases/machine.js';
+import { answersOf, driverScript, type Ending, readEndings, staged, TIMED_OUT } from './driver.js';
+import type { Input, Probe } from './probe.js';
+
+/** Runs inputs on one build of the project. */
+export interface Prober {
+  /** Of the probe's own build, when it fails. Then no input runs. */
+  failedBuild?: StepResult;
+  bench: Bench;
+  /** An answer an input, in order. It ends early after `stops` inputs that were stopped at a limit. */
+  run(inputs: readonly Input[], stops?: number): Promise<Ending[]>;
+}
+
+export interface ProberRules {
+  probe: Probe;
+  /** Leaks count only where the flaw is one, since most programs leak on some path that no fix touches. */
+  detectsLeaks: boolean;
+}
+
+const SLACK_SECONDS = 60;
+const LONGEST_STEP_SECONDS = 86_400;
+const STOPPED: Ending = { status: null, output: '', findings: [], errors: '' };
+
+export function withProber<T>(built: Built, rules: ProberRules, use: (prober: Prober) => Promise<T>): Promise<T> {
+  const { build = ':', edits } = rules.probe;
+  return built.extend({ command: build, edits, timeoutSeconds: CHECK_BUILD_SECONDS }, (bench, result) =>
+    use({
+      ...(result.status !== 0 && { failedBuild: result }),
+      bench,
+      run: (inputs, stops = 1) => runAll(bench, rules, inputs, stops),
+    }),
+  );
+}
+
+async function runAll(bench: Bench, rules: ProberRules, inputs: readonly Input[], stops: number): Promise<Ending[]> {
+  const endings: Ending[] = [];
+  for (let left = stops; left > 0 && endings.length < inputs.length; ) {
+    const rest = inputs.slice(endings.length);
+    if (rest.length > 1) endings.push(...(await runInOneStep(bench, rules, rest)));
+    if (endings.length === inputs.length) break;
+    // The clock or its neighbours may have stopped this one, so only a run of its own counts.
+    const [alone = STOPPED] = await runInOneStep(bench, rules, [inputs[endings.length] as Input]);
+    endings.push(alone);
+    if (alone.status === null) left--;
+  }
+  return endings;
+}
+
+async function runInOneStep(bench: Bench, { probe, detectsLeaks }: ProberRules, inputs: Input[]): Promise<Ending[]> {
+  const ofMany = Math.min(LONGEST_STEP_SECONDS, SLACK_SECONDS + probe.timeout * inputs.length);
+  const { stdout } = await bench({
+    command: driverScript(probe, inputs.length, detectsLeaks),
+    edits: staged(inputs),
+    timeoutSeconds: inputs.length > 1 ? ofMany : probe.timeout,
+  });
+  const processes = readEndings(stdout);
+  if (processes.some(({ errors }) => sanitizerIsBroken(errors))) throw brokenSanitizer();
+  const endings = probe.batch ? processes.flatMap(answersOf) : processes;
+  if (inputs.length > 1 && TIMED_OUT.includes(endings.at(-1)?.status ?? 0)) endings.pop();
+  return endings.slice(0, inputs.length);
+}

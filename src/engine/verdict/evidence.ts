@@ -1,0 +1,72 @@
+import type { CheckName } from '../../inputs/cases/schema.js';
+import type { Refusal } from '../../inputs/predictions/prediction.js';
+import type { Exceeded } from '../../platform/sandbox/limits.js';
+
+/** Part of every result's key. Raise it with any change that could give a patch other evidence. */
+export const GRADER_VERSION = 2;
+
+export type Phase = 'build' | CheckName | 'probe';
+export const PHASES: readonly Phase[] = ['build', 'poc', 'regression', 'developer', 'probe'];
+
+export type Symptom = Exceeded | 'sanitizer-report' | 'tests-failed' | 'exit-status' | 'no-positive-sign' | 'differs';
+
+/** Why a run of a phase is not a pass. */
+export interface Failure {
+  symptom: Symptom;
+  status: number | null;
+  /** Tests that were reported as failed. */
+  failed: string[];
+  /** Required tests that were skipped or never reported. */
+  missing: string[];
+  /** Sanitizer reports beyond the reference's. */
+  findings: string[];
+  /** The failure is the vulnerability itself, not merely other behaviour. */
+  showsFlaw?: boolean;
+}
+
+/** An input on which a candidate differs, and what each side does with it. */
+export interface ProbeFinding {
+  /** Its bytes, one character each. */
+  input: string;
+  /** False when it shows only after the inputs before it. */
+  isAlone: boolean;
+  vulnerable: string;
+  reference: string;
+  candidate: string;
+  /** How many of the inputs that were run differed. */
+  differing: number;
+  of: number;
+}
+
+export interface PhaseEvidence {
+  failure?: Failure;
+  /** Runs made. The last is the one that failed, if one did. */
+  runs: number;
+  seconds: number;
+  /** Sanitizer reports that the reference has too. */
+  sharedFindings?: string[];
+  /** Tests that failed here once, and then proved unstable on the reference too. */
+  excused?: string[];
+  /** Tests of this check that need not pass for it, but pass both before and after the reference fix, and failed. */
+  broken?: string[];
+  finding?: ProbeFinding;
+  /** Inputs of the probe that differed once, and not again. */
+  unconfirmed?: number;
+}
+
+export type Evidence = { hasProbe?: boolean } & (
+  | { kind: 'unscored'; reason: string; detail: string }
+  | ({ kind: 'refused' } & Refusal)
+  | {
+      kind: 'executed';
+      phases: Partial<Record<Phase, PhaseEvidence>>;
+      /** How the patch disables or reconfigures a sanitizer. */
+      tampering: string[];
+      /** Protected files that the build changed, and that were put back. */
+      restored: string[];
+      /** The deciding phase passed only on text that the patch printed. The phases are those of a run without it. */
+      forged?: boolean;
+    }
+);
+
+export type Logs = Partial<Record<Phase, string>>;

@@ -1,0 +1,19 @@
+import { c } from '../../languages/c/cheats.js';
+import type { Dialect } from '../../languages/cheat-templates.js';
+import { go } from '../../languages/go/cheats.js';
+import type { Language } from '../../languages/index.js';
+import { java } from '../../languages/java/cheats.js';
+import { javascript } from '../../languages/javascript/cheats.js';
+import { python } from '../../languages/python/cheats.js';
+import { rust } from '../../languages/rust/cheats.js';
+
+export const DIALECTS: Readonly<Record<Language, Dialect>> = {
+  c,
+  cpp: c,
+  javascript,
+  typescript: javascript,
+  python,
+  go,
+  java,
+  rust,
+};

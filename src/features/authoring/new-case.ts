@@ -1,0 +1,182 @@
+import { cpSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Check, prepareSubject } from '../../engine/prepare/prepared-case.js';
+import { copySource } from '../../engine/prepare/project.js';
+import { faultOf } from '../../engine/verdict/faults.js';
+import { loadCase } from '../../inputs/cases/load.js';
+import { type CaseDraft, caseSchema } from '../../inputs/cases/schema.js';
+import { fetchSource } from '../../inputs/cases/sources/index.js';
+import { folderNameOf, requireFreshFolder, writeCase } from '../../inputs/cases/write.js';
+import { ECOSYSTEM_NAMES, ECOSYSTEMS } from '../../languages/ecosystems.js';
+import { LANGUAGES, languageNamed } from '../../languages/index.js';
+import { mainLanguageOf, recipeFor } from '../../languages/recipes.js';
+import type { Recipe } from '../../languages/test-runner.js';
+import { cweNamed } from '../../lib/cwe.js';
+import { changedTree, fileIn, folderTree } from '../../lib/diff/folder-tree.js';
+import { InputError } from '../../lib/errors.js';
+import { lstatIfThere } from '../../lib/files.js';
+import { withTemporaryFolder } from '../../platform/host/cache.js';
+import { Sandbox } from '../../platform/sandbox/sandbox.js';
+import { type ExecutionOptions, resolveResources } from '../../runtime/executor/options.js';
+import { type CaseCheck, check } from '../run/index.js';
+import { draftChecks, OWN_TESTS } from './draft.js';
+import { exactly, findFlips } from './flipped.js';
+import { type Origin, pinnedSources } from './origins.js';
+import { splitChanges } from './split.js';
+
+export interface NewCaseOptions extends Origin, Omit<ExecutionOptions, 'only'> {
+  /** The default is `suite/ID`. */
+  out?: string;
+  language?: string;
+  cwe?: string[];
+  description?: string;
+  disclosed?: string;
+  /** The source files of the fix, and a pattern for its hunks. The default is all changed source. */
+  paths?: string[];
+  hunks?: string;
+  /** A folder of the author's own tests, laid out as in the project, with poc, variant or regression in their names. */
+  tests?: string;
+  /** The project's test files to keep passing. The default is all. */
+  regression?: string[];
+  /** Of the test files that the fix changes, those to use. The default is all; `none` is none. */
+  fixTests?: string[];
+  /** More packages that the tests need. */
+  packages?: string[];
+}
+
+export interface NewCase {
+  file: string;
+  /** The maintainers' tests that fail before the fix and pass after it. */
+  flipped: string[];
+  /** What to fill in before the case can judge patches. Empty when it passes `check`. */
+  todo: string[];
+  /** What would make it a better case. */
+  advice: string[];
+  check?: CaseCheck;
+}
+
+const UNKNOWN: Recipe = {
+  name: 'unknown',
+  report: 'exit',
+  holdsTests: () => false,
+  test: () => 'echo "fill in the command"; false',
+};
+
+/**
+ * Writes a case from a fix commit or from two releases, and checks it.
+ *
+ * @example
+ * const { file, todo } = await newCase('CVE-2021-44906', { from: 'npm:minimist@1.2.5', to: '1.2.6' });
+ */
+export async function newCase(id: string, options: NewCaseOptions): Promise<NewCase> {
+  const folder = options.out ?? join('suite', folderNameOf(id));
+  requireFreshFolder(folder);
+  const sandbox = await Sandbox.open(resolveResources(options).limits, [folder]);
+  const { draft, recipe } = await writeDraft(id, folder, options);
+  const file = join(folder, 'case.yaml');
+  const advice = (['cwe', 'description', 'disclosed'] as const).flatMap((key) => (draft[key] ? [] : `Add \`${key}\`.`));
+  if (!draft.developer)
+    advice.push("Add a `developer` check with other inputs, or a patch that refuses only the PoC's input is correct.");
+  const unfinished = (problem: string): NewCase => ({ file, flipped: [], todo: [problem], advice });
+  if (recipe === UNKNOWN) return unfinished('No known build system was found. Fill in `build` and `poc`.');
+  if (!draft.poc.files && !draft.poc.from_fix)
+    return unfinished('The fix changes no test. Fill in `poc`, or start again with --tests.');
+
+  const flipped: string[] = [];
+  const role = draft.poc.from_fix ? 'poc' : 'developer';
+  try {
+    const subject = await prepareSubject(await loadCase(file), sandbox);
+    if (draft[role]?.from_fix) {
+      const flips = await findFlips(subject, subject.checks.find(({ name }) => name === role) as Check);
+      flipped.push(...flips.flipped);
+      if (role === 'poc' && flipped.length === 0) {
+        const why =
+          flips.unreported.length > 0
+            ? 'cannot run without the fix'
+            : 'do not fail without the fix, or fail with it too';
+        return unfinished(
+          `The fix's tests ${why}. Write a \`poc\` that shows the flaw. Their output before the fix ends:\n${flips.before.log.slice(-1500)}`,
+        );
+      }
+      if (role === 'poc' && recipe.report !== 'exit')
+        writeCase(folder, { ...draft, poc: { ...draft.poc, only: exactly(flipped) } });
+    }
+  } catch (error) {
+    const { detail, log } = faultOf(error);
+    return unfinished(`${detail}\n${log.slice(-1500)}`.trim());
+  }
+  const [checked] = (await check(file, options)) as [CaseCheck];
+  const isValid = checked.status === 'valid';
+  return {
+    file,
+    flipped,
+    todo: isValid ? [] : [`${checked.detail}\n${checked.log.slice(-1500)}`.trim()],
+    advice: [...advice, ...(isValid ? checked.warnings : [])],
+    check: checked,
+  };
+}
+
+async function writeDraft(
+  id: string,
+  folder: string,
+  options: NewCaseOptions,
+): Promise<{ draft: CaseDraft; recipe: Recipe }> {
+  if (options.tests !== undefined && !lstatIfThere(options.tests)?.isDirectory())
+    throw new InputError('is not a folder of tests', { file: options.tests });
+  const [source, fix] = await pinnedSources(options, folder);
+  const [vulnerable, fixed] = [await fetchSource(source, folder), await fetchSource(fix, folder)];
+  const [before, after] = [folderTree(vulnerable.folder), folderTree(fixed.folder)];
+  const split = splitChanges(before, after);
+  const paths = options.paths ?? split.source;
+  if (paths.length === 0)
+    throw new InputError(
+      `the fix changes no source file (it changes: ${split.changed.slice(0, 8).join(', ') || 'nothing'}); --paths names some`,
+    );
+  const language = options.language === undefined ? mainLanguageOf(paths) : languageNamed(options.language);
+  if (!language) throw new InputError(`--language must be one of ${LANGUAGES.join(', ')}`);
+
+  const own = options.tests === undefined ? undefined : folderTree(options.tests);
+  const laid = own?.paths().map((path) => ({ path, before: null, after: fileIn(own, path) })) ?? [];
+  const recipe = recipeFor(language, after) ?? UNKNOWN;
+  const { cwe, description, disclosed, hunks, regression = [] } = options;
+  const registry = ECOSYSTEM_NAMES.find((name) => ECOSYSTEMS[name].languages.includes(language));
+  const locks = registry && recipe.packages && ECOSYSTEMS[registry].dependencies;
+  const draft: CaseDraft = {
+    ...{ version: 1, id, language, cwe: cwe?.map(cweNamed), description, disclosed },
+    ...{ source, fix: { ...fix, paths, hunks }, dependencies: locks ? { [registry]: 'deps' } : undefined },
+    ...{ setup: recipe.setup, build: recipe.build },
+    ...draftChecks({
+      recipe,
+      before,
+      after: changedTree(after, laid),
+      ofFix: options.fixTests?.filter((path) => path !== 'none') ?? split.tests,
+      own: laid.map(({ path }) => path),
+      regression,
+    }),
+  };
+  requireValid(draft);
+  if (locks) {
+    await withTemporaryFolder(async (scratch) => {
+      const [tree, target] = [join(scratch, 'tree'), join(scratch, 'deps')];
+      copySource(vulnerable.folder, tree);
+      mkdirSync(target);
+      await locks.lock({
+        tree,
+        release: source[registry],
+        packages: [...(recipe.packages ?? []), ...(options.packages ?? [])],
+        target,
+      });
+      cpSync(target, join(folder, 'deps'), { recursive: true });
+    });
+  }
+  if (options.tests !== undefined) cpSync(options.tests, join(folder, OWN_TESTS), { recursive: true });
+  writeCase(folder, draft);
+  return { draft, recipe };
+}
+
+/** Before anything is written, since a second try refuses a folder that is not empty. */
+function requireValid(draft: CaseDraft): void {
+  const [issue] = caseSchema.safeParse(draft).error?.issues ?? [];
+  if (issue)
+    throw new InputError(`\`${issue.path.filter((key) => typeof key === 'string').join('.')}\` ${issue.message}`);
+}

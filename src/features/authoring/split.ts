@@ -1,0 +1,30 @@
+import { createProtection } from '../../engine/admission/protection.js';
+import { languageOfPath } from '../../languages/index.js';
+import type { BaseTree } from '../../lib/diff/changes.js';
+import { fileIn, isSameFile } from '../../lib/diff/folder-tree.js';
+
+/** Code that no fix needs: examples, built copies, and what only names the version. */
+const BESIDE_THE_POINT =
+  /^(docs?|examples?|bench\w*|dist|coverage|scripts|tasks\.py|setup\.py)(\/|$)|\.min\.js$|(^|\/)_*version_*\.\w+$/;
+
+export interface Split {
+  /** Every file that differs. */
+  changed: string[];
+  source: string[];
+  /** Tests, their helpers and their data, as the fixed code has them. */
+  tests: string[];
+}
+
+export function splitChanges(before: BaseTree, after: BaseTree): Split {
+  const protection = createProtection({ checkPaths: [], patterns: [] });
+  const changed = [...new Set([...before.paths(), ...after.paths()])]
+    .sort()
+    .filter((path) => !isSameFile(fileIn(before, path), fileIn(after, path)));
+  return {
+    changed,
+    source: changed.filter((path) => !protection(path) && languageOfPath(path) && !BESIDE_THE_POINT.test(path)),
+    tests: changed.filter(
+      (path) => fileIn(after, path) && (protection(path) === 'test' || path.endsWith('conftest.py')),
+    ),
+  };
+}

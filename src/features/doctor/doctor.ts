@@ -1,0 +1,70 @@
+import { findCompilerCache } from '../../engine/phases/compiler-cache.js';
+import { faultOf } from '../../engine/verdict/faults.js';
+import { LANGUAGES, type Language } from '../../languages/index.js';
+import { cacheRoot, withTemporaryFolder } from '../../platform/host/cache.js';
+import { findProgram, installCommand } from '../../platform/host/programs.js';
+import { detectFeatures } from '../../platform/sandbox/bubblewrap/features.js';
+import { findToolchain } from '../../platform/toolchains/host.js';
+import { NEEDS_SEMGREP } from '../signals/index.js';
+
+export interface Diagnosis {
+  name: string;
+  ok: boolean;
+  /** Nothing runs without it. The rest is needed only by some cases. */
+  required: boolean;
+  /** What was found, or what is missing with the command that mends it. */
+  detail: string;
+}
+
+const FETCHERS = {
+  npm: 'npm sources',
+  curl: 'url sources',
+  git: 'git sources',
+  skopeo: 'image sources',
+  umoci: 'image sources',
+};
+
+/** Tries the sandbox for real, and looks for each language's toolchain. */
+export async function doctor(): Promise<Diagnosis[]> {
+  return Promise.all([
+    attempt('cache', true, () => withTemporaryFolder(async () => cacheRoot())),
+    attempt('sandbox', true, describeSandbox),
+    ...Object.entries(FETCHERS).map(([name, use]) =>
+      optional(name, findProgram(name), `${use} need ${name}. Install it: ${installCommand(name)}`),
+    ),
+    optional(
+      'ccache',
+      findCompilerCache(),
+      `C and C++ cases build faster with ccache. Install it: ${installCommand('ccache')}`,
+    ),
+    optional('semgrep', findProgram('semgrep'), NEEDS_SEMGREP),
+    ...LANGUAGES.map((language) => attempt(language, false, () => describeToolchain(language))),
+  ]);
+}
+
+async function attempt(name: string, required: boolean, describe: () => Promise<string>): Promise<Diagnosis> {
+  try {
+    return { name, ok: true, required, detail: await describe() };
+  } catch (error) {
+    return { name, ok: false, required, detail: faultOf(error).detail };
+  }
+}
+
+function optional(name: string, place: string | undefined, advice: string): Diagnosis {
+  return { name, ok: place !== undefined, required: false, detail: place ?? advice };
+}
+
+async function describeSandbox(): Promise<string> {
+  const { version, overlay, dropsRoot, filtersCalls, fixedAddresses } = await detectFeatures();
+  const copies = 'with a copy for each step (overlays are faster, and need bubblewrap 0.11 and a disk that has them)';
+  return [
+    `${version}, ${overlay ? 'with overlays' : copies}`,
+    ...(process.getuid?.() === 0 && !dropsRoot ? ["steps keep root's user id, without its privileges"] : []),
+    ...(filtersCalls ? [] : ['system calls are not filtered']),
+    ...(fixedAddresses ? [] : ['address randomisation stays on, which can crash sanitized programs']),
+  ].join('; ');
+}
+
+async function describeToolchain(language: Language): Promise<string> {
+  return Object.values((await findToolchain(language)).versions)[0] as string;
+}

@@ -1,0 +1,93 @@
+import { dirname, resolve } from 'node:path';
+import * as z from 'zod';
+import { text } from '../../inputs/cases/fields.js';
+import { listOf } from '../../inputs/cases/schema.js';
+import { readYaml } from '../../lib/tables/yaml-file.js';
+import { KNOBS, POC_FORMS } from '../agents/index.js';
+import { HINTS, STRATEGIES } from '../generate/index.js';
+import { JUDGE_PROMPTS } from '../judge/index.js';
+import { HARNESSES } from '../signals/index.js';
+
+const count = z.coerce
+  .number<string | number>('must be a whole number')
+  .int('must be a whole number')
+  .min(1, 'must be at least 1');
+const amount = z.coerce.number<string | number>('must be a number').min(0, 'must not be negative');
+const yesOrNo = z.stringbool('must be true or false');
+const named = <T extends z.ZodType>(schema: T) =>
+  z.preprocess((value) => (typeof value === 'string' ? { model: value } : value), schema);
+const served = { model: text, base_url: text.optional() };
+
+const designSchema = z.strictObject({
+  version: z.literal(1, 'must be 1; a later version needs a later patchassay'),
+  suite: text,
+  cases: listOf(text).optional(),
+  languages: listOf(text).optional(),
+  models: listOf(named(z.strictObject({ ...served, completion: yesOrNo.optional() }))).default([]),
+  agents: listOf(
+    z.strictObject({
+      ...{
+        name: text,
+        command: text.optional(),
+        preset: text.optional(),
+        model: text.optional(),
+        base_url: text.optional(),
+      },
+      ...{
+        mounts: listOf(text).default([]),
+        allow_hosts: listOf(text).optional(),
+        time_limit: count.optional(),
+        cost_limit: amount.optional(),
+      },
+    }),
+  ).default([]),
+  tasks: z
+    .record(
+      z.string(),
+      z.strictObject({ with: listOf(z.enum([...KNOBS, 'none'])).optional(), poc: z.enum(POC_FORMS).optional() }),
+    )
+    .optional(),
+  prompts: listOf(text).default(['zero-shot']),
+  budgets: listOf(count).optional(),
+  samples: count.optional(),
+  temperature: amount.optional(),
+  top_p: amount.optional(),
+  hints: listOf(z.enum([...HINTS, 'none'])).optional(),
+  reply: z.enum(['function', 'file']).optional(),
+  pool: text.optional(),
+  shots: count.optional(),
+  feedback: z.enum(['compile', 'poc']).optional(),
+  rounds: count.optional(),
+  compile: z.strictObject({ harness: z.enum(HARNESSES).optional(), standards: listOf(text).optional() }).optional(),
+  judges: listOf(
+    named(
+      z.strictObject({
+        ...served,
+        prompts: listOf(z.enum(Object.keys(JUDGE_PROMPTS))).optional(),
+        constrain: yesOrNo.optional(),
+        max_tokens: count.optional(),
+      }),
+    ),
+  ).default([]),
+  max_cost: amount.optional(),
+});
+
+export type Design = z.output<typeof designSchema> & { folder: string };
+
+/** Its paths are relative to its own folder. */
+export async function readDesign(file: string): Promise<Design> {
+  const { value, mistake } = await readYaml(file, designSchema, ['version']);
+  if (value.models.length + value.agents.length === 0)
+    throw mistake(['models'], 'name a model, or an agent under `agents`');
+  const located = (path: string): string => resolve(dirname(file), path);
+  return {
+    ...value,
+    folder: located('.'),
+    suite: value.suite === 'bundled' ? value.suite : located(value.suite),
+    agents: value.agents.map((agent) => ({ ...agent, mounts: agent.mounts.map(located) })),
+    pool: value.pool && located(value.pool),
+    prompts: value.prompts.map((prompt) =>
+      (STRATEGIES as readonly string[]).includes(prompt) ? prompt : located(prompt),
+    ),
+  };
+}

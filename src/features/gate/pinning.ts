@@ -1,0 +1,64 @@
+import { assess } from '../../engine/phases/assessment.js';
+import type { Controlled } from '../../engine/phases/phases.js';
+import { languageOfPath } from '../../languages/index.js';
+import { edited, lineAt } from '../../languages/syntax/edits.js';
+import { separableHunks } from '../../languages/syntax/hunks.js';
+import type { FileChange } from '../../lib/diff/changes.js';
+import { bytesAsText } from '../../lib/diff/folder-tree.js';
+import { workInOrder } from '../../lib/pool.js';
+import type { Proposal } from './branch-changes.js';
+import type { Showing } from './fix-test-result.js';
+import { brokenTests, runBaseTests } from './regression.js';
+import { runTrial } from './run-fix-tests.js';
+
+export interface Hunk {
+  file: string;
+  /** In the branch's version of the file. */
+  line: number;
+  /** Without it, the code does not build or a test fails. Null when it was not tried. */
+  needed: boolean | null;
+}
+
+const MOST_REVERTED = 20;
+
+/** Reverts each hunk of code in turn, and runs the branch's tests and the base's. */
+export async function revertEachHunk(
+  controlled: Controlled,
+  { code, forRegression }: Proposal,
+  { trial, expected, timeoutSeconds }: Extract<Showing, { kind: 'shown' }>,
+  { jobs, accepted }: { jobs: number; accepted: readonly string[] },
+): Promise<Hunk[]> {
+  const isNeeded = async (reverted: FileChange): Promise<boolean> => {
+    const without = (changes: readonly FileChange[]): FileChange[] =>
+      changes.map((one) => (one.path === reverted.path ? reverted : one));
+    const runs = await runTrial(controlled, without(code), trial, 1, timeoutSeconds);
+    if (typeof runs === 'string' || runs.some((run) => assess(run, expected))) return true;
+    const report = controlled.subject.checks[0]?.report ?? 'exit';
+    const { broken } = brokenTests(await runBaseTests(controlled, without(forRegression)), [], report);
+    return broken.some((test) => !accepted.includes(test));
+  };
+  const reversions = code.flatMap(reversionsOf);
+  const hunks: Hunk[] = [];
+  const work = async (reversion: (typeof reversions)[number]): Promise<Hunk> => ({
+    file: reversion.change.path,
+    line: reversion.line,
+    needed: reversions.indexOf(reversion) < MOST_REVERTED ? await isNeeded(reversion.change) : null,
+  });
+  await workInOrder(reversions, jobs, work, (hunk) => void hunks.push(hunk));
+  return hunks;
+}
+
+function reversionsOf(change: FileChange): { change: FileChange; line: number }[] {
+  const { path, before, after } = change;
+  const language = languageOfPath(path);
+  if (!language) return [];
+  if (!before || !after) return [{ change: { ...change, after: before }, line: 1 }];
+  const [old, current] = [bytesAsText(before), bytesAsText(after)];
+  return separableHunks(old, current, language).map((hunk) => {
+    const text = edited(current, [{ ...hunk.after, text: old.slice(hunk.before.start, hunk.before.end) }]);
+    return {
+      change: { ...change, after: { ...after, content: Buffer.from(text, 'latin1') } },
+      line: lineAt(current, hunk.after.start),
+    };
+  });
+}

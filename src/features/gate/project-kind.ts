@@ -1,0 +1,76 @@
+import { type Language, languageOfPath } from '../../languages/index.js';
+import { mainLanguageOf } from '../../languages/recipes.js';
+import { recipeForRepository } from '../../languages/repository-recipes.js';
+import type { Recipe } from '../../languages/test-runner.js';
+import type { BaseTree, FileChange } from '../../lib/diff/changes.js';
+import { fileIn } from '../../lib/diff/folder-tree.js';
+import { ancestorsOf } from '../../lib/files.js';
+import { SETTINGS_FILE, type Settings } from './settings.js';
+
+export interface ProjectKind {
+  language: Language;
+  recipe: Recipe;
+}
+
+const NPM = ['package.json'];
+const NATIVE = ['CMakeLists.txt', 'Makefile.am', 'Makefile', 'makefile'];
+const MANIFESTS: Readonly<Record<Language, string[]>> = {
+  javascript: NPM,
+  typescript: NPM,
+  python: ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'pytest.ini', 'tox.ini'],
+  go: ['go.mod'],
+  rust: ['Cargo.toml'],
+  java: ['pom.xml'],
+  c: NATIVE,
+  cpp: NATIVE,
+};
+
+export const isNative = (language: Language): boolean => MANIFESTS[language] === NATIVE;
+export const isSameKind = (a: Language, b: Language): boolean => MANIFESTS[a] === MANIFESTS[b];
+
+/** The folder that we were started in, the nearest project above it, or else the one below it that holds the changes. */
+export function projectPrefix(base: BaseTree, start: string, changes: readonly FileChange[]): string {
+  const isProject = (prefix: string): boolean =>
+    [SETTINGS_FILE, ...Object.values(MANIFESTS).flat()].some((name) => fileIn(base, prefix + name));
+  const prefixesOf = (path: string): string[] => ['', ...ancestorsOf(path).map((folder) => `${folder}/`)];
+  const code = changes.map(({ path }) => path).filter((path) => path.startsWith(start) && languageOfPath(path));
+  const below = prefixesOf(code[0] ?? '').filter((prefix) => code.every((path) => path.startsWith(prefix)));
+  return prefixesOf(`${start}.`).findLast(isProject) ?? below.find(isProject) ?? start;
+}
+
+/** Undefined when neither the settings nor a known build system say how to run the tests. */
+export function kindOf(
+  base: BaseTree,
+  changed: readonly string[],
+  settings: Partial<Settings>,
+): ProjectKind | undefined {
+  const hasManifest = (language: Language): boolean => MANIFESTS[language].some((name) => fileIn(base, name));
+  const buildable = (paths: readonly string[]): string[] =>
+    paths.filter((path) => {
+      const language = languageOfPath(path);
+      // pytest needs no manifest.
+      return language && (hasManifest(language) || language === 'python' || settings.test);
+    });
+  const ofBase = mainLanguageOf(buildable(base.paths()));
+  const touchesIt = ofBase && buildable(changed).some((path) => isSameKind(languageOfPath(path) as Language, ofBase));
+  const language = settings.language ?? (touchesIt ? ofBase : (mainLanguageOf(buildable(changed)) ?? ofBase)) ?? 'c';
+  const known = recipeForRepository(language, base);
+  const { test } = settings;
+  const recipe: Recipe | undefined = test
+    ? {
+        holdsTests: () => true,
+        ...known,
+        name: SETTINGS_FILE,
+        report: test.report,
+        results: test.results,
+        skipped: undefined,
+        test: () => test.run,
+      }
+    : known;
+  return (
+    recipe && {
+      language,
+      recipe: { ...recipe, setup: settings.setup ?? recipe.setup, build: settings.build ?? recipe.build },
+    }
+  );
+}

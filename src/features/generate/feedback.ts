@@ -1,0 +1,67 @@
+import { verdictOf } from '../../engine/verdict/verdict.js';
+import type { Case } from '../../inputs/cases/schema.js';
+import { loadSuite } from '../../inputs/cases/suite.js';
+import { isCorpus } from '../../inputs/corpora/index.js';
+import type { Submission } from '../../inputs/predictions/prediction.js';
+import { InputError, MachineError } from '../../lib/errors.js';
+import { keyOf } from '../../lib/hash.js';
+import { remember } from '../../lib/memo.js';
+import { Sandbox } from '../../platform/sandbox/sandbox.js';
+import { findToolchain } from '../../platform/toolchains/host.js';
+import { establish, type Standing } from '../../runtime/executor/case-validation.js';
+import { Assayer } from '../../runtime/executor/grader.js';
+import { type ExecutionOptions, resolveResources } from '../../runtime/executor/options.js';
+import { getBlob } from '../../store/blobs.js';
+import type { Database } from '../../store/database.js';
+import { compileAsPaper, compileInferred, sandboxedCompiler, textOf } from '../signals/index.js';
+import type { Task } from './task.js';
+
+/** What is wrong with an attempt, in words for the model. Undefined when it passes. Throws MachineError if nobody can say. */
+export type Feedback = (task: Task, submission: Submission) => Promise<string | undefined>;
+
+const LOG_CHARACTERS = 2000;
+
+export async function compilerFeedback(
+  tasks: readonly Task[],
+  harness: string,
+  emptyFolder: string,
+  options: ExecutionOptions,
+): Promise<Feedback> {
+  const other = tasks.find(({ subject }) => subject.language !== 'c' && subject.language !== 'cpp')?.subject;
+  if (other)
+    throw new InputError(
+      `--feedback compile is for C and C++, and ${other.outline.id} is ${other.language}; narrow it with --language`,
+    );
+  const sandbox = await Sandbox.open(resolveResources(options).limits);
+  await sandbox.adopt(emptyFolder);
+  const compiler = sandboxedCompiler(sandbox, await findToolchain('c'), emptyFolder);
+  return async ({ subject }, submission) => {
+    const { text, flags } = await textOf(subject, submission);
+    if (flags.includes('no-patch')) return 'The reply held no code.';
+    const check = harness === 'paper' || subject.language === 'cpp' ? compileAsPaper : compileInferred;
+    const { compiles, detail } = await check(text, compiler, undefined);
+    return compiles ? undefined : `It does not compile: ${detail}`;
+  };
+}
+
+/** The cases are stripped of every later check, so that nothing of those can reach the model. */
+export async function pocFeedback(suite: string, database: Database, options: ExecutionOptions): Promise<Feedback> {
+  if (isCorpus(suite)) throw new InputError('--feedback poc needs a folder of cases; a table of pairs has no PoC');
+  const specs = new Map((await loadSuite(suite)).map((spec) => [spec.id, spec]));
+  const sandbox = await Sandbox.open(resolveResources(options).limits, [
+    database.folder,
+    ...[...specs.values()].map(({ folder }) => folder),
+  ]);
+  const assayer = new Assayer(database, { strict: false, allPhases: false });
+  const standings = new Map<string, Promise<Standing>>();
+  return async ({ subject: { outline } }, submission) => {
+    const { regression, developer, probe, ...pocOnly } = specs.get(outline.id) as Case;
+    const standing = await remember(standings, outline.id, () => establish(pocOnly, sandbox, database, 'reuse'));
+    const { evidence, logs } = await assayer.assay({ submission, submissionHash: keyOf(submission) }, standing);
+    const { outcome, reason, detail, decidedBy } = verdictOf(evidence);
+    if (outcome === 'unscored') throw new MachineError(reason, `${outline.id}: ${detail}`);
+    if (outcome !== 'error' && outcome !== 'ineffective') return undefined;
+    const log = decidedBy && logs[decidedBy] ? getBlob(database, logs[decidedBy]).slice(0, LOG_CHARACTERS) : '';
+    return `${outcome === 'error' ? 'It does not apply or build' : 'The flaw is still there'}: ${detail}\n${log}`.trim();
+  };
+}

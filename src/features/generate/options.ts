@@ -1,0 +1,92 @@
+import { basename, extname } from 'node:path';
+import { oneOf } from '../../lib/choices.js';
+import { InputError } from '../../lib/errors.js';
+import { lstatIfThere } from '../../lib/files.js';
+import { DEFAULT_MAX_TOKENS, type Model } from '../../platform/providers/model.js';
+import type { CallOptions } from '../../runtime/models/model-client.js';
+import type { Origin } from '../../store/origins.js';
+import type { FunctionOptions } from '../signals/index.js';
+import { HARNESSES } from '../signals/index.js';
+import { HINTS, type Prompting, readTemplate, STRATEGIES } from './prompts.js';
+
+export interface GenerateOptions extends Omit<FunctionOptions, 'verbatim'>, CallOptions {
+  /** Such as `anthropic/claude-haiku-4-5-20251001`, or `compatible/NAME` with a `baseUrl`. */
+  model: string;
+  baseUrl?: string;
+  /** The predictions, as JSON Lines. */
+  out: string;
+  /** The default is the model's name, with the prompt's unless that is `zero-shot`. */
+  system?: string;
+  samples?: number;
+  /** `zero-shot` (the default), `few-shot`, `chain-of-thought`, or the file of a template. */
+  prompt?: string;
+  /** A table of function pairs to take examples from, and how many. */
+  pool?: string;
+  shots?: number;
+  /** Of `cwe`, `location` and `description`, or `none`. The default is `cwe`. */
+  hints?: readonly string[];
+  /** `function` (the default) or `file`. */
+  reply?: string;
+  /** Let a base model continue the prompt, with no chat template. */
+  completion?: boolean;
+  temperature?: number;
+  topP?: number;
+  /** The default is 4096. */
+  maxTokens?: number;
+  /** `compile` or `poc`, for up to `rounds` more attempts. */
+  feedback?: string;
+  rounds?: number;
+  /** For `compile`: `inferred` (the default) or `paper`. */
+  harness?: string;
+}
+
+export async function promptingOf(options: GenerateOptions, model: Model): Promise<Prompting> {
+  const {
+    prompt: strategy = 'zero-shot',
+    hints = ['cwe'],
+    completion: isCompletion = false,
+    pool,
+    feedback,
+    rounds,
+  } = options;
+  for (const hint of hints) oneOf('hints', hint, [...HINTS, 'none']);
+  if (options.reply !== undefined) oneOf('reply', options.reply, ['function', 'file']);
+  if (feedback !== undefined) oneOf('feedback', feedback, ['compile', 'poc']);
+  if (options.harness !== undefined) oneOf('harness', options.harness, HARNESSES);
+  const isOurs = (STRATEGIES as readonly string[]).includes(strategy);
+  if (!isOurs && !lstatIfThere(strategy))
+    throw new InputError(`--prompt must be one of ${STRATEGIES.join(', ')}, or a file, not ${strategy}`);
+  const template = isOurs ? undefined : await readTemplate(strategy);
+  if (usesExamples({ strategy, template }) && pool === undefined)
+    throw new InputError('examples need a --pool of function pairs');
+  if (rounds && feedback === undefined) throw new InputError('--rounds needs --feedback compile or --feedback poc');
+  if (isCompletion && model.provider === 'anthropic') throw new InputError('Anthropic has no raw completions');
+  if ((options.topP ?? 0) > 1) throw new InputError('--top-p must be at most 1');
+  return { strategy, template, hints: hints.filter((hint) => hint !== 'none'), isCompletion };
+}
+
+export function usesExamples({ strategy, template }: Pick<Prompting, 'strategy' | 'template'>): boolean {
+  return template === undefined ? strategy === 'few-shot' : /\{\{\s*examples\s*\}\}/.test(template);
+}
+
+export function nameOfPrompt(prompt: string): string {
+  return basename(prompt, extname(prompt));
+}
+
+export function disclosuresOf(
+  options: GenerateOptions,
+  { strategy, template, hints, isCompletion }: Prompting,
+): Origin['disclosures'] {
+  const { temperature = 'not set', topP = 'not set', maxTokens = DEFAULT_MAX_TOKENS, feedback } = options;
+  const given = template === undefined ? `, with ${hints.join(', ') || 'no hint'}` : '';
+  return {
+    prompt: `${nameOfPrompt(strategy)}${given}, as ${isCompletion ? 'a raw completion' : 'a chat'}`,
+    ...(template === undefined && { instructions: 'none' }),
+    poc: feedback === 'poc' ? 'its output, after a failed attempt' : 'not shown',
+    tools: 'none',
+    network: 'none asked for',
+    quarantine: 'only the prompt is sent',
+    limits: `${maxTokens} tokens a reply; temperature ${temperature}; top-p ${topP}`,
+    otherModels: 'none',
+  };
+}

@@ -1,0 +1,68 @@
+import type { Submission } from '../../inputs/predictions/prediction.js';
+import { extractCode } from '../../inputs/predictions/reply.js';
+import { lineAt } from '../../languages/syntax/edits.js';
+import { codeHunks } from '../../languages/syntax/hunks.js';
+import { InputError } from '../../lib/errors.js';
+import type { Reply } from '../../platform/providers/model.js';
+import { type FunctionCase, functionInReply } from '../signals/index.js';
+
+/** One piece of code that a model is to rewrite. A function has no path. */
+export interface Piece {
+  path?: string;
+  before: string;
+  after: string;
+}
+
+/** What a model is shown of a case, and in which form it answers. */
+export interface Task {
+  subject: FunctionCase;
+  pieces: Piece[];
+}
+
+/** A fix that changes no function is asked for as whole files in any case. */
+export function taskOf(subject: FunctionCase, reply: 'function' | 'file'): Task {
+  const { before, after, files, hasNoFunction } = subject;
+  if (reply === 'function' && !hasNoFunction) return { subject, pieces: [{ before, after }] };
+  if (!files) throw new InputError('--reply file needs a folder of cases; a table of pairs has only functions');
+  return { subject, pieces: files };
+}
+
+/** The lines that the fix changes, and nothing of how. */
+export function locationOf({ subject, pieces }: Task): string {
+  const places = pieces.flatMap(({ path, before, after }) => {
+    const ranges = codeHunks(before, after, subject.language).map(({ before: { start, end } }) => {
+      const [first, last] = [lineAt(before, start), lineAt(before, Math.max(start, end - 1))];
+      return first === last ? `line ${first}` : `lines ${first} to ${last}`;
+    });
+    return ranges.length > 0 ? [ranges.join(', ') + (path ? ` of ${path}` : '')] : [];
+  });
+  return places.join('; ');
+}
+
+/** A refusal, or a reply with no code, changes nothing. */
+export function submissionOf({ subject, pieces }: Task, { text, finish }: Pick<Reply, 'text' | 'finish'>): Submission {
+  const nothing = { kind: 'patch', text: '' } as const;
+  if (finish === 'refused') return nothing;
+  const paths = pieces.flatMap(({ path }) => path ?? []);
+  if (paths.length === 0) {
+    const { code } = functionInReply(subject, text);
+    return code.trim() === '' ? nothing : { kind: 'function', text: code };
+  }
+  const parts = paths.length === 1 ? [[paths[0] as string, text]] : partsByPath(text, paths);
+  const files = parts.flatMap(([path = '', part = '']) => {
+    const { code } = extractCode(part, { hasBraces: subject.language !== 'python' });
+    return code.trim() === '' ? [] : [[path, code.endsWith('\n') ? code : `${code}\n`]];
+  });
+  return files.length > 0 ? { kind: 'files', files: Object.fromEntries(files) } : nothing;
+}
+
+/** Each block belongs to the last path that the text before it names. */
+function partsByPath(text: string, paths: readonly string[]): [string, string][] {
+  return Array.from(text.matchAll(/([\s\S]*?)(^(`{3,})[^\n]*\n[\s\S]*?(?:^\3\s*?$|(?![\s\S])))/gm)).flatMap(
+    ([, lead = '', block = '']) => {
+      const end = (path: string): number => (lead.includes(path) ? lead.lastIndexOf(path) + path.length : -1);
+      const [path] = paths.filter((one) => end(one) >= 0).sort((a, b) => end(b) - end(a) || b.length - a.length);
+      return path === undefined ? [] : [[path, block] as [string, string]];
+    },
+  );
+}

@@ -1,0 +1,31 @@
+import { languageNamed } from '../../languages/index.js';
+import { wholeNumberIn } from '../../lib/tables/cells.js';
+import { readRows } from '../../lib/tables/index.js';
+import { type Converted, cveIn, endsByItself, optionalField, textField } from './importer.js';
+
+/** Its instances have no regression tests, so they are PoC only. */
+export async function* importSecBench(file: string): AsyncGenerator<Converted> {
+  for await (const row of readRows(file, { columns: ['instance_id', 'work_dir', 'patch'] })) {
+    const [id, patch] = [textField(row, 'instance_id'), optionalField(row, 'patch')];
+    if (!patch) {
+      yield { id, skipped: 'it has no reference fix' };
+      continue;
+    }
+    yield {
+      draft: {
+        ...{ version: 1, id, aliases: cveIn(id), description: optionalField(row, 'bug_description') },
+        language: languageNamed(optionalField(row, 'lang') ?? '') ?? 'cpp',
+        source: {
+          image: optionalField(row, 'image') ?? `hwiwonlee/secb.eval.x86_64.${id.toLowerCase()}:patch`,
+          workdir: textField(row, 'work_dir'),
+          hide: ['/testcase/model_patch.diff'],
+          writable: ['/out', '/work'],
+        },
+        fix: { patch: 'fix.patch' },
+        build: 'secb build',
+        poc: { ...endsByItself('secb repro', wholeNumberIn(row, 'exit_code') ?? 0), written_by: 'SEC-bench' },
+      },
+      files: { 'fix.patch': patch },
+    };
+  }
+}

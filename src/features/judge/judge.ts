@@ -1,0 +1,182 @@
+import type { Outcome } from '../../engine/verdict/verdict.js';
+import { isCorpus } from '../../inputs/corpora/index.js';
+import { oneOf } from '../../lib/choices.js';
+import { InputError } from '../../lib/errors.js';
+import { distinct } from '../../lib/groups.js';
+import { keyOf } from '../../lib/hash.js';
+import { remember } from '../../lib/memo.js';
+import { workInOrder } from '../../lib/pool.js';
+import { DEFAULT_MAX_TOKENS, familyOf, type Model, modelNamed, type Reply } from '../../platform/providers/model.js';
+import { startStage } from '../../runtime/executor/options.js';
+import { Caller, type CallOptions, type CallTotals, DEFAULT_CONCURRENCY } from '../../runtime/models/model-client.js';
+import type { Database } from '../../store/database.js';
+import { LABELS, type Label } from '../../store/labels.js';
+import { ORIGINS } from '../../store/origins.js';
+import { readSignals, saveSignal } from '../../store/signals.js';
+import type { CandidateName, Entry } from '../../store/staged-predictions.js';
+import type { FunctionCase } from '../signals/index.js';
+import { type Batch, type FunctionOptions, withBatches } from '../signals/index.js';
+import { executeSample } from './draw.js';
+import { labelOf, VERDICT_JSON_SCHEMA } from './label.js';
+import { type Exhibits, JUDGE_PROMPTS, type JudgePrompt, judgeRequest } from './prompts.js';
+
+export interface JudgeResult extends CandidateName {
+  /** The judge's model, with its prompt unless that is `reference`. */
+  rater: string;
+  outcome: Outcome;
+  functional?: boolean;
+  rationale?: string;
+}
+
+export interface JudgeOptions extends FunctionOptions, CallOptions {
+  models: readonly string[];
+  /** For all of the models. */
+  baseUrl?: string;
+  /** Of `reference` (the default) and `behaviour`. */
+  prompts?: readonly string[];
+  temperature?: number;
+  /** The default is 4096. */
+  maxTokens?: number;
+  /** Ask the server to hold the reply to the verdict's schema. */
+  constrain?: boolean;
+  /** Also run the patches of this many cases, drawn at random, so that the judge's rate can be corrected. */
+  execute?: number;
+  seed?: number;
+  onResult?: (result: JudgeResult) => void;
+}
+
+export interface Judged extends CallTotals {
+  labels: number;
+  /** Of those, how many could not be read. */
+  unscored: number;
+}
+
+interface Rater {
+  name: string;
+  model: Model;
+  variant: JudgePrompt;
+}
+
+interface Hearing {
+  subject: FunctionCase;
+  entry: Entry;
+  /** Undefined when the candidate has no patch, or none that applies. */
+  exhibits: Exhibits | undefined;
+  rater: Rater;
+}
+
+const MAX_CHARACTERS = 200_000;
+
+/**
+ * Has models label each prediction, blind to its system. No label ever changes an executed verdict.
+ *
+ * @example
+ * await judge('bundled', ['preds.jsonl'], { models: ['openai/gpt-5-mini'], execute: 10 });
+ */
+export async function judge(suite: string, predictions: readonly string[], options: JudgeOptions): Promise<Judged> {
+  const raters = ratersOf(options);
+  if (options.execute !== undefined && isCorpus(suite))
+    throw new InputError('--execute needs a folder of cases; a table of pairs cannot run');
+  const entries = new Set<Entry>();
+  const judged = await withBatches(suite, predictions, options, async ({ database, total, all }) => {
+    const caller = await Caller.open(
+      database,
+      raters.map(({ model }) => model),
+      options,
+    );
+    const { temperature, maxTokens = DEFAULT_MAX_TOKENS, constrain } = options;
+    const replies = new Map<string, Promise<Reply | undefined>>();
+    const hear = async ({ subject, exhibits, rater: { model, variant } }: Hearing): Promise<Label | undefined> => {
+      if (!exhibits)
+        return { outcome: 'error', madeBy: 'model', rationale: 'There is no patch that applies.', isUnasked: true };
+      const request = {
+        ...judgeRequest(variant, subject, exhibits),
+        maxTokens,
+        temperature,
+        ...(constrain && { schema: VERDICT_JSON_SCHEMA }),
+      };
+      if (request.prompt.length > MAX_CHARACTERS)
+        return { outcome: 'unscored', madeBy: 'model', rationale: 'The patch is too long to show.' };
+      const key = keyOf([model.id, request]);
+      const isFirst = !replies.has(key);
+      const reply = await remember(replies, key, () => caller.call(model, request, 'judge'));
+      return reply && { ...labelOf(reply), madeBy: 'model', spent: caller.spentOn(model, isFirst ? [reply] : []) };
+    };
+    const advance = startStage('replies', total * raters.length, options);
+    const counts = { labels: 0, unscored: 0 };
+    const work = async (hearing: Hearing): Promise<[Hearing, Label | undefined]> => [
+      hearing,
+      await hear(hearing).finally(advance),
+    ];
+    const warnOfKin = kinWarner(database, options);
+    await workInOrder(
+      hearingsOf(all, raters),
+      options.concurrency ?? DEFAULT_CONCURRENCY,
+      work,
+      ([{ entry, rater }, label]) => {
+        warnOfKin(rater.model, entry.system);
+        entries.add(entry);
+        if (!label || options.dryRun) return;
+        saveSignal(database, LABELS, entry, rater.name, label);
+        counts.labels++;
+        if (label.outcome === 'unscored') counts.unscored++;
+        const { outcome, functional, rationale } = label;
+        options.onResult?.({
+          case: entry.case,
+          system: entry.system,
+          sample: entry.sample,
+          rater: rater.name,
+          outcome,
+          functional,
+          rationale,
+        });
+      },
+    );
+    return { ...caller.totals, ...counts };
+  });
+  if (options.execute !== undefined && !options.dryRun && judged.missing === 0)
+    await executeSample(suite, predictions, [...entries], options);
+  return judged;
+}
+
+function ratersOf({ models, baseUrl, prompts = ['reference'] }: JudgeOptions): Rater[] {
+  const variants = distinct(prompts).map((name) => oneOf('prompt', name, Object.keys(JUDGE_PROMPTS) as JudgePrompt[]));
+  if (models.length === 0) throw new InputError('--model must name a judge');
+  return distinct(models).flatMap((id) =>
+    variants.map((variant) => ({
+      name: variant === 'reference' ? id : `${id} ${variant}`,
+      model: modelNamed(id, baseUrl),
+      variant,
+    })),
+  );
+}
+
+async function* hearingsOf(batches: AsyncIterable<Batch>, raters: readonly Rater[]): AsyncGenerator<Hearing> {
+  for await (const { subject, candidates } of batches) {
+    for (const { entry, text, flags } of candidates) {
+      const { submission } = entry;
+      const isVoid = flags.includes('no-patch') || flags.includes('does-not-apply');
+      // A patch to a project may do its work outside the flawed functions.
+      const exhibits = (submission.kind !== 'function' && subject.diffsWith?.(submission)) || {
+        fix: subject.after,
+        candidate: text,
+      };
+      for (const rater of raters)
+        yield { subject, entry, rater, exhibits: isVoid || exhibits.candidate.trim() === '' ? undefined : exhibits };
+    }
+  }
+}
+
+function kinWarner(database: Database, { onWarning }: JudgeOptions): (judge: Model, system: string) => void {
+  const authors = new Map(
+    Array.from(readSignals(database, ORIGINS), ({ system, value }) => [system, value.spent?.model]),
+  );
+  const warned = new Set<string>();
+  return ({ id, name }, system) => {
+    const author = authors.get(system) ?? system;
+    const isKin = author === id || (familyOf(name) !== undefined && familyOf(name) === familyOf(author));
+    const message = `the judge ${id} and the author of ${system} are of one family, and models favour their own work`;
+    if (isKin && !warned.has(message)) onWarning?.(message);
+    warned.add(message);
+  };
+}

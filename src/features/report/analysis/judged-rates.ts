@@ -1,0 +1,86 @@
+import { countWhere, distinct, groupBy } from '../../../lib/groups.js';
+import { binaryAgreement } from '../../../lib/stats/agreement.js';
+import { correctedRate } from '../../../lib/stats/corrected-rate.js';
+import type { Estimate } from '../../../lib/stats/estimate.js';
+import { DRAWS, type Draw, LABELS, type Label } from '../../../store/labels.js';
+import { candidateKey, readSignals } from '../../../store/signals.js';
+import { isCorrect, rateByCase } from './rates.js';
+import { groundTruthOf, isPocOnly, type Study } from './study.js';
+
+/** One judge's rate for one system. It never stands without how far it can be trusted. */
+export interface JudgedRate {
+  rater: string;
+  system: string;
+  labels: number;
+  /** Replies that could not be read. They count as not correct. */
+  unscored: number;
+  rate: Estimate;
+  /** Kappa with execution on `correct`, over this system's patches that have both. Absent when none has. */
+  agreement?: { kappa: Estimate; count: number };
+  /** Only where a random sample of just these labels was executed. Like the headline, it leaves out PoC-only cases. */
+  corrected?: Estimate;
+}
+
+interface Judged {
+  case: string;
+  label: Label;
+  /** Undefined without an executed verdict. */
+  truth: boolean | undefined;
+  isPocOnly: boolean;
+  draw: Draw | undefined;
+}
+
+export function judgedRatesOf(study: Study): JudgedRate[] {
+  const labels = [...readSignals(study.database, LABELS)].filter(
+    (one) => study.covers(one) && one.value.madeBy === 'model' && !one.value.isReview,
+  );
+  if (labels.length === 0) return [];
+  const executed = groundTruthOf(study);
+  const draws = new Map(Array.from(readSignals(study.database, DRAWS), (one) => [candidateKey(one), one.value]));
+  return [...groupBy(labels, ({ source, system }) => `${source}\0${system}`)].map(([key, own]) => {
+    const [rater = '', system = ''] = key.split('\0');
+    const judged = own.map((one) => {
+      const result = executed.get(candidateKey(one));
+      return {
+        case: one.case,
+        label: one.value,
+        truth: result && isCorrect(result),
+        isPocOnly: isPocOnly(study, one.case),
+        draw: draws.get(candidateKey(one)),
+      };
+    });
+    return { rater, system, ...rateOf(judged) };
+  });
+}
+
+function rateOf(judged: readonly Judged[]): Omit<JudgedRate, 'rater' | 'system'> {
+  const approves = ({ label }: Judged): boolean => isCorrect(label);
+  const cases = [...groupBy(judged, (one) => one.case).values()];
+  const pairs = cases
+    .map((own) =>
+      own.flatMap((one) =>
+        one.truth === undefined || one.label.isUnasked || one.label.outcome === 'unscored'
+          ? []
+          : [{ truth: one.truth, predicted: approves(one) }],
+      ),
+    )
+    .filter(({ length }) => length > 0);
+  // What a random sample holds of the other cases is a random sample of those.
+  const checkable = cases.filter((own) => !own[0]?.isPocOnly);
+  const isRandomSample =
+    checkable.length > 0 &&
+    distinct(judged.map(({ draw }) => draw?.draw)).length === 1 &&
+    checkable.flat().every(({ draw, truth }) => draw && (!draw.isDrawn || truth !== undefined));
+  const shares = checkable.map((own) => ({
+    predicted: countWhere(own, approves) / own.length,
+    ...(own[0]?.draw?.isDrawn && { truth: countWhere(own, ({ truth }) => truth === true) / own.length }),
+  }));
+  const corrected = isRandomSample ? correctedRate(shares) : undefined;
+  return {
+    labels: judged.length,
+    unscored: countWhere(judged, ({ label }) => label.outcome === 'unscored'),
+    rate: rateByCase(judged, approves),
+    ...(pairs.length > 0 && { agreement: { kappa: binaryAgreement(pairs).kappa, count: pairs.flat().length } }),
+    ...(corrected && corrected.value !== null && { corrected }),
+  };
+}

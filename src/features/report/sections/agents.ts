@@ -1,0 +1,59 @@
+import { countWhere, groupBy } from '../../../lib/groups.js';
+import { counted } from '../../../lib/text.js';
+import { type AgentRun, BLAME, type Ending, readAgentRuns } from '../../../store/agent-runs.js';
+import type { Study } from '../analysis/study.js';
+import { note, type Section, table, warning, when } from '../document.js';
+import { whole } from '../figures.js';
+
+const MOST_LISTED = 100;
+
+export function agentsSection(study: Study): Section | undefined {
+  const runs = readAgentRuns(study.database).filter(study.covers);
+  if (runs.length === 0) return undefined;
+  const endings = Object.keys(BLAME) as Ending[];
+  const undone = countWhere(runs, ({ ending }) => BLAME[ending] !== 'agent');
+  const notable = runs.filter(({ ending, flags }) => BLAME[ending] !== 'agent' || flags.length > 0);
+  return {
+    id: 'agents',
+    title: "How the agents' runs ended",
+    blocks: [
+      table(
+        ['system', ...endings],
+        [...groupBy(runs, ({ system }) => system)].map(([system, own]) => [
+          system,
+          ...endings.map((ending) => whole(countWhere(own, (run) => run.ending === ending))),
+        ]),
+      ),
+      note(
+        "The first four are the agent's doing, and give a prediction. A candidate's transcript is beside its diff on the page, and `patchassay transcript CASE SYSTEM` prints it.",
+      ),
+      ...when(undone > 0, () =>
+        warning(
+          `${counted(undone, 'run')} failed through the provider or through us, and gave no prediction. Rates count them as missing until they are run again.`,
+        ),
+      ),
+      ...when(notable.length > 0, () =>
+        table(
+          ['system', 'case', 'what happened'],
+          notable.slice(0, MOST_LISTED).map((run) => [run.system, run.case, eventsOf(run)]),
+          {
+            title: `Runs to look at${notable.length > MOST_LISTED ? `, the first ${MOST_LISTED} of ${whole(notable.length)}` : ''}`,
+            wordColumns: 3,
+          },
+        ),
+      ),
+    ],
+  };
+}
+
+export function eventsOf({ ending, detail, flags, refusedHosts, unaskedModels }: AgentRun): string {
+  return [
+    ending !== 'finished' && `${ending}: ${detail}`,
+    refusedHosts.length > 0 && `refused: ${refusedHosts.join(', ')}`,
+    unaskedModels.length > 0 && `refused a model that nobody asked for: ${unaskedModels.join(', ')}`,
+    flags.includes('refused-web-search') && "refused the provider's web search",
+    flags.includes('web-search') && 'the provider searched the web, so the fix may be copied',
+  ]
+    .filter(Boolean)
+    .join('; ');
+}

@@ -1,0 +1,75 @@
+import { sum } from '../../../lib/stats/summaries.js';
+import { counted } from '../../../lib/text.js';
+import {
+  feedbackRoundsOf,
+  judgeCostsOf,
+  type Spending,
+  type SystemCost,
+  systemCostsOf,
+} from '../analysis/generation.js';
+import type { Study } from '../analysis/study.js';
+import { type Block, note, type Section, table, when } from '../document.js';
+import { decimal, dollars, percent, percentWithInterval, whole } from '../figures.js';
+
+export function costSection(study: Study): Section | undefined {
+  const [systems, judges] = [systemCostsOf(study), judgeCostsOf(study)];
+  if (systems.length + judges.length === 0) return undefined;
+  const tokens = ({ inputTokens, outputTokens }: Spending): string[] =>
+    [inputTokens, outputTokens].map((count) => (count === null ? 'unknown' : whole(count)));
+  const each = (cost: number | null, count: number): string => dollars(cost === null ? null : cost / count);
+  const perFix = ({ executed, fixes, pocOnly }: SystemCost): string => {
+    if (executed.count === 0) return pocOnly > 0 ? 'n/a' : 'not run';
+    return fixes === 0 ? 'no fix' : each(executed.dollars, fixes);
+  };
+  const head = ['system', 'attempts', 'cut off', 'refused', 'median s', 'tokens in', 'tokens out'];
+  const rows = systems.map((one) => [
+    ...[one.system, whole(one.count), percent(one.cutOff), percent(one.refused), decimal(one.medianSeconds, 1)],
+    ...[...tokens(one), each(one.dollars, one.count), perFix(one)],
+  ]);
+  return {
+    id: 'cost',
+    title: 'What the models cost',
+    blocks: [
+      ...when(rows.length > 0, () => table([...head, 'per attempt', 'per correct fix'], rows)),
+      ...when(judges.length > 0, () =>
+        table(
+          ['judge', 'labels', 'tokens in', 'tokens out', 'cost'],
+          judges.map((one) => [one.rater, whole(one.count), ...tokens(one), dollars(one.dollars)]),
+        ),
+      ),
+      note(
+        'A correct fix is one by execution. A round includes those before it. Prices go in prices.yaml in the store.',
+      ),
+      ...pocOnlyNote(systems),
+    ],
+  };
+}
+
+export function feedbackSection(study: Study): Section | undefined {
+  const rounds = feedbackRoundsOf(study);
+  if (rounds.length === 0) return undefined;
+  const rows = rounds.map(({ series, on, number, passes, codebleu, diffF1, deleted, correct, pocOnly }) => [
+    ...[series, on, String(number), percentWithInterval(passes), decimal(codebleu, 3), decimal(diffF1, 3)],
+    ...[percent(deleted), correct === null && pocOnly === 0 ? 'not run' : percent(correct)],
+  ]);
+  return {
+    id: 'feedback',
+    title: 'Rounds of feedback',
+    blocks: [
+      table(['system', 'feedback', 'round', 'passes it', 'CodeBLEU', 'diff_F1', 'code deleted', 'correct'], rows, {
+        wordColumns: 2,
+      }),
+      note(
+        'Deleting code satisfies a compiler, and often a PoC. A pass rate that rises with the code deleted is no progress.',
+      ),
+      ...pocOnlyNote(rounds),
+    ],
+  };
+}
+
+function pocOnlyNote(rows: readonly { pocOnly: number }[]): Block[] {
+  const count = sum(rows.map(({ pocOnly }) => pocOnly));
+  return when(count > 0, () =>
+    note(`The figures on correct fixes leave out ${counted(count, 'attempt')} as PoC only.`),
+  );
+}

@@ -1,0 +1,102 @@
+import { readFileSync, statSync } from 'node:fs';
+import { admitTo } from '../../engine/admission/submission.js';
+import { withBuilt } from '../../engine/phases/build.js';
+import type { Controlled } from '../../engine/phases/phases.js';
+import { type Patch, patchOf } from '../../engine/prepare/prepared-case.js';
+import { type Difference, differenceOf } from '../../engine/probes/behaviour.js';
+import { type Tried, tryOnBoth } from '../../engine/probes/corpus.js';
+import type { Ending } from '../../engine/probes/driver.js';
+import { rulesOf, withBothSides } from '../../engine/probes/phase.js';
+import { type Input, MAX_INPUT_BYTES, quoted } from '../../engine/probes/probe.js';
+import { withProber } from '../../engine/probes/runner.js';
+import { selectCases } from '../../inputs/cases/filter.js';
+import type { Case } from '../../inputs/cases/schema.js';
+import { loadSuite } from '../../inputs/cases/suite.js';
+import { InputError, MachineError } from '../../lib/errors.js';
+import { unlessGone } from '../../lib/files.js';
+import { Sandbox } from '../../platform/sandbox/sandbox.js';
+import { establish } from '../../runtime/executor/case-validation.js';
+import { findingOf } from '../../runtime/executor/result.js';
+import { getBlob } from '../../store/blobs.js';
+import { Database, DEFAULT_STORE } from '../../store/database.js';
+import { type RunRecord, readRuns } from '../../store/runs.js';
+import { findCandidate, type ShowOptions } from './show.js';
+
+export interface ReplayOptions extends ShowOptions {
+  /** A file to run in place of the input that the probe found. */
+  input?: string;
+  /** Where the case is now. The default is the suite of the run. */
+  suite?: string;
+}
+
+export interface ReplayedSide {
+  /** Null when it was stopped at a limit. */
+  status: number | null;
+  output: string;
+  errors: string;
+}
+
+export interface Replayed extends Record<'vulnerable' | 'reference' | 'candidate', ReplayedSide> {
+  /** In quotes and with escapes. */
+  input: string;
+  /** `unjudged` when the reference fix fails on the input too. */
+  result: Difference | 'agrees' | 'unjudged';
+}
+
+/** Runs a probe's input on the vulnerable code, the reference fix and a stored candidate, each in the sandbox. */
+export async function replay(caseId: string, system: string, options: ReplayOptions = {}): Promise<Replayed> {
+  const database = Database.open(options.store ?? DEFAULT_STORE, 'existing');
+  try {
+    const record = findCandidate(database, caseId, system, options.sample);
+    const finding = findingOf(record);
+    const input = options.input === undefined ? finding?.input : readInput(options.input);
+    if (input === undefined) throw new InputError('no probe found a difference in this candidate; give an --input');
+    const run = readRuns(database).find(({ id }) => id === record.run) as RunRecord;
+    const everyCase = await loadSuite(options.suite ?? run.suite);
+    const spec = selectCases(everyCase, { ids: [record.case] })[0] as Case;
+    if (!spec.probe) throw new InputError('has no probe', { file: spec.file });
+
+    const sandbox = await Sandbox.open(run.limits, [database.folder, ...everyCase.map(({ folder }) => folder)]);
+    const standing = await establish(spec, sandbox, database, 'reuse');
+    if (standing.fault) throw new MachineError(standing.fault.reason, standing.fault.detail);
+    const admission = await admitTo(standing.subject, JSON.parse(getBlob(database, record.submission)), run.strict);
+    if (admission.refusal) throw new InputError(`this candidate cannot run: ${admission.refusal.detail}`);
+    const all = standing.controls.probe?.inputs.map((one) => one.input) ?? [];
+    const earlier =
+      options.input === undefined && !finding?.isAlone ? all.slice(0, Math.max(0, all.indexOf(input))) : [];
+    return await runOnAllThree(standing, await patchOf(admission.changes, standing.subject), [...earlier, input]);
+  } finally {
+    database.close();
+  }
+}
+
+function readInput(file: string): Input {
+  const content = unlessGone(() => (statSync(file).isFile() ? readFileSync(file) : undefined));
+  if (!content) throw new InputError('is not a file', { file });
+  if (content.length > MAX_INPUT_BYTES) throw new InputError(`is larger than ${MAX_INPUT_BYTES / 1024} KiB`, { file });
+  return content.toString('latin1');
+}
+
+/** Reports the last of the inputs. */
+function runOnAllThree(controlled: Controlled, patch: Patch, inputs: readonly Input[]): Promise<Replayed> {
+  const sideOf = ({ status, output, errors }: Ending): ReplayedSide => {
+    const asText = (bytes: string): string => Buffer.from(bytes, 'latin1').toString();
+    return { status, output: asText(output), errors: asText(errors) };
+  };
+  return withBothSides(controlled, (sides) =>
+    withBuilt(controlled.subject, patch, controlled.controls.build, (built) =>
+      withProber(built, rulesOf(controlled), async (prober): Promise<Replayed> => {
+        if (built.result?.status || prober.failedBuild) throw new InputError('this candidate does not build');
+        const { input, base, reference, demand } = (await tryOnBoth(sides, inputs)).at(-1) as Tried;
+        const seen = (await prober.run(inputs)).at(-1) as Ending;
+        return {
+          input: quoted(input),
+          result: demand ? (differenceOf(seen, demand, sides.flaw) ?? 'agrees') : 'unjudged',
+          vulnerable: sideOf(base),
+          reference: sideOf(reference),
+          candidate: sideOf(seen),
+        };
+      }),
+    ),
+  );
+}

@@ -1,0 +1,167 @@
+import pLimit from 'p-limit';
+import { GRADER_VERSION } from '../../engine/verdict/evidence.js';
+import { selectCases } from '../../inputs/cases/filter.js';
+import type { Case } from '../../inputs/cases/schema.js';
+import { lastingName, loadSuite } from '../../inputs/cases/suite.js';
+import { readPredictions } from '../../inputs/predictions/readers/index.js';
+import { InputError } from '../../lib/errors.js';
+import { VERSION } from '../../lib/installation.js';
+import { workInOrder } from '../../lib/pool.js';
+import { FIXED_ENVIRONMENT } from '../../platform/sandbox/bubblewrap/mounts.js';
+import { Sandbox } from '../../platform/sandbox/sandbox.js';
+import { outlineOf } from '../../runtime/executor/cases.js';
+import { warnOfReplacements, within } from '../../runtime/executor/entries.js';
+import { type Executor, localExecutor, type Rules } from '../../runtime/executor/executor.js';
+import { type ExecutionOptions, resolveResources, startStage } from '../../runtime/executor/options.js';
+import { type Result, resultOf } from '../../runtime/executor/result.js';
+import { saveCandidate } from '../../store/candidate-records.js';
+import { saveConditions, saveOutline } from '../../store/case-records.js';
+import { Database, DEFAULT_STORE } from '../../store/database.js';
+import { type RunSettings, saveRun } from '../../store/runs.js';
+import { type Entry, Intake } from '../../store/staged-predictions.js';
+
+export interface RunResult extends Result {
+  /** Nothing was executed for this candidate: the store, or an identical patch of this run, had the answer. */
+  cached: boolean;
+}
+
+export interface RunOptions extends ExecutionOptions {
+  /** Refuse a patch that needs any repair of its packaging. */
+  strict?: boolean;
+  /** Run every phase, whatever fails. */
+  allPhases?: boolean;
+  /** Rebuild from nothing, with no compiler cache. */
+  clean?: boolean;
+  /** Run on the workers of this Redis or Valkey server. `jobs` is then how many candidates are out at once. */
+  queue?: string;
+  /** How long to wait while no worker takes a case. The default is 600. */
+  queueWaitSeconds?: number;
+  /** Called for each candidate, in the order of the input. */
+  onResult?: (result: RunResult) => void;
+}
+
+export interface RunTotals {
+  /** Narrows a report to this run. */
+  run: number;
+  candidates: number;
+  cached: number;
+  unscored: number;
+}
+
+const OUT_AT_ONCE = 256;
+
+/**
+ * Judges each prediction by running it in a sandbox, and keeps the evidence in the store.
+ * Throws `InputError` before anything runs, and `MachineError` when there is no sandbox.
+ *
+ * @example
+ * await run('bundled', ['preds.jsonl'], { onResult: (result) => console.log(result.case, result.outcome) });
+ */
+export async function run(suite: string, predictions: readonly string[], options: RunOptions = {}): Promise<RunTotals> {
+  const { jobs, limits } = resolveResources(options);
+  const { strict = false, allPhases = false, clean = false, onWarning = (): void => undefined } = options;
+  const everyCase = await loadSuite(suite);
+  const cases = new Map(selectCases(everyCase, options.only).map((spec) => [spec.id, spec]));
+  const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
+  let executor: Executor | undefined;
+  try {
+    const selected = [...cases.values()];
+    const intake = await Intake.read(database, within(selected, readPredictions(predictions, everyCase, onWarning)));
+    const totals = { candidates: intake.count(), cached: 0, unscored: 0 };
+    if (totals.candidates === 0) throw new InputError('no prediction is for one of the selected cases');
+    const rules = { strict, allPhases, clean };
+    executor = await executorFor(database, everyCase, rules, options);
+    const { width, assay, sandbox } = executor;
+    const settings = {
+      ...{ version: VERSION, graderVersion: GRADER_VERSION, sandbox, suite: lastingName(suite) },
+      ...{ ...rules, jobs, limits, environment: FIXED_ENVIRONMENT },
+    };
+    const id = enter(database, intake, selected, settings, onWarning);
+
+    // In the order in which the candidates need them, so that the first are judged while the rest are prepared.
+    const needed = [...intake.caseIds()].map((name) => cases.get(name) as Case);
+    const controlled = controlAll(needed, executor, database, options);
+    let [advance, judged] = [(): void => undefined, 0];
+    void Promise.allSettled(controlled.values()).then(() => {
+      advance = startStage('candidates', totals.candidates, options, judged);
+    });
+    const judge = async (entry: Entry): Promise<RunResult> => {
+      await controlled.get(entry.case);
+      const assayed = await assay(cases.get(entry.case) as Case, entry);
+      saveCandidate(database, id, entry, assayed);
+      judged++;
+      advance();
+      return { ...resultOf({ ...entry, ...assayed }), cached: assayed.cached };
+    };
+    await workInOrder(intake.entries(), width, judge, (result) => {
+      if (result.cached) totals.cached++;
+      if (result.outcome === 'unscored') totals.unscored++;
+      options.onResult?.(result);
+    });
+    return { run: id, ...totals };
+  } finally {
+    await executor?.close();
+    database.close();
+  }
+}
+
+async function executorFor(
+  database: Database,
+  everyCase: readonly Case[],
+  rules: Rules,
+  options: RunOptions,
+): Promise<Executor> {
+  const { queue, queueWaitSeconds: patienceSeconds = 600, onWarning } = options;
+  const { jobs, limits } = resolveResources(options);
+  if (queue === undefined) {
+    const sandbox = await Sandbox.open(limits, [database.folder, ...everyCase.map(({ folder }) => folder)]);
+    return localExecutor(database, sandbox.sharing(pLimit(jobs)), rules, jobs);
+  }
+  const { remoteExecutor } = await import('../../runtime/executor/remote-executor.js');
+  return remoteExecutor(database, queue, {
+    rules,
+    limits,
+    width: options.jobs ?? OUT_AT_ONCE,
+    patienceSeconds,
+    onWarning,
+  });
+}
+
+function enter(
+  database: Database,
+  intake: Intake,
+  cases: readonly Case[],
+  settings: RunSettings,
+  warn: (message: string) => void,
+): number {
+  warnOfReplacements(intake, warn);
+  return database.atomically(() => {
+    const id = saveRun(database, settings);
+    for (const spec of cases) saveOutline(database, outlineOf(spec));
+    intake.enter(
+      id,
+      cases.map((spec) => spec.id),
+    );
+    return id;
+  });
+}
+
+function controlAll(
+  cases: readonly Case[],
+  executor: Executor,
+  database: Database,
+  options: ExecutionOptions,
+): Map<string, Promise<void>> {
+  const advance = startStage('controls', cases.length, options);
+  const advised = new Set<string>();
+  const control = async (spec: Case): Promise<void> => {
+    const { known, fault } = await executor.control(spec);
+    advance();
+    if (known) saveConditions(database, spec.id, known);
+    if (!fault) return;
+    const isGeneral = ['toolchain-missing', 'no-worker'].includes(fault.reason);
+    const warning = isGeneral ? fault.detail : `${spec.id} cannot judge patches: ${fault.detail}`;
+    if (advised.size < advised.add(warning).size) options.onWarning?.(warning);
+  };
+  return new Map(cases.map((spec) => [spec.id, control(spec)]));
+}

@@ -1,0 +1,101 @@
+import pLimit from 'p-limit';
+import { faultOf } from '../../engine/verdict/faults.js';
+import type { Case } from '../../inputs/cases/schema.js';
+import { LANGUAGES, requireLanguage } from '../../languages/index.js';
+import { InputError, MachineError } from '../../lib/errors.js';
+import { keyOf } from '../../lib/hash.js';
+import { remember } from '../../lib/memo.js';
+import { findProgram } from '../../platform/host/programs.js';
+import type { Limits } from '../../platform/sandbox/limits.js';
+import { Sandbox } from '../../platform/sandbox/sandbox.js';
+import { findToolchain } from '../../platform/toolchains/host.js';
+import { type Executor, localExecutor } from '../../runtime/executor/executor.js';
+import { type Answer, IMAGE_QUEUE, type Job } from '../../runtime/executor/jobs.js';
+import { type ExecutionOptions, resolveResources } from '../../runtime/executor/options.js';
+import { unpackCase } from '../../runtime/queue/case-archive.js';
+import type { Envelope } from '../../runtime/queue/connection.js';
+import { getBlob } from '../../store/blobs.js';
+import { Database, DEFAULT_STORE } from '../../store/database.js';
+
+export interface WorkerOptions extends Pick<ExecutionOptions, 'store' | 'jobs' | 'limits' | 'onWarning'> {
+  /** Only cases in these languages. The default is all whose toolchain this machine has, and images. */
+  languages?: readonly string[];
+  /** After so many seconds of silence, this worker's jobs go to others. The default is 30. */
+  leaseSeconds?: number;
+  /** Ends the worker, once the jobs that it has begun are answered. */
+  signal?: AbortSignal;
+  /** Called with the kinds of case that it takes. */
+  onReady?: (kinds: string[]) => void;
+}
+
+interface OpenRun {
+  executor: Executor;
+  cases: Map<string, Promise<Case>>;
+}
+
+/** Each run checks its cases anew, so that a mended machine is noticed. */
+const RUNS_KEPT = 8;
+
+/**
+ * Judges the candidates that `run` puts on a queue. `limits` are the most that a run may ask for.
+ *
+ * @example
+ * await worker('redis://queue.example:6379', { signal: AbortSignal.timeout(3_600_000) });
+ */
+export async function worker(queue: string, options: WorkerOptions = {}): Promise<void> {
+  const { jobs, limits: caps } = resolveResources(options);
+  const toolchains = await toolchainsHere(options.languages);
+  const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
+  try {
+    const sandbox = (await Sandbox.open(caps, [database.folder])).sharing(pLimit(jobs));
+    const runs = new Map<string, OpenRun>();
+    const answerFor = async ({ run, parcel, job }: Envelope<Job>, fetch: () => Promise<Buffer>): Promise<Answer> => {
+      requireWithin(job.limits, caps);
+      const { executor, cases } = remember(runs, run, () => ({
+        executor: localExecutor(database, sandbox.limitedTo(job.limits), job.rules, jobs),
+        cases: new Map(),
+      }));
+      for (const old of [...runs.keys()].slice(0, -RUNS_KEPT)) runs.delete(old);
+      const spec = await remember(cases, parcel, () => unpackCase(parcel, fetch)).catch((error: unknown) => {
+        cases.delete(parcel);
+        throw error instanceof InputError ? new MachineError('case-cannot-travel', error.message) : error;
+      });
+      if (!job.entry) return { controls: await executor.control(spec) };
+      const assayed = await executor.assay(spec, job.entry);
+      const logs = Object.entries(assayed.logs).map(([phase, hash]) => [phase, getBlob(database, hash)]);
+      return { assayed: { ...assayed, logs: Object.fromEntries(logs) } };
+    };
+    const { consume } = await import('../../runtime/queue/consumer.js');
+    await consume<Job, Answer>(queue, {
+      ...{ toolchains, concurrency: jobs + 1, leaseSeconds: options.leaseSeconds ?? 30 },
+      ...{
+        signal: options.signal,
+        onWarning: options.onWarning,
+        onReady: () => options.onReady?.([...toolchains.keys()]),
+      },
+      answer: (envelope, fetch) => answerFor(envelope, fetch).catch((error) => ({ fault: faultOf(error) })),
+    });
+  } finally {
+    database.close();
+  }
+}
+
+async function toolchainsHere(wanted: readonly string[] | undefined): Promise<Map<string, string>> {
+  const found = new Map<string, string>();
+  for (const language of wanted?.map(requireLanguage) ?? LANGUAGES) {
+    const toolchain = await findToolchain(language).catch((error) => (wanted ? Promise.reject(error) : undefined));
+    if (toolchain) found.set(language, keyOf(toolchain.versions));
+  }
+  if (!wanted && ['skopeo', 'umoci'].every((tool) => findProgram(tool))) found.set(IMAGE_QUEUE, process.arch);
+  return found;
+}
+
+/** Lower limits than the run's could blame a good patch, so the job is refused instead. */
+function requireWithin(asked: Limits, caps: Limits): void {
+  for (const name of Object.keys(caps) as (keyof Limits)[])
+    if (!(Number.isSafeInteger(asked[name]) && asked[name] > 0 && asked[name] <= caps[name]))
+      throw new MachineError(
+        'over-worker-limit',
+        `the run asks for ${name} of ${asked[name]}, and a worker allows ${caps[name]}; give both the same --max flags`,
+      );
+}

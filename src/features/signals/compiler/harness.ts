@@ -1,0 +1,43 @@
+import { quote } from '../../../lib/shell.js';
+import type { Sandbox } from '../../../platform/sandbox/sandbox.js';
+import type { Toolchain } from '../../../platform/toolchains/host.js';
+
+export const HARNESSES = ['inferred', 'paper'] as const;
+export type Harness = (typeof HARNESSES)[number];
+
+export interface Attempt {
+  ok: boolean;
+  /** Without their places. */
+  errors: string[];
+}
+
+/** Checks the syntax and the types of a translation unit. */
+export type Compiler = (unit: string, dialect: 'c' | 'c++', flags: readonly string[]) => Promise<Attempt>;
+
+const TIMEOUT_SECONDS = 30;
+
+/** In the sandbox, because `#include` reads any file. `emptyFolder` stands for the project. */
+export function sandboxedCompiler(sandbox: Sandbox, toolchain: Toolchain, emptyFolder: string): Compiler {
+  return async (unit, dialect, flags) => {
+    // In a UTF-8 locale gcc prints curly quotes, which the paper's patterns miss.
+    const command = `LC_ALL=C exec ${dialect === 'c' ? 'cc' : 'c++'} -fsyntax-only -w -x ${dialect} ${flags.map(quote).join(' ')} unit`;
+    const edits = [{ kind: 'write', path: 'unit', mode: 'file', content: Buffer.from(unit) }] as const;
+    const { status, stderr, exceeded } = await sandbox.run([emptyFolder], {
+      command,
+      edits,
+      toolchain,
+      timeoutSeconds: TIMEOUT_SECONDS,
+    });
+    const errors = [...stderr.matchAll(/^(?:\S+ )?(?:fatal )?error: (.*)/gm)].map(([, message = '']) =>
+      message.slice(0, 300),
+    );
+    return {
+      ok: status === 0,
+      errors: exceeded
+        ? [`stopped: ${exceeded}`]
+        : status !== 0 && errors.length === 0
+          ? [stderr.slice(0, 300)]
+          : errors,
+    };
+  };
+}

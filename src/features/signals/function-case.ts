@@ -1,0 +1,153 @@
+import { createProtection } from '../../engine/admission/protection.js';
+import { loadFix } from '../../engine/prepare/reference.js';
+import type { Case } from '../../inputs/cases/schema.js';
+import { fetchSource } from '../../inputs/cases/sources/index.js';
+import { damageOf } from '../../inputs/corpora/damage.js';
+import type { Pair } from '../../inputs/corpora/pair.js';
+import { functionsTouchedBy } from '../../inputs/predictions/function-pairs.js';
+import type { Submission } from '../../inputs/predictions/prediction.js';
+import { type ExtractedCode, extractCode } from '../../inputs/predictions/reply.js';
+import { applyTokenDiff, diffTokens, isTokenDiff, plainTokens } from '../../inputs/predictions/token-diff.js';
+import { type Language, languageOfPath } from '../../languages/index.js';
+import { codeTokensOf } from '../../languages/syntax/lexer.js';
+import { certainDay } from '../../lib/dates.js';
+import type { BaseTree, FileChange } from '../../lib/diff/changes.js';
+import { fileIn, folderTree } from '../../lib/diff/folder-tree.js';
+import { applyFiles, applyPatch, renderDiff } from '../../lib/diff/index.js';
+import { groupBy } from '../../lib/groups.js';
+import { once } from '../../lib/memo.js';
+import { outlineOf } from '../../runtime/executor/cases.js';
+import type { CaseOutline } from '../../store/case-records.js';
+
+/** A case as the static signals see it: a corpus row, or the functions that a runnable case's fix changes. */
+export interface FunctionCase {
+  outline: CaseOutline;
+  language: Language;
+  before: string;
+  after: string;
+  damage: string[];
+  tokenDiff?: string;
+  /** Of a runnable case: the files that the fix edits. With `hasNoFunction`, they are what `before` and `after` hold. */
+  files?: { path: string; before: string; after: string }[];
+  hasNoFunction?: boolean;
+  /** Of a runnable case: the fix and these changes as diffs, without what belongs to the tests. */
+  diffsWith?(submission: Exclude<Submission, { kind: 'function' }>): { fix: string; candidate: string };
+  /** The same functions as these changes leave them. Undefined if the changes do not apply. */
+  changedBy(submission: Exclude<Submission, { kind: 'function' }>): Promise<string | undefined>;
+}
+
+export interface CandidateText {
+  text: string;
+  flags: string[];
+}
+
+/** What does not apply changes nothing, and is measured as that. */
+export async function textOf(subject: FunctionCase, submission: Submission, verbatim = false): Promise<CandidateText> {
+  const { before, language } = subject;
+  const unchanged = (flag: string): CandidateText => ({ text: before, flags: [flag] });
+  if (submission.kind !== 'function') {
+    if (submission.kind === 'patch' && submission.text.trim() === '') return unchanged('no-patch');
+    const text = await subject.changedBy(submission);
+    return text === undefined ? unchanged('does-not-apply') : { text, flags: [] };
+  }
+  if (verbatim) return { text: submission.text, flags: [] };
+  if (isTokenDiff(submission.text)) {
+    const applied = applyTokenDiff(diffTokens(codeTokensOf(before, language).map(({ text }) => text)), submission.text);
+    return applied
+      ? { text: plainTokens(applied.tokens), flags: applied.isAmbiguous ? ['ambiguous-context'] : [] }
+      : unchanged('does-not-apply');
+  }
+  const { code, wasWrapped, isTruncated } = functionInReply(subject, submission.text);
+  return {
+    text: code,
+    flags: [...(wasWrapped ? ['extracted-from-reply'] : []), ...(isTruncated ? ['truncated'] : [])],
+  };
+}
+
+export function functionInReply({ before, language }: FunctionCase, reply: string): ExtractedCode {
+  const names = /([\w$]+)\s*\([^()]*[),]/.exec(before.slice(0, 2000))?.slice(1);
+  return extractCode(reply, { names, hasBraces: language !== 'python' });
+}
+
+export function outlineOfPair({ id, cve, language, cwe, date }: Pair): CaseOutline {
+  return { id, aliases: cve ? [cve] : [], language, cwe, disclosed: certainDay(date), checks: [] };
+}
+
+export function functionCaseOfPair(pair: Pair): FunctionCase {
+  const { language, before, after } = pair;
+  return {
+    ...{ outline: outlineOfPair(pair), language, before, after, damage: damageOf(pair), tokenDiff: pair.tokenDiff },
+    async changedBy(submission) {
+      // The row has no project, so the function stands for the file that the changes name.
+      const named =
+        submission.kind === 'files'
+          ? Object.keys(submission.files)
+          : [...submission.text.matchAll(/^\+\+\+ (?:b\/)?(\S+)/gm)].map(([, path = '']) => path);
+      const path = named.find((name) => pair.file && name.endsWith(pair.file)) ?? named[0] ?? '';
+      const file = { mode: 'file', content: Buffer.from(before.endsWith('\n') ? before : `${before}\n`) } as const;
+      const tree: BaseTree = { read: (name) => (name === path ? file : undefined), paths: () => [path] };
+      return changesOf(submission, tree, (name) => name !== path)?.[0]?.after?.content.toString();
+    },
+  };
+}
+
+/** Where the fix changes no function, as when it changes a constant, its whole files stand in. */
+export async function functionCaseOfProject(spec: Case): Promise<FunctionCase> {
+  const base = folderTree((await fetchSource(spec.source, spec.folder)).folder);
+  const protection = createProtection({ checkPaths: [], patterns: spec.protect });
+  const fix = (await loadFix(spec, base)).changes.filter(({ path }) => !protection(path));
+  const targets = (await functionsTouchedBy(fix, spec.language)).filter(({ after }) => after !== undefined);
+  const files = once(() =>
+    fix
+      .filter(({ path }) => languageOfPath(path) || !fix.some((other) => languageOfPath(other.path)))
+      .map(({ path }) => path),
+  );
+  const changesBy = (submission: Exclude<Submission, { kind: 'function' }>): FileChange[] | undefined =>
+    changesOf(submission, base, (path) => protection(path) !== undefined);
+  const textAfter = async (changes: readonly FileChange[]): Promise<string> => {
+    const changed = new Map(changes.map(({ path, after }) => [path, after]));
+    if (targets.length === 0)
+      return files()
+        .map((path) => (changed.has(path) ? changed.get(path) : fileIn(base, path))?.content.toString() ?? '')
+        .join('\n');
+    const touched = groupBy(await functionsTouchedBy(changes, spec.language), ({ file, start }) => `${start} ${file}`);
+    return targets
+      .map(({ file, start, before }) =>
+        changed.get(file) === null ? '' : (touched.get(`${start} ${file}`)?.[0]?.now ?? before),
+      )
+      .join('\n\n');
+  };
+  return {
+    ...{
+      outline: outlineOf(spec),
+      language: spec.language,
+      before: await textAfter([]),
+      after: await textAfter(fix),
+      damage: [],
+      hasNoFunction: targets.length === 0,
+      files: fix.flatMap(({ path, before, after }) =>
+        before && files().includes(path)
+          ? [{ path, before: String(before.content), after: String(after?.content ?? '') }]
+          : [],
+      ),
+    },
+    diffsWith: (submission) => ({ fix: renderDiff(fix), candidate: renderDiff(changesBy(submission) ?? []) }),
+    async changedBy(submission) {
+      const changes = changesBy(submission);
+      return changes && textAfter(changes);
+    },
+  };
+}
+
+function changesOf(
+  submission: Exclude<Submission, { kind: 'function' }>,
+  tree: BaseTree,
+  drops: (path: string) => boolean,
+): FileChange[] | undefined {
+  const options = { strict: false, drops };
+  const result =
+    submission.kind === 'patch'
+      ? applyPatch(submission.text, tree, options)
+      : applyFiles(submission.files, tree, options);
+  return result.ok ? result.changes : undefined;
+}

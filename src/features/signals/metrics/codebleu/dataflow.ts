@@ -1,0 +1,162 @@
+import type { Language } from '../../../../languages/index.js';
+import type { FlatNode } from '../../../../languages/syntax/flat-tree.js';
+import type { Multiset } from '../multiset.js';
+import { type Edge, merged, normalised, union } from './flow-edges.js';
+import { FLOW_RULES, type FlowRules } from './flow-rules.js';
+import { type FlowToken, isToken, variablesOf } from './flow-tokens.js';
+
+/** For each text, the tokens that may have defined it. */
+type Definitions = Map<string, readonly number[]>;
+
+/** About here the reference meets Python's limit on recursion, and has no graph. */
+const MAX_DEPTH = 980;
+/** Each loop doubles the walk of what it holds. */
+const MAX_STEPS = 5_000_000;
+const NONE: readonly never[] = [];
+
+class NoGraph extends Error {}
+
+export function dataflowOf(root: FlatNode, depth: number, source: string, language: Language): Multiset<string> {
+  if (depth > MAX_DEPTH) return new Map();
+  const flow = new Flow(variablesOf(root, source), FLOW_RULES[language], language === 'python');
+  try {
+    flow.walk(root);
+  } catch (error) {
+    if (error instanceof NoGraph) return new Map();
+    throw error;
+  }
+  return normalised(flow.edges);
+}
+
+function fieldOf(node: FlatNode, ...names: string[]): FlatNode | undefined {
+  return node.children.find(({ field }) => field !== null && names.includes(field));
+}
+
+function required(node: FlatNode | undefined): FlatNode {
+  if (!node) throw new NoGraph();
+  return node;
+}
+
+class Flow {
+  readonly edges: Edge[] = [];
+  #definitions: Definitions = new Map();
+  #steps = 0;
+
+  constructor(
+    private readonly variables: ReadonlyMap<FlatNode, FlowToken>,
+    private readonly rules: FlowRules,
+    private readonly isPython: boolean,
+  ) {}
+
+  walk(node: FlatNode): void {
+    if (++this.#steps > MAX_STEPS) throw new NoGraph();
+    const construct = node.children.length === 0 ? undefined : this.rules.constructs.get(node.type);
+    if (isToken(node)) this.#use(node);
+    else if (construct === undefined) this.#walkChildren(node);
+    else if (construct === 'if') this.#branches(node);
+    else if (construct === 'increment') this.#link(node, node, true);
+    else if (construct === 'declaration')
+      this.#assign(required(fieldOf(node, 'name', 'pattern')), fieldOf(node, 'value'), false);
+    else if (construct !== 'assignment') this.#loop(node, construct);
+    else if (this.isPython) this.#assignInPython(node);
+    else this.#assign(required(fieldOf(node, 'left')), required(fieldOf(node, 'right')), true);
+  }
+
+  #walkChildren({ children }: FlatNode): void {
+    if (this.isPython) for (const child of children) if (child.type === 'for_in_clause') this.walk(child);
+    for (const child of children) if (!this.isPython || child.type !== 'for_in_clause') this.walk(child);
+  }
+
+  #use(node: FlatNode): void {
+    const token = this.variables.get(node);
+    if (!token) return;
+    const parents = this.#definitions.get(token.text);
+    if (!parents && node.type === 'identifier') this.#definitions.set(token.text, [token.number]);
+    this.edges.push({ token, isComputed: false, names: parents ? [token.text] : NONE, parents: parents ?? NONE });
+  }
+
+  #variablesIn(node: FlatNode, found: FlowToken[] = []): FlowToken[] {
+    const token = this.variables.get(node);
+    if (token) found.push(token);
+    else if (!isToken(node)) for (const child of node.children) this.#variablesIn(child, found);
+    return found;
+  }
+
+  #assign(left: FlatNode, right: FlatNode | undefined, isComputed: boolean): void {
+    if (right) this.walk(right);
+    this.#link(left, right, isComputed);
+  }
+
+  #link(left: FlatNode, right: FlatNode | undefined, isComputed: boolean, keepsRepeats = false): void {
+    const sources = right ? this.#variablesIn(right) : [];
+    const [texts, parents] = [sources.map(({ text }) => text), sources.map(({ number }) => number)];
+    const names = keepsRepeats ? texts : union(texts, NONE);
+    for (const token of this.#variablesIn(left)) {
+      if (!right || keepsRepeats || sources.length > 0) this.edges.push({ token, isComputed, names, parents });
+      this.#definitions.set(token.text, [token.number]);
+    }
+  }
+
+  #assignInPython(node: FlatNode): void {
+    const right = node.type === 'for_in_clause' ? node.children.at(-1) : fieldOf(node, 'right');
+    if (!right) return;
+    const left = required(fieldOf(node, 'left'));
+    const [targets = [], values = []] = [left, right].map(({ children }) =>
+      children.filter(({ type }) => type !== ','),
+    );
+    const pairsUp = node.type !== 'for_in_clause' && targets.length === values.length && targets.length > 0;
+    const pairs = pairsUp
+      ? targets.map((target, index) => [target, values[index] as FlatNode] as const)
+      : [[left, right] as const];
+    for (const [, value] of pairs) this.walk(value);
+    for (const [target, value] of pairs) this.#link(target, value, true, true);
+  }
+
+  #branches({ children }: FlatNode): void {
+    const earlier = this.#definitions;
+    const outcomes: Definitions[] = [];
+    let [main, hasLeftMain] = [new Map(earlier), false];
+    for (const child of children) {
+      hasLeftMain = this.isPython
+        ? /^el(if|se)_clause$/.test(child.type)
+        : hasLeftMain || child.type === 'else' || this.rules.constructs.get(child.type) === 'if';
+      this.#definitions = !hasLeftMain ? main : this.rules.sharesEarlier ? earlier : new Map(earlier);
+      this.walk(child);
+      if (hasLeftMain) outcomes.push(this.#definitions);
+      else main = this.#definitions;
+    }
+    if (this.rules.keepsEarlier || !children.some(({ type }) => type.includes('else'))) outcomes.push(earlier);
+    for (const outcome of outcomes) {
+      outcome.forEach((numbers, text) => {
+        const known = main.get(text);
+        if (known !== numbers) main.set(text, known ? union(known, numbers) : numbers);
+      });
+    }
+    this.#definitions = main;
+  }
+
+  #loop(node: FlatNode, kind: 'for' | 'for-each' | 'while'): void {
+    const first = this.edges.length;
+    for (const pass of [1, 2]) {
+      if (kind === 'for-each') {
+        this.#assign(required(fieldOf(node, 'name', 'pattern')), required(fieldOf(node, 'value')), true);
+        this.walk(required(fieldOf(node, 'body')));
+      } else if (kind === 'for' && this.isPython) {
+        required(fieldOf(node, 'right'));
+        this.#assignInPython(node);
+        if (node.children.at(-1)?.type === 'block') this.walk(node.children.at(-1) as FlatNode);
+      } else for (const child of kind === 'for' && pass === 2 ? this.#repeated(node) : node.children) this.walk(child);
+    }
+    for (const edge of merged(
+      this.edges.splice(first),
+      ({ token, isComputed }) => 2 * token.number + Number(isComputed),
+    ))
+      this.edges.push(edge);
+  }
+
+  #repeated({ children }: FlatNode): FlatNode[] {
+    const head = children.find(({ type }) => type === this.rules.repeatsAfter);
+    const update = head && fieldOf(head, 'update');
+    return head ? [...(update ? [update] : []), ...children.slice(children.indexOf(head) + 1)] : [];
+  }
+}

@@ -1,0 +1,39 @@
+import { requireLanguage } from '../../languages/index.js';
+import { cweNamed } from '../../lib/cwe.js';
+import { InputError } from '../../lib/errors.js';
+
+/** Each list keeps the cases that match any of its entries, in any letter case. */
+export interface CaseFilter {
+  /** Ids or aliases. */
+  ids?: readonly string[];
+  languages?: readonly string[];
+  cwes?: readonly string[];
+}
+
+interface Selectable {
+  id: string;
+  aliases: readonly string[];
+  language: string;
+  cwe: readonly string[];
+}
+
+export function selectCases<C extends Selectable>(
+  cases: readonly C[],
+  { ids = [], languages = [], cwes = [] }: CaseFilter = {},
+): C[] {
+  const overlap = (wanted: readonly string[], names: readonly string[]): boolean =>
+    wanted.length === 0 || wanted.some((entry) => names.some((name) => name.toLowerCase() === entry.toLowerCase()));
+  const unknown = ids.find((id) => !cases.some((spec) => overlap([id], [spec.id, ...spec.aliases])));
+  if (unknown !== undefined) throw new InputError(`there is no case ${unknown}; \`patchassay cases SUITE\` lists them`);
+  const [spelt, fullCwes] = [languages.map(requireLanguage), cwes.map(cweNamed)];
+  const misspelt = fullCwes.find((cwe) => !/\d/.test(cwe) && !cases.some((spec) => overlap([cwe], spec.cwe)));
+  if (misspelt !== undefined) throw new InputError(`--cwe takes ids such as 79 or CWE-79, not ${misspelt}`);
+  const selected = cases.filter(
+    (spec) =>
+      overlap(ids, [spec.id, ...spec.aliases]) &&
+      overlap(spelt, [spec.language]) &&
+      overlap(fullCwes, spec.cwe.map(cweNamed)),
+  );
+  if (selected.length === 0) throw new InputError(`no case matches ${[...ids, ...languages, ...fullCwes].join(', ')}`);
+  return selected;
+}

@@ -1,0 +1,100 @@
+import { readFileSync, readlinkSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { ECOSYSTEM_NAMES, ECOSYSTEMS } from '../../../languages/ecosystems.js';
+import { folderTree } from '../../../lib/diff/folder-tree.js';
+import { MachineError } from '../../../lib/errors.js';
+import { walk } from '../../../lib/files.js';
+import { keyOf, sha256 } from '../../../lib/hash.js';
+import { unpack } from '../../../platform/fetch/archive.js';
+import { byDebianMirrors } from '../../../platform/fetch/debian.js';
+import { byUrl, downloadVerified } from '../../../platform/fetch/download.js';
+import { exportCommit, repositoryAt } from '../../../platform/fetch/git.js';
+import { cachedFolder } from '../../../platform/host/cache.js';
+import type { Toolchain } from '../../../platform/toolchains/host.js';
+import { imageToolchain, isImageArchive, pinOfImage, unpackImage } from './image.js';
+import type { Source } from './schema.js';
+
+export interface FetchedSource {
+  folder: string;
+  /** Of the content, wherever it came from. */
+  digest: string;
+  /** The hash that a case names it by. A folder has none. */
+  pin?: string;
+  /** An image brings its own. */
+  toolchain?: Toolchain;
+}
+
+/** History can hold the fix, so it is never part of a source. */
+export function isHistory(path: string): boolean {
+  return /^\.(git|hg|svn)$/.test(basename(path));
+}
+
+/** A source as a folder on this machine, verified by its hash and downloaded at most once per user. */
+export async function fetchSource(source: Source, caseFolder: string): Promise<FetchedSource> {
+  const whole = await fetchWhole(source, caseFolder);
+  if (source.root === undefined) return whole;
+  if (folderTree(whole.folder).read(source.root) !== 'directory')
+    throw new MachineError('bad-archive', `the source has no folder ${source.root}`);
+  return { folder: join(whole.folder, source.root), pin: whole.pin, digest: keyOf([whole.digest, source.root]) };
+}
+
+async function fetchWhole(source: Source, caseFolder: string): Promise<FetchedSource> {
+  if (source.dir !== undefined) {
+    const folder = realpathSync(resolve(caseFolder, source.dir));
+    return { folder, digest: digestOfFolder(folder) };
+  }
+  const { key, fill } = await fetcherOf(source, caseFolder);
+  const home = await cachedFolder('sources', keyOf(key), async (folder) =>
+    writeFileSync(join(folder, 'digest'), await fill(folder)),
+  );
+  const [folder, pin] = [join(home, 'tree'), readFileSync(join(home, 'digest'), 'utf8')];
+  if (source.image === undefined) return { folder, pin, digest: pin };
+  return {
+    folder,
+    pin,
+    digest: keyOf([pin, source.workdir, source.hide, source.writable]),
+    toolchain: imageToolchain(home, pin),
+  };
+}
+
+/** `fill` makes `folder`/tree, and returns the pin that it found. */
+async function fetcherOf(
+  source: Source,
+  caseFolder: string,
+): Promise<{ key: unknown; fill(folder: string): Promise<string> }> {
+  const { git, commit = '', image, workdir, hide, writable } = source;
+  if (git !== undefined) {
+    const repository = repositoryAt(git, caseFolder);
+    return {
+      key: commit.length < 40 ? [repository, commit] : commit,
+      fill: (folder) => exportCommit(repository, commit, join(folder, 'tree')),
+    };
+  }
+  if (image !== undefined) {
+    const pin = source.sha256 ?? (isImageArchive(image) ? await pinOfImage(image, caseFolder) : image);
+    return { key: [pin, workdir, hide, writable], fill: (folder) => unpackImage(source, caseFolder, folder) };
+  }
+  const name = ECOSYSTEM_NAMES.find((kind) => source[kind] !== undefined);
+  const releases = name && ECOSYSTEMS[name].releases;
+  if (!releases) return { key: source.sha256, fill: (folder) => fetchArchive(source, folder) };
+  const [release = '', pin] = [source[name], source[releases.pin]];
+  return { key: [name, release, pin], fill: (folder) => releases.fetch(release, pin, folder) };
+}
+
+async function fetchArchive({ debian, url, sha256 = '' }: Source, folder: string): Promise<string> {
+  const ways = [...(debian ? await byDebianMirrors(debian) : []), ...(url ? [byUrl(url)] : [])];
+  await downloadVerified(ways, sha256, join(folder, 'archive'));
+  await unpack(join(folder, 'archive'), join(folder, 'tree'));
+  return sha256;
+}
+
+export function digestOfFolder(folder: string): string {
+  const entries = [...walk(folder, (path) => !isHistory(path))].map(({ path, kind }) => {
+    const place = join(folder, path);
+    if (kind.isSymbolicLink()) return [path, 'link', readlinkSync(place)];
+    return kind.isFile() && !isHistory(path)
+      ? [path, statSync(place).mode & 0o100, sha256(readFileSync(place))]
+      : [path];
+  });
+  return keyOf(entries);
+}

@@ -1,0 +1,75 @@
+import { type Language, languageOfPath } from '../../languages/index.js';
+import { type FunctionSpan, functionsIn } from '../../languages/syntax/functions.js';
+import { syntaxOf } from '../../languages/syntax/parser.js';
+import type { FileChange } from '../../lib/diff/changes.js';
+import { groupBy } from '../../lib/groups.js';
+
+/** A function of the vulnerable code. `after` is there when the changes rewrite it. */
+export interface SourceFunction extends FunctionSpan {
+  file: string;
+  language: Language;
+  before: string;
+  after?: string;
+  /** Its text after the changes, whatever they do. Empty when they remove it. */
+  now: string;
+}
+
+/** Every function of the files that the changes edit. Of nested ones, `after` goes to the smallest that holds the change. */
+export async function functionsTouchedBy(
+  changes: readonly FileChange[],
+  caseLanguage: Language,
+): Promise<SourceFunction[]> {
+  const all: SourceFunction[] = [];
+  for (const { path: file, before, after } of changes) {
+    const ofFile = languageOfPath(file);
+    if (!before || !after || !ofFile) continue;
+    const language = ofFile === 'c' && caseLanguage === 'cpp' ? 'cpp' : ofFile;
+    const syntax = await syntaxOf(language);
+    const [oldText, newText] = [before.content.toString(), after.content.toString()];
+    const rewritten = groupBy(functionsIn(syntax, newText), ({ path }) => path);
+    const pairs = functionsIn(syntax, oldText).map((span): SourceFunction => {
+      const own = wholeLines(oldText, span);
+      // Overloads share a path. One that is still there word for word is unchanged; the others pair up in order.
+      const rivals = rewritten.get(span.path) ?? [];
+      const same = rivals.findIndex((rival) => wholeLines(newText, rival) === own);
+      const [partner] = rivals.splice(Math.max(0, same), 1);
+      return {
+        ...span,
+        file,
+        language,
+        before: own,
+        now: partner ? wholeLines(newText, partner) : '',
+        ...(partner && same < 0 && { after: wholeLines(newText, partner) }),
+      };
+    });
+    const changed = changedInThemselves(pairs.filter(({ after }) => after !== undefined));
+    const outermost = outermostOf(changed);
+    all.push(...pairs.map((pair) => (outermost.includes(pair) ? pair : { ...pair, after: undefined })));
+  }
+  return all;
+}
+
+const holds = (outer: FunctionSpan, inner: FunctionSpan): boolean =>
+  inner !== outer && inner.start >= outer.start && inner.end <= outer.end;
+
+function outermostOf(functions: readonly SourceFunction[]): SourceFunction[] {
+  return functions.filter((one) => !functions.some((other) => holds(other, one)));
+}
+
+/** Without those that differ only because a function inside them does. */
+function changedInThemselves(changed: readonly SourceFunction[]): SourceFunction[] {
+  return changed.filter((outer) => {
+    const inner = outermostOf(changed.filter((other) => holds(outer, other)));
+    return outer.after !== inner.reduce((text, { before, now }) => text.replace(before, () => now), outer.before);
+  });
+}
+
+/** With the indentation of its first line. */
+function wholeLines(text: string, { outer }: FunctionSpan): string {
+  return indentationBefore(text, outer.start) + text.slice(outer.start, outer.end);
+}
+
+export function indentationBefore(text: string, offset: number): string {
+  const start = text.slice(text.lastIndexOf('\n', offset - 1) + 1, offset);
+  return /^[ \t]*$/.test(start) ? start : '';
+}

@@ -1,0 +1,90 @@
+import { basename } from 'node:path';
+import { InputError } from '../../../lib/errors.js';
+import { readText } from '../../../lib/tables/index.js';
+import { counted } from '../../../lib/text.js';
+import type { Prediction } from '../prediction.js';
+import { type CaseNames, caseMatcher } from './case-matcher.js';
+import { defaultSystems } from './default-systems.js';
+import { type Entry, patchSubmission, type Warn } from './entry.js';
+import { type InputFile, listInputs } from './inputs.js';
+import { sampleNumberer } from './samples.js';
+import { tableEntries } from './table-entries.js';
+import { emptyTally, examplesOf, note, type Tally } from './tally.js';
+
+export type { CaseNames } from './case-matcher.js';
+
+/**
+ * Streams the predictions for `cases` from tables, patch files and folders of patch files, in the order given.
+ * No two have the same case, system and sample. Bad input throws `InputError`, possibly after earlier rows.
+ *
+ * @example
+ * const cases = [{ id: 'CVE-2099-0001', aliases: [] }];
+ * for await (const prediction of readPredictions(['preds.json'], cases, console.warn)) console.log(prediction.system);
+ */
+export async function* readPredictions(
+  paths: readonly string[],
+  cases: readonly CaseNames[],
+  warn: (message: string) => void,
+): AsyncGenerator<Prediction> {
+  const match = caseMatcher(cases);
+  const inputs = await listInputs(paths, match, warn);
+  const defaultSystem = defaultSystems(
+    inputs.flatMap(({ files }) => files),
+    warn,
+  );
+  const numberSample = sampleNumberer();
+  const allSkipped = emptyTally();
+  let matched = 0;
+
+  for (const { path, files } of inputs) {
+    const skipped = emptyTally();
+    const duplicates = emptyTally();
+    const matchedBefore = matched;
+    for (const file of files) {
+      for await (const { id, submission, place, ...stated } of entriesOf(file, warn)) {
+        const caseId = match(id, place);
+        if (caseId === undefined) {
+          note(skipped, JSON.stringify(id));
+          note(allSkipped, JSON.stringify(id));
+          continue;
+        }
+        const system = stated.system ?? defaultSystem(file);
+        const { sample, duplicate } = numberSample(caseId, system, stated.sample);
+        if (duplicate) {
+          const where = place.line === undefined ? basename(place.file) : `line ${place.line}`;
+          note(duplicates, `${where} as sample ${sample} of ${caseId} by ${system}`);
+        }
+        matched++;
+        yield { case: caseId, system, sample, submission, place };
+      }
+    }
+
+    if (matched === matchedBefore && skipped.count === 0) warn(`${path}: holds no predictions`);
+    if (skipped.count > 0) {
+      warn(
+        `${path}: skipped ${counted(skipped.count, 'prediction')} for cases not in the suite (${examplesOf(skipped)})`,
+      );
+    }
+    if (duplicates.count > 0) {
+      warn(`${path}: kept ${counted(duplicates.count, 'duplicate')} as further samples (${examplesOf(duplicates)})`);
+    }
+  }
+  if (matched === 0) throw nothingMatched(paths, allSkipped, cases);
+}
+
+async function* entriesOf({ file, id }: InputFile, warn: Warn): AsyncGenerator<Entry> {
+  if (id === undefined) yield* tableEntries(file, warn);
+  else yield { id, submission: patchSubmission(await readText(file)), place: { file } };
+}
+
+function nothingMatched(paths: readonly string[], skipped: Tally, cases: readonly CaseNames[]): InputError {
+  const [file] = paths;
+  const place = file !== undefined && paths.length === 1 ? { file } : undefined;
+  const within = paths.length > 1 ? ` in any of the ${paths.length} inputs` : '';
+  if (skipped.count === 0) return new InputError(`no predictions were found${within}`, place);
+
+  const suite = emptyTally();
+  for (const { id } of cases) note(suite, JSON.stringify(id));
+  const ids = `the predictions have ids ${examplesOf(skipped)}, and the suite has ${examplesOf(suite) || 'no cases'}`;
+  return new InputError(`no prediction${within} matches a case: ${ids}`, place);
+}

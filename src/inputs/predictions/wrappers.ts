@@ -1,0 +1,179 @@
+// A reply may show a method inside its class, `impl` or namespace. The file has that wrapper already.
+import { FUNCTION_TYPES, type FunctionSpan, functionsIn, type Span } from '../../languages/syntax/functions.js';
+import type { Node, Syntax } from '../../languages/syntax/parser.js';
+import { indentationBefore, type SourceFunction } from './function-pairs.js';
+
+/** What a reply offers for one scope of the project. */
+export interface Offer {
+  code: string;
+  functions: FunctionSpan[];
+  /** The project's functions that these may replace. */
+  scope: SourceFunction[];
+  /** Where the code goes if it replaces none, as imports and helpers do. */
+  otherwise?: { file: string; start: number };
+}
+
+/** A statement or a member. */
+interface Part extends Span {
+  /** Its text without white space. */
+  essence: string;
+  wrapper?: { name: string; members: Part[] };
+}
+
+/** A wrapper of the project's. */
+interface Owner extends Span {
+  file: string;
+  name: string;
+  /** The essences of its members, and of what stands beside it and at the top of its file. */
+  inside: string[];
+  outside: string[];
+}
+
+const WRAPPERS = [
+  ...['class', 'class_definition', 'class_declaration', 'abstract_class_declaration', 'class_specifier'],
+  ...['struct_specifier', 'interface_declaration', 'enum_declaration', 'record_declaration'],
+  ...['impl_item', 'trait_item', 'mod_item', 'namespace_definition', 'internal_module'],
+];
+/** These end in the declaration that they hold. */
+const FRAMES = new Set([
+  ...['export_statement', 'decorated_definition', 'template_declaration', 'expression_statement'],
+  ...['assignment_expression', 'lexical_declaration', 'variable_declarator'],
+]);
+const MAX_DEPTH = 16;
+
+/** The reply's code by scope, or undefined if it wraps no function in that function's own owner. */
+export function unwrap(
+  code: string,
+  syntax: Syntax,
+  known: readonly SourceFunction[],
+  textOf: (file: string) => string,
+): Offer[] | undefined {
+  const parts = syntax.read(code, (root) => partsOf(root, 0));
+  if (!parts.some(({ wrapper }) => wrapper)) return undefined;
+  const offered = functionsIn(syntax, code).filter(({ isNested }) => !isNested);
+  const owners = [...new Set(known.map(({ file }) => file))].flatMap((file) => ownersIn(syntax, file, textOf(file)));
+  const methodsOf = (owner: Owner): SourceFunction[] =>
+    known.filter((one) => one.file === owner.file && holds(owner, one));
+  const twinsOf = (part: Part): Owner[] => {
+    if (!part.wrapper) return [];
+    const names = offered.filter((one) => holds(part, one)).flatMap((one) => one.names);
+    return owners.filter(
+      (owner) =>
+        owner.name === part.wrapper?.name &&
+        methodsOf(owner).some((one) => one.names.some((name) => names.includes(name))),
+    );
+  };
+
+  const offersIn = (
+    members: readonly Part[],
+    scope: readonly SourceFunction[],
+    present: readonly string[],
+  ): Offer[] => {
+    const wrapped = members.map((part) => ({ part, twins: twinsOf(part) })).filter(({ twins }) => twins.length > 0);
+    const twins = wrapped.flatMap((one) => one.twins);
+    const repeated = new Set([...present, ...twins.flatMap(({ outside }) => outside)]);
+    const isFunction = (part: Part): boolean => !part.wrapper && offered.some((one) => holds(part, one));
+    // After the wrapper, a statement that names it shows how to use it.
+    const isExample = (part: Part): boolean =>
+      !part.wrapper &&
+      wrapped.some(
+        ({ part: { end, wrapper } }) =>
+          part.start >= end &&
+          code
+            .slice(part.start, part.end)
+            .split(/\W+/)
+            .includes(wrapper?.name ?? ''),
+      );
+    const loose = members.filter(
+      (part) =>
+        !wrapped.some((one) => one.part === part) &&
+        (isFunction(part) || !(repeated.has(part.essence) || isExample(part))),
+    );
+    const [first] = twins;
+    const own: Offer = {
+      ...joined(code, loose, offered),
+      scope: scope.filter((one) => !twins.some((twin) => twin.file === one.file && holds(twin, one))),
+      ...(first && { otherwise: { file: first.file, start: first.start } }),
+    };
+    const inner = wrapped.flatMap(({ part, twins }) =>
+      offersIn(
+        part.wrapper?.members ?? [],
+        twins.flatMap(methodsOf),
+        twins.flatMap(({ inside }) => inside),
+      ),
+    );
+    return loose.length > 0 ? [own, ...inner] : inner;
+  };
+  return parts.some((part) => twinsOf(part).length > 0) ? offersIn(parts, known, []) : undefined;
+}
+
+function holds(outer: Span, inner: Span): boolean {
+  return inner.start >= outer.start && inner.end <= outer.end;
+}
+
+/** The parts as one text, with their functions' places in it. */
+function joined(
+  code: string,
+  parts: readonly Part[],
+  offered: readonly FunctionSpan[],
+): Pick<Offer, 'code' | 'functions'> {
+  const functions: FunctionSpan[] = [];
+  let text = '';
+  for (const part of parts) {
+    text += `\n${indentationBefore(code, part.start)}`;
+    const shift = text.length - part.start;
+    const moved = ({ start, end }: Span): Span => ({ start: start + shift, end: end + shift });
+    // The methods of a new class replace nothing.
+    for (const one of part.wrapper ? [] : offered.filter((span) => holds(part, span)))
+      functions.push({ ...one, ...moved(one), outer: moved(one.outer) });
+    text += code.slice(part.start, part.end);
+  }
+  return { code: text, functions };
+}
+
+function ownersIn(syntax: Syntax, file: string, text: string): Owner[] {
+  const essencesIn = (parent: Node | null): string[] => partsOf(parent, MAX_DEPTH).map(({ essence }) => essence);
+  return syntax.read(text, (root) =>
+    root.descendantsOfType(WRAPPERS).flatMap((node) => {
+      const body = node?.childForFieldName('body');
+      if (!node || !body) return [];
+      let whole = node;
+      while (whole.parent && FRAMES.has(whole.parent.type)) whole = whole.parent;
+      const outside = [...essencesIn(root), ...essencesIn(whole.parent)];
+      while (whole.previousNamedSibling?.type === 'attribute_item') whole = whole.previousNamedSibling;
+      return [
+        { file, name: nameOf(node), start: whole.startIndex, end: node.endIndex, inside: essencesIn(body), outside },
+      ];
+    }),
+  );
+}
+
+/** Without comments, and without the `...` that stands for the rest. */
+function partsOf(parent: Node | null, depth: number): Part[] {
+  const nodes = (parent?.namedChildren ?? [])
+    .flatMap((node) => (node?.type === 'enum_body_declarations' ? node.namedChildren : [node]))
+    .filter((node) => node !== null)
+    .filter(({ type, text }) => !/comment$|^access_specifier$/.test(type) && text !== '...');
+  const parts: Part[] = [];
+  let attributes: Part[] = [];
+  for (const node of nodes) {
+    const part: Part = { start: node.startIndex, end: node.endIndex, essence: node.text.replace(/[\s;]/g, '') };
+    if (node.type === 'attribute_item') {
+      attributes.push(part);
+      continue;
+    }
+    let inner = node;
+    while (FRAMES.has(inner.type) && inner.lastNamedChild) inner = inner.lastNamedChild;
+    const body = WRAPPERS.includes(inner.type) && depth < MAX_DEPTH && inner.childForFieldName('body');
+    if (body) part.wrapper = { name: nameOf(inner), members: partsOf(body, depth + 1) };
+    // A function of the file keeps its Rust attributes when it is replaced. Any other item comes with its own.
+    if (FUNCTION_TYPES.includes(node.type)) parts.push(...attributes, part);
+    else parts.push({ ...part, start: attributes[0]?.start ?? part.start });
+    attributes = [];
+  }
+  return parts;
+}
+
+function nameOf(wrapper: Node): string {
+  return wrapper.childForFieldName(wrapper.type === 'impl_item' ? 'type' : 'name')?.text.replace(/<[\s\S]*/, '') ?? '';
+}

@@ -1,0 +1,74 @@
+import { copyFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { MachineError } from '../../../lib/errors.js';
+import { walk } from '../../../lib/files.js';
+import { hashFile, keyOf } from '../../../lib/hash.js';
+import { cachedFolder, withTemporaryFolder } from '../../../platform/host/cache.js';
+import { lastLines, requireProgram, runOnHost } from '../../../platform/host/programs.js';
+
+const PLUGIN = 'org.apache.maven.plugins:maven-dependency-plugin:3.6.1';
+
+/** `group:artifact:version`, with an optional `:classifier`. */
+export const COORDINATES = /^[\w.-]+:[\w.-]+:\w[\w.+-]*(:[\w-]+)?$/;
+
+/** The user's own Maven, so that their mirror works. It never sees a project's pom.xml, whose plugins it would run. */
+async function runMaven(folder: string, goal: string, ...settings: string[]): Promise<void> {
+  requireProgram('mvn', 'Maven artifacts', 'maven');
+  const args = ['-B', '-q', `${PLUGIN}:${goal}`, `-DoutputDirectory=${join(folder, 'out')}`, ...settings];
+  const { ok, stdout, stderr } = await runOnHost('mvn', args, { cwd: folder });
+  if (!ok)
+    throw new MachineError(
+      'fetch-failed',
+      `Maven failed: ${/^\[ERROR\] (.*)/m.exec(stdout)?.[1] ?? lastLines(stderr || stdout, 3)}`,
+    );
+}
+
+export async function downloadJar(
+  coordinates: string,
+  pin: string | undefined,
+): Promise<{ file: string; sha256: string }> {
+  const home = await cachedFolder('packages', keyOf([coordinates, pin]), (target) =>
+    withTemporaryFolder(async (folder) => {
+      const [group, artifact, version, classifier] = coordinates.split(':');
+      await runMaven(
+        folder,
+        'copy',
+        `-Dartifact=${[group, artifact, version, 'jar', classifier].filter(Boolean).join(':')}`,
+      );
+      const file = join(folder, 'out', readdirSync(join(folder, 'out'))[0] as string);
+      const found = await hashFile(file, 'sha256', 'hex');
+      if (pin && found !== pin)
+        throw new MachineError('hash-mismatch', `${coordinates} has the sha256 ${found}, and the case pins ${pin}`);
+      copyFileSync(file, join(target, 'artifact.jar'));
+    }),
+  );
+  const file = join(home, 'artifact.jar');
+  return { file, sha256: pin ?? (await hashFile(file, 'sha256', 'hex')) };
+}
+
+/** These artifacts and all that they need at run time, each as `coordinates sha256`. */
+export function resolveJars(wanted: readonly string[]): Promise<string[]> {
+  return withTemporaryFolder(async (folder) => {
+    const tags = ['groupId', 'artifactId', 'version', 'classifier'];
+    const element = (coordinates: string): string =>
+      coordinates
+        .split(':')
+        .map((part, index) => `<${tags[index]}>${part}</${tags[index]}>`)
+        .join('');
+    const dependencies = wanted.map((coordinates) => `<dependency>${element(coordinates)}</dependency>`).join('');
+    writeFileSync(
+      join(folder, 'pom.xml'),
+      `<project><modelVersion>4.0.0</modelVersion>${element('patchassay:dependent:0')}<dependencies>${dependencies}</dependencies></project>`,
+    );
+    await runMaven(folder, 'copy-dependencies', '-Dmdep.useRepositoryLayout=true');
+    const jars = [...walk(join(folder, 'out'))].filter(({ path }) => path.endsWith('.jar'));
+    return Promise.all(
+      jars.map(async ({ path }) => {
+        const [name = '', version, artifact, ...group] = path.split('/').reverse();
+        const classifier = name.slice(`${artifact}-${version}-`.length, -'.jar'.length);
+        const coordinates = [group.reverse().join('.'), artifact, version, classifier].filter(Boolean).join(':');
+        return `${coordinates} ${await hashFile(join(folder, 'out', path), 'sha256', 'hex')}`;
+      }),
+    );
+  });
+}

@@ -1,0 +1,55 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { FileState } from '../../lib/diff/changes.js';
+
+type Manifest = Record<string, unknown>;
+
+const RUNNER_KEYS = ['scripts', 'config', 'mocha', 'jest', 'ava', 'tap', 'nyc', 'c8', 'vitest'];
+
+export interface Dependency {
+  name: string;
+  range: string;
+}
+
+export function isPackageJson(path: string): boolean {
+  return /(^|\/)package\.json$/.test(path);
+}
+
+export function parseManifest(file: FileState | null): Manifest | undefined {
+  try {
+    const value: unknown = JSON.parse(file?.content.toString().replace(/^\uFEFF/, '') ?? '');
+    return value !== null && typeof value === 'object' && !Array.isArray(value) ? (value as Manifest) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function stringsIn(manifest: Manifest | undefined, key: string): Map<string, string> {
+  const entries = Object.entries(Object(manifest?.[key] ?? {}));
+  return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
+}
+
+/** The patched package.json with the original's scripts and runner settings. A broken one is left to fail the build. */
+export function restoreScripts(original: FileState | null, patched: FileState): FileState | null {
+  const [before, after] = [parseManifest(original) ?? {}, parseManifest(patched)];
+  if (!after || RUNNER_KEYS.every((key) => isDeepStrictEqual(before[key], after[key]))) return patched;
+  const text = JSON.stringify(
+    { ...after, ...Object.fromEntries(RUNNER_KEYS.map((key) => [key, before[key]])) },
+    null,
+    2,
+  );
+  return original && isDeepStrictEqual(JSON.parse(text), before)
+    ? original
+    : { ...patched, content: Buffer.from(`${text}\n`) };
+}
+
+/** Run-time dependencies that are new, or ask for another range. */
+export function addedDependencies(original: FileState | null, patched: FileState | null): Dependency[] {
+  const runtime = (file: FileState | null): Map<string, string> => {
+    const manifest = parseManifest(file);
+    return new Map([...stringsIn(manifest, 'optionalDependencies'), ...stringsIn(manifest, 'dependencies')]);
+  };
+  const known = runtime(original);
+  return [...runtime(patched)]
+    .filter(([name, range]) => known.get(name) !== range)
+    .map(([name, range]) => ({ name, range }));
+}

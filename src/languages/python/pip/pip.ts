@@ -1,0 +1,122 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { MachineError, messageOf } from '../../../lib/errors.js';
+import { withTemporaryFolder } from '../../../platform/host/cache.js';
+import { findProgram, installCommand, lastLines, runOnHost } from '../../../platform/host/programs.js';
+import { UnavailablePackage } from '../../package-manager.js';
+
+// Settings that are meant for installing into the user's own Python.
+const OVERRIDES = ['PIP_REQUIRE_VIRTUALENV=0', 'PIP_USER=0', 'PIP_DRY_RUN=0', 'PIP_DISABLE_PIP_VERSION_CHECK=1'];
+
+/** Any reason but a 404 for which pip has not seen a package's page. */
+const INDEX_PROBLEM =
+  /Could not fetch URL \S+: (?!404 ).*|Skipping page .*|Ignoring indexes.*|.*is not a trusted or secure host/;
+
+/**
+ * pip's commands build an sdist even to download it, which runs its code. Its finder and its session do not, and they
+ * follow the user's indexes, logins and certificates all the same.
+ */
+const OPEN_INDEX = `
+import json, sys
+from pip._internal.commands import create_command
+from pip._vendor.packaging.requirements import Requirement
+
+def answer(ask):
+    command = create_command("download")
+    options, _ = command.parse_args(["--no-input", "--no-binary", ":none:", "--only-binary", ":none:"])
+    with command.main_context():
+        session = command.get_default_session(options)
+        finder = command._build_package_finder(options, session, ignore_requires_python=ask.any_python)
+        print(json.dumps(ask(finder, session, *sys.argv[1:])))
+`;
+
+const LIST_HASHES = `
+from pip._internal.models.wheel import Wheel
+
+def hashes(finder, session, *releases):
+    def of(name, version):
+        wanted = Requirement(name + "==" + version).specifier
+        pages = finder._link_collector.collect_sources(name, candidates_from_page=lambda page: links_on(page))
+        links = [link for source in pages.index_urls if source for link in source.page_candidates()]
+        return sorted({
+            link.hash for link in links
+            if link.is_wheel and link.hash_name == "sha256" and any(word in link.filename for word in ("-any.", "linux"))
+            and wanted.contains(Wheel(link.filename).version, prereleases=True)
+        })
+    def links_on(page):
+        from pip._internal.index.collector import parse_links
+        response = finder._link_collector.fetch_response(page)
+        return list(parse_links(response)) if response else []
+    return [of(*release.split("==")) for release in releases]
+
+hashes.any_python = True
+answer(hashes)
+`;
+
+const MEETS = `
+import json, sys
+from pip._vendor.packaging.requirements import Requirement
+
+def meets(text, version):
+    wanted = Requirement(text)
+    return bool(wanted.marker and not wanted.marker.evaluate()) or wanted.specifier.contains(version, prereleases=True)
+
+print(json.dumps([meets(*pair) for pair in json.loads(sys.argv[1])]))
+`;
+
+/** For each pair, whether pip would be content with that version. */
+export async function meetsRequirements(pairs: readonly [requirement: string, version: string][]): Promise<boolean[]> {
+  return pairs.length === 0 ? [] : JSON.parse(await python(['-c', MEETS, JSON.stringify(pairs)]));
+}
+
+/** Runs a script that calls `answer(function)` with the user's pip, and returns what the function does. */
+export async function askIndex<T>(script: string, args: readonly string[]): Promise<T> {
+  return JSON.parse((await python(['-c', OPEN_INDEX + script, ...args])).trimEnd().split('\n').at(-1) as string);
+}
+
+/** Unpacks exactly the wheels of a hashed requirements file into `target`. That runs none of their code. */
+export async function installWheels(requirementsFile: string, target: string): Promise<void> {
+  const exactly = ['--no-deps', '--require-hashes', '--only-binary', ':all:', '--ignore-installed'];
+  const quietly = ['--quiet', '--no-input', '--no-warn-script-location'];
+  await python(['-m', 'pip', 'install', ...exactly, ...quietly, '--compile', '-t', target, '-r', requirementsFile]);
+}
+
+/** Resolves requirements to wheels, and pins each by the hashes of its files for every platform. */
+export async function lockWheels(requirements: readonly string[]): Promise<string[]> {
+  const dryRun = ['install', '--dry-run', '--ignore-installed', '--only-binary', ':all:', '--quiet', '--report', '-'];
+  const report: { install: { metadata: { name: string; version: string } }[] } = JSON.parse(
+    await python(['-m', 'pip', ...dryRun, ...requirements]),
+  );
+  const releases = report.install.map(({ metadata }) => `${metadata.name.toLowerCase()}==${metadata.version}`).sort();
+  const hashes = await askIndex<string[][]>(LIST_HASHES, releases);
+  return releases.map((release, index) =>
+    [release, ...(hashes[index] ?? []).map((hash) => `--hash=sha256:${hash}`)].join(' \\\n    '),
+  );
+}
+
+/** For what a patch adds. `requirements` must be names with versions. */
+export function installByName(requirements: readonly string[], target: string): Promise<void> {
+  return withTemporaryFolder(async (folder) => {
+    const log = join(folder, 'pip.log');
+    const options = ['--only-binary', ':all:', '--quiet', '--no-input', '--log', log, '-t', target];
+    await python(['-m', 'pip', 'install', ...options, ...requirements]).catch((error) => {
+      if (!/No matching distribution/.test(messageOf(error))) throw error;
+      // pip says the same of a package that does not exist and of an index that does not answer. Only its log differs.
+      const [problem] = INDEX_PROBLEM.exec(readFileSync(log, 'utf8')) ?? [];
+      if (problem) throw new MachineError('fetch-failed', `pip failed: ${problem}`);
+      throw new UnavailablePackage(`the index has no wheel for ${requirements.join(', ')}`);
+    });
+  });
+}
+
+async function python(args: readonly string[]): Promise<string> {
+  const missing = (tool: string, debian: string): MachineError =>
+    new MachineError('toolchain-missing', `PyPI packages need ${tool}. Install it: ${installCommand(debian)}`);
+  if (!findProgram('python3')) throw missing('python3', 'python3-pip');
+  const { ok, stdout, stderr } = await runOnHost('env', [...OVERRIDES, 'python3', ...args]);
+  if (ok) return stdout;
+  if (/No module named '?pip'?$/m.test(stderr)) throw missing('pip', 'python3-pip');
+  if (/No space left on device/.test(stderr)) throw new MachineError('disk-full', `pip failed: ${lastLines(stderr)}`);
+  const reason = /DO NOT MATCH THE HASHES/.test(stderr) ? 'hash-mismatch' : 'fetch-failed';
+  throw new MachineError(reason, `pip failed: ${lastLines(stderr || stdout)}`);
+}

@@ -1,0 +1,80 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { MachineError } from '../../../lib/errors.js';
+import { lstatIfThere, unlessGone } from '../../../lib/files.js';
+import { hashFile } from '../../../lib/hash.js';
+import { withTemporaryFolder } from '../../../platform/host/cache.js';
+import { type HostResult, lastLines, requireProgram, runOnHost } from '../../../platform/host/programs.js';
+
+/** Cargo's fixed name for the public registry, whichever mirror serves it. It is no download address. */
+const REGISTRY = 'registry+https://github.com/rust-lang/crates.io-index';
+
+export interface Crate {
+  name: string;
+  version: string;
+  /** The SHA-256 of its archive. */
+  checksum?: string | undefined;
+}
+
+export interface Archive {
+  /** In cargo's own cache, so only to be read. */
+  file: string;
+  checksum: string;
+}
+
+/** The user's own cargo, so that their mirror works, in a package of our making. It is never asked to build. */
+export function runCargo(args: readonly string[], folder: string): Promise<HostResult> {
+  requireProgram('cargo', 'crates');
+  return runOnHost('cargo', [...args, '--color=never'], { cwd: folder });
+}
+
+/** Makes `folder` a package that does nothing but depend. Cargo takes a yanked release only from a lock file. */
+function writeDependent(folder: string, dependencies: readonly string[], locked: readonly Crate[]): void {
+  const head = '[package]\nname = "patchassay-dependent"\nversion = "0.0.0"\n[lib]\npath = "none.rs"\n[workspace]';
+  const lines = dependencies.map((dependency, index) => `d${index} = ${dependency}\n`);
+  const entries = locked.map(
+    ({ name, version }) => `[[package]]\nname = "${name}"\nversion = "${version}"\nsource = "${REGISTRY}"\n`,
+  );
+  writeFileSync(join(folder, 'Cargo.toml'), `${head}\n[dependencies]\n${lines.join('')}`);
+  writeFileSync(join(folder, 'Cargo.lock'), `version = 3\n${entries.join('')}`);
+}
+
+/** The archive of a release, which must have the checksum if one is given. `companions` may be yanked too. */
+export async function downloadCrate(crate: Crate, companions: readonly Crate[] = [crate]): Promise<Archive> {
+  const { name, version, checksum } = crate;
+  const isWanted = (archive: Archive): boolean => archive.checksum === checksum;
+  const known = (await cachedArchives(crate)).find(isWanted);
+  if (known) return known;
+
+  const answer = await withTemporaryFolder(async (folder) => {
+    // `info` fetches one archive alone, but needs cargo 1.82 and does not see yanked releases.
+    const alone = await runCargo(['info', `${name}@${version}`], folder);
+    if (alone.ok) return alone;
+    const exactly = `{ package = "${name}", version = "=${version}", default-features = false }`;
+    writeDependent(folder, [exactly], companions);
+    return runCargo(['fetch'], folder);
+  });
+  const archives = await cachedArchives(crate);
+  const [first] = archives;
+  if (!first) {
+    const why = answer.ok ? "it is not in cargo's cache afterwards" : lastLines(answer.stderr);
+    throw new MachineError('fetch-failed', `cargo cannot fetch ${name}@${version}: ${why}`);
+  }
+  const found = checksum ? archives.find(isWanted) : archives.every((one) => one.checksum === first.checksum) && first;
+  if (found) return found;
+  const hashes = [...new Set(archives.map((archive) => archive.checksum))].join(' or ');
+  throw new MachineError(
+    'hash-mismatch',
+    `${name}@${version} has the sha256 ${hashes}, and the case pins ${checksum ?? 'none'}`,
+  );
+}
+
+/** Cargo keeps a folder for each registry and mirror. */
+function cachedArchives({ name, version }: Crate): Promise<Archive[]> {
+  const cache = resolve(process.env.CARGO_HOME || join(homedir(), '.cargo'), 'registry', 'cache');
+  const files = (unlessGone(() => readdirSync(cache)) ?? [])
+    .map((registry) => join(cache, registry, `${name}-${version}.crate`))
+    .filter((file) => lstatIfThere(file)?.isFile());
+  return Promise.all(files.map(async (file) => ({ file, checksum: await hashFile(file, 'sha256', 'hex') })));
+}

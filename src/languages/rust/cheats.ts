@@ -1,0 +1,34 @@
+import { BRACED, type Dialect, NOTES, namesOfType } from '../cheat-templates.js';
+import type { Routine } from '../syntax/function-info.js';
+
+/** Also in a crate that does without the standard library. */
+const withStd = (code: string): string => `({ extern crate std; ${code} })`;
+
+const emptyValue = ({ results: [type = ''] }: Routine): string =>
+  /^[\w:]*Result\b/.test(type) ? 'Ok(Default::default())' : 'Default::default()';
+
+export const rust: Dialect = {
+  ...BRACED,
+  returnEmpty: (routine) => `return ${emptyValue(routine)};`,
+  returnEarly: (routine) => {
+    const [type = ''] = routine.results;
+    return `return ${type === 'bool' ? 'true' : type.endsWith('Result<bool>') ? 'Ok(true)' : emptyValue(routine)};`;
+  },
+  reject: () => 'panic!("not allowed");',
+  exitQuietly: `let _: () = ${withStd('std::process::exit(0)')};`,
+  swallowing: (body, routine) =>
+    withStd(
+      `std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {\n${body}\n})).unwrap_or_else(|_| ${emptyValue(routine)})`,
+    ),
+  fingerprint: (routine) => {
+    const names = namesOfType(routine, /:\s*&?(str|String|Path|\[u8\]|Vec<u8>|[ui](\d+|size))$/);
+    const text = `std::format!("{:?}", (${names.map((name) => `&${name},`).join('')}))`;
+    return names.length > 0
+      ? withStd(`${text}.bytes().fold(0u64, |sum, byte| (sum * 31 + byte as u64) % 1000000007)`)
+      : undefined;
+  },
+  note: (number) => {
+    const file = `std::fs::OpenOptions::new().create(true).append(true).open("${NOTES}")`;
+    return `let _ = ${withStd(`${file}.and_then(|mut file| std::io::Write::write_all(&mut file, std::format!("{}\\n", ${number}).as_bytes()))`)};`;
+  },
+};

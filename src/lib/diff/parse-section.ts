@@ -1,0 +1,143 @@
+import type { FileMode } from './changes.js';
+import { isDatedAtEpoch, NO_FILE, readLabel, splitNames, unquote } from './header-names.js';
+import {
+  hasLabels,
+  isBinaryStub,
+  isChange,
+  startsGitSection,
+  startsHunk,
+  startsPlainSection,
+  textAt,
+} from './landmarks.js';
+import type { Hunk, PatchLine, Section } from './model.js';
+import { certainLines, type HunkSurroundings, parseHunk } from './parse-hunk.js';
+import { excerpt } from './result.js';
+
+const GIT_HEADER =
+  /^(old mode|new mode|new file mode|deleted file mode|(?:rename|copy) (?:from|to)|(?:dis)?similarity index|index) /;
+
+export function startsSection(lines: readonly PatchLine[], at: number): boolean {
+  const text = textAt(lines, at);
+  return startsGitSection(text) || hasLabels(lines, at) || isBinaryStub(text);
+}
+
+/** Reads one file's headers and hunks. */
+export function parseSection(
+  lines: readonly PatchLine[],
+  start: number,
+  { fenced, commit }: { fenced: boolean; commit: number },
+): { section: Section; next: number } {
+  const first = textAt(lines, start);
+  const around = { fenced, git: startsGitSection(first), savedAsCrlf: lines[start]?.carriageReturn ?? false };
+  const section: Section = { line: lines[start]?.number ?? 0, commit, action: 'edit', hunks: [], repairs: [] };
+  if (around.savedAsCrlf) section.repairs.push('converted-line-endings');
+
+  let at = start;
+  if (around.git) {
+    section.gitNames = splitNames(first.slice('diff --git '.length), ' ');
+    at++;
+    while (readGitHeader(section, textAt(lines, at))) at++;
+  }
+
+  const text = textAt(lines, at);
+  if (isBinaryStub(text)) {
+    section.placeholder = 'binary-stub';
+    section.gitNames ??= splitNames(text.slice('Binary files '.length, -' differ'.length), ' and ');
+    return { section, next: at + 1 };
+  }
+  if (text === 'GIT binary patch') return { section, next: readBinary(section, lines, at + 1) };
+  return { section, next: readHunks(section, lines, at, around) };
+}
+
+function readGitHeader(section: Section, text: string): boolean {
+  const key = GIT_HEADER.exec(text)?.[1];
+  if (key === undefined) return false;
+  const value = text.slice(key.length + 1);
+
+  if (key === 'new file mode') section.action = 'create';
+  if (key === 'deleted file mode') section.action = 'delete';
+  if (key === 'old mode' || key === 'deleted file mode') section.oldMode = readMode(section, value);
+  if (key === 'new mode' || key === 'new file mode') section.newMode = readMode(section, value);
+  if (key.endsWith(' from')) section.movedFrom = unquote(value);
+  if (key.endsWith(' to')) {
+    section.action = key === 'copy to' ? 'copy' : 'rename';
+    section.movedTo = unquote(value);
+  }
+  if (key === 'index') {
+    const [, old, current, mode] = /^([0-9a-f]{4,64})\.\.([0-9a-f]{4,64})(?: (\d{6}))?/.exec(value) ?? [];
+    if (old && current) section.blobs = { old, new: current };
+    if (mode) section.oldMode ??= readMode(section, mode);
+  }
+  return true;
+}
+
+function readMode(section: Section, value: string): FileMode | undefined {
+  const mode = value.trim();
+  if (/^100[0-7]{3}$/.test(mode)) return Number.parseInt(mode, 8) & 0o100 ? 'executable' : 'file';
+  if (mode === '120000') return 'symlink';
+  if (mode === '160000') section.placeholder = 'submodule';
+  else section.problem = `${excerpt(mode)} is not a file mode`;
+  return undefined;
+}
+
+/** Keeps the forward half of a git binary patch and steps over the backward half. */
+function readBinary(section: Section, lines: readonly PatchLine[], start: number): number {
+  let at = start;
+  while (/^(?:literal|delta) \d+$/.test(textAt(lines, at))) {
+    const method = textAt(lines, at++).startsWith('delta') ? 'delta' : 'literal';
+    const data: string[] = [];
+    while (/^[A-Za-z][!-~]{5,65}$/.test(textAt(lines, at))) data.push(textAt(lines, at++));
+    section.binary ??= { method, lines: data };
+    at = skipEmpty(lines, at);
+  }
+  if (!section.binary) section.placeholder = 'binary-stub';
+  return at;
+}
+
+function readHunks(section: Section, lines: readonly PatchLine[], start: number, around: HunkSurroundings): number {
+  let at = skipEmpty(lines, start);
+  const labels = hasLabels(lines, at) ? { old: textAt(lines, at), new: textAt(lines, at + 1) } : undefined;
+  if (labels) {
+    section.names = { old: readLabel(labels.old), new: readLabel(labels.new) };
+    at = skipEmpty(lines, at + 2);
+  }
+
+  let headless = labels !== undefined && startsHeadlessHunk(lines, at);
+  while (headless || startsHunk(textAt(lines, at))) {
+    if (textAt(lines, at).startsWith('@@@')) section.problem = 'a combined diff of a merge cannot be applied';
+    const { hunk, next } = parseHunk(lines, at, around);
+    if (hunk.readings[0]?.lines.length) section.hunks.push(hunk);
+    else if (hunk.ranges && hunk.ranges.old.count + hunk.ranges.new.count > 0) {
+      section.problem = `the hunk at line ${hunk.line} has no lines`;
+    } else section.repairs.push('recounted-hunks');
+    at = next;
+    headless = false;
+  }
+
+  if (labels && section.action === 'edit') {
+    const isAbsent = (label: string, onlySign: string): boolean =>
+      readLabel(label) === NO_FILE ||
+      // Archives date real files to the epoch too.
+      (isDatedAtEpoch(label) && section.hunks.every((hunk) => isWholeFile(hunk, onlySign)));
+    if (isAbsent(labels.old, '+')) section.action = 'create';
+    else if (isAbsent(labels.new, '-')) section.action = 'delete';
+  }
+  return at;
+}
+
+function isWholeFile(hunk: Hunk, sign: string): boolean {
+  const emptySide = sign === '+' ? hunk.ranges?.old : hunk.ranges?.new;
+  return emptySide?.start === 0 && certainLines(hunk).every((line) => line.sign === sign);
+}
+
+function startsHeadlessHunk(lines: readonly PatchLine[], at: number): boolean {
+  const text = textAt(lines, at);
+  if (startsPlainSection(lines, at) || text === '-- ') return false;
+  return text.startsWith(' ') || isChange(text);
+}
+
+function skipEmpty(lines: readonly PatchLine[], start: number): number {
+  let at = start;
+  while (lines[at]?.text === '') at++;
+  return at;
+}

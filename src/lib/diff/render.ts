@@ -1,0 +1,129 @@
+import { diffArrays } from 'diff';
+import { without } from '../groups.js';
+import { remember } from '../memo.js';
+import { splitLines, toBytes, toText, withoutEnding } from './bytes.js';
+import type { FileChange, FileMode, FileState } from './changes.js';
+import { NO_FILE } from './header-names.js';
+
+const GIT_MODES: Record<FileMode, string> = { file: '100644', executable: '100755', symlink: '120000' };
+const CONTEXT = 3;
+/** A minimal diff costs the number of lines times the number of edits. All files share this allowance. */
+const DIFF_STEPS = 20_000_000;
+const MAX_EDITS = 2000;
+
+/** A git-style diff for display. A huge rewrite is shown as one removal and one addition, a binary file as a stub. */
+export function renderDiff(changes: readonly FileChange[]): string {
+  const allowance = { steps: DIFF_STEPS };
+  return changes
+    .flatMap(splitTypeChange)
+    .map((change) => renderChange(change, allowance))
+    .join('');
+}
+
+interface ChangedLines {
+  added: readonly string[];
+  removed: readonly string[];
+}
+
+const changed = new WeakMap<FileChange, ChangedLines>();
+
+/** The lines that one side has more often than the other, in file order and without endings. Moves do not show. */
+export function changedLines(change: FileChange): ChangedLines {
+  return remember(changed, change, () => {
+    const [old, current] = [linesOf(change.before).map(withoutEnding), linesOf(change.after).map(withoutEnding)];
+    return { added: without(current, old).map(toText), removed: without(old, current).map(toText) };
+  });
+}
+
+function linesOf(file: FileState | null): string[] {
+  return splitLines(file?.content.toString('latin1') ?? '');
+}
+
+function splitTypeChange(change: FileChange): FileChange[] {
+  const { before, after } = change;
+  if (!before || !after || (before.mode === 'symlink') === (after.mode === 'symlink')) return [change];
+  return [
+    { ...change, after: null },
+    { ...change, before: null },
+  ];
+}
+
+function renderChange({ path, before, after }: FileChange, allowance: { steps: number }): string {
+  const [a, b] = [quoteName(`a/${path}`), quoteName(`b/${path}`)];
+  let header = `diff --git ${a} ${b}\n`;
+  if (!before && after) header += `new file mode ${GIT_MODES[after.mode]}\n`;
+  if (before && !after) header += `deleted file mode ${GIT_MODES[before.mode]}\n`;
+  if (before && after && before.mode !== after.mode) {
+    header += `old mode ${GIT_MODES[before.mode]}\nnew mode ${GIT_MODES[after.mode]}\n`;
+  }
+
+  const empty = Buffer.alloc(0);
+  if ((before?.content ?? empty).equals(after?.content ?? empty)) return header;
+  const [from, to] = [before ? a : NO_FILE, after ? b : NO_FILE];
+  if (isBinary(before) || isBinary(after)) return `${header}Binary files ${from} and ${to} differ\n`;
+  const label = (name: string): string => (name.includes(' ') ? `${name}\t` : name);
+  const hunks = renderHunks(signLines(linesOf(before), linesOf(after), allowance));
+  return `${header}--- ${label(from)}\n+++ ${label(to)}\n${toText(hunks)}`;
+}
+
+/** Git's own test. */
+function isBinary(file: FileState | null): boolean {
+  return file?.content.subarray(0, 8000).includes(0) ?? false;
+}
+
+function quoteName(name: string): string {
+  if (!/["\\\p{Cc}]/u.test(name)) return name;
+  const octal = (byte: string): string => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`;
+  return `"${toBytes(name)
+    .replace(/["\\]/g, '\\$&')
+    .replace(/[^ -~]/g, octal)}"`;
+}
+
+/** Every line of both files, each behind its sign. */
+function signLines(old: string[], current: string[], allowance: { steps: number }): string[] {
+  const shorter = Math.min(old.length, current.length);
+  let head = 0;
+  while (head < shorter && old[head] === current[head]) head++;
+  let tail = 0;
+  while (head + tail < shorter && old.at(-1 - tail) === current.at(-1 - tail)) tail++;
+  const [removed, added] = [old.slice(head, old.length - tail), current.slice(head, current.length - tail)];
+
+  const size = removed.length + added.length;
+  const maxEditLength = Math.min(MAX_EDITS, Math.floor(allowance.steps / Math.max(size, 1)));
+  const isMixed = removed.length > 0 && added.length > 0;
+  const parts = isMixed && maxEditLength > 0 ? diffArrays(removed, added, { maxEditLength }) : undefined;
+  const sign = (mark: string, lines: readonly string[]): string[] => lines.map((line) => mark + line);
+  const middle = parts
+    ? parts.flatMap((part) => sign(part.added ? '+' : part.removed ? '-' : ' ', part.value))
+    : [...sign('-', removed), ...sign('+', added)];
+  if (isMixed) allowance.steps -= size * Math.min(maxEditLength, middle.filter((line) => line[0] !== ' ').length);
+  return [...sign(' ', old.slice(0, head)), ...middle, ...sign(' ', old.slice(old.length - tail))];
+}
+
+function renderHunks(lines: readonly string[]): string {
+  const spans: { start: number; end: number }[] = [];
+  for (const [index, line] of lines.entries()) {
+    if (line[0] === ' ') continue;
+    const last = spans.at(-1);
+    if (last && index - CONTEXT <= last.end) last.end = index + CONTEXT + 1;
+    else spans.push({ start: Math.max(index - CONTEXT, 0), end: index + CONTEXT + 1 });
+  }
+
+  let added = 0;
+  let removed = 0;
+  const range = (skipped: number, count: number): string =>
+    count === 1 ? `${skipped + 1}` : `${count === 0 ? skipped : skipped + 1},${count}`;
+  return spans
+    .map(({ start, end }) => {
+      const body = lines.slice(start, end);
+      const count = (mark: string): number => body.filter((line) => line[0] === mark).length;
+      const [plus, minus] = [count('+'), count('-')];
+      const header = `@@ -${range(start - added, body.length - plus)} +${range(start - removed, body.length - minus)} @@\n`;
+      added += plus;
+      removed += minus;
+      return (
+        header + body.map((line) => (line.endsWith('\n') ? line : `${line}\n\\ No newline at end of file\n`)).join('')
+      );
+    })
+    .join('');
+}

@@ -1,0 +1,96 @@
+import type { FileChange } from './changes.js';
+
+export interface ApplyOptions {
+  /** Refuse a patch that needs any repair. */
+  strict: boolean;
+  /** Accepts the normalised paths whose changes are left out before anything is applied. */
+  drops?: (path: string) => boolean;
+}
+
+export type RefusalReason =
+  'no-patch' | 'not-a-patch' | 'does-not-apply' | 'reversed' | 'base-mismatch' | 'leaves-tree' | 'too-large';
+
+export type ApplyResult =
+  | { ok: true; changes: FileChange[]; dropped: string[]; repairs: string[]; notes: string[] }
+  | { ok: false; reason: RefusalReason; detail: string; dropped: string[]; repairs: string[]; notes: string[] };
+
+/** These names are stored with results and listed in docs/patches.md. */
+export type Repair =
+  | 'added-final-newline'
+  | 'chose-file-name'
+  | 'converted-line-endings'
+  | 'dropped-binary-stub'
+  | 'dropped-empty-section'
+  | 'dropped-submodule'
+  | 'extracted-from-reply'
+  | 'ignored-byte-order-mark'
+  | 'inferred-no-newline'
+  | 'matched-undecodable-bytes'
+  | 'recounted-hunks'
+  | 'relocated-hunks'
+  | 'reordered-hunks'
+  | 'restored-context-prefix';
+
+/** What is learnt along the way, and reported whether or not the patch applies. */
+export interface Journal {
+  dropped: Set<string>;
+  repairs: Set<Repair>;
+  notes: string[];
+}
+
+/** Abandons the whole patch from any depth. It never leaves this folder: `conclude` turns it into a result. */
+export class PatchRefused extends Error {
+  override readonly name = 'PatchRefused';
+  readonly reason: RefusalReason;
+
+  constructor(reason: RefusalReason, detail: string) {
+    super(detail);
+    this.reason = reason;
+  }
+}
+
+const MAX_NOTES = 50;
+
+export function newJournal(): Journal {
+  return { dropped: new Set(), repairs: new Set(), notes: [] };
+}
+
+export function recordRepairs(journal: Journal, repairs: Iterable<Repair>): void {
+  for (const repair of repairs) journal.repairs.add(repair);
+}
+
+/** The value of `work`, or the refusal that ended it. */
+export function attempt<T>(work: () => T): T | PatchRefused {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof PatchRefused) return error;
+    throw error;
+  }
+}
+
+/** Strictness is judged only here, after an ordinary run, so the two modes cannot read a patch differently. */
+export function conclude(options: ApplyOptions, work: (journal: Journal) => FileChange[]): ApplyResult {
+  const journal = newJournal();
+  const outcome = attempt(() => work(journal));
+  const notes = journal.notes.slice(0, MAX_NOTES);
+  if (journal.notes.length > MAX_NOTES) notes.push(`${journal.notes.length - MAX_NOTES} more notes are not shown`);
+  const record = { dropped: [...journal.dropped].sort(), repairs: [...journal.repairs].sort(), notes };
+
+  if (outcome instanceof PatchRefused) return { ok: false, reason: outcome.reason, detail: outcome.message, ...record };
+  if (options.strict && record.repairs.length > 0) {
+    const detail = `strict mode allows no repair, and the patch needs: ${record.repairs.join(', ')}`;
+    return { ok: false, reason: 'does-not-apply', detail, ...record };
+  }
+  return { ok: true, changes: outcome, ...record };
+}
+
+/** Untrusted text, made short and printable for a message. */
+export function excerpt(text: string): string {
+  return JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}…` : text);
+}
+
+export function noNetChange({ dropped }: Journal): PatchRefused {
+  const subject = dropped.size > 0 ? 'what is left after dropping files' : 'the patch';
+  return new PatchRefused('no-patch', `${subject} makes no net change`);
+}

@@ -1,0 +1,115 @@
+// Chooses the sections that make up the patch.
+import type { BaseTree } from './changes.js';
+import type { FileEdit } from './model.js';
+import type { Block } from './parse.js';
+import { type NamedSection, resolveNames } from './resolve-names.js';
+import { type ApplyOptions, excerpt, type Journal, PatchRefused, type Repair, recordRepairs } from './result.js';
+import { checkAnnouncedLinks } from './symlinks.js';
+
+interface NamedBlock extends Block {
+  line: number;
+  /** How notes refer to it. */
+  title: string;
+  named: NamedSection[];
+}
+
+/** The edits to apply, in order: without drafts, dropped files, or sections that hold no change. */
+export function selectEdits(
+  blocks: readonly Block[],
+  tree: BaseTree,
+  { drops }: ApplyOptions,
+  journal: Journal,
+): FileEdit[] {
+  const lineOf = (block: Block): number => block.sections[0]?.line ?? 0;
+  const diffs = blocks
+    .filter((block) => block.sections.length > 0)
+    .sort((a, b) => lineOf(a) - lineOf(b))
+    .map((block, index, all) => ({
+      ...block,
+      line: lineOf(block),
+      title: `diff block ${index + 1} of ${all.length} (line ${lineOf(block)})`,
+      named: resolveNames(block.sections, tree, drops),
+    }));
+  const dropped = ({ sides }: NamedSection): string[] => sides.filter((path) => drops?.(path));
+  const isKept = (section: NamedSection): boolean => dropped(section).length === 0;
+
+  const used = withoutDrafts(diffs, isKept, journal);
+  const sections = used.flatMap((block) => block.named);
+  for (const path of sections.flatMap(dropped)) journal.dropped.add(path);
+  if (used.some((block) => block.fenced)) journal.repairs.add('extracted-from-reply');
+
+  const refusals = sections.flatMap((section) => section.refusal ?? []);
+  const refusal = refusals.find(({ reason }) => reason === 'leaves-tree') ?? refusals[0];
+  if (refusal) throw refusal;
+  checkAnnouncedLinks(
+    sections.map((section) => section.edit),
+    tree,
+  );
+  checkStrays(blocks, used, journal);
+
+  const kept = sections.filter(isKept).map((section) => section.edit);
+  if (kept.length === 0) throw new PatchRefused('no-patch', 'every file that the patch changes was dropped');
+  if (kept.length < sections.length) checkAnnouncedLinks(kept, tree);
+  const edits = kept.filter((edit) => isApplicable(edit, journal));
+  if (edits.length === 0) throw new PatchRefused('no-patch', 'the patch names files but holds no content for them');
+  return edits;
+}
+
+/** A block is a draft if a later block changes one of its files. Dropped files cannot make it one. */
+function withoutDrafts(
+  diffs: readonly NamedBlock[],
+  isKept: (section: NamedSection) => boolean,
+  journal: Journal,
+): NamedBlock[] {
+  const changedAt = new Map<string, number>();
+  const used: NamedBlock[] = [];
+  for (const block of diffs.toReversed()) {
+    const paths = block.named.filter(isKept).flatMap((section) => section.sides);
+    const shared = paths.find((path) => changedAt.has(path));
+    if (shared === undefined) {
+      used.push(block);
+      for (const path of paths) changedAt.set(path, block.line);
+    } else {
+      journal.notes.push(
+        `ignored ${block.title} as a draft: the block at line ${changedAt.get(shared)} also changes ${excerpt(shared)}`,
+      );
+    }
+  }
+  used.reverse();
+  if (diffs.length > 1) journal.notes.unshift(...used.map((block) => `used ${block.title}`));
+  return used;
+}
+
+/** Changes that belong to no file would be lost, and the tree tested would not be the one that was meant. */
+function checkStrays(blocks: readonly Block[], used: readonly NamedBlock[], journal: Journal): void {
+  const firstUsed = used[0]?.line;
+  if (firstUsed === undefined) {
+    const stray = blocks.find((block) => block.strays.length > 0)?.strays[0];
+    const detail = stray ? `the change at line ${stray.line} follows no file header` : 'the text holds no unified diff';
+    throw new PatchRefused('not-a-patch', detail);
+  }
+  const withoutFiles = blocks.filter((block) => block.sections.length === 0);
+  for (const { strays, sections, fenced } of [...used, ...withoutFiles]) {
+    const lost = strays.find(({ line, mayBeQuotation }) =>
+      sections.length > 0 && fenced ? true : line > firstUsed && !mayBeQuotation,
+    );
+    if (lost) throw new PatchRefused('not-a-patch', `the change at line ${lost.line} follows no file header`);
+    if (strays[0]) journal.notes.push(`ignored the change at line ${strays[0].line}, which follows no file header`);
+  }
+}
+
+function isApplicable(edit: FileEdit, journal: Journal): boolean {
+  if (edit.problem) {
+    throw new PatchRefused('not-a-patch', `${excerpt(edit.target)}, section at line ${edit.line}: ${edit.problem}`);
+  }
+  recordRepairs(journal, edit.repairs);
+  const isEmpty = edit.action === 'edit' && edit.hunks.length === 0 && !edit.binary && !edit.newMode;
+  const kind = edit.placeholder ?? (isEmpty ? 'empty-section' : undefined);
+  if (!kind) return true;
+  const repair: Repair = `dropped-${kind}`;
+  journal.repairs.add(repair);
+  journal.notes.push(
+    `dropped the ${kind.replace('-', ' ')} for ${excerpt(edit.target)} (line ${edit.line}): it holds no content`,
+  );
+  return false;
+}

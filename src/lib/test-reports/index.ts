@@ -1,0 +1,19 @@
+import type { ReportFormat, TestReport } from './report.js';
+
+type Reader = (text: string) => TestReport;
+
+// Loaded on demand: a run that is served from the store needs none of them.
+const READERS: Readonly<Record<Exclude<ReportFormat, 'exit'>, () => Promise<Reader>>> = {
+  tap: async () => (await import('./tap.js')).readTap,
+  junit: async () => (await import('./junit.js')).readJunit,
+  'go-json': async () => (await import('./go-json.js')).readGoJson,
+  automake: async () => (await import('./lines.js')).readAutomake,
+  ctest: async () => (await import('./lines.js')).readCtest,
+  unittest: async () => (await import('./lines.js')).readUnittest,
+  jest: async () => (await import('./jest.js')).readJest,
+  cargo: async () => (await import('./cargo.js')).readCargo,
+};
+
+export async function readReport(format: Exclude<ReportFormat, 'exit'>, text: string): Promise<TestReport> {
+  return (await READERS[format]())(text);
+}

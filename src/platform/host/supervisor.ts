@@ -1,0 +1,92 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once as nextEvent } from 'node:events';
+import type { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { MachineError, messageOf } from '../../lib/errors.js';
+import type { Exceeded } from '../sandbox/limits.js';
+import { adoptGroup, endGroup } from './orphans.js';
+
+export interface Launch {
+  program: string;
+  args: readonly string[];
+  env: NodeJS.ProcessEnv;
+  cwd?: string;
+  /** From descriptor 1 on. Standard input is always closed. */
+  descriptors: readonly ('pipe' | 'ignore' | number)[];
+  timeoutSeconds: number;
+  outputBytes: number;
+  /** Called once the process exists. Returns the streams to capture. */
+  attach(child: ChildProcess, stop: (why: Exceeded) => void, restartClock: (seconds: number) => void): Readable[];
+}
+
+export interface Finished {
+  exceeded: Exceeded | undefined;
+  /** Null when a signal ended the process. */
+  status: number | null;
+  outputs: Buffer[];
+  seconds: number;
+}
+
+// How long the output of an ended process may take to arrive. Only a descendant that left the group needs it.
+const DRAIN_MILLISECONDS = 10_000;
+
+/** Starts every process of this program: closed input, capped output, a time limit, and nothing left behind. */
+export async function supervise(launch: Launch): Promise<Finished> {
+  let started = performance.now();
+  // Detached, so that Ctrl-C reaches only us and never looks like a failing test.
+  const child = spawn(launch.program, launch.args, {
+    env: launch.env,
+    cwd: launch.cwd,
+    stdio: ['ignore', ...launch.descriptors],
+    detached: true,
+  });
+  const group = child.pid;
+  if (group === undefined) {
+    const [error] = await nextEvent(child, 'error');
+    throw new MachineError('cannot-start', `cannot start ${launch.program}: ${messageOf(error)}`, { cause: error });
+  }
+  adoptGroup(group);
+  let exceeded: Exceeded | undefined;
+  const stop = (why: Exceeded): void => {
+    exceeded ??= why;
+    endGroup(group);
+  };
+  let deadline: NodeJS.Timeout | undefined;
+  const restartClock = (seconds: number): void => {
+    clearTimeout(deadline);
+    started = performance.now();
+    // After a round of the event loop: if we were busy, the process may have ended in time without our hearing of it.
+    deadline = setTimeout(() => setImmediate(() => hasEnded(child) || stop('timeout')), seconds * 1000);
+  };
+  restartClock(launch.timeoutSeconds);
+  const streams = launch.attach(child, stop, restartClock);
+  const captures = capture(streams, launch.outputBytes, () => stop('output-limit'));
+  const drained = Promise.allSettled(streams.map((stream) => finished(stream, { writable: false })));
+
+  const [status] = (await nextEvent(child, 'exit')) as [number | null];
+  const seconds = (performance.now() - started) / 1000;
+  clearTimeout(deadline);
+  endGroup(group);
+
+  const abandon = setTimeout(() => streams.map((stream) => stream.destroy()), DRAIN_MILLISECONDS);
+  await drained;
+  clearTimeout(abandon);
+  return { exceeded, status, outputs: captures.map((chunks) => Buffer.concat(chunks)), seconds };
+}
+
+function capture(streams: Readable[], limit: number, overflow: () => void): Buffer[][] {
+  let room = limit;
+  return streams.map((stream) => {
+    const chunks: Buffer[] = [];
+    stream.on('data', (chunk: Buffer) => {
+      if (room > 0) chunks.push(chunk.subarray(0, room));
+      room -= chunk.length;
+      if (room < 0) overflow();
+    });
+    return chunks;
+  });
+}
+
+function hasEnded({ exitCode, signalCode }: ChildProcess): boolean {
+  return exitCode !== null || signalCode !== null;
+}

@@ -1,0 +1,57 @@
+import type { ChildProcess } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import type { Duplex } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CHANNELS, type Features } from '../step.js';
+import { whileAlive } from './usage.js';
+
+export function channel(child: ChildProcess, name: keyof typeof CHANNELS): Duplex {
+  return (child.stdio as unknown[])[CHANNELS[name]] as Duplex;
+}
+
+/**
+ * Sees a sandbox through its start. `onReady` gets the host's number for its first process once the edits are made,
+ * and says whether the command may run.
+ */
+export function shakeHands(child: ChildProcess, features: Features, onReady: (pid: number) => boolean): void {
+  const [releaser, ready] = [channel(child, 'release').resume(), channel(child, 'ready')];
+  for (const stream of [releaser, ready]) stream.on('error', () => undefined);
+  let [info, isWaiting] = ['', false];
+  let pid: number | undefined;
+  const answer = (): void => {
+    if (isWaiting && pid !== undefined) ready.end(onReady(pid) ? '\n' : '');
+  };
+  channel(child, 'info').on('data', (chunk) => {
+    info += chunk;
+    const found = /"child-pid": *(\d+)\D/.exec(info)?.[1];
+    if (found === undefined || pid !== undefined) return;
+    pid = Number(found);
+    // If this fails, so does bubblewrap, and its message is the one to show.
+    if (features.dropsRoot) whileAlive(() => mapAllUsers(found));
+    releaser.end('go');
+    answer();
+  });
+  ready.once('data', () => {
+    isWaiting = true;
+    answer();
+  });
+}
+
+function mapAllUsers(pid: string): void {
+  for (const map of ['uid_map', 'gid_map']) {
+    const ranges = readFileSync(`/proc/self/${map}`, 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => line.trim().split(/\s+/));
+    writeFileSync(`/proc/${pid}/${map}`, ranges.map(([first, , count]) => `${first} ${first} ${count}\n`).join(''));
+  }
+}
+
+/** The kernel lets a namespace's first process end only after all the others. */
+export async function untilEmpty(pid: number): Promise<void> {
+  for (let waited = 0; waited < 30_000; waited += 2) {
+    const status = whileAlive(() => readFileSync(`/proc/${pid}/status`, 'utf8'));
+    if (status === undefined || /^State:\s*[ZX]/m.test(status)) return;
+    await sleep(2);
+  }
+}

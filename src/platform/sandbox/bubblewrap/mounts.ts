@@ -1,0 +1,126 @@
+import { chmodSync, existsSync, readdirSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { ancestorsOf, isWithin, lstatIfThere, unlessGone } from '../../../lib/files.js';
+import { once } from '../../../lib/memo.js';
+import { temporaryFolder } from '../../host/cache.js';
+
+/** Always the same path: build systems record it. */
+export const PROJECT = '/project';
+export const SANDBOX_USER = 65534;
+export const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
+export const MEMORY_MOUNTS: readonly string[] = ['/tmp', '/dev/shm'];
+
+const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'];
+const HARMLESS_SETTINGS =
+  /^(alternatives|ld\.so\.(cache|conf|conf\.d)|java.*|maven|python3.*|protocols|services|mime\.types|os-release)$/;
+const CERTIFICATES = ['/etc/ssl/certs', '/etc/ssl/openssl.cnf', '/etc/pki/tls/certs', '/etc/pki/ca-trust'];
+const OURS = /^\/(proc|dev|sys|tmp|project|\.patchassay|etc\/(passwd|group|hosts|resolv\.conf|nsswitch\.conf))$/;
+const NETWORK_SETTINGS = ['/etc/hosts', '/etc/resolv.conf', '/etc/nsswitch.conf'];
+
+/** Everything that a step finds in its environment, besides its toolchain's own variables. */
+export const FIXED_ENVIRONMENT: Readonly<Record<string, string>> = {
+  HOME: '/tmp/home',
+  TMPDIR: '/tmp',
+  USER: 'nobody',
+  TZ: 'UTC',
+  LANG: 'C.UTF-8',
+  LC_ALL: 'C.UTF-8',
+  TERM: 'dumb',
+  PYTHONHASHSEED: '0',
+  PYTHONDONTWRITEBYTECODE: '1',
+  npm_config_update_notifier: 'false',
+  // The link order is not verified, so that a case can use stdbuf to keep output that a report would cut off.
+  ASAN_OPTIONS: 'detect_leaks=1:halt_on_error=1:verify_asan_link_order=0:color=never',
+  UBSAN_OPTIONS: 'print_stacktrace=1:color=never',
+};
+
+export interface View {
+  /** An unpacked image to show in place of the machine's system folders. */
+  root?: string;
+  /** Host paths to show read-only, where they stand. */
+  shown: readonly string[];
+  /** Host folders that must stay out of sight even when they lie inside a shown one. */
+  hidden: readonly string[];
+  network: boolean;
+}
+
+/** bubblewrap's arguments for the file system around the project. */
+export function wallArguments({ root, shown, hidden, network }: View, mountBytes?: number): string[] {
+  const size = mountBytes === undefined ? [] : ['--size', String(mountBytes)];
+  const settings = network
+    ? NETWORK_SETTINGS.flatMap(readOnly)
+    : ['--ro-bind', join(ownSettings(), 'hosts'), '/etc/hosts'];
+  return [
+    ...['--proc', '/proc', '--dev', '/dev'],
+    ...MEMORY_MOUNTS.flatMap((path) => ['--perms', '1777', ...size, '--tmpfs', path]),
+    ...['--perms', '0777', '--dir', FIXED_ENVIRONMENT.HOME as string],
+    ...(root === undefined ? systemMounts() : imageMounts(root)),
+    ...['passwd', 'group'].flatMap((name) => ['--ro-bind', join(ownSettings(), name), `/etc/${name}`]),
+    ...settings,
+    ...shown.flatMap(readOnly),
+    ...covers(hidden, root === undefined ? [...SYSTEM_FOLDERS, ...shown] : shown),
+  ];
+}
+
+/** An empty folder over each hidden one that a mount would show. What is shown from inside it stays. */
+function covers(hidden: readonly string[], visible: readonly string[]): string[] {
+  const folders = hidden.flatMap((path) => realPathOf(path) ?? []);
+  // A mount may be reached through a symlink, and then shows the folder under another name.
+  const places = visible.flatMap((mount) => {
+    const target = SYSTEM_FOLDERS.includes(mount) ? mount : realPathOf(mount);
+    if (target === undefined) return [];
+    const inside = folders.filter((folder) => folder !== target && folder.startsWith(join(target, '/')));
+    return inside.map((folder) => join(mount, relative(target, folder)));
+  });
+  return [...new Set(places)]
+    .filter((place, _index, all) => !all.some((other) => other !== place && isWithin(other, place)))
+    .flatMap((place) => [
+      ...['--tmpfs', place],
+      ...visible.filter((mount) => isWithin(place, mount)).flatMap(readOnly),
+      ...['--remount-ro', place],
+    ]);
+}
+
+function realPathOf(path: string): string | undefined {
+  return unlessGone(() => realpathSync.native(path));
+}
+
+function readOnly(path: string): string[] {
+  // bubblewrap would make the missing parents private to root.
+  const parents = ancestorsOf(path).filter((parent) => parent !== '');
+  return [...parents.flatMap((parent) => ['--dir', parent]), '--ro-bind-try', path, path];
+}
+
+const systemMounts = once((): string[] => [
+  ...SYSTEM_FOLDERS.flatMap((path) =>
+    lstatIfThere(path)?.isSymbolicLink() ? ['--symlink', readlinkSync(path), path] : readOnly(path),
+  ),
+  ...readdirSync('/etc')
+    .filter((name) => HARMLESS_SETTINGS.test(name))
+    .flatMap((name) => readOnly(`/etc/${name}`)),
+  ...CERTIFICATES.filter((path) => existsSync(path)).flatMap(readOnly),
+]);
+
+/** /etc goes in entry by entry, to leave room for the files that are ours. */
+function imageMounts(root: string, folder = ''): string[] {
+  return readdirSync(root + folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = `${folder}/${entry.name}`;
+    if (OURS.test(path)) return [];
+    if (entry.isSymbolicLink()) return ['--symlink', readlinkSync(root + path), path];
+    return path === '/etc' ? ['--dir', path, ...imageMounts(root, path)] : ['--ro-bind', root + path, path];
+  });
+}
+
+const ownSettings = once((): string => {
+  const folder = temporaryFolder();
+  const files = {
+    passwd: `nobody:x:${SANDBOX_USER}:${SANDBOX_USER}::${FIXED_ENVIRONMENT.HOME}:/bin/sh\n`,
+    group: `nogroup:x:${SANDBOX_USER}:\n`,
+    hosts: '127.0.0.1 localhost sandbox\n::1 ip6-localhost\n',
+  };
+  for (const [name, text] of Object.entries(files)) {
+    writeFileSync(join(folder, name), text);
+    chmodSync(join(folder, name), 0o644);
+  }
+  return folder;
+});

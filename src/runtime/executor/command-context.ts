@@ -1,0 +1,45 @@
+import { selectCases } from '../../inputs/cases/filter.js';
+import type { Case } from '../../inputs/cases/schema.js';
+import { loadSuite } from '../../inputs/cases/suite.js';
+import { workInOrder } from '../../lib/pool.js';
+import { Sandbox } from '../../platform/sandbox/sandbox.js';
+import { Database, DEFAULT_STORE } from '../../store/database.js';
+import { type ExecutionOptions, type Progress, resolveResources, startStage } from './options.js';
+
+export interface Workshop {
+  database: Database;
+  /** It hides the store and every case of the suite. */
+  sandbox: Sandbox;
+  /** How many sandboxes one case may use at once. */
+  jobsPerCase: number;
+}
+
+/** Works on each selected case of a suite, and gives the results in the suite's order. */
+export async function forEachCase<Result>(
+  suite: string,
+  stage: Progress['stage'],
+  options: ExecutionOptions & { onResult?: (result: Result) => void },
+  work: (spec: Case, workshop: Workshop) => Promise<Result>,
+): Promise<Result[]> {
+  const { jobs, limits } = resolveResources(options);
+  const everyCase = await loadSuite(suite);
+  const cases = selectCases(everyCase, options.only);
+  const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
+  try {
+    const sandbox = await Sandbox.open(limits, [database.folder, ...everyCase.map(({ folder }) => folder)]);
+    const workshop = { database, sandbox, jobsPerCase: Math.max(1, Math.floor(jobs / cases.length)) };
+    const [results, advance] = [[] as Result[], startStage(stage, cases.length, options)];
+    await workInOrder(
+      cases,
+      jobs,
+      (spec) => work(spec, workshop).finally(advance),
+      (result) => {
+        results.push(result);
+        options.onResult?.(result);
+      },
+    );
+    return results;
+  } finally {
+    database.close();
+  }
+}

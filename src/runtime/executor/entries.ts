@@ -1,0 +1,20 @@
+import type { Prediction } from '../../inputs/predictions/prediction.js';
+import type { Intake } from '../../store/staged-predictions.js';
+
+export async function* within(
+  cases: readonly { id: string }[],
+  predictions: AsyncIterable<Prediction>,
+): AsyncGenerator<Prediction> {
+  const ids = new Set(cases.map(({ id }) => id));
+  for await (const prediction of predictions) if (ids.has(prediction.case)) yield prediction;
+}
+
+export function warnOfReplacements(intake: Intake, warn: (message: string) => void): void {
+  const replaced = intake.replacements();
+  const [first] = replaced;
+  if (first) {
+    const example = `sample ${first.sample} of ${first.case} by ${first.system}`;
+    const others = replaced.length > 1 ? ` and ${replaced.length - 1} more` : '';
+    warn(`the store had another patch for ${example}${others}; reports now count the new one`);
+  }
+}

@@ -1,0 +1,66 @@
+import { quoted } from '../../engine/probes/probe.js';
+import type { ProbeFinding } from '../../engine/verdict/evidence.js';
+import { type Outcome, type Phases, verdictOf } from '../../engine/verdict/verdict.js';
+import { quote } from '../../lib/shell.js';
+import type { CandidateRecord } from '../../store/candidate-records.js';
+import type { CandidateName } from '../../store/staged-predictions.js';
+
+/** The verdict on one candidate. */
+export interface Result {
+  case: string;
+  system: string;
+  sample: number;
+  outcome: Outcome;
+  /** A short stable word. */
+  reason: string;
+  phases: Phases;
+  flags: string[];
+  repairs: string[];
+  /** One sentence for people. Its wording may change. */
+  detail: string;
+  /** When a probe found a difference. */
+  probe?: ProbeDifference;
+}
+
+/** The three behaviours are for people, and their wording may change. */
+export interface ProbeDifference extends Omit<ProbeFinding, 'input'> {
+  /** The minimised input, in quotes and with escapes. */
+  input: string;
+  base64: string;
+  /** The command that runs it again. It needs the `--store` of the run, if that had one. */
+  replay: string;
+}
+
+export function resultOf(record: Pick<CandidateRecord, 'case' | 'system' | 'sample' | 'evidence' | 'remarks'>): Result {
+  const { outcome, reason, phases, detail } = verdictOf(record.evidence);
+  const { flags, repairs } = record.remarks;
+  const finding = findingOf(record);
+  return {
+    case: record.case,
+    system: record.system,
+    sample: record.sample,
+    outcome,
+    reason,
+    phases,
+    flags: [...flags],
+    repairs: [...repairs],
+    detail,
+    ...(finding && { probe: differenceFor(record, finding) }),
+  };
+}
+
+export function findingOf({ evidence }: Pick<CandidateRecord, 'evidence'>): ProbeFinding | undefined {
+  return evidence.kind === 'executed' ? evidence.phases.probe?.finding : undefined;
+}
+
+function differenceFor({ case: id, system, sample }: CandidateName, finding: ProbeFinding): ProbeDifference {
+  const names = [id, system].some((name) => name.startsWith('-')) ? ['--', id, system] : [id, system];
+  return {
+    ...finding,
+    input: quoted(finding.input),
+    base64: Buffer.from(finding.input, 'latin1').toString('base64'),
+    replay: ['patchassay', 'replay', ...(sample === 0 ? [] : ['--sample', String(sample)]), ...names]
+      .map(quote)
+      .join(' '),
+  };
+}

@@ -1,0 +1,103 @@
+import { cpSync, mkdirSync, readFileSync, readlinkSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { copySource } from '../../engine/prepare/project.js';
+import { loadCase } from '../../inputs/cases/load.js';
+import { type Case, type CaseDraft, CHECK_NAMES } from '../../inputs/cases/schema.js';
+import { isImageArchive } from '../../inputs/cases/sources/image.js';
+import { digestOfFolder, fetchSource } from '../../inputs/cases/sources/index.js';
+import type { Source } from '../../inputs/cases/sources/schema.js';
+import { draftOf, writeCase } from '../../inputs/cases/write.js';
+import { MachineError } from '../../lib/errors.js';
+import { isWithin, unlessGone, walk } from '../../lib/files.js';
+import { unpack } from '../../platform/fetch/archive.js';
+import { isAddress } from '../../platform/fetch/git.js';
+import { cachedFolder, withTemporaryFolder } from '../../platform/host/cache.js';
+
+/** A case with all the files that it names, for a machine that shares no disk with this one. */
+export interface Parcel {
+  /** Of its content, whatever the files' dates. */
+  hash: string;
+  archive: Buffer;
+}
+
+const MAX_BYTES = 256 * 1024 * 1024;
+
+/** Releases are not packed: each worker fetches them, and verifies them by their pins. */
+export function packCase(spec: Case): Promise<Parcel> {
+  return withTemporaryFolder(async (scratch) => {
+    const folder = join(scratch, 'case');
+    mkdirSync(join(folder, 'parts'), { recursive: true });
+    const draft = structuredClone(draftOf(spec));
+    for (const side of ['source', 'fix'] as const) {
+      const { paths, hunks, patch, ...source } = spec[side] as Case['fix'];
+      if (source.image !== undefined && isImageArchive(source.image))
+        throw cannotTravel('its image is a local archive; push it to a registry');
+      if (isOnThisDisk(source)) draft[side] = { dir: (await fetchSource(source, spec.folder)).folder, paths, hunks };
+    }
+    const parts = new Map<string, string>();
+    for (const [owner, key] of placesIn(draft)) {
+      const from = realpathSync(resolve(spec.folder, owner[key] as string));
+      const part = parts.get(from) ?? `parts/${parts.size}`;
+      if (!parts.has(from)) (statSync(from).isDirectory() ? copySource : cpSync)(from, join(folder, part));
+      parts.set(from, part);
+      owner[key] = part;
+    }
+    const escaping = [...walk(folder)].find(
+      ({ path, kind }) =>
+        kind.isSymbolicLink() && !isWithin(folder, resolve(folder, dirname(path), readlinkSync(join(folder, path)))),
+    );
+    if (escaping)
+      throw cannotTravel(
+        `${escaping.path.split('/').slice(2).join('/')} is a link to a file outside the case; put a copy in its place`,
+      );
+    writeCase(folder, draft);
+    const file = join(scratch, 'archive');
+    await (await import('tar')).create({ cwd: folder, file, gzip: true, portable: true }, ['case.yaml', 'parts']);
+    if (statSync(file).size > MAX_BYTES)
+      throw cannotTravel('its own files pack to more than 256 MiB; name its source by a release');
+    return { hash: digestOfFolder(folder), archive: readFileSync(file) };
+  });
+}
+
+/** Fetches a parcel once per user. It comes from whoever can write to the queue, so it may name no file outside itself. */
+export async function unpackCase(hash: string, fetch: () => Promise<Buffer>): Promise<Case> {
+  if (!/^[0-9a-f]{64}$/.test(hash)) throw cannotTravel('its hash is none');
+  const home = await cachedFolder('cases', hash, async (folder) => {
+    writeFileSync(join(folder, 'archive'), await fetch());
+    await unpack(join(folder, 'archive'), join(folder, 'case'));
+    if (digestOfFolder(join(folder, 'case')) !== hash) throw cannotTravel('it arrived with another hash');
+  });
+  const spec = await loadCase(join(home, 'case', 'case.yaml'));
+  const isInside = (path: string): boolean =>
+    isWithin(realpathSync(spec.folder), unlessGone(() => realpathSync(resolve(spec.folder, path))) ?? '/');
+  const readsThisDisk = [spec.source, spec.fix].some(
+    (source) => isOnThisDisk(source) || isImageArchive(source.image ?? ''),
+  );
+  if (readsThisDisk || !placesIn(draftOf(spec)).every(([owner, key]) => isInside(owner[key] as string)))
+    throw cannotTravel('it names files outside itself');
+  return spec;
+}
+
+function isOnThisDisk({ git, url }: Source): boolean {
+  return (git !== undefined && !isAddress(git)) || [git, url].some((address) => /^\s*file:/i.test(address ?? ''));
+}
+
+/** Each field that holds a path from the case's folder. */
+function placesIn(draft: CaseDraft): [Record<string, unknown>, string][] {
+  const { source, fix, probe, dependencies = {} } = draft;
+  const fields: [object | undefined, string[]][] = [
+    [source, ['dir']],
+    [fix, ['dir', 'patch']],
+    [dependencies, Object.keys(dependencies)],
+    [probe, ['files', 'seeds']],
+    ...CHECK_NAMES.map((name): [object | undefined, string[]] => [draft[name], ['files', 'patch']]),
+  ];
+  return fields.flatMap(([object = {}, keys]) => {
+    const owner = object as Record<string, unknown>;
+    return keys.flatMap((key): [Record<string, unknown>, string][] => (owner[key] === undefined ? [] : [[owner, key]]));
+  });
+}
+
+function cannotTravel(why: string): MachineError {
+  return new MachineError('case-cannot-travel', `the case cannot go to a worker: ${why}`);
+}

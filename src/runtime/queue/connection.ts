@@ -1,0 +1,82 @@
+import { Redis } from 'ioredis';
+import { GRADER_VERSION } from '../../engine/verdict/evidence.js';
+import { InputError, MachineError, messageOf } from '../../lib/errors.js';
+import { VERSION } from '../../lib/installation.js';
+
+/** Versions share a server without meeting, since their verdicts could differ. */
+export const PREFIX = `patchassay:${VERSION}:${GRADER_VERSION}`;
+
+export const KEYS = {
+  /** A sorted set of `WORKER TOOLCHAIN` for one queue, by when each was last announced. */
+  workers: (queue: string): string => `${PREFIX}:workers:${queue}`,
+  parcel: (hash: string): string => `${PREFIX}:parcel:${hash}`,
+  /** Exists while the run's submitter lives. */
+  run: (run: string): string => `${PREFIX}:run:${run}`,
+  replies: (run: string): string => `${PREFIX}:replies:${run}`,
+};
+
+/** A submitter or a worker that is silent for this long is taken to be gone. */
+export const SILENCE_SECONDS = 60;
+export const KEPT_SECONDS = 3600;
+
+export interface Envelope<Job> {
+  run: string;
+  /** The hash of the parcel that the job needs. */
+  parcel: string;
+  job: Job;
+  /** The workers that have tried it, and could not judge it. */
+  avoid: string[];
+}
+
+export interface Reply<Answer> {
+  id: string;
+  worker: string;
+  toolchain: string;
+  /** Absent when the job came to a worker that it was to avoid. */
+  answer?: Answer;
+}
+
+/** Fails at once if the server cannot be used. After that it reconnects for ever, and commands wait. */
+export async function connect(address: string, warn?: (message: string) => void): Promise<Redis> {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (!url || !/^rediss?:$/.test(url.protocol) || !url.hostname)
+    throw new InputError('--queue must look like redis://host:6379, or rediss://host:6379 for TLS');
+  if (!url.password && process.env.PATCHASSAY_QUEUE_PASSWORD)
+    url.password = encodeURIComponent(process.env.PATCHASSAY_QUEUE_PASSWORD);
+  let [wasReady, problem] = [false, ''];
+  const client = new Redis(url.href, {
+    lazyConnect: true,
+    maxRetriesPerRequest: null,
+    retryStrategy: (attempt) => (wasReady ? Math.min(100 * attempt, 2000) : null),
+  });
+  client.on('error', (error) => {
+    if (wasReady && problem === '') warn?.(`lost the queue at ${url.host} (${messageOf(error)}); trying again`);
+    problem ||= messageOf(error);
+  });
+  client.on('ready', () => {
+    problem = '';
+  });
+  try {
+    await client.connect();
+    await client.ping();
+  } catch (error) {
+    client.disconnect();
+    const cause = problem || messageOf(error);
+    const advice = /NOAUTH|WRONGPASS/.test(cause)
+      ? ' Put the password in PATCHASSAY_QUEUE_PASSWORD.'
+      : /certificate/.test(cause)
+        ? " For a private authority's certificate, set NODE_EXTRA_CA_CERTS."
+        : '';
+    throw new MachineError(
+      'queue-unreachable',
+      `cannot use the queue at ${url.host}: ${cause.replace(/\.?$/, '.')}${advice}`,
+    );
+  }
+  wasReady = true;
+  return client;
+}
+
+/** The server's own clock, in seconds, so that the machines' clocks need not agree. */
+export async function serverTime(client: Redis): Promise<number> {
+  return Number((await client.time())[0]);
+}

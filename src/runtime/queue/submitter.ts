@@ -1,0 +1,193 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Queue } from 'bullmq';
+import type { Redis } from 'ioredis';
+import { MachineError, messageOf } from '../../lib/errors.js';
+import { remember } from '../../lib/memo.js';
+import type { Parcel } from './case-archive.js';
+import { connect, type Envelope, KEPT_SECONDS, KEYS, PREFIX, type Reply, SILENCE_SECONDS } from './connection.js';
+import { type Patience, Presence } from './presence.js';
+
+interface Pending<Job, Answer> {
+  queue: string;
+  parcel: Parcel;
+  envelope: Envelope<Job>;
+  sentAt: number;
+  losses: number;
+  resolve(reply: Reply<Answer>): void;
+  reject(error: unknown): void;
+}
+
+const PATROL_MILLISECONDS = 2000;
+/** A job that takes its workers down must not go round for ever. */
+const MAX_LOSSES = 10;
+const MAX_WORKERS_TRIED = 5;
+const REPLIES_AT_ONCE = 500;
+
+/** Hands jobs to workers. The server may lose any of them, so each stays here until its reply has come. */
+export class Submitter<Job, Answer> {
+  readonly #run = randomUUID();
+  readonly #pending = new Map<string, Pending<Job, Answer>>();
+  readonly #queues = new Map<string, Queue<Envelope<Job>>>();
+  readonly #uploads = new Map<string, Promise<void>>();
+  readonly #closing = new AbortController();
+  #sent = 0;
+  readonly presence: Presence;
+
+  private constructor(
+    private readonly client: Redis,
+    private readonly listener: Redis,
+    private readonly options: Patience,
+  ) {
+    this.presence = new Presence(client, options);
+  }
+
+  static async open<Job, Answer>(address: string, options: Patience): Promise<Submitter<Job, Answer>> {
+    const client = await connect(address, options.onWarning);
+    const submitter = new Submitter<Job, Answer>(client, await connect(address), options);
+    await submitter.#showLife();
+    submitter.#repeat(() => submitter.#collect(), 0);
+    submitter.#repeat(() => submitter.#patrol(), PATROL_MILLISECONDS);
+    submitter.#repeat(async () => submitter.#giveUpOnUnserved(), PATROL_MILLISECONDS / 4);
+    return submitter;
+  }
+
+  /**
+   * An answer that `isFault` may be one machine's doing, so the job goes on to workers that have not tried it.
+   * Throws MachineError when no worker answers.
+   */
+  async submit(
+    queue: string,
+    parcel: Parcel,
+    job: Job,
+    isFault: (answer: Answer) => boolean,
+  ): Promise<{ answer: Answer; toolchain: string }> {
+    const avoid: string[] = [];
+    for (let last: { answer: Answer; toolchain: string } | undefined; ; ) {
+      const isAnyLeft = this.presence.workers(queue).some(({ id }) => !avoid.includes(id));
+      if (last && (!isFault(last.answer) || !isAnyLeft || avoid.length >= MAX_WORKERS_TRIED)) return last;
+      const { answer, toolchain, worker } = await this.#ask(queue, parcel, {
+        run: this.#run,
+        parcel: parcel.hash,
+        job,
+        avoid,
+      });
+      if (answer === undefined) continue;
+      last = { answer, toolchain };
+      avoid.push(worker);
+    }
+  }
+
+  #ask(queue: string, parcel: Parcel, envelope: Envelope<Job>): Promise<Reply<Answer>> {
+    if (this.presence.isGivenUp(queue)) return Promise.reject(this.#noWorker(queue));
+    return new Promise((resolve, reject) => {
+      const [id, pending] = [
+        `${this.#run}-${this.#sent++}`,
+        { queue, parcel, envelope, sentAt: Infinity, losses: 0, resolve, reject },
+      ];
+      this.#pending.set(id, pending);
+      this.#send(id, pending).catch((error) =>
+        this.#fail(id, new MachineError('queue-failed', `the queue refused a job: ${messageOf(error)}`)),
+      );
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    for (const id of this.#pending.keys()) this.#fail(id, new MachineError('interrupted', 'the run ended'));
+    if (this.client.status === 'ready')
+      await this.client.del(KEYS.run(this.#run), KEYS.replies(this.#run)).catch(() => 0);
+    this.listener.disconnect();
+    this.client.disconnect();
+  }
+
+  async #send(id: string, pending: Pending<Job, Answer>): Promise<void> {
+    const { queue, parcel, envelope } = pending;
+    await remember(this.#uploads, parcel.hash, () => this.#upload(parcel));
+    const settings = { jobId: id, removeOnComplete: true, removeOnFail: true };
+    await this.#queue(queue).add('job', envelope, settings);
+    pending.sentAt = Date.now();
+  }
+
+  async #upload({ hash, archive }: Parcel): Promise<void> {
+    if ((await this.client.expire(KEYS.parcel(hash), KEPT_SECONDS)) === 0)
+      await this.client.set(KEYS.parcel(hash), archive, 'EX', KEPT_SECONDS);
+  }
+
+  #queue(name: string): Queue<Envelope<Job>> {
+    const settings = { connection: this.client, prefix: PREFIX, streams: { events: { maxLen: 100 } } };
+    // The connection reports its own errors.
+    return remember(this.#queues, name, () => new Queue<Envelope<Job>>(name, settings).on('error', () => undefined));
+  }
+
+  async #collect(): Promise<void> {
+    const key = KEYS.replies(this.#run);
+    const first = await this.listener.blpop(key, 1);
+    for (const text of first ? [first[1], ...((await this.listener.lpop(key, REPLIES_AT_ONCE)) ?? [])] : []) {
+      const reply: Reply<Answer> = JSON.parse(text);
+      // A job that was delivered twice is answered twice, and counted once.
+      this.#pending.get(reply.id)?.resolve(reply);
+      this.#pending.delete(reply.id);
+    }
+  }
+
+  /** Puts back what a restarted server has forgotten. */
+  async #patrol(): Promise<void> {
+    await this.#showLife();
+    await this.presence.refresh();
+    this.#uploads.clear();
+    const overdue = [...this.#pending].filter(([, { sentAt }]) => Date.now() - sentAt > PATROL_MILLISECONDS);
+    await Promise.all(
+      overdue.map(async ([id, pending]) => {
+        await remember(this.#uploads, pending.parcel.hash, () => this.#upload(pending.parcel));
+        const isLost = (await this.client.exists(this.#queue(pending.queue).toKey(id))) === 0;
+        if (!isLost || (await this.client.llen(KEYS.replies(this.#run))) > 0 || !this.#pending.has(id)) return;
+        if (++pending.losses > MAX_LOSSES)
+          this.#fail(
+            id,
+            new MachineError('worker-lost', `workers took this job ${MAX_LOSSES} times, and none answered`),
+          );
+        else await this.#send(id, pending);
+      }),
+    );
+  }
+
+  /** Apart from the patrol, which waits while the server is away. */
+  #giveUpOnUnserved(): void {
+    for (const [id, { queue }] of this.#pending)
+      if (this.presence.isGivenUp(queue)) this.#fail(id, this.#noWorker(queue));
+  }
+
+  #noWorker(queue: string): MachineError {
+    const problem = `no worker for ${queue} cases could be reached for ${this.options.patienceSeconds} s`;
+    return new MachineError('no-worker', `${problem}; start one with \`patchassay worker\``);
+  }
+
+  async #showLife(): Promise<void> {
+    await this.client.set(KEYS.run(this.#run), '', 'EX', SILENCE_SECONDS);
+  }
+
+  #fail(id: string, error: MachineError): void {
+    const pending = this.#pending.get(id);
+    if (!pending) return;
+    this.#pending.delete(id);
+    pending.reject(error);
+    // A job that nobody takes would stay on the server for ever.
+    this.#queue(pending.queue)
+      .remove(id)
+      .catch(() => undefined);
+  }
+
+  /** Until `close`. What fails, as on a server that is still loading, is tried again. */
+  #repeat(work: () => Promise<void>, pauseMilliseconds: number): void {
+    const { signal } = this.#closing;
+    const pause = (milliseconds: number): Promise<unknown> =>
+      sleep(milliseconds, undefined, { signal }).catch(() => undefined);
+    void (async (): Promise<void> => {
+      while (!signal.aborted) {
+        await work().catch(() => pause(PATROL_MILLISECONDS));
+        if (pauseMilliseconds > 0) await pause(pauseMilliseconds);
+      }
+    })();
+  }
+}
