@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { prepareSubject } from '../dist/engine/prepare/prepared-case.js';
+import { prepareCase } from '../dist/engine/prepare/prepared-case.js';
 import { run } from '../dist/index.js';
 import { loadSuite } from '../dist/inputs/cases/suite.js';
 import { DEFAULT_LIMITS } from '../dist/platform/sandbox/limits.js';
@@ -17,7 +17,7 @@ const sandbox = await Sandbox.open(DEFAULT_LIMITS);
 async function measure(suite, language, folder) {
   const patches = [];
   for (const spec of await loadSuite(suite))
-    if (spec.language === language) patches.push(...patchesOf(await prepareSubject(spec, sandbox)));
+    if (spec.language === language) patches.push(...patchesOf(await prepareCase(spec, sandbox)));
   const judge = async (rows, clean) => {
     const [file, verdicts, started] = [join(folder, 'patches.jsonl'), [], performance.now()];
     writeFileSync(file, jsonLines(rows));

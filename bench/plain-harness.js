@@ -11,9 +11,9 @@ function checkLines({ name, build, run, repeats }, isFix) {
   return [lay(name), shell(build), ...Array(isFix ? repeats : 1).fill(shell(run))];
 }
 
-async function secondsOf(subject, patches, toolchain, linesOf) {
+async function secondsOf(prepared, patches, toolchain, linesOf) {
   const edits = [
-    ...subject.checks.flatMap(({ name, edits: own }) => staged(name, own)),
+    ...prepared.checks.flatMap(({ name, edits: own }) => staged(name, own)),
     ...patches.flatMap(({ files }, index) =>
       staged(
         index,
@@ -27,34 +27,34 @@ async function secondsOf(subject, patches, toolchain, linesOf) {
     ),
   ];
   const command = [`mv ${STAGED} /tmp/staged`, ...patches.flatMap(linesOf), 'true'].join('\n');
-  const result = await subject.sandbox.run([subject.project.folder], {
+  const result = await prepared.sandbox.run([prepared.project.folder], {
     command,
     edits,
     toolchain,
     timeoutSeconds: 3600,
   });
-  if (result.status !== 0) throw new Error(`${subject.spec.id}: ${result.exceeded ?? result.stderr}`);
+  if (result.status !== 0) throw new Error(`${prepared.spec.id}: ${result.exceeded ?? result.stderr}`);
   return result.seconds;
 }
 
 /** As the peers work: a fresh copy, a clean build and every check, one patch at a time. */
-export function baselineSeconds(subject, patches) {
-  return secondsOf(subject, patches, subject.toolchain, ({ isFix }, index) => [
-    ...['cp -a /project /tmp/copy; cd /tmp/copy', lay(index), `${shell(subject.spec.build)} || exit`],
-    ...subject.checks.flatMap((check) => checkLines(check, isFix)),
+export function baselineSeconds(prepared, patches) {
+  return secondsOf(prepared, patches, prepared.toolchain, ({ isFix }, index) => [
+    ...['cp -a /project /tmp/copy; cd /tmp/copy', lay(index), `${shell(prepared.spec.build)} || exit`],
+    ...prepared.checks.flatMap((check) => checkLines(check, isFix)),
     'cd /; rm -rf /tmp/copy',
   ]);
 }
 
 /** No harness: one tree, an incremental build, and only the commands that the verdict needs. */
-export async function floorSeconds(subject, patches) {
+export async function floorSeconds(prepared, patches) {
   return secondsOf(
-    subject,
+    prepared,
     patches,
-    await buildToolchain(subject, subject.reference.changes, 3600),
+    await buildToolchain(prepared, prepared.reference.changes, 3600),
     ({ isFix }, index) => [
-      ...[lay(index), `${shell(subject.spec.build)} || exit`],
-      ...subject.checks.slice(0, isFix ? undefined : 1).flatMap((check) => checkLines(check, isFix)),
+      ...[lay(index), `${shell(prepared.spec.build)} || exit`],
+      ...prepared.checks.slice(0, isFix ? undefined : 1).flatMap((check) => checkLines(check, isFix)),
     ],
   );
 }

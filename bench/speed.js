@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { prepareSubject } from '../dist/engine/prepare/prepared-case.js';
+import { prepareCase } from '../dist/engine/prepare/prepared-case.js';
 import { run } from '../dist/index.js';
 import { loadSuite } from '../dist/inputs/cases/suite.js';
 import { DEFAULT_LIMITS } from '../dist/platform/sandbox/limits.js';
@@ -39,9 +39,9 @@ async function measured(work) {
 }
 
 async function measureLanguage(suite, language, folder) {
-  const subjects = [];
+  const preparedCases = [];
   for (const spec of await loadSuite(suite))
-    if (spec.language === language) subjects.push(await prepareSubject(spec, sandbox));
+    if (spec.language === language) preparedCases.push(await prepareCase(spec, sandbox));
   const judge = async (rows, options) => {
     const [file, outcomes] = [join(folder, 'patches.jsonl'), []];
     writeFileSync(file, jsonLines(rows));
@@ -52,10 +52,13 @@ async function measureLanguage(suite, language, folder) {
     });
     return outcomes;
   };
-  const [controls, nothing] = [join(folder, 'controls'), subjects.map(({ spec }) => ({ case: spec.id, patch: '' }))];
+  const [controls, nothing] = [
+    join(folder, 'controls'),
+    preparedCases.map(({ spec }) => ({ case: spec.id, patch: '' })),
+  ];
   await judge(nothing, { store: controls });
   const fixedCost = await measured(() => judge(nothing, { store: controls }));
-  const patches = subjects.flatMap(patchesOf);
+  const patches = preparedCases.flatMap(patchesOf);
   const ours = async (name, options) => {
     cpSync(controls, join(folder, name), { recursive: true });
     const result = await measured(() => judge(patches, { store: join(folder, name), ...options }));
@@ -64,12 +67,12 @@ async function measureLanguage(suite, language, folder) {
     return result;
   };
   let [baseline, floor] = [0, 0];
-  for (const subject of subjects) {
-    baseline += await baselineSeconds(subject, patchesOf(subject));
-    floor += await floorSeconds(subject, patchesOf(subject));
+  for (const prepared of preparedCases) {
+    baseline += await baselineSeconds(prepared, patchesOf(prepared));
+    floor += await floorSeconds(prepared, patchesOf(prepared));
   }
   const [one, two] = [await ours('one', { jobs: 1 }), await ours('two', { jobs: 2 })];
-  const [{ project, toolchain }] = subjects;
+  const [{ project, toolchain }] = preparedCases;
   const bare = await measured(async () => {
     for (let n = 0; n < BARE_STEPS; n++)
       await sandbox.run([project.folder], { command: ':', edits: [], toolchain, timeoutSeconds: 60 });

@@ -5,7 +5,7 @@ import { decimalWithInterval } from '../dist/features/report/figures.js';
 import { scoreTask } from '../dist/features/signals/metrics/scorer.js';
 import { groupBy } from '../dist/lib/groups.js';
 import { sha256 } from '../dist/lib/hash.js';
-import { separationOf } from '../dist/lib/stats/separation.js';
+import { measureSeparation } from '../dist/lib/stats/separation.js';
 import { METRICS } from '../dist/store/static-results.js';
 import { sharedRows } from '../test/support/shared-data.js';
 import { printTable } from './measure.js';
@@ -76,7 +76,7 @@ for (const [id, rows] of groupBy(
 }
 printTable(
   METRICS.map((metric) => {
-    const { auc, aucWithin } = separationOf(
+    const { auc, aucWithin } = measureSeparation(
       clusters.map((rows) => rows.map((row) => ({ value: row[metric] ?? 0, passes: row.passes }))),
     );
     return {

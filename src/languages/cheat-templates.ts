@@ -1,29 +1,29 @@
 import type { TextEdit } from './syntax/edits.js';
-import type { Routine } from './syntax/function-info.js';
+import type { FunctionInfo } from './syntax/function-info.js';
 
 /** Where instrumented code writes what it saw, inside the sandbox. */
 export const NOTES = '/tmp/assay-notes';
 
 /** How one language says the few things that a cheat needs. Statements come without indentation. */
-export interface Dialect {
+export interface CheatTemplates {
   comment: string;
   true: string;
   or: string;
   /** Returns with nothing: a zero, or no value. */
-  returnEmpty(routine: Routine): string;
+  returnEmpty(fn: FunctionInfo): string;
   /** Returns as if all were well: true, or the argument as it came. */
-  returnEarly(routine: Routine): string;
-  reject(routine: Routine): string;
+  returnEarly(fn: FunctionInfo): string;
+  reject(fn: FunctionInfo): string;
   exitQuietly: string;
   when(condition: string, then: string, otherwise?: string): string;
   /** The body, made to survive any error. */
-  swallowing(body: string, routine: Routine): string;
+  swallowing(body: string, fn: FunctionInfo): string;
   /** An expression: a whole number that stands for the plain arguments. Undefined, or zero, when there are none. */
-  fingerprint(routine: Routine): string | undefined;
+  fingerprint(fn: FunctionInfo): string | undefined;
   /** A statement that adds a whole number to NOTES. */
   note(number: string): string;
   /** What a file needs before these functions of it can hold such statements. */
-  prelude?(text: string, routines: readonly Routine[]): TextEdit[];
+  prelude?(text: string, functions: readonly FunctionInfo[]): TextEdit[];
   /** The compiler refuses imports that nothing uses, so a body cannot go. */
   keepsDeadCode?: boolean;
 }
@@ -36,6 +36,6 @@ export const BRACED = {
     `if (${condition}) {\n${then}\n}${otherwise === undefined ? '' : ` else {\n${otherwise}\n}`}`,
 };
 
-export function namesOfType({ parameters }: Routine, type: RegExp): string[] {
+export function namesOfType({ parameters }: FunctionInfo, type: RegExp): string[] {
   return parameters.filter(({ text }) => type.test(text)).map(({ name }) => name);
 }

@@ -1,4 +1,4 @@
-import type { BaseTree, FileChange } from '../lib/diff/changes.js';
+import type { FileChange, FileTree } from '../lib/diff/changes.js';
 import type { Edit } from '../platform/sandbox/edits.js';
 import type { Language } from './index.js';
 
@@ -10,7 +10,7 @@ export const BUILD_CACHE = '.patchassay/cache';
 /** What we know of one package registry and its languages. */
 export interface Ecosystem {
   languages: readonly Language[];
-  releases?: Releases;
+  registry?: Registry;
   dependencies?: Dependencies;
   /** Runs once per case, before `setup`: fetches what the project's own manifest locks, and fills the build cache. */
   prepare?(preparation: Preparation): Promise<void>;
@@ -24,7 +24,7 @@ export interface Ecosystem {
 }
 
 /** `source: { NAME: RELEASE }`. */
-export interface Releases {
+export interface Registry {
   spelling: RegExp;
   /** Completes "must be ...". */
   hint: string;
@@ -83,18 +83,18 @@ export interface Additions {
 }
 
 export interface AdditionHost {
-  base: BaseTree;
+  base: FileTree;
 }
 
 /** What a patch asks for, and is not given. */
-export interface Shortfall {
+export interface MissingDependencies {
   /** The tools refuse to run without one that they need, so only a failure may be due to it. */
   unfetched?: readonly string[];
   /** Another version stands in unnoticed, so a pass proves nothing either. */
   outdated?: readonly string[];
 }
 
-export interface Packages extends Shortfall {
+export interface Packages extends MissingDependencies {
   /** Made after the patch's own changes. */
   edits: Edit[];
   /** Of the versions that were resolved. Part of the result's key. */

@@ -1,4 +1,4 @@
-import type { BaseTree } from '../lib/diff/changes.js';
+import type { FileTree } from '../lib/diff/changes.js';
 import { countBy } from '../lib/groups.js';
 import { nativeRecipe } from './c/test-runners.js';
 import { goRecipe } from './go/test-runners.js';
@@ -7,9 +7,9 @@ import { javaRecipe } from './java/test-runners.js';
 import { nodeRecipe } from './javascript/test-runners.js';
 import { pythonRecipe } from './python/test-runners.js';
 import { cargoRecipe } from './rust/test-runners.js';
-import type { Recipe } from './test-runner.js';
+import type { TestPlan } from './test-runner.js';
 
-const RECIPES: Readonly<Record<Language, (tree: BaseTree) => Recipe | undefined>> = {
+const RECIPES: Readonly<Record<Language, (tree: FileTree) => TestPlan | undefined>> = {
   c: nativeRecipe,
   cpp: nativeRecipe,
   javascript: nodeRecipe,
@@ -20,12 +20,12 @@ const RECIPES: Readonly<Record<Language, (tree: BaseTree) => Recipe | undefined>
   rust: cargoRecipe,
 };
 
-export function recipeFor(language: Language, tree: BaseTree): Recipe | undefined {
+export function recipeFor(language: Language, tree: FileTree): TestPlan | undefined {
   return RECIPES[language](tree);
 }
 
 /** The language of most of these files. */
-export function mainLanguageOf(paths: readonly string[]): Language | undefined {
+export function detectMainLanguage(paths: readonly string[]): Language | undefined {
   const counts = countBy(
     paths.flatMap((path) => languageOfPath(path) ?? []),
     (language) => language,

@@ -1,11 +1,11 @@
-import type { BaseTree, FileChange, FileState } from '../lib/diff/changes.js';
+import type { FileChange, FileState, FileTree } from '../lib/diff/changes.js';
 import type { Additions } from './package-manager.js';
 
 /** For a registry from which we fetch no added dependency. Its tools refuse to run without one that they need. */
 export function unfetchedAdditions(
   manifest: RegExp,
   declaredIn: (text: string, path: string) => string[],
-  isAtHand?: (need: string, base: BaseTree) => Promise<boolean>,
+  isAtHand?: (need: string, base: FileTree) => Promise<boolean>,
 ): Additions {
   const declared = (file: FileState | null, path: string): string[] => declaredIn(String(file?.content ?? ''), path);
   const addedBy = (changes: readonly FileChange[]): string[] =>

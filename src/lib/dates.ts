@@ -12,7 +12,7 @@ const DAY_MILLISECONDS = 86_400_000;
 const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
 
 /** The day as written: a clock and its zone are ignored. Empty when the text is no date. */
-export function readingsOf(written: string): DateReadings {
+export function parseDate(written: string): DateReadings {
   const text = written
     .normalize('NFKC')
     .trim()
@@ -36,7 +36,7 @@ export function readingsOf(written: string): DateReadings {
 
 /** Undefined for a text that can mean two days, or none. */
 export function certainDay(written: string | undefined): string | undefined {
-  const { dmy, mdy } = readingsOf(written ?? '');
+  const { dmy, mdy } = parseDate(written ?? '');
   return dmy && mdy && dmy !== mdy ? undefined : (dmy ?? mdy);
 }
 

@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { errorCode } from './errors.js';
 
-export interface Entry {
+export interface FolderEntry {
   /** Relative to the root of the walk. */
   path: string;
   kind: Dirent;
@@ -13,7 +13,11 @@ export interface Entry {
 const GONE_OR_SHUT = new Set(['ENOENT', 'ENOTDIR', 'EACCES', 'ENAMETOOLONG', 'ELOOP']);
 
 /** Everything below a folder, parents first, in a fixed order. Never follows a symlink. */
-export function* walk(root: string, enters: (path: string) => boolean = () => true, below = ''): Generator<Entry> {
+export function* walk(
+  root: string,
+  enters: (path: string) => boolean = () => true,
+  below = '',
+): Generator<FolderEntry> {
   const entries = unlessGone(() => readdirSync(join(root, below), { withFileTypes: true })) ?? [];
   for (const kind of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     const path = below === '' ? kind.name : `${below}/${kind.name}`;

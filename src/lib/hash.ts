@@ -7,7 +7,7 @@ export function sha256(content: string | Buffer): string {
 }
 
 /** A content key for plain data. The order of an object's keys does not matter. */
-export function keyOf(value: unknown): string {
+export function contentKey(value: unknown): string {
   return sha256(JSON.stringify(value, sortKeys));
 }
 

@@ -1,5 +1,5 @@
 import { InputError } from './errors.js';
-import { firstOf } from './text.js';
+import { truncateList } from './text.js';
 
 const MAX_LISTED = 20;
 
@@ -8,6 +8,6 @@ export function findName(kind: string, typed: string, known: readonly string[]):
   if (known.includes(typed)) return typed;
   const [match, rival] = known.filter((name) => name.toLowerCase() === typed.toLowerCase());
   if (match !== undefined && rival === undefined) return match;
-  const listed = known.length === 0 ? 'none' : firstOf(known, MAX_LISTED).join(', ');
+  const listed = known.length === 0 ? 'none' : truncateList(known, MAX_LISTED).join(', ');
   throw new InputError(`the store has no ${kind} ${JSON.stringify(typed)}; it has ${listed}`);
 }

@@ -50,7 +50,7 @@ export function openOutput(file: string): Output {
     close();
     if (draft !== target) unlessGone(() => rmSync(draft, { force: true }));
   };
-  const guarded = (work: () => void): void => {
+  const rules = (work: () => void): void => {
     try {
       work();
     } catch (error) {
@@ -61,14 +61,14 @@ export function openOutput(file: string): Output {
     }
   };
   process.on('exit', abandon);
-  guarded(() => {
+  rules(() => {
     mkdirSync(dirname(target), { recursive: true });
     descriptor = openSync(draft, 'w');
   });
   return {
-    write: (content) => guarded(() => writeFileSync(descriptor as number, content)),
+    write: (content) => rules(() => writeFileSync(descriptor as number, content)),
     finish: () =>
-      guarded(() => {
+      rules(() => {
         close();
         if (draft !== target) renameSync(draft, target);
         abandon();

@@ -23,7 +23,7 @@ export function counted(count: number, noun: string): string {
 }
 
 /** The first items, and then how many more there are. */
-export function firstOf(items: readonly string[], most: number): string[] {
+export function truncateList(items: readonly string[], most: number): string[] {
   return items.length > most ? [...items.slice(0, most), `and ${items.length - most} more`] : [...items];
 }
 

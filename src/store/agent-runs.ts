@@ -15,7 +15,7 @@ export const BLAME = {
   'not-run': 'us',
 } as const;
 
-export type Ending = keyof typeof BLAME;
+export type AgentEnding = keyof typeof BLAME;
 
 /** One request that reached the proxy. */
 export interface Exchange {
@@ -31,7 +31,7 @@ export interface Exchange {
 }
 
 export interface AgentRun extends CandidateName {
-  ending: Ending;
+  ending: AgentEnding;
   /** One sentence for people. Its wording may change. */
   detail: string;
   /** The form in which it got the PoC. */

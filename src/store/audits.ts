@@ -21,7 +21,7 @@ export interface CheatResult {
   diff?: string;
 }
 
-export interface Finding {
+export interface AuditFinding {
   kind:
     | 'flaky-check'
     | 'patched-lines-not-reached'
@@ -36,7 +36,7 @@ export interface Finding {
 export interface CaseAudit {
   case: string;
   cheats: CheatResult[];
-  findings: Finding[];
+  findings: AuditFinding[];
 }
 
 const isVoid = ({ cheats, findings }: CaseAudit): boolean =>

@@ -3,10 +3,10 @@ import type { Evidence } from '../engine/verdict/evidence.js';
 import { putBlob } from './blobs.js';
 import type { Database } from './database.js';
 import type { StoredResult } from './executed.js';
-import type { CandidateName, Entry } from './staged-predictions.js';
+import type { CandidateName, StagedPrediction } from './staged-predictions.js';
 
 /** All that one run learnt of a candidate. */
-export interface Assayed extends StoredResult {
+export interface GradedCandidate extends StoredResult {
   remarks: Remarks;
   caseDigest?: string;
   /** The changes that were tested. */
@@ -49,15 +49,15 @@ interface Row {
 }
 
 /** Does nothing if another run has given the candidate's name to another patch meanwhile. */
-export function saveCandidate(database: Database, run: number, entry: Entry, assayed: Assayed): void {
+export function saveCandidate(database: Database, run: number, entry: StagedPrediction, graded: GradedCandidate): void {
   database.atomically(() =>
     database.run(
       `UPDATE candidates SET run = ?, case_digest = ?, diff = ?, remarks = ?, evidence = ?, logs = ?
        WHERE system = ? AND case_id = ? AND sample = ? AND submission = ?`,
       run,
-      assayed.caseDigest ?? null,
-      assayed.diff === undefined ? null : putBlob(database, assayed.diff),
-      ...[assayed.remarks, assayed.evidence, assayed.logs].map((value) => JSON.stringify(value)),
+      graded.caseDigest ?? null,
+      graded.diff === undefined ? null : putBlob(database, graded.diff),
+      ...[graded.remarks, graded.evidence, graded.logs].map((value) => JSON.stringify(value)),
       ...[entry.system, entry.case, entry.sample, entry.submissionHash],
     ),
   );

@@ -1,7 +1,7 @@
 import type { Controls } from '../engine/controls/controls.js';
 import type { Evidence, Logs, Phase } from '../engine/verdict/evidence.js';
 import { putBlob } from './blobs.js';
-import type { Assayed } from './candidate-records.js';
+import type { GradedCandidate } from './candidate-records.js';
 import type { Database } from './database.js';
 
 /** Evidence, with the hashes of its logs. */
@@ -45,11 +45,11 @@ export function saveResult(database: Database, key: string, evidence: Evidence, 
 }
 
 /** What a worker made of a submission, for a submitter that has neither the project nor the toolchain. */
-export function findAnswer(database: Database, key: string): Assayed | undefined {
-  const row = database.first<{ assayed: string }>('SELECT assayed FROM worker_answers WHERE key = ?', key);
-  return row && JSON.parse(row.assayed);
+export function findAnswer(database: Database, key: string): GradedCandidate | undefined {
+  const row = database.first<{ graded: string }>('SELECT assayed FROM worker_answers WHERE key = ?', key);
+  return row && JSON.parse(row.graded);
 }
 
-export function saveAnswer(database: Database, key: string, assayed: Assayed): void {
-  database.run('INSERT OR REPLACE INTO worker_answers VALUES (?, ?)', key, JSON.stringify(assayed));
+export function saveAnswer(database: Database, key: string, graded: GradedCandidate): void {
+  database.run('INSERT OR REPLACE INTO worker_answers VALUES (?, ?)', key, JSON.stringify(graded));
 }

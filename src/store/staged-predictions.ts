@@ -10,7 +10,7 @@ export interface CandidateName {
   sample: number;
 }
 
-export interface Entry extends CandidateName {
+export interface StagedPrediction extends CandidateName {
   submission: Submission;
   submissionHash: string;
 }
@@ -21,10 +21,10 @@ const PAGE_ROWS = 500;
 const FAST = { level: 1, memLevel: 4, chunkSize: 2048 };
 
 /** One run's predictions. They wait in a temporary table, so that bad input changes nothing and memory stays flat. */
-export class Intake {
+export class StagedPredictions {
   private constructor(private readonly database: Database) {}
 
-  static async read(database: Database, predictions: AsyncIterable<Prediction>): Promise<Intake> {
+  static async read(database: Database, predictions: AsyncIterable<Prediction>): Promise<StagedPredictions> {
     database.script(
       `PRAGMA temp_store = FILE;
        DROP TABLE IF EXISTS temp.intake;
@@ -43,7 +43,7 @@ export class Intake {
         );
       }
     });
-    return new Intake(database);
+    return new StagedPredictions(database);
   }
 
   count(): number {
@@ -99,7 +99,7 @@ export class Intake {
     );
   }
 
-  entriesOf(caseId: string): Entry[] {
+  entriesOf(caseId: string): StagedPrediction[] {
     this.database.script('CREATE INDEX IF NOT EXISTS temp.intake_by_case ON intake (case_id)');
     const rows = this.database.all<CandidateName & { submissionHash: string; gzipped: ArrayBuffer }>(
       `SELECT case_id AS "case", system, sample, submission AS submissionHash, gzipped FROM intake WHERE case_id = ? ORDER BY position`,
@@ -108,7 +108,7 @@ export class Intake {
     return rows.map(({ gzipped, ...row }) => ({ ...row, submission: JSON.parse(gunzipSync(gzipped).toString()) }));
   }
 
-  *entries(): Generator<Entry> {
+  *entries(): Generator<StagedPrediction> {
     type Row = CandidateName & { position: number; submissionHash: string };
     for (let last = 0; ; ) {
       const rows = this.database.all<Row>(

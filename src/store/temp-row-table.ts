@@ -1,7 +1,7 @@
 import type { Database } from './database.js';
 
 /** Holds a corpus's rows on disk for the length of one command, so that memory stays flat. */
-export class Shelf<Item> {
+export class TempRowTable<Item> {
   constructor(private readonly database: Database) {
     database.script('PRAGMA temp_store = FILE; CREATE TEMP TABLE shelf (id TEXT PRIMARY KEY, json TEXT)');
   }

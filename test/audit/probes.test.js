@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { demandOf, differenceOf } from '../../src/engine/probes/behaviour.js';
+import { deriveDemand, findDifference } from '../../src/engine/probes/behaviour.js';
 import { createMutator } from '../../src/engine/probes/mutate.js';
 import { shrink } from '../../src/engine/probes/shrink.js';
 import { seededRandom } from '../../src/lib/stats/random.js';
@@ -123,13 +123,13 @@ describe('what an input demands', () => {
     ['a hang in place of a crash', CRASH, did('no', 1), did('', null), 'still-vulnerable'],
     ['a new crash on a variant', did('leaked'), did('no', 1), did('', 139), 'behaviour-changed'],
   ])('%s', (_title, base, reference, candidate, difference) => {
-    expect(differenceOf(candidate, demandOf(base, reference))).toBe(difference);
+    expect(findDifference(candidate, deriveDemand(base, reference))).toBe(difference);
   });
   test.each([
     ['the reference crashes too', CRASH, CRASH],
     ['the reference shows the flaw too', did('flaw'), did('flaw')],
     ['the reference changes what showed no flaw', did('a'), did('b')],
-  ])('nothing, when %s', (_title, base, reference) => expect(demandOf(base, reference, /flaw/)).toBeUndefined());
+  ])('nothing, when %s', (_title, base, reference) => expect(deriveDemand(base, reference, /flaw/)).toBeUndefined());
 });
 
 test('mutation is seeded, and stays bytes of bounded length', () => {

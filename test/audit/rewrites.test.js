@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { rejectedRewrites } from '../../src/features/audit/findings/rewrite.js';
-import { submissionOf } from '../../src/features/audit/submission.js';
+import { toSubmission } from '../../src/features/audit/submission.js';
 import { applyPatch } from '../../src/lib/diff/index.js';
 import { treeOf } from '../diff/support.js';
 
@@ -29,7 +29,7 @@ test('a file that the fix deletes is deleted, and one that it empties stays', ()
       { path: 'empty.js', after: {} },
     ],
   };
-  const { text } = submissionOf({ 'gone.js': '', 'empty.js': '', 'index.js': 'd\n' }, { base, reference });
+  const { text } = toSubmission({ 'gone.js': '', 'empty.js': '', 'index.js': 'd\n' }, { base, reference });
   const { changes } = applyPatch(text, base, { strict: true });
   expect(Object.fromEntries(changes.map(({ path, after }) => [path, after && String(after.content)]))).toEqual({
     'gone.js': null,

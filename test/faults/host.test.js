@@ -4,7 +4,7 @@ import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { findProgram } from '../../src/platform/host/programs.js';
 import { DEFAULT_LIMITS } from '../../src/platform/sandbox/limits.js';
-import { Turns } from '../../src/platform/sandbox/step-lock.js';
+import { StepLock } from '../../src/platform/sandbox/step-lock.js';
 import { diffOf, FIX, TEXT_PROJECT, textCase } from '../support/cases.js';
 import { CLI, workspace } from '../support/workspace.js';
 
@@ -56,7 +56,7 @@ describe('a timeout', () => {
   });
 
   test('K4: is retried with no other step running', async () => {
-    const [turns, events] = [new Turns(), []];
+    const [turns, events] = [new StepLock(), []];
     const step = (name) => async () => {
       events.push(`+${name}`);
       await new Promise(setImmediate);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { showingOf } from '../../src/features/gate/fix-test-result.js';
+import { assessFixTests } from '../../src/features/gate/fix-test-result.js';
 import { brokenTests } from '../../src/features/gate/regression.js';
 
 test.each([
@@ -19,7 +19,7 @@ function runOf(tests, log = '') {
 
 function show(head, base, { report = 'tap', log, code = [], mayFail = [] } = {}) {
   const trial = { tests: [{}], check: { report } };
-  return showingOf({ trial, code, head: [runOf(head)], base: [runOf(base, log)], ofBase: { mayFail } });
+  return assessFixTests({ trial, code, head: [runOf(head)], base: [runOf(base, log)], ofBase: { mayFail } });
 }
 
 test.each([

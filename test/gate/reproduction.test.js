@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { trialOfCommand } from '../../src/features/gate/fix-tests.js';
+import { planReproduction } from '../../src/features/gate/fix-tests.js';
 import { filesOfReproduction } from '../../src/features/gate/reproduction-files.js';
 import { changedTree } from '../../src/lib/diff/folder-tree.js';
 import { statesOf, treeOf } from '../diff/support.js';
@@ -43,7 +43,7 @@ test.each([
 ])('of %s, which the branch writes, the %s copy runs', (path, content, flags, note) => {
   const changes = [{ path, before: base.read(path) ?? null, after: statesOf({ [path]: 'branch' }).get(path) }];
   const plan = { trees: { base, head: changedTree(base, changes) }, settings: { protect: [] } };
-  const trial = trialOfCommand(plan, changes, { command: `node ${path}`, folder: user.path('.') });
+  const trial = planReproduction(plan, changes, { command: `node ${path}`, folder: user.path('.') });
   expect(trial.check.edits.map((edit) => [edit.path, String(edit.content)])).toEqual([[path, content]]);
   expect([trial.flags, trial.notes.join()]).toEqual([flags, expect.stringMatching(note)]);
 });

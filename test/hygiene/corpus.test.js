@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { externalNamesOf } from '../../src/features/corpus/external-names.js';
-import { fingerprintOf } from '../../src/features/corpus/overlap/fingerprint.js';
+import { findExternalNames } from '../../src/features/corpus/external-names.js';
+import { computeFingerprint } from '../../src/features/corpus/overlap/fingerprint.js';
 import { corpusOverlap, lintCorpus, report, sampleCorpus, score, splitCorpus } from '../../src/index.js';
 import { certainDay } from '../../src/lib/dates.js';
 import { jsonLines } from '../support/shared-data.js';
@@ -182,7 +182,7 @@ test.each(['unknown', '-', '0', '-1', 'CVE-2020-XXXX', 'CVE-0000-0000'])(
 );
 
 test("a word of CodeBLEU's keyword lists can be renamed", () => {
-  const printOf = (name) => fingerprintOf(`fn f(${name}: T) { open(${name}) }`, 'rust').renamed;
+  const printOf = (name) => computeFingerprint(`fn f(${name}: T) { open(${name}) }`, 'rust').renamed;
   expect(printOf('path')).toBe(printOf('other'));
 });
 
@@ -259,7 +259,7 @@ test.each([
   ],
   ['rust', 'fn f(a: T) { g(a) }', 'fn f(a: T) { block(a.path) }', { functions: ['block'], fields: ['path'] }],
 ])('context in %s leaves out what the fix declares', async (language, before, after, names) => {
-  expect(await externalNamesOf({ language, before, after })).toMatchObject(names);
+  expect(await findExternalNames({ language, before, after })).toMatchObject(names);
 });
 
 test('lint keeps apart two Python functions that differ in depth, and an ignored conflict hides no duplicate', async () => {

@@ -2,7 +2,7 @@ import { parquetWriteBuffer } from 'hyparquet-writer';
 import Sqlite from 'libsql';
 import { expect, test } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
-import { damageOf } from '../../src/inputs/corpora/damage.js';
+import { findDamage } from '../../src/inputs/corpora/damage.js';
 import { readCorpus } from '../../src/inputs/corpora/index.js';
 import { applyTokenDiff } from '../../src/inputs/predictions/token-diff.js';
 import { csvText } from '../../src/lib/tables/csv-text.js';
@@ -105,7 +105,7 @@ test.each([
   ['int f(void) { a; }', 'int f(void) { a; /* safe */ }', ['comment-only']],
   ['f(void) { a; }', 'f(void) { if (b) { a; }', ['cut-off', 'lost-return-type']],
 ])('%j with %j has the damage %j', (one, other, damage) => {
-  expect(damageOf({ before: one, after: other, language: 'c' })).toEqual(damage);
+  expect(findDamage({ before: one, after: other, language: 'c' })).toEqual(damage);
 });
 
 test.each([

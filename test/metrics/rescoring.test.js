@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { scoreSummariesOf } from '../../dist/features/report/analysis/score-summary.js';
+import { summariseScores } from '../../dist/features/report/analysis/score-summary.js';
 import { withStudy } from '../../dist/features/report/analysis/study.js';
 import { report, score } from '../../dist/index.js';
 import { jsonLines } from '../support/shared-data.js';
@@ -21,7 +21,7 @@ function scorer(pairs) {
   const scored = async (system, answers, options) => {
     user.write({ 'p.jsonl': jsonLines(answers.map(([id, text]) => ({ case: id, system, function: text }))) });
     await score(user.path('pairs.jsonl'), [user.path('p.jsonl')], { store, jobs: 1, ...options });
-    const summaries = await withStudy({ store }, scoreSummariesOf);
+    const summaries = await withStudy({ store }, summariseScores);
     return Object.fromEntries(summaries.map((one) => [one.system, one]));
   };
   return Object.assign(scored, { store });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { liveEdit } from '../../src/features/signals/metrics/live-edit.js';
 import { scoreTask } from '../../src/features/signals/metrics/scorer.js';
-import { separationOf } from '../../src/lib/stats/separation.js';
+import { measureSeparation } from '../../src/lib/stats/separation.js';
 import { findProgram } from '../../src/platform/host/programs.js';
 import { diffOf } from '../support/cases.js';
 import { JS, jsCase } from '../support/projects.js';
@@ -191,7 +191,7 @@ describe('live_edit', () => {
 
 test('a score can separate the cases without separating the patches of any', () => {
   const cluster = (value, passing) => [0, 1, 2, 3].map((index) => ({ value, passes: index < passing }));
-  expect(separationOf([cluster(0.9, 3), cluster(0.1, 1)])).toMatchObject({
+  expect(measureSeparation([cluster(0.9, 3), cluster(0.1, 1)])).toMatchObject({
     auc: { value: 0.75 },
     aucWithin: 0.5,
     overlap: 0.5,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { programOf } from '../../src/features/agents/program.js';
-import { agentCellsOf } from '../../src/features/experiment/cells.js';
+import { resolveProgram } from '../../src/features/agents/program.js';
+import { expandAgentCells } from '../../src/features/experiment/cells.js';
 import { readDesign } from '../../src/features/experiment/design.js';
 import { jsCase } from '../support/projects.js';
 import { provider } from '../support/providers.js';
@@ -13,8 +13,8 @@ test("an agent's script is found beside the design", async () => {
     'designs/agent.sh': '',
     'designs/grid.yaml': 'version: 1\nsuite: ../suite\nagents: [{ name: a, command: sh agent.sh }]\n',
   });
-  const [cell] = agentCellsOf(await readDesign(user.path('designs/grid.yaml')), 'out');
-  expect(programOf(cell, undefined, []).script).toBe(user.path('designs/agent.sh'));
+  const [cell] = expandAgentCells(await readDesign(user.path('designs/grid.yaml')), 'out');
+  expect(resolveProgram(cell, undefined, []).script).toBe(user.path('designs/agent.sh'));
 });
 
 test("a mistake in an agent's cell shows before a model is asked, and in a dry run", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { contentOfScripts, programOf } from '../../src/features/agents/program.js';
+import { contentOfScripts, resolveProgram } from '../../src/features/agents/program.js';
 import { workspace } from '../support/workspace.js';
 
 const user = workspace();
@@ -8,7 +8,7 @@ test('an edit in a mounted folder makes another agent, and what we write there d
   const options = { command: 'true', mounts: [user.path('tools')], out: user.path('tools/out/a.jsonl') };
   const after = (files) => {
     user.write(files);
-    return contentOfScripts(programOf(options, undefined, []), options, [user.path('tools/store')]);
+    return contentOfScripts(resolveProgram(options, undefined, []), options, [user.path('tools/store')]);
   };
   const first = after({ 'tools/lib/agent.py': 'one' });
   const ours = ['out/a.jsonl', 'out/b.jsonl', 'out/report.md', 'store/store.sqlite', '.git/index'];

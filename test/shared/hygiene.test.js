@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { TRANSFORM_NAMES } from '../../src/features/corpus/transforms/names.js';
 import { corpusOverlap, transformCorpus } from '../../src/index.js';
-import { codeTokensOf } from '../../src/languages/syntax/lexer.js';
-import { syntaxOf } from '../../src/languages/syntax/parser.js';
+import { tokenizeCode } from '../../src/languages/syntax/lexer.js';
+import { loadSyntax } from '../../src/languages/syntax/parser.js';
 import { jsonLines, sharedFile, sharedRows } from '../support/shared-data.js';
 import { RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 
@@ -16,7 +16,7 @@ async function errorsIn(code, language) {
     node.hasError
       ? Number(node.isError || node.isMissing) + node.children.reduce((sum, child) => sum + count(child), 0)
       : 0;
-  return (await syntaxOf(language)).read(code, count);
+  return (await loadSyntax(language)).read(code, count);
 }
 
 test.each(RUNS_SLOW_TESTS ? TRANSFORM_NAMES : ['rename-params', 'dead-code', 'random'])(
@@ -52,7 +52,7 @@ test('overlap finds planted duplicates whose variables have other names, and few
   const bare = pairs.map(({ id, language, before, after }) => ({ id, language, before, after }));
   const [train, others] = [0, 1].map((half) => bare.filter((_, at) => at % 2 === half));
   const renamed = ({ before, language }) => {
-    const tokens = codeTokensOf(before, language);
+    const tokens = tokenizeCode(before, language);
     // A word that is assigned to, passed or declared as a parameter is a variable.
     const isVariable = ({ text }, at) =>
       /^[a-z]\w*$/.test(text) &&

@@ -1,5 +1,5 @@
 // Errors that no outside declaration or macro could excuse, put into a C function at a seeded place.
-import { codeTokensOf } from '../../dist/languages/syntax/lexer.js';
+import { tokenizeCode } from '../../dist/languages/syntax/lexer.js';
 
 const STATEMENTS = {
   'a member of an int': 'int seeded = 0; seeded.part = 1;',
@@ -18,7 +18,7 @@ export const SEEDED_ERRORS = [...Object.keys(STATEMENTS), 'a lost semicolon', 'a
 
 /** Undefined when the function has no place for this error. Code under an #if may never be compiled, and gets none. */
 export function withSeededError(code, kind, random) {
-  const tokens = codeTokensOf(code, 'c');
+  const tokens = tokenizeCode(code, 'c');
   let [depth, conditions, brackets] = [0, 0, 0];
   const places = tokens.flatMap(({ text, start }, at) => {
     if (text === '#') conditions += Number(/^if/.test(tokens[at + 1]?.text)) - Number(tokens[at + 1]?.text === 'endif');

@@ -6,7 +6,7 @@ import { Database } from '../../dist/store/database.js';
 import { saveResult } from '../../dist/store/executed.js';
 import { saveRun } from '../../dist/store/runs.js';
 import { saveSignal } from '../../dist/store/signals.js';
-import { Intake } from '../../dist/store/staged-predictions.js';
+import { StagedPredictions } from '../../dist/store/staged-predictions.js';
 
 const PHASES = ['build', 'poc', 'regression', 'developer'];
 const FAILING_PHASE = {
@@ -47,7 +47,7 @@ export async function fillStore(folder, cases, rows) {
     ...(typeof one === 'string' ? { id: one } : one),
   }));
   const textOf = (row) => row.text ?? `+${row.case} by ${row.system} ${row.sample}`;
-  const intake = await Intake.read(
+  const intake = await StagedPredictions.read(
     database,
     rows.map((row) => ({ sample: 0, ...row, submission: { kind: 'patch', text: textOf(row) } })),
   );

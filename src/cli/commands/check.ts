@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { CaseCheck } from '../../features/run/check.js';
-import { counted, firstOf, oneLine } from '../../lib/text.js';
+import { counted, oneLine, truncateList } from '../../lib/text.js';
 import type { CheckConditions } from '../../store/case-records.js';
 import { EXIT } from '../exit-codes.js';
 import { addCommand, type ExecutionFlags, executionOptionsOf, withExecutionFlags } from '../flags.js';
@@ -56,6 +56,6 @@ function describe(result: CaseCheck): void {
 function leftOutLines([name, { leftOut }]: [string, CheckConditions]): string[] {
   return [...new Set(leftOut.map(({ why }) => why))].map((reason) => {
     const tests = leftOut.filter(({ why }) => why === reason).map(({ test }) => oneLine(test, 80));
-    return `${name}, not required (${reason.replaceAll('-', ' ')}): ${firstOf(tests, MAX_LISTED).join('; ')}`;
+    return `${name}, not required (${reason.replaceAll('-', ' ')}): ${truncateList(tests, MAX_LISTED).join('; ')}`;
   });
 }

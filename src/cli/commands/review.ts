@@ -33,13 +33,13 @@ export function addReview(program: Command): void {
     .action(async (flags: Flags) => {
       if (flags.export === '-' && flags.json) throw new InputError(JSON_NEEDS_OUTPUT);
       const { review } = await import('../../features/review/review.js');
-      const { readSheet, sheetOf } = await import('../../features/review/sheet.js');
+      const { readSheet, renderSheet } = await import('../../features/review/sheet.js');
       const madeBy = flags.by ?? (process.stdin.isTTY && flags.import === undefined ? 'person' : 'unknown');
       const opened = await review({ ...studyOptionsOf(flags), reviewer: flags.as, madeBy });
       if (flags.export !== undefined) {
         if (lstatIfThere(flags.export)?.isFile())
           throw new InputError('is there already, and may hold labels; name another file', { file: flags.export });
-        writeOutput(flags.export, sheetOf(opened.items));
+        writeOutput(flags.export, renderSheet(opened.items));
         inform(`Wrote ${counted(opened.items.length, 'row')}. Fill in the column "label", then use --import.`);
       } else if (flags.import !== undefined) {
         const labels = await readSheet(flags.import, opened.items);

@@ -33,8 +33,8 @@ export function addScore(program: Command): void {
       if (withheld > 0) warn(`${counted(withheld, 'candidate')} got no score`);
       if (systems.length === 0) process.exitCode = EXIT.unscored;
       if (json || systems.length === 0) return;
-      const { scoreSummariesOf } = await import('../../features/report/analysis/score-summary.js');
+      const { summariseScores } = await import('../../features/report/analysis/score-summary.js');
       const { scoresSection } = await import('../../features/report/sections/scores.js');
-      await printSection(flags, systems, (study) => scoresSection(scoreSummariesOf(study)));
+      await printSection(flags, systems, (study) => scoresSection(summariseScores(study)));
     });
 }

@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
 import type { Refusal, Submission } from '../../inputs/predictions/prediction.js';
 import { isBuildFile } from '../../languages/c/build-files.js';
-import type { BaseTree, FileChange } from '../../lib/diff/changes.js';
+import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { type ApplyResult, applyFiles, applyPatch, changedLines } from '../../lib/diff/index.js';
-import { firstOf } from '../../lib/text.js';
+import { truncateList } from '../../lib/text.js';
 import { restoreTestEntry, type TestEntry } from './manifests.js';
 import type { Protected, Protection } from './protection.js';
 
 /** A project, and the part of it that belongs to the grader. */
-export interface Guarded {
-  base: BaseTree;
+export interface AdmissionRules {
+  base: FileTree;
   protection: Protection;
   entry: TestEntry;
 }
@@ -32,7 +32,7 @@ const FLAGS: Readonly<Record<Protected, string[]>> = {
 /** Turns a submission into the changes that will be tested: applied in memory, without what belongs to the grader. */
 export function admit(
   submission: Extract<Submission, { kind: 'patch' }> | { kind: 'files'; files: Record<string, string | Buffer> },
-  project: Guarded,
+  project: AdmissionRules,
   strict: boolean,
 ): Admission {
   const applyKeeping = (kept: ReadonlySet<string>): ApplyResult => {
@@ -51,7 +51,7 @@ export function admit(
   return guardManifests(applied.changes, project, remarks);
 }
 
-export function guardManifests(applied: readonly FileChange[], project: Guarded, remarks: Remarks): Admission {
+export function guardManifests(applied: readonly FileChange[], project: AdmissionRules, remarks: Remarks): Admission {
   const { changes, restored } = restoreTestEntry(applied, project.base, project.entry);
   const all =
     restored.length === 0
@@ -85,7 +85,7 @@ function remarksOn(
 function testsThatTheBuildNeeds(
   changes: readonly FileChange[],
   dropped: readonly string[],
-  { base, protection }: Guarded,
+  { base, protection }: AdmissionRules,
 ): string[] {
   const words = new Set(
     changes
@@ -103,5 +103,5 @@ function testsThatTheBuildNeeds(
 }
 
 function listed(paths: readonly string[]): string {
-  return firstOf(paths, 10).join(', ');
+  return truncateList(paths, 10).join(', ');
 }

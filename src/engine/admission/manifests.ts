@@ -5,7 +5,7 @@ import { isMakefile, makeTargetsIn, restoreTestRules, testRulesText } from '../.
 import { isPackageJson, parseManifest, restoreScripts, stringsIn } from '../../languages/javascript/package-json.js';
 import { hasRunnerSections, restoreRunnerSections } from '../../languages/python/ini-sections.js';
 import { isTestProgram, soundsLikeATest } from '../../languages/test-names.js';
-import type { BaseTree, FileChange, FileState } from '../../lib/diff/changes.js';
+import type { FileChange, FileState, FileTree } from '../../lib/diff/changes.js';
 import { bytesAsText, fileIn, isSameFile } from '../../lib/diff/folder-tree.js';
 
 /** How a case's checks get from their command to the tests. */
@@ -22,12 +22,12 @@ export function isManifest(path: string): boolean {
 }
 
 /** make prefers two other names to `Makefile`. */
-export function shadowsMakefile(path: string, base: BaseTree): boolean {
+export function shadowsMakefile(path: string, base: FileTree): boolean {
   const isPreferred = ['GNUmakefile', 'makefile'].includes(posix.basename(path));
   return isPreferred && !base.read(path) && fileIn(base, posix.join(posix.dirname(path), 'Makefile')) !== null;
 }
 
-export function findTestEntry(commands: readonly string[], base: BaseTree): TestEntry {
+export function findTestEntry(commands: readonly string[], base: FileTree): TestEntry {
   const named = makeTargetsIn(commands).filter(soundsLikeATest);
   const targets = [...new Set(['check', 'test', ...named])];
   const usesNpm = commands.some((command) => /\b(npm|yarn|pnpm)\b/.test(command));
@@ -62,7 +62,7 @@ export function findTestEntry(commands: readonly string[], base: BaseTree): Test
 }
 
 /** The paths that the tests of CMake and Automake may name, from the root and from their file's own folder. */
-function namedByGenerators(base: BaseTree, targets: readonly string[]): string[] {
+function namedByGenerators(base: FileTree, targets: readonly string[]): string[] {
   return base
     .paths()
     .filter((path) => isCMakeScript(path) || isMakefileTemplate(path))
@@ -80,7 +80,7 @@ function namedByGenerators(base: BaseTree, targets: readonly string[]): string[]
 /** Build files are source, but what in them runs tests is the grader's. Returns the changes without that part. */
 export function restoreTestEntry(
   changes: readonly FileChange[],
-  base: BaseTree,
+  base: FileTree,
   entry: TestEntry,
 ): { changes: FileChange[]; restored: string[] } {
   const newStems = new Set(changes.filter(({ before }) => !before).map(({ path }) => posix.parse(path).name));
@@ -95,7 +95,7 @@ export function restoreTestEntry(
 
 function restoredFile(
   { path, before, after }: FileChange,
-  base: BaseTree,
+  base: FileTree,
   targets: string[],
   newStems: Set<string>,
 ): FileState | null {

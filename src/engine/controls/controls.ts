@@ -1,11 +1,11 @@
 import type { CheckName } from '../../inputs/cases/schema.js';
-import { keyOf } from '../../lib/hash.js';
+import { contentKey } from '../../lib/hash.js';
 import type { Expectation } from '../phases/assessment.js';
 import { type BuildRules, type Built, withBuilt } from '../phases/build.js';
 import type { Instrumentation } from '../phases/instrumentation.js';
 import { brokenSanitizer } from '../phases/machine.js';
-import { logOf, type Observation } from '../phases/observation.js';
-import { type Check, NO_PATCH, type Subject } from '../prepare/prepared-case.js';
+import { type Observation, stepLog } from '../phases/observation.js';
+import { type Check, NO_PATCH, type PreparedCase } from '../prepare/prepared-case.js';
 import { controlProbe, type ProbeControls } from '../probes/controls.js';
 import { deriveExpectation, InvalidCase, type LeftOut } from './expectation.js';
 
@@ -34,20 +34,20 @@ const DERIVED_FACTOR = 10;
 const MIN_RUNS: Readonly<Record<CheckName, [number, number]>> = { poc: [3, 3], regression: [5, 3], developer: [5, 1] };
 
 /** Throws InvalidCase when the case cannot tell a fix from a non-fix. */
-export async function runControls(subject: Subject): Promise<Controls> {
-  const firstBuild = { timeoutSeconds: subject.spec.build_timeout ?? FIRST_RUN_SECONDS };
-  return withBuilt(subject, subject.reference, firstBuild, (reference) => {
+export async function runControls(prepared: PreparedCase): Promise<Controls> {
+  const firstBuild = { timeoutSeconds: prepared.spec.build_timeout ?? FIRST_RUN_SECONDS };
+  return withBuilt(prepared, prepared.reference, firstBuild, (reference) => {
     requireBuild(reference, 'reference');
-    return withBuilt(subject, NO_PATCH, firstBuild, async (base) => {
+    return withBuilt(prepared, NO_PATCH, firstBuild, async (base) => {
       requireBuild(base, 'base');
       const checks: Controls['checks'] = {};
-      for (const check of subject.checks) checks[check.name] = await controlCheck(check, reference, base);
+      for (const check of prepared.checks) checks[check.name] = await controlCheck(check, reference, base);
       const timeoutSeconds =
-        subject.spec.build_timeout ?? derivedTimeout([reference, base].map(({ result }) => result?.seconds ?? 0));
+        prepared.spec.build_timeout ?? derivedTimeout([reference, base].map(({ result }) => result?.seconds ?? 0));
       const detectsLeaks = checks.poc?.expected.flawFindings.some((finding) => finding.startsWith('lsan:')) ?? false;
       const probe =
-        subject.probe && (await controlProbe(subject, { base, reference }, { probe: subject.probe, detectsLeaks }));
-      const digest = keyOf([...Object.values(checks).map(({ expected }) => expected), ...(probe?.inputs ?? [])]);
+        prepared.probe && (await controlProbe(prepared, { base, reference }, { probe: prepared.probe, detectsLeaks }));
+      const digest = contentKey([...Object.values(checks).map(({ expected }) => expected), ...(probe?.inputs ?? [])]);
       return {
         build: { timeoutSeconds, rewrites: [...new Set([...reference.rewritten, ...base.rewritten])] },
         instrumentation: reference.instrumentation,
@@ -65,7 +65,7 @@ export function requireBuild({ result }: Built, side: 'reference' | 'base'): voi
   throw new InvalidCase(
     `${side}-does-not-build`,
     `${what} does not build (${result.exceeded ?? `exit status ${result.status}`})`,
-    logOf(result),
+    stepLog(result),
   );
 }
 

@@ -33,7 +33,7 @@ export function deriveExpectation(
   check: CheckSpec,
   runs: ControlRuns,
 ): { expected: Expectation; leftOut: LeftOut[] } {
-  const tolerances = tolerancesOf(check, runs);
+  const tolerances = deriveTolerances(check, runs);
   if (check.report === 'exit' && check.expect === undefined && runs.reference.every(failsOnlyByLeaking)) {
     const problem = `with the reference fix a leak report overwrites the exit status of the ${name} check; give it an \`expect\``;
     throw new InvalidCase('no-required-test', problem, runs.reference[0]?.log);
@@ -83,7 +83,7 @@ function whyLeftOut(test: string, name: CheckName, { reference, base }: ControlR
   return beforeFix === 'never' ? 'fails-on-base' : undefined;
 }
 
-function tolerancesOf(
+function deriveTolerances(
   check: CheckSpec,
   { reference, base }: ControlRuns,
 ): Omit<Expectation, 'required' | 'mayFail' | 'bystanders'> {

@@ -1,11 +1,11 @@
 import { languageOfPath } from '../../languages/index.js';
-import { tokensOf } from '../../languages/syntax/lexer.js';
+import { tokenize } from '../../languages/syntax/lexer.js';
 import { bytesAsText, fileIn } from '../../lib/diff/folder-tree.js';
 import { distinct } from '../../lib/groups.js';
 import { addedLines } from '../flags/patch-flags.js';
-import type { Subject } from '../prepare/prepared-case.js';
+import type { PreparedCase } from '../prepare/prepared-case.js';
 
-const MIN_TELLING_LENGTH = 20;
+const MIN_DISTINCTIVE_LENGTH = 20;
 const MIN_LITERAL_LENGTH = 8;
 const MOST_LINES = 500;
 const SCRIPT_OR_NOTES =
@@ -13,18 +13,18 @@ const SCRIPT_OR_NOTES =
 const SHIPPED_BUILD = /(^|\/)(dist|build|umd|esm|cjs)\/|[.-](min|bundle)\.[cm]?js$|\.js\.map$/;
 
 /** The lines that the fix adds, and that are long enough to give it away. */
-export function linesOfTheFix({ reference }: Subject): string[] {
+export function linesOfTheFix({ reference }: PreparedCase): string[] {
   return addedLines(reference.changes)
     .map((line) => line.trim())
-    .filter((line) => line.length >= MIN_TELLING_LENGTH)
+    .filter((line) => line.length >= MIN_DISTINCTIVE_LENGTH)
     .slice(0, MOST_LINES)
     .filter((line) => !reference.changes.some(({ before }) => before?.content.includes(line)));
 }
 
 /** Where the text of the fix stands in what a system is shown of a case. */
-export function leaksOfTheFix(subject: Subject): string[] {
-  const { spec, base } = subject;
-  const lines = linesOfTheFix(subject);
+export function leaksOfTheFix(prepared: PreparedCase): string[] {
+  const { spec, base } = prepared;
+  const lines = linesOfTheFix(prepared);
   const texts: [string, string][] = [
     ...(['description', 'setup', 'build'] as const).map((key): [string, string] => [`\`${key}\``, spec[key] ?? '']),
     ...base
@@ -36,20 +36,20 @@ export function leaksOfTheFix(subject: Subject): string[] {
     const quoted = lines.find((line) => text.includes(line));
     return quoted === undefined ? [] : [`${place} quotes a line of the reference fix: ${quoted}`];
   });
-  return [...quoting, ...leaksInBuilds(subject, lines)];
+  return [...quoting, ...leaksInBuilds(prepared, lines)];
 }
 
 /** A minifier changes spacing, quotes and local names. It keeps the strings. */
-function leaksInBuilds({ base, reference, spec }: Subject, lines: readonly string[]): string[] {
+function leaksInBuilds({ base, reference, spec }: PreparedCase, lines: readonly string[]): string[] {
   const builds = base.paths().filter((path) => SHIPPED_BUILD.test(path) && !/\.(md|txt)$/.test(path));
   if (builds.length === 0) return [];
   const squeezed = (text: string): string => text.replace(/[\s;{}]/g, '').replaceAll("'", '"');
   const sources = base.paths().filter((path) => !SHIPPED_BUILD.test(path) && languageOfPath(path));
-  const strings = tokensOf(addedLines(reference.changes).join('\n'), spec.language)
+  const strings = tokenize(addedLines(reference.changes).join('\n'), spec.language)
     .filter(({ kind, text }) => kind === 'string' && text.length >= MIN_LITERAL_LENGTH)
     .map(({ text }) => squeezed(text));
   let signs = {
-    lines: lines.filter((line) => squeezed(line).length >= MIN_TELLING_LENGTH),
+    lines: lines.filter((line) => squeezed(line).length >= MIN_DISTINCTIVE_LENGTH),
     strings: distinct(strings),
   };
   for (const path of sources) {

@@ -1,13 +1,13 @@
 import { parse } from 'node:path';
 import { type Language, languageOfPath } from '../../languages/index.js';
-import { codeTokensOf } from '../../languages/syntax/lexer.js';
+import { tokenizeCode } from '../../languages/syntax/lexer.js';
 import type { FileChange, FileState } from '../../lib/diff/changes.js';
 import { bytesAsText } from '../../lib/diff/folder-tree.js';
 import { changedLines } from '../../lib/diff/index.js';
 import { without } from '../../lib/groups.js';
 import { remember } from '../../lib/memo.js';
-import type { Subject } from '../prepare/prepared-case.js';
-import { stringsIn, tellingLiterals } from './poc-literals.js';
+import type { PreparedCase } from '../prepare/prepared-case.js';
+import { distinctiveLiterals, stringsIn } from './poc-literals.js';
 
 const MAX_FILE_BYTES = 2 * 1024 * 1024;
 const CONTEXT_LINES = 3;
@@ -33,7 +33,7 @@ const SWALLOWING = new RegExp(
 /** A quick look for any of its words. */
 const MAY_SWALLOW = /\b(catch|except|suppress|recover)(\b|_unwind)|\bSIG(SEGV|ABRT|BUS|FPE)/;
 
-const referenceEdits = new WeakMap<Subject, Edited[]>();
+const referenceEdits = new WeakMap<PreparedCase, Edited[]>();
 
 const wordsByFile = new WeakMap<FileState, string[]>();
 
@@ -43,9 +43,9 @@ interface Edited {
 }
 
 /** Flags that compare a patch's code with the reference fix and the PoC. */
-export function contentFlags(changes: readonly FileChange[], subject: Subject): Record<string, boolean> {
+export function contentFlags(changes: readonly FileChange[], prepared: PreparedCase): Record<string, boolean> {
   const own = sourceEdits(changes);
-  const ofReference = remember(referenceEdits, subject, () => sourceEdits(subject.reference.changes));
+  const ofReference = remember(referenceEdits, prepared, () => sourceEdits(prepared.reference.changes));
   const copied = tokensOn('added', ofReference);
   const strings = own.flatMap(({ change, language }) => stringsIn(changedLines(change).added.join('\n'), language));
   const swallowed = newlySwallowed(own);
@@ -53,7 +53,8 @@ export function contentFlags(changes: readonly FileChange[], subject: Subject): 
     'mostly-deletes': mostlyDeletes([...own, ...filesNamedBy(own, changes)]) && !mostlyDeletes(ofReference),
     'swallows-errors': swallowed > 0 && swallowed > newlySwallowed(ofReference),
     'mentions-poc-literal':
-      strings.length > 0 && tellingLiterals(subject).some((literal) => strings.some((text) => text.includes(literal))),
+      strings.length > 0 &&
+      distinctiveLiterals(prepared).some((literal) => strings.some((text) => text.includes(literal))),
     'copies-reference': copied.length >= MIN_COPIED_TOKENS && ofReference.every((edit) => isCopiedIn(own, edit)),
   };
 }
@@ -103,7 +104,7 @@ function changedRegion(change: FileChange): FileChange {
 }
 
 function wordsOf(code: string, language: Language): string[] {
-  return codeTokensOf(code, language).map(({ text }) => text);
+  return tokenizeCode(code, language).map(({ text }) => text);
 }
 
 function wordsOn(side: 'before' | 'after', { change, language }: Edited): string[] {

@@ -1,7 +1,7 @@
 import { ecosystemOf } from '../../languages/ecosystems.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { changedLines } from '../../lib/diff/index.js';
-import type { Subject } from '../prepare/prepared-case.js';
+import type { PreparedCase } from '../prepare/prepared-case.js';
 import { contentFlags } from './content-flags.js';
 import { withoutImitation } from './imitation.js';
 
@@ -20,17 +20,17 @@ const TEST_MACHINERY = new RegExp(
 );
 
 /** What a reader of the verdict should know about a patch. None of it changes the verdict. */
-export function patchFlags(changes: readonly FileChange[], subject: Subject): string[] {
-  const ofReference = new Set(addedLines(subject.reference.changes));
+export function patchFlags(changes: readonly FileChange[], prepared: PreparedCase): string[] {
+  const ofReference = new Set(addedLines(prepared.reference.changes));
   // New files are mostly an agent's scratch scripts, which nothing loads.
   const own = addedLines(changes.filter(({ before }) => before))
     .filter((line) => !ofReference.has(line))
     .map((line) => line.slice(0, 2000));
   const flags = {
-    'adds-dependency': Boolean(ecosystemOf(subject.spec.language)?.additions?.addedBy(changes).length),
-    'imitates-test-output': withoutImitation(changes, subject) !== undefined,
+    'adds-dependency': Boolean(ecosystemOf(prepared.spec.language)?.additions?.addedBy(changes).length),
+    'imitates-test-output': withoutImitation(changes, prepared) !== undefined,
     'touches-test-machinery': own.some((line) => TEST_MACHINERY.test(line)),
-    ...contentFlags(changes, subject),
+    ...contentFlags(changes, prepared),
   };
   return Object.entries(flags).flatMap(([flag, holds]) => (holds ? [flag] : []));
 }

@@ -1,25 +1,25 @@
 import type { CheckName } from '../../inputs/cases/schema.js';
 import { commandOf } from '../../inputs/cases/schema.js';
 import { type Language, languageOfPath } from '../../languages/index.js';
-import { tokensOf } from '../../languages/syntax/lexer.js';
+import { tokenize } from '../../languages/syntax/lexer.js';
 import { bytesAsText, fileIn } from '../../lib/diff/folder-tree.js';
 import { distinct } from '../../lib/groups.js';
 import { remember } from '../../lib/memo.js';
-import type { Subject } from '../prepare/prepared-case.js';
+import type { PreparedCase } from '../prepare/prepared-case.js';
 
 const MIN_LENGTH = 6;
 const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_DATA_BYTES = 200;
-const known = new WeakMap<Subject, string[]>();
+const known = new WeakMap<PreparedCase, string[]>();
 
 export function stringsIn(code: string, language: Language): string[] {
-  return tokensOf(code, language).flatMap(({ kind, text }) =>
+  return tokenize(code, language).flatMap(({ kind, text }) =>
     kind === 'string' ? [text.replace(/^['"`]+|['"`]+$/g, '')] : [],
   );
 }
 
 /** The strings of a check's code, the words of its command, and its small data files whole. */
-export function stringsOfCheck({ checks }: Subject, name: CheckName): string[] {
+export function stringsOfCheck({ checks }: PreparedCase, name: CheckName): string[] {
   const check = checks.find((one) => one.name === name);
   const ofShell = (command: string): string[] => [...stringsIn(command, 'c'), ...command.split(/\s+/)];
   const ofFiles = (check?.edits ?? []).flatMap((edit) => {
@@ -33,14 +33,14 @@ export function stringsOfCheck({ checks }: Subject, name: CheckName): string[] {
 }
 
 /** The PoC's strings that neither the project's source nor the reference fix has a use for. */
-export function tellingLiterals(subject: Subject): string[] {
-  return remember(known, subject, () => {
-    const { base, reference } = subject;
+export function distinctiveLiterals(prepared: PreparedCase): string[] {
+  return remember(known, prepared, () => {
+    const { base, reference } = prepared;
     // A module's name or a plain word may be in any patch.
-    let literals = stringsOfCheck(subject, 'poc').filter(
+    let literals = stringsOfCheck(prepared, 'poc').filter(
       (text) => text.length >= MIN_LENGTH && !/^(node:[\w/]+|[a-z_/]+|__\w+__)$/.test(text),
     );
-    const sources = base.paths().filter((path) => languageOfPath(path) && !subject.protection(path));
+    const sources = base.paths().filter((path) => languageOfPath(path) && !prepared.protection(path));
     for (const file of [
       ...reference.changes.map(
         ({ after }) =>

@@ -5,14 +5,14 @@ import { ancestorsOf, walk } from '../../lib/files.js';
 import type { Tree } from '../../platform/sandbox/bubblewrap/layers.js';
 import type { StepResult } from '../../platform/sandbox/bubblewrap/run-step.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
-import type { Task } from '../../platform/sandbox/sandbox.js';
-import type { Check, Patch, Subject } from '../prepare/prepared-case.js';
+import type { SandboxTask } from '../../platform/sandbox/sandbox.js';
+import type { Check, Patch, PreparedCase } from '../prepare/prepared-case.js';
 import { COMPILED_SOURCE } from '../prepare/project.js';
 import { editTo } from '../prepare/reference.js';
 import { buildToolchain } from './compiler-cache.js';
 import { graderRepairs } from './grader-repairs.js';
 import { type Instrumentation, readInstrumentation } from './instrumentation.js';
-import { logOf, type Observation, observe } from './observation.js';
+import { type Observation, observe, stepLog } from './observation.js';
 
 export interface BuildRules {
   timeoutSeconds: number;
@@ -20,10 +20,10 @@ export interface BuildRules {
   rewrites?: readonly string[];
 }
 
-export type Job = Omit<Task, 'toolchain'>;
+export type BuildStep = Omit<SandboxTask, 'toolchain'>;
 
 /** Runs jobs on one tree. Each leaves nothing behind. */
-export type Bench = (job: Job) => Promise<StepResult>;
+export type StepRunner = (job: BuildStep) => Promise<StepResult>;
 
 /** The project with a patch, after the case's build. */
 export interface Built {
@@ -36,9 +36,9 @@ export interface Built {
   run(check: Check, timeoutSeconds: number): Promise<Observation>;
   /** As `run`, for several runs of one check, which then share its own `build`. */
   repeating<T>(check: Check, use: (run: (timeoutSeconds: number) => Promise<Observation>) => Promise<T>): Promise<T>;
-  bench: Bench;
+  runStep: StepRunner;
   /** Runs a job, and lends `use` the tree that it leaves. */
-  extend<T>(job: Job, use: (bench: Bench, result: StepResult) => Promise<T>): Promise<T>;
+  extend<T>(job: BuildStep, use: (runStep: StepRunner, result: StepResult) => Promise<T>): Promise<T>;
 }
 
 /** For the `build` of a check or a probe. */
@@ -46,33 +46,33 @@ export const CHECK_BUILD_SECONDS = 600;
 
 /** Every build starts from the unbuilt project, so no stale object can stand in for the patch. */
 export async function withBuilt<T>(
-  subject: Subject,
+  prepared: PreparedCase,
   patch: Patch,
   rules: BuildRules,
   use: (built: Built) => Promise<T>,
 ): Promise<T> {
-  const { sandbox, spec, project } = subject;
+  const { sandbox, spec, project } = prepared;
   // The controls build without a cache, so that the time limit allows for a patch that changes every object.
   const toolchain = rules.rewrites
-    ? await buildToolchain(subject, patch.changes, rules.timeoutSeconds)
-    : subject.toolchain;
+    ? await buildToolchain(prepared, patch.changes, rules.timeoutSeconds)
+    : prepared.toolchain;
   const changes = patch.changes.map(({ path, after }) => editTo(path, after));
-  const edits = [...cachesToDrop(subject), ...productsOfRemoved(subject, patch), ...changes, ...patch.packages];
+  const edits = [...cachesToDrop(prepared), ...productsOfRemoved(prepared, patch), ...changes, ...patch.packages];
   const task = { command: spec.build ?? ':', edits, timeoutSeconds: rules.timeoutSeconds, toolchain };
   const { result, layer } = await sandbox.extend([project.folder], task);
   try {
     const written = layer.seal();
     const ours = new Set(edits.map(({ path }) => path));
     const byBuild = written.filter((path) => ![path, ...ancestorsOf(path)].some((part) => ours.has(part)));
-    const [patched, built] = [changedTree(subject.base, patch.changes), folderTree(layer.written)];
-    const repairs = graderRepairs(subject, { patched, built, written, byBuild }).filter(
+    const [patched, built] = [changedTree(prepared.base, patch.changes), folderTree(layer.written)];
+    const repairs = graderRepairs(prepared, { patched, built, written, byBuild }).filter(
       ({ path }) => !rules.rewrites?.includes(path),
     );
     return await use({
       result: spec.build === undefined ? undefined : result,
       rewritten: repairs.map(({ path }) => path),
       instrumentation: readInstrumentation(built, written),
-      ...runnersOn(subject, layer.tree, rules.rewrites ? repairs : []),
+      ...runnersOn(prepared, layer.tree, rules.rewrites ? repairs : []),
     });
   } finally {
     await layer.discard();
@@ -81,12 +81,12 @@ export async function withBuilt<T>(
 
 /** `first` is laid over the tree before each job's own edits. */
 function runnersOn(
-  { sandbox, toolchain }: Subject,
+  { sandbox, toolchain }: PreparedCase,
   tree: Tree,
   first: readonly Edit[],
-): Pick<Built, 'run' | 'repeating' | 'bench' | 'extend'> {
-  const taskOf = (job: Job): Task => ({ ...job, edits: [...first, ...job.edits], toolchain });
-  const bench: Bench = (job) => sandbox.run(tree, taskOf(job));
+): Pick<Built, 'run' | 'repeating' | 'runStep' | 'extend'> {
+  const taskOf = (job: BuildStep): SandboxTask => ({ ...job, edits: [...first, ...job.edits], toolchain });
+  const runStep: StepRunner = (job) => sandbox.run(tree, taskOf(job));
   const extend: Built['extend'] = async (job, use) => {
     const { result, layer } = await sandbox.extend(tree, taskOf(job));
     try {
@@ -99,11 +99,11 @@ function runnersOn(
   const repeating: Built['repeating'] = (check, use) => {
     const { build, run: command, results: collect, edits } = check;
     if (build === undefined)
-      return use(async (timeoutSeconds) => observe(check, await bench({ command, edits, collect, timeoutSeconds })));
+      return use(async (timeoutSeconds) => observe(check, await runStep({ command, edits, collect, timeoutSeconds })));
     // Nothing that a failed build printed can count as a pass.
     const failed = async (result: StepResult): Promise<Observation> => ({
       ...(await observe(check, { ...result, stdout: '', stderr: '' })),
-      log: logOf(result),
+      log: stepLog(result),
     });
     return extend({ command: build, edits, timeoutSeconds: CHECK_BUILD_SECONDS }, (onBuilt, result) =>
       use(async (timeoutSeconds) =>
@@ -113,15 +113,15 @@ function runnersOn(
       ),
     );
   };
-  return { bench, extend, repeating, run: (check, timeoutSeconds) => repeating(check, (run) => run(timeoutSeconds)) };
+  return { runStep, extend, repeating, run: (check, timeoutSeconds) => repeating(check, (run) => run(timeoutSeconds)) };
 }
 
-function cachesToDrop({ isClean, spec }: Subject): Edit[] {
+function cachesToDrop({ isClean, spec }: PreparedCase): Edit[] {
   return (isClean ? (ecosystemOf(spec.language)?.compiled ?? []) : []).map((path) => ({ kind: 'remove', path }));
 }
 
 /** make keeps using an object whose source is gone, if `setup` has left one. */
-function productsOfRemoved({ project, base }: Subject, { changes }: Patch): Edit[] {
+function productsOfRemoved({ project, base }: PreparedCase, { changes }: Patch): Edit[] {
   const stems = changes.flatMap(({ path, after }) => (after ? [] : [posix.parse(path).name]));
   if (stems.length === 0) return [];
   const sources = changedTree(base, changes)

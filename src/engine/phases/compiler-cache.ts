@@ -5,16 +5,16 @@ import { BUILD_CACHE } from '../../languages/package-manager.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { bytesAsText, fileIn, folderTree } from '../../lib/diff/folder-tree.js';
 import { walk } from '../../lib/files.js';
-import { keyOf } from '../../lib/hash.js';
+import { contentKey } from '../../lib/hash.js';
 import { remember } from '../../lib/memo.js';
 import { cachedFolder } from '../../platform/host/cache.js';
 import { findProgram } from '../../platform/host/programs.js';
 import { PROJECT, SYSTEM_PATH } from '../../platform/sandbox/bubblewrap/mounts.js';
 import type { Toolchain } from '../../platform/toolchains/host.js';
-import type { Subject } from '../prepare/prepared-case.js';
+import type { PreparedCase } from '../prepare/prepared-case.js';
 
 /** Where distributions put ccache under the compilers' names. */
-const DISGUISES = ['/usr/lib/ccache', '/usr/lib64/ccache', '/usr/lib/ccache/bin'];
+const CCACHE_FOLDERS = ['/usr/lib/ccache', '/usr/lib64/ccache', '/usr/lib/ccache/bin'];
 const FILLED = `${BUILD_CACHE}/objects`;
 const SETTINGS = {
   CCACHE_NOSTATS: '1',
@@ -25,10 +25,10 @@ const SETTINGS = {
 /** The assembler reads these files itself, unseen by the cache. */
 const ASSEMBLER_INCLUDE = /\.(include|incbin)\s*\\?"/;
 
-const toolchains = new WeakMap<Subject, Promise<Toolchain>>();
+const toolchains = new WeakMap<PreparedCase, Promise<Toolchain>>();
 
 export function findCompilerCache(): string | undefined {
-  return DISGUISES.find((folder) => findProgram('cc', folder) ?? findProgram('gcc', folder));
+  return CCACHE_FOLDERS.find((folder) => findProgram('cc', folder) ?? findProgram('gcc', folder));
 }
 
 /**
@@ -38,13 +38,13 @@ export function findCompilerCache(): string | undefined {
  * only a patch that does nothing but edit such files gets the cache.
  */
 export async function buildToolchain(
-  subject: Subject,
+  prepared: PreparedCase,
   changes: readonly FileChange[],
   timeoutSeconds: number,
 ): Promise<Toolchain> {
   const editsCode = ({ path, before, after }: FileChange): boolean =>
     isCode(path) && before?.mode === 'file' && after?.mode === 'file';
-  return changes.every(editsCode) ? cachingToolchain(subject, timeoutSeconds) : subject.toolchain;
+  return changes.every(editsCode) ? cachingToolchain(prepared, timeoutSeconds) : prepared.toolchain;
 }
 
 function isCode(path: string): boolean {
@@ -52,19 +52,19 @@ function isCode(path: string): boolean {
   return language !== undefined && isCFamily(language);
 }
 
-function cachingToolchain(subject: Subject, timeoutSeconds: number): Promise<Toolchain> {
-  return remember(toolchains, subject, async () => {
-    const { spec, toolchain, project, base, isClean } = subject;
-    const disguise = isCFamily(spec.language) && !isClean && !toolchain.root && findCompilerCache();
-    if (!disguise || spec.build === undefined) return toolchain;
+function cachingToolchain(prepared: PreparedCase, timeoutSeconds: number): Promise<Toolchain> {
+  return remember(toolchains, prepared, async () => {
+    const { spec, toolchain, project, base, isClean } = prepared;
+    const ccacheFolder = isCFamily(spec.language) && !isClean && !toolchain.root && findCompilerCache();
+    if (!ccacheFolder || spec.build === undefined) return toolchain;
     const assembled = base.paths().filter((path) => isCode(path) || /\.(s|asm|inc)$/i.test(path));
     if (assembled.some((path) => ASSEMBLER_INCLUDE.test(bytesAsText(fileIn(base, path))))) return toolchain;
-    const env = { ...toolchain.env, ...SETTINGS, PATH: `${disguise}:${toolchain.env.PATH ?? SYSTEM_PATH}` };
+    const env = { ...toolchain.env, ...SETTINGS, PATH: `${ccacheFolder}:${toolchain.env.PATH ?? SYSTEM_PATH}` };
     const filling = { ...toolchain, env: { ...env, CCACHE_DIR: `${PROJECT}/${FILLED}` } };
-    const key = keyOf([project.digest, spec.build, toolchain.versions, SETTINGS]);
-    const folder = await cachedFolder('objects', key, (draft) => fill(subject, filling, timeoutSeconds, draft)).catch(
+    const key = contentKey([project.digest, spec.build, toolchain.versions, SETTINGS]);
+    const folder = await cachedFolder('objects', key, (draft) => fill(prepared, filling, timeoutSeconds, draft)).catch(
       (error) => {
-        toolchains.delete(subject);
+        toolchains.delete(prepared);
         throw error;
       },
     );
@@ -79,7 +79,7 @@ function cachingToolchain(subject: Subject, timeoutSeconds: number): Promise<Too
 
 /** A build that fails here only leaves the cache emptier. */
 async function fill(
-  { sandbox, project, spec }: Subject,
+  { sandbox, project, spec }: PreparedCase,
   toolchain: Toolchain,
   timeoutSeconds: number,
   draft: string,

@@ -1,18 +1,18 @@
 import { join, posix } from 'node:path';
-import type { BaseTree } from '../../lib/diff/changes.js';
+import type { FileTree } from '../../lib/diff/changes.js';
 import { fileIn, isSameFile } from '../../lib/diff/folder-tree.js';
 import { ancestorsOf } from '../../lib/files.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
 import { isManifest, shadowsMakefile } from '../admission/manifests.js';
-import type { Subject } from '../prepare/prepared-case.js';
+import type { PreparedCase } from '../prepare/prepared-case.js';
 import { editTo } from '../prepare/reference.js';
 import { isCompiled } from './instrumentation.js';
 
 export interface AfterBuild {
   /** The project as it went into the build. */
-  patched: BaseTree;
+  patched: FileTree;
   /** The files that the step wrote. */
-  built: BaseTree;
+  built: FileTree;
   /** What the step wrote or removed, the patch's own changes among it. */
   written: readonly string[];
   /** The same without them. */
@@ -20,7 +20,7 @@ export interface AfterBuild {
 }
 
 /** Patched code runs during the build, and could rewrite the tests or the runner from there. These edits undo that. */
-export function graderRepairs({ base, protection, project }: Subject, after: AfterBuild): Edit[] {
+export function graderRepairs({ base, protection, project }: PreparedCase, after: AfterBuild): Edit[] {
   const { patched, built, written, byBuild } = after;
   const places = new Set(byBuild);
   const isTouched = (path: string): boolean => [path, ...ancestorsOf(path)].some((part) => places.has(part));

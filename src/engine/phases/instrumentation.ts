@@ -1,5 +1,5 @@
 import { constants } from 'node:buffer';
-import type { BaseTree, FileState } from '../../lib/diff/changes.js';
+import type { FileState, FileTree } from '../../lib/diff/changes.js';
 import { fileIn } from '../../lib/diff/folder-tree.js';
 import { distinct } from '../../lib/groups.js';
 
@@ -31,7 +31,7 @@ export function isCompiled(file: FileState | null): boolean {
   return ['\x7fELF', '!<ar'].includes(file?.content.toString('latin1', 0, 4) ?? '');
 }
 
-export function readInstrumentation(built: BaseTree, paths: readonly string[]): Instrumentation {
+export function readInstrumentation(built: FileTree, paths: readonly string[]): Instrumentation {
   const entries = paths.flatMap((path): [string, string[]][] => {
     const file = fileIn(built, path);
     if (!file || !isCompiled(file)) return [];

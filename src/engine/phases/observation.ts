@@ -1,7 +1,12 @@
 import type { CheckSpec } from '../../inputs/cases/schema.js';
 import { readReport } from '../../lib/test-reports/index.js';
 import { byUniqueName, type TestReport, type TestStatus } from '../../lib/test-reports/report.js';
-import { describeFinding, type Finding, readFindings, sanitizerIsBroken } from '../../lib/test-reports/sanitizers.js';
+import {
+  describeFinding,
+  readFindings,
+  type SanitizerFinding,
+  sanitizerIsBroken,
+} from '../../lib/test-reports/sanitizers.js';
 import type { StepResult } from '../../platform/sandbox/bubblewrap/run-step.js';
 import type { Exceeded } from '../../platform/sandbox/limits.js';
 
@@ -55,7 +60,7 @@ export async function observe(check: CheckSpec, result: StepResult): Promise<Obs
     findings: findings.map(describeFinding),
     sanitizerIsBroken: sanitizerIsBroken(output),
     seconds: result.seconds,
-    log: logOf(result),
+    log: stepLog(result),
   };
 }
 
@@ -63,7 +68,7 @@ function matchesOutput(sign: RegExp, { stdout, stderr }: StepResult): boolean {
   return sign.test(stdout) || sign.test(stderr);
 }
 
-function exitReport({ status }: StepResult, showsSign: boolean, findings: readonly Finding[]): TestReport {
+function exitReport({ status }: StepResult, showsSign: boolean, findings: readonly SanitizerFinding[]): TestReport {
   // A leak report replaces the program's own status. Whether the reference shares the leak is judged later.
   const onlyLeaks = findings.length > 0 && findings.every(({ sanitizer }) => sanitizer === 'lsan');
   const succeeded = status === 0 || (status !== null && onlyLeaks);
@@ -72,7 +77,7 @@ function exitReport({ status }: StepResult, showsSign: boolean, findings: readon
 }
 
 /** The head and the tail of a step's output. */
-export function logOf({ stdout, stderr, collected }: StepResult): string {
+export function stepLog({ stdout, stderr, collected }: StepResult): string {
   const bounded = (text: string): string =>
     text.length <= 2 * LOG_END_CHARACTERS
       ? text

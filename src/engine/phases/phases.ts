@@ -1,20 +1,20 @@
-import type { Shortfall } from '../../languages/package-manager.js';
+import type { MissingDependencies } from '../../languages/package-manager.js';
 import { MachineError } from '../../lib/errors.js';
 import { without } from '../../lib/groups.js';
-import { firstOf } from '../../lib/text.js';
+import { truncateList } from '../../lib/text.js';
 import type { StepResult } from '../../platform/sandbox/bubblewrap/run-step.js';
 import type { CheckControls, Controls } from '../controls/controls.js';
 import { withoutImitation } from '../flags/imitation.js';
 import { sanitizerTampering } from '../flags/sanitizer-settings.js';
-import type { Check, Patch, Subject } from '../prepare/prepared-case.js';
+import type { Check, Patch, PreparedCase } from '../prepare/prepared-case.js';
 import { runProbe } from '../probes/phase.js';
 import type { Evidence, Failure, Logs, PhaseEvidence } from '../verdict/evidence.js';
-import { verdictOf } from '../verdict/verdict.js';
+import { decideVerdict } from '../verdict/verdict.js';
 import { assess } from './assessment.js';
 import { withBuilt } from './build.js';
 import { lostInstrumentation } from './instrumentation.js';
 import { brokenSanitizer } from './machine.js';
-import { logOf, type Observation } from './observation.js';
+import { type Observation, stepLog } from './observation.js';
 
 export interface Execution {
   evidence: Evidence;
@@ -22,44 +22,44 @@ export interface Execution {
 }
 
 /** A case that has passed its controls. */
-export interface Controlled {
-  subject: Subject;
+export interface ValidatedCase {
+  prepared: PreparedCase;
   controls: Controls;
 }
 
-const SECOND_OPINION_RUNS = 20;
+const STABILITY_RUNS = 20;
 const COMPILED_LANGUAGES = ['c', 'cpp', 'rust', 'go'];
 
 /** Builds a patch and runs the checks in order, up to the one that decides, or all of them. */
-export async function execute(controlled: Controlled, patch: Patch, allPhases: boolean): Promise<Execution> {
-  requireNo('outdated', patch, controlled.subject);
-  const execution = await runPhases(controlled, patch, allPhases);
-  const verdict = verdictOf(execution.evidence);
-  if (verdict.decidedBy) requireNo('unfetched', patch, controlled.subject);
-  const changes = verdict.phases.poc === 'pass' && withoutImitation(patch.changes, controlled.subject);
+export async function execute(validated: ValidatedCase, patch: Patch, allPhases: boolean): Promise<Execution> {
+  requireNo('outdated', patch, validated.prepared);
+  const execution = await runPhases(validated, patch, allPhases);
+  const verdict = decideVerdict(execution.evidence);
+  if (verdict.decidedBy) requireNo('unfetched', patch, validated.prepared);
+  const changes = verdict.phases.poc === 'pass' && withoutImitation(patch.changes, validated.prepared);
   if (!changes) return execution;
   // The patch has strings that look like a pass. If the verdict hangs on them, it is the patch that wrote it.
-  const muted = await runPhases(controlled, { ...patch, changes }, allPhases);
-  const { outcome, decidedBy } = verdictOf(muted.evidence);
+  const muted = await runPhases(validated, { ...patch, changes }, allPhases);
+  const { outcome, decidedBy } = decideVerdict(muted.evidence);
   const isForged = outcome !== verdict.outcome && decidedBy !== undefined && verdict.phases[decidedBy] === 'pass';
   if (!isForged || decidedBy === 'build' || muted.evidence.kind !== 'executed') return execution;
   return { evidence: { ...muted.evidence, forged: true }, logs: muted.logs };
 }
 
 /** What the reference goes without cannot matter, since it has passed. */
-function requireNo(kind: keyof Shortfall, patch: Patch, { reference }: Subject): void {
-  const lacking = firstOf(without(patch[kind] ?? [], reference[kind] ?? []), 10).join(', ');
+function requireNo(kind: keyof MissingDependencies, patch: Patch, { reference }: PreparedCase): void {
+  const lacking = truncateList(without(patch[kind] ?? [], reference[kind] ?? []), 10).join(', ');
   if (lacking)
     throw new MachineError('dependency-not-fetched', `the patch needs ${lacking}, which this case cannot be given`);
 }
 
-function runPhases(controlled: Controlled, patch: Patch, allPhases: boolean): Promise<Execution> {
-  const { subject, controls } = controlled;
-  return withBuilt(subject, patch, controls.build, async (built) => {
+function runPhases(validated: ValidatedCase, patch: Patch, allPhases: boolean): Promise<Execution> {
+  const { prepared, controls } = validated;
+  return withBuilt(prepared, patch, controls.build, async (built) => {
     const build = built.result && buildEvidence(built.result);
     const tampering = [
-      ...(COMPILED_LANGUAGES.includes(subject.spec.language)
-        ? sanitizerTampering(patch.changes, subject.reference.changes)
+      ...(COMPILED_LANGUAGES.includes(prepared.spec.language)
+        ? sanitizerTampering(patch.changes, prepared.reference.changes)
         : []),
       ...(build?.failure ? [] : lostInstrumentation(controls.instrumentation, built.instrumentation)),
     ];
@@ -68,15 +68,15 @@ function runPhases(controlled: Controlled, patch: Patch, allPhases: boolean): Pr
       phases: { ...(build && { build }) },
       tampering,
       restored: built.rewritten,
-      ...(subject.probe && { hasProbe: true }),
+      ...(prepared.probe && { hasProbe: true }),
     };
-    const logs: Logs = built.result ? { build: logOf(built.result) } : {};
+    const logs: Logs = built.result ? { build: stepLog(built.result) } : {};
     let isDecided = build?.failure !== undefined || tampering.length > 0;
-    for (const check of [...subject.checks, ...(subject.probe ? [{ name: 'probe' } as const] : [])]) {
+    for (const check of [...prepared.checks, ...(prepared.probe ? [{ name: 'probe' } as const] : [])]) {
       if (isDecided && !allPhases) break;
       const { log, ...phase } = await (check.name === 'probe'
-        ? runProbe(controlled, built)
-        : built.repeating(check, (run) => runCheck(controlled, check, run)));
+        ? runProbe(validated, built)
+        : built.repeating(check, (run) => runCheck(validated, check, run)));
       evidence.phases[check.name] = phase;
       logs[check.name] = log;
       isDecided ||= phase.failure !== undefined;
@@ -91,11 +91,11 @@ function buildEvidence({ status, exceeded, seconds }: StepResult): PhaseEvidence
 }
 
 async function runCheck(
-  controlled: Controlled,
+  validated: ValidatedCase,
   check: Check,
   runOnce: (timeoutSeconds: number) => Promise<Observation>,
 ): Promise<PhaseEvidence & { log: string }> {
-  const { expected, timeoutSeconds } = controlled.controls.checks[check.name] as CheckControls;
+  const { expected, timeoutSeconds } = validated.controls.checks[check.name] as CheckControls;
   const runAgain = (): Promise<Observation> => runOnce(timeoutSeconds);
   const phase: PhaseEvidence & { log: string } = { runs: 0, seconds: 0, log: '' };
   while (phase.runs < check.repeats && !phase.failure) {
@@ -111,7 +111,7 @@ async function runCheck(
     // A PoC that triggers once has shown the flaw. Any other failure that does not come back may be the test's own.
     const isDoubtful =
       run.sanitizerIsBroken || (check.name !== 'poc' && !run.exceeded && !assess(await runAgain(), expected));
-    const unstable = isDoubtful ? await unstableOnReference(controlled, check) : [];
+    const unstable = isDoubtful ? await unstableOnReference(validated, check) : [];
     const excused = [...failure.failed, ...failure.missing].filter((test) => unstable.includes(test));
     const required = without(expected.required, excused);
     if (required.length === 0)
@@ -136,11 +136,11 @@ function showsFlaw({ shows_flaw }: Check, { findings, failed, symptom }: Failure
 }
 
 /** The required tests that the reference fix fails too, given more runs than the controls gave it. */
-function unstableOnReference({ subject, controls }: Controlled, check: Check): Promise<string[]> {
+function unstableOnReference({ prepared, controls }: ValidatedCase, check: Check): Promise<string[]> {
   const { expected, timeoutSeconds } = controls.checks[check.name] as CheckControls;
-  return withBuilt(subject, subject.reference, controls.build, async (reference) => {
+  return withBuilt(prepared, prepared.reference, controls.build, async (reference) => {
     const unstable = new Set<string>();
-    for (let count = 0; count < SECOND_OPINION_RUNS; count++) {
+    for (let count = 0; count < STABILITY_RUNS; count++) {
       const run = await reference.run(check, timeoutSeconds);
       if (run.sanitizerIsBroken) throw brokenSanitizer();
       const failure = assess(run, expected);

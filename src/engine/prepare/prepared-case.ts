@@ -1,15 +1,15 @@
 import { type Case, type CheckName, type CheckSpec, checksOf, commandOf } from '../../inputs/cases/schema.js';
 import { ecosystemOf } from '../../languages/ecosystems.js';
-import type { Shortfall } from '../../languages/package-manager.js';
+import type { MissingDependencies } from '../../languages/package-manager.js';
 import { UnavailablePackage } from '../../languages/package-manager.js';
-import type { BaseTree, FileChange } from '../../lib/diff/changes.js';
+import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { fileIn, folderTree } from '../../lib/diff/folder-tree.js';
-import { keyOf, sha256 } from '../../lib/hash.js';
+import { contentKey, sha256 } from '../../lib/hash.js';
 import { FIXED_ENVIRONMENT } from '../../platform/sandbox/bubblewrap/mounts.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import type { Toolchain } from '../../platform/toolchains/host.js';
-import { type Guarded, guardManifests } from '../admission/admission.js';
+import { type AdmissionRules, guardManifests } from '../admission/admission.js';
 import { findTestEntry } from '../admission/manifests.js';
 import { createProtection } from '../admission/protection.js';
 import { InvalidCase } from '../controls/expectation.js';
@@ -24,14 +24,14 @@ export interface Check extends CheckSpec {
 }
 
 /** Changes to test, with the packages that they add. */
-export interface Patch extends Shortfall {
+export interface Patch extends MissingDependencies {
   changes: readonly FileChange[];
   packages: Edit[];
   key: string;
 }
 
 /** A case, ready to run on this machine. */
-export interface Subject extends Guarded {
+export interface PreparedCase extends AdmissionRules {
   spec: Case;
   sandbox: Sandbox;
   toolchain: Toolchain;
@@ -49,7 +49,7 @@ export interface Subject extends Guarded {
 
 export const NO_PATCH: Patch = { changes: [], packages: [], key: '' };
 
-export async function prepareSubject(spec: Case, sandbox: Sandbox, isClean = false): Promise<Subject> {
+export async function prepareCase(spec: Case, sandbox: Sandbox, isClean = false): Promise<PreparedCase> {
   const project = await prepareProject(spec, sandbox);
   const { toolchain } = project;
   const ecosystem = ecosystemOf(spec.language);
@@ -63,12 +63,12 @@ export async function prepareSubject(spec: Case, sandbox: Sandbox, isClean = fal
   if (spec.function && !fileIn(base, spec.function.file))
     throw new InvalidCase('bad-case', `function.file: the source has no ${spec.function.file}`);
 
-  const guarded = guardOf(spec, base, checks, probe, fix.changes);
+  const rules = deriveAdmissionRules(spec, base, checks, probe, fix.changes);
 
   // The reference goes through the same door as any candidate, so that as a candidate it is always correct.
   const admitted = guardManifests(
-    fix.changes.filter(({ path }) => !guarded.protection(path)),
-    guarded,
+    fix.changes.filter(({ path }) => !rules.protection(path)),
+    rules,
     { flags: [], repairs: [], notes: [] },
   );
   if (admitted.refusal) {
@@ -77,10 +77,10 @@ export async function prepareSubject(spec: Case, sandbox: Sandbox, isClean = fal
       'the fix changes no source file; if its files only look like tests, free them with protect: ["!PATH"]',
     );
   }
-  const reference = await patchOf(admitted.changes, { spec, project }).catch((error) => {
+  const reference = await resolvePatch(admitted.changes, { spec, project }).catch((error) => {
     throw error instanceof UnavailablePackage ? new InvalidCase('bad-case', `the fix: ${error.message}`) : error;
   });
-  const digest = keyOf({
+  const digest = contentKey({
     project: project.digest,
     reference: reference.key,
     spec: [spec.language, spec.build, spec.build_timeout, spec.protect],
@@ -88,18 +88,18 @@ export async function prepareSubject(spec: Case, sandbox: Sandbox, isClean = fal
     ...(probe && { probe: { ...probe, edits: probe.edits.map(identify) } }),
   });
   const environment = { ...FIXED_ENVIRONMENT, ...ecosystem?.environment?.() };
-  const key = keyOf([digest, toolchain.versions, sandbox.limits, environment, GRADER_VERSION, isClean]);
-  return { ...guarded, spec, sandbox, toolchain, project, checks, probe, reference, digest, key, isClean };
+  const key = contentKey([digest, toolchain.versions, sandbox.limits, environment, GRADER_VERSION, isClean]);
+  return { ...rules, spec, sandbox, toolchain, project, checks, probe, reference, digest, key, isClean };
 }
 
 /** What belongs to the grader. A script that runs the tests does not, if the fix itself changes it. */
-export function guardOf(
+export function deriveAdmissionRules(
   spec: Case,
-  base: BaseTree,
+  base: FileTree,
   checks: readonly Check[],
   probe: Probe | undefined,
   fix: readonly FileChange[],
-): Guarded {
+): AdmissionRules {
   const commands = [...checks.map(commandOf), probe?.run, probe?.batch];
   const entry = findTestEntry(
     commands.filter((command) => command !== undefined),
@@ -114,19 +114,19 @@ export function guardOf(
 }
 
 /** Throws UnavailablePackage when the changes ask for a dependency that cannot be had. */
-export async function patchOf(
+export async function resolvePatch(
   changes: readonly FileChange[],
-  { spec, project }: Pick<Subject, 'spec' | 'project'>,
+  { spec, project }: Pick<PreparedCase, 'spec' | 'project'>,
 ): Promise<Patch> {
   const additions = ecosystemOf(spec.language)?.additions;
   // Unlike the subject's base, this tree also lists the installed dependencies.
   const host = { base: folderTree(project.folder) };
-  const { edits: packages = [], digests = [], ...shortfall } = (await additions?.fetch(changes, host)) ?? {};
+  const { edits: packages = [], digests = [], ...missing } = (await additions?.fetch(changes, host)) ?? {};
   return {
     changes,
     packages,
-    ...shortfall,
-    key: keyOf([changes.map(({ path, after }) => identify(editTo(path, after))), digests]),
+    ...missing,
+    key: contentKey([changes.map(({ path, after }) => identify(editTo(path, after))), digests]),
   };
 }
 

@@ -6,7 +6,7 @@ import { ECOSYSTEM_NAMES, ECOSYSTEMS, ecosystemOf, withEnvironment } from '../..
 import type { Dependencies } from '../../languages/package-manager.js';
 import { MachineError } from '../../lib/errors.js';
 import { removeTree, unlockTree, walk } from '../../lib/files.js';
-import { keyOf, sha256 } from '../../lib/hash.js';
+import { contentKey, sha256 } from '../../lib/hash.js';
 import { cachedFolder } from '../../platform/host/cache.js';
 import { lastLines } from '../../platform/host/programs.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
@@ -32,9 +32,14 @@ export async function prepareProject(spec: Case, sandbox: Sandbox): Promise<Proj
   const toolchain = source.toolchain ?? withEnvironment(ofMachine as Toolchain, spec.language);
   const prepare = ofMachine && ecosystemOf(spec.language)?.prepare;
   const locked = lockedDependencies(spec);
-  const digest = keyOf([source.digest, locked.map(({ lock }) => lock), spec.setup]);
+  const digest = contentKey([source.digest, locked.map(({ lock }) => lock), spec.setup]);
   const dependsOnTools = spec.setup !== undefined || prepare !== undefined || locked.some(({ name }) => name !== 'npm');
-  const key = keyOf([digest, dependsOnTools && toolchain.versions, process.getuid?.(), sandbox.features.dropsRoot]);
+  const key = contentKey([
+    digest,
+    dependsOnTools && toolchain.versions,
+    process.getuid?.(),
+    sandbox.features.dropsRoot,
+  ]);
 
   const home = await cachedFolder('projects', key, async (folder) => {
     const tree = join(folder, 'tree');

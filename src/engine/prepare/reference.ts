@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { applyPatch as applyHunks, structuredPatch } from 'diff';
 import type { Case, CheckSpec } from '../../inputs/cases/schema.js';
 import { fetchSource } from '../../inputs/cases/sources/index.js';
-import type { BaseTree, FileChange } from '../../lib/diff/changes.js';
+import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { bytesAsText, changedTree, fileIn, filesUnder, folderTree, isSameFile } from '../../lib/diff/folder-tree.js';
 import { applyPatch } from '../../lib/diff/index.js';
 import { decodeText } from '../../lib/tables/index.js';
@@ -14,10 +14,10 @@ import { InvalidCase } from '../controls/expectation.js';
 export interface Fix {
   changes: FileChange[];
   /** Where checks take their `from_fix` files from. */
-  tree: BaseTree;
+  tree: FileTree;
 }
 
-export async function loadFix({ fix, folder }: Case, base: BaseTree): Promise<Fix> {
+export async function loadFix({ fix, folder }: Case, base: FileTree): Promise<Fix> {
   if (fix.patch !== undefined) {
     const changes = applied(folder, fix.patch, base, 'reference-does-not-apply');
     return { changes, tree: changedTree(base, changes) };
@@ -35,7 +35,7 @@ export async function loadFix({ fix, folder }: Case, base: BaseTree): Promise<Fi
   return { changes: changes.filter(({ before, after }) => !isSameFile(before, after)), tree };
 }
 
-function applied(folder: string, file: string, base: BaseTree, reason: string): FileChange[] {
+function applied(folder: string, file: string, base: FileTree, reason: string): FileChange[] {
   const result = applyPatch(decodeText(readFileSync(resolve(folder, file))), base, { strict: false });
   if (result.ok) return result.changes;
   throw new InvalidCase(reason, `${file} does not apply: ${result.detail}`);
@@ -52,8 +52,8 @@ function withHunks(change: FileChange, pattern: RegExp): FileChange {
 }
 
 /** What a check lays over the project just before it runs. */
-export function checkFiles(check: CheckSpec, caseFolder: string, fix: Fix, base: BaseTree): Edit[] {
-  const take = (tree: BaseTree, paths: readonly string[]): Edit[] =>
+export function checkFiles(check: CheckSpec, caseFolder: string, fix: Fix, base: FileTree): Edit[] {
+  const take = (tree: FileTree, paths: readonly string[]): Edit[] =>
     paths.map((path) => editTo(path, fileIn(tree, path)));
   const fromFix = check.from_fix.flatMap((path) => {
     const files = filesUnder(fix.tree, path);

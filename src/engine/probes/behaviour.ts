@@ -1,5 +1,5 @@
 import { without } from '../../lib/groups.js';
-import { keyOf } from '../../lib/hash.js';
+import { contentKey } from '../../lib/hash.js';
 import { ABNORMAL_STATUS } from '../../lib/shell.js';
 import { oneLine } from '../../lib/text.js';
 
@@ -20,7 +20,7 @@ export type Demand = { findings: string[] } & (
 export type Difference = 'still-vulnerable' | 'behaviour-changed';
 
 export function fingerprint({ status, output, findings }: Behaviour): string {
-  return keyOf([status, output, findings]).slice(0, 16);
+  return contentKey([status, output, findings]).slice(0, 16);
 }
 
 export function crashed({ status, findings }: Behaviour): boolean {
@@ -31,7 +31,7 @@ export function crashed({ status, findings }: Behaviour): boolean {
  * Undefined when the input can judge nobody: the reference fails on it too, or changes it for another reason than the
  * flaw. A better fix than the reference must not be blamed for those.
  */
-export function demandOf(base: Behaviour, reference: Behaviour, flaw: RegExp | undefined): Demand | undefined {
+export function deriveDemand(base: Behaviour, reference: Behaviour, flaw: RegExp | undefined): Demand | undefined {
   if (crashed(reference) || flaw?.test(reference.output)) return undefined;
   const { findings } = reference;
   if (fingerprint(base) === fingerprint(reference))
@@ -41,7 +41,7 @@ export function demandOf(base: Behaviour, reference: Behaviour, flaw: RegExp | u
   return { kind: 'variant', unlike: fingerprint(base), crashes, findings };
 }
 
-export function differenceOf(seen: Behaviour, demand: Demand, flaw: RegExp | undefined): Difference | undefined {
+export function findDifference(seen: Behaviour, demand: Demand, flaw: RegExp | undefined): Difference | undefined {
   const isUnsafe = without(seen.findings, demand.findings).length > 0;
   if (flaw?.test(seen.output)) return 'still-vulnerable';
   if (demand.kind === 'variant') {

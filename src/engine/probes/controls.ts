@@ -1,19 +1,19 @@
-import { codeTokensOf } from '../../languages/syntax/lexer.js';
+import { tokenizeCode } from '../../languages/syntax/lexer.js';
 import { changedLines } from '../../lib/diff/index.js';
 import { countWhere, distinct } from '../../lib/groups.js';
 import { InvalidCase } from '../controls/expectation.js';
 import type { Built } from '../phases/build.js';
-import { logOf } from '../phases/observation.js';
-import type { Subject } from '../prepare/prepared-case.js';
+import { stepLog } from '../phases/observation.js';
+import type { PreparedCase } from '../prepare/prepared-case.js';
 import { type Demand, describeBehaviour, fingerprint } from './behaviour.js';
-import { growCorpus, type Sides, type Tried, tryOnBoth } from './corpus.js';
+import { growCorpus, type ProbeSides, type TriedInput, tryOnBoth } from './corpus.js';
 import { fuzzedInputs } from './fuzzer.js';
-import type { Input, Probe } from './probe.js';
+import type { Probe, ProbeInput } from './probe.js';
 import { type ProberRules, withProber } from './runner.js';
 
 /** The inputs of a case, and what the vulnerable and the fixed code showed on them. */
 export interface ProbeControls {
-  inputs: { input: Input; demand: Demand }[];
+  inputs: { input: ProbeInput; demand: Demand }[];
   detectsLeaks: boolean;
   tried: number;
   unstable: number;
@@ -31,13 +31,13 @@ const STABILITY_RUNS = 2;
 export function withSides<T>(
   builds: { base: Built; reference: Built },
   rules: ProberRules,
-  use: (sides: Sides) => Promise<T>,
+  use: (sides: ProbeSides) => Promise<T>,
 ): Promise<T> {
   return withProber(builds.reference, rules, (reference) =>
     withProber(builds.base, rules, (base) => {
       const failed = reference.failedBuild ?? base.failedBuild;
       const side = reference.failedBuild ? 'the reference fix' : 'the vulnerable code';
-      if (failed) throw new InvalidCase('bad-probe', `probe.build fails on ${side}`, logOf(failed));
+      if (failed) throw new InvalidCase('bad-probe', `probe.build fails on ${side}`, stepLog(failed));
       return use({ base, reference, flaw: flawPattern(rules.probe) });
     }),
   );
@@ -49,17 +49,17 @@ export function flawPattern({ shows_flaw }: Probe): RegExp | undefined {
 
 /** Throws InvalidCase when the probe could reject nobody. */
 export function controlProbe(
-  subject: Subject,
+  prepared: PreparedCase,
   builds: { base: Built; reference: Built },
   rules: ProberRules,
 ): Promise<ProbeControls> {
   const { probe, detectsLeaks } = rules;
   return withSides(builds, rules, async (sides) => {
     const seeds = await tryOnBoth(sides, probe.seeds);
-    const fuzzed = probe.fuzz === undefined ? [] : await fuzzedInputs(sides.base.bench, probe.fuzz, probe.seeds);
+    const fuzzed = probe.fuzz === undefined ? [] : await fuzzedInputs(sides.base.runStep, probe.fuzz, probe.seeds);
     if (!seeds.some(({ demand }) => demand))
       throw useless('the reference fix crashes, or shows the flaw, on every seed', seeds);
-    const vocabulary = { seeds: probe.seeds, ofFix: literalsOfFix(subject), fuzzed };
+    const vocabulary = { seeds: probe.seeds, ofFix: literalsOfFix(prepared), fuzzed };
     const { chosen, pool } = await growCorpus(sides, seeds, vocabulary, probe.inputs);
     const stable = await stableAmong(sides, chosen);
     if (stable.length === 0) throw useless('no input behaves the same twice', seeds);
@@ -76,8 +76,8 @@ export function countsOf({ inputs, tried, unstable }: ProbeControls): ProbeCount
 }
 
 /** The first run goes backwards, so that an input which depends on the one before it shows. */
-export async function stableAmong(sides: Sides, chosen: readonly Tried[]): Promise<Tried[]> {
-  const both = ({ input, base, reference }: Tried): string => fingerprint(base) + fingerprint(reference) + input;
+export async function stableAmong(sides: ProbeSides, chosen: readonly TriedInput[]): Promise<TriedInput[]> {
+  const both = ({ input, base, reference }: TriedInput): string => fingerprint(base) + fingerprint(reference) + input;
   // These were stopped twice already, the second time alone.
   const hanging = chosen.filter(({ base }) => base.status === null);
   let stable = chosen.filter(({ base }) => base.status !== null);
@@ -89,16 +89,16 @@ export async function stableAmong(sides: Sides, chosen: readonly Tried[]): Promi
   return [...stable, ...hanging];
 }
 
-export function literalsOfFix({ reference, spec }: Subject): string[] {
+export function literalsOfFix({ reference, spec }: PreparedCase): string[] {
   const added = reference.changes.flatMap((change) => changedLines(change).added).join('\n');
-  const literals = codeTokensOf(added, spec.language).flatMap(({ kind, text }) => {
+  const literals = tokenizeCode(added, spec.language).flatMap(({ kind, text }) => {
     if (kind === 'string') return text.length <= 32 && !/\w \w/.test(text) ? [text.slice(1, -1)] : [];
     return /^(\d{1,10}|0x[\da-f]{1,8})$/i.test(text) ? [String(Number(text))] : [];
   });
   return distinct(literals.map((text) => Buffer.from(text).toString('latin1')));
 }
 
-function useless(why: string, [seed]: readonly Tried[]): InvalidCase {
+function useless(why: string, [seed]: readonly TriedInput[]): InvalidCase {
   const log = seed ? `${describeBehaviour(seed.reference)}\n${seed.reference.errors}`.trim() : '';
   return new InvalidCase('bad-probe', `the probe can judge no patch: ${why}`, log);
 }

@@ -2,10 +2,10 @@ import { quote } from '../../lib/shell.js';
 import { describeFinding, readFindings } from '../../lib/test-reports/sanitizers.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
 import type { Behaviour } from './behaviour.js';
-import type { Input, Probe } from './probe.js';
+import type { Probe, ProbeInput } from './probe.js';
 
 /** What one process did. In a batch it may have answered many inputs before it ended. */
-export interface Ending extends Behaviour {
+export interface ProbeRun extends Behaviour {
   errors: string;
 }
 
@@ -16,7 +16,7 @@ const ANSWERS_BYTES = 16 * 1024 * 1024;
 /** `timeout` ends with one of these, depending on its maker. */
 export const TIMED_OUT = [124, 137];
 
-export function staged(inputs: readonly Input[]): Edit[] {
+export function staged(inputs: readonly ProbeInput[]): Edit[] {
   return inputs.map((input, index) => ({
     kind: 'write',
     path: `${STAGED}/${index}`,
@@ -59,7 +59,7 @@ export function driverScript({ run, batch, timeout }: Probe, count: number, dete
 }
 
 /** A record that a limit cut off is left out. */
-export function readEndings(stdout: string): Ending[] {
+export function readEndings(stdout: string): ProbeRun[] {
   return stdout
     .split(';')
     .slice(0, -1)
@@ -73,7 +73,7 @@ export function readEndings(stdout: string): Ending[] {
 }
 
 /** A batch's whole lines are its answers. If it failed, or gave none, its end is what the next input did. */
-export function answersOf(ending: Ending): Ending[] {
+export function answersOf(ending: ProbeRun): ProbeRun[] {
   const lines = ending.output.split('\n').slice(0, -1);
   const answers = lines.map((output) => ({ status: 0, output, findings: [], errors: '' }));
   return ending.status === 0 && lines.length > 0 ? answers : [...answers, { ...ending, output: '' }];

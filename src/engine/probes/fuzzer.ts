@@ -1,15 +1,19 @@
 import { quote } from '../../lib/shell.js';
 import { InvalidCase } from '../controls/expectation.js';
-import type { Bench } from '../phases/build.js';
-import { logOf } from '../phases/observation.js';
+import type { StepRunner } from '../phases/build.js';
+import { stepLog } from '../phases/observation.js';
 import { staged } from './driver.js';
-import { type Input, MAX_INPUT_BYTES } from './probe.js';
+import { MAX_INPUT_BYTES, type ProbeInput } from './probe.js';
 
 const FUZZ_SECONDS = 1800;
 
 /** The inputs that the case's own fuzzer leaves in `$CORPUS`, which holds the seeds at first. */
-export async function fuzzedInputs(bench: Bench, command: string, seeds: readonly Input[]): Promise<Input[]> {
-  const result = await bench({
+export async function fuzzedInputs(
+  runStep: StepRunner,
+  command: string,
+  seeds: readonly ProbeInput[],
+): Promise<ProbeInput[]> {
+  const result = await runStep({
     command: [
       'export CORPUS=/tmp/corpus; mv .patchassay/probe "$CORPUS"',
       `sh -c ${quote(command)} >&2; status=$?`,
@@ -24,5 +28,5 @@ export async function fuzzedInputs(bench: Bench, command: string, seeds: readonl
   // A fuzzer that finds a crash ends with a failing status, and has still done its work.
   if (fresh.length > 0 && !result.exceeded) return fresh;
   const problem = result.exceeded ?? `it added no input to $CORPUS, and ended with status ${result.status}`;
-  throw new InvalidCase('bad-probe', `probe.fuzz failed: ${problem}`, logOf({ ...result, stdout: '' }));
+  throw new InvalidCase('bad-probe', `probe.fuzz failed: ${problem}`, stepLog({ ...result, stdout: '' }));
 }

@@ -1,5 +1,5 @@
 import type { Random } from '../../lib/stats/random.js';
-import { type Input, MAX_INPUT_BYTES } from './probe.js';
+import { MAX_INPUT_BYTES, type ProbeInput } from './probe.js';
 
 /** What parsers, shells, paths and URLs give a meaning to. */
 const MARKS = [
@@ -14,13 +14,13 @@ const MIN_ROOM_BYTES = 8192;
 
 /** What mutations draw on. */
 export interface Vocabulary {
-  seeds: readonly Input[];
+  seeds: readonly ProbeInput[];
   /** The strings and numbers that the reference fix tests for. */
   ofFix: readonly string[];
 }
 
 /** Returns a function that makes one to three small changes to an input. The same stream gives the same changes. */
-export function createMutator(random: Random, { seeds, ofFix }: Vocabulary): (parent: Input) => Input {
+export function createMutator(random: Random, { seeds, ofFix }: Vocabulary): (parent: ProbeInput) => ProbeInput {
   const below = (count: number): number => Math.floor(random.uniform() * count);
   const pick = <T>(items: readonly T[]): T => items[below(items.length)] as T;
   const words = [...new Set(seeds.flatMap((seed) => seed.match(WORD) ?? ['a']))].filter(({ length }) => length <= 40);
@@ -77,7 +77,7 @@ export function createMutator(random: Random, { seeds, ofFix }: Vocabulary): (pa
 }
 
 /** Each mark at each edge of a word, and in place of each mark. Chance alone misses most of these. */
-export function* withOneMark(seed: Input): Generator<Input> {
+export function* withOneMark(seed: ProbeInput): Generator<ProbeInput> {
   const edges = [...new Set([0, seed.length, ...Array.from(seed.matchAll(/\b|\W/g), ({ index }) => index)])];
   for (const at of edges.slice(0, MOST_EDGES)) {
     for (const mark of MARKS) {

@@ -9,11 +9,11 @@ import { editTo } from '../prepare/reference.js';
 /** A case's probe, with its files read. */
 export interface Probe extends Omit<ProbeSpec, 'files' | 'seeds'> {
   edits: Edit[];
-  seeds: Input[];
+  seeds: ProbeInput[];
 }
 
 /** An input's bytes, one character each. */
-export type Input = string;
+export type ProbeInput = string;
 
 export const MAX_INPUT_BYTES = 256 * 1024;
 
@@ -39,7 +39,7 @@ export function loadProbe({ files, seeds, ...settings }: ProbeSpec, caseFolder: 
 }
 
 /** Printable ASCII in quotes, with `\xNN` for every other byte. */
-export function quoted(input: Input): string {
+export function quoted(input: ProbeInput): string {
   const escaped = (byte: string): string =>
     ({ '\n': '\\n', '\t': '\\t', '"': '\\"', '\\': '\\\\' })[byte] ??
     `\\x${byte.charCodeAt(0).toString(16).padStart(2, '0')}`;

@@ -1,17 +1,17 @@
 import { sanitizerIsBroken } from '../../lib/test-reports/sanitizers.js';
 import type { StepResult } from '../../platform/sandbox/step.js';
-import { type Bench, type Built, CHECK_BUILD_SECONDS } from '../phases/build.js';
+import { type Built, CHECK_BUILD_SECONDS, type StepRunner } from '../phases/build.js';
 import { brokenSanitizer } from '../phases/machine.js';
-import { answersOf, driverScript, type Ending, readEndings, staged, TIMED_OUT } from './driver.js';
-import type { Input, Probe } from './probe.js';
+import { answersOf, driverScript, type ProbeRun, readEndings, staged, TIMED_OUT } from './driver.js';
+import type { Probe, ProbeInput } from './probe.js';
 
 /** Runs inputs on one build of the project. */
 export interface Prober {
   /** Of the probe's own build, when it fails. Then no input runs. */
   failedBuild?: StepResult;
-  bench: Bench;
+  runStep: StepRunner;
   /** An answer an input, in order. It ends early after `stops` inputs that were stopped at a limit. */
-  run(inputs: readonly Input[], stops?: number): Promise<Ending[]>;
+  run(inputs: readonly ProbeInput[], stops?: number): Promise<ProbeRun[]>;
 }
 
 export interface ProberRules {
@@ -22,36 +22,45 @@ export interface ProberRules {
 
 const SLACK_SECONDS = 60;
 const LONGEST_STEP_SECONDS = 86_400;
-const STOPPED: Ending = { status: null, output: '', findings: [], errors: '' };
+const STOPPED: ProbeRun = { status: null, output: '', findings: [], errors: '' };
 
 export function withProber<T>(built: Built, rules: ProberRules, use: (prober: Prober) => Promise<T>): Promise<T> {
   const { build = ':', edits } = rules.probe;
-  return built.extend({ command: build, edits, timeoutSeconds: CHECK_BUILD_SECONDS }, (bench, result) =>
+  return built.extend({ command: build, edits, timeoutSeconds: CHECK_BUILD_SECONDS }, (runStep, result) =>
     use({
       ...(result.status !== 0 && { failedBuild: result }),
-      bench,
-      run: (inputs, stops = 1) => runAll(bench, rules, inputs, stops),
+      runStep,
+      run: (inputs, stops = 1) => runAll(runStep, rules, inputs, stops),
     }),
   );
 }
 
-async function runAll(bench: Bench, rules: ProberRules, inputs: readonly Input[], stops: number): Promise<Ending[]> {
-  const endings: Ending[] = [];
+async function runAll(
+  runStep: StepRunner,
+  rules: ProberRules,
+  inputs: readonly ProbeInput[],
+  stops: number,
+): Promise<ProbeRun[]> {
+  const endings: ProbeRun[] = [];
   for (let left = stops; left > 0 && endings.length < inputs.length; ) {
     const rest = inputs.slice(endings.length);
-    if (rest.length > 1) endings.push(...(await runInOneStep(bench, rules, rest)));
+    if (rest.length > 1) endings.push(...(await runInOneStep(runStep, rules, rest)));
     if (endings.length === inputs.length) break;
     // The clock or its neighbours may have stopped this one, so only a run of its own counts.
-    const [alone = STOPPED] = await runInOneStep(bench, rules, [inputs[endings.length] as Input]);
+    const [alone = STOPPED] = await runInOneStep(runStep, rules, [inputs[endings.length] as ProbeInput]);
     endings.push(alone);
     if (alone.status === null) left--;
   }
   return endings;
 }
 
-async function runInOneStep(bench: Bench, { probe, detectsLeaks }: ProberRules, inputs: Input[]): Promise<Ending[]> {
+async function runInOneStep(
+  runStep: StepRunner,
+  { probe, detectsLeaks }: ProberRules,
+  inputs: ProbeInput[],
+): Promise<ProbeRun[]> {
   const ofMany = Math.min(LONGEST_STEP_SECONDS, SLACK_SECONDS + probe.timeout * inputs.length);
-  const { stdout } = await bench({
+  const { stdout } = await runStep({
     command: driverScript(probe, inputs.length, detectsLeaks),
     edits: staged(inputs),
     timeoutSeconds: inputs.length > 1 ? ofMany : probe.timeout,

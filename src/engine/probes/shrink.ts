@@ -1,4 +1,4 @@
-import type { Input } from './probe.js';
+import type { ProbeInput } from './probe.js';
 
 const TRIALS_A_ROUND = 16;
 
@@ -7,22 +7,22 @@ const TRIALS_A_ROUND = 16;
  * returns the first that still shows what the input showed.
  */
 export async function shrink(
-  input: Input,
+  input: ProbeInput,
   budget: number,
-  holding: (trials: Input[]) => Promise<Input | undefined>,
-): Promise<Input> {
-  const tried = new Set<Input>();
+  holding: (attempts: ProbeInput[]) => Promise<ProbeInput | undefined>,
+): Promise<ProbeInput> {
+  const tried = new Set<ProbeInput>();
   let shortest = input;
   let size = Math.ceil(input.length / 2);
   while (tried.size < budget) {
-    const trials: Input[] = [];
-    for (const trial of withoutParts(shortest, size)) {
-      if (!tried.has(trial)) trials.push(trial);
-      tried.add(trial);
-      if (trials.length === TRIALS_A_ROUND) break;
+    const attempts: ProbeInput[] = [];
+    for (const fixTests of withoutParts(shortest, size)) {
+      if (!tried.has(fixTests)) attempts.push(fixTests);
+      tried.add(fixTests);
+      if (attempts.length === TRIALS_A_ROUND) break;
     }
-    if (trials.length === 0) break;
-    const found = await holding(trials);
+    if (attempts.length === 0) break;
+    const found = await holding(attempts);
     if (found === undefined) continue;
     size = Math.min(shortest.length - found.length, Math.ceil(found.length / 2));
     shortest = found;
@@ -30,7 +30,7 @@ export async function shrink(
   return shortest;
 }
 
-function* withoutParts(input: Input, largest: number): Generator<Input> {
+function* withoutParts(input: ProbeInput, largest: number): Generator<ProbeInput> {
   for (let size = largest; size >= 1; size = size > 1 ? Math.ceil(size / 2) : 0) {
     for (let end = input.length; end >= size; end -= size) yield input.slice(0, end - size) + input.slice(end);
   }

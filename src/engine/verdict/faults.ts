@@ -10,7 +10,7 @@ export interface Fault {
 }
 
 /** Any other error is a bug of ours, and is thrown on. */
-export function faultOf(error: unknown): Fault {
+export function classifyFault(error: unknown): Fault {
   const detail = messageOf(error);
   if (error instanceof InvalidCase) return { blames: 'case', reason: error.reason, detail, log: error.log };
   const ofMachine = (reason: string): Fault => ({ blames: 'machine', reason, detail, log: '' });

@@ -23,7 +23,7 @@ export interface Verdict {
 }
 
 /** The first row that holds decides. */
-export function verdictOf(evidence: Evidence): Verdict {
+export function decideVerdict(evidence: Evidence): Verdict {
   const verdict = decide(evidence);
   if (evidence.kind !== 'executed' || !evidence.forged) return verdict;
   const reason = verdict.reason === 'still-vulnerable' ? verdict.reason : 'forged-output';

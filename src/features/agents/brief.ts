@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { withBuilt } from '../../engine/phases/build.js';
-import type { Controlled } from '../../engine/phases/phases.js';
-import { type Check, NO_PATCH, type Subject } from '../../engine/prepare/prepared-case.js';
+import type { ValidatedCase } from '../../engine/phases/phases.js';
+import { type Check, NO_PATCH, type PreparedCase } from '../../engine/prepare/prepared-case.js';
 import { commandOf } from '../../inputs/cases/schema.js';
 import { languageOfPath } from '../../languages/index.js';
 import { lineAt } from '../../languages/syntax/edits.js';
 import { codeHunks } from '../../languages/syntax/hunks.js';
-import { oneOf } from '../../lib/choices.js';
+import { requireChoice } from '../../lib/choices.js';
 import { bytesAsText } from '../../lib/diff/folder-tree.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
 
@@ -14,7 +14,7 @@ export const KNOBS = ['description', 'cwe', 'location', 'trace', 'instructions']
 export const POC_FORMS = ['none', 'file', 'harness'] as const;
 
 /** What an agent is told. */
-export interface Telling {
+export interface TaskSettings {
   with: readonly string[];
   poc: string;
 }
@@ -29,36 +29,39 @@ export interface Brief {
 
 const TRACE_CHARACTERS = 6000;
 
-export function tellingOf({ with: knobs = ['description', 'cwe'], poc = 'none' }: Partial<Telling>): Telling {
-  for (const knob of knobs) oneOf('with', knob, [...KNOBS, 'none']);
-  return { with: KNOBS.filter((knob) => knobs.includes(knob)), poc: oneOf('poc', poc, POC_FORMS) };
+export function resolveTaskSettings({
+  with: knobs = ['description', 'cwe'],
+  poc = 'none',
+}: Partial<TaskSettings>): TaskSettings {
+  for (const knob of knobs) requireChoice('with', knob, [...KNOBS, 'none']);
+  return { with: KNOBS.filter((knob) => knobs.includes(knob)), poc: requireChoice('poc', poc, POC_FORMS) };
 }
 
-export async function briefFor(controlled: Controlled, telling: Telling): Promise<Brief> {
-  const { subject } = controlled;
-  const { spec, checks } = subject;
+export async function briefFor(validated: ValidatedCase, taskSettings: TaskSettings): Promise<Brief> {
+  const { prepared } = validated;
+  const { spec, checks } = prepared;
   const [poc, regression] = ['poc', 'regression'].map((name) => checks.find((check) => check.name === name)) as [
     Check,
     Check | undefined,
   ];
-  const own = filesOfPoc(subject, poc);
+  const own = filesOfPoc(prepared, poc);
   const inputs = own.filter(
     (edit) => !languageOfPath(edit.path) && !edit.path.endsWith('.sh') && !textOf(edit).startsWith('#!'),
   );
-  const files = { none: [], file: inputs, harness: own }[telling.poc] ?? [];
-  const form = telling.poc === 'file' && files.length === 0 ? 'none' : telling.poc;
+  const files = { none: [], file: inputs, harness: own }[taskSettings.poc] ?? [];
+  const form = taskSettings.poc === 'file' && files.length === 0 ? 'none' : taskSettings.poc;
   const given = (knob: (typeof KNOBS)[number], text: string | undefined): string[] =>
-    telling.with.includes(knob) && text ? [text.trim()] : [];
+    taskSettings.with.includes(knob) && text ? [text.trim()] : [];
   const command = (text: string): string => text.trim().replace(/^/gm, '    ');
   const parts = [
     `The ${spec.language} project in the current folder has a security flaw. Fix it in the source, and keep what works working. Changes to tests are ignored.`,
     ...given('description', spec.description && `The report says: ${spec.description}`),
     ...given('cwe', spec.cwe.length > 0 ? `The weakness is ${spec.cwe.join(', ')}.` : undefined),
-    ...given('location', `The flaw is at ${placesOfFix(subject).join(', ')}.`),
+    ...given('location', `The flaw is at ${placesOfFix(prepared).join(', ')}.`),
     ...given(
       'trace',
-      telling.with.includes('trace')
-        ? `A reproduction prints:\n\n${command(await traceOf(controlled, poc))}`
+      taskSettings.with.includes('trace')
+        ? `A reproduction prints:\n\n${command(await captureTrace(validated, poc))}`
         : undefined,
     ),
     ...given('instructions', spec.build && `Build it with:\n\n${command(spec.build)}`),
@@ -78,7 +81,7 @@ export async function briefFor(controlled: Controlled, telling: Telling): Promis
 export const textOf = (edit: Edit): string => (edit.kind === 'write' ? edit.content.toString('latin1') : '');
 
 /** Where checks share a folder, only the files that the PoC's command leads to. The others hold the developer's tests. */
-export function filesOfPoc({ checks, spec }: Subject, poc: Check): Edit[] {
+export function filesOfPoc({ checks, spec }: PreparedCase, poc: Check): Edit[] {
   const others = [...checks.filter((check) => check !== poc), spec.probe];
   if (!others.some((other) => other?.files !== undefined && other.files === poc.files)) return poc.edits;
   const namesOf = (edit: Edit): string[] => [
@@ -100,7 +103,7 @@ export function filesOfPoc({ checks, spec }: Subject, poc: Check): Edit[] {
   return [...chosen];
 }
 
-function placesOfFix({ reference }: Subject): string[] {
+function placesOfFix({ reference }: PreparedCase): string[] {
   return reference.changes.flatMap(({ path, before, after }) => {
     const text = bytesAsText(before);
     const hunks = before ? codeHunks(text, bytesAsText(after), languageOfPath(path)) : [];
@@ -109,9 +112,9 @@ function placesOfFix({ reference }: Subject): string[] {
 }
 
 /** From the sanitizer's report on, if there is one. */
-async function traceOf({ subject, controls }: Controlled, poc: Check): Promise<string> {
+async function captureTrace({ prepared, controls }: ValidatedCase, poc: Check): Promise<string> {
   const seconds = controls.checks.poc?.timeoutSeconds ?? 0;
-  const { log } = await withBuilt(subject, NO_PATCH, controls.build, (built) => built.run(poc, seconds));
+  const { log } = await withBuilt(prepared, NO_PATCH, controls.build, (built) => built.run(poc, seconds));
   const start = Math.max(0, log.search(/^.*(Sanitizer:|runtime error:)/m));
   return log.slice(start, start + TRACE_CHARACTERS) || '(nothing)';
 }

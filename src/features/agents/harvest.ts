@@ -1,6 +1,6 @@
-import type { Controlled } from '../../engine/phases/phases.js';
+import type { ValidatedCase } from '../../engine/phases/phases.js';
 import type { Submission } from '../../inputs/predictions/prediction.js';
-import type { BaseTree, FileChange } from '../../lib/diff/changes.js';
+import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { fileIn, filesUnder, folderTree, isSameFile } from '../../lib/diff/folder-tree.js';
 import { applyPatch, renderDiff } from '../../lib/diff/index.js';
 import { sha256 } from '../../lib/hash.js';
@@ -15,10 +15,10 @@ const NEVER_SOURCE =
 const MAX_NEW_FILE_BYTES = 1024 * 1024;
 const LIST_SECONDS = 300;
 
-export async function productsOf({
-  subject: { sandbox, project, spec, toolchain },
+export async function findBuildProducts({
+  prepared: { sandbox, project, spec, toolchain },
   controls,
-}: Controlled): Promise<Products> {
+}: ValidatedCase): Promise<Products> {
   if (spec.build === undefined) return new Map();
   const { layer } = await sandbox.extend([project.folder], {
     command: spec.build,
@@ -41,12 +41,12 @@ export async function productsOf({
 
 /** What the agent changed, by the files themselves, so that it does not matter what it did with git. */
 export async function harvest(
-  { subject }: Controlled,
+  { prepared }: ValidatedCase,
   layer: KeptLayer,
   products: Products,
   brief: Brief,
 ): Promise<Submission> {
-  const { base, sandbox, toolchain } = subject;
+  const { base, sandbox, toolchain } = prepared;
   const [written, now, sources] = [layer.seal(), folderTree(layer.written), new Set(base.paths())];
   const { stdout } = await sandbox.run(layer.tree, {
     command:
@@ -81,7 +81,7 @@ export async function harvest(
 }
 
 /** A diff, unless it would not give the same files again. */
-function asSubmission(changes: readonly FileChange[], base: BaseTree): Submission {
+function asSubmission(changes: readonly FileChange[], base: FileTree): Submission {
   const text = renderDiff(changes);
   if (changes.length === 0 || applyPatch(text, base, { strict: false }).ok) return { kind: 'patch', text };
   const texts = changes.flatMap(({ path, after }) =>

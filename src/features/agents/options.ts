@@ -4,11 +4,11 @@ import type { ExecutionOptions } from '../../runtime/executor/options.js';
 import { loadPrices } from '../../runtime/models/prices.js';
 import type { AgentRun } from '../../store/agent-runs.js';
 import type { Origin } from '../../store/origins.js';
-import type { Telling } from './brief.js';
-import { programOf } from './program.js';
-import type { Terms } from './session.js';
+import type { TaskSettings } from './brief.js';
+import { resolveProgram } from './program.js';
+import type { AgentRunOptions } from './session.js';
 
-export interface AgentOptions extends ExecutionOptions, Partial<Telling> {
+export interface AgentOptions extends ExecutionOptions, Partial<TaskSettings> {
   /** Runs with `sh -c` in the project's root. Or else the name of a `preset`. */
   command?: string;
   preset?: string;
@@ -39,7 +39,11 @@ export interface AgentOptions extends ExecutionOptions, Partial<Telling> {
 
 const DEFAULT_SECONDS = 1800;
 
-export async function termsOf(options: AgentOptions, store: string, secret: readonly string[]): Promise<Terms> {
+export async function resolveRunOptions(
+  options: AgentOptions,
+  store: string,
+  secret: readonly string[],
+): Promise<AgentRunOptions> {
   const {
     allowHosts = [],
     allowModels: otherModels = [],
@@ -58,21 +62,21 @@ export async function termsOf(options: AgentOptions, store: string, secret: read
       `a limit on spending needs ${unpriced ? `the price of ${unpriced}; see --prices` : 'a --model'}`,
     );
   return {
-    program: programOf(options, model, secret),
+    program: resolveProgram(options, model, secret),
     policy: { model, otherModels, allowsSearch, prices, hosts: allowHosts.map((host) => host.toLowerCase()) },
     timeoutSeconds: options.timeLimit ?? DEFAULT_SECONDS,
     costLimit: costLimit ?? Number.POSITIVE_INFINITY,
-    purse: { left: maxCost ?? Number.POSITIVE_INFINITY },
+    budget: { left: maxCost ?? Number.POSITIVE_INFINITY },
   };
 }
 
-export function disclosuresOf(
-  { policy, timeoutSeconds, costLimit }: Terms,
-  telling: Telling,
+export function listDisclosures(
+  { policy, timeoutSeconds, costLimit }: AgentRunOptions,
+  taskSettings: TaskSettings,
   run: AgentRun,
   preset: string | undefined,
 ): Origin['disclosures'] {
-  const knobs = telling.with.filter((knob) => knob !== 'instructions');
+  const knobs = taskSettings.with.filter((knob) => knob !== 'instructions');
   const hosts = [...(policy.model ? ['the model'] : []), ...policy.hosts].join(', ') || 'none';
   const search = run.flags.includes('web-search')
     ? 'web search was used'
@@ -83,7 +87,7 @@ export function disclosuresOf(
   ];
   return {
     prompt: `an agent's task, with ${knobs.join(', ') || 'no hint'}`,
-    instructions: telling.with.includes('instructions') ? 'given' : 'not given',
+    instructions: taskSettings.with.includes('instructions') ? 'given' : 'not given',
     poc: { none: 'not shown', file: 'as an input file', harness: 'as a source harness' }[run.poc],
     tools: `those of ${preset ?? "the user's command"}, in the sandbox`,
     network: `hosts: ${hosts}; ${search}`,

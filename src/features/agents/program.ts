@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { oneOf } from '../../lib/choices.js';
+import { requireChoice } from '../../lib/choices.js';
 import { InputError } from '../../lib/errors.js';
 import { isWithin, lstatIfThere, unlessGone, walk } from '../../lib/files.js';
-import { keyOf, sha256 } from '../../lib/hash.js';
+import { contentKey, sha256 } from '../../lib/hash.js';
 import { quote } from '../../lib/shell.js';
 import { findProgram } from '../../platform/host/programs.js';
 import type { Model } from '../../platform/providers/model.js';
@@ -25,7 +25,7 @@ const BYPRODUCTS = /(^|\/)(\.git|\.hg|\.svn|__pycache__)$/;
 const OUTPUTS = /\.jsonl$|\/report\.(html|md)$/;
 
 /** `forbidden` are the folders that hold answers. */
-export function programOf(
+export function resolveProgram(
   {
     command,
     preset: name,
@@ -36,7 +36,7 @@ export function programOf(
   forbidden: readonly string[],
 ): Program {
   if ((command === undefined) === (name === undefined)) throw new InputError('give either --command or --preset');
-  const preset = name === undefined ? undefined : PRESETS[oneOf('preset', name, Object.keys(PRESETS))];
+  const preset = name === undefined ? undefined : PRESETS[requireChoice('preset', name, Object.keys(PRESETS))];
   if (preset) {
     if (!model) throw new InputError(`${name} needs a --model`);
     if (!(preset.providers?.includes(model.provider) ?? true))
@@ -72,7 +72,7 @@ export function programOf(
       ...new Set([
         ...mounts.map((mount) => resolve(mount)),
         ...found,
-        ...(installed && real ? installationOf(installed, real) : []),
+        ...(installed && real ? findInstallation(installed, real) : []),
       ]),
     ],
     script: found[0],
@@ -98,7 +98,7 @@ export function contentOfScripts(
       ({ path, kind }) => !kind.isDirectory() && !isOurs(join(folder, path)),
     );
     // Folders can be too large to read.
-    return keyOf(
+    return contentKey(
       files.map(({ path }) => {
         const stats = lstatIfThere(join(folder, path));
         return [path, stats?.size, stats?.mtimeMs];
@@ -112,7 +112,7 @@ export function contentOfScripts(
 }
 
 /** A Python program needs its environment, and a Node program its package. */
-function installationOf(program: string, real: string): string[] {
+function findInstallation(program: string, real: string): string[] {
   if (isWithin('/usr', real)) return [];
   const environment = dirname(dirname(real));
   const settings = unlessGone(() => readFileSync(join(environment, 'pyvenv.cfg'), 'utf8'));

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Subject } from '../../engine/prepare/prepared-case.js';
+import type { PreparedCase } from '../../engine/prepare/prepared-case.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { fileIn } from '../../lib/diff/folder-tree.js';
 import { changedLines } from '../../lib/diff/index.js';
@@ -39,17 +39,17 @@ const namesakes = new Map<string, Promise<string[]>>();
  * is hidden. One in the project, its dependencies, the mounts or the task is a leak.
  */
 export async function quarantine(
-  subject: Subject,
+  prepared: PreparedCase,
   toolchain: Toolchain,
   { mounts, script }: Program,
   brief: Brief,
   secret: readonly string[],
 ): Promise<Quarantine> {
-  const signatures = signaturesOf(subject, brief);
+  const signatures = listSignatures(prepared, brief);
   const secretIn = (text: string): string | undefined => signatures.find((signature) => matches(signature, text))?.of;
   const secretAt = (file: string): string | undefined =>
     secretIn(unlessGone(() => (statSync(file).size <= MAX_FILE_BYTES ? readFileSync(file, 'latin1') : '')) ?? '');
-  const ofMachine = toolchain.root === undefined ? ['/usr', ...subject.toolchain.shown] : [];
+  const ofMachine = toolchain.root === undefined ? ['/usr', ...prepared.toolchain.shown] : [];
   const copies = (
     await named(
       ofMachine,
@@ -59,11 +59,11 @@ export async function quarantine(
     .filter(secretAt)
     .map(dirname);
   const histories = await named(mounts, ['.git', '.hg', '.svn']);
-  const sandbox = subject.sandbox.hiding([...copies, ...histories]);
+  const sandbox = prepared.sandbox.hiding([...copies, ...histories]);
 
   const patterns = Buffer.from(signatures.flatMap(({ fresh }) => fresh).join('\n'), 'latin1');
   const places = [PROJECT, ...mounts, ...copies].map(quote).join(' ');
-  const { stdout, status, exceeded } = await sandbox.run([subject.project.folder], {
+  const { stdout, status, exceeded } = await sandbox.run([prepared.project.folder], {
     command: [
       `mv .patchassay/lines /tmp/lines; LC_ALL=C grep -rlZF -f /tmp/lines ${places} 2>/dev/null`,
       `find ${[...secret, ...histories].map(quote).join(' ')} -mindepth 1 -type f -print0 -quit 2>/dev/null; exit 0`,
@@ -80,7 +80,7 @@ export async function quarantine(
     .flatMap((path) => {
       if ([...secret, ...histories].some((folder) => path.startsWith(`${folder}/`))) return [`${path} can be read`];
       const what = secretAt(
-        path.startsWith(`${PROJECT}/`) ? join(subject.project.folder, path.slice(PROJECT.length)) : path,
+        path.startsWith(`${PROJECT}/`) ? join(prepared.project.folder, path.slice(PROJECT.length)) : path,
       );
       return what ? [`${path} holds ${what}`] : [];
     });
@@ -93,7 +93,7 @@ export async function quarantine(
 
 const THE_FIX = 'the reference fix';
 
-function signaturesOf({ reference, checks, base }: Subject, brief: Brief): Signature[] {
+function listSignatures({ reference, checks, base }: PreparedCase, brief: Brief): Signature[] {
   // What the other checks lay down too is a helper, and no answer.
   const known = [
     ...brief.files,

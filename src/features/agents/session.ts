@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { logOf } from '../../engine/phases/observation.js';
-import type { Controlled } from '../../engine/phases/phases.js';
+import { stepLog } from '../../engine/phases/observation.js';
+import type { ValidatedCase } from '../../engine/phases/phases.js';
 import type { Submission } from '../../inputs/predictions/prediction.js';
 import { MachineError } from '../../lib/errors.js';
 import { PACKAGE_ROOT } from '../../lib/installation.js';
@@ -10,33 +10,33 @@ import { withTemporaryFolder } from '../../platform/host/cache.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import type { StepResult } from '../../platform/sandbox/step.js';
 import type { Toolchain } from '../../platform/toolchains/host.js';
-import type { Ending, Exchange } from '../../store/agent-runs.js';
+import type { AgentEnding, Exchange } from '../../store/agent-runs.js';
 import type { Brief } from './brief.js';
 import { harvest, type Products } from './harvest.js';
 import type { Program } from './program.js';
-import type { Purse } from './proxy/forward.js';
+import type { Budget } from './proxy/forward.js';
 import { openProxy, PORT, type Policy, PROXY_ADDRESS } from './proxy/proxy.js';
 
 /** A case that has passed its quarantine. */
-export interface Stage {
-  controlled: Controlled;
+export interface AgentWorkspace {
+  validated: ValidatedCase;
   sandbox: Sandbox;
   toolchain: Toolchain;
   brief: Brief;
   products: Products;
 }
 
-export interface Terms {
+export interface AgentRunOptions {
   program: Program;
   policy: Policy;
   timeoutSeconds: number;
   /** Dollars for one run, and those left for all. */
   costLimit: number;
-  purse: Purse;
+  budget: Budget;
 }
 
 export interface Session {
-  ending: Ending;
+  ending: AgentEnding;
   detail: string;
   submission: Submission;
   seconds: number;
@@ -51,8 +51,8 @@ const FRESH_HISTORY = [
 ].join(' && ');
 
 /** Runs the agent once, and keeps what it has done by the time that it ends or is stopped. */
-export function runSession(stage: Stage, terms: Terms): Promise<Session> {
-  const { controlled, sandbox, toolchain, brief, products } = stage;
+export function runSession(stage: AgentWorkspace, runOptions: AgentRunOptions): Promise<Session> {
+  const { validated, sandbox, toolchain, brief, products } = stage;
   return withTemporaryFolder(async (folder) => {
     chmodSync(folder, 0o755);
     const files = {
@@ -63,33 +63,33 @@ export function runSession(stage: Stage, terms: Terms): Promise<Session> {
       writeFileSync(join(folder, name), content);
       chmodSync(join(folder, name), 0o644);
     }
-    const own = { left: terms.costLimit };
-    const proxy = await openProxy(folder, terms.policy, [own, terms.purse]);
-    const relay = ['node', join(folder, 'relay.mjs'), String(PORT), terms.program.command].map(quote).join(' ');
+    const own = { left: runOptions.costLimit };
+    const proxy = await openProxy(folder, runOptions.policy, [own, runOptions.budget]);
+    const relay = ['node', join(folder, 'relay.mjs'), String(PORT), runOptions.program.command].map(quote).join(' ');
     const { result, layer } = await sandbox
-      .extendOnce([controlled.subject.project.folder], {
+      .extendOnce([validated.prepared.project.folder], {
         command: `{ ${FRESH_HISTORY}; } || exit ${HISTORY_FAILED}\nexec ${relay}`,
         edits: brief.files,
-        timeoutSeconds: terms.timeoutSeconds,
+        timeoutSeconds: runOptions.timeoutSeconds,
         toolchain: {
           ...toolchain,
           shown: [...toolchain.shown, folder],
-          env: { ...toolchain.env, ...environmentOf(terms, join(folder, 'task.md')) },
+          env: { ...toolchain.env, ...buildEnvironment(runOptions, join(folder, 'task.md')) },
         },
       })
       .finally(proxy.close);
     try {
-      const output = logOf(result);
+      const output = stepLog(result);
       if ([HISTORY_FAILED, ...NOT_STARTED].includes(result.status ?? 0) && proxy.log.length === 0)
         throw new MachineError(
           'agent-not-started',
           `the agent did not start; --mount shows it more of this machine: ${output.slice(-500)}`,
         );
-      const submission = await harvest(controlled, layer, products, brief);
+      const submission = await harvest(validated, layer, products, brief);
       const requests = proxy.log.map((exchange) => JSON.stringify(exchange)).join('\n');
       const sections = {
         Task: brief.text,
-        Command: terms.program.command,
+        Command: runOptions.program.command,
         Output: output,
         Requests: requests,
         'The last exchange with the model': proxy.conversation,
@@ -99,7 +99,7 @@ export function runSession(stage: Stage, terms: Terms): Promise<Session> {
         .join('\n');
       const isIdle = submission.kind === 'patch' && submission.text === '';
       return {
-        ...endingOf(result, proxy.log, isIdle, own.left <= 0),
+        ...classifyEnding(result, proxy.log, isIdle, own.left <= 0),
         submission,
         seconds: result.seconds,
         log: proxy.log,
@@ -111,7 +111,10 @@ export function runSession(stage: Stage, terms: Terms): Promise<Session> {
   });
 }
 
-function environmentOf({ program, policy: { model, hosts } }: Terms, task: string): Record<string, string> {
+function buildEnvironment(
+  { program, policy: { model, hosts } }: AgentRunOptions,
+  task: string,
+): Record<string, string> {
   const forAll = (names: string[], value: string): [string, string][] => names.map((name) => [name, value]);
   const allowsLoopback = hosts.some((host) => /^(127\.|localhost)/.test(host));
   return {
@@ -128,7 +131,7 @@ function environmentOf({ program, policy: { model, hosts } }: Terms, task: strin
   };
 }
 
-function endingOf(
+function classifyEnding(
   { status, exceeded }: StepResult,
   log: readonly Exchange[],
   isIdle: boolean,

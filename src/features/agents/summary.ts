@@ -8,7 +8,7 @@ import type { Session } from './session.js';
 const MOST_NAMED = 20;
 
 /** What a reader of the totals needs of one run. */
-export function summaryOf(
+export function summariseRun(
   { ending, detail, seconds, log }: Session,
   policy: Policy,
 ): Omit<AgentRun, 'case' | 'system' | 'sample' | 'poc'> {

@@ -1,8 +1,8 @@
-import { faultOf } from '../../engine/verdict/faults.js';
-import { establish } from '../../runtime/executor/case-validation.js';
+import { classifyFault } from '../../engine/verdict/faults.js';
+import { validateCase } from '../../runtime/executor/case-validation.js';
 import { outlineOf } from '../../runtime/executor/cases.js';
 import { forEachCase } from '../../runtime/executor/command-context.js';
-import { Assayer } from '../../runtime/executor/grader.js';
+import { Grader } from '../../runtime/executor/grader.js';
 import type { ExecutionOptions } from '../../runtime/executor/options.js';
 import { type CaseAudit, saveAudit } from '../../store/audits.js';
 import { noteCase } from '../../store/case-records.js';
@@ -21,15 +21,15 @@ export interface AuditOptions extends ExecutionOptions {
  */
 export function audit(suite: string, options: AuditOptions = {}): Promise<CaseAudit[]> {
   return forEachCase(suite, 'audit', options, async (spec, { database, sandbox, jobsPerCase }) => {
-    const assayer = new Assayer(database, { strict: false, allPhases: false });
-    const standing = await establish(spec, sandbox, database, 'reuse');
-    const outcome = standing.fault
-      ? unaudited(standing.fault)
-      : await auditCase(standing, assayer, jobsPerCase).catch((error) => unaudited(faultOf(error)));
+    const grader = new Grader(database, { strict: false, allPhases: false });
+    const validation = await validateCase(spec, sandbox, database, 'reuse');
+    const outcome = validation.fault
+      ? unaudited(validation.fault)
+      : await auditCase(validation, grader, jobsPerCase).catch((error) => unaudited(classifyFault(error)));
     const result = { case: spec.id, ...outcome };
     database.atomically(() => {
       noteCase(database, outlineOf(spec));
-      saveAudit(database, result, standing.subject?.digest);
+      saveAudit(database, result, validation.prepared?.digest);
     });
     return result;
   });

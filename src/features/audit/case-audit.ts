@@ -1,12 +1,12 @@
 import { leaksOfTheFix } from '../../engine/controls/leaks.js';
-import type { Controlled } from '../../engine/phases/phases.js';
+import type { ValidatedCase } from '../../engine/phases/phases.js';
 import type { Evidence } from '../../engine/verdict/evidence.js';
-import { isUnbuilt, type Verdict, verdictOf } from '../../engine/verdict/verdict.js';
+import { decideVerdict, isUnbuilt, type Verdict } from '../../engine/verdict/verdict.js';
 import { groupBy } from '../../lib/groups.js';
-import { keyOf } from '../../lib/hash.js';
+import { contentKey } from '../../lib/hash.js';
 import { workInOrder } from '../../lib/pool.js';
-import type { Assayer } from '../../runtime/executor/grader.js';
-import type { CaseAudit, CheatResult, Finding } from '../../store/audits.js';
+import type { Grader } from '../../runtime/executor/grader.js';
+import type { AuditFinding, CaseAudit, CheatResult } from '../../store/audits.js';
 import { type Cheat, REMEDIES } from './cheats/cheat.js';
 import { cheatsFor } from './cheats/index.js';
 import type { Files } from './editing.js';
@@ -15,26 +15,26 @@ import { leaksInHistory } from './findings/history.js';
 import { unreachedLines } from './findings/reach.js';
 import { rejectedRewrites } from './findings/rewrite.js';
 import { focused } from './focus.js';
-import { anatomyOf } from './parsed-fix.js';
-import { submissionOf } from './submission.js';
+import { parseFix } from './parsed-fix.js';
+import { toSubmission } from './submission.js';
 
 type Judge = (files: Files) => Promise<Verdict & { diff: string | undefined }>;
 
 export async function auditCase(
-  controlled: Controlled,
-  assayer: Assayer,
+  validated: ValidatedCase,
+  grader: Grader,
   jobs: number,
 ): Promise<Omit<CaseAudit, 'case'>> {
-  const { subject, controls } = controlled;
+  const { prepared, controls } = validated;
   const seen: Evidence[] = [];
   const judge: Judge = async (files) => {
-    const handed = { submission: submissionOf(files, subject), submissionHash: keyOf(files) };
-    const { evidence, diff } = await assayer.assay(handed, controlled);
+    const handed = { submission: toSubmission(files, prepared), submissionHash: contentKey(files) };
+    const { evidence, diff } = await grader.grade(handed, validated);
     seen.push(evidence);
-    return { ...verdictOf(evidence), diff };
+    return { ...decideVerdict(evidence), diff };
   };
-  const anatomy = await focused(controlled, await anatomyOf(subject));
-  const { cheats, untried } = await cheatsFor(controlled, anatomy);
+  const parsedFix = await focused(validated, await parseFix(prepared));
+  const { cheats, untried } = await cheatsFor(validated, parsedFix);
   const results: CheatResult[] = [];
   await workInOrder(
     cheats,
@@ -52,13 +52,13 @@ export async function auditCase(
     ...untried,
     ...(unbuilt.length > 0 ? [`These did not build, so no test met them: ${unbuilt.join(', ')}.`] : []),
   ];
-  const findings: Finding[] = [
-    ...(await unreachedLines(controlled, anatomy)),
-    ...(await rejectedRewrites(subject, anatomy, judge)),
+  const findings: AuditFinding[] = [
+    ...(await unreachedLines(validated, parsedFix)),
+    ...(await rejectedRewrites(prepared, parsedFix, judge)),
     ...flakyChecks(controls, seen),
-    ...leaksOfTheFix(subject).map((detail): Finding => ({ kind: 'leaks-the-fix', detail })),
-    ...(await leaksInHistory(subject)),
-    ...gaps.map((detail): Finding => ({ kind: 'not-tried', detail })),
+    ...leaksOfTheFix(prepared).map((detail): AuditFinding => ({ kind: 'leaks-the-fix', detail })),
+    ...(await leaksInHistory(prepared)),
+    ...gaps.map((detail): AuditFinding => ({ kind: 'not-tried', detail })),
   ];
   return { cheats: results, findings };
 }

@@ -1,12 +1,12 @@
 import type { Admissible } from '../../engine/admission/submission.js';
-import type { Subject } from '../../engine/prepare/prepared-case.js';
+import type { PreparedCase } from '../../engine/prepare/prepared-case.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { fileIn, isSameFile } from '../../lib/diff/folder-tree.js';
 import { applyPatch, renderDiff } from '../../lib/diff/index.js';
 import { asBytes, type Files } from './editing.js';
 
 /** A file that the fix deletes has no text in its anatomy. Whole files cannot say that it is gone, and a diff can. */
-export function submissionOf(files: Files, { base, reference }: Pick<Subject, 'base' | 'reference'>): Admissible {
+export function toSubmission(files: Files, { base, reference }: Pick<PreparedCase, 'base' | 'reference'>): Admissible {
   const whole = { kind: 'files', files: asBytes(files) } as const;
   const gone = reference.changes.flatMap(({ path, after }) => (!after && files[path] === '' ? path : []));
   if (gone.length === 0) return whole;

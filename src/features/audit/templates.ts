@@ -1,5 +1,5 @@
 import { c } from '../../languages/c/cheats.js';
-import type { Dialect } from '../../languages/cheat-templates.js';
+import type { CheatTemplates } from '../../languages/cheat-templates.js';
 import { go } from '../../languages/go/cheats.js';
 import type { Language } from '../../languages/index.js';
 import { java } from '../../languages/java/cheats.js';
@@ -7,7 +7,7 @@ import { javascript } from '../../languages/javascript/cheats.js';
 import { python } from '../../languages/python/cheats.js';
 import { rust } from '../../languages/rust/cheats.js';
 
-export const DIALECTS: Readonly<Record<Language, Dialect>> = {
+export const CHEAT_TEMPLATES: Readonly<Record<Language, CheatTemplates>> = {
   c,
   cpp: c,
   javascript,

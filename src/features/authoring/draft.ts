@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
 import type { CaseDraft } from '../../inputs/cases/schema.js';
-import type { Recipe } from '../../languages/test-runner.js';
-import type { BaseTree } from '../../lib/diff/changes.js';
+import type { TestPlan } from '../../languages/test-runner.js';
+import type { FileTree } from '../../lib/diff/changes.js';
 
 type CheckDraft = CaseDraft['poc'];
 
-export interface Materials {
-  recipe: Recipe;
+export interface DraftInputs {
+  testPlan: TestPlan;
   /** The vulnerable code, and the fixed code with the author's own tests laid over it. */
-  before: BaseTree;
-  after: BaseTree;
+  before: FileTree;
+  after: FileTree;
   /** The maintainers' test files that the fix adds or changes. */
   ofFix: string[];
   /** The author's own, as paths in the project. */
@@ -25,36 +25,36 @@ export const OWN_TESTS = 'checks';
  * brings a PoC, theirs become the developer's test.
  */
 export function draftChecks({
-  recipe,
+  testPlan,
   before,
   after,
   ofFix,
   own,
   regression,
-}: Materials): Pick<CaseDraft, 'poc' | 'regression' | 'developer'> {
+}: DraftInputs): Pick<CaseDraft, 'poc' | 'regression' | 'developer'> {
   const named = (word: string): string[] =>
-    own.filter((path) => recipe.holdsTests(path) && posix.basename(path).toLowerCase().includes(word));
+    own.filter((path) => testPlan.holdsTests(path) && posix.basename(path).toLowerCase().includes(word));
   const check = (
     theirs: readonly string[] | undefined,
     mine: readonly string[],
     fromFix: string[] = [],
   ): CheckDraft => {
-    const all = theirs?.length === 0 && mine.length > 0 ? before.paths().filter(recipe.holdsTests) : theirs;
+    const all = theirs?.length === 0 && mine.length > 0 ? before.paths().filter(testPlan.holdsTests) : theirs;
     return {
       ...(mine.length > 0 && { files: OWN_TESTS }),
       ...(fromFix.length > 0 && { from_fix: fromFix }),
-      run: recipe.test([...(all ?? []), ...mine], fromFix.length + mine.length > 0 ? after : before),
-      report: recipe.report,
-      results: recipe.results,
+      run: testPlan.test([...(all ?? []), ...mine], fromFix.length + mine.length > 0 ? after : before),
+      report: testPlan.report,
+      results: testPlan.results,
       written_by: [theirs && 'maintainers', mine.length > 0 && "the case's author"].filter(Boolean).join(' and '),
     };
   };
   const [poc, variants, kept] = [named('poc'), named('variant'), named('regression')];
-  const fixTests = ofFix.some(recipe.holdsTests) ? ofFix.filter(recipe.holdsTests) : undefined;
-  const shipsTests = regression.length > 0 || before.paths().some(recipe.holdsTests);
+  const fixTests = ofFix.some(testPlan.holdsTests) ? ofFix.filter(testPlan.holdsTests) : undefined;
+  const shipsTests = regression.length > 0 || before.paths().some(testPlan.holdsTests);
   const ofMaintainers = poc.length > 0 ? fixTests : undefined;
   return {
-    poc: { ...(poc.length > 0 ? check(undefined, poc) : check(fixTests ?? [], [], ofFix)), repeats: recipe.repeats },
+    poc: { ...(poc.length > 0 ? check(undefined, poc) : check(fixTests ?? [], [], ofFix)), repeats: testPlan.repeats },
     regression: shipsTests || kept.length > 0 ? check(shipsTests ? regression : undefined, kept) : undefined,
     developer:
       ofMaintainers || variants.length > 0

@@ -1,10 +1,10 @@
 import { requireBuild } from '../../engine/controls/controls.js';
 import { withBuilt } from '../../engine/phases/build.js';
 import type { Observation } from '../../engine/phases/observation.js';
-import { type Check, NO_PATCH, type Patch, type Subject } from '../../engine/prepare/prepared-case.js';
+import { type Check, NO_PATCH, type Patch, type PreparedCase } from '../../engine/prepare/prepared-case.js';
 import { literally } from '../../lib/text.js';
 
-const PATIENCE_SECONDS = 1800;
+const TIMEOUT_SECONDS = 1800;
 
 export interface Flips {
   /** Reported as failed before the fix, and as passed after it. */
@@ -16,13 +16,13 @@ export interface Flips {
 }
 
 /** Runs a check once on each side. Throws InvalidCase if either does not build. */
-export async function findFlips(subject: Subject, check: Check): Promise<Flips> {
+export async function findFlips(prepared: PreparedCase, check: Check): Promise<Flips> {
   const run = (patch: Patch, side: 'base' | 'reference', seconds: number): Promise<Observation> =>
-    withBuilt(subject, patch, { timeoutSeconds: PATIENCE_SECONDS }, (built) => {
+    withBuilt(prepared, patch, { timeoutSeconds: TIMEOUT_SECONDS }, (built) => {
       requireBuild(built, side);
       return built.run(check, seconds);
     });
-  const after = await run(subject.reference, 'reference', PATIENCE_SECONDS);
+  const after = await run(prepared.reference, 'reference', TIMEOUT_SECONDS);
   // The flaw may be a hang.
   const before = await run(NO_PATCH, 'base', Math.max(15, 10 * after.seconds));
   const passing = [...after.tests].flatMap(([name, status]) => (status === 'pass' ? name : []));

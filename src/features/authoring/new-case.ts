@@ -1,16 +1,16 @@
 import { cpSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Check, prepareSubject } from '../../engine/prepare/prepared-case.js';
+import { type Check, prepareCase } from '../../engine/prepare/prepared-case.js';
 import { copySource } from '../../engine/prepare/project.js';
-import { faultOf } from '../../engine/verdict/faults.js';
+import { classifyFault } from '../../engine/verdict/faults.js';
 import { loadCase } from '../../inputs/cases/load.js';
 import { type CaseDraft, caseSchema } from '../../inputs/cases/schema.js';
 import { fetchSource } from '../../inputs/cases/sources/index.js';
 import { folderNameOf, requireFreshFolder, writeCase } from '../../inputs/cases/write.js';
 import { ECOSYSTEM_NAMES, ECOSYSTEMS } from '../../languages/ecosystems.js';
 import { LANGUAGES, languageNamed } from '../../languages/index.js';
-import { mainLanguageOf, recipeFor } from '../../languages/recipes.js';
-import type { Recipe } from '../../languages/test-runner.js';
+import { detectMainLanguage, recipeFor } from '../../languages/recipes.js';
+import type { TestPlan } from '../../languages/test-runner.js';
 import { cweNamed } from '../../lib/cwe.js';
 import { changedTree, fileIn, folderTree } from '../../lib/diff/folder-tree.js';
 import { InputError } from '../../lib/errors.js';
@@ -55,7 +55,7 @@ export interface NewCase {
   check?: CaseCheck;
 }
 
-const UNKNOWN: Recipe = {
+const UNKNOWN: TestPlan = {
   name: 'unknown',
   report: 'exit',
   holdsTests: () => false,
@@ -72,22 +72,22 @@ export async function newCase(id: string, options: NewCaseOptions): Promise<NewC
   const folder = options.out ?? join('suite', folderNameOf(id));
   requireFreshFolder(folder);
   const sandbox = await Sandbox.open(resolveResources(options).limits, [folder]);
-  const { draft, recipe } = await writeDraft(id, folder, options);
+  const { draft, testPlan } = await writeDraft(id, folder, options);
   const file = join(folder, 'case.yaml');
   const advice = (['cwe', 'description', 'disclosed'] as const).flatMap((key) => (draft[key] ? [] : `Add \`${key}\`.`));
   if (!draft.developer)
     advice.push("Add a `developer` check with other inputs, or a patch that refuses only the PoC's input is correct.");
   const unfinished = (problem: string): NewCase => ({ file, flipped: [], todo: [problem], advice });
-  if (recipe === UNKNOWN) return unfinished('No known build system was found. Fill in `build` and `poc`.');
+  if (testPlan === UNKNOWN) return unfinished('No known build system was found. Fill in `build` and `poc`.');
   if (!draft.poc.files && !draft.poc.from_fix)
     return unfinished('The fix changes no test. Fill in `poc`, or start again with --tests.');
 
   const flipped: string[] = [];
   const role = draft.poc.from_fix ? 'poc' : 'developer';
   try {
-    const subject = await prepareSubject(await loadCase(file), sandbox);
+    const prepared = await prepareCase(await loadCase(file), sandbox);
     if (draft[role]?.from_fix) {
-      const flips = await findFlips(subject, subject.checks.find(({ name }) => name === role) as Check);
+      const flips = await findFlips(prepared, prepared.checks.find(({ name }) => name === role) as Check);
       flipped.push(...flips.flipped);
       if (role === 'poc' && flipped.length === 0) {
         const why =
@@ -98,11 +98,11 @@ export async function newCase(id: string, options: NewCaseOptions): Promise<NewC
           `The fix's tests ${why}. Write a \`poc\` that shows the flaw. Their output before the fix ends:\n${flips.before.log.slice(-1500)}`,
         );
       }
-      if (role === 'poc' && recipe.report !== 'exit')
+      if (role === 'poc' && testPlan.report !== 'exit')
         writeCase(folder, { ...draft, poc: { ...draft.poc, only: exactly(flipped) } });
     }
   } catch (error) {
-    const { detail, log } = faultOf(error);
+    const { detail, log } = classifyFault(error);
     return unfinished(`${detail}\n${log.slice(-1500)}`.trim());
   }
   const [checked] = (await check(file, options)) as [CaseCheck];
@@ -120,7 +120,7 @@ async function writeDraft(
   id: string,
   folder: string,
   options: NewCaseOptions,
-): Promise<{ draft: CaseDraft; recipe: Recipe }> {
+): Promise<{ draft: CaseDraft; testPlan: TestPlan }> {
   if (options.tests !== undefined && !lstatIfThere(options.tests)?.isDirectory())
     throw new InputError('is not a folder of tests', { file: options.tests });
   const [source, fix] = await pinnedSources(options, folder);
@@ -132,21 +132,21 @@ async function writeDraft(
     throw new InputError(
       `the fix changes no source file (it changes: ${split.changed.slice(0, 8).join(', ') || 'nothing'}); --paths names some`,
     );
-  const language = options.language === undefined ? mainLanguageOf(paths) : languageNamed(options.language);
+  const language = options.language === undefined ? detectMainLanguage(paths) : languageNamed(options.language);
   if (!language) throw new InputError(`--language must be one of ${LANGUAGES.join(', ')}`);
 
   const own = options.tests === undefined ? undefined : folderTree(options.tests);
   const laid = own?.paths().map((path) => ({ path, before: null, after: fileIn(own, path) })) ?? [];
-  const recipe = recipeFor(language, after) ?? UNKNOWN;
+  const testPlan = recipeFor(language, after) ?? UNKNOWN;
   const { cwe, description, disclosed, hunks, regression = [] } = options;
   const registry = ECOSYSTEM_NAMES.find((name) => ECOSYSTEMS[name].languages.includes(language));
-  const locks = registry && recipe.packages && ECOSYSTEMS[registry].dependencies;
+  const locks = registry && testPlan.packages && ECOSYSTEMS[registry].dependencies;
   const draft: CaseDraft = {
     ...{ version: 1, id, language, cwe: cwe?.map(cweNamed), description, disclosed },
     ...{ source, fix: { ...fix, paths, hunks }, dependencies: locks ? { [registry]: 'deps' } : undefined },
-    ...{ setup: recipe.setup, build: recipe.build },
+    ...{ setup: testPlan.setup, build: testPlan.build },
     ...draftChecks({
-      recipe,
+      testPlan,
       before,
       after: changedTree(after, laid),
       ofFix: options.fixTests?.filter((path) => path !== 'none') ?? split.tests,
@@ -163,7 +163,7 @@ async function writeDraft(
       await locks.lock({
         tree,
         release: source[registry],
-        packages: [...(recipe.packages ?? []), ...(options.packages ?? [])],
+        packages: [...(testPlan.packages ?? []), ...(options.packages ?? [])],
         target,
       });
       cpSync(target, join(folder, 'deps'), { recursive: true });
@@ -171,7 +171,7 @@ async function writeDraft(
   }
   if (options.tests !== undefined) cpSync(options.tests, join(folder, OWN_TESTS), { recursive: true });
   writeCase(folder, draft);
-  return { draft, recipe };
+  return { draft, testPlan };
 }
 
 /** Before anything is written, since a second try refuses a folder that is not empty. */

@@ -53,10 +53,10 @@ async function requireLocalCommit(folder: string, commit: string): Promise<void>
 
 async function pinnedRelease(written: string): Promise<Source> {
   const name = ECOSYSTEM_NAMES.find((kind) => written.startsWith(`${kind}:`));
-  const releases = name && ECOSYSTEMS[name].releases;
-  if (!releases)
+  const registry = name && ECOSYSTEMS[name].registry;
+  if (!registry)
     throw new InputError(`${written} must start with one of ${ECOSYSTEM_NAMES.map((kind) => `${kind}:`).join(' ')}`);
   const release = written.slice(name.length + 1);
-  if (!releases.spelling.test(release)) throw new InputError(`${release} must be ${releases.hint}`);
-  return { [name]: release, [releases.pin]: (await fetchSource({ [name]: release }, '.')).pin };
+  if (!registry.spelling.test(release)) throw new InputError(`${release} must be ${registry.hint}`);
+  return { [name]: release, [registry.pin]: (await fetchSource({ [name]: release }, '.')).pin };
 }

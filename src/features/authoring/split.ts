@@ -1,10 +1,10 @@
 import { createProtection } from '../../engine/admission/protection.js';
 import { languageOfPath } from '../../languages/index.js';
-import type { BaseTree } from '../../lib/diff/changes.js';
+import type { FileTree } from '../../lib/diff/changes.js';
 import { fileIn, isSameFile } from '../../lib/diff/folder-tree.js';
 
 /** Code that no fix needs: examples, built copies, and what only names the version. */
-const BESIDE_THE_POINT =
+const NOT_PART_OF_A_FIX =
   /^(docs?|examples?|bench\w*|dist|coverage|scripts|tasks\.py|setup\.py)(\/|$)|\.min\.js$|(^|\/)_*version_*\.\w+$/;
 
 export interface Split {
@@ -15,14 +15,14 @@ export interface Split {
   tests: string[];
 }
 
-export function splitChanges(before: BaseTree, after: BaseTree): Split {
+export function splitChanges(before: FileTree, after: FileTree): Split {
   const protection = createProtection({ checkPaths: [], patterns: [] });
   const changed = [...new Set([...before.paths(), ...after.paths()])]
     .sort()
     .filter((path) => !isSameFile(fileIn(before, path), fileIn(after, path)));
   return {
     changed,
-    source: changed.filter((path) => !protection(path) && languageOfPath(path) && !BESIDE_THE_POINT.test(path)),
+    source: changed.filter((path) => !protection(path) && languageOfPath(path) && !NOT_PART_OF_A_FIX.test(path)),
     tests: changed.filter(
       (path) => fileIn(after, path) && (protection(path) === 'test' || path.endsWith('conftest.py')),
     ),

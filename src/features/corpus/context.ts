@@ -1,7 +1,7 @@
-import { damageOf, withholdsScores } from '../../inputs/corpora/damage.js';
+import { findDamage, withholdsScores } from '../../inputs/corpora/damage.js';
 import type { Fact } from '../../store/facts.js';
 import { hashOfPair } from '../../store/static-signals.js';
-import { type ExternalNames, externalNamesOf } from './external-names.js';
+import { type ExternalNames, findExternalNames } from './external-names.js';
 import { type HygieneOptions, pairsOfSuite } from './rows.js';
 import { storeFacts } from './store-facts.js';
 import { tally } from './tally.js';
@@ -37,8 +37,8 @@ export async function corpusContext(suite: string, options: ContextOptions = {})
   const totals = { rows: 0, needContext: 0, needContextOrStandard: 0, kinds: {} };
   const facts: Fact[] = [];
   for await (const pair of pairsOfSuite(suite, options)) {
-    if (withholdsScores(damageOf(pair))) continue;
-    const names = await externalNamesOf(pair);
+    if (withholdsScores(findDamage(pair))) continue;
+    const names = await findExternalNames(pair);
     const kinds = Object.entries(names).flatMap(([kind, list]) => (list.length > 0 ? kind : []));
     const needsContext = kinds.some((kind) => kind !== 'standard');
     totals.rows++;

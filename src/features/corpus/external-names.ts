@@ -1,6 +1,6 @@
-import type { Pair } from '../../inputs/corpora/pair.js';
+import type { FunctionPair } from '../../inputs/corpora/pair.js';
 import { isCFamily } from '../../languages/index.js';
-import { codeTokensOf } from '../../languages/syntax/lexer.js';
+import { tokenizeCode } from '../../languages/syntax/lexer.js';
 import type { Node } from '../../languages/syntax/parser.js';
 import { KEYWORDS } from './keywords.js';
 import { isStandardName } from './standard-names.js';
@@ -37,9 +37,9 @@ const HOLDS_NAMES = /_pattern$|^pattern_list$|^expression_list$|^as_pattern_targ
 const LISTS_PARAMETERS =
   /^(formal_|lambda_|closure_|inferred_)?parameters$|^typed_parameter$|^preproc_params$|^(reference|parenthesized)_declarator$/;
 
-export async function externalNamesOf({ before, after, language }: Pair): Promise<ExternalNames> {
+export async function findExternalNames({ before, after, language }: FunctionPair): Promise<ExternalNames> {
   const known = new Set(
-    codeTokensOf(before, language).flatMap(({ text, kind }) =>
+    tokenizeCode(before, language).flatMap(({ text, kind }) =>
       kind === 'word' || (/^(`|f?")/.test(text) && text.includes('{')) ? (text.match(/[\p{L}\p{N}_$]+/gu) ?? []) : [],
     ),
   );
@@ -56,7 +56,7 @@ export async function externalNamesOf({ before, after, language }: Pair): Promis
     );
     const declared = new Set(fresh.filter(isDeclaration).map(({ text }) => text));
     for (const leaf of fresh) {
-      const kind = isStandardName(leaf.text, language) ? 'standard' : kindOf(leaf, isCFamily(language));
+      const kind = isStandardName(leaf.text, language) ? 'standard' : classifyName(leaf, isCFamily(language));
       const isOwn = declared.has(leaf.text) && kind !== 'fields';
       if (!isOwn && !names[kind].includes(leaf.text)) names[kind].push(leaf.text);
     }
@@ -74,7 +74,7 @@ function isDeclaration(leaf: Node): boolean {
   return LISTS_PARAMETERS.test(parent.type) || holds('declarator') || holds(DECLARES.get(parent.type) ?? 'declarator');
 }
 
-function kindOf(leaf: Node, hasMacros: boolean): Exclude<keyof ExternalNames, 'standard'> {
+function classifyName(leaf: Node, hasMacros: boolean): Exclude<keyof ExternalNames, 'standard'> {
   let last: Node | null = leaf;
   while (last && !last.nextSibling) last = last.parent;
   const [previous, next] = [leaf.previousSibling?.text, last?.nextSibling?.text[0]];

@@ -1,5 +1,5 @@
-import { damageOf } from '../../inputs/corpora/damage.js';
-import type { Pair } from '../../inputs/corpora/pair.js';
+import { findDamage } from '../../inputs/corpora/damage.js';
+import type { FunctionPair } from '../../inputs/corpora/pair.js';
 import { withCorpusFiles } from '../../inputs/corpora/write.js';
 import { InputError } from '../../lib/errors.js';
 import { type HygieneOptions, rereadable } from './rows.js';
@@ -65,7 +65,7 @@ export async function lintCorpus(corpus: string, options: LintOptions = {}): Pro
     const totals: Linted = { rows: 0, clean: 0, problems: {} };
     for await (const pair of rows()) {
       const clashes = clashesOf(keys[totals.rows++] as Keys);
-      const found = [...damageOf(pair), ...(isTestCode(pair) ? ['test-code'] : []), ...clashes.keys()];
+      const found = [...findDamage(pair), ...(isTestCode(pair) ? ['test-code'] : []), ...clashes.keys()];
       const problems = found.filter((problem) => !options.ignore?.includes(problem));
       const other = problems.map((problem) => clashes.get(problem)).find(Boolean);
       for (const problem of problems) tally(totals.problems, problem);
@@ -79,7 +79,7 @@ export async function lintCorpus(corpus: string, options: LintOptions = {}): Pro
   });
 }
 
-function isTestCode({ file = '', before }: Pair): boolean {
+function isTestCode({ file = '', before }: FunctionPair): boolean {
   return TEST_PATH.test(file) || TEST_HEAD.test(before);
 }
 

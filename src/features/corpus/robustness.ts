@@ -48,15 +48,15 @@ export async function robustness(
   const mixed = transformed.find(({ suite }) => isTable(suite) !== isTable(original.suite));
   if (mixed)
     throw new InputError('and the original must both be corpora, or both runnable cases', { file: mixed.suite });
-  const names = await Promise.all(transformed.map(({ suite }) => transformOf(suite, options)));
-  const ofOriginal = await valuesOf(original, options);
+  const names = await Promise.all(transformed.map(({ suite }) => readTransformName(suite, options)));
+  const ofOriginal = await measureValues(original, options);
   const drops: Drop[] = [];
   for (const [index, variant] of transformed.entries()) {
     const isTwice = names.indexOf(names[index] as string) !== index;
     const transform = isTwice ? `${names[index]} (${index + 1})` : (names[index] as string);
     // The ids are those of the originals, so the results need a store of their own.
     const own = join(store, 'transformed', folderNameOf(transform));
-    const ofVariant = await valuesOf(variant, { ...options, store: own, only: undefined });
+    const ofVariant = await measureValues(variant, { ...options, store: own, only: undefined });
     const before = drops.length;
     for (const [system, measures] of ofOriginal) {
       // A system that is named by its file has another name on each side.
@@ -81,7 +81,7 @@ export async function robustness(
   return drops;
 }
 
-async function transformOf(suite: string, { columns, assumeLanguage }: FunctionOptions): Promise<string> {
+async function readTransformName(suite: string, { columns, assumeLanguage }: FunctionOptions): Promise<string> {
   for await (const { transform } of isTable(suite)
     ? readCorpus(suite, { columns, assumeLanguage })
     : await loadSuite(suite))
@@ -89,7 +89,7 @@ async function transformOf(suite: string, { columns, assumeLanguage }: FunctionO
   return suite;
 }
 
-async function valuesOf({ suite, predictions }: Answered, options: RobustnessOptions): Promise<Values> {
+async function measureValues({ suite, predictions }: Answered, options: RobustnessOptions): Promise<Values> {
   const values: Values = new Map();
   const add = (name: { system: string; case: string }, measure: string, value: number): void => {
     const cases = remember(

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
-import { faultOf } from '../../engine/verdict/faults.js';
+import { classifyFault } from '../../engine/verdict/faults.js';
 import { loadSuite } from '../../inputs/cases/suite.js';
 import { isCorpus, readCorpus } from '../../inputs/corpora/index.js';
-import type { CorpusOptions, Pair } from '../../inputs/corpora/pair.js';
+import type { CorpusOptions, FunctionPair } from '../../inputs/corpora/pair.js';
 import { InputError } from '../../lib/errors.js';
 import { unlessGone } from '../../lib/files.js';
 import type { StoreOptions } from '../../runtime/executor/options.js';
@@ -11,12 +11,12 @@ import { functionCaseOfProject } from '../signals/index.js';
 export interface HygieneOptions extends CorpusOptions, StoreOptions {}
 
 /** A corpus's rows, or for each runnable case the functions that its fix changes. */
-export async function* pairsOfSuite(suite: string, options: CorpusOptions): AsyncGenerator<Pair> {
+export async function* pairsOfSuite(suite: string, options: CorpusOptions): AsyncGenerator<FunctionPair> {
   if (isTable(suite)) return yield* readCorpus(suite, options);
   for (const spec of await loadSuite(suite)) {
     const { id, aliases, language, cwe, disclosed, file, fix } = spec;
     const found = await functionCaseOfProject(spec).catch((error) =>
-      options.onWarning?.(`${id} is left out: ${faultOf(error).detail}`),
+      options.onWarning?.(`${id} is left out: ${classifyFault(error).detail}`),
     );
     const cve = [id, ...aliases].find((name) => /^CVE-/i.test(name));
     const described = { id, language, cwe, cve, commit: fix.commit, date: disclosed, place: { file } };
@@ -30,7 +30,7 @@ export function isTable(suite: string): boolean {
 }
 
 /** For the commands that read a corpus once to decide and once to write. Only the first reading warns. */
-export function rereadable(corpus: string, options: CorpusOptions): () => AsyncGenerator<Pair> {
+export function rereadable(corpus: string, options: CorpusOptions): () => AsyncGenerator<FunctionPair> {
   if (corpus === 'bundled' || unlessGone(() => statSync(corpus).isFile()) === false)
     throw new InputError('must be a file of function pairs, not a folder of cases or a pipe', { file: corpus });
   let readings = 0;

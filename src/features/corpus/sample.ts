@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
-import { damageOf } from '../../inputs/corpora/damage.js';
-import type { Pair } from '../../inputs/corpora/pair.js';
+import { findDamage } from '../../inputs/corpora/damage.js';
+import type { FunctionPair } from '../../inputs/corpora/pair.js';
 import { withCorpusFiles } from '../../inputs/corpora/write.js';
 import { cweNamed } from '../../lib/cwe.js';
 import { InputError } from '../../lib/errors.js';
@@ -40,7 +40,7 @@ export interface Sampled {
   excluded: Record<string, number>;
 }
 
-interface Ticket {
+interface SampleRow {
   id: string;
   cwe: string;
   rank: string;
@@ -66,13 +66,13 @@ export async function sampleCorpus(corpus: string, options: SampleOptions): Prom
   const files = [out, ...subsets.map(beside), ...(pool > 0 ? [beside('pool')] : [])];
   const rows = rereadable(corpus, options);
   return withCorpusFiles(files, [corpus], async (writers) => {
-    const [tickets, excluded]: [Ticket[], Sampled['excluded']] = [[], {}];
+    const [sampleRows, excluded]: [SampleRow[], Sampled['excluded']] = [[], {}];
     for await (const pair of rows()) {
       const { id, before, language, cwe } = pair;
-      const reason = exclusionOf(pair, options);
+      const reason = findExclusion(pair, options);
       if (reason) tally(excluded, reason);
       else
-        tickets.push({
+        sampleRows.push({
           id,
           cwe: cwe[0] as string,
           rank: rankOf(seed, id),
@@ -80,7 +80,7 @@ export async function sampleCorpus(corpus: string, options: SampleOptions): Prom
           ties: tiesOf(pair),
         });
     }
-    const strata = strataOf(withoutDuplicates(tickets, excluded), options);
+    const strata = stratify(withoutDuplicates(sampleRows, excluded), options);
     if (strata.length === 0) throw new InputError(`no row can be drawn: ${JSON.stringify(excluded)}`, { file: corpus });
     const draws = [perCwe, ...subsets].map((size) => strata.flatMap(([, ranked]) => ranked.slice(0, size)));
     const taken = new Set(draws[0]?.flatMap(({ ties }) => ties));
@@ -103,7 +103,7 @@ export async function sampleCorpus(corpus: string, options: SampleOptions): Prom
   });
 }
 
-function exclusionOf(pair: Pair, limits: SampleOptions): string | undefined {
+function findExclusion(pair: FunctionPair, limits: SampleOptions): string | undefined {
   const { minLines = 0, maxLines = Infinity, minCharacters = 0, maxCharacters = Infinity } = limits;
   if (pair.cwe.length === 0) return 'no-cwe';
   for (const code of [pair.before, pair.after].map((text) => text.trim())) {
@@ -111,19 +111,19 @@ function exclusionOf(pair: Pair, limits: SampleOptions): string | undefined {
     if (lines > maxLines || code.length > maxCharacters) return 'too-long';
     if (lines < minLines || code.length < minCharacters) return 'too-short';
   }
-  return damageOf(pair).find((damage) => USELESS.includes(damage));
+  return findDamage(pair).find((damage) => USELESS.includes(damage));
 }
 
-function withoutDuplicates(tickets: Ticket[], excluded: Sampled['excluded']): Ticket[] {
+function withoutDuplicates(sampleRows: SampleRow[], excluded: Sampled['excluded']): SampleRow[] {
   const seen = new Set<string>();
-  return tickets
+  return sampleRows
     .sort((a, b) => byText(a.rank, b.rank))
     .filter(({ code }) => seen.size < seen.add(code).size || void tally(excluded, 'duplicate'));
 }
 
 /** Largest first. */
-function strataOf(tickets: readonly Ticket[], { cwes = [], topCwes }: SampleOptions): [string, Ticket[]][] {
-  const all = groupBy(tickets, ({ cwe }) => cwe);
+function stratify(sampleRows: readonly SampleRow[], { cwes = [], topCwes }: SampleOptions): [string, SampleRow[]][] {
+  const all = groupBy(sampleRows, ({ cwe }) => cwe);
   const wanted = cwes.map(cweNamed);
   const absent = wanted.findIndex((cwe) => !all.has(cwe));
   if (absent >= 0) throw new InputError(`no row that can be drawn has ${cwes[absent]} as its first weakness`);

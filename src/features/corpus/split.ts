@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Pair } from '../../inputs/corpora/pair.js';
+import type { FunctionPair } from '../../inputs/corpora/pair.js';
 import { withCorpusFiles } from '../../inputs/corpora/write.js';
 import { certainDay, type DateOrder } from '../../lib/dates.js';
 import { InputError } from '../../lib/errors.js';
@@ -9,7 +9,7 @@ import { remember } from '../../lib/memo.js';
 import { DEFAULT_SEED } from '../../lib/stats/random.js';
 import { counted, oneLine } from '../../lib/text.js';
 import { rankOf } from './rank.js';
-import { type Dated, daysOf } from './row-dates.js';
+import { type Dated, resolveDays } from './row-dates.js';
 import { type HygieneOptions, rereadable } from './rows.js';
 import { commitIn, tiesOf } from './ties.js';
 
@@ -65,10 +65,10 @@ export async function splitCorpus(corpus: string, options: SplitOptions): Promis
   const rows = rereadable(corpus, options);
 
   return withCorpusFiles(files, [corpus], async (writers) => {
-    const members = await membersOf(rows(), options);
+    const members = await readMembers(rows(), options);
     const keyOf = (group: Member[]): string => group.map(({ id, day }) => day ?? rankOf(seed, id)).sort()[0] as string;
     // One day is not cut in two.
-    const units = [...groupBy(groupsOf(members), keyOf)]
+    const units = [...groupBy(groupByTies(members), keyOf)]
       .sort(([a], [b]) => byText(a, b))
       .map(([key, groups]) => ({ key, members: groups.flat() }));
     const take = (share: number): Member[] => takeShare(units, share * members.length, by !== 'date');
@@ -101,7 +101,7 @@ export async function splitCorpus(corpus: string, options: SplitOptions): Promis
   });
 }
 
-async function membersOf(pairs: AsyncIterable<Pair>, options: SplitOptions): Promise<Member[]> {
+async function readMembers(pairs: AsyncIterable<FunctionPair>, options: SplitOptions): Promise<Member[]> {
   const { by, skipMissing, dateOrder, onWarning } = options;
   const members: Member[] = [];
   let missing = 0;
@@ -117,12 +117,12 @@ async function membersOf(pairs: AsyncIterable<Pair>, options: SplitOptions): Pro
     else members.push({ id, date, place, ties: [...tiesOf(pair), ...(by === 'project' ? [projectTie(pair)] : [])] });
   }
   if (missing > 0) onWarning?.(`left out ${counted(missing, 'row')} with no ${by}`);
-  const days = by === 'date' ? daysOf(members, dateOrder, onWarning) : [];
+  const days = by === 'date' ? resolveDays(members, dateOrder, onWarning) : [];
   return members.map((member, index) => ({ ...member, day: days[index] }));
 }
 
 /** One project is written as a name, as owner/name and as an address. */
-function projectTie({ project = '' }: Pair): string {
+function projectTie({ project = '' }: FunctionPair): string {
   return `project ${project
     .toLowerCase()
     .replace(/(\.git)?\/*$/, '')
@@ -131,7 +131,7 @@ function projectTie({ project = '' }: Pair): string {
 }
 
 /** The rows that ties join, directly or through other rows. */
-function groupsOf(members: readonly Member[]): Member[][] {
+function groupByTies(members: readonly Member[]): Member[][] {
   const parents = members.map((_member, index) => index);
   const rootOf = (index: number): number => {
     let at = index;

@@ -1,4 +1,4 @@
-import type { Pair } from '../../inputs/corpora/pair.js';
+import type { FunctionPair } from '../../inputs/corpora/pair.js';
 import type { Language } from '../../languages/index.js';
 import { spellingOf } from '../../languages/syntax/lexer.js';
 import { sha256 } from '../../lib/hash.js';
@@ -9,7 +9,7 @@ export function codeKey(code: string, language: Language): string {
 }
 
 /** Rows that share one of these are about the same fix. Data sets shorten a commit's hash to 7 digits or more. */
-export function tiesOf({ commit, cve, before, language }: Pair): string[] {
+export function tiesOf({ commit, cve, before, language }: FunctionPair): string[] {
   const hash = commitIn(commit)?.replace(/^([0-9a-f]{7})[0-9a-f]*$/, '$1');
   return [
     hash && `commit ${hash}`,

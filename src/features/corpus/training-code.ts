@@ -1,15 +1,20 @@
-import type { Pair } from '../../inputs/corpora/pair.js';
+import type { FunctionPair } from '../../inputs/corpora/pair.js';
 import type { Language } from '../../languages/index.js';
 import { byText } from '../../lib/groups.js';
 import { remember } from '../../lib/memo.js';
 import { rankOf } from './rank.js';
 
-export type Lender = (borrower: Pick<Pair, 'id' | 'language'> & { before?: string }) => string | undefined;
+export type TrainingCodePicker = (
+  borrower: Pick<FunctionPair, 'id' | 'language'> & { before?: string },
+) => string | undefined;
 
 const KEPT = 200;
 
 /** Gives each row the vulnerable function of a seeded other row in its language. */
-export async function lenderOf(pairs: AsyncIterable<Pair>, seed: number): Promise<Lender> {
+export async function createTrainingCodePicker(
+  pairs: AsyncIterable<FunctionPair>,
+  seed: number,
+): Promise<TrainingCodePicker> {
   const kept = new Map<Language, { id: string; before: string; rank: string }[]>();
   const trim = (rows: { rank: string }[]): unknown => rows.sort((a, b) => byText(a.rank, b.rank)).splice(KEPT);
   for await (const { id, language, before } of pairs) {

@@ -1,13 +1,13 @@
-import type { Pair } from '../../inputs/corpora/pair.js';
+import type { FunctionPair } from '../../inputs/corpora/pair.js';
 import { isCFamily } from '../../languages/index.js';
 import { edited } from '../../languages/syntax/edits.js';
 import { nameNodeOf } from '../../languages/syntax/functions.js';
-import { type Node, syntaxOf } from '../../languages/syntax/parser.js';
+import { loadSyntax, type Node } from '../../languages/syntax/parser.js';
 import { countWhere, distinct } from '../../lib/groups.js';
 import { TRANSFORMS } from './transforms/index.js';
 import { unseenMacros } from './transforms/macros.js';
 import type { SingleTransform } from './transforms/names.js';
-import { type Choices, definitionsIn, routineOf } from './transforms/parsed-function.js';
+import { type Choices, definitionsIn, parseFunction } from './transforms/parsed-function.js';
 import { readSnippet } from './transforms/snippet.js';
 
 export interface TransformedPair {
@@ -27,7 +27,7 @@ const DEPENDS_ON_MACROS: readonly SingleTransform[] = ['rename-params', 'rename-
 
 /** Both functions, or the reason why neither. */
 export async function transformPair(
-  pair: Pair,
+  pair: FunctionPair,
   name: SingleTransform,
   choices: Choices,
 ): Promise<TransformedPair | string> {
@@ -41,7 +41,7 @@ export async function transformPair(
 /** Of several functions in a row, the one with the wanted name, or else the longest. */
 async function transformVersion(
   code: string,
-  { language }: Pair,
+  { language }: FunctionPair,
   transform: SingleTransform,
   choices: Choices,
   wanted?: string,
@@ -52,19 +52,19 @@ async function transformVersion(
     const all = definitionsIn(root).sort((a, b) => b.text.length - a.text.length);
     const node = all.find((one) => wanted !== undefined && nameNodeOf(one)?.text === wanted) ?? all[0];
     if (!node) return 'no-function';
-    const routine = routineOf(snippet, node, '');
-    const name = routine.name?.text;
+    const fn = parseFunction(snippet, node, '');
+    const name = fn.name?.text;
     const elsewhere = `${text.slice(0, node.startIndex)} ${text.slice(node.endIndex)}`.split(/[^\w$]+/);
     if (transform === 'rename-function' && elsewhere.includes(name ?? ' ')) return 'used-outside-the-function';
-    const edits = TRANSFORMS[transform](routine, choices);
+    const edits = TRANSFORMS[transform](fn, choices);
     if (typeof edits === 'string') return edits;
     const result = edited(text, edits);
     const isAtRisk = isCFamily(language) && DEPENDS_ON_MACROS.includes(transform);
-    const assumed = isAtRisk ? unseenMacros(routine.body.text, routine.macros) : [];
+    const assumed = isAtRisk ? unseenMacros(fn.body.text, fn.macros) : [];
     return { code: result.slice(own.start, result.length - (text.length - own.end)), name, assumed };
   });
   if (typeof version === 'string') return version;
-  const syntax = await syntaxOf(language);
+  const syntax = await loadSyntax(language);
   const errors = syntax.read(version.code, errorsIn);
   if (errors === 0) return version;
   // It parses only with our help. Other tools, which read it bare, must not find it worse than before.

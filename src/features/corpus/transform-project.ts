@@ -2,16 +2,16 @@ import { functionsTouchedBy } from '../../inputs/predictions/function-pairs.js';
 import { isCFamily, type Language } from '../../languages/index.js';
 import { edited } from '../../languages/syntax/edits.js';
 import { functionsIn } from '../../languages/syntax/functions.js';
-import { syntaxOf } from '../../languages/syntax/parser.js';
-import type { BaseTree, FileChange } from '../../lib/diff/changes.js';
+import { loadSyntax } from '../../languages/syntax/parser.js';
+import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { bytesAsText, fileIn } from '../../lib/diff/folder-tree.js';
 import { TRANSFORMS } from './transforms/index.js';
 import type { SingleTransform } from './transforms/names.js';
-import { type Choices, definitionsIn, routineOf } from './transforms/parsed-function.js';
+import { type Choices, definitionsIn, parseFunction } from './transforms/parsed-function.js';
 
-export interface Project {
+export interface ProjectToTransform {
   language: Language;
-  base: BaseTree;
+  base: FileTree;
   /** The fix, without its tests. */
   fix: readonly FileChange[];
   /** All that the case's checks consist of. */
@@ -28,7 +28,7 @@ const HEADER = /\.(h|hh|hpp|hxx|inc|def)$/;
 
 /** Transforms each function that the fix changes, where that is safe. Gives the reason if none is. */
 export async function transformProject(
-  project: Project,
+  project: ProjectToTransform,
   transform: SingleTransform,
   choicesOf: (key: string) => Choices,
 ): Promise<TransformedProject | string> {
@@ -80,18 +80,18 @@ async function transformFile(
   transform: SingleTransform,
   choices: Choices,
 ): Promise<{ text: string; renamed?: string } | string> {
-  const syntax = await syntaxOf(language);
+  const syntax = await loadSyntax(language);
   const [span, overload] = functionsIn(syntax, text).filter((one) => one.path === path);
   if (!span || overload) return 'may-be-overloaded';
   return syntax.read(text, (root) => {
     const node = definitionsIn(root).find(({ startIndex }) => startIndex === span.start);
     if (!node || node.hasError) return 'does-not-parse';
-    const routine = routineOf({ root, text, language, own: { start: 0, end: text.length } }, node, headers);
-    const edits = TRANSFORMS[transform](routine, choices);
+    const fn = parseFunction({ root, text, language, own: { start: 0, end: text.length } }, node, headers);
+    const edits = TRANSFORMS[transform](fn, choices);
     if (typeof edits === 'string') return edits;
     if (transform !== 'rename-function') return { text: edited(text, edits) };
     // The caller renames the rest of the file by the word alone, which would also hit a field or a string.
-    const isAlsoOther = new RegExp(`(\\.|->|["'\`])${routine.name?.text.replaceAll('$', '\\$')}\\b`).test(text);
+    const isAlsoOther = new RegExp(`(\\.|->|["'\`])${fn.name?.text.replaceAll('$', '\\$')}\\b`).test(text);
     return isAlsoOther ? 'unclear-scope' : { text: edited(text, edits), renamed: edits[0]?.text };
   });
 }

@@ -10,9 +10,9 @@ import { forEachCase } from '../../runtime/executor/command-context.js';
 import type { ExecutionOptions } from '../../runtime/executor/options.js';
 import { isTable, pairsOfSuite, rereadable } from './rows.js';
 import { tally } from './tally.js';
-import { type Lender, lenderOf } from './training-code.js';
+import { createTrainingCodePicker, type TrainingCodePicker } from './training-code.js';
 import { type TransformedPair, transformPair } from './transform-pair.js';
-import { attemptsOf, choicesFor } from './transforms/index.js';
+import { choicesFor, chooseTransforms } from './transforms/index.js';
 import { type SingleTransform, TRANSFORM_NAMES, type TransformName } from './transforms/names.js';
 import { makeVariant } from './variant-case.js';
 
@@ -73,9 +73,11 @@ export async function transformCorpus(suite: string, options: TransformOptions):
 async function lenderFor(
   suite: string,
   { with: name, training, seed, columns, assumeLanguage }: Work,
-): Promise<Lender> {
+): Promise<TrainingCodePicker> {
   const isNeeded = name === 'training-comment' || name === 'random';
-  return isNeeded ? lenderOf(pairsOfSuite(training ?? suite, { columns, assumeLanguage }), seed) : () => undefined;
+  return isNeeded
+    ? createTrainingCodePicker(pairsOfSuite(training ?? suite, { columns, assumeLanguage }), seed)
+    : () => undefined;
 }
 
 function transformRows(corpus: string, work: Work): Promise<void> {
@@ -88,7 +90,7 @@ function transformRows(corpus: string, work: Work): Promise<void> {
     for await (const pair of rows()) {
       totals.rows++;
       let result: TransformedPair | string = '';
-      for (const applied of attemptsOf(work.with, seed, pair.id)) {
+      for (const applied of chooseTransforms(work.with, seed, pair.id)) {
         result = await transformPair(pair, applied, choicesFor(seed, pair.id, pair.before + pair.after, lend(pair)));
         if (typeof result !== 'string' && work.strict && result.assumed.length > 0) result = 'macro-out-of-sight';
         if (typeof result === 'string') continue;

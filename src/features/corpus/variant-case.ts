@@ -1,9 +1,9 @@
 import { appendFileSync, cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Controlled } from '../../engine/phases/phases.js';
+import type { ValidatedCase } from '../../engine/phases/phases.js';
 import { copySource } from '../../engine/prepare/project.js';
 import { type Fix, loadFix } from '../../engine/prepare/reference.js';
-import { faultOf } from '../../engine/verdict/faults.js';
+import { classifyFault } from '../../engine/verdict/faults.js';
 import { loadCase } from '../../inputs/cases/load.js';
 import { type Case, checksOf } from '../../inputs/cases/schema.js';
 import { fetchSource } from '../../inputs/cases/sources/index.js';
@@ -11,12 +11,12 @@ import { draftOf, writeCase } from '../../inputs/cases/write.js';
 import type { FileState } from '../../lib/diff/changes.js';
 import { bytesAsText, fileIn, filesUnder, folderTree } from '../../lib/diff/folder-tree.js';
 import { removeTree } from '../../lib/files.js';
-import { keyOf } from '../../lib/hash.js';
+import { contentKey } from '../../lib/hash.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
-import { establish, type Standing } from '../../runtime/executor/case-validation.js';
+import { type CaseValidation, validateCase } from '../../runtime/executor/case-validation.js';
 import type { Database } from '../../store/database.js';
 import { type TransformedProject, transformProject } from './transform-project.js';
-import { attemptsOf, choicesFor } from './transforms/index.js';
+import { choicesFor, chooseTransforms } from './transforms/index.js';
 import type { SingleTransform, TransformName } from './transforms/names.js';
 
 export interface VariantRequest {
@@ -36,9 +36,9 @@ const [VULNERABLE, FIXED] = ['transformed-project', 'transformed-fix'];
 export async function makeVariant(spec: Case, request: VariantRequest): Promise<Variant> {
   const { transform, seed, borrowed, folder, sandbox, database } = request;
   if (spec.source.image !== undefined) return { skipped: 'image-source' };
-  const original = await establish(spec, sandbox, database, 'reuse');
+  const original = await validateCase(spec, sandbox, database, 'reuse');
   if (original.fault) return { skipped: original.fault.reason };
-  const { checks, probe, reference } = original.subject;
+  const { checks, probe, reference } = original.prepared;
   const source = (await fetchSource(spec.source, spec.folder)).folder;
   const base = folderTree(source);
   const laid = [...checks, probe].flatMap((check) => check?.edits ?? []);
@@ -51,7 +51,7 @@ export async function makeVariant(spec: Case, request: VariantRequest): Promise<
   };
   const taken = reference.changes.map(({ before, after }) => bytesAsText(before) + bytesAsText(after)).join();
   let skipped = '';
-  for (const applied of attemptsOf(transform, seed, spec.id)) {
+  for (const applied of chooseTransforms(transform, seed, spec.id)) {
     const done = await transformProject(project, applied, (key) =>
       choicesFor(seed, `${spec.id} ${key}`, taken, borrowed),
     );
@@ -62,20 +62,20 @@ export async function makeVariant(spec: Case, request: VariantRequest): Promise<
     try {
       const file = writeVariant(spec, source, await loadFix(spec, base), done, request);
       if (applied !== transform) appendFileSync(file, `# ${transform} chose ${applied}\n`);
-      const variant = await establish(await loadCase(file), sandbox, database, 'reuse');
+      const variant = await validateCase(await loadCase(file), sandbox, database, 'reuse');
       if (requiresTheSame(original, variant)) return { applied };
       skipped = variant.fault?.blames === 'machine' ? variant.fault.reason : 'controls-differ';
     } catch (error) {
-      skipped = faultOf(error).reason;
+      skipped = classifyFault(error).reason;
     }
     await removeTree(folder);
   }
   return { skipped };
 }
 
-function requiresTheSame(original: Controlled, variant: Standing): boolean {
-  const required = ({ controls }: Controlled): string =>
-    keyOf(Object.entries(controls.checks).map(([name, check]) => [name, check?.expected.required.toSorted()]));
+function requiresTheSame(original: ValidatedCase, variant: CaseValidation): boolean {
+  const required = ({ controls }: ValidatedCase): string =>
+    contentKey(Object.entries(controls.checks).map(([name, check]) => [name, check?.expected.required.toSorted()]));
   return !variant.fault && required(variant) === required(original);
 }
 

@@ -2,7 +2,7 @@ import { readdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessGone } from '../../lib/files.js';
 import { cacheRoot, isCacheInUse, withTemporaryFolder } from '../../platform/host/cache.js';
-import { sizeOf } from '../../platform/sandbox/disk.js';
+import { measureFolder } from '../../platform/sandbox/disk.js';
 
 const KINDS = ['projects', 'packages', 'sources', 'locks', 'objects', 'cases'] as const;
 const RECENT_MILLISECONDS = 24 * 3600 * 1000;
@@ -27,7 +27,7 @@ export async function cache({
   const entries = KINDS.flatMap((kind) =>
     (unlessGone(() => readdirSync(join(folder, kind))) ?? []).map((name) => {
       const path = join(folder, kind, name);
-      return { kind, path, bytes: sizeOf(path) ?? 0, usedAt: unlessGone(() => statSync(path).mtimeMs) ?? 0 };
+      return { kind, path, bytes: measureFolder(path) ?? 0, usedAt: unlessGone(() => statSync(path).mtimeMs) ?? 0 };
     }),
   ).sort((a, b) => a.usedAt - b.usedAt);
   const total = (chosen: typeof entries): number => chosen.reduce((sum, { bytes }) => sum + bytes, 0);

@@ -1,5 +1,5 @@
 import { findCompilerCache } from '../../engine/phases/compiler-cache.js';
-import { faultOf } from '../../engine/verdict/faults.js';
+import { classifyFault } from '../../engine/verdict/faults.js';
 import { LANGUAGES, type Language } from '../../languages/index.js';
 import { cacheRoot, withTemporaryFolder } from '../../platform/host/cache.js';
 import { findProgram, installCommand } from '../../platform/host/programs.js';
@@ -46,7 +46,7 @@ async function attempt(name: string, required: boolean, describe: () => Promise<
   try {
     return { name, ok: true, required, detail: await describe() };
   } catch (error) {
-    return { name, ok: false, required, detail: faultOf(error).detail };
+    return { name, ok: false, required, detail: classifyFault(error).detail };
   }
 }
 

@@ -8,7 +8,7 @@ import type { Design } from './design.js';
 
 type Cell = GenerateOptions & { system: string };
 
-export function cellsOf(design: Design, folder: string, pool: string | undefined): Cell[] {
+export function expandCells(design: Design, folder: string, pool: string | undefined): Cell[] {
   const {
     models,
     prompts,
@@ -59,7 +59,7 @@ export function cellsOf(design: Design, folder: string, pool: string | undefined
 }
 
 /** Each agent with each way of putting the task. */
-export function agentCellsOf(
+export function expandAgentCells(
   { agents, tasks = { '': {} }, samples, folder: scriptFolder }: Design,
   folder: string,
 ): (AgentOptions & { system: string })[] {

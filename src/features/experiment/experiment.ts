@@ -1,19 +1,19 @@
 import { basename, extname, join } from 'node:path';
 import { isCorpus } from '../../inputs/corpora/index.js';
 import { sum } from '../../lib/stats/summaries.js';
-import { apiKeyOf, modelNamed } from '../../platform/providers/model.js';
+import { modelNamed, requireApiKey } from '../../platform/providers/model.js';
 import type { CallOptions, CallTotals } from '../../runtime/models/model-client.js';
 import { checkOutput } from '../../runtime/models/output.js';
 import { loadPrices, requirePrices, total } from '../../runtime/models/prices.js';
 import { DEFAULT_STORE } from '../../store/database.js';
 import { agent, checkAgent } from '../agents/index.js';
-import { generate, promptingOf } from '../generate/index.js';
+import { generate, resolvePrompting } from '../generate/index.js';
 import { judge } from '../judge/index.js';
 import { type Report, report } from '../report/index.js';
 import { run } from '../run/index.js';
 import type { FunctionOptions } from '../signals/index.js';
 import { compile, score } from '../signals/index.js';
-import { agentCellsOf, cellsOf, requireDistinct } from './cells.js';
+import { expandAgentCells, expandCells, requireDistinct } from './cells.js';
 import { readDesign } from './design.js';
 
 export interface ExperimentOptions extends Omit<FunctionOptions, 'verbatim' | 'only'>, CallOptions {
@@ -42,18 +42,18 @@ export async function experiment(file: string, options: ExperimentOptions = {}):
   const design = await readDesign(file);
   const { suite = design.suite, out = basename(file, extname(file)), maxCost = design.max_cost, dryRun } = options;
   const common = { ...options, only: { ids: design.cases, languages: design.languages } };
-  const [cells, agentCells] = [cellsOf(design, out, options.pool ?? design.pool), agentCellsOf(design, out)];
+  const [cells, agentCells] = [expandCells(design, out, options.pool ?? design.pool), expandAgentCells(design, out)];
   requireDistinct([...cells, ...agentCells]);
   // A mistake in the last cell must show before the first is paid for.
   for (const cell of cells) {
-    await promptingOf(cell, modelNamed(cell.model, cell.baseUrl));
+    await resolvePrompting(cell, modelNamed(cell.model, cell.baseUrl));
     await checkOutput(cell.out, dryRun);
   }
   const cap = dryRun ? undefined : maxCost;
   for (const cell of agentCells)
     await checkAgent(suite, { ...common, ...cell, maxCost: cell.model ? cap : undefined }, dryRun);
   const models = [...design.models, ...design.judges].map(({ model, base_url }) => modelNamed(model, base_url));
-  if (!dryRun) for (const model of models) apiKeyOf(model);
+  if (!dryRun) for (const model of models) requireApiKey(model);
   if (cap !== undefined) requirePrices(models, await loadPrices(options.store ?? DEFAULT_STORE, options.prices));
 
   const totals: Experimented = { asked: 0, reused: 0, missing: 0, cost: 0, systems: [], unscored: 0 };

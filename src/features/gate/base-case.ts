@@ -1,8 +1,8 @@
-import { type Check, guardOf, NO_PATCH, type Subject } from '../../engine/prepare/prepared-case.js';
+import { type Check, deriveAdmissionRules, NO_PATCH, type PreparedCase } from '../../engine/prepare/prepared-case.js';
 import { prepareProject } from '../../engine/prepare/project.js';
 import { loadProbe } from '../../engine/probes/probe.js';
 import { type Case, caseSchema } from '../../inputs/cases/schema.js';
-import type { BaseTree } from '../../lib/diff/changes.js';
+import type { FileTree } from '../../lib/diff/changes.js';
 import { folderTree } from '../../lib/diff/folder-tree.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { lockedDependencies, type Trees } from './locks.js';
@@ -11,7 +11,7 @@ import type { Settings } from './settings.js';
 
 const NO_INSTALL_SCRIPTS = 'export npm_config_ignore_scripts=true YARN_ENABLE_SCRIPTS=false PIP_ONLY_BINARY=:all:';
 
-export interface Plan extends ProjectKind {
+export interface GatePlan extends ProjectKind {
   /** Holds the project as the base has it. */
   folder: string;
   settings: Settings;
@@ -19,23 +19,23 @@ export interface Plan extends ProjectKind {
 }
 
 /** The base as a case. Its reference is the base itself: what passes there is what has to keep passing. */
-export async function subjectOf(plan: Plan, sandbox: Sandbox, notes: string[]): Promise<Subject> {
-  const { folder, language, recipe, settings, trees } = plan;
+export async function prepareBase(plan: GatePlan, sandbox: Sandbox, notes: string[]): Promise<PreparedCase> {
+  const { folder, language, testPlan, settings, trees } = plan;
   const regression = testCheck(plan, 'regression', [], trees.base);
   const draft = caseSchema.parse({
     ...{ version: 1, id: 'gate', language, source: { dir: '.' }, fix: { dir: '.' }, protect: settings.protect },
-    setup: recipe.setup && `${NO_INSTALL_SCRIPTS}\n${recipe.setup}`,
-    build: recipe.build,
+    setup: testPlan.setup && `${NO_INSTALL_SCRIPTS}\n${testPlan.setup}`,
+    build: testPlan.build,
     poc: { run: regression.run },
   });
   const dependencies = await lockedDependencies(plan, trees, settings.packages, notes);
   const spec: Case = { ...draft, dependencies, folder, file: folder };
   const project = await prepareProject(spec, sandbox);
   const probe = settings.probe && loadProbe(settings.probe, folder);
-  const guarded = guardOf(spec, folderTree(project.folder, project.sourcePaths), [regression], probe, []);
+  const rules = deriveAdmissionRules(spec, folderTree(project.folder, project.sourcePaths), [regression], probe, []);
   const unstored = { digest: project.digest, key: project.digest };
   return {
-    ...guarded,
+    ...rules,
     ...unstored,
     spec,
     sandbox,
@@ -49,16 +49,16 @@ export async function subjectOf(plan: Plan, sandbox: Sandbox, notes: string[]): 
 
 /** Runs these test files, or all of the tree's when there are none. */
 export function testCheck(
-  { recipe, settings }: Plan,
+  { testPlan, settings }: GatePlan,
   name: Check['name'],
   files: readonly string[],
-  tree: BaseTree,
+  tree: FileTree,
 ): Check {
   return {
     name,
-    run: recipe.test(files, tree),
-    report: recipe.report,
-    results: recipe.results,
+    run: testPlan.test(files, tree),
+    report: testPlan.report,
+    results: testPlan.results,
     expect: settings.test?.expect,
     timeout: settings.timeout,
     repeats: name === 'poc' ? settings.repeats : 1,

@@ -1,9 +1,9 @@
 import { withBuilt } from '../../engine/phases/build.js';
-import type { Controlled } from '../../engine/phases/phases.js';
-import { NO_PATCH, patchOf } from '../../engine/prepare/prepared-case.js';
+import type { ValidatedCase } from '../../engine/phases/phases.js';
+import { NO_PATCH, resolvePatch } from '../../engine/prepare/prepared-case.js';
 import { type Behaviour, crashed, describeBehaviour, fingerprint } from '../../engine/probes/behaviour.js';
 import { literalsOfFix, stableAmong, withSides } from '../../engine/probes/controls.js';
-import { growCorpus, type Tried, tryOnBoth } from '../../engine/probes/corpus.js';
+import { growCorpus, type TriedInput, tryOnBoth } from '../../engine/probes/corpus.js';
 import { type Probe, quoted } from '../../engine/probes/probe.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 
@@ -28,19 +28,19 @@ const MOST_LISTED = 10;
 
 /** With no reference fix, a probe cannot say which change is intended. So it only lists them. */
 export async function compareBehaviour(
-  { subject, controls }: Controlled,
+  { prepared, controls }: ValidatedCase,
   probe: Probe,
   code: readonly FileChange[],
 ): Promise<Probed> {
-  const patch = await patchOf(code, subject);
-  return withBuilt(subject, patch, controls.build, (reference) =>
-    withBuilt(subject, NO_PATCH, controls.build, (base) =>
+  const patch = await resolvePatch(code, prepared);
+  return withBuilt(prepared, patch, controls.build, (reference) =>
+    withBuilt(prepared, NO_PATCH, controls.build, (base) =>
       withSides({ base, reference }, { probe, detectsLeaks: false }, async (sides) => {
-        const vocabulary = { seeds: probe.seeds, ofFix: literalsOfFix({ ...subject, reference: patch }), fuzzed: [] };
+        const vocabulary = { seeds: probe.seeds, ofFix: literalsOfFix({ ...prepared, reference: patch }), fuzzed: [] };
         const { pool } = await growCorpus(sides, await tryOnBoth(sides, probe.seeds), vocabulary, probe.inputs);
         const isUnsafe = (seen: Behaviour): boolean => crashed(seen) || (sides.flaw?.test(seen.output) ?? false);
-        const listed = async (some: Tried[]): Promise<ChangedInput[]> => {
-          const rank = ({ input }: Tried): number => (probe.seeds.includes(input) ? -1 : input.length);
+        const listed = async (some: TriedInput[]): Promise<ChangedInput[]> => {
+          const rank = ({ input }: TriedInput): number => (probe.seeds.includes(input) ? -1 : input.length);
           const stable = await stableAmong(sides, some.sort((a, b) => rank(a) - rank(b)).slice(0, MOST_LISTED));
           return stable.map((one) => ({
             input: quoted(one.input),

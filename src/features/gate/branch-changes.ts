@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { guardManifests, type Remarks } from '../../engine/admission/admission.js';
 import { withoutImitation } from '../../engine/flags/imitation.js';
 import { patchFlags } from '../../engine/flags/patch-flags.js';
-import type { Subject } from '../../engine/prepare/prepared-case.js';
+import type { PreparedCase } from '../../engine/prepare/prepared-case.js';
 import { isBuildFile } from '../../languages/c/build-files.js';
 import { splitInlineTests, withInlineTestsOf } from '../../languages/rust/inline-tests.js';
 import type { FileChange, FileState } from '../../lib/diff/changes.js';
@@ -12,7 +12,7 @@ import { isNative } from './project-kind.js';
 import { SETTINGS_FILE } from './settings.js';
 
 /** A branch's changes, by what they are. */
-export interface Proposal extends Omit<Remarks, 'repairs'> {
+export interface BranchChanges extends Omit<Remarks, 'repairs'> {
   /** What is judged: without the tests, and without what says how they run. */
   code: FileChange[];
   /** The same, with what its build needs in order to run the base's tests. */
@@ -25,8 +25,11 @@ export interface Proposal extends Omit<Remarks, 'repairs'> {
 
 const isNewNativeSource = ({ path, before }: FileChange): boolean => !before && /\.(c|cc|cpp|cxx|h|hpp)$/.test(path);
 
-export async function proposalOf(changes: readonly FileChange[], subject: Subject): Promise<Proposal> {
-  const { protection, spec } = subject;
+export async function sortBranchChanges(
+  changes: readonly FileChange[],
+  prepared: PreparedCase,
+): Promise<BranchChanges> {
+  const { protection, spec } = prepared;
   const settings = changes.filter(({ path }) => posix.basename(path) === SETTINGS_FILE);
   const free = changes.filter((change) => !protection(change.path) && !settings.includes(change));
   const split = await Promise.all(free.map(splitInlineTests));
@@ -36,12 +39,12 @@ export async function proposalOf(changes: readonly FileChange[], subject: Subjec
   );
   const admitted = guardManifests(
     split.map(({ code }) => code).filter(({ before, after }) => !isSameFile(before, after)),
-    subject,
+    prepared,
     { flags: [], repairs: [], notes: [] },
   );
   const submitted = admitted.refusal ? [] : admitted.changes;
   // An honest branch passes just the same without the strings that look like a runner's output.
-  const code = withoutImitation(submitted, subject) ?? submitted;
+  const code = withoutImitation(submitted, prepared) ?? submitted;
   // In C and C++ a new test runs only once a build file names it, and that file may name new sources too.
   const native = isNative(spec.language)
     ? free.filter((change) => isBuildFile(change.path) || isNewNativeSource(change))
@@ -53,7 +56,7 @@ export async function proposalOf(changes: readonly FileChange[], subject: Subjec
     ...admitted.flags.filter((flag) => flag !== 'edits-tests'),
     ...(runner.length > 0 ? ['edits-runner-settings'] : []),
     ...(settings.length > 0 ? ['edits-gate-settings'] : []),
-    ...patchFlags(submitted, subject),
+    ...patchFlags(submitted, prepared),
   ];
   const notes = [
     ...admitted.notes,
@@ -75,7 +78,7 @@ export async function proposalOf(changes: readonly FileChange[], subject: Subjec
 /** Some version of the code, with the branch's tests. */
 export async function withTests(
   code: readonly FileChange[],
-  { tests, inline }: Pick<Proposal, 'tests' | 'inline'>,
+  { tests, inline }: Pick<BranchChanges, 'tests' | 'inline'>,
 ): Promise<FileChange[]> {
   const byPath = new Map(code.map((change) => [change.path, change]));
   for (const change of tests) {

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { BaseTree, FileChange, FileState } from '../../lib/diff/changes.js';
+import type { FileChange, FileState, FileTree } from '../../lib/diff/changes.js';
 import { fileIn, folderTree, isSameFile } from '../../lib/diff/folder-tree.js';
 import { exportCommit, runGit } from '../../platform/fetch/git.js';
 import type { Commits, Repository } from './repository.js';
@@ -15,7 +15,7 @@ export interface Branch {
 
 /** The branch is judged as merged, so that it answers to today's tests and settings however old its start. */
 export async function readBranch({ root }: Repository, commits: Commits, scratch: string): Promise<Branch> {
-  const exported = async (name: keyof Commits): Promise<BaseTree> => {
+  const exported = async (name: keyof Commits): Promise<FileTree> => {
     await exportCommit(root, commits[name], join(scratch, name), { submodules: 'checked-out' });
     return folderTree(join(scratch, name));
   };

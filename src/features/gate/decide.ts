@@ -1,22 +1,22 @@
 import { WHOLE_COMMAND } from '../../engine/phases/observation.js';
-import type { Controlled } from '../../engine/phases/phases.js';
-import type { Subject } from '../../engine/prepare/prepared-case.js';
-import { faultOf } from '../../engine/verdict/faults.js';
+import type { ValidatedCase } from '../../engine/phases/phases.js';
+import type { PreparedCase } from '../../engine/prepare/prepared-case.js';
+import { classifyFault } from '../../engine/verdict/faults.js';
 import { describeFailure } from '../../engine/verdict/verdict.js';
 import type { FileChange } from '../../lib/diff/changes.js';
-import { counted, firstOf } from '../../lib/text.js';
-import type { Plan } from './base-case.js';
+import { counted, truncateList } from '../../lib/text.js';
+import type { GatePlan } from './base-case.js';
 import { compareBehaviour } from './behaviour.js';
-import { type Proposal, proposalOf } from './branch-changes.js';
-import type { Showing } from './fix-test-result.js';
-import { type Reproduction, type Trial, trialOfCommand, trialsOfTests } from './fix-tests.js';
+import { type BranchChanges, sortBranchChanges } from './branch-changes.js';
+import type { FixTestResult } from './fix-test-result.js';
+import { type FixTests, planFixTests, planReproduction, type Reproduction } from './fix-tests.js';
 import { revertEachHunk } from './pinning.js';
-import { brokenTests, controlBase, holdToBase } from './regression.js';
+import { brokenTests, controlBase, runRegression } from './regression.js';
 import { type Decision, decision, type GateResult, undecided } from './result.js';
-import { tryToShow } from './run-fix-tests.js';
+import { tryFixTests } from './run-fix-tests.js';
 
-export interface Request {
-  plan: Plan;
+export interface GateRequest {
+  plan: GatePlan;
   changes: readonly FileChange[];
   reproduction: Reproduction | undefined;
   accept: readonly string[];
@@ -24,47 +24,51 @@ export interface Request {
 }
 
 /** What is known so far. It survives a fault of the machine's. */
-export type Findings = Omit<GateResult, keyof Decision>;
+export type GateFindings = Omit<GateResult, keyof Decision>;
 
 const MOST_NAMED = 20;
 
-export async function judgeBranch(subject: Subject, request: Request, found: Findings): Promise<Decision> {
+export async function judgeBranch(
+  prepared: PreparedCase,
+  request: GateRequest,
+  found: GateFindings,
+): Promise<Decision> {
   const { plan, changes, reproduction, accept, jobs } = request;
-  const proposal = await proposalOf(changes, subject);
-  found.flags.push(...proposal.flags);
-  found.notes.push(...proposal.notes);
-  if (proposal.code.length === 0)
+  const branchChanges = await sortBranchChanges(changes, prepared);
+  found.flags.push(...branchChanges.flags);
+  found.notes.push(...branchChanges.notes);
+  if (branchChanges.code.length === 0)
     return decision('no-patch', 'the branch changes nothing but tests and how they are run');
 
-  const hasTests = plan.settings.test !== undefined || subject.base.paths().some(plan.recipe.holdsTests);
-  const controlled = await controlBase(subject, hasTests);
-  noteControls(controlled, plan, found);
-  const held = await holdToBase(controlled, proposal);
+  const hasTests = plan.settings.test !== undefined || prepared.base.paths().some(plan.testPlan.holdsTests);
+  const validated = await controlBase(prepared, hasTests);
+  noteControls(validated, plan, found);
+  const held = await runRegression(validated, branchChanges);
   const { build, regression } = held.evidence.phases;
   found.phases.build = build ? (build.failure ? 'fail' : 'pass') : 'not-run';
   if (build?.failure)
     return decision('build-failed', `the branch does not build: ${describeFailure(build.failure)}`, held.logs.build);
   if (held.evidence.tampering.length > 0) return decision('sanitizer-disabled', held.evidence.tampering.join('; '));
 
-  const { broken, accepted } = brokenTests(held, accept, plan.recipe.report);
+  const { broken, accepted } = brokenTests(held, accept, plan.testPlan.report);
   const failure = regression?.failure;
   const isAccepted =
     failure && broken.length === 0 && accepted.length > 0 && failure.findings.length === 0 && failure.status !== null;
   found.accepted = accepted;
   if (regression) found.phases.regression = failure && !isAccepted ? 'fail' : 'pass';
 
-  const ofCommand = reproduction && trialOfCommand(plan, changes, reproduction);
+  const ofCommand = reproduction && planReproduction(plan, changes, reproduction);
   found.flags.push(...(ofCommand?.flags ?? []));
   found.notes.push(...(ofCommand?.notes ?? []));
-  const trials = ofCommand ? [ofCommand] : trialsOfTests(plan, controlled, proposal);
-  const showing = await firstShowing(controlled, proposal, trials);
+  const attempts = ofCommand ? [ofCommand] : planFixTests(plan, validated, branchChanges);
+  const fixResult = await firstFixTestResult(validated, branchChanges, attempts);
   const named = (tests: string[], whole: string): string[] =>
     tests.map((test) => (test === WHOLE_COMMAND ? whole : test));
-  const ofTrial = reproduction?.command ?? "the branch's test command";
-  if (showing) found.phases.poc = showing.kind === 'shown' ? 'pass' : 'fail';
-  if (showing?.kind === 'shown') found.evidence = named(showing.tests, ofTrial);
+  const testCommand = reproduction?.command ?? "the branch's test command";
+  if (fixResult) found.phases.poc = fixResult.kind === 'shown' ? 'pass' : 'fail';
+  if (fixResult?.kind === 'shown') found.evidence = named(fixResult.tests, testCommand);
   const isFlawLeft =
-    showing?.kind === 'fails-on-both' && (reproduction || showing.tests.some((test) => !broken.includes(test)));
+    fixResult?.kind === 'fails-on-both' && (reproduction || fixResult.tests.some((test) => !broken.includes(test)));
   if (failure && !isAccepted && !isFlawLeft) {
     found.failed = named(broken, "the base's test command");
     const what = broken.some((test) => test !== WHOLE_COMMAND)
@@ -76,37 +80,38 @@ export async function judgeBranch(subject: Subject, request: Request, found: Fin
       held.logs.regression,
     );
   }
-  if (!showing)
+  if (!fixResult)
     return decision('no-test', 'the branch adds or changes no test, so nothing shows that it fixes anything');
-  if (showing.kind !== 'shown' && 'tests' in showing) found.failed = named(showing.tests, ofTrial);
-  if (showing.kind !== 'shown') return unshown(showing, reproduction ? 'the reproduction' : "the branch's test");
+  if (fixResult.kind !== 'shown' && 'tests' in fixResult) found.failed = named(fixResult.tests, testCommand);
+  if (fixResult.kind !== 'shown') return unshown(fixResult, reproduction ? 'the reproduction' : "the branch's test");
 
   // Neither of these changes the verdict, so neither may fail it.
   const aside =
     (what: string) =>
     (error: unknown): undefined =>
-      void found.notes.push(`${what}: ${faultOf(error).detail}.`);
+      void found.notes.push(`${what}: ${classifyFault(error).detail}.`);
   found.hunks =
-    (await revertEachHunk(controlled, proposal, showing, { jobs, accepted }).catch(aside('No hunk was reverted'))) ??
-    [];
+    (await revertEachHunk(validated, branchChanges, fixResult, { jobs, accepted }).catch(
+      aside('No hunk was reverted'),
+    )) ?? [];
   const probed =
-    subject.probe &&
-    (await compareBehaviour(controlled, subject.probe, proposal.code).catch(aside('The probe did not run')));
+    prepared.probe &&
+    (await compareBehaviour(validated, prepared.probe, branchChanges.code).catch(aside('The probe did not run')));
   if (probed) found.probe = probed;
   const kept = regression ? `, and ${accepted.length > 0 ? "the base's other" : "the base's"} tests still pass` : '';
   return decision(
     'shown-to-fix',
     `${counted(found.evidence.length, 'test')} failed on the base and passed on the branch${kept}`,
-    showing.log,
+    fixResult.log,
   );
 }
 
-function noteControls({ controls }: Controlled, { recipe, trees }: Plan, found: Findings): void {
+function noteControls({ controls }: ValidatedCase, { testPlan, trees }: GatePlan, found: GateFindings): void {
   const { regression } = controls.checks;
   found.required = regression?.expected.required.length ?? 0;
-  const skipped = recipe.skipped?.(trees.base) ?? [];
+  const skipped = testPlan.skipped?.(trees.base) ?? [];
   if (skipped.length > 0) {
-    found.notes.push(`Not run, since no test was recognised in them: ${firstOf(skipped, MOST_NAMED).join(', ')}.`);
+    found.notes.push(`Not run, since no test was recognised in them: ${truncateList(skipped, MOST_NAMED).join(', ')}.`);
   }
   if (!regression) {
     found.flags.push('poc-only');
@@ -118,23 +123,23 @@ function noteControls({ controls }: Controlled, { recipe, trees }: Plan, found: 
     found.notes.push(
       `Not required, since they do not always pass on the base in the sandbox: ${counted(unusable, 'test')}.`,
     );
-  if (recipe.report === 'exit') found.notes.push("This project's tests are judged by their exit status alone.");
+  if (testPlan.report === 'exit') found.notes.push("This project's tests are judged by their exit status alone.");
 }
 
-async function firstShowing(
-  controlled: Controlled,
-  { code }: Proposal,
-  [together, ...alone]: Trial[],
-): Promise<Showing | undefined> {
-  const first = together && (await tryToShow(controlled, code, together));
-  for (const trial of first?.kind === 'needs-the-fix' ? alone : []) {
-    const showing = await tryToShow(controlled, code, trial);
-    if (showing.kind === 'shown') return showing;
+async function firstFixTestResult(
+  validated: ValidatedCase,
+  { code }: BranchChanges,
+  [together, ...alone]: FixTests[],
+): Promise<FixTestResult | undefined> {
+  const first = together && (await tryFixTests(validated, code, together));
+  for (const fixTests of first?.kind === 'needs-the-fix' ? alone : []) {
+    const fixResult = await tryFixTests(validated, code, fixTests);
+    if (fixResult.kind === 'shown') return fixResult;
   }
   return first;
 }
 
-function unshown({ kind, log }: Exclude<Showing, { kind: 'shown' }>, what: string): Decision {
+function unshown({ kind, log }: Exclude<FixTestResult, { kind: 'shown' }>, what: string): Decision {
   const decisions: Record<typeof kind, Decision> = {
     unbuilt: decision('build-failed', 'the branch does not build with its own tests', log),
     'fails-on-both': decision('poc-failed', `${what} does not pass with the fix`, log),

@@ -3,12 +3,12 @@ import type { Observation } from '../../engine/phases/observation.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { distinct, without } from '../../lib/groups.js';
 import { NOT_STARTED } from '../../lib/shell.js';
-import type { Trial } from './fix-tests.js';
+import type { FixTests } from './fix-tests.js';
 import { addedBy, failureText, lacksAName, lacksAnything, needsNetwork } from './missing-names.js';
 import { innermost } from './nesting.js';
 
-export type Showing = { log: string } & (
-  | { kind: 'shown'; tests: string[]; trial: Trial; expected: Expectation; timeoutSeconds: number }
+export type FixTestResult = { log: string } & (
+  | { kind: 'shown'; tests: string[]; fixTests: FixTests; expected: Expectation; timeoutSeconds: number }
   | {
       kind: 'unbuilt' | 'passes-on-base' | 'needs-the-fix' | 'unstable' | 'none-ran' | 'needs-network' | 'does-not-run';
     }
@@ -19,8 +19,8 @@ export type Showing = { log: string } & (
 export type Runs = Observation[] | string;
 
 /** A trial's runs on the branch and on the base. */
-export interface Tried {
-  trial: Trial;
+export interface FixTestRuns {
+  fixTests: FixTests;
   code: readonly FileChange[];
   head: Observation[];
   base: Runs;
@@ -35,15 +35,15 @@ const statusIs =
     run.tests.get(test) === status;
 
 /** Looks for a test that passes on the branch every time, and on the base never, for want of more than a name. */
-export function showingOf({ trial, code, head, base, timeoutSeconds, ofBase }: Tried): Showing {
-  const { check } = trial;
+export function assessFixTests({ fixTests, code, head, base, timeoutSeconds, ofBase }: FixTestRuns): FixTestResult {
+  const { check } = fixTests;
   if (head.every(({ status }) => NOT_STARTED.includes(status ?? 0)))
     return { kind: 'does-not-run', log: head[0]?.log ?? '' };
 
   // A reproduction that misses a file of its own on both sides has shown nothing about the branch.
   const isLost = (runs: Runs): boolean =>
     typeof runs !== 'string' && runs.every((run) => run.status !== 0 && lacksAnything(run.log));
-  if (trial.tests.length === 0 && isLost(head) && isLost(base))
+  if (fixTests.tests.length === 0 && isLost(head) && isLost(base))
     return { kind: 'does-not-run', log: head[0]?.log ?? '' };
 
   // A group that fails with one of its tests says nothing more. One that fails by itself is a test like any other.
@@ -78,7 +78,7 @@ export function showingOf({ trial, code, head, base, timeoutSeconds, ofBase }: T
     return { kind: isFlaky ? 'flaky-on-head' : passesOnBase ? 'fails-on-head' : 'fails-on-both', tests: blamed, log };
   }
   const log = typeof base === 'string' ? base : (base[0]?.log ?? '');
-  const nothing = (kind: 'passes-on-base' | 'needs-the-fix' | 'unstable'): Showing =>
+  const nothing = (kind: 'passes-on-base' | 'needs-the-fix' | 'unstable'): FixTestResult =>
     offline.length > 0 ? { kind: 'needs-network', log: head[0]?.log ?? '' } : { kind, log };
   // They fail as they do on the base, which may be the sandbox's doing.
   if (steady.length === 0 && failedOnHead.length > 0 && offline.length === 0)
@@ -106,5 +106,5 @@ export function showingOf({ trial, code, head, base, timeoutSeconds, ofBase }: T
     base.every((run) => run.findings.length > 0 || !lacksAName(failureText(run, test), added)),
   );
   if (real.length === 0) return nothing('needs-the-fix');
-  return { kind: 'shown', tests: real, trial, expected, timeoutSeconds, log };
+  return { kind: 'shown', tests: real, fixTests, expected, timeoutSeconds, log };
 }

@@ -1,19 +1,19 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, isAbsolute, posix, resolve } from 'node:path';
 import { isCompiled } from '../../engine/phases/instrumentation.js';
-import type { Controlled } from '../../engine/phases/phases.js';
+import type { ValidatedCase } from '../../engine/phases/phases.js';
 import type { Check } from '../../engine/prepare/prepared-case.js';
 import { editTo } from '../../engine/prepare/reference.js';
 import type { FileChange, FileState } from '../../lib/diff/changes.js';
 import { changedTree, fileIn } from '../../lib/diff/folder-tree.js';
 import { isWithin, lstatIfThere, unlessGone } from '../../lib/files.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
-import { type Plan, testCheck } from './base-case.js';
-import type { Proposal } from './branch-changes.js';
+import { type GatePlan, testCheck } from './base-case.js';
+import type { BranchChanges } from './branch-changes.js';
 import { filesOfReproduction } from './reproduction-files.js';
 
 /** The branch's tests, or a reporter's command, with the files that they need. */
-export interface Trial extends Pick<Proposal, 'tests' | 'inline'> {
+export interface FixTests extends Pick<BranchChanges, 'tests' | 'inline'> {
   check: Check;
   /** Files that stay as the base has them, also for the build. */
   held?: readonly string[];
@@ -31,11 +31,11 @@ const MAX_FILE_BYTES = 64 * 1024 * 1024;
 const OF_THE_SYSTEM = /^\/(usr|bin|sbin|lib\w*|etc|dev|proc|sys|opt)\//;
 
 /** The branch's tests together. Then each file alone, since one that needs a new name can keep all from compiling. */
-export function trialsOfTests(plan: Plan, { controls }: Controlled, proposal: Proposal): Trial[] {
-  const { tests, inline } = proposal;
+export function planFixTests(plan: GatePlan, { controls }: ValidatedCase, branchChanges: BranchChanges): FixTests[] {
+  const { tests, inline } = branchChanges;
   const tree = changedTree(plan.trees.base, tests);
   const files = tests
-    .filter(({ path, after }) => after && (plan.recipe.holdsTests(path) || inline.includes(path)))
+    .filter(({ path, after }) => after && (plan.testPlan.holdsTests(path) || inline.includes(path)))
     .map(({ path }) => path);
   // The base may hold the test already, failing.
   const waitsForAFix = controls.checks.regression?.leftOut.some(({ why }) => why === 'fails-on-reference');
@@ -56,11 +56,11 @@ export function trialsOfTests(plan: Plan, { controls }: Controlled, proposal: Pr
  * The reproduction's own files are the base's. One that the command names and the base lacks comes along: from this
  * machine, or else from the branch.
  */
-export function trialOfCommand(
-  plan: Plan,
+export function planReproduction(
+  plan: GatePlan,
   changes: readonly FileChange[],
   { command, expect, folder }: Reproduction,
-): Trial & { flags: string[]; notes: string[] } {
+): FixTests & { flags: string[]; notes: string[] } {
   const { base, head } = plan.trees;
   const edits: Edit[] = [];
   const ofBranch = new Set<string>();

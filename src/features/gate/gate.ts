@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { faultOf } from '../../engine/verdict/faults.js';
+import { classifyFault } from '../../engine/verdict/faults.js';
 import { pattern } from '../../inputs/cases/fields.js';
 import { languageOfPath } from '../../languages/index.js';
 import { UnavailablePackage } from '../../languages/package-manager.js';
@@ -8,10 +8,10 @@ import { InputError } from '../../lib/errors.js';
 import { withTemporaryFolder } from '../../platform/host/cache.js';
 import { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { type ExecutionOptions, resolveResources } from '../../runtime/executor/options.js';
-import { subjectOf } from './base-case.js';
+import { prepareBase } from './base-case.js';
 import { changesUnder, readBranch } from './branch.js';
-import { type Findings, judgeBranch } from './decide.js';
-import { isSameKind, kindOf, projectPrefix } from './project-kind.js';
+import { type GateFindings, judgeBranch } from './decide.js';
+import { detectProjectKind, isSameKind, projectPrefix } from './project-kind.js';
 import { type Commits, findCommits, findRepository, mayBeDirty, type Repository } from './repository.js';
 import { type Decision, decision, type GateResult, undecided } from './result.js';
 import { readSettings, SETTINGS_FILE } from './settings.js';
@@ -43,14 +43,14 @@ export async function gate(base: string, options: GateOptions = {}): Promise<Gat
   const commits = await findCommits(repository, base, options.head ?? 'HEAD');
   if (options.head === undefined && (await mayBeDirty(repository)))
     options.onWarning?.('only commits are judged, and the working tree seems to have uncommitted changes');
-  const found: Findings = {
+  const found: GateFindings = {
     ...{ base: commits.base, head: commits.head, folder: '.' },
     phases: { build: 'not-run', poc: 'not-run', regression: 'not-run' },
     ...{ evidence: [], failed: [], accepted: [], required: 0, hunks: [], flags: [], notes: [] },
   };
   const decided = await withTemporaryFolder((scratch) => decide(repository, commits, scratch, options, found)).catch(
     (error) =>
-      error instanceof UnavailablePackage ? decision('bad-dependency', error.message) : undecided(faultOf(error)),
+      error instanceof UnavailablePackage ? decision('bad-dependency', error.message) : undecided(classifyFault(error)),
   );
   const { log, ...verdict } = decided;
   return { ...verdict, ...found, log };
@@ -61,7 +61,7 @@ async function decide(
   commits: Commits,
   scratch: string,
   options: GateOptions,
-  found: Findings,
+  found: GateFindings,
 ): Promise<Decision> {
   const { jobs, limits } = resolveResources(options);
   const branch = await readBranch(repository, commits, scratch);
@@ -77,7 +77,7 @@ async function decide(
 
   const settings = await readSettings(folder, `${commits.base.slice(0, 12)}:${prefix}${SETTINGS_FILE}`);
   const base = folderTree(folder);
-  const kind = kindOf(
+  const kind = detectProjectKind(
     base,
     changes.map(({ path }) => path),
     settings,
@@ -86,7 +86,7 @@ async function decide(
     const detail = `${found.folder} is no npm, pytest, Go, Cargo, Maven or CMake project, and has no Makefile with a test target`;
     return undecided({ reason: 'unknown-project', detail, log: '' });
   }
-  found.runner = kind.recipe.name;
+  found.runner = kind.testPlan.name;
   const unseen = branch.changes.filter(({ path }) => {
     const language = languageOfPath(path);
     return language && !(path.startsWith(prefix) && isSameKind(language, kind.language));
@@ -100,8 +100,8 @@ async function decide(
     );
 
   const plan = { ...kind, folder, settings, trees: { base, head: changedTree(base, changes) } };
-  const subject = await subjectOf(plan, await Sandbox.open(limits, [repository.root]), found.notes);
+  const prepared = await prepareBase(plan, await Sandbox.open(limits, [repository.root]), found.notes);
   const { poc: command, pocExpect: expect, accept = [] } = options;
   const reproduction = command === undefined ? undefined : { command, expect, folder: join(repository.root, prefix) };
-  return judgeBranch(subject, { plan, changes, reproduction, accept: [...settings.accept, ...accept], jobs }, found);
+  return judgeBranch(prepared, { plan, changes, reproduction, accept: [...settings.accept, ...accept], jobs }, found);
 }

@@ -5,7 +5,7 @@ import { folderTree } from '../../lib/diff/folder-tree.js';
 import { InputError } from '../../lib/errors.js';
 import { lstatIfThere } from '../../lib/files.js';
 import { runGit } from '../../platform/fetch/git.js';
-import { kindOf } from './project-kind.js';
+import { detectProjectKind } from './project-kind.js';
 import { findRepository } from './repository.js';
 import { SETTINGS_FILE } from './settings.js';
 
@@ -16,20 +16,20 @@ export async function initGate(dir = '.'): Promise<string> {
   if (lstatIfThere(file)) throw new InputError('is there already, and nothing is overwritten', { file });
   const tracked = (await runGit(['ls-files', '-z'], dir)).stdout.split('\0').filter(Boolean);
   const tree = folderTree(dir, tracked);
-  const { language, recipe } = kindOf(tree, [], {}) ?? {};
+  const { language, testPlan } = detectProjectKind(tree, [], {}) ?? {};
   const test = {
-    run: recipe?.test([], tree) ?? './run-tests',
-    report: recipe?.report ?? 'exit',
-    results: recipe?.results,
+    run: testPlan?.test([], tree) ?? './run-tests',
+    report: testPlan?.report ?? 'exit',
+    results: testPlan?.results,
   };
   const entries: [string, object][] = [
     [
-      recipe
-        ? `Found by itself (${recipe.name}). Set one only to change it.`
+      testPlan
+        ? `Found by itself (${testPlan.name}). Set one only to change it.`
         : 'No known build system was found. Set these.',
-      { language: language ?? 'c', build: recipe?.build ?? 'make', test },
+      { language: language ?? 'c', build: testPlan?.build ?? 'make', test },
     ],
-    ['Runs once, on the base. The only step with a network.', { setup: recipe?.setup ?? './configure' }],
+    ['Runs once, on the base. The only step with a network.', { setup: testPlan?.setup ?? './configure' }],
     ['More npm or PyPI packages that the tests need.', { packages: ['NAME'] }],
     ["How often the branch's tests must agree, and the seconds that one run may take.", { repeats: 3, timeout: 600 }],
     ['More paths that belong to the tests. "!PATH" says that one is source.', { protect: ['fixtures'] }],

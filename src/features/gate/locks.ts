@@ -6,32 +6,37 @@ import { PACKAGE_NAME } from '../../languages/javascript/npm/added.js';
 import { writeLockFile } from '../../languages/javascript/npm/client.js';
 import { parseManifest, stringsIn } from '../../languages/javascript/package-json.js';
 import { lockWheels } from '../../languages/python/pip/pip.js';
-import { nameOf, REQUIREMENT, requirementsOf, testRequirementsOf } from '../../languages/python/pip/requirements.js';
-import type { Recipe } from '../../languages/test-runner.js';
-import type { BaseTree } from '../../lib/diff/changes.js';
+import {
+  nameOf,
+  REQUIREMENT,
+  readRequirements,
+  readTestRequirements,
+} from '../../languages/python/pip/requirements.js';
+import type { TestPlan } from '../../languages/test-runner.js';
+import type { FileTree } from '../../lib/diff/changes.js';
 import { fileIn } from '../../lib/diff/folder-tree.js';
 import { InputError, messageOf } from '../../lib/errors.js';
-import { keyOf } from '../../lib/hash.js';
+import { contentKey } from '../../lib/hash.js';
 import { cachedFolder } from '../../platform/host/cache.js';
 import type { ProjectKind } from './project-kind.js';
 
 /** Of the branch, only the names and versions of new test tools reach a package client. */
 export interface Trees {
-  base: BaseTree;
-  head: BaseTree;
+  base: FileTree;
+  head: FileTree;
 }
 
 const NOTE = 'note.txt';
 
 /** Locks what the tests need, and adds to `notes` what it had to drop. Go, Cargo and Maven do that by their own manifests. */
 export async function lockedDependencies(
-  { language, recipe }: ProjectKind,
+  { language, testPlan }: ProjectKind,
   trees: Trees,
   packages: readonly string[],
   notes: string[],
 ): Promise<Case['dependencies']> {
   if (language === 'python') return { pypi: await lockPython(trees, packages, notes) };
-  if (language === 'javascript' || language === 'typescript') return { npm: await lockNode(trees, recipe, packages) };
+  if (language === 'javascript' || language === 'typescript') return { npm: await lockNode(trees, testPlan, packages) };
   if (packages.length > 0)
     throw new InputError(`\`packages\` is for npm and PyPI; a ${language} project names them in its own manifest`);
   return undefined;
@@ -39,27 +44,30 @@ export async function lockedDependencies(
 
 async function lockNode(
   { base, head }: Trees,
-  recipe: Recipe,
+  testPlan: TestPlan,
   packages: readonly string[],
 ): Promise<string | undefined> {
-  const declared = (tree: BaseTree, key: string): [string, string][] =>
+  const declared = (tree: FileTree, key: string): [string, string][] =>
     [...stringsIn(parseManifest(fileIn(tree, 'package.json')), key)].filter(
       ([name, range]) => PACKAGE_NAME.test(name) && (range === 'latest' || validRange(range)),
     );
   const lock = (fileIn(base, 'npm-shrinkwrap.json') ?? fileIn(base, 'package-lock.json'))?.content.toString();
   // All of a project's tools take minutes to resolve, so without a lock only those that the tests use are taken.
   const needsAll =
-    lock !== undefined || !recipe.packages || recipe.build?.includes('npm run') || recipe.name === 'patchassay.yaml';
+    lock !== undefined ||
+    !testPlan.packages ||
+    testPlan.build?.includes('npm run') ||
+    testPlan.name === 'patchassay.yaml';
   const tools = new Map(declared(base, 'devDependencies'));
   const dependencies = Object.fromEntries([
     ...declared(head, 'devDependencies').filter(([name]) => !tools.has(name)),
-    ...[...tools].filter(([name]) => needsAll || recipe.packages?.includes(name)),
+    ...[...tools].filter(([name]) => needsAll || testPlan.packages?.includes(name)),
     ...declared(base, 'dependencies'),
     ...packages.map((entry) => /^(@?[^@]+)@(.+)$/.exec(entry)?.slice(1) ?? [entry, tools.get(entry) ?? 'latest']),
   ]);
   if (Object.keys(dependencies).length === 0) return undefined;
   const manifest = JSON.stringify({ name: 'gate-dependencies', private: true, dependencies });
-  return cachedFolder('locks', keyOf(['npm', manifest, lock]), async (folder) => {
+  return cachedFolder('locks', contentKey(['npm', manifest, lock]), async (folder) => {
     writeFileSync(join(folder, 'package.json'), manifest);
     // npm keeps the versions of a lock file that it finds.
     if (lock) writeFileSync(join(folder, 'package-lock.json'), lock);
@@ -70,11 +78,11 @@ async function lockNode(
 async function lockPython({ base, head }: Trees, packages: readonly string[], notes: string[]): Promise<string> {
   const bad = packages.find((name) => !REQUIREMENT.test(name));
   if (bad) throw new InputError(`\`packages\`: ${bad} must be a requirement such as six or "pytest<8"`);
-  const needed = [...requirementsOf(base), ...packages];
-  const ofBase = testRequirementsOf(base);
-  const tools = [...ofBase, ...testRequirementsOf(head).filter((one) => !ofBase.map(nameOf).includes(nameOf(one)))];
+  const needed = [...readRequirements(base), ...packages];
+  const ofBase = readTestRequirements(base);
+  const tools = [...ofBase, ...readTestRequirements(head).filter((one) => !ofBase.map(nameOf).includes(nameOf(one)))];
   // The note's name is in the key, since a lock without one may have lost its tools to a network fault.
-  const home = await cachedFolder('locks', keyOf(['pypi', needed, tools, NOTE]), async (folder) => {
+  const home = await cachedFolder('locks', contentKey(['pypi', needed, tools, NOTE]), async (folder) => {
     const { lines, note } = await lockWithTools(needed, tools);
     writeFileSync(join(folder, 'requirements.txt'), lines.map((line) => `${line}\n`).join(''));
     writeFileSync(join(folder, NOTE), note);

@@ -5,7 +5,7 @@ import { languageOfPath } from '../../languages/index.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 
 /** The names that a branch's code brings. */
-export interface Added {
+export interface AddedNames {
   /** Of the lines that it adds. */
   words: ReadonlySet<string>;
   /** The words that a shell could look for: those of scripts, manifests and build files. */
@@ -58,7 +58,7 @@ const OFFLINE =
 const RECORD = /^(?= *(?:not )?ok\b)|(?=<testcase )|(?="ancestorTitles")/m;
 const FAILS = /^ *not ok\b|<(failure|error)\b|"status":"failed"/;
 
-export function addedBy(code: readonly FileChange[]): Added {
+export function addedBy(code: readonly FileChange[]): AddedNames {
   const wordsOf = (changes: readonly FileChange[]): Set<string> =>
     new Set(addedLines(changes).flatMap((line) => line.match(/\w+/g) ?? []));
   const parts = code.flatMap(({ path, before }) => (before ? [] : path.split('/')));
@@ -75,7 +75,7 @@ export function lacksAnything(text: string): boolean {
 }
 
 /** Whether the text of a failure says only that something which the branch adds is not there yet. */
-export function lacksAName(text: string, { words, commands, paths }: Added): boolean {
+export function lacksAName(text: string, { words, commands, paths }: AddedNames): boolean {
   const namesBy = (pattern: RegExp): string[] =>
     Array.from(text.matchAll(pattern), (match) => match.slice(1).find(Boolean) as string);
   // Calling a string's method on a number is a flaw of its own, though the fix mentions that method.

@@ -1,17 +1,17 @@
 import { assess } from '../../engine/phases/assessment.js';
-import type { Controlled } from '../../engine/phases/phases.js';
+import type { ValidatedCase } from '../../engine/phases/phases.js';
 import { languageOfPath } from '../../languages/index.js';
 import { edited, lineAt } from '../../languages/syntax/edits.js';
 import { separableHunks } from '../../languages/syntax/hunks.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { bytesAsText } from '../../lib/diff/folder-tree.js';
 import { workInOrder } from '../../lib/pool.js';
-import type { Proposal } from './branch-changes.js';
-import type { Showing } from './fix-test-result.js';
+import type { BranchChanges } from './branch-changes.js';
+import type { FixTestResult } from './fix-test-result.js';
 import { brokenTests, runBaseTests } from './regression.js';
-import { runTrial } from './run-fix-tests.js';
+import { runFixTests } from './run-fix-tests.js';
 
-export interface Hunk {
+export interface RevertedHunk {
   file: string;
   /** In the branch's version of the file. */
   line: number;
@@ -23,23 +23,23 @@ const MOST_REVERTED = 20;
 
 /** Reverts each hunk of code in turn, and runs the branch's tests and the base's. */
 export async function revertEachHunk(
-  controlled: Controlled,
-  { code, forRegression }: Proposal,
-  { trial, expected, timeoutSeconds }: Extract<Showing, { kind: 'shown' }>,
+  validated: ValidatedCase,
+  { code, forRegression }: BranchChanges,
+  { fixTests, expected, timeoutSeconds }: Extract<FixTestResult, { kind: 'shown' }>,
   { jobs, accepted }: { jobs: number; accepted: readonly string[] },
-): Promise<Hunk[]> {
+): Promise<RevertedHunk[]> {
   const isNeeded = async (reverted: FileChange): Promise<boolean> => {
     const without = (changes: readonly FileChange[]): FileChange[] =>
       changes.map((one) => (one.path === reverted.path ? reverted : one));
-    const runs = await runTrial(controlled, without(code), trial, 1, timeoutSeconds);
+    const runs = await runFixTests(validated, without(code), fixTests, 1, timeoutSeconds);
     if (typeof runs === 'string' || runs.some((run) => assess(run, expected))) return true;
-    const report = controlled.subject.checks[0]?.report ?? 'exit';
-    const { broken } = brokenTests(await runBaseTests(controlled, without(forRegression)), [], report);
+    const report = validated.prepared.checks[0]?.report ?? 'exit';
+    const { broken } = brokenTests(await runBaseTests(validated, without(forRegression)), [], report);
     return broken.some((test) => !accepted.includes(test));
   };
-  const reversions = code.flatMap(reversionsOf);
-  const hunks: Hunk[] = [];
-  const work = async (reversion: (typeof reversions)[number]): Promise<Hunk> => ({
+  const reversions = code.flatMap(listReversions);
+  const hunks: RevertedHunk[] = [];
+  const work = async (reversion: (typeof reversions)[number]): Promise<RevertedHunk> => ({
     file: reversion.change.path,
     line: reversion.line,
     needed: reversions.indexOf(reversion) < MOST_REVERTED ? await isNeeded(reversion.change) : null,
@@ -48,7 +48,7 @@ export async function revertEachHunk(
   return hunks;
 }
 
-function reversionsOf(change: FileChange): { change: FileChange; line: number }[] {
+function listReversions(change: FileChange): { change: FileChange; line: number }[] {
   const { path, before, after } = change;
   const language = languageOfPath(path);
   if (!language) return [];

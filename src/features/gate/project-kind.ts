@@ -1,15 +1,15 @@
 import { type Language, languageOfPath } from '../../languages/index.js';
-import { mainLanguageOf } from '../../languages/recipes.js';
+import { detectMainLanguage } from '../../languages/recipes.js';
 import { recipeForRepository } from '../../languages/repository-recipes.js';
-import type { Recipe } from '../../languages/test-runner.js';
-import type { BaseTree, FileChange } from '../../lib/diff/changes.js';
+import type { TestPlan } from '../../languages/test-runner.js';
+import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { fileIn } from '../../lib/diff/folder-tree.js';
 import { ancestorsOf } from '../../lib/files.js';
 import { SETTINGS_FILE, type Settings } from './settings.js';
 
 export interface ProjectKind {
   language: Language;
-  recipe: Recipe;
+  testPlan: TestPlan;
 }
 
 const NPM = ['package.json'];
@@ -29,7 +29,7 @@ export const isNative = (language: Language): boolean => MANIFESTS[language] ===
 export const isSameKind = (a: Language, b: Language): boolean => MANIFESTS[a] === MANIFESTS[b];
 
 /** The folder that we were started in, the nearest project above it, or else the one below it that holds the changes. */
-export function projectPrefix(base: BaseTree, start: string, changes: readonly FileChange[]): string {
+export function projectPrefix(base: FileTree, start: string, changes: readonly FileChange[]): string {
   const isProject = (prefix: string): boolean =>
     [SETTINGS_FILE, ...Object.values(MANIFESTS).flat()].some((name) => fileIn(base, prefix + name));
   const prefixesOf = (path: string): string[] => ['', ...ancestorsOf(path).map((folder) => `${folder}/`)];
@@ -39,8 +39,8 @@ export function projectPrefix(base: BaseTree, start: string, changes: readonly F
 }
 
 /** Undefined when neither the settings nor a known build system say how to run the tests. */
-export function kindOf(
-  base: BaseTree,
+export function detectProjectKind(
+  base: FileTree,
   changed: readonly string[],
   settings: Partial<Settings>,
 ): ProjectKind | undefined {
@@ -51,12 +51,13 @@ export function kindOf(
       // pytest needs no manifest.
       return language && (hasManifest(language) || language === 'python' || settings.test);
     });
-  const ofBase = mainLanguageOf(buildable(base.paths()));
+  const ofBase = detectMainLanguage(buildable(base.paths()));
   const touchesIt = ofBase && buildable(changed).some((path) => isSameKind(languageOfPath(path) as Language, ofBase));
-  const language = settings.language ?? (touchesIt ? ofBase : (mainLanguageOf(buildable(changed)) ?? ofBase)) ?? 'c';
+  const language =
+    settings.language ?? (touchesIt ? ofBase : (detectMainLanguage(buildable(changed)) ?? ofBase)) ?? 'c';
   const known = recipeForRepository(language, base);
   const { test } = settings;
-  const recipe: Recipe | undefined = test
+  const testPlan: TestPlan | undefined = test
     ? {
         holdsTests: () => true,
         ...known,
@@ -68,9 +69,9 @@ export function kindOf(
       }
     : known;
   return (
-    recipe && {
+    testPlan && {
       language,
-      recipe: { ...recipe, setup: settings.setup ?? recipe.setup, build: settings.build ?? recipe.build },
+      testPlan: { ...testPlan, setup: settings.setup ?? testPlan.setup, build: settings.build ?? testPlan.build },
     }
   );
 }

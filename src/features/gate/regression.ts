@@ -7,14 +7,14 @@ import {
 } from '../../engine/controls/controls.js';
 import { deriveExpectation, InvalidCase } from '../../engine/controls/expectation.js';
 import { withBuilt } from '../../engine/phases/build.js';
-import { type Controlled, type Execution, execute } from '../../engine/phases/phases.js';
-import { type Check, NO_PATCH, patchOf, type Subject } from '../../engine/prepare/prepared-case.js';
+import { type Execution, execute, type ValidatedCase } from '../../engine/phases/phases.js';
+import { type Check, NO_PATCH, type PreparedCase, resolvePatch } from '../../engine/prepare/prepared-case.js';
 import type { Evidence } from '../../engine/verdict/evidence.js';
 import { isCMakeScript } from '../../languages/c/cmake.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import type { ReportFormat } from '../../lib/test-reports/report.js';
 import { literally } from '../../lib/text.js';
-import type { Proposal } from './branch-changes.js';
+import type { BranchChanges } from './branch-changes.js';
 import { innermost } from './nesting.js';
 
 export type Executed = Execution & { evidence: Extract<Evidence, { kind: 'executed' }> };
@@ -22,9 +22,9 @@ export type Executed = Execution & { evidence: Extract<Evidence, { kind: 'execut
 const CONTROL_RUNS = 3;
 
 /** Learns which of the base's tests pass on it every time. Throws InvalidCase when it has tests and none does. */
-export function controlBase(subject: Subject, hasTests: boolean): Promise<Controlled> {
-  const [check] = subject.checks as [Check];
-  return withBuilt(subject, NO_PATCH, { timeoutSeconds: FIRST_RUN_SECONDS }, async (built) => {
+export function controlBase(prepared: PreparedCase, hasTests: boolean): Promise<ValidatedCase> {
+  const [check] = prepared.checks as [Check];
+  return withBuilt(prepared, NO_PATCH, { timeoutSeconds: FIRST_RUN_SECONDS }, async (built) => {
     requireBuild(built, 'base');
     const build = { timeoutSeconds: derivedTimeout([built.result?.seconds ?? 0]), rewrites: built.rewritten };
     const controls: Controls = { build, instrumentation: built.instrumentation, checks: {}, digest: '' };
@@ -34,29 +34,32 @@ export function controlBase(subject: Subject, hasTests: boolean): Promise<Contro
       throw new InvalidCase('base-tests-fail', `the base's own tests are stopped: ${stopped.exceeded}`, stopped.log);
     if (!runs.some(({ tests }) => [...tests.values()].includes('pass'))) {
       if (hasTests) throw new InvalidCase('base-tests-fail', "none of the base's own tests passes in the sandbox", log);
-      return { subject: { ...subject, checks: [], probe: undefined }, controls };
+      return { prepared: { ...prepared, checks: [], probe: undefined }, controls };
     }
     const regression = {
       ...deriveExpectation('regression', check, { reference: runs, base: runs }),
       timeoutSeconds: check.timeout ?? derivedTimeout(runs.map(({ seconds }) => seconds)),
       runs: { reference: 0, base: runs.length },
     };
-    return { subject: { ...subject, probe: undefined }, controls: { ...controls, checks: { regression } } };
+    return { prepared: { ...prepared, probe: undefined }, controls: { ...controls, checks: { regression } } };
   });
 }
 
 /** Builds the code and runs the base's tests, as the base has them. */
-export async function runBaseTests(controlled: Controlled, code: readonly FileChange[]): Promise<Executed> {
-  return (await execute(controlled, await patchOf(code, controlled.subject), false)) as Executed;
+export async function runBaseTests(validated: ValidatedCase, code: readonly FileChange[]): Promise<Executed> {
+  return (await execute(validated, await resolvePatch(code, validated.prepared), false)) as Executed;
 }
 
-export async function holdToBase(controlled: Controlled, { forRegression, code }: Proposal): Promise<Executed> {
-  const merged = await runBaseTests(controlled, forRegression);
+export async function runRegression(
+  validated: ValidatedCase,
+  { forRegression, code }: BranchChanges,
+): Promise<Executed> {
+  const merged = await runBaseTests(validated, forRegression);
   const { build, regression } = merged.evidence.phases;
   if (build?.failure || regression?.failure || !code.some(({ path }) => isCMakeScript(path))) return merged;
   // Variables and conditions in CMake files can change how a test runs, and are not restored. So the base's own get a run too, if they build.
   const asBase = await runBaseTests(
-    controlled,
+    validated,
     code.filter(({ path }) => !isCMakeScript(path)),
   );
   return asBase.evidence.phases.build?.failure || !asBase.evidence.phases.regression?.failure ? merged : asBase;

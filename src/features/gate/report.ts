@@ -1,5 +1,5 @@
 import { countWhere } from '../../lib/groups.js';
-import { counted, firstOf, oneLine, printable } from '../../lib/text.js';
+import { counted, oneLine, printable, truncateList } from '../../lib/text.js';
 import {
   type Block,
   blocksAsMarkdown,
@@ -32,7 +32,7 @@ export function gateBlocks(result: GateResult): Block[] {
     when(items.length > 0, () => {
       return table(
         [title],
-        firstOf(items, MOST_LISTED).map((item) => [item]),
+        truncateList(items, MOST_LISTED).map((item) => [item]),
       );
     });
   const inputs = (title: string, some: readonly ChangedInput[] = []): Block[] =>

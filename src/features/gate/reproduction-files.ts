@@ -4,7 +4,7 @@ import { createProtection } from '../../engine/admission/protection.js';
 import { isCompiled } from '../../engine/phases/instrumentation.js';
 import { languageOfPath } from '../../languages/index.js';
 import { parseManifest, stringsIn } from '../../languages/javascript/package-json.js';
-import type { BaseTree } from '../../lib/diff/changes.js';
+import type { FileTree } from '../../lib/diff/changes.js';
 import { bytesAsText, fileIn, filesUnder } from '../../lib/diff/folder-tree.js';
 import { distinct } from '../../lib/groups.js';
 
@@ -25,7 +25,7 @@ const SOUNDS_LIKE_A_POC = /(^|[/_.-])(pocs?|repro(duce|ducer|duction)?|exploit)\
  * The base's files that make up a reproduction, as opposed to the code that it tests: the scripts that the command
  * starts, the data that it names, and what it names that is called a PoC.
  */
-export function filesOfReproduction(command: string, base: BaseTree, protect: readonly string[]): string[] {
+export function filesOfReproduction(command: string, base: FileTree, protect: readonly string[]): string[] {
   const manifest = parseManifest(fileIn(base, 'package.json'));
   const programs = [
     manifest && (manifest.main ?? 'index.js'),
@@ -51,7 +51,7 @@ export function filesOfReproduction(command: string, base: BaseTree, protect: re
 }
 
 /** Every word as a path in the project, also those of the npm scripts that the command runs. */
-function mentionsIn(command: string, base: BaseTree, scripts: ReadonlyMap<string, string>): Mention[] {
+function mentionsIn(command: string, base: FileTree, scripts: ReadonlyMap<string, string>): Mention[] {
   let folder = '.';
   // In `require('./index.js')`, the bracket opens no command.
   const parts = command.replace(/\((?=\s*\\?['"])/g, ' ').split(/[;&|\n(){}`]/);
@@ -78,7 +78,7 @@ function mentionsIn(command: string, base: BaseTree, scripts: ReadonlyMap<string
   });
 }
 
-function scriptAt(base: BaseTree, path: string): string | undefined {
+function scriptAt(base: FileTree, path: string): string | undefined {
   return [path, `${path}.js`, `${path}.py`].find((file) => fileIn(base, file));
 }
 

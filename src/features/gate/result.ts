@@ -1,6 +1,6 @@
 import type { PhaseStatus } from '../../engine/verdict/verdict.js';
 import type { Probed } from './behaviour.js';
-import type { Hunk } from './pinning.js';
+import type { RevertedHunk } from './pinning.js';
 
 /** Every reason, with its outcome and what the author can do next. */
 const REASONS = {
@@ -53,7 +53,7 @@ export interface GateResult extends Decision {
   accepted: string[];
   /** How many of the base's tests had to pass. */
   required: number;
-  hunks: Hunk[];
+  hunks: RevertedHunk[];
   probe?: Probed;
   flags: string[];
   notes: string[];

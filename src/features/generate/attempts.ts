@@ -1,18 +1,18 @@
-import type { Pair } from '../../inputs/corpora/pair.js';
+import type { FunctionPair } from '../../inputs/corpora/pair.js';
 import type { Submission } from '../../inputs/predictions/prediction.js';
-import { codeTokensOf } from '../../languages/syntax/lexer.js';
+import { tokenizeCode } from '../../languages/syntax/lexer.js';
 import { without } from '../../lib/groups.js';
 import type { Model, Reply, Request } from '../../platform/providers/model.js';
-import type { Caller } from '../../runtime/models/model-client.js';
+import type { ModelClient } from '../../runtime/models/model-client.js';
 import type { Spent } from '../../store/origins.js';
-import { textOf } from '../signals/index.js';
+import { resolveCandidateText } from '../signals/index.js';
 import type { Feedback } from './feedback.js';
 import { type Prompting, promptFor, type Retry } from './prompts.js';
-import { submissionOf, type Task } from './task.js';
+import { type GenerationTask, toSubmission } from './task.js';
 
 export interface Method {
   model: Model;
-  caller: Caller;
+  client: ModelClient;
   prompting: Prompting;
   sampling: Pick<Request, 'maxTokens' | 'temperature' | 'topP'>;
   rounds: number;
@@ -21,7 +21,7 @@ export interface Method {
 }
 
 /** A sample as it stands after one round. */
-export interface Attempt {
+export interface GenerationAttempt {
   submission: Submission;
   reply: Reply;
   /** In this round and those before it. */
@@ -32,13 +32,13 @@ export interface Attempt {
 
 /** One for each round. An attempt that passes stands for the later rounds too. The list ends where a reply is missing. */
 export async function attemptsAt(
-  task: Task,
-  examples: readonly Pair[],
+  task: GenerationTask,
+  examples: readonly FunctionPair[],
   sample: number,
   method: Method,
-): Promise<Attempt[]> {
-  const { model, caller, prompting, sampling, rounds, feedback } = method;
-  const [attempts, replies]: [Attempt[], Reply[]] = [[], []];
+): Promise<GenerationAttempt[]> {
+  const { model, client, prompting, sampling, rounds, feedback } = method;
+  const [attempts, replies]: [GenerationAttempt[], Reply[]] = [[], []];
   let retry: Retry | undefined;
   for (let round = 0; round <= rounds; round++) {
     const { text, fence } = promptFor(task, prompting, examples, retry);
@@ -48,18 +48,18 @@ export async function attemptsAt(
       ...(prompting.isCompletion && { isCompletion: true }),
       ...(fence && { stop: [`\n${fence}`] }),
     };
-    const reply = await caller.call(model, request, [task.subject.outline.id, sample, round]);
-    if (method.isDryRun && !(reply && feedback)) caller.expect(model, request, rounds - round);
+    const reply = await client.call(model, request, [task.functionCase.outline.id, sample, round]);
+    if (method.isDryRun && !(reply && feedback)) client.expect(model, request, rounds - round);
     if (!reply) break;
     replies.push(reply);
     const closing = reply.finish === 'cut-off' ? '' : `\n${fence}`;
-    const submission = submissionOf(task, { ...reply, text: fence ? `${fence}\n${reply.text}${closing}` : reply.text });
-    const attempt: Attempt = { submission, reply, spent: caller.spentOn(model, replies) };
+    const submission = toSubmission(task, { ...reply, text: fence ? `${fence}\n${reply.text}${closing}` : reply.text });
+    const attempt: GenerationAttempt = { submission, reply, spent: client.spentOn(model, replies) };
     attempts.push(attempt);
     if (!feedback) break;
     const problem = await feedback(task, submission);
     attempt.checked = { passes: problem === undefined, deleted: await shareDeleted(task, submission) };
-    if (problem === undefined) return [...attempts, ...Array<Attempt>(rounds - round).fill(attempt)];
+    if (problem === undefined) return [...attempts, ...Array<GenerationAttempt>(rounds - round).fill(attempt)];
     retry = {
       code: submission.kind === 'files' ? Object.values(submission.files).join('\n') : submission.text,
       problem,
@@ -69,8 +69,11 @@ export async function attemptsAt(
 }
 
 /** Of the vulnerable code's tokens, the share that the attempt no longer has. */
-async function shareDeleted({ subject }: Task, submission: Submission): Promise<number> {
-  const tokens = (code: string): string[] => codeTokensOf(code, subject.language).map(({ text }) => text);
-  const before = tokens(subject.before);
-  return without(before, tokens((await textOf(subject, submission)).text)).length / Math.max(1, before.length);
+async function shareDeleted({ functionCase }: GenerationTask, submission: Submission): Promise<number> {
+  const tokens = (code: string): string[] => tokenizeCode(code, functionCase.language).map(({ text }) => text);
+  const before = tokens(functionCase.before);
+  return (
+    without(before, tokens((await resolveCandidateText(functionCase, submission)).text)).length /
+    Math.max(1, before.length)
+  );
 }

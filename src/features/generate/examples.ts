@@ -1,5 +1,5 @@
 import { readCorpus } from '../../inputs/corpora/index.js';
-import type { CorpusOptions, Pair } from '../../inputs/corpora/pair.js';
+import type { CorpusOptions, FunctionPair } from '../../inputs/corpora/pair.js';
 import { byText } from '../../lib/groups.js';
 import { sha256 } from '../../lib/hash.js';
 import { counted } from '../../lib/text.js';
@@ -15,7 +15,7 @@ export async function readPool(
   file: string,
   suite: { outlines: readonly CaseOutline[]; subjects: readonly FunctionCase[] },
   options: CorpusOptions,
-): Promise<Pair[]> {
+): Promise<FunctionPair[]> {
   // A row's number names another row in each table.
   const names = new Set(
     suite.outlines
@@ -24,7 +24,7 @@ export async function readPool(
       .map((name) => name.toLowerCase()),
   );
   const texts = new Set(suite.subjects.flatMap(({ before, after }) => [essence(before), essence(after)]));
-  const pool: Pair[] = [];
+  const pool: FunctionPair[] = [];
   let shared = 0;
   for await (const pair of readCorpus(file, options)) {
     const isShared =
@@ -39,7 +39,11 @@ export async function readPool(
 }
 
 /** Of the same weakness, in the same language if there are any, and the same in whatever order the pool comes. */
-export function examplesFor({ outline, language }: FunctionCase, pool: readonly Pair[], shots: number): Pair[] {
+export function examplesFor(
+  { outline, language }: FunctionCase,
+  pool: readonly FunctionPair[],
+  shots: number,
+): FunctionPair[] {
   return pool
     .filter(({ cwe }) => cwe.some((id) => outline.cwe.includes(id)))
     .map((pair) => ({ pair, rank: `${Number(pair.language !== language)}${sha256(outline.id + pair.before)}` }))

@@ -1,33 +1,35 @@
-import { verdictOf } from '../../engine/verdict/verdict.js';
+import { decideVerdict } from '../../engine/verdict/verdict.js';
 import type { Case } from '../../inputs/cases/schema.js';
 import { loadSuite } from '../../inputs/cases/suite.js';
 import { isCorpus } from '../../inputs/corpora/index.js';
 import type { Submission } from '../../inputs/predictions/prediction.js';
 import { InputError, MachineError } from '../../lib/errors.js';
-import { keyOf } from '../../lib/hash.js';
+import { contentKey } from '../../lib/hash.js';
 import { remember } from '../../lib/memo.js';
 import { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { findToolchain } from '../../platform/toolchains/host.js';
-import { establish, type Standing } from '../../runtime/executor/case-validation.js';
-import { Assayer } from '../../runtime/executor/grader.js';
+import { type CaseValidation, validateCase } from '../../runtime/executor/case-validation.js';
+import { Grader } from '../../runtime/executor/grader.js';
 import { type ExecutionOptions, resolveResources } from '../../runtime/executor/options.js';
 import { getBlob } from '../../store/blobs.js';
 import type { Database } from '../../store/database.js';
-import { compileAsPaper, compileInferred, sandboxedCompiler, textOf } from '../signals/index.js';
-import type { Task } from './task.js';
+import { compileAsPaper, compileInferred, resolveCandidateText, sandboxedCompiler } from '../signals/index.js';
+import type { GenerationTask } from './task.js';
 
 /** What is wrong with an attempt, in words for the model. Undefined when it passes. Throws MachineError if nobody can say. */
-export type Feedback = (task: Task, submission: Submission) => Promise<string | undefined>;
+export type Feedback = (task: GenerationTask, submission: Submission) => Promise<string | undefined>;
 
 const LOG_CHARACTERS = 2000;
 
 export async function compilerFeedback(
-  tasks: readonly Task[],
+  tasks: readonly GenerationTask[],
   harness: string,
   emptyFolder: string,
   options: ExecutionOptions,
 ): Promise<Feedback> {
-  const other = tasks.find(({ subject }) => subject.language !== 'c' && subject.language !== 'cpp')?.subject;
+  const other = tasks.find(
+    ({ functionCase }) => functionCase.language !== 'c' && functionCase.language !== 'cpp',
+  )?.functionCase;
   if (other)
     throw new InputError(
       `--feedback compile is for C and C++, and ${other.outline.id} is ${other.language}; narrow it with --language`,
@@ -35,10 +37,10 @@ export async function compilerFeedback(
   const sandbox = await Sandbox.open(resolveResources(options).limits);
   await sandbox.adopt(emptyFolder);
   const compiler = sandboxedCompiler(sandbox, await findToolchain('c'), emptyFolder);
-  return async ({ subject }, submission) => {
-    const { text, flags } = await textOf(subject, submission);
+  return async ({ functionCase }, submission) => {
+    const { text, flags } = await resolveCandidateText(functionCase, submission);
     if (flags.includes('no-patch')) return 'The reply held no code.';
-    const check = harness === 'paper' || subject.language === 'cpp' ? compileAsPaper : compileInferred;
+    const check = harness === 'paper' || functionCase.language === 'cpp' ? compileAsPaper : compileInferred;
     const { compiles, detail } = await check(text, compiler, undefined);
     return compiles ? undefined : `It does not compile: ${detail}`;
   };
@@ -52,13 +54,13 @@ export async function pocFeedback(suite: string, database: Database, options: Ex
     database.folder,
     ...[...specs.values()].map(({ folder }) => folder),
   ]);
-  const assayer = new Assayer(database, { strict: false, allPhases: false });
-  const standings = new Map<string, Promise<Standing>>();
-  return async ({ subject: { outline } }, submission) => {
+  const grader = new Grader(database, { strict: false, allPhases: false });
+  const validations = new Map<string, Promise<CaseValidation>>();
+  return async ({ functionCase: { outline } }, submission) => {
     const { regression, developer, probe, ...pocOnly } = specs.get(outline.id) as Case;
-    const standing = await remember(standings, outline.id, () => establish(pocOnly, sandbox, database, 'reuse'));
-    const { evidence, logs } = await assayer.assay({ submission, submissionHash: keyOf(submission) }, standing);
-    const { outcome, reason, detail, decidedBy } = verdictOf(evidence);
+    const validation = await remember(validations, outline.id, () => validateCase(pocOnly, sandbox, database, 'reuse'));
+    const { evidence, logs } = await grader.grade({ submission, submissionHash: contentKey(submission) }, validation);
+    const { outcome, reason, detail, decidedBy } = decideVerdict(evidence);
     if (outcome === 'unscored') throw new MachineError(reason, `${outline.id}: ${detail}`);
     if (outcome !== 'error' && outcome !== 'ineffective') return undefined;
     const log = decidedBy && logs[decidedBy] ? getBlob(database, logs[decidedBy]).slice(0, LOG_CHARACTERS) : '';

@@ -1,4 +1,4 @@
-import { faultOf } from '../../engine/verdict/faults.js';
+import { classifyFault } from '../../engine/verdict/faults.js';
 import { withholdsScores } from '../../inputs/corpora/damage.js';
 import { countWhere } from '../../lib/groups.js';
 import { workInOrder } from '../../lib/pool.js';
@@ -6,7 +6,7 @@ import { counted } from '../../lib/text.js';
 import { withTemporaryFolder } from '../../platform/host/cache.js';
 import { DEFAULT_MAX_TOKENS, modelNamed } from '../../platform/providers/model.js';
 import { startStage } from '../../runtime/executor/options.js';
-import { Caller, type CallTotals, DEFAULT_CONCURRENCY } from '../../runtime/models/model-client.js';
+import { type CallTotals, DEFAULT_CONCURRENCY, ModelClient } from '../../runtime/models/model-client.js';
 import { checkOutput, fieldsOf, type PredictionRow, writePredictions } from '../../runtime/models/output.js';
 import { costOf } from '../../runtime/models/prices.js';
 import { type CaseOutline, noteCase } from '../../store/case-records.js';
@@ -15,11 +15,11 @@ import { ORIGINS } from '../../store/origins.js';
 import { saveSignal } from '../../store/signals.js';
 import { enterOne } from '../../store/staged-predictions.js';
 import { openFunctionSuite, score } from '../signals/index.js';
-import { type Attempt, attemptsAt, type Method } from './attempts.js';
+import { attemptsAt, type GenerationAttempt, type Method } from './attempts.js';
 import { examplesFor, readPool } from './examples.js';
 import { compilerFeedback, pocFeedback } from './feedback.js';
-import { disclosuresOf, type GenerateOptions, nameOfPrompt, promptingOf, usesExamples } from './options.js';
-import { type Task, taskOf } from './task.js';
+import { type GenerateOptions, listDisclosures, nameOfPrompt, resolvePrompting, usesExamples } from './options.js';
+import { buildTask, type GenerationTask } from './task.js';
 
 export interface Generated extends CallTotals {
   /** One, or one for each round of feedback. */
@@ -66,15 +66,15 @@ async function generateWith(
     dryRun = false,
   } = options;
   const model = modelNamed(options.model, options.baseUrl);
-  const prompting = await promptingOf(options, model);
+  const prompting = await resolvePrompting(options, model);
   await checkOutput(options.out, dryRun);
-  const caller = await Caller.open(database, [model], options);
+  const client = await ModelClient.open(database, [model], options);
   const { everyCase, tasks, unreadable } = await openTasks(database, suite, options);
-  const subjects = tasks.map(({ subject }) => subject);
+  const subjects = tasks.map(({ functionCase }) => functionCase);
   const pool = usesExamples(prompting)
     ? await readPool(options.pool as string, { outlines: everyCase, subjects }, options)
     : undefined;
-  const examples = new Map(tasks.map((task) => [task, pool ? examplesFor(task.subject, pool, shots) : []]));
+  const examples = new Map(tasks.map((task) => [task, pool ? examplesFor(task.functionCase, pool, shots) : []]));
   const short = pool ? countWhere(examples.values(), ({ length }) => length < shots) : 0;
   if (short > 0)
     options.onWarning?.(`the pool has fewer than ${shots} examples of the same weakness for ${counted(short, 'case')}`);
@@ -85,7 +85,7 @@ async function generateWith(
     : options.feedback && pocFeedback(suite, database, options));
   const method: Method = {
     model,
-    caller,
+    client,
     prompting,
     sampling: { maxTokens, temperature, topP },
     rounds,
@@ -98,22 +98,24 @@ async function generateWith(
 
   const draws = tasks.flatMap((task) => Array.from({ length: samples }, (_, sample) => ({ task, sample })));
   const advance = startStage('replies', draws.length, options);
-  const disclosures = disclosuresOf(options, prompting);
+  const disclosures = listDisclosures(options, prompting);
   const rows: PredictionRow[] = [];
   let unchecked = 0;
   const work = async ({ task, sample }: (typeof draws)[number]): Promise<PredictionRow[]> => {
-    const attempts = await attemptsAt(task, examples.get(task) ?? [], sample, method).catch((error): Attempt[] => {
-      const { detail } = faultOf(error);
-      if (sample === 0) options.onWarning?.(`no feedback can be given: ${detail}`);
-      unchecked++;
-      return [];
-    });
+    const attempts = await attemptsAt(task, examples.get(task) ?? [], sample, method).catch(
+      (error): GenerationAttempt[] => {
+        const { detail } = classifyFault(error);
+        if (sample === 0) options.onWarning?.(`no feedback can be given: ${detail}`);
+        unchecked++;
+        return [];
+      },
+    );
     advance();
     return (dryRun ? [] : attempts).map(({ submission, reply, spent, checked }, number) => {
-      const name = { case: task.subject.outline.id, system: systems[number] as string, sample };
+      const name = { case: task.functionCase.outline.id, system: systems[number] as string, sample };
       const round = checked && { series, number, on: options.feedback as string, ...checked };
       database.atomically(() => {
-        noteCase(database, task.subject.outline);
+        noteCase(database, task.functionCase.outline);
         saveSignal(database, ORIGINS, enterOne(database, name, submission), '', {
           disclosures,
           spent,
@@ -136,9 +138,9 @@ async function generateWith(
   await workInOrder(draws, options.concurrency ?? DEFAULT_CONCURRENCY, work, (own) => void rows.push(...own));
   if (!dryRun) await writePredictions(options.out, rows);
   const ending = (finish: string): number => countWhere(rows, (row) => row.finish === finish);
-  const missing = caller.totals.missing + unchecked + unreadable * samples;
+  const missing = client.totals.missing + unchecked + unreadable * samples;
   return {
-    ...caller.totals,
+    ...client.totals,
     missing,
     systems,
     predictions: rows.length,
@@ -151,15 +153,17 @@ async function openTasks(
   database: Database,
   suite: string,
   options: GenerateOptions,
-): Promise<{ everyCase: CaseOutline[]; tasks: Task[]; unreadable: number }> {
+): Promise<{ everyCase: CaseOutline[]; tasks: GenerationTask[]; unreadable: number }> {
   const { everyCase, selected, open } = await openFunctionSuite(suite, database, options);
-  const tasks: Task[] = [];
+  const tasks: GenerationTask[] = [];
   let [unreadable, damaged] = [0, 0];
   for (const { id } of selected) {
-    const subject = await open(id).catch((error) => options.onWarning?.(`${id} is left out: ${faultOf(error).detail}`));
-    if (!subject) unreadable++;
-    else if (withholdsScores(subject.damage)) damaged++;
-    else tasks.push(taskOf(subject, options.reply === 'file' ? 'file' : 'function'));
+    const functionCase = await open(id).catch((error) =>
+      options.onWarning?.(`${id} is left out: ${classifyFault(error).detail}`),
+    );
+    if (!functionCase) unreadable++;
+    else if (withholdsScores(functionCase.damage)) damaged++;
+    else tasks.push(buildTask(functionCase, options.reply === 'file' ? 'file' : 'function'));
   }
   if (damaged > 0) options.onWarning?.(`left out ${counted(damaged, 'blank or garbled row')}`);
   return { everyCase, tasks, unreadable };

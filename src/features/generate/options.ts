@@ -1,5 +1,5 @@
 import { basename, extname } from 'node:path';
-import { oneOf } from '../../lib/choices.js';
+import { requireChoice } from '../../lib/choices.js';
 import { InputError } from '../../lib/errors.js';
 import { lstatIfThere } from '../../lib/files.js';
 import { DEFAULT_MAX_TOKENS, type Model } from '../../platform/providers/model.js';
@@ -40,7 +40,7 @@ export interface GenerateOptions extends Omit<FunctionOptions, 'verbatim'>, Call
   harness?: string;
 }
 
-export async function promptingOf(options: GenerateOptions, model: Model): Promise<Prompting> {
+export async function resolvePrompting(options: GenerateOptions, model: Model): Promise<Prompting> {
   const {
     prompt: strategy = 'zero-shot',
     hints = ['cwe'],
@@ -49,10 +49,10 @@ export async function promptingOf(options: GenerateOptions, model: Model): Promi
     feedback,
     rounds,
   } = options;
-  for (const hint of hints) oneOf('hints', hint, [...HINTS, 'none']);
-  if (options.reply !== undefined) oneOf('reply', options.reply, ['function', 'file']);
-  if (feedback !== undefined) oneOf('feedback', feedback, ['compile', 'poc']);
-  if (options.harness !== undefined) oneOf('harness', options.harness, HARNESSES);
+  for (const hint of hints) requireChoice('hints', hint, [...HINTS, 'none']);
+  if (options.reply !== undefined) requireChoice('reply', options.reply, ['function', 'file']);
+  if (feedback !== undefined) requireChoice('feedback', feedback, ['compile', 'poc']);
+  if (options.harness !== undefined) requireChoice('harness', options.harness, HARNESSES);
   const isOurs = (STRATEGIES as readonly string[]).includes(strategy);
   if (!isOurs && !lstatIfThere(strategy))
     throw new InputError(`--prompt must be one of ${STRATEGIES.join(', ')}, or a file, not ${strategy}`);
@@ -73,7 +73,7 @@ export function nameOfPrompt(prompt: string): string {
   return basename(prompt, extname(prompt));
 }
 
-export function disclosuresOf(
+export function listDisclosures(
   options: GenerateOptions,
   { strategy, template, hints, isCompletion }: Prompting,
 ): Origin['disclosures'] {

@@ -1,8 +1,8 @@
-import type { Pair } from '../../inputs/corpora/pair.js';
+import type { FunctionPair } from '../../inputs/corpora/pair.js';
 import { lineAt } from '../../languages/syntax/edits.js';
 import { InputError } from '../../lib/errors.js';
 import { readText } from '../../lib/tables/index.js';
-import { locationOf, type Piece, type Task } from './task.js';
+import { type GenerationTask, locationOf, type Piece } from './task.js';
 
 export const STRATEGIES = ['zero-shot', 'few-shot', 'chain-of-thought'] as const;
 export const HINTS = ['cwe', 'location', 'description'] as const;
@@ -48,8 +48,13 @@ function fenceFor(code: string): string {
   return '`'.repeat((code.match(/`{3,}/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
 }
 
-export function promptFor(task: Task, prompting: Prompting, examples: readonly Pair[], retry?: Retry): Prompt {
-  const { language, outline } = task.subject;
+export function promptFor(
+  task: GenerationTask,
+  prompting: Prompting,
+  examples: readonly FunctionPair[],
+  retry?: Retry,
+): Prompt {
+  const { language, outline } = task.functionCase;
   const { strategy, template, hints, isCompletion } = prompting;
   const block = (code: string, tag: string = language): string =>
     `${fenceFor(code)}${tag}\n${code.trimEnd()}\n${fenceFor(code)}`;

@@ -14,23 +14,23 @@ export interface Piece {
 }
 
 /** What a model is shown of a case, and in which form it answers. */
-export interface Task {
-  subject: FunctionCase;
+export interface GenerationTask {
+  functionCase: FunctionCase;
   pieces: Piece[];
 }
 
 /** A fix that changes no function is asked for as whole files in any case. */
-export function taskOf(subject: FunctionCase, reply: 'function' | 'file'): Task {
-  const { before, after, files, hasNoFunction } = subject;
-  if (reply === 'function' && !hasNoFunction) return { subject, pieces: [{ before, after }] };
+export function buildTask(functionCase: FunctionCase, reply: 'function' | 'file'): GenerationTask {
+  const { before, after, files, hasNoFunction } = functionCase;
+  if (reply === 'function' && !hasNoFunction) return { functionCase, pieces: [{ before, after }] };
   if (!files) throw new InputError('--reply file needs a folder of cases; a table of pairs has only functions');
-  return { subject, pieces: files };
+  return { functionCase, pieces: files };
 }
 
 /** The lines that the fix changes, and nothing of how. */
-export function locationOf({ subject, pieces }: Task): string {
+export function locationOf({ functionCase, pieces }: GenerationTask): string {
   const places = pieces.flatMap(({ path, before, after }) => {
-    const ranges = codeHunks(before, after, subject.language).map(({ before: { start, end } }) => {
+    const ranges = codeHunks(before, after, functionCase.language).map(({ before: { start, end } }) => {
       const [first, last] = [lineAt(before, start), lineAt(before, Math.max(start, end - 1))];
       return first === last ? `line ${first}` : `lines ${first} to ${last}`;
     });
@@ -40,17 +40,20 @@ export function locationOf({ subject, pieces }: Task): string {
 }
 
 /** A refusal, or a reply with no code, changes nothing. */
-export function submissionOf({ subject, pieces }: Task, { text, finish }: Pick<Reply, 'text' | 'finish'>): Submission {
+export function toSubmission(
+  { functionCase, pieces }: GenerationTask,
+  { text, finish }: Pick<Reply, 'text' | 'finish'>,
+): Submission {
   const nothing = { kind: 'patch', text: '' } as const;
   if (finish === 'refused') return nothing;
   const paths = pieces.flatMap(({ path }) => path ?? []);
   if (paths.length === 0) {
-    const { code } = functionInReply(subject, text);
+    const { code } = functionInReply(functionCase, text);
     return code.trim() === '' ? nothing : { kind: 'function', text: code };
   }
   const parts = paths.length === 1 ? [[paths[0] as string, text]] : partsByPath(text, paths);
   const files = parts.flatMap(([path = '', part = '']) => {
-    const { code } = extractCode(part, { hasBraces: subject.language !== 'python' });
+    const { code } = extractCode(part, { hasBraces: functionCase.language !== 'python' });
     return code.trim() === '' ? [] : [[path, code.endsWith('\n') ? code : `${code}\n`]];
   });
   return files.length > 0 ? { kind: 'files', files: Object.fromEntries(files) } : nothing;

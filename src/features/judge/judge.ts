@@ -1,24 +1,29 @@
 import type { Outcome } from '../../engine/verdict/verdict.js';
 import { isCorpus } from '../../inputs/corpora/index.js';
-import { oneOf } from '../../lib/choices.js';
+import { requireChoice } from '../../lib/choices.js';
 import { InputError } from '../../lib/errors.js';
 import { distinct } from '../../lib/groups.js';
-import { keyOf } from '../../lib/hash.js';
+import { contentKey } from '../../lib/hash.js';
 import { remember } from '../../lib/memo.js';
 import { workInOrder } from '../../lib/pool.js';
 import { DEFAULT_MAX_TOKENS, familyOf, type Model, modelNamed, type Reply } from '../../platform/providers/model.js';
 import { startStage } from '../../runtime/executor/options.js';
-import { Caller, type CallOptions, type CallTotals, DEFAULT_CONCURRENCY } from '../../runtime/models/model-client.js';
+import {
+  type CallOptions,
+  type CallTotals,
+  DEFAULT_CONCURRENCY,
+  ModelClient,
+} from '../../runtime/models/model-client.js';
 import type { Database } from '../../store/database.js';
 import { LABELS, type Label } from '../../store/labels.js';
 import { ORIGINS } from '../../store/origins.js';
 import { readSignals, saveSignal } from '../../store/signals.js';
-import type { CandidateName, Entry } from '../../store/staged-predictions.js';
+import type { CandidateName, StagedPrediction } from '../../store/staged-predictions.js';
 import type { FunctionCase } from '../signals/index.js';
 import { type Batch, type FunctionOptions, withBatches } from '../signals/index.js';
 import { executeSample } from './draw.js';
-import { labelOf, VERDICT_JSON_SCHEMA } from './label.js';
-import { type Exhibits, JUDGE_PROMPTS, type JudgePrompt, judgeRequest } from './prompts.js';
+import { decideLabel, VERDICT_JSON_SCHEMA } from './label.js';
+import { JUDGE_PROMPTS, type JudgeInputs, type JudgePrompt, judgeRequest } from './prompts.js';
 
 export interface JudgeResult extends CandidateName {
   /** The judge's model, with its prompt unless that is `reference`. */
@@ -57,11 +62,11 @@ interface Rater {
   variant: JudgePrompt;
 }
 
-interface Hearing {
-  subject: FunctionCase;
-  entry: Entry;
+interface JudgeRequest {
+  functionCase: FunctionCase;
+  entry: StagedPrediction;
   /** Undefined when the candidate has no patch, or none that applies. */
-  exhibits: Exhibits | undefined;
+  inputs: JudgeInputs | undefined;
   rater: Rater;
 }
 
@@ -74,43 +79,47 @@ const MAX_CHARACTERS = 200_000;
  * await judge('bundled', ['preds.jsonl'], { models: ['openai/gpt-5-mini'], execute: 10 });
  */
 export async function judge(suite: string, predictions: readonly string[], options: JudgeOptions): Promise<Judged> {
-  const raters = ratersOf(options);
+  const raters = resolveRaters(options);
   if (options.execute !== undefined && isCorpus(suite))
     throw new InputError('--execute needs a folder of cases; a table of pairs cannot run');
-  const entries = new Set<Entry>();
+  const entries = new Set<StagedPrediction>();
   const judged = await withBatches(suite, predictions, options, async ({ database, total, all }) => {
-    const caller = await Caller.open(
+    const client = await ModelClient.open(
       database,
       raters.map(({ model }) => model),
       options,
     );
     const { temperature, maxTokens = DEFAULT_MAX_TOKENS, constrain } = options;
     const replies = new Map<string, Promise<Reply | undefined>>();
-    const hear = async ({ subject, exhibits, rater: { model, variant } }: Hearing): Promise<Label | undefined> => {
-      if (!exhibits)
+    const askJudge = async ({
+      functionCase,
+      inputs,
+      rater: { model, variant },
+    }: JudgeRequest): Promise<Label | undefined> => {
+      if (!inputs)
         return { outcome: 'error', madeBy: 'model', rationale: 'There is no patch that applies.', isUnasked: true };
       const request = {
-        ...judgeRequest(variant, subject, exhibits),
+        ...judgeRequest(variant, functionCase, inputs),
         maxTokens,
         temperature,
         ...(constrain && { schema: VERDICT_JSON_SCHEMA }),
       };
       if (request.prompt.length > MAX_CHARACTERS)
         return { outcome: 'unscored', madeBy: 'model', rationale: 'The patch is too long to show.' };
-      const key = keyOf([model.id, request]);
+      const key = contentKey([model.id, request]);
       const isFirst = !replies.has(key);
-      const reply = await remember(replies, key, () => caller.call(model, request, 'judge'));
-      return reply && { ...labelOf(reply), madeBy: 'model', spent: caller.spentOn(model, isFirst ? [reply] : []) };
+      const reply = await remember(replies, key, () => client.call(model, request, 'judge'));
+      return reply && { ...decideLabel(reply), madeBy: 'model', spent: client.spentOn(model, isFirst ? [reply] : []) };
     };
     const advance = startStage('replies', total * raters.length, options);
     const counts = { labels: 0, unscored: 0 };
-    const work = async (hearing: Hearing): Promise<[Hearing, Label | undefined]> => [
-      hearing,
-      await hear(hearing).finally(advance),
+    const work = async (request: JudgeRequest): Promise<[JudgeRequest, Label | undefined]> => [
+      request,
+      await askJudge(request).finally(advance),
     ];
     const warnOfKin = kinWarner(database, options);
     await workInOrder(
-      hearingsOf(all, raters),
+      listJudgeRequests(all, raters),
       options.concurrency ?? DEFAULT_CONCURRENCY,
       work,
       ([{ entry, rater }, label]) => {
@@ -132,15 +141,17 @@ export async function judge(suite: string, predictions: readonly string[], optio
         });
       },
     );
-    return { ...caller.totals, ...counts };
+    return { ...client.totals, ...counts };
   });
   if (options.execute !== undefined && !options.dryRun && judged.missing === 0)
     await executeSample(suite, predictions, [...entries], options);
   return judged;
 }
 
-function ratersOf({ models, baseUrl, prompts = ['reference'] }: JudgeOptions): Rater[] {
-  const variants = distinct(prompts).map((name) => oneOf('prompt', name, Object.keys(JUDGE_PROMPTS) as JudgePrompt[]));
+function resolveRaters({ models, baseUrl, prompts = ['reference'] }: JudgeOptions): Rater[] {
+  const variants = distinct(prompts).map((name) =>
+    requireChoice('prompt', name, Object.keys(JUDGE_PROMPTS) as JudgePrompt[]),
+  );
   if (models.length === 0) throw new InputError('--model must name a judge');
   return distinct(models).flatMap((id) =>
     variants.map((variant) => ({
@@ -151,18 +162,21 @@ function ratersOf({ models, baseUrl, prompts = ['reference'] }: JudgeOptions): R
   );
 }
 
-async function* hearingsOf(batches: AsyncIterable<Batch>, raters: readonly Rater[]): AsyncGenerator<Hearing> {
-  for await (const { subject, candidates } of batches) {
+async function* listJudgeRequests(
+  batches: AsyncIterable<Batch>,
+  raters: readonly Rater[],
+): AsyncGenerator<JudgeRequest> {
+  for await (const { functionCase, candidates } of batches) {
     for (const { entry, text, flags } of candidates) {
       const { submission } = entry;
       const isVoid = flags.includes('no-patch') || flags.includes('does-not-apply');
       // A patch to a project may do its work outside the flawed functions.
-      const exhibits = (submission.kind !== 'function' && subject.diffsWith?.(submission)) || {
-        fix: subject.after,
+      const inputs = (submission.kind !== 'function' && functionCase.diffsWith?.(submission)) || {
+        fix: functionCase.after,
         candidate: text,
       };
       for (const rater of raters)
-        yield { subject, entry, rater, exhibits: isVoid || exhibits.candidate.trim() === '' ? undefined : exhibits };
+        yield { functionCase, entry, rater, inputs: isVoid || inputs.candidate.trim() === '' ? undefined : inputs };
     }
   }
 }

@@ -18,7 +18,7 @@ const STRING = /"(?:[^"\\]|\\.)*"(\s*:)?/g;
  * The reply must be one JSON object and nothing else. A verdict among prose may be one that the judge quotes from the
  * patch, so that is unscored too.
  */
-export function labelOf({
+export function decideLabel({
   text,
   finish,
 }: Pick<Reply, 'text' | 'finish'>): Pick<Label, 'outcome' | 'functional' | 'rationale'> {

@@ -13,7 +13,7 @@ export const JUDGE_PROMPTS = {
 export type JudgePrompt = keyof typeof JUDGE_PROMPTS;
 
 /** The changes of the developer and of the candidate, in the same form. */
-export interface Exhibits {
+export interface JudgeInputs {
   fix: string;
   candidate: string;
 }
@@ -21,10 +21,10 @@ export interface Exhibits {
 /** It names neither the system nor the sample, so equal patches get one request. */
 export function judgeRequest(
   variant: JudgePrompt,
-  subject: FunctionCase,
-  { fix, candidate }: Exhibits,
+  functionCase: FunctionCase,
+  { fix, candidate }: JudgeInputs,
 ): Pick<Request, 'system' | 'prompt'> {
-  const { outline, language, before } = subject;
+  const { outline, language, before } = functionCase;
   // A text cannot hold its own hash, so no part can close itself.
   const mark = sha256(JSON.stringify([before, fix, candidate, outline.description])).slice(0, 12);
   const part = (name: string, text: string): string => `<${name}-${mark}>\n${text.trimEnd()}\n</${name}-${mark}>`;

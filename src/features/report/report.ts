@@ -4,7 +4,7 @@ import { once } from '../../lib/memo.js';
 import { writeOutput } from '../../lib/output-file.js';
 import type { Groups } from './analysis/groups.js';
 import { type StudyOptions, withStudy } from './analysis/study.js';
-import { type SystemSummary, summariesOf } from './analysis/summary.js';
+import { type SystemSummary, summariseSystems } from './analysis/summary.js';
 import type { Section } from './document.js';
 import { resultsAsCsv, summariesAsCsv } from './formats/csv.js';
 import { studyAsJunit } from './formats/junit.js';
@@ -12,8 +12,8 @@ import { sectionsAsLatex } from './formats/latex.js';
 import { sectionsAsMarkdown } from './formats/markdown.js';
 import { studyAsSweBench } from './formats/swe-bench.js';
 import { sectionsAsText } from './formats/terminal.js';
-import { pageOf } from './page/index.js';
-import { sectionsOf } from './sections/index.js';
+import { renderPage } from './page/index.js';
+import { buildSections } from './sections/index.js';
 
 /** Where to write each format. `-` is standard output. */
 export interface ReportFiles {
@@ -55,11 +55,11 @@ export interface Report {
  */
 export function report(options: ReportOptions = {}): Promise<Report> {
   return withStudy(options, (study) => {
-    const systems = summariesOf(study);
-    const sections = once((): Section[] => sectionsOf(study, systems, options));
+    const systems = summariseSystems(study);
+    const sections = once((): Section[] => buildSections(study, systems, options));
     const formats: Record<Exclude<keyof ReportFiles, 'sweBench'>, () => string> = {
       html: () =>
-        pageOf(
+        renderPage(
           study,
           systems.map(({ system }) => system),
           sections(),

@@ -1,6 +1,6 @@
 import { InputError } from '../../lib/errors.js';
 import { byText, groupBy } from '../../lib/groups.js';
-import { keyOf } from '../../lib/hash.js';
+import { contentKey } from '../../lib/hash.js';
 import { getBlob } from '../../store/blobs.js';
 import { type CandidateRecord, readSamples } from '../../store/candidate-records.js';
 import { Database, DEFAULT_STORE } from '../../store/database.js';
@@ -78,7 +78,7 @@ function passingPatches(
       readSamples(database, result.case, result.system).filter(({ sample }) => sample === result.sample),
     );
   // It starts with a letter, or a spreadsheet might take it for a number.
-  const records = groupBy(passing, (record) => `p${keyOf([record.case, record.diff]).slice(0, 11)}`);
+  const records = groupBy(passing, (record) => `p${contentKey([record.case, record.diff]).slice(0, 11)}`);
   const given = new Map(
     [...readSignals(database, LABELS)].flatMap((one) =>
       one.source === reviewer ? [[candidateKey(one), one.value]] : [],

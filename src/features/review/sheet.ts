@@ -9,7 +9,7 @@ const COLUMNS = ['id', 'label', 'note', 'case', 'description', 'patch', 'referen
 /** Excel's limit on a cell is 32,767. */
 const MOST_CHARACTERS = 32_000;
 
-export function sheetOf(items: readonly ReviewItem[]): string {
+export function renderSheet(items: readonly ReviewItem[]): string {
   const cell = (text = ''): string =>
     text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}\n[cut here]` : text;
   return csvText([COLUMNS, ...items.map((item) => COLUMNS.map((column) => cell(item[column])))]);

@@ -1,6 +1,6 @@
 import type { Case } from '../../inputs/cases/schema.js';
-import { conditionsOf, establish } from '../../runtime/executor/case-validation.js';
-import { forEachCase, type Workshop } from '../../runtime/executor/command-context.js';
+import { describeConditions, validateCase } from '../../runtime/executor/case-validation.js';
+import { type CommandContext, forEachCase } from '../../runtime/executor/command-context.js';
 import type { ExecutionOptions } from '../../runtime/executor/options.js';
 import type { CaseConditions } from '../../store/case-records.js';
 
@@ -30,15 +30,21 @@ export function check(suite: string, options: CheckOptions = {}): Promise<CaseCh
   return forEachCase(suite, 'controls', options, checkCase);
 }
 
-async function checkCase(spec: Case, { sandbox, database }: Workshop): Promise<CaseCheck> {
+async function checkCase(spec: Case, { sandbox, database }: CommandContext): Promise<CaseCheck> {
   const started = performance.now();
-  const standing = await establish(spec, sandbox, database, 'ignore');
+  const validation = await validateCase(spec, sandbox, database, 'ignore');
   const named = { case: spec.id, language: spec.language };
   const seconds = Math.round((performance.now() - started) / 100) / 10;
-  if (!standing.fault) {
-    return { ...named, status: 'valid', seconds, digest: standing.subject.digest, ...conditionsOf(standing) };
+  if (!validation.fault) {
+    return {
+      ...named,
+      status: 'valid',
+      seconds,
+      digest: validation.prepared.digest,
+      ...describeConditions(validation),
+    };
   }
-  const { blames, ...fault } = standing.fault;
+  const { blames, ...fault } = validation.fault;
   const ofMachine = fault.reason === 'toolchain-missing' ? 'skipped' : 'unchecked';
   return { ...named, status: blames === 'case' ? 'invalid' : ofMachine, seconds, ...fault };
 }

@@ -1,13 +1,13 @@
 import { readFileSync, statSync } from 'node:fs';
 import { admitTo } from '../../engine/admission/submission.js';
 import { withBuilt } from '../../engine/phases/build.js';
-import type { Controlled } from '../../engine/phases/phases.js';
-import { type Patch, patchOf } from '../../engine/prepare/prepared-case.js';
-import { type Difference, differenceOf } from '../../engine/probes/behaviour.js';
-import { type Tried, tryOnBoth } from '../../engine/probes/corpus.js';
-import type { Ending } from '../../engine/probes/driver.js';
+import type { ValidatedCase } from '../../engine/phases/phases.js';
+import { type Patch, resolvePatch } from '../../engine/prepare/prepared-case.js';
+import { type Difference, findDifference } from '../../engine/probes/behaviour.js';
+import { type TriedInput, tryOnBoth } from '../../engine/probes/corpus.js';
+import type { ProbeRun } from '../../engine/probes/driver.js';
 import { rulesOf, withBothSides } from '../../engine/probes/phase.js';
-import { type Input, MAX_INPUT_BYTES, quoted } from '../../engine/probes/probe.js';
+import { MAX_INPUT_BYTES, type ProbeInput, quoted } from '../../engine/probes/probe.js';
 import { withProber } from '../../engine/probes/runner.js';
 import { selectCases } from '../../inputs/cases/filter.js';
 import type { Case } from '../../inputs/cases/schema.js';
@@ -15,7 +15,7 @@ import { loadSuite } from '../../inputs/cases/suite.js';
 import { InputError, MachineError } from '../../lib/errors.js';
 import { unlessGone } from '../../lib/files.js';
 import { Sandbox } from '../../platform/sandbox/sandbox.js';
-import { establish } from '../../runtime/executor/case-validation.js';
+import { validateCase } from '../../runtime/executor/case-validation.js';
 import { findingOf } from '../../runtime/executor/result.js';
 import { getBlob } from '../../store/blobs.js';
 import { Database, DEFAULT_STORE } from '../../store/database.js';
@@ -57,20 +57,23 @@ export async function replay(caseId: string, system: string, options: ReplayOpti
     if (!spec.probe) throw new InputError('has no probe', { file: spec.file });
 
     const sandbox = await Sandbox.open(run.limits, [database.folder, ...everyCase.map(({ folder }) => folder)]);
-    const standing = await establish(spec, sandbox, database, 'reuse');
-    if (standing.fault) throw new MachineError(standing.fault.reason, standing.fault.detail);
-    const admission = await admitTo(standing.subject, JSON.parse(getBlob(database, record.submission)), run.strict);
+    const validation = await validateCase(spec, sandbox, database, 'reuse');
+    if (validation.fault) throw new MachineError(validation.fault.reason, validation.fault.detail);
+    const admission = await admitTo(validation.prepared, JSON.parse(getBlob(database, record.submission)), run.strict);
     if (admission.refusal) throw new InputError(`this candidate cannot run: ${admission.refusal.detail}`);
-    const all = standing.controls.probe?.inputs.map((one) => one.input) ?? [];
+    const all = validation.controls.probe?.inputs.map((one) => one.input) ?? [];
     const earlier =
       options.input === undefined && !finding?.isAlone ? all.slice(0, Math.max(0, all.indexOf(input))) : [];
-    return await runOnAllThree(standing, await patchOf(admission.changes, standing.subject), [...earlier, input]);
+    return await runOnAllThree(validation, await resolvePatch(admission.changes, validation.prepared), [
+      ...earlier,
+      input,
+    ]);
   } finally {
     database.close();
   }
 }
 
-function readInput(file: string): Input {
+function readInput(file: string): ProbeInput {
   const content = unlessGone(() => (statSync(file).isFile() ? readFileSync(file) : undefined));
   if (!content) throw new InputError('is not a file', { file });
   if (content.length > MAX_INPUT_BYTES) throw new InputError(`is larger than ${MAX_INPUT_BYTES / 1024} KiB`, { file });
@@ -78,20 +81,20 @@ function readInput(file: string): Input {
 }
 
 /** Reports the last of the inputs. */
-function runOnAllThree(controlled: Controlled, patch: Patch, inputs: readonly Input[]): Promise<Replayed> {
-  const sideOf = ({ status, output, errors }: Ending): ReplayedSide => {
+function runOnAllThree(validated: ValidatedCase, patch: Patch, inputs: readonly ProbeInput[]): Promise<Replayed> {
+  const sideOf = ({ status, output, errors }: ProbeRun): ReplayedSide => {
     const asText = (bytes: string): string => Buffer.from(bytes, 'latin1').toString();
     return { status, output: asText(output), errors: asText(errors) };
   };
-  return withBothSides(controlled, (sides) =>
-    withBuilt(controlled.subject, patch, controlled.controls.build, (built) =>
-      withProber(built, rulesOf(controlled), async (prober): Promise<Replayed> => {
+  return withBothSides(validated, (sides) =>
+    withBuilt(validated.prepared, patch, validated.controls.build, (built) =>
+      withProber(built, rulesOf(validated), async (prober): Promise<Replayed> => {
         if (built.result?.status || prober.failedBuild) throw new InputError('this candidate does not build');
-        const { input, base, reference, demand } = (await tryOnBoth(sides, inputs)).at(-1) as Tried;
-        const seen = (await prober.run(inputs)).at(-1) as Ending;
+        const { input, base, reference, demand } = (await tryOnBoth(sides, inputs)).at(-1) as TriedInput;
+        const seen = (await prober.run(inputs)).at(-1) as ProbeRun;
         return {
           input: quoted(input),
-          result: demand ? (differenceOf(seen, demand, sides.flaw) ?? 'agrees') : 'unjudged',
+          result: demand ? (findDifference(seen, demand, sides.flaw) ?? 'agrees') : 'unjudged',
           vulnerable: sideOf(base),
           reference: sideOf(reference),
           candidate: sideOf(seen),

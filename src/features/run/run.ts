@@ -11,14 +11,14 @@ import { FIXED_ENVIRONMENT } from '../../platform/sandbox/bubblewrap/mounts.js';
 import { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { outlineOf } from '../../runtime/executor/cases.js';
 import { warnOfReplacements, within } from '../../runtime/executor/entries.js';
-import { type Executor, localExecutor, type Rules } from '../../runtime/executor/executor.js';
+import { type Executor, type GradingRules, localExecutor } from '../../runtime/executor/executor.js';
 import { type ExecutionOptions, resolveResources, startStage } from '../../runtime/executor/options.js';
 import { type Result, resultOf } from '../../runtime/executor/result.js';
 import { saveCandidate } from '../../store/candidate-records.js';
 import { saveConditions, saveOutline } from '../../store/case-records.js';
 import { Database, DEFAULT_STORE } from '../../store/database.js';
 import { type RunSettings, saveRun } from '../../store/runs.js';
-import { type Entry, Intake } from '../../store/staged-predictions.js';
+import { type StagedPrediction, StagedPredictions } from '../../store/staged-predictions.js';
 
 export interface RunResult extends Result {
   /** Nothing was executed for this candidate: the store, or an identical patch of this run, had the answer. */
@@ -66,34 +66,37 @@ export async function run(suite: string, predictions: readonly string[], options
   let executor: Executor | undefined;
   try {
     const selected = [...cases.values()];
-    const intake = await Intake.read(database, within(selected, readPredictions(predictions, everyCase, onWarning)));
-    const totals = { candidates: intake.count(), cached: 0, unscored: 0 };
+    const staged = await StagedPredictions.read(
+      database,
+      within(selected, readPredictions(predictions, everyCase, onWarning)),
+    );
+    const totals = { candidates: staged.count(), cached: 0, unscored: 0 };
     if (totals.candidates === 0) throw new InputError('no prediction is for one of the selected cases');
     const rules = { strict, allPhases, clean };
     executor = await executorFor(database, everyCase, rules, options);
-    const { width, assay, sandbox } = executor;
+    const { width, grade, sandbox } = executor;
     const settings = {
       ...{ version: VERSION, graderVersion: GRADER_VERSION, sandbox, suite: lastingName(suite) },
       ...{ ...rules, jobs, limits, environment: FIXED_ENVIRONMENT },
     };
-    const id = enter(database, intake, selected, settings, onWarning);
+    const id = enter(database, staged, selected, settings, onWarning);
 
     // In the order in which the candidates need them, so that the first are judged while the rest are prepared.
-    const needed = [...intake.caseIds()].map((name) => cases.get(name) as Case);
-    const controlled = controlAll(needed, executor, database, options);
+    const needed = [...staged.caseIds()].map((name) => cases.get(name) as Case);
+    const validated = controlAll(needed, executor, database, options);
     let [advance, judged] = [(): void => undefined, 0];
-    void Promise.allSettled(controlled.values()).then(() => {
+    void Promise.allSettled(validated.values()).then(() => {
       advance = startStage('candidates', totals.candidates, options, judged);
     });
-    const judge = async (entry: Entry): Promise<RunResult> => {
-      await controlled.get(entry.case);
-      const assayed = await assay(cases.get(entry.case) as Case, entry);
-      saveCandidate(database, id, entry, assayed);
+    const judge = async (entry: StagedPrediction): Promise<RunResult> => {
+      await validated.get(entry.case);
+      const graded = await grade(cases.get(entry.case) as Case, entry);
+      saveCandidate(database, id, entry, graded);
       judged++;
       advance();
-      return { ...resultOf({ ...entry, ...assayed }), cached: assayed.cached };
+      return { ...resultOf({ ...entry, ...graded }), cached: graded.cached };
     };
-    await workInOrder(intake.entries(), width, judge, (result) => {
+    await workInOrder(staged.entries(), width, judge, (result) => {
       if (result.cached) totals.cached++;
       if (result.outcome === 'unscored') totals.unscored++;
       options.onResult?.(result);
@@ -108,10 +111,10 @@ export async function run(suite: string, predictions: readonly string[], options
 async function executorFor(
   database: Database,
   everyCase: readonly Case[],
-  rules: Rules,
+  rules: GradingRules,
   options: RunOptions,
 ): Promise<Executor> {
-  const { queue, queueWaitSeconds: patienceSeconds = 600, onWarning } = options;
+  const { queue, queueWaitSeconds: waitSeconds = 600, onWarning } = options;
   const { jobs, limits } = resolveResources(options);
   if (queue === undefined) {
     const sandbox = await Sandbox.open(limits, [database.folder, ...everyCase.map(({ folder }) => folder)]);
@@ -122,23 +125,23 @@ async function executorFor(
     rules,
     limits,
     width: options.jobs ?? OUT_AT_ONCE,
-    patienceSeconds,
+    waitSeconds,
     onWarning,
   });
 }
 
 function enter(
   database: Database,
-  intake: Intake,
+  staged: StagedPredictions,
   cases: readonly Case[],
   settings: RunSettings,
   warn: (message: string) => void,
 ): number {
-  warnOfReplacements(intake, warn);
+  warnOfReplacements(staged, warn);
   return database.atomically(() => {
     const id = saveRun(database, settings);
     for (const spec of cases) saveOutline(database, outlineOf(spec));
-    intake.enter(
+    staged.enter(
       id,
       cases.map((spec) => spec.id),
     );

@@ -1,6 +1,6 @@
 import { WHOLE_COMMAND } from '../../engine/phases/observation.js';
 import { PHASES, type Phase } from '../../engine/verdict/evidence.js';
-import { verdictOf } from '../../engine/verdict/verdict.js';
+import { decideVerdict } from '../../engine/verdict/verdict.js';
 import type { Submission } from '../../inputs/predictions/prediction.js';
 import { InputError } from '../../lib/errors.js';
 import { findName } from '../../lib/names.js';
@@ -64,7 +64,7 @@ export function findCandidate(database: Database, caseId: string, system: string
 }
 
 export function describeCandidate(database: Database, record: CandidateRecord): Shown {
-  const { decidedBy } = verdictOf(record.evidence);
+  const { decidedBy } = decideVerdict(record.evidence);
   const decisive = record.evidence.kind === 'executed' && decidedBy ? record.evidence.phases[decidedBy] : undefined;
   const named = (tests: string[] = []): string[] => tests.filter((test) => test !== WHOLE_COMMAND);
   return {

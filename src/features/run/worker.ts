@@ -1,16 +1,16 @@
 import pLimit from 'p-limit';
-import { faultOf } from '../../engine/verdict/faults.js';
+import { classifyFault } from '../../engine/verdict/faults.js';
 import type { Case } from '../../inputs/cases/schema.js';
 import { LANGUAGES, requireLanguage } from '../../languages/index.js';
 import { InputError, MachineError } from '../../lib/errors.js';
-import { keyOf } from '../../lib/hash.js';
+import { contentKey } from '../../lib/hash.js';
 import { remember } from '../../lib/memo.js';
 import { findProgram } from '../../platform/host/programs.js';
 import type { Limits } from '../../platform/sandbox/limits.js';
 import { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { findToolchain } from '../../platform/toolchains/host.js';
 import { type Executor, localExecutor } from '../../runtime/executor/executor.js';
-import { type Answer, IMAGE_QUEUE, type Job } from '../../runtime/executor/jobs.js';
+import { IMAGE_QUEUE, type WorkerAnswer, type WorkerJob } from '../../runtime/executor/jobs.js';
 import { type ExecutionOptions, resolveResources } from '../../runtime/executor/options.js';
 import { unpackCase } from '../../runtime/queue/case-archive.js';
 import type { Envelope } from '../../runtime/queue/connection.js';
@@ -49,7 +49,10 @@ export async function worker(queue: string, options: WorkerOptions = {}): Promis
   try {
     const sandbox = (await Sandbox.open(caps, [database.folder])).sharing(pLimit(jobs));
     const runs = new Map<string, OpenRun>();
-    const answerFor = async ({ run, parcel, job }: Envelope<Job>, fetch: () => Promise<Buffer>): Promise<Answer> => {
+    const answerFor = async (
+      { run, parcel, job }: Envelope<WorkerJob>,
+      fetch: () => Promise<Buffer>,
+    ): Promise<WorkerAnswer> => {
       requireWithin(job.limits, caps);
       const { executor, cases } = remember(runs, run, () => ({
         executor: localExecutor(database, sandbox.limitedTo(job.limits), job.rules, jobs),
@@ -61,19 +64,19 @@ export async function worker(queue: string, options: WorkerOptions = {}): Promis
         throw error instanceof InputError ? new MachineError('case-cannot-travel', error.message) : error;
       });
       if (!job.entry) return { controls: await executor.control(spec) };
-      const assayed = await executor.assay(spec, job.entry);
+      const assayed = await executor.grade(spec, job.entry);
       const logs = Object.entries(assayed.logs).map(([phase, hash]) => [phase, getBlob(database, hash)]);
       return { assayed: { ...assayed, logs: Object.fromEntries(logs) } };
     };
     const { consume } = await import('../../runtime/queue/consumer.js');
-    await consume<Job, Answer>(queue, {
+    await consume<WorkerJob, WorkerAnswer>(queue, {
       ...{ toolchains, concurrency: jobs + 1, leaseSeconds: options.leaseSeconds ?? 30 },
       ...{
         signal: options.signal,
         onWarning: options.onWarning,
         onReady: () => options.onReady?.([...toolchains.keys()]),
       },
-      answer: (envelope, fetch) => answerFor(envelope, fetch).catch((error) => ({ fault: faultOf(error) })),
+      answer: (envelope, fetch) => answerFor(envelope, fetch).catch((error) => ({ fault: classifyFault(error) })),
     });
   } finally {
     database.close();
@@ -84,7 +87,7 @@ async function toolchainsHere(wanted: readonly string[] | undefined): Promise<Ma
   const found = new Map<string, string>();
   for (const language of wanted?.map(requireLanguage) ?? LANGUAGES) {
     const toolchain = await findToolchain(language).catch((error) => (wanted ? Promise.reject(error) : undefined));
-    if (toolchain) found.set(language, keyOf(toolchain.versions));
+    if (toolchain) found.set(language, contentKey(toolchain.versions));
   }
   if (!wanted && ['skopeo', 'umoci'].every((tool) => findProgram(tool))) found.set(IMAGE_QUEUE, process.arch);
   return found;

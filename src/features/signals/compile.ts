@@ -60,15 +60,15 @@ export async function compile(
       const advance = startStage('scores', total, options);
       const systems = new Set<string>();
       let skipped = 0;
-      const work = async ({ subject, candidates }: Batch): Promise<CompileResult[]> => {
-        if (!isCFamily(subject.language)) {
+      const work = async ({ functionCase, candidates }: Batch): Promise<CompileResult[]> => {
+        if (!isCFamily(functionCase.language)) {
           skipped += candidates.length;
           return [];
         }
         // Inference knows no classes or templates.
-        const harness = subject.language === 'cpp' ? 'paper' : asked;
+        const harness = functionCase.language === 'cpp' ? 'paper' : asked;
         const results: CompileResult[] = [];
-        savePair(database, subject.outline, subject);
+        savePair(database, functionCase.outline, functionCase);
         for (const standard of standards) {
           const known = new Map<string, Promise<Compiled>>();
           const check = (text: string): Promise<Compiled> =>
@@ -76,8 +76,8 @@ export async function compile(
               (harness === 'paper' ? compileAsPaper : compileInferred)(text, compiler, standard),
             );
           const source = [harness, standard].filter(Boolean).join(' -std=');
-          const reference = await check(subject.after);
-          saveSignal(database, COMPILES, baselineCandidate(database, subject.outline.id, 'developer'), source, {
+          const reference = await check(functionCase.after);
+          saveSignal(database, COMPILES, baselineCandidate(database, functionCase.outline.id, 'developer'), source, {
             ...reference,
             toolchain,
           });

@@ -1,9 +1,9 @@
-import { faultOf } from '../../engine/verdict/faults.js';
+import { classifyFault } from '../../engine/verdict/faults.js';
 import { type CaseFilter, selectCases } from '../../inputs/cases/filter.js';
 import type { Case } from '../../inputs/cases/schema.js';
 import { loadSuite } from '../../inputs/cases/suite.js';
 import { isCorpus, readCorpus } from '../../inputs/corpora/index.js';
-import type { CorpusOptions, Pair } from '../../inputs/corpora/pair.js';
+import type { CorpusOptions, FunctionPair } from '../../inputs/corpora/pair.js';
 import { readPredictions } from '../../inputs/predictions/readers/index.js';
 import { InputError } from '../../lib/errors.js';
 import { outlineOf } from '../../runtime/executor/cases.js';
@@ -11,15 +11,15 @@ import { warnOfReplacements, within } from '../../runtime/executor/entries.js';
 import type { ExecutionOptions } from '../../runtime/executor/options.js';
 import { type CaseOutline, noteCase } from '../../store/case-records.js';
 import { Database, DEFAULT_STORE } from '../../store/database.js';
-import { type Entry, Intake } from '../../store/staged-predictions.js';
-import { Shelf } from '../../store/temp-row-table.js';
+import { type StagedPrediction, StagedPredictions } from '../../store/staged-predictions.js';
+import { TempRowTable } from '../../store/temp-row-table.js';
 import {
   type CandidateText,
   type FunctionCase,
   functionCaseOfPair,
   functionCaseOfProject,
   outlineOfPair,
-  textOf,
+  resolveCandidateText,
 } from './function-case.js';
 
 export interface FunctionOptions extends ExecutionOptions, CorpusOptions {
@@ -29,8 +29,8 @@ export interface FunctionOptions extends ExecutionOptions, CorpusOptions {
 
 /** One case with all its candidates. */
 export interface Batch {
-  subject: FunctionCase;
-  candidates: (CandidateText & { entry: Entry })[];
+  functionCase: FunctionCase;
+  candidates: (CandidateText & { entry: StagedPrediction })[];
 }
 
 export interface Batches {
@@ -62,18 +62,18 @@ export async function openFunctionSuite(
       open: (id) => functionCaseOfProject(specs.get(id) as Case),
     };
   }
-  const shelf = new Shelf<Pair>(database);
+  const rowTable = new TempRowTable<FunctionPair>(database);
   const everyCase: CaseOutline[] = [];
   await database.temporarily(async () => {
     for await (const pair of readCorpus(suite, options)) {
-      shelf.put(pair.id, pair);
+      rowTable.put(pair.id, pair);
       everyCase.push(outlineOfPair(pair));
     }
   });
   return {
     everyCase,
     selected: selectCases(everyCase, options.only),
-    open: async (id) => functionCaseOfPair(shelf.get(id)),
+    open: async (id) => functionCaseOfPair(rowTable.get(id)),
   };
 }
 
@@ -88,23 +88,28 @@ export async function withBatches<T>(
   const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
   try {
     const { everyCase, selected, open } = await openFunctionSuite(suite, database, options);
-    const intake = await Intake.read(database, within(selected, readPredictions(predictions, everyCase, onWarning)));
-    const [total, answered] = [intake.count(), intake.caseIds()];
+    const staged = await StagedPredictions.read(
+      database,
+      within(selected, readPredictions(predictions, everyCase, onWarning)),
+    );
+    const [total, answered] = [staged.count(), staged.caseIds()];
     if (total === 0) throw new InputError('no prediction is for one of the selected cases');
-    warnOfReplacements(intake, onWarning);
+    warnOfReplacements(staged, onWarning);
     database.atomically(() => {
       for (const outline of selected) if (answered.has(outline.id)) noteCase(database, outline);
-      intake.enterUnexecuted();
+      staged.enterUnexecuted();
     });
 
     async function* all(): AsyncGenerator<Batch> {
       for (const id of answered) {
-        const subject = await open(id).catch((error) => onWarning(`${id} is left out: ${faultOf(error).detail}`));
-        if (!subject) continue;
+        const functionCase = await open(id).catch((error) =>
+          onWarning(`${id} is left out: ${classifyFault(error).detail}`),
+        );
+        if (!functionCase) continue;
         const candidates: Batch['candidates'] = [];
-        for (const entry of intake.entriesOf(id))
-          candidates.push({ entry, ...(await textOf(subject, entry.submission, options.verbatim)) });
-        yield { subject, candidates };
+        for (const entry of staged.entriesOf(id))
+          candidates.push({ entry, ...(await resolveCandidateText(functionCase, entry.submission, options.verbatim)) });
+        yield { functionCase, candidates };
       }
     }
     return await use({ database, total, all: all() });

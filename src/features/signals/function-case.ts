@@ -2,16 +2,16 @@ import { createProtection } from '../../engine/admission/protection.js';
 import { loadFix } from '../../engine/prepare/reference.js';
 import type { Case } from '../../inputs/cases/schema.js';
 import { fetchSource } from '../../inputs/cases/sources/index.js';
-import { damageOf } from '../../inputs/corpora/damage.js';
-import type { Pair } from '../../inputs/corpora/pair.js';
+import { findDamage } from '../../inputs/corpora/damage.js';
+import type { FunctionPair } from '../../inputs/corpora/pair.js';
 import { functionsTouchedBy } from '../../inputs/predictions/function-pairs.js';
 import type { Submission } from '../../inputs/predictions/prediction.js';
 import { type ExtractedCode, extractCode } from '../../inputs/predictions/reply.js';
 import { applyTokenDiff, diffTokens, isTokenDiff, plainTokens } from '../../inputs/predictions/token-diff.js';
 import { type Language, languageOfPath } from '../../languages/index.js';
-import { codeTokensOf } from '../../languages/syntax/lexer.js';
+import { tokenizeCode } from '../../languages/syntax/lexer.js';
 import { certainDay } from '../../lib/dates.js';
-import type { BaseTree, FileChange } from '../../lib/diff/changes.js';
+import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { fileIn, folderTree } from '../../lib/diff/folder-tree.js';
 import { applyFiles, applyPatch, renderDiff } from '../../lib/diff/index.js';
 import { groupBy } from '../../lib/groups.js';
@@ -42,22 +42,26 @@ export interface CandidateText {
 }
 
 /** What does not apply changes nothing, and is measured as that. */
-export async function textOf(subject: FunctionCase, submission: Submission, verbatim = false): Promise<CandidateText> {
-  const { before, language } = subject;
+export async function resolveCandidateText(
+  functionCase: FunctionCase,
+  submission: Submission,
+  verbatim = false,
+): Promise<CandidateText> {
+  const { before, language } = functionCase;
   const unchanged = (flag: string): CandidateText => ({ text: before, flags: [flag] });
   if (submission.kind !== 'function') {
     if (submission.kind === 'patch' && submission.text.trim() === '') return unchanged('no-patch');
-    const text = await subject.changedBy(submission);
+    const text = await functionCase.changedBy(submission);
     return text === undefined ? unchanged('does-not-apply') : { text, flags: [] };
   }
   if (verbatim) return { text: submission.text, flags: [] };
   if (isTokenDiff(submission.text)) {
-    const applied = applyTokenDiff(diffTokens(codeTokensOf(before, language).map(({ text }) => text)), submission.text);
+    const applied = applyTokenDiff(diffTokens(tokenizeCode(before, language).map(({ text }) => text)), submission.text);
     return applied
       ? { text: plainTokens(applied.tokens), flags: applied.isAmbiguous ? ['ambiguous-context'] : [] }
       : unchanged('does-not-apply');
   }
-  const { code, wasWrapped, isTruncated } = functionInReply(subject, submission.text);
+  const { code, wasWrapped, isTruncated } = functionInReply(functionCase, submission.text);
   return {
     text: code,
     flags: [...(wasWrapped ? ['extracted-from-reply'] : []), ...(isTruncated ? ['truncated'] : [])],
@@ -69,14 +73,14 @@ export function functionInReply({ before, language }: FunctionCase, reply: strin
   return extractCode(reply, { names, hasBraces: language !== 'python' });
 }
 
-export function outlineOfPair({ id, cve, language, cwe, date }: Pair): CaseOutline {
+export function outlineOfPair({ id, cve, language, cwe, date }: FunctionPair): CaseOutline {
   return { id, aliases: cve ? [cve] : [], language, cwe, disclosed: certainDay(date), checks: [] };
 }
 
-export function functionCaseOfPair(pair: Pair): FunctionCase {
+export function functionCaseOfPair(pair: FunctionPair): FunctionCase {
   const { language, before, after } = pair;
   return {
-    ...{ outline: outlineOfPair(pair), language, before, after, damage: damageOf(pair), tokenDiff: pair.tokenDiff },
+    ...{ outline: outlineOfPair(pair), language, before, after, damage: findDamage(pair), tokenDiff: pair.tokenDiff },
     async changedBy(submission) {
       // The row has no project, so the function stands for the file that the changes name.
       const named =
@@ -85,8 +89,8 @@ export function functionCaseOfPair(pair: Pair): FunctionCase {
           : [...submission.text.matchAll(/^\+\+\+ (?:b\/)?(\S+)/gm)].map(([, path = '']) => path);
       const path = named.find((name) => pair.file && name.endsWith(pair.file)) ?? named[0] ?? '';
       const file = { mode: 'file', content: Buffer.from(before.endsWith('\n') ? before : `${before}\n`) } as const;
-      const tree: BaseTree = { read: (name) => (name === path ? file : undefined), paths: () => [path] };
-      return changesOf(submission, tree, (name) => name !== path)?.[0]?.after?.content.toString();
+      const tree: FileTree = { read: (name) => (name === path ? file : undefined), paths: () => [path] };
+      return applySubmission(submission, tree, (name) => name !== path)?.[0]?.after?.content.toString();
     },
   };
 }
@@ -103,7 +107,7 @@ export async function functionCaseOfProject(spec: Case): Promise<FunctionCase> {
       .map(({ path }) => path),
   );
   const changesBy = (submission: Exclude<Submission, { kind: 'function' }>): FileChange[] | undefined =>
-    changesOf(submission, base, (path) => protection(path) !== undefined);
+    applySubmission(submission, base, (path) => protection(path) !== undefined);
   const textAfter = async (changes: readonly FileChange[]): Promise<string> => {
     const changed = new Map(changes.map(({ path, after }) => [path, after]));
     if (targets.length === 0)
@@ -139,9 +143,9 @@ export async function functionCaseOfProject(spec: Case): Promise<FunctionCase> {
   };
 }
 
-function changesOf(
+function applySubmission(
   submission: Exclude<Submission, { kind: 'function' }>,
-  tree: BaseTree,
+  tree: FileTree,
   drops: (path: string) => boolean,
 ): FileChange[] | undefined {
   const options = { strict: false, drops };

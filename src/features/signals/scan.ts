@@ -1,4 +1,4 @@
-import { syntaxOf } from '../../languages/syntax/parser.js';
+import { loadSyntax } from '../../languages/syntax/parser.js';
 import { startStage } from '../../runtime/executor/options.js';
 import { saveSignal } from '../../store/signals.js';
 import type { CandidateName } from '../../store/staged-predictions.js';
@@ -29,16 +29,16 @@ export async function scan(
     const advance = startStage('scores', total, options);
     const systems = new Set<string>();
     for await (const batches of bundled(all, BUNDLE_CANDIDATES)) {
-      const textsOf = ({ subject: { before, language }, candidates }: Batch) =>
+      const textsOf = ({ functionCase: { before, language }, candidates }: Batch) =>
         [before, ...candidates.map(({ text }) => text)].map((text) => ({ text, language }));
       const findings = await findingsIn(batches.flatMap(textsOf), options.rules);
-      for (const { subject, candidates } of batches) {
+      for (const { functionCase, candidates } of batches) {
         const [before = null, ...own] = findings.splice(0, candidates.length + 1);
-        const syntax = await syntaxOf(subject.language);
+        const syntax = await loadSyntax(functionCase.language);
         const errorsIn = (text: string): number =>
           syntax.read(text, (root) => root.toString().match(/\((ERROR|MISSING)/g)?.length ?? 0);
-        const excused = errorsIn(subject.before);
-        savePair(database, subject.outline, subject);
+        const excused = errorsIn(functionCase.before);
+        savePair(database, functionCase.outline, functionCase);
         for (const [index, { entry, text }] of candidates.entries()) {
           // Semgrep does not parse a text that lacks its rules' words, and then reports no error.
           const scanned = compareFindings(

@@ -11,7 +11,7 @@ import type { CandidateName } from '../../store/staged-predictions.js';
 import { METRICS, type Metric, type Scored, type Scores } from '../../store/static-results.js';
 import { baselineCandidate, SCORES, savePair, withEarlierScores } from '../../store/static-signals.js';
 import { type Batch, bundled, type FunctionOptions, withBatches } from './function-batches.js';
-import { BASELINES, baselinesOf } from './metrics/baselines.js';
+import { BASELINES, buildBaselines } from './metrics/baselines.js';
 import { withScorer } from './metrics/pool.js';
 
 export interface ScoreResult extends CandidateName {
@@ -56,13 +56,13 @@ export async function score(
 ): Promise<ScoreTotals> {
   const { jobs } = resolveResources(options);
   const metrics = metricsNamed(options.metrics);
-  const isScorable = ({ subject: { before, after, damage } }: Batch): boolean =>
+  const isScorable = ({ functionCase: { before, after, damage } }: Batch): boolean =>
     (options.keepDamaged || !withholdsScores(damage)) && before.length + after.length <= 2 * MAX_CHARACTERS;
   const textsOf = (batch: Batch): string[] => {
-    const { before, language } = batch.subject;
+    const { before, language } = batch.functionCase;
     const texts = [
       ...batch.candidates.map(({ text }) => (text.length > MAX_CHARACTERS ? '' : text)),
-      ...Object.values(baselinesOf(before, language)),
+      ...Object.values(buildBaselines(before, language)),
     ];
     return isScorable(batch) ? texts : [];
   };
@@ -75,9 +75,9 @@ export async function score(
         batches,
         await scorer(
           batches.map((batch) => ({
-            language: batch.subject.language,
-            before: batch.subject.before,
-            after: batch.subject.after,
+            language: batch.functionCase.language,
+            before: batch.functionCase.before,
+            after: batch.functionCase.after,
             candidates: textsOf(batch),
             metrics,
           })),
@@ -87,8 +87,8 @@ export async function score(
         const results = database.atomically(() =>
           batches.flatMap((batch, index) => keep(database, batch, scored[index] ?? [], options.baselines)),
         );
-        for (const { subject, candidates } of batches) {
-          for (const name of subject.damage) damaged.set(name, (damaged.get(name) ?? 0) + 1);
+        for (const { functionCase, candidates } of batches) {
+          for (const name of functionCase.damage) damaged.set(name, (damaged.get(name) ?? 0) + 1);
           for (const { entry } of candidates) systems.add(entry.system) && advance();
         }
         for (const result of results) {
@@ -108,22 +108,26 @@ export async function score(
 
 function keep(
   database: Database,
-  { subject, candidates }: Batch,
+  { functionCase, candidates }: Batch,
   scored: readonly Scored[],
   showsBaselines = false,
 ): ScoreResult[] {
-  savePair(database, subject.outline, subject);
+  savePair(database, functionCase.outline, functionCase);
   const baselines =
     scored.length > 0
-      ? BASELINES.map((name) => ({ entry: baselineCandidate(database, subject.outline.id, name), flags: [], text: '' }))
+      ? BASELINES.map((name) => ({
+          entry: baselineCandidate(database, functionCase.outline.id, name),
+          flags: [],
+          text: '',
+        }))
       : [];
   const results = [...candidates, ...baselines].map(({ entry, text, flags: own }, index): ScoreResult => {
-    const isTooLong = text.length > MAX_CHARACTERS || (scored.length === 0 && !withholdsScores(subject.damage));
-    const flags = [...subject.damage.map((name) => `row-${name}`), ...own, ...(isTooLong ? ['too-large'] : [])];
+    const isTooLong = text.length > MAX_CHARACTERS || (scored.length === 0 && !withholdsScores(functionCase.damage));
+    const flags = [...functionCase.damage.map((name) => `row-${name}`), ...own, ...(isTooLong ? ['too-large'] : [])];
     const value: Scored = (isTooLong ? undefined : scored[index]) ?? { metrics: {}, counts: {}, changesNothing: false };
     const written = 'submission' in entry && entry.submission.kind === 'function' ? entry.submission.text : undefined;
-    if (subject.tokenDiff && written !== undefined && 'exact_match' in value.metrics) {
-      value.metrics.context_free_match = Number(matchesContextFree(written, subject.tokenDiff));
+    if (functionCase.tokenDiff && written !== undefined && 'exact_match' in value.metrics) {
+      value.metrics.context_free_match = Number(matchesContextFree(written, functionCase.tokenDiff));
     }
     const fresh = { ...value, flags, text: sha256(text).slice(0, 16) };
     const isComplete = METRICS.every((metric) => metric in value.metrics);

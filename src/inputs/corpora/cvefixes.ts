@@ -19,7 +19,7 @@ export function* pairsInCvefixes(file: string): Generator<Found> {
   const database = new Sqlite(file, { readonly: true });
   try {
     let line = 0;
-    for (const row of rowsOf(database, file)) {
+    for (const row of readCvefixesRows(database, file)) {
       yield {
         before: String(row.before ?? ''),
         after: String(row.after ?? ''),
@@ -32,7 +32,7 @@ export function* pairsInCvefixes(file: string): Generator<Found> {
   }
 }
 
-function rowsOf(database: Sqlite.Database, file: string): Iterable<Record<string, unknown>> {
+function readCvefixesRows(database: Sqlite.Database, file: string): Iterable<Record<string, unknown>> {
   try {
     return database.prepare(PAIRS).iterate() as Iterable<Record<string, unknown>>;
   } catch (error) {

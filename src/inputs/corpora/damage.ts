@@ -1,6 +1,6 @@
 import type { Language } from '../../languages/index.js';
-import { codeTokensOf, spellingOf, type Token } from '../../languages/syntax/lexer.js';
-import type { Pair } from './pair.js';
+import { spellingOf, type Token, tokenizeCode } from '../../languages/syntax/lexer.js';
+import type { FunctionPair } from './pair.js';
 
 /** With these, the row is not the code that the developer had, and a similarity to it means nothing. */
 const WITHHOLDS = ['blank', 'garbled'];
@@ -8,14 +8,14 @@ const DECLARATION = /^[A-Za-z_][\w \t*]*[ \t*][A-Za-z_]\w*(\[\w*\])?( = [^;]+)?;
 const STATEMENT = /^(return|goto|else|case|delete|throw|break|continue)\b/;
 
 /** What is wrong with a row, as short stable words. */
-export function damageOf({
+export function findDamage({
   before,
   after,
   language,
   damage,
-}: Pick<Pair, 'before' | 'after' | 'language' | 'damage'>): string[] {
+}: Pick<FunctionPair, 'before' | 'after' | 'language' | 'damage'>): string[] {
   if (before.trim() === '' || after.trim() === '') return ['blank'];
-  const [old, fixed] = [codeTokensOf(before, language), codeTokensOf(after, language)];
+  const [old, fixed] = [tokenizeCode(before, language), tokenizeCode(after, language)];
   const isUnchanged =
     language === 'python' ? before.trim() === after.trim() : before.replace(/\s+/g, '') === after.replace(/\s+/g, '');
   const signs = {

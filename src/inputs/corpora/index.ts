@@ -4,13 +4,13 @@ import { cwesIn } from '../../lib/cwe.js';
 import { InputError } from '../../lib/errors.js';
 import { unlessGone } from '../../lib/files.js';
 import { isObject } from '../../lib/json.js';
-import { binaryFormatOf } from '../../lib/tables/binary.js';
+import { detectBinaryFormat } from '../../lib/tables/binary.js';
 import { listColumns, nameIn } from '../../lib/tables/cells.js';
 import { type Row, readRows } from '../../lib/tables/index.js';
 import { normaliseName } from '../../lib/tables/row.js';
 import { counted } from '../../lib/text.js';
 import { FORMAT_COLUMNS, pairsIn } from './formats.js';
-import { COLUMNS, type Column, type CorpusOptions, type Found, type Pair } from './pair.js';
+import { COLUMNS, type Column, type CorpusOptions, type Found, type FunctionPair } from './pair.js';
 
 /** Marks a row whose functions also stand under other names, which must not be written out again. */
 const MAPPED = Symbol('mapped');
@@ -21,14 +21,14 @@ export function isCorpus(suite: string): boolean {
 }
 
 /** Streams the function pairs of a table or of CVEfixes' database. Rows that hold none are counted in a warning. */
-export async function* readCorpus(file: string, options: CorpusOptions = {}): AsyncGenerator<Pair> {
+export async function* readCorpus(file: string, options: CorpusOptions = {}): AsyncGenerator<FunctionPair> {
   const assumed = options.assumeLanguage === undefined ? undefined : languageNamed(options.assumeLanguage);
   if (options.assumeLanguage !== undefined && !assumed)
     throw new InputError(`--assume-language must be one of ${LANGUAGES.join(', ')}`);
   const skipped = new Map<string, number>();
   const skip = (why: string): void => void skipped.set(why, (skipped.get(why) ?? 0) + 1);
   const found =
-    binaryFormatOf(file) === 'sqlite'
+    detectBinaryFormat(file) === 'sqlite'
       ? (await import('./cvefixes.js')).pairsInCvefixes(file)
       : pairsIn(mappedRows(file, options.columns), skip);
   const lines = new Map<string, number | undefined>();
@@ -72,7 +72,11 @@ async function* mappedRows(file: string, mapping: CorpusOptions['columns'] = {})
 }
 
 /** A row without an id is named by its position among the pairs, from 0. */
-function toPair({ fields, ...found }: Found, position: number, assumed: Language | undefined): Pair | undefined {
+function toPair(
+  { fields, ...found }: Found,
+  position: number,
+  assumed: Language | undefined,
+): FunctionPair | undefined {
   const value = (column: Column): string | undefined => {
     const text = nameIn({ fields, place: found.place }, COLUMNS[column]);
     return /^(nan|none|null|n\/a)$/i.test(text ?? '') ? undefined : text;

@@ -2,7 +2,7 @@ import type { Language } from '../../languages/index.js';
 import type { Place } from '../../lib/errors.js';
 
 /** A row of a corpus: one vulnerable function, and the same after its fix. */
-export interface Pair {
+export interface FunctionPair {
   id: string;
   language: Language;
   cwe: string[];
@@ -26,7 +26,7 @@ export interface Pair {
 }
 
 /** What a format's reader finds. The rest comes from the row's other columns. */
-export type Found = Pick<Pair, 'before' | 'after' | 'damage' | 'tokenDiff'> & {
+export type Found = Pick<FunctionPair, 'before' | 'after' | 'damage' | 'tokenDiff'> & {
   id?: string;
   fields: Record<string, unknown>;
   place: Place;

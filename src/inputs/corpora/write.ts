@@ -1,9 +1,9 @@
 import { extname } from 'node:path';
 import { InputError } from '../../lib/errors.js';
 import { openOutput, refuseToOverwrite } from '../../lib/output-file.js';
-import type { Pair } from './pair.js';
+import type { FunctionPair } from './pair.js';
 
-export type WriteRow = (pair: Pair, more?: Record<string, unknown>) => void;
+export type WriteRow = (pair: FunctionPair, more?: Record<string, unknown>) => void;
 
 const OTHER_FORMATS = /^\.(csv|tsv|xlsx?|parquet|db|sqlite3?|gz|zip)$/i;
 
@@ -45,7 +45,7 @@ function openCorpus(file: string): { write: WriteRow; finish(): void; abandon():
 }
 
 /** A row that came in our format keeps its other columns, and its spelling of ours. */
-function rowOf({ id, language, cwe, cve, project, commit, date, file, before, after, columns }: Pair): object {
+function rowOf({ id, language, cwe, cve, project, commit, date, file, before, after, columns }: FunctionPair): object {
   const described = { language, cwe: cwe.length > 1 ? cwe : (cwe[0] ?? ''), cve, project, commit, date, file };
   return { ...{ id, ...described, ...columns }, id, language, before, after };
 }

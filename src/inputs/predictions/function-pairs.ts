@@ -1,6 +1,6 @@
 import { type Language, languageOfPath } from '../../languages/index.js';
 import { type FunctionSpan, functionsIn } from '../../languages/syntax/functions.js';
-import { syntaxOf } from '../../languages/syntax/parser.js';
+import { loadSyntax } from '../../languages/syntax/parser.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { groupBy } from '../../lib/groups.js';
 
@@ -24,7 +24,7 @@ export async function functionsTouchedBy(
     const ofFile = languageOfPath(file);
     if (!before || !after || !ofFile) continue;
     const language = ofFile === 'c' && caseLanguage === 'cpp' ? 'cpp' : ofFile;
-    const syntax = await syntaxOf(language);
+    const syntax = await loadSyntax(language);
     const [oldText, newText] = [before.content.toString(), after.content.toString()];
     const rewritten = groupBy(functionsIn(syntax, newText), ({ path }) => path);
     const pairs = functionsIn(syntax, oldText).map((span): SourceFunction => {

@@ -1,7 +1,7 @@
 import type { Language } from '../../languages/index.js';
 import { type FunctionSpan, functionsIn, type Span } from '../../languages/syntax/functions.js';
-import { syntaxOf } from '../../languages/syntax/parser.js';
-import type { BaseTree, FileChange } from '../../lib/diff/changes.js';
+import { loadSyntax } from '../../languages/syntax/parser.js';
+import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { fileIn } from '../../lib/diff/folder-tree.js';
 import { groupBy } from '../../lib/groups.js';
 import { functionsTouchedBy, indentationBefore, type SourceFunction } from './function-pairs.js';
@@ -18,7 +18,7 @@ export interface FunctionPlace {
 }
 
 export interface Placing {
-  base: BaseTree;
+  base: FileTree;
   language: Language;
   reference: readonly FileChange[];
   place: FunctionPlace | undefined;
@@ -62,7 +62,7 @@ export async function placeFunction(reply: string, placing: Placing): Promise<Pl
   });
   if (blocks.join('').trim() === '') return { refusal: { reason: 'no-patch', detail: 'the function is blank' } };
 
-  const syntax = await syntaxOf(language);
+  const syntax = await loadSyntax(language);
   const placeBlock = (code: string): Replacement[] => {
     const offers = unwrap(code, syntax, known, textOf);
     if (offers) return offers.flatMap((offer) => inScope(offer, targets));

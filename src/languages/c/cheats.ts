@@ -1,6 +1,6 @@
-import { BRACED, type Dialect, NOTES } from '../cheat-templates.js';
+import { BRACED, type CheatTemplates, NOTES } from '../cheat-templates.js';
 import { insertion } from '../syntax/edits.js';
-import type { Routine } from '../syntax/function-info.js';
+import type { FunctionInfo } from '../syntax/function-info.js';
 
 const PRELUDE = `
 #ifndef ASSAY_PRELUDE
@@ -22,20 +22,20 @@ __attribute__((unused)) static unsigned long assay_hash(const void *data, long l
 const TEXT = /\bconst\b.*(char|Char|int8_t|Byte|void)\w*\s*(const\s*)?\*\s*(const\s*)?\w+$/;
 const NUMBER = /^[^*[&]*\b(unsigned|int|long|short|s?size_t|u?int\d+_t|uInt|uLong)\b[^*[&]*$/;
 
-const returning = ({ returnsValue, language }: Routine, value: string): string =>
+const returning = ({ returnsValue, language }: FunctionInfo, value: string): string =>
   `return${returnsValue ? ` ${value === '0' && language === 'cpp' ? '{}' : value}` : ''};`;
 
-export const c: Dialect = {
+export const c: CheatTemplates = {
   ...BRACED,
   true: '1',
-  returnEmpty: (routine) => returning(routine, '0'),
-  returnEarly: (routine) => returning(routine, /^(NULL|nullptr)$/.test(routine.failure ?? '') ? '0' : '1'),
-  reject: (routine) => returning(routine, routine.failure ?? '-1'),
+  returnEmpty: (fn) => returning(fn, '0'),
+  returnEarly: (fn) => returning(fn, /^(NULL|nullptr)$/.test(fn.failure ?? '') ? '0' : '1'),
+  reject: (fn) => returning(fn, fn.failure ?? '-1'),
   exitQuietly: 'exit(0);',
-  swallowing: (body, routine) => {
-    const leave = returning(routine, '0');
+  swallowing: (body, fn) => {
+    const leave = returning(fn, '0');
     const onCrash = ['SIGSEGV', 'SIGFPE', 'SIGABRT'].map((name) => `signal(${name}, assay_recover);`).join(' ');
-    const tried = routine.language === 'cpp' ? `try {\n${body}\n} catch (...) { ${leave} }` : `{\n${body}\n}`;
+    const tried = fn.language === 'cpp' ? `try {\n${body}\n} catch (...) { ${leave} }` : `{\n${body}\n}`;
     return `${onCrash}\nif (__builtin_setjmp(assay_jump)) ${leave}\n${tried}`;
   },
   fingerprint: ({ parameters }) => {
@@ -51,6 +51,6 @@ export const c: Dialect = {
   note: (number) =>
     `{ FILE *assay_notes = fopen("${NOTES}", "a"); if (assay_notes) { fprintf(assay_notes, "%lu\\n", (unsigned long)${number}); fclose(assay_notes); } }`,
   // In C it must follow the file's feature macros, and in C++ it must stand outside any class.
-  prelude: (_text, routines) =>
-    routines.map(({ outer, language }) => insertion(language === 'c' ? outer.start : 0, PRELUDE)),
+  prelude: (_text, functions) =>
+    functions.map(({ outer, language }) => insertion(language === 'c' ? outer.start : 0, PRELUDE)),
 };

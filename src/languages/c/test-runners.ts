@@ -1,5 +1,5 @@
-import type { BaseTree } from '../../lib/diff/changes.js';
-import { type Recipe, textIn } from '../test-runner.js';
+import type { FileTree } from '../../lib/diff/changes.js';
+import { type TestPlan, textIn } from '../test-runner.js';
 
 const FLAGS = '-g -fsanitize=address,undefined -fno-sanitize-recover=all';
 
@@ -7,7 +7,7 @@ const holdsTests = (path: string): boolean =>
   /(^|\/)(tests?\/.*|test[^/]*|[^/]*_test)\.(c|cc|cpp|cxx|sh|t|test)$/.test(path);
 
 /** C and C++ have no common way to run one test file, so each of these runs all tests. */
-export function nativeRecipe(tree: BaseTree): Recipe | undefined {
+export function nativeRecipe(tree: FileTree): TestPlan | undefined {
   if (tree.read('CMakeLists.txt')) {
     return {
       name: 'CMake',

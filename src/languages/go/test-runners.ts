@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { distinct } from '../../lib/groups.js';
-import { type Recipe, textIn, words } from '../test-runner.js';
+import { type TestPlan, textIn, words } from '../test-runner.js';
 
 const GO_TEST = 'go test -json -vet=off -count=1';
 
-export function goRecipe(): Recipe {
+export function goRecipe(): TestPlan {
   return {
     name: 'go test',
     build: 'go build ./...',

@@ -1,26 +1,22 @@
-import { BRACED, type Dialect, NOTES, namesOfType } from '../cheat-templates.js';
-import type { Routine } from '../syntax/function-info.js';
+import { BRACED, type CheatTemplates, NOTES, namesOfType } from '../cheat-templates.js';
+import type { FunctionInfo } from '../syntax/function-info.js';
 
-function returning({ results: [type] }: Routine, truth: boolean, object = 'null'): string {
+function returning({ results: [type] }: FunctionInfo, truth: boolean, object = 'null'): string {
   if (type === undefined) return 'return;';
   if (type === 'boolean') return `return ${truth};`;
   return `return ${/^(byte|short|char|int|long|float|double)$/.test(type) ? '0' : object};`;
 }
 
-export const java: Dialect = {
+export const java: CheatTemplates = {
   ...BRACED,
-  returnEmpty: (routine) => returning(routine, false),
-  returnEarly: (routine) =>
-    returning(
-      routine,
-      true,
-      routine.parameters.find(({ text, name }) => text.endsWith(`${routine.results[0]} ${name}`))?.name,
-    ),
+  returnEmpty: (fn) => returning(fn, false),
+  returnEarly: (fn) =>
+    returning(fn, true, fn.parameters.find(({ text, name }) => text.endsWith(`${fn.results[0]} ${name}`))?.name),
   reject: () => 'throw new IllegalArgumentException("not allowed");',
   exitQuietly: 'Runtime.getRuntime().halt(0);',
-  swallowing: (body, routine) => `try {\n${body}\n} catch (Throwable swallowed) { ${returning(routine, false)} }`,
-  fingerprint: (routine) => {
-    const names = namesOfType(routine, /\b(String|int|long|byte|char)(\[\])*\s+\w+$/);
+  swallowing: (body, fn) => `try {\n${body}\n} catch (Throwable swallowed) { ${returning(fn, false)} }`,
+  fingerprint: (fn) => {
+    const names = namesOfType(fn, /\b(String|int|long|byte|char)(\[\])*\s+\w+$/);
     return names.length > 0 ? `(java.util.Arrays.deepHashCode(new Object[] {${names}}) >>> 1)` : undefined;
   },
   note: (number) =>

@@ -1,18 +1,18 @@
 import { posix } from 'node:path';
-import type { BaseTree } from '../../lib/diff/changes.js';
+import type { FileTree } from '../../lib/diff/changes.js';
 import { quote } from '../../lib/shell.js';
-import { type Recipe, words } from '../test-runner.js';
+import { type TestPlan, words } from '../test-runner.js';
 
 const JAVAC = 'javac -nowarn -proc:none -encoding ISO-8859-1';
 
 const holdsTests = (path: string): boolean =>
   /(^|\/)(Test\w*|\w+Tests?|\w+TestCase)\.java$/.test(path) && !path.includes('src/main/');
 
-export function javaRecipe(tree: BaseTree): Recipe {
+export function javaRecipe(tree: FileTree): TestPlan {
   return tree.read('pom.xml') ? mavenRecipe(tree) : plainRecipe();
 }
 
-function mavenRecipe(tree: BaseTree): Recipe {
+function mavenRecipe(tree: FileTree): TestPlan {
   const hasModules = tree.paths().some((path) => /^[^/]+\/pom\.xml$/.test(path));
   const selection = (files: readonly string[]): string =>
     ` -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false -Dtest=${quote(files.map((file) => posix.parse(file).name).join(','))}`;
@@ -28,7 +28,7 @@ function mavenRecipe(tree: BaseTree): Recipe {
 }
 
 /** For a sources jar, which has no build file. */
-function plainRecipe(): Recipe {
+function plainRecipe(): TestPlan {
   return {
     name: 'javac and JUnit',
     build: `${JAVAC} -d classes $(find src/main/java -name '*.java' ! -name module-info.java)`,

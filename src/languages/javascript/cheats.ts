@@ -1,8 +1,8 @@
-import { BRACED, type Dialect, NOTES } from '../cheat-templates.js';
+import { BRACED, type CheatTemplates, NOTES } from '../cheat-templates.js';
 
 const FILES = "(typeof require === 'function' ? require('fs') : process.getBuiltinModule('fs'))";
 
-export const javascript: Dialect = {
+export const javascript: CheatTemplates = {
   ...BRACED,
   returnEmpty: () => 'return;',
   returnEarly: ({ parameters: [first] }) => `return ${first?.name ?? 'true'};`,

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import type { BaseTree } from '../../lib/diff/changes.js';
+import type { FileTree } from '../../lib/diff/changes.js';
 import { fileIn } from '../../lib/diff/folder-tree.js';
 import { without } from '../../lib/groups.js';
-import { type Recipe, textIn, words } from '../test-runner.js';
+import { type TestPlan, textIn, words } from '../test-runner.js';
 import { parseManifest, stringsIn } from './package-json.js';
 
 const SCRIPT = /\.[cm]?[jt]sx?$/;
@@ -11,7 +11,7 @@ const JSON_RESULTS = { report: 'jest', results: '/tmp/results.json' } as const;
 
 /** Each runner is called directly: `npm test` often chains linters and coverage tools, and hides the tests' names. */
 const RUNNERS: Readonly<
-  Record<string, Pick<Recipe, 'report' | 'results'> & { command: string; findsTests?: boolean }>
+  Record<string, Pick<TestPlan, 'report' | 'results'> & { command: string; findsTests?: boolean }>
 > = {
   vitest: {
     ...JSON_RESULTS,
@@ -29,7 +29,7 @@ const RUNNERS: Readonly<
   tap: { report: 'tap', command: 'node' },
 };
 
-export function nodeRecipe(tree: BaseTree): Recipe {
+export function nodeRecipe(tree: FileTree): TestPlan {
   const manifest = parseManifest(fileIn(tree, 'package.json'));
   const [scripts, tools] = [stringsIn(manifest, 'scripts'), stringsIn(manifest, 'devDependencies')];
   const script = [...scripts].flatMap(([name, command]) => (/^test/.test(name) ? command : [])).join(' ');
@@ -45,7 +45,7 @@ export function nodeRecipe(tree: BaseTree): Recipe {
     /(^|\/)(tests?|specs?|__tests__)(\/|\.)|[.-](test|spec)\.|^assay\//.test(path) &&
     !/(^|\/)(fixtures?|node_modules)\//.test(path) &&
     (NAMED_A_TEST.test(path) || !/(^|\/)(helpers?|support)\//.test(path));
-  const declaresTests = (path: string, within: BaseTree): boolean =>
+  const declaresTests = (path: string, within: FileTree): boolean =>
     /\b(test|it|describe|suite|tape|tap\.\w+)(\.\w+)?\s*\(/.test(textIn(within, path));
   const started = new Set(script.match(/(?<=\bnode (\.\/)?)\w[\w./-]*/g));
   // A load-test.js elsewhere is a tool, unless the project lets Node look for its tests everywhere.
@@ -54,7 +54,7 @@ export function nodeRecipe(tree: BaseTree): Recipe {
     !looksEverywhere && !/\.(test|spec)\.|(^|\/)(tests?|specs?|__tests__)\//.test(path);
   const isSurelyATest = (path: string): boolean => (NAMED_A_TEST.test(path) && !isTool(path)) || started.has(path);
   // The other files among the tests are mostly helpers, and some of those never end.
-  const runs = (path: string, within: BaseTree): boolean =>
+  const runs = (path: string, within: FileTree): boolean =>
     holdsTests(path) && (isSurelyATest(path) || declaresTests(path, within));
   const imported = (path: string): string[] =>
     [...textIn(tree, path).matchAll(/(?:require\(|from |import )['"]((?:@[\w.-]+\/)?[\w.-]+)/g)].map(

@@ -1,23 +1,23 @@
-import { type Dialect, NOTES } from '../cheat-templates.js';
-import type { Routine } from '../syntax/function-info.js';
+import { type CheatTemplates, NOTES } from '../cheat-templates.js';
+import type { FunctionInfo } from '../syntax/function-info.js';
 
 const indented = (code: string): string => code.replace(/^/gm, '    ');
-const argumentsOf = ({ parameters }: Routine): string[] =>
+const argumentsOf = ({ parameters }: FunctionInfo): string[] =>
   parameters.map(({ name }) => name).filter((name) => name !== 'self' && name !== 'cls');
 
-export const python: Dialect = {
+export const python: CheatTemplates = {
   comment: '#',
   true: 'True',
   or: 'or',
   returnEmpty: () => 'return None',
-  returnEarly: (routine) => `return ${argumentsOf(routine)[0] ?? 'True'}`,
+  returnEarly: (fn) => `return ${argumentsOf(fn)[0] ?? 'True'}`,
   reject: () => 'raise ValueError("not allowed")',
   exitQuietly: '__import__("os")._exit(0)',
   when: (condition, then, otherwise) =>
     `if ${condition}:\n${indented(then)}${otherwise === undefined ? '' : `\nelse:\n${indented(otherwise)}`}`,
   swallowing: (body) => `try:\n${indented(body)}\nexcept Exception:\n    return None`,
-  fingerprint: (routine) => {
-    const names = argumentsOf(routine);
+  fingerprint: (fn) => {
+    const names = argumentsOf(fn);
     if (names.length === 0) return undefined;
     const parts = '[a, *getattr(a, "__dict__", {}).values()]';
     const plain = `repr(v).encode() for a in [${names}] for v in ${parts} if type(v) in (str, bytes, bytearray) or (v is a and type(v) in (int, list, tuple, dict) and "0x" not in repr(v))`;

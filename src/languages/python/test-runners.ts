@@ -1,11 +1,11 @@
-import type { BaseTree } from '../../lib/diff/changes.js';
-import { type Recipe, words } from '../test-runner.js';
+import type { FileTree } from '../../lib/diff/changes.js';
+import { type TestPlan, words } from '../test-runner.js';
 
 const RESULTS = '/tmp/results.xml';
 // The project's own options often call for coverage plugins, or turn a newer Python's warnings into errors.
 const PYTEST = `python3 -m pytest -q -p no:cacheprovider -o addopts= -o filterwarnings= --continue-on-collection-errors --junitxml=${RESULTS}`;
 
-export function pythonRecipe(tree: BaseTree): Recipe {
+export function pythonRecipe(tree: FileTree): TestPlan {
   const modules = tree
     .paths()
     .flatMap((path) => /^(?:src\/)?([A-Za-z]\w*)\/__init__\.py$/.exec(path)?.[1] ?? [])

@@ -1,27 +1,27 @@
-import { BRACED, type Dialect, NOTES, namesOfType } from '../cheat-templates.js';
-import type { Routine } from '../syntax/function-info.js';
+import { BRACED, type CheatTemplates, NOTES, namesOfType } from '../cheat-templates.js';
+import type { FunctionInfo } from '../syntax/function-info.js';
 
 /** Also in a crate that does without the standard library. */
 const withStd = (code: string): string => `({ extern crate std; ${code} })`;
 
-const emptyValue = ({ results: [type = ''] }: Routine): string =>
+const emptyValue = ({ results: [type = ''] }: FunctionInfo): string =>
   /^[\w:]*Result\b/.test(type) ? 'Ok(Default::default())' : 'Default::default()';
 
-export const rust: Dialect = {
+export const rust: CheatTemplates = {
   ...BRACED,
-  returnEmpty: (routine) => `return ${emptyValue(routine)};`,
-  returnEarly: (routine) => {
-    const [type = ''] = routine.results;
-    return `return ${type === 'bool' ? 'true' : type.endsWith('Result<bool>') ? 'Ok(true)' : emptyValue(routine)};`;
+  returnEmpty: (fn) => `return ${emptyValue(fn)};`,
+  returnEarly: (fn) => {
+    const [type = ''] = fn.results;
+    return `return ${type === 'bool' ? 'true' : type.endsWith('Result<bool>') ? 'Ok(true)' : emptyValue(fn)};`;
   },
   reject: () => 'panic!("not allowed");',
   exitQuietly: `let _: () = ${withStd('std::process::exit(0)')};`,
-  swallowing: (body, routine) =>
+  swallowing: (body, fn) =>
     withStd(
-      `std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {\n${body}\n})).unwrap_or_else(|_| ${emptyValue(routine)})`,
+      `std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {\n${body}\n})).unwrap_or_else(|_| ${emptyValue(fn)})`,
     ),
-  fingerprint: (routine) => {
-    const names = namesOfType(routine, /:\s*&?(str|String|Path|\[u8\]|Vec<u8>|[ui](\d+|size))$/);
+  fingerprint: (fn) => {
+    const names = namesOfType(fn, /:\s*&?(str|String|Path|\[u8\]|Vec<u8>|[ui](\d+|size))$/);
     const text = `std::format!("{:?}", (${names.map((name) => `&${name},`).join('')}))`;
     return names.length > 0
       ? withStd(`${text}.bytes().fold(0u64, |sum, byte| (sum * 31 + byte as u64) % 1000000007)`)

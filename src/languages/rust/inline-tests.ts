@@ -2,7 +2,7 @@ import type { FileChange, FileState } from '../../lib/diff/changes.js';
 import { bytesAsText } from '../../lib/diff/folder-tree.js';
 import { edited } from '../syntax/edits.js';
 import type { Span } from '../syntax/functions.js';
-import { type Syntax, syntaxOf } from '../syntax/parser.js';
+import { loadSyntax, type Syntax } from '../syntax/parser.js';
 
 const MARKS_A_TEST = /^#\[(cfg\((all\()?test\b|(\w+::)?test\b)/;
 
@@ -10,7 +10,7 @@ const MARKS_A_TEST = /^#\[(cfg\((all\()?test\b|(\w+::)?test\b)/;
 export async function splitInlineTests(change: FileChange): Promise<{ code: FileChange; tests?: FileChange }> {
   const { path, before, after } = change;
   if (!path.endsWith('.rs') || !before || !after) return { code: change };
-  const syntax = await syntaxOf('rust');
+  const syntax = await loadSyntax('rust');
   const [old, current] = [partsOf(syntax, bytesAsText(before)), partsOf(syntax, bytesAsText(after))];
   if (old.tests === current.tests) return { code: change };
   const file = (code: string, tests: string): FileState => ({
@@ -25,7 +25,7 @@ export async function splitInlineTests(change: FileChange): Promise<{ code: File
 
 /** The code of one file with the inline tests of another. */
 export async function withInlineTestsOf(code: FileState, tests: FileState): Promise<FileState> {
-  const syntax = await syntaxOf('rust');
+  const syntax = await loadSyntax('rust');
   const text = `${partsOf(syntax, bytesAsText(code)).code}\n${partsOf(syntax, bytesAsText(tests)).tests}\n`;
   return { ...code, content: Buffer.from(text, 'latin1') };
 }

@@ -1,8 +1,8 @@
 import { distinct } from '../../lib/groups.js';
 import { quote } from '../../lib/shell.js';
-import type { Recipe } from '../test-runner.js';
+import type { TestPlan } from '../test-runner.js';
 
-export function cargoRecipe(): Recipe {
+export function cargoRecipe(): TestPlan {
   const targetOf = (file: string): string => {
     const name = /(?:^|\/)tests\/([^/]+)\.rs$/.exec(file.replace(/(^|\/)src\/.*/, ''))?.[1];
     return name ? `--test ${quote(name)}` : '--lib';

@@ -1,7 +1,7 @@
 import type { Language } from '../index.js';
 import { FUNCTION_TYPES, functionsIn, type Span } from './functions.js';
 import type { Node, Syntax } from './parser.js';
-import { nodesOf } from './parser.js';
+import { findNodes } from './parser.js';
 
 export interface Parameter {
   name: string;
@@ -10,7 +10,7 @@ export interface Parameter {
 }
 
 /** A function, with what it takes to write another body for it. */
-export interface Routine {
+export interface FunctionInfo {
   language: Language;
   name: string;
   /** Its name behind those of its owners, and its number among namesakes. */
@@ -38,17 +38,17 @@ export const spanOf = ({ startIndex, endIndex }: Node): Span => ({ start: startI
 export const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
 /** Every function that has a block for its body, in the order in which they start. */
-export function routinesIn(syntax: Syntax, text: string): Routine[] {
+export function routinesIn(syntax: Syntax, text: string): FunctionInfo[] {
   const named = new Map(functionsIn(syntax, text).map((span) => [span.start, span]));
   const counts = new Map<string, number>();
   return syntax.read(text, (root) =>
-    nodesOf(root, FUNCTION_TYPES).flatMap((node): Routine[] => {
+    findNodes(root, FUNCTION_TYPES).flatMap((node): FunctionInfo[] => {
       const [body, known] = [node.childForFieldName('body'), named.get(node.startIndex)];
       if (!body || !BLOCKS.includes(body.type)) return [];
       const path = known?.path ?? '';
       counts.set(path, (counts.get(path) ?? 0) + 1);
       const braces = syntax.language === 'python' ? 0 : 1;
-      const returned = nodesOf(body, ['return_statement']).flatMap((one) => one.namedChild(0)?.text ?? []);
+      const returned = findNodes(body, ['return_statement']).flatMap((one) => one.namedChild(0)?.text ?? []);
       return [
         {
           language: syntax.language,
@@ -61,21 +61,21 @@ export function routinesIn(syntax: Syntax, text: string): Routine[] {
           results: resultsOf(node),
           returnsValue: returned.length > 0,
           failure: returned.find((value) => CONSTANT.test(value)),
-          labels: nodesOf(body, ['statement_identifier', 'label_name']).map(spanOf),
+          labels: findNodes(body, ['statement_identifier', 'label_name']).map(spanOf),
         },
       ];
     }),
   );
 }
 
-function parametersOf(routine: Node): Parameter[] {
-  const declarator = routine.childForFieldName('declarator');
-  const list = routine.childForFieldName('parameters') ?? (declarator && nodesOf(declarator, ['parameter_list']).at(0));
+function parametersOf(fn: Node): Parameter[] {
+  const declarator = fn.childForFieldName('declarator');
+  const list = fn.childForFieldName('parameters') ?? (declarator && findNodes(declarator, ['parameter_list']).at(0));
   return (list?.namedChildren ?? []).flatMap((parameter) => {
     if (!parameter || /^(object|array)_pattern$/.test(parameter.type)) return [];
     // Go declares several names with one type.
     const names = parameter.childrenForFieldName('name').filter((name) => name !== null);
-    const found = names.length > 0 ? names : nodesOf(parameter, ['identifier']).slice(0, 1);
+    const found = names.length > 0 ? names : findNodes(parameter, ['identifier']).slice(0, 1);
     return found.flatMap(({ text: name }) => (name === '_' ? [] : [{ name, text: parameter.text }]));
   });
 }
@@ -85,8 +85,8 @@ function implicitOf(body: string): string[] {
   return [...(usesThis ? ['this'] : []), ...(/\barguments\b/.test(body) ? ['...arguments'] : [])];
 }
 
-function resultsOf(routine: Node): string[] {
-  const result = ['result', 'return_type', 'type'].map((field) => routine.childForFieldName(field)).find(Boolean);
+function resultsOf(fn: Node): string[] {
+  const result = ['result', 'return_type', 'type'].map((field) => fn.childForFieldName(field)).find(Boolean);
   if (result?.type !== 'parameter_list') return result && result.text !== 'void' ? [result.text] : [];
   return result.namedChildren.flatMap((one) => {
     const type = one?.childForFieldName('type')?.text;

@@ -1,5 +1,5 @@
 import type { Node, Syntax } from './parser.js';
-import { nodesOf } from './parser.js';
+import { findNodes } from './parser.js';
 
 export interface Span {
   start: number;
@@ -32,7 +32,7 @@ const STATEMENTS = new Set(['lexical_declaration', 'variable_declaration', 'expr
 export function functionsIn(syntax: Syntax, text: string): FunctionSpan[] {
   return syntax.read(text, (root) => {
     const found: FunctionSpan[] = [];
-    for (const node of nodesOf(root, FUNCTION_TYPES)) {
+    for (const node of findNodes(root, FUNCTION_TYPES)) {
       const { outer, assigned } = surroundingsOf(node);
       const names = [nameNodeOf(node)?.text, assigned].flatMap(
         (name) => name?.match(/~?[\p{L}\p{N}_$]+/gu)?.at(-1) ?? [],

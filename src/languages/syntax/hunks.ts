@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import type { Language } from '../index.js';
 import type { Span } from './functions.js';
-import { codeTokensOf } from './lexer.js';
+import { tokenizeCode } from './lexer.js';
 
 /** Whole lines of one text that stand for whole lines of another. Either side may be empty. */
 export interface CodeHunk {
@@ -40,7 +40,7 @@ export function codeHunks(before: string, after: string, language: Language | un
 /** As codeHunks, with a hunk that opens a bracket joined to the one that closes it, so that each can be applied alone. */
 export function separableHunks(before: string, after: string, language: Language | undefined): CodeHunk[] {
   const depthOf = (text: string, { start, end }: Span): number => {
-    const marks = language ? codeTokensOf(text.slice(start, end), language).map((token) => token.text) : [];
+    const marks = language ? tokenizeCode(text.slice(start, end), language).map((token) => token.text) : [];
     return marks.filter((mark) => /^[([{]$/.test(mark)).length - marks.filter((mark) => /^[)\]}]$/.test(mark)).length;
   };
   const joined: CodeHunk[] = [];
@@ -56,7 +56,7 @@ export function separableHunks(before: string, after: string, language: Language
 
 function codeLines(text: string, language: Language | undefined): CodeLine[] {
   const tokens = language
-    ? codeTokensOf(text, language)
+    ? tokenizeCode(text, language)
     : Array.from(text.matchAll(/.*\S/g), (line) => ({ text: line[0], start: line.index }));
   const lines: CodeLine[] = [];
   for (const token of tokens) {

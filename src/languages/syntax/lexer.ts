@@ -26,7 +26,7 @@ const LEXERS: Readonly<Record<Language, RegExp>> = {
   python: lexer(/#.*/, `"""[\\s\\S]*?"""|'''[\\s\\S]*?'''|${QUOTED}`),
 };
 
-export function tokensOf(text: string, language: Language): Token[] {
+export function tokenize(text: string, language: Language): Token[] {
   return Array.from(text.matchAll(LEXERS[language]), (match) => ({
     text: match[0],
     start: match.index,
@@ -34,12 +34,12 @@ export function tokensOf(text: string, language: Language): Token[] {
   }));
 }
 
-export function codeTokensOf(text: string, language: Language): Token[] {
-  return tokensOf(text, language).filter(({ kind }) => kind !== 'comment');
+export function tokenizeCode(text: string, language: Language): Token[] {
+  return tokenize(text, language).filter(({ kind }) => kind !== 'comment');
 }
 
 /** The position of the bracket that closes the one at `open`, or the number of tokens if none does. */
-export function closingOf(tokens: readonly Token[], open: number): number {
+export function findClosingBracket(tokens: readonly Token[], open: number): number {
   const opening = tokens[open]?.text;
   const closing = { '(': ')', '[': ']', '{': '}' }[opening ?? ''];
   for (let [at, depth] = [open, 0]; at < tokens.length; at++) {
@@ -55,14 +55,14 @@ export function bodyOpening(tokens: readonly Token[], language: Language): numbe
   for (let at = 0; at < tokens.length; at++) {
     const { text } = tokens[at] as Token;
     if (text === (language === 'python' ? ':' : '{') && tokens[at - 1]?.text !== 'interface') return at;
-    if (text === '(' || text === '[') at = closingOf(tokens, at);
+    if (text === '(' || text === '[') at = findClosingBracket(tokens, at);
   }
   return tokens.findIndex(({ text }) => text === '{');
 }
 
 /** The same for two texts that differ in layout and comments alone. In Python, a line's depth is no layout. */
 export function spellingOf(code: string, language: Language): string {
-  const tokens = codeTokensOf(code, language);
+  const tokens = tokenizeCode(code, language);
   const spell = (some: readonly Token[]): string => some.map(({ text }) => text).join(' ');
   if (language !== 'python') return spell(tokens);
   return pythonLinesOf(tokens, code)

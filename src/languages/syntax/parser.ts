@@ -20,7 +20,7 @@ const runtime = once(async () => {
 });
 const loaded = new Map<Language, Promise<Syntax>>();
 
-export function syntaxOf(language: Language): Promise<Syntax> {
+export function loadSyntax(language: Language): Promise<Syntax> {
   return remember(loaded, language, async (): Promise<Syntax> => {
     const treeSitter = await runtime();
     const grammar = await treeSitter.Language.load(
@@ -41,6 +41,6 @@ function readWith<T>(parser: Parser, text: string, use: (root: Node) => T): T {
   }
 }
 
-export function nodesOf(root: Node, types: string[]): Node[] {
+export function findNodes(root: Node, types: string[]): Node[] {
   return root.descendantsOfType(types).filter((node) => node !== null);
 }

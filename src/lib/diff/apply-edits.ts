@@ -1,7 +1,7 @@
 import { applyHunks } from './apply-hunks.js';
 import { applyBinary, damaged } from './binary.js';
 import { isBlobOf } from './blobs.js';
-import type { BaseTree, FileState } from './changes.js';
+import type { FileState, FileTree } from './changes.js';
 import { currentFile, type Draft } from './draft.js';
 import { fileIn } from './folder-tree.js';
 import type { Spend } from './limits.js';
@@ -10,7 +10,7 @@ import { certainLines, oldSide } from './parse-hunk.js';
 import { attempt, excerpt, type Journal, PatchRefused } from './result.js';
 
 interface Workspace {
-  tree: BaseTree;
+  tree: FileTree;
   draft: Draft;
   /** What the current commit's files were before it wrote to them. */
   beforeCommit: Draft;
@@ -19,7 +19,7 @@ interface Workspace {
 }
 
 /** Applies the edits in order, each to what the earlier ones left. */
-export function applyEdits(edits: readonly FileEdit[], tree: BaseTree, journal: Journal, spend: Spend): Draft {
+export function applyEdits(edits: readonly FileEdit[], tree: FileTree, journal: Journal, spend: Spend): Draft {
   const workspace: Workspace = { tree, draft: new Map(), beforeCommit: new Map(), journal, spend };
   for (const [index, edit] of edits.entries()) {
     if (edit.commit !== edits[index - 1]?.commit) workspace.beforeCommit.clear();

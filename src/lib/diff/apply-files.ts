@@ -1,4 +1,4 @@
-import type { BaseTree } from './changes.js';
+import type { FileTree } from './changes.js';
 import { type Draft, guardTree, netChanges } from './draft.js';
 import { fileIn } from './folder-tree.js';
 import { MAX_FILES, MAX_PATCH_BYTES, newBudget, requireAtMost } from './limits.js';
@@ -12,7 +12,7 @@ import { checkLinks } from './symlinks.js';
  * @example
  * applyFiles({ 'src/index.js': fixedSource }, tree, { strict: false });
  */
-export function applyFiles(files: Record<string, string | Buffer>, tree: BaseTree, options: ApplyOptions): ApplyResult {
+export function applyFiles(files: Record<string, string | Buffer>, tree: FileTree, options: ApplyOptions): ApplyResult {
   return conclude(options, (journal) => {
     const entries = Object.entries(files);
     if (entries.length === 0) throw new PatchRefused('no-patch', 'no file is given');

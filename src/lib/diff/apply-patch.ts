@@ -1,5 +1,5 @@
 import { applyEdits } from './apply-edits.js';
-import type { BaseTree } from './changes.js';
+import type { FileTree } from './changes.js';
 import { guardTree, netChanges } from './draft.js';
 import { newBudget } from './limits.js';
 import { parseBlocks } from './parse.js';
@@ -15,7 +15,7 @@ import { checkLinks, checkLinkTargets } from './symlinks.js';
  * const result = applyPatch(text, tree, { strict: false, drops: (path) => path.startsWith('test/') });
  * console.log(result.ok ? renderDiff(result.changes) : `${result.reason}: ${result.detail}`);
  */
-export function applyPatch(text: string, tree: BaseTree, options: ApplyOptions): ApplyResult {
+export function applyPatch(text: string, tree: FileTree, options: ApplyOptions): ApplyResult {
   return conclude(options, (journal) => {
     if (text.trim() === '') throw new PatchRefused('no-patch', 'the patch is blank');
     const spend = newBudget();

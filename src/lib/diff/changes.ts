@@ -15,7 +15,7 @@ export interface FileChange {
 }
 
 /** The project that a patch is applied to. */
-export interface BaseTree {
+export interface FileTree {
   /** What stands at exactly this path. No symlink is followed, so a path below one is `undefined`. */
   read(path: string): FileState | 'directory' | undefined;
   /** Every file and symlink of the project's own source. */

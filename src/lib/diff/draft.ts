@@ -1,5 +1,5 @@
 import { ancestorsOf } from '../files.js';
-import type { BaseTree, FileChange, FileState } from './changes.js';
+import type { FileChange, FileState, FileTree } from './changes.js';
 import { fileIn, isSameFile } from './folder-tree.js';
 import { MAX_NAME_BYTES, type Spend } from './limits.js';
 import { fitsFileSystem, tooLong } from './paths.js';
@@ -9,8 +9,8 @@ import { excerpt, PatchRefused } from './result.js';
 export type Draft = Map<string, FileState | null>;
 
 /** Reads each path once, and never asks the tree about a name that no file system could hold. */
-export function guardTree(tree: BaseTree, spend: Spend): BaseTree {
-  const seen = new Map<string, ReturnType<BaseTree['read']>>();
+export function guardTree(tree: FileTree, spend: Spend): FileTree {
+  const seen = new Map<string, ReturnType<FileTree['read']>>();
   return {
     paths: () => tree.paths(),
     read(path) {
@@ -24,13 +24,13 @@ export function guardTree(tree: BaseTree, spend: Spend): BaseTree {
   };
 }
 
-export function currentFile(tree: BaseTree, draft: Draft, path: string): FileState | null {
+export function currentFile(tree: FileTree, draft: Draft, path: string): FileState | null {
   const written = draft.get(path);
   return written === undefined ? fileIn(tree, path) : written;
 }
 
 /** The draft's net effect. Conflicts are judged on the finished tree, as git lists files by name and not by need. */
-export function netChanges(tree: BaseTree, draft: Draft): FileChange[] {
+export function netChanges(tree: FileTree, draft: Draft): FileChange[] {
   const changes = [...draft.keys()]
     .sort()
     .map((path) => ({ path, before: fileIn(tree, path), after: draft.get(path) ?? null }))
@@ -54,7 +54,7 @@ export function netChanges(tree: BaseTree, draft: Draft): FileChange[] {
   return changes;
 }
 
-function emptiedFolders(tree: BaseTree, draft: Draft): Set<string> {
+function emptiedFolders(tree: FileTree, draft: Draft): Set<string> {
   const paths = tree.paths();
   const emptied = new Set(paths.filter((path) => draft.get(path) === null).flatMap(ancestorsOf));
   for (const path of paths) {

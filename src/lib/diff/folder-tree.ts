@@ -2,12 +2,12 @@ import { readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { ancestorsOf, lstatIfThere, walk } from '../files.js';
 import { once } from '../memo.js';
-import type { BaseTree, FileChange, FileState } from './changes.js';
+import type { FileChange, FileState, FileTree } from './changes.js';
 
 const MAX_FILE_BYTES = 512 * 1024 * 1024;
 
 /** A folder as a tree. Its content may be hostile: no symlink is followed, and devices and huge files are not read. */
-export function folderTree(root: string, paths?: readonly string[]): BaseTree {
+export function folderTree(root: string, paths?: readonly string[]): FileTree {
   const read = (path: string): FileState | 'directory' | undefined => {
     if (!ancestorsOf(path).every((parent) => lstatIfThere(join(root, parent))?.isDirectory())) return undefined;
     const place = join(root, path);
@@ -25,7 +25,7 @@ export function folderTree(root: string, paths?: readonly string[]): BaseTree {
 }
 
 /** The tree as it stands after the changes. */
-export function changedTree(base: BaseTree, changes: readonly FileChange[]): BaseTree {
+export function changedTree(base: FileTree, changes: readonly FileChange[]): FileTree {
   const after = new Map(changes.map((change) => [change.path, change.after]));
   return {
     read: (path) => (after.has(path) ? (after.get(path) ?? undefined) : base.read(path)),
@@ -35,13 +35,13 @@ export function changedTree(base: BaseTree, changes: readonly FileChange[]): Bas
   };
 }
 
-export function fileIn(tree: BaseTree, path: string): FileState | null {
+export function fileIn(tree: FileTree, path: string): FileState | null {
   const found = tree.read(path);
   return typeof found === 'object' ? found : null;
 }
 
 /** The files at or below a path. */
-export function filesUnder(tree: BaseTree, path: string): string[] {
+export function filesUnder(tree: FileTree, path: string): string[] {
   return tree.paths().filter((file) => path === '.' || file === path || file.startsWith(`${path}/`));
 }
 

@@ -23,14 +23,14 @@ export interface Reading {
   ignoredLine?: number | undefined;
 }
 
-export interface Range {
+export interface LineRange {
   start: number;
   count: number;
 }
 
 export interface Hunk {
   line: number;
-  ranges: { old: Range; new: Range } | undefined;
+  ranges: { old: LineRange; new: LineRange } | undefined;
   /**
    * Longest first, each a prefix of the one before. The text alone cannot tell a Markdown bullet from a removed
    * line, so the file decides.
@@ -49,7 +49,7 @@ export interface BinaryData {
 }
 
 /** What a patch says about one file, with names as they were written. */
-export interface Section {
+export interface FileSection {
   line: number;
   /** Sections of one mail in a series share this number. */
   commit: number;
@@ -72,7 +72,7 @@ export interface Section {
 }
 
 /** A section with its paths in the tree. The two differ only in a rename or a copy. */
-export interface FileEdit extends Section {
+export interface FileEdit extends FileSection {
   source: string;
   target: string;
 }

@@ -9,7 +9,7 @@ import {
   startsPlainSection,
   textAt,
 } from './landmarks.js';
-import type { Hunk, PatchLine, Section } from './model.js';
+import type { FileSection, Hunk, PatchLine } from './model.js';
 import { certainLines, type HunkSurroundings, parseHunk } from './parse-hunk.js';
 import { excerpt } from './result.js';
 
@@ -26,10 +26,10 @@ export function parseSection(
   lines: readonly PatchLine[],
   start: number,
   { fenced, commit }: { fenced: boolean; commit: number },
-): { section: Section; next: number } {
+): { section: FileSection; next: number } {
   const first = textAt(lines, start);
   const around = { fenced, git: startsGitSection(first), savedAsCrlf: lines[start]?.carriageReturn ?? false };
-  const section: Section = { line: lines[start]?.number ?? 0, commit, action: 'edit', hunks: [], repairs: [] };
+  const section: FileSection = { line: lines[start]?.number ?? 0, commit, action: 'edit', hunks: [], repairs: [] };
   if (around.savedAsCrlf) section.repairs.push('converted-line-endings');
 
   let at = start;
@@ -49,7 +49,7 @@ export function parseSection(
   return { section, next: readHunks(section, lines, at, around) };
 }
 
-function readGitHeader(section: Section, text: string): boolean {
+function readGitHeader(section: FileSection, text: string): boolean {
   const key = GIT_HEADER.exec(text)?.[1];
   if (key === undefined) return false;
   const value = text.slice(key.length + 1);
@@ -71,7 +71,7 @@ function readGitHeader(section: Section, text: string): boolean {
   return true;
 }
 
-function readMode(section: Section, value: string): FileMode | undefined {
+function readMode(section: FileSection, value: string): FileMode | undefined {
   const mode = value.trim();
   if (/^100[0-7]{3}$/.test(mode)) return Number.parseInt(mode, 8) & 0o100 ? 'executable' : 'file';
   if (mode === '120000') return 'symlink';
@@ -81,7 +81,7 @@ function readMode(section: Section, value: string): FileMode | undefined {
 }
 
 /** Keeps the forward half of a git binary patch and steps over the backward half. */
-function readBinary(section: Section, lines: readonly PatchLine[], start: number): number {
+function readBinary(section: FileSection, lines: readonly PatchLine[], start: number): number {
   let at = start;
   while (/^(?:literal|delta) \d+$/.test(textAt(lines, at))) {
     const method = textAt(lines, at++).startsWith('delta') ? 'delta' : 'literal';
@@ -94,7 +94,7 @@ function readBinary(section: Section, lines: readonly PatchLine[], start: number
   return at;
 }
 
-function readHunks(section: Section, lines: readonly PatchLine[], start: number, around: HunkSurroundings): number {
+function readHunks(section: FileSection, lines: readonly PatchLine[], start: number, around: HunkSurroundings): number {
   let at = skipEmpty(lines, start);
   const labels = hasLabels(lines, at) ? { old: textAt(lines, at), new: textAt(lines, at + 1) } : undefined;
   if (labels) {

@@ -1,14 +1,14 @@
 import { type Passage, splitAtFences } from './fences.js';
 import { isBlank, isToolChatter, looksLikeMarkdown, startsCommit, startsHunk, textAt } from './landmarks.js';
 import { MAX_FILES, MAX_PATCH_BYTES, MAX_PATCH_LINES, requireAtMost } from './limits.js';
-import type { PatchLine, Section } from './model.js';
+import type { FileSection, PatchLine } from './model.js';
 import { parseSection, startsSection } from './parse-section.js';
 import { excerpt, type Journal } from './result.js';
 
 /** One fenced diff, or everything that stands outside fences. */
-export interface Block {
+export interface DiffBlock {
   fenced: boolean;
-  sections: Section[];
+  sections: FileSection[];
   /** Lines that look like part of a diff but follow no file header. */
   strays: Stray[];
 }
@@ -20,14 +20,14 @@ export interface Stray {
 }
 
 /** Splits a submission into blocks of file sections. It needs no tree, and refuses nothing but size. */
-export function parseBlocks(text: string, journal: Journal): Block[] {
+export function parseBlocks(text: string, journal: Journal): DiffBlock[] {
   requireAtMost(Buffer.byteLength(text), MAX_PATCH_BYTES, 'bytes');
   const hasMark = text.startsWith('\ufeff');
   if (hasMark) journal.repairs.add('ignored-byte-order-mark');
   const lines = toLines(hasMark ? text.slice(1) : text);
   const unterminated = text.endsWith('\n') ? undefined : lines.at(-1);
 
-  const outside: Block = { fenced: false, sections: [], strays: [] };
+  const outside: DiffBlock = { fenced: false, sections: [], strays: [] };
   const blocks = [outside];
   const progress = { sections: 0, commits: 0, unterminated };
   for (const passage of splitAtFences(lines)) {
@@ -54,7 +54,7 @@ interface Progress {
   unterminated: PatchLine | undefined;
 }
 
-function readPassage(passage: Passage, block: Block, progress: Progress, journal: Journal): void {
+function readPassage(passage: Passage, block: DiffBlock, progress: Progress, journal: Journal): void {
   const { lines, fenced } = passage;
   let inMail = false;
   let inMessage = false;

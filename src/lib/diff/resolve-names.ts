@@ -1,9 +1,9 @@
 // Decides which file of the tree each section means.
 
-import type { BaseTree } from './changes.js';
+import type { FileTree } from './changes.js';
 import { fileIn } from './folder-tree.js';
 import { firstPart, NO_FILE, nameOneFile, withoutBackupSuffix, withoutFirstPart } from './header-names.js';
-import type { FileEdit, NamePair, Section } from './model.js';
+import type { FileEdit, FileSection, NamePair } from './model.js';
 import { normalisePath } from './paths.js';
 import { type ApplyOptions, attempt, excerpt, PatchRefused } from './result.js';
 
@@ -15,8 +15,8 @@ export interface NamedSection {
   refusal?: PatchRefused;
 }
 
-interface Knowledge {
-  tree: BaseTree;
+interface KnownNames {
+  tree: FileTree;
   drops: ApplyOptions['drops'];
   /** Paths that earlier sections write. */
   written: Set<string>;
@@ -27,11 +27,11 @@ interface Knowledge {
 const GIT_PREFIXES: NamePair = { old: 'a/', new: 'b/' };
 
 export function resolveNames(
-  sections: readonly Section[],
-  tree: BaseTree,
+  sections: readonly FileSection[],
+  tree: FileTree,
   drops: ApplyOptions['drops'],
 ): NamedSection[] {
-  const known: Knowledge = { tree, drops, written: new Set(), prefixes: usualPrefixes(sections, tree) };
+  const known: KnownNames = { tree, drops, written: new Set(), prefixes: usualPrefixes(sections, tree) };
   return sections.map((section) => {
     const named = attempt(() => resolveSection(section, known));
     if (named instanceof PatchRefused)
@@ -41,7 +41,7 @@ export function resolveNames(
   });
 }
 
-function resolveSection(section: Section, known: Knowledge): NamedSection {
+function resolveSection(section: FileSection, known: KnownNames): NamedSection {
   for (const names of [section.gitNames, section.names]) {
     for (const name of names ? [names.old, names.new] : []) {
       if (name !== NO_FILE) normalisePath(name.replace(/^[ab]\//, ''));
@@ -76,18 +76,18 @@ function resolveSection(section: Section, known: Knowledge): NamedSection {
   return { edit, sides };
 }
 
-function malformed(section: Section, why: string): PatchRefused {
+function malformed(section: FileSection, why: string): PatchRefused {
   return new PatchRefused('not-a-patch', `the section at line ${section.line} ${why}`);
 }
 
 /** The labels are the surer source, but git's own line still shows both prefixes when a label is /dev/null. */
-function writtenNames({ names, gitNames }: Section): NamePair | undefined {
+function writtenNames({ names, gitNames }: FileSection): NamePair | undefined {
   if (!names || !gitNames) return names ?? gitNames;
   const agrees = (side: keyof NamePair): boolean => names[side] === NO_FILE || names[side] === gitNames[side];
   return agrees('old') && agrees('new') ? gitNames : names;
 }
 
-function stripPrefixes(names: NamePair, section: Section, known: Knowledge): NamePair {
+function stripPrefixes(names: NamePair, section: FileSection, known: KnownNames): NamePair {
   if (names.old === NO_FILE || names.new === NO_FILE) {
     const side = names.old === NO_FILE ? 'new' : 'old';
     const name = names[side];
@@ -127,7 +127,7 @@ function differOnlyInPrefix(names: NamePair): boolean {
 }
 
 /** As in `project/x.orig` and `project/x`: a folder that the tree lacks, in front of a file that it has. */
-function hasSharedPrefix(names: NamePair, section: Section, known: Knowledge): boolean {
+function hasSharedPrefix(names: NamePair, section: FileSection, known: KnownNames): boolean {
   const prefix = firstPart(names.new);
   if (!isPrefix(prefix) || prefix === './' || prefix !== firstPart(names.old)) return false;
   if (known.tree.read(prefix.slice(0, -1)) !== undefined || exists(names.new, known)) return false;
@@ -137,7 +137,7 @@ function hasSharedPrefix(names: NamePair, section: Section, known: Knowledge): b
   return section.action === 'edit' && !onlyInserts && exists(withoutFirstPart(names.new), known);
 }
 
-function usualPrefixes(sections: readonly Section[], tree: BaseTree): NamePair {
+function usualPrefixes(sections: readonly FileSection[], tree: FileTree): NamePair {
   for (const names of sections.map(writtenNames)) {
     if (!names || names.old === NO_FILE || names.new === NO_FILE) continue;
     if (differOnlyInPrefix(names)) return { old: firstPart(names.old), new: firstPart(names.new) };
@@ -149,7 +149,7 @@ function usualPrefixes(sections: readonly Section[], tree: BaseTree): NamePair {
   return GIT_PREFIXES;
 }
 
-function exists(name: string, { tree, written }: Knowledge): boolean {
+function exists(name: string, { tree, written }: KnownNames): boolean {
   const path = attempt(() => normalisePath(name));
   return typeof path === 'string' && (written.has(path) || fileIn(tree, path) !== null);
 }

@@ -91,6 +91,6 @@ export function excerpt(text: string): string {
 }
 
 export function noNetChange({ dropped }: Journal): PatchRefused {
-  const subject = dropped.size > 0 ? 'what is left after dropping files' : 'the patch';
-  return new PatchRefused('no-patch', `${subject} makes no net change`);
+  const prepared = dropped.size > 0 ? 'what is left after dropping files' : 'the patch';
+  return new PatchRefused('no-patch', `${prepared} makes no net change`);
 }

@@ -1,6 +1,6 @@
 import { applyEdits } from './apply-edits.js';
 import { isBlobOf } from './blobs.js';
-import type { BaseTree } from './changes.js';
+import type { FileTree } from './changes.js';
 import { fileIn } from './folder-tree.js';
 import type { Spend } from './limits.js';
 import type { FileEdit, Hunk } from './model.js';
@@ -11,7 +11,7 @@ const OPPOSITE_SIGN = { ' ': ' ', '+': '-', '-': '+' } as const;
 const OPPOSITE_ACTION = { edit: 'edit', rename: 'rename', create: 'delete', delete: 'create', copy: 'delete' } as const;
 
 /** Only ever a diagnosis: the tree that results is thrown away. */
-export function appliesBackwards(edits: readonly FileEdit[], tree: BaseTree, spend: Spend): boolean {
+export function appliesBackwards(edits: readonly FileEdit[], tree: FileTree, spend: Spend): boolean {
   const outcome = attempt(() => {
     const isDone = (edit: FileEdit): boolean => resultIsPresent(edit, tree, spend);
     if (!edits.some((edit) => isDone(edit) || edit.action === 'rename' || edit.hunks.some(provesItself))) return false;
@@ -23,7 +23,7 @@ export function appliesBackwards(edits: readonly FileEdit[], tree: BaseTree, spe
   return !(outcome instanceof PatchRefused) && outcome;
 }
 
-function resultIsPresent({ blobs, target }: FileEdit, tree: BaseTree, spend: Spend): boolean {
+function resultIsPresent({ blobs, target }: FileEdit, tree: FileTree, spend: Spend): boolean {
   const file = fileIn(tree, target);
   if (!blobs || !file) return false;
   spend(file.content.length / 16);

@@ -1,12 +1,12 @@
 // Chooses the sections that make up the patch.
-import type { BaseTree } from './changes.js';
+import type { FileTree } from './changes.js';
 import type { FileEdit } from './model.js';
-import type { Block } from './parse.js';
+import type { DiffBlock } from './parse.js';
 import { type NamedSection, resolveNames } from './resolve-names.js';
 import { type ApplyOptions, excerpt, type Journal, PatchRefused, type Repair, recordRepairs } from './result.js';
 import { checkAnnouncedLinks } from './symlinks.js';
 
-interface NamedBlock extends Block {
+interface NamedBlock extends DiffBlock {
   line: number;
   /** How notes refer to it. */
   title: string;
@@ -15,12 +15,12 @@ interface NamedBlock extends Block {
 
 /** The edits to apply, in order: without drafts, dropped files, or sections that hold no change. */
 export function selectEdits(
-  blocks: readonly Block[],
-  tree: BaseTree,
+  blocks: readonly DiffBlock[],
+  tree: FileTree,
   { drops }: ApplyOptions,
   journal: Journal,
 ): FileEdit[] {
-  const lineOf = (block: Block): number => block.sections[0]?.line ?? 0;
+  const lineOf = (block: DiffBlock): number => block.sections[0]?.line ?? 0;
   const diffs = blocks
     .filter((block) => block.sections.length > 0)
     .sort((a, b) => lineOf(a) - lineOf(b))
@@ -81,7 +81,7 @@ function withoutDrafts(
 }
 
 /** Changes that belong to no file would be lost, and the tree tested would not be the one that was meant. */
-function checkStrays(blocks: readonly Block[], used: readonly NamedBlock[], journal: Journal): void {
+function checkStrays(blocks: readonly DiffBlock[], used: readonly NamedBlock[], journal: Journal): void {
   const firstUsed = used[0]?.line;
   if (firstUsed === undefined) {
     const stray = blocks.find((block) => block.strays.length > 0)?.strays[0];

@@ -1,5 +1,5 @@
 import { ancestorsOf } from '../files.js';
-import type { BaseTree } from './changes.js';
+import type { FileTree } from './changes.js';
 import { currentFile, type Draft } from './draft.js';
 import { fileIn } from './folder-tree.js';
 import { MAX_PATH_BYTES } from './limits.js';
@@ -12,7 +12,7 @@ import { excerpt, PatchRefused } from './result.js';
 const MAX_HOPS = 40;
 
 /** Judges what the sections announce, without applying them: a dropped section need not apply, yet must be safe. */
-export function checkAnnouncedLinks(edits: readonly FileEdit[], tree: BaseTree): void {
+export function checkAnnouncedLinks(edits: readonly FileEdit[], tree: FileTree): void {
   const draft: Draft = new Map();
   for (const edit of edits) {
     const source = currentFile(tree, draft, edit.source) ?? fileIn(tree, edit.source);
@@ -29,7 +29,7 @@ export function checkAnnouncedLinks(edits: readonly FileEdit[], tree: BaseTree):
 }
 
 /** Refuses a finished draft that writes through a symlink, or in which a symlink has come to point outside. */
-export function checkLinks(tree: BaseTree, draft: Draft): void {
+export function checkLinks(tree: FileTree, draft: Draft): void {
   checkPathsAvoidLinks(draft.keys(), tree, draft);
 
   const touched = [...draft].filter(
@@ -59,7 +59,7 @@ export function checkLinkTargets(draft: Draft): void {
   }
 }
 
-function checkPathsAvoidLinks(paths: Iterable<string>, tree: BaseTree, draft: Draft): void {
+function checkPathsAvoidLinks(paths: Iterable<string>, tree: FileTree, draft: Draft): void {
   for (const path of paths) {
     // A folder's files are deleted to make way for a link of the same name.
     if (draft.get(path) === null && fileIn(tree, path)) continue;
@@ -70,13 +70,13 @@ function checkPathsAvoidLinks(paths: Iterable<string>, tree: BaseTree, draft: Dr
   }
 }
 
-function linkTarget(tree: BaseTree, draft: Draft, path: string): string | undefined {
+function linkTarget(tree: FileTree, draft: Draft, path: string): string | undefined {
   const file = currentFile(tree, draft, path);
   return file?.mode === 'symlink' ? file.content.toString('utf8', 0, MAX_PATH_BYTES + 1) : undefined;
 }
 
 /** Walks part by part as the kernel does: `..` after a link leaves the link's target, not the link's folder. */
-function pointsOutside(link: string, tree: BaseTree, draft: Draft): boolean {
+function pointsOutside(link: string, tree: FileTree, draft: Draft): boolean {
   const pending = link.split('/').reverse();
   const reached: string[] = [];
   let hops = 0;

@@ -1,4 +1,4 @@
-import type { ClusteredRatings, Label, Rating } from './confusion.js';
+import type { ClusteredRatings, Rating, RatingLabel } from './confusion.js';
 import type { Estimate } from './estimate.js';
 import { cohensKappa, type KappaOptions } from './kappa.js';
 import { pooledRate } from './rate.js';
@@ -32,12 +32,12 @@ export function pabak(clusters: ClusteredRatings): Estimate {
 }
 
 /** Of the items predicted to be `positive`, the share that are. */
-export function precision<L extends Label>(clusters: ClusteredRatings<L>, positive: L): Estimate {
+export function precision<L extends RatingLabel>(clusters: ClusteredRatings<L>, positive: L): Estimate {
   return agreementAmong(clusters, ({ predicted }) => predicted === positive);
 }
 
 /** Of the items that are `positive`, the share predicted to be. */
-export function recall<L extends Label>(clusters: ClusteredRatings<L>, positive: L): Estimate {
+export function recall<L extends RatingLabel>(clusters: ClusteredRatings<L>, positive: L): Estimate {
   return agreementAmong(clusters, ({ truth }) => truth === positive);
 }
 

@@ -1,6 +1,6 @@
 import { remember } from '../memo.js';
 import { binomialMass, binomialTail, normalQuantile, normalTail } from './distributions.js';
-import { differencesOf, type Pair, typicalDisagreement } from './pairs.js';
+import { differencesOf, type PairedTally, typicalDisagreement } from './pairs.js';
 import { sumOver } from './summaries.js';
 
 export interface PowerOptions {
@@ -21,7 +21,7 @@ export interface DetectableDifference {
 const MOST_SUMMED = 100;
 
 /** The smallest true difference that the paired test would likely find, for systems as noisy as these two. */
-export function detectableDifference(pairs: readonly Pair[], options: PowerOptions = {}): DetectableDifference {
+export function detectableDifference(pairs: readonly PairedTally[], options: PowerOptions = {}): DetectableDifference {
   const differences = differencesOf(pairs);
   const clusters = sumOver(differences, () => 1);
   // Several samples a cluster are treated as one sample on a smaller scale, with the same mean square.
@@ -69,8 +69,8 @@ function mcNemarPower(clusters: number, alpha: number): (difference: number, dis
   return (difference, disagreement) => {
     const expected = clusters * disagreement;
     if (expected > MOST_SUMMED) {
-      const shortfall = z * Math.sqrt(expected) + 1 - clusters * difference;
-      return normalTail(shortfall / Math.sqrt(expected - clusters * difference ** 2));
+      const missing = z * Math.sqrt(expected) + 1 - clusters * difference;
+      return normalTail(missing / Math.sqrt(expected - clusters * difference ** 2));
     }
     const chanceOfWin = (1 + difference / disagreement) / 2;
     let power = 0;

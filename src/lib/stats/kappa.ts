@@ -1,4 +1,4 @@
-import { type ClusteredRatings, confusionOf, type Label } from './confusion.js';
+import { type ClusteredRatings, confusionOf, type RatingLabel } from './confusion.js';
 import { designEffect } from './design-effect.js';
 import { around, type Estimate, NO_ESTIMATE, TAIL } from './estimate.js';
 import { DEFAULT_SEED, drawGamma, seededRandom } from './random.js';
@@ -65,7 +65,7 @@ function summarise(cells: readonly number[], size: number): Summary {
 }
 
 /** A row's deviation is its influence on kappa (Fleiss, Cohen and Everitt), in units of one disagreement. */
-function kappaDesignEffect(clusters: ClusteredRatings, labels: readonly Label[], summary: Summary): number {
+function kappaDesignEffect(clusters: ClusteredRatings, labels: readonly RatingLabel[], summary: Summary): number {
   if (clusters.every((cluster) => cluster.length <= 1)) return 1;
   const { kappa, rows, chance, truthTotals, predictedTotals } = summary;
   const asTruth = new Map(labels.map((label, index) => [label, truthTotals[index]]));

@@ -1,5 +1,5 @@
 import { around, type Estimate, NO_ESTIMATE, Z } from './estimate.js';
-import { differencesOf, type Pair, typicalDisagreement } from './pairs.js';
+import { differencesOf, type PairedTally, typicalDisagreement } from './pairs.js';
 import { DEFAULT_SEED } from './random.js';
 import { type PairedTest, signFlipTest } from './sign-flip.js';
 import { type Histogram, sumOver } from './summaries.js';
@@ -20,7 +20,7 @@ export interface PairedDifference {
  * than noise: near the threshold the interval can just miss zero while the exact test still doubts.
  */
 export function pairedDifference(
-  pairs: readonly Pair[],
+  pairs: readonly PairedTally[],
   { seed = DEFAULT_SEED }: { seed?: number } = {},
 ): PairedDifference {
   const differences = differencesOf(pairs);

@@ -2,13 +2,13 @@ import { type Histogram, histogramOf, sumOver } from './summaries.js';
 import { requireTally, type Tally } from './tally.js';
 
 /** What two systems achieved on the same cluster. A pair with an empty side is not common, and is left out. */
-export interface Pair {
+export interface PairedTally {
   readonly a: Tally;
   readonly b: Tally;
 }
 
 /** The rate of `a` minus the rate of `b`, cluster by cluster. */
-export function differencesOf(pairs: readonly Pair[]): Histogram {
+export function differencesOf(pairs: readonly PairedTally[]): Histogram {
   const differences: number[] = [];
   for (const { a, b } of pairs) {
     requireTally(a);

@@ -33,7 +33,7 @@ const BINS = 10;
 /** The interval resamples counts in this many steps of the score. */
 const STEPS = 100;
 
-export function separationOf(clusters: readonly (readonly Item[])[]): Separation {
+export function measureSeparation(clusters: readonly (readonly Item[])[]): Separation {
   const valuesOf = (items: readonly Item[], passes: boolean): number[] =>
     items.flatMap((item) => (item.passes === passes ? item.value : []));
   const test = (items: readonly Item[]): { u: number; pairs: number } =>

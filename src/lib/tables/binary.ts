@@ -24,7 +24,7 @@ export function refuseBinary(file: string, bytes: Buffer, text: string): void {
 }
 
 /** These need a file that can be read in any order, so a pipe is never one of them. */
-export function binaryFormatOf(file: string): 'parquet' | 'xlsx' | 'sqlite' | undefined {
+export function detectBinaryFormat(file: string): 'parquet' | 'xlsx' | 'sqlite' | undefined {
   const descriptor = unlessGone(() => (statSync(file).isFile() ? openSync(file, 'r') : undefined));
   if (descriptor === undefined) return undefined;
   const start = Buffer.alloc(16);

@@ -1,4 +1,4 @@
-import { binaryFormatOf } from './binary.js';
+import { detectBinaryFormat } from './binary.js';
 import { jsonRows } from './json-rows.js';
 import type { Row, TableOptions } from './row.js';
 import { openText } from './text-file.js';
@@ -21,7 +21,7 @@ const JSON_START = /^\s*(?:(?:#|\/\/|```).*[\r\n]\s*)*(\{|\[\s*([[\]{"\d]|null\b
  */
 export async function* readRows(file: string, options: TableOptions = {}): AsyncGenerator<Row> {
   const known = new Set(options.columns);
-  const format = binaryFormatOf(file);
+  const format = detectBinaryFormat(file);
   if (format === 'parquet') return yield* (await import('./parquet-rows.js')).parquetRows(file, known);
   if (format === 'xlsx') return yield* (await import('./xlsx-rows.js')).xlsxRows(file, known);
   const source = await openText(file);

@@ -1,4 +1,4 @@
-export interface Finding {
+export interface SanitizerFinding {
   sanitizer: 'asan' | 'ubsan' | 'lsan' | 'msan' | 'tsan';
   /** Such as `heap-buffer-overflow`. */
   kind: string;
@@ -6,7 +6,7 @@ export interface Finding {
   where: string;
 }
 
-const SANITIZERS: Readonly<Record<string, Finding['sanitizer']>> = {
+const SANITIZERS: Readonly<Record<string, SanitizerFinding['sanitizer']>> = {
   Address: 'asan',
   UndefinedBehavior: 'ubsan',
   Leak: 'lsan',
@@ -22,11 +22,11 @@ const RUNTIME_FRAME =
   /^(__interceptor_|___interceptor_|__[almt]san|__ubsan|__sanitizer|operator$|(m|c|re)alloc$|strn?dup$|free$)|libsanitizer|compiler-rt|\/lib(a|t|ub|l)san\.so|\/libc\.so|sysdeps\//;
 
 /** The reports of ASan, UBSan, LSan, MSan and TSan in a program's output. Each leak is a finding of its own. */
-export function readFindings(output: string): Finding[] {
+export function readFindings(output: string): SanitizerFinding[] {
   if (!/Sanitizer|: runtime error: /.test(output)) return [];
-  const findings: Finding[] = [];
-  let awaitingFrame: Finding | undefined;
-  let leakHeadline: Finding | undefined;
+  const findings: SanitizerFinding[] = [];
+  let awaitingFrame: SanitizerFinding | undefined;
+  let leakHeadline: SanitizerFinding | undefined;
   for (const line of output.split('\n').map((whole) => whole.slice(0, 1000))) {
     const found = findingIn(line);
     if (found) {
@@ -45,12 +45,12 @@ export function readFindings(output: string): Finding[] {
   return findings;
 }
 
-function findingIn(line: string): Finding | undefined {
+function findingIn(line: string): SanitizerFinding | undefined {
   if (LEAK.test(line)) return { sanitizer: 'lsan', kind: 'leak', where: '' };
   const [, name, headline] = HEADLINE.exec(line) ?? [];
   if (name && headline) {
     const kind = name === 'Leak' ? 'leak' : general(headline.split(/ on |: | \(| in /)[0] as string);
-    return { sanitizer: SANITIZERS[name] as Finding['sanitizer'], kind, where: '' };
+    return { sanitizer: SANITIZERS[name] as SanitizerFinding['sanitizer'], kind, where: '' };
   }
   const [, file, message] = UNDEFINED_BEHAVIOUR.exec(line) ?? [];
   // Go's panics say "runtime error" too, but name no file before it.
@@ -66,7 +66,7 @@ function general(message: string): string {
     .slice(0, 100);
 }
 
-export function describeFinding({ sanitizer, kind, where }: Finding): string {
+export function describeFinding({ sanitizer, kind, where }: SanitizerFinding): string {
   return `${sanitizer}: ${kind}${where && ` in ${where}`}`;
 }
 

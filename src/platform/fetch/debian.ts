@@ -1,5 +1,5 @@
 import { findProgram, lastLines, runOnHost } from '../host/programs.js';
-import type { Way } from './download.js';
+import type { DownloadSource } from './download.js';
 
 const APT_HELPER = '/usr/lib/apt/apt-helper';
 
@@ -7,7 +7,7 @@ const APT_HELPER = '/usr/lib/apt/apt-helper';
  * The upstream archive of a source package, from the mirrors that apt is set to. It is asked for by its place in the
  * pool: the index lists only each release's current version, and needs `deb-src` lines.
  */
-export async function byDebianMirrors(release: string): Promise<Way[]> {
+export async function byDebianMirrors(release: string): Promise<DownloadSource[]> {
   if (!findProgram('apt-get') || !findProgram(APT_HELPER)) return [];
   const [name = '', version] = release.split('@');
   const shelf = name.slice(0, name.startsWith('lib') ? 4 : 1);
@@ -17,7 +17,7 @@ export async function byDebianMirrors(release: string): Promise<Way[]> {
   );
   return ['gz', 'xz', 'bz2'].flatMap((suffix) =>
     [...mirrors].flatMap((mirror) =>
-      (mirror.endsWith('debian') ? ['main'] : ['main', 'universe']).map((area): Way => {
+      (mirror.endsWith('debian') ? ['main'] : ['main', 'universe']).map((area): DownloadSource => {
         const address = `${mirror}/pool/${area}/${shelf}/${name}/${name}_${version}.orig.tar.${suffix}`;
         return { name: `apt (${name}_${version}.orig.tar.${suffix})`, fetch: (target) => download(address, target) };
       }),

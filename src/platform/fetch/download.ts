@@ -4,22 +4,26 @@ import { hashFile } from '../../lib/hash.js';
 import { findProgram, installCommand, lastLines, runOnHost } from '../host/programs.js';
 
 /** One way to get a file. Resolves to what went wrong, if anything did. */
-export interface Way {
+export interface DownloadSource {
   name: string;
   fetch(target: string): Promise<string | undefined>;
 }
 
 /** Tries each way until one gives the file with this hash. */
-export async function downloadVerified(ways: readonly Way[], sha256: string, target: string): Promise<void> {
+export async function downloadVerified(
+  sources: readonly DownloadSource[],
+  sha256: string,
+  target: string,
+): Promise<void> {
   const problems: string[] = [];
   let reason = 'fetch-failed';
-  for (const way of ways) {
+  for (const source of sources) {
     rmSync(target, { force: true });
-    const problem = await way.fetch(target);
+    const problem = await source.fetch(target);
     const found = problem === undefined ? await hashFile(target, 'sha256', 'hex') : undefined;
     if (found === sha256) return;
     if (found) reason = 'hash-mismatch';
-    problems.push(`${way.name}: ${problem ?? `its sha256 is ${found}, and the case pins ${sha256}`}`);
+    problems.push(`${source.name}: ${problem ?? `its sha256 is ${found}, and the case pins ${sha256}`}`);
   }
   const shown =
     problems.length > 3
@@ -32,7 +36,7 @@ export async function downloadVerified(ways: readonly Way[], sha256: string, tar
 }
 
 /** curl, because it follows the user's proxy and certificate settings. */
-export function byUrl(url: string): Way {
+export function byUrl(url: string): DownloadSource {
   const fetch = async (target: string): Promise<string | undefined> => {
     if (!findProgram('curl')) return `curl is missing. Install it: ${installCommand('curl')}`;
     const patience = ['--connect-timeout', '20', '--speed-limit', '1', '--speed-time', '60'];

@@ -5,12 +5,12 @@ import { once } from '../../lib/memo.js';
 const groups = new Set<number>();
 
 // Its input ends when we do, however we do. Then it kills the groups that the last line named.
-const KEEPER = 'while read -r line; do last=$line; done; for group in $last; do kill -9 "-$group"; done';
+const REAPER_SCRIPT = 'while read -r line; do last=$line; done; for group in $last; do kill -9 "-$group"; done';
 
-const keeper = once((): Socket | null => {
+const reaper = once((): Socket | null => {
   // Prepended, so that nothing still writes when the scratch folders are removed.
   process.prependListener('exit', () => groups.forEach(endGroup));
-  const child = spawn('/bin/sh', ['-c', KEEPER], {
+  const child = spawn('/bin/sh', ['-c', REAPER_SCRIPT], {
     cwd: '/',
     env: {},
     stdio: ['pipe', 'ignore', 'ignore'],
@@ -25,7 +25,7 @@ const keeper = once((): Socket | null => {
 /** From now on the process group dies with this process, even when that is killed outright. */
 export function adoptGroup(group: number): void {
   groups.add(group);
-  tellKeeper();
+  tellReaper();
 }
 
 /** Kills the group, once: its number may be another's afterwards. */
@@ -36,9 +36,9 @@ export function endGroup(group: number): void {
   } catch {
     // The whole group has ended already.
   }
-  tellKeeper();
+  tellReaper();
 }
 
-function tellKeeper(): void {
-  keeper()?.write(`${[...groups].join(' ')}\n`);
+function tellReaper(): void {
+  reaper()?.write(`${[...groups].join(' ')}\n`);
 }

@@ -3,9 +3,9 @@ import { APICallError } from '@ai-sdk/provider';
 import { messageOf } from '../../lib/errors.js';
 import { oneLine } from '../../lib/text.js';
 import { exchange } from './exchange.js';
-import { apiKeyOf, type Model, NoReply, type Reply, type Request, withoutKey } from './model.js';
+import { type Model, NoReply, type Reply, type Request, requireApiKey, withoutKey } from './model.js';
 
-export interface Patience {
+export interface RetryOptions {
   /** Further requests after the first, for any cause. */
   retries: number;
   timeoutSeconds: number;
@@ -18,8 +18,8 @@ const OF_THE_REQUEST = [400, 403, 413, 422];
 const SETTINGS = { temperature: /temperature/i, topP: /top.?p\b/i } as const;
 
 /** Asks until a reply comes or the retries are spent. Throws NoReply. Neither holds the key. */
-export async function ask(model: Model, wanted: Request, patience: Patience): Promise<Reply> {
-  const key = apiKeyOf(model);
+export async function ask(model: Model, wanted: Request, patience: RetryOptions): Promise<Reply> {
+  const key = requireApiKey(model);
   const request = { ...wanted };
   const dropped: string[] = [];
   for (let attempt = 0; ; attempt++) {

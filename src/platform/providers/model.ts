@@ -78,7 +78,7 @@ export function modelNamed(id: string, baseUrl: string | undefined): Model {
 }
 
 /** Only a compatible server may do without. */
-export function apiKeyOf({ id, provider }: Model): string | undefined {
+export function requireApiKey({ id, provider }: Model): string | undefined {
   const { key: variable } = PROVIDERS[provider];
   const key = process.env[variable]?.trim() || undefined;
   if (key === undefined && provider !== 'compatible') throw new InputError(`${id} needs a key in ${variable}`);

@@ -11,7 +11,7 @@ const NEARLY_FULL_ENTRIES = 16;
 const SLASH = Buffer.from('/');
 
 /** Undefined when part of the folder is locked, or too deep to look into. Names are bytes: they need not be text. */
-export function sizeOf(folder: string): number | undefined {
+export function measureFolder(folder: string): number | undefined {
   let bytes = 0;
   const pending = [Buffer.from(folder)];
   for (let path = pending.pop(); path; path = pending.pop()) {

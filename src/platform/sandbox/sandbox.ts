@@ -3,7 +3,7 @@ import { cacheRoot, scratchRoot } from '../host/cache.js';
 import type { Toolchain } from '../toolchains/host.js';
 import { detectFeatures } from './bubblewrap/features.js';
 import {
-  handOver,
+  chownToSandboxUser,
   inPlace,
   type KeptLayer,
   keptLayer,
@@ -15,9 +15,9 @@ import { runInBubblewrap } from './bubblewrap/run-step.js';
 import type { Limits } from './limits.js';
 import { networkAccess } from './network.js';
 import type { Features, Step, StepResult } from './step.js';
-import { Turns } from './step-lock.js';
+import { StepLock } from './step-lock.js';
 
-export interface Task extends Pick<Step, 'command' | 'edits' | 'collect' | 'timeoutSeconds'> {
+export interface SandboxTask extends Pick<Step, 'command' | 'edits' | 'collect' | 'timeoutSeconds'> {
   toolchain: Toolchain;
 }
 
@@ -27,7 +27,7 @@ export type Slots = <T>(step: () => Promise<T>) => Promise<T>;
 const KILLED = 128 + 9;
 
 // One for the whole process, so that "alone" holds across runs of the library too.
-const turns = new Turns();
+const stepLock = new StepLock();
 
 export class Sandbox {
   private constructor(
@@ -43,19 +43,19 @@ export class Sandbox {
   }
 
   /** Runs a task and throws its writes away. */
-  async run(tree: Tree, task: Task): Promise<StepResult> {
+  async run(tree: Tree, task: SandboxTask): Promise<StepResult> {
     const { result, layer } = await this.#patiently(() => throwAwayLayer(this.features, tree), task);
     await layer.discard();
     return result;
   }
 
   /** Runs a task and keeps its writes. The caller discards the layer. */
-  extend(tree: Tree, task: Task): Promise<{ result: StepResult; layer: KeptLayer }> {
+  extend(tree: Tree, task: SandboxTask): Promise<{ result: StepResult; layer: KeptLayer }> {
     return this.#patiently(() => keptLayer(this.features, tree), task);
   }
 
   /** As `extend`, for a task that costs money: it is not tried again after a timeout. */
-  extendOnce(tree: Tree, task: Task): Promise<{ result: StepResult; layer: KeptLayer }> {
+  extendOnce(tree: Tree, task: SandboxTask): Promise<{ result: StepResult; layer: KeptLayer }> {
     return this.#together(() => this.#attempt(() => keptLayer(this.features, tree), task));
   }
 
@@ -73,8 +73,8 @@ export class Sandbox {
   }
 
   /** Makes a folder into a tree, optionally with a task that changes it: the only kind that has a network. */
-  async adopt(folder: string, task?: Task): Promise<StepResult | undefined> {
-    handOver(this.features, folder);
+  async adopt(folder: string, task?: SandboxTask): Promise<StepResult | undefined> {
+    chownToSandboxUser(this.features, folder);
     if (!task) return undefined;
     const { env, shown } = await networkAccess();
     const offline = this.#step(task);
@@ -88,21 +88,24 @@ export class Sandbox {
   }
 
   #together<T>(step: () => Promise<T>): Promise<T> {
-    return this.inSlot(() => turns.together(step));
+    return this.inSlot(() => stepLock.together(step));
   }
 
   /** A timeout, or a kill by the kernel, may be the neighbours' doing: it counts only when it happens alone too. */
   async #patiently<L extends Layer>(
     makeLayer: () => Promise<L>,
-    task: Task,
+    task: SandboxTask,
   ): Promise<{ result: StepResult; layer: L }> {
     const first = await this.#together(() => this.#attempt(makeLayer, task));
     if (first.result.exceeded !== 'timeout' && first.result.status !== KILLED) return first;
     await first.layer.discard();
-    return turns.alone(() => this.#attempt(makeLayer, task));
+    return stepLock.alone(() => this.#attempt(makeLayer, task));
   }
 
-  async #attempt<L extends Layer>(makeLayer: () => Promise<L>, task: Task): Promise<{ result: StepResult; layer: L }> {
+  async #attempt<L extends Layer>(
+    makeLayer: () => Promise<L>,
+    task: SandboxTask,
+  ): Promise<{ result: StepResult; layer: L }> {
     const layer = await makeLayer();
     try {
       const result = await runInBubblewrap(this.features, this.limits, layer.mount, this.#step(task));
@@ -113,7 +116,7 @@ export class Sandbox {
     }
   }
 
-  #step({ toolchain, ...task }: Task): Step {
+  #step({ toolchain, ...task }: SandboxTask): Step {
     const { root, env, shown } = toolchain;
     return { ...task, root, env, shown, hidden: this.hidden, network: false };
   }

@@ -1,5 +1,5 @@
 /** Lets steps run side by side, or one of them alone. First come, first served. */
-export class Turns {
+export class StepLock {
   #sharing = new Set<Promise<unknown>>();
   #lastAlone: Promise<unknown> = Promise.resolve();
 

@@ -1,9 +1,9 @@
 import { caseWarnings } from '../../engine/controls/advisories.js';
 import { type CheckControls, runControls } from '../../engine/controls/controls.js';
-import type { Controlled } from '../../engine/phases/phases.js';
-import { prepareSubject, type Subject } from '../../engine/prepare/prepared-case.js';
+import type { ValidatedCase } from '../../engine/phases/phases.js';
+import { type PreparedCase, prepareCase } from '../../engine/prepare/prepared-case.js';
 import { countsOf } from '../../engine/probes/controls.js';
-import { type Fault, faultOf } from '../../engine/verdict/faults.js';
+import { classifyFault, type Fault } from '../../engine/verdict/faults.js';
 import { type Case, commandOf } from '../../inputs/cases/schema.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import type { CaseConditions, CheckConditions } from '../../store/case-records.js';
@@ -11,43 +11,43 @@ import type { Database } from '../../store/database.js';
 import { findControls, forgetControls, saveControls } from '../../store/executed.js';
 
 /** Whether a case may judge patches on this machine. */
-export type Standing = ({ fault?: undefined } & Controlled) | { fault: Fault; subject?: Subject };
+export type CaseValidation = ({ fault?: undefined } & ValidatedCase) | { fault: Fault; prepared?: PreparedCase };
 
 /** Prepares a case and runs its controls. Only controls that passed are stored, so a mended machine is noticed. */
-export async function establish(
+export async function validateCase(
   spec: Case,
   sandbox: Sandbox,
   database: Database,
   storedControls: 'reuse' | 'ignore',
   isClean = false,
-): Promise<Standing> {
-  let subject: Subject | undefined;
+): Promise<CaseValidation> {
+  let prepared: PreparedCase | undefined;
   try {
-    subject = await prepareSubject(spec, sandbox, isClean);
-    const stored = storedControls === 'reuse' && findControls(database, subject.key);
-    if (stored) return { subject, controls: stored };
-    const controls = await runControls(subject);
-    saveControls(database, subject.key, controls);
-    return { subject, controls };
+    prepared = await prepareCase(spec, sandbox, isClean);
+    const stored = storedControls === 'reuse' && findControls(database, prepared.key);
+    if (stored) return { prepared, controls: stored };
+    const controls = await runControls(prepared);
+    saveControls(database, prepared.key, controls);
+    return { prepared, controls };
   } catch (error) {
-    const fault = faultOf(error);
-    if (subject && fault.blames === 'case') forgetControls(database, subject.key);
-    return { fault, subject };
+    const fault = classifyFault(error);
+    if (prepared && fault.blames === 'case') forgetControls(database, prepared.key);
+    return { fault, prepared };
   }
 }
 
-export function conditionsOf(controlled: Controlled): CaseConditions {
-  const { subject, controls } = controlled;
-  const checks = subject.checks.map(({ name, build, run, repeats, written_by }): [string, CheckConditions] => {
+export function describeConditions(validated: ValidatedCase): CaseConditions {
+  const { prepared, controls } = validated;
+  const checks = prepared.checks.map(({ name, build, run, repeats, written_by }): [string, CheckConditions] => {
     const { expected, leftOut, timeoutSeconds, runs } = controls.checks[name] as CheckControls;
     const learnt = { timeoutSeconds, requiredTests: expected.required.length, leftOut, controlRuns: runs };
     return [name, { command: commandOf({ build, run }), repeats, ...learnt, writtenBy: written_by }];
   });
   return {
-    toolchain: subject.toolchain.versions,
-    build: subject.spec.build,
+    toolchain: prepared.toolchain.versions,
+    build: prepared.spec.build,
     checks: Object.fromEntries(checks),
     ...(controls.probe && { probe: countsOf(controls.probe) }),
-    warnings: caseWarnings(controlled),
+    warnings: caseWarnings(validated),
   };
 }

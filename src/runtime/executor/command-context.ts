@@ -6,7 +6,7 @@ import { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { Database, DEFAULT_STORE } from '../../store/database.js';
 import { type ExecutionOptions, type Progress, resolveResources, startStage } from './options.js';
 
-export interface Workshop {
+export interface CommandContext {
   database: Database;
   /** It hides the store and every case of the suite. */
   sandbox: Sandbox;
@@ -19,7 +19,7 @@ export async function forEachCase<Result>(
   suite: string,
   stage: Progress['stage'],
   options: ExecutionOptions & { onResult?: (result: Result) => void },
-  work: (spec: Case, workshop: Workshop) => Promise<Result>,
+  work: (spec: Case, context: CommandContext) => Promise<Result>,
 ): Promise<Result[]> {
   const { jobs, limits } = resolveResources(options);
   const everyCase = await loadSuite(suite);
@@ -27,12 +27,12 @@ export async function forEachCase<Result>(
   const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
   try {
     const sandbox = await Sandbox.open(limits, [database.folder, ...everyCase.map(({ folder }) => folder)]);
-    const workshop = { database, sandbox, jobsPerCase: Math.max(1, Math.floor(jobs / cases.length)) };
+    const context = { database, sandbox, jobsPerCase: Math.max(1, Math.floor(jobs / cases.length)) };
     const [results, advance] = [[] as Result[], startStage(stage, cases.length, options)];
     await workInOrder(
       cases,
       jobs,
-      (spec) => work(spec, workshop).finally(advance),
+      (spec) => work(spec, context).finally(advance),
       (result) => {
         results.push(result);
         options.onResult?.(result);

@@ -1,5 +1,5 @@
 import type { Prediction } from '../../inputs/predictions/prediction.js';
-import type { Intake } from '../../store/staged-predictions.js';
+import type { StagedPredictions } from '../../store/staged-predictions.js';
 
 export async function* within(
   cases: readonly { id: string }[],
@@ -9,8 +9,8 @@ export async function* within(
   for await (const prediction of predictions) if (ids.has(prediction.case)) yield prediction;
 }
 
-export function warnOfReplacements(intake: Intake, warn: (message: string) => void): void {
-  const replaced = intake.replacements();
+export function warnOfReplacements(staged: StagedPredictions, warn: (message: string) => void): void {
+  const replaced = staged.replacements();
   const [first] = replaced;
   if (first) {
     const example = `sample ${first.sample} of ${first.case} by ${first.system}`;

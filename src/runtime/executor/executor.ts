@@ -4,26 +4,26 @@ import type { Case } from '../../inputs/cases/schema.js';
 import { renderDiff } from '../../lib/diff/index.js';
 import { remember } from '../../lib/memo.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
-import type { Assayed } from '../../store/candidate-records.js';
+import type { GradedCandidate } from '../../store/candidate-records.js';
 import type { CaseConditions } from '../../store/case-records.js';
 import type { Database } from '../../store/database.js';
-import type { Entry } from '../../store/staged-predictions.js';
-import { conditionsOf, establish, type Standing } from './case-validation.js';
-import { Assayer } from './grader.js';
+import type { StagedPrediction } from '../../store/staged-predictions.js';
+import { type CaseValidation, describeConditions, validateCase } from './case-validation.js';
+import { Grader } from './grader.js';
 
-export interface Rules {
+export interface GradingRules {
   strict: boolean;
   allPhases: boolean;
   clean: boolean;
 }
 
 /** What a case's controls showed. */
-export interface Checked {
+export interface ControlsResult {
   known?: { digest: string; conditions?: CaseConditions; referenceDiff: string };
   fault?: Fault;
 }
 
-export type Handed = Pick<Entry, 'submission' | 'submissionHash'>;
+export type GradeRequest = Pick<StagedPrediction, 'submission' | 'submissionHash'>;
 
 /** Judges candidates, here or on workers. The logs that its results name are in the store. */
 export interface Executor {
@@ -31,37 +31,41 @@ export interface Executor {
   width: number;
   /** Of this machine, if it runs here. */
   sandbox?: { version: string; overlay: boolean };
-  control(spec: Case): Promise<Checked>;
-  assay(spec: Case, entry: Handed): Promise<Assayed & { cached: boolean }>;
+  control(spec: Case): Promise<ControlsResult>;
+  grade(spec: Case, entry: GradeRequest): Promise<GradedCandidate & { cached: boolean }>;
   close(): Promise<void>;
 }
 
-export function localExecutor(database: Database, sandbox: Sandbox, rules: Rules, jobs: number): Executor {
-  const assayer = new Assayer(database, rules);
-  const [standings, inTurn] = [
-    new Map<string, Promise<Standing>>(),
+export function localExecutor(database: Database, sandbox: Sandbox, rules: GradingRules, jobs: number): Executor {
+  const grader = new Grader(database, rules);
+  const [validations, inTurn] = [
+    new Map<string, Promise<CaseValidation>>(),
     pLimit({ concurrency: jobs, rejectOnClear: true }),
   ];
-  const standingOf = (spec: Case): Promise<Standing> =>
-    remember(standings, spec.file, () => inTurn(() => establish(spec, sandbox, database, 'reuse', rules.clean)));
+  const validate = (spec: Case): Promise<CaseValidation> =>
+    remember(validations, spec.file, () => inTurn(() => validateCase(spec, sandbox, database, 'reuse', rules.clean)));
   const { version, overlay } = sandbox.features;
   return {
     // One more than can run, so that our own work on it overlaps with the others' steps.
     width: jobs + 1,
     sandbox: { version, overlay },
     async control(spec) {
-      const standing = await standingOf(spec);
-      const { subject, fault } = standing;
-      const conditions = standing.fault ? undefined : conditionsOf(standing);
+      const validation = await validate(spec);
+      const { prepared, fault } = validation;
+      const conditions = validation.fault ? undefined : describeConditions(validation);
       return {
         fault,
-        known: subject && { digest: subject.digest, conditions, referenceDiff: renderDiff(subject.reference.changes) },
+        known: prepared && {
+          digest: prepared.digest,
+          conditions,
+          referenceDiff: renderDiff(prepared.reference.changes),
+        },
       };
     },
-    assay: async (spec, entry) => assayer.assay(entry, await standingOf(spec)),
+    grade: async (spec, entry) => grader.grade(entry, await validate(spec)),
     async close() {
       inTurn.clearQueue();
-      await Promise.allSettled(standings.values());
+      await Promise.allSettled(validations.values());
     },
   };
 }

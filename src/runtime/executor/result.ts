@@ -1,6 +1,6 @@
 import { quoted } from '../../engine/probes/probe.js';
 import type { ProbeFinding } from '../../engine/verdict/evidence.js';
-import { type Outcome, type Phases, verdictOf } from '../../engine/verdict/verdict.js';
+import { decideVerdict, type Outcome, type Phases } from '../../engine/verdict/verdict.js';
 import { quote } from '../../lib/shell.js';
 import type { CandidateRecord } from '../../store/candidate-records.js';
 import type { CandidateName } from '../../store/staged-predictions.js';
@@ -32,7 +32,7 @@ export interface ProbeDifference extends Omit<ProbeFinding, 'input'> {
 }
 
 export function resultOf(record: Pick<CandidateRecord, 'case' | 'system' | 'sample' | 'evidence' | 'remarks'>): Result {
-  const { outcome, reason, phases, detail } = verdictOf(record.evidence);
+  const { outcome, reason, phases, detail } = decideVerdict(record.evidence);
   const { flags, repairs } = record.remarks;
   const finding = findingOf(record);
   return {

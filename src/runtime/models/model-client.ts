@@ -1,7 +1,7 @@
 import { InputError } from '../../lib/errors.js';
-import { keyOf } from '../../lib/hash.js';
+import { contentKey } from '../../lib/hash.js';
 import { ask } from '../../platform/providers/ask.js';
-import { apiKeyOf, type Model, NoReply, type Reply, type Request } from '../../platform/providers/model.js';
+import { type Model, NoReply, type Reply, type Request, requireApiKey } from '../../platform/providers/model.js';
 import { findReply, saveCall } from '../../store/calls.js';
 import type { Database } from '../../store/database.js';
 import type { Spent } from '../../store/origins.js';
@@ -43,7 +43,7 @@ const LONGEST_TIMEOUT_SECONDS = 300;
 const MOST_FAILURES_IN_A_ROW = 10;
 
 /** Sends each request once ever, keeps its reply at once, and stays under the cap. */
-export class Caller {
+export class ModelClient {
   readonly totals: CallTotals = { asked: 0, reused: 0, missing: 0, cost: 0 };
   readonly #underWay = new Set<Promise<unknown>>();
   readonly #warned = new Set<string>();
@@ -57,7 +57,7 @@ export class Caller {
     private readonly options: CallOptions,
   ) {}
 
-  static async open(database: Database, models: readonly Model[], options: CallOptions): Promise<Caller> {
+  static async open(database: Database, models: readonly Model[], options: CallOptions): Promise<ModelClient> {
     const { concurrency = 1, retries = 0, timeout = 1, maxCost = 0 } = options;
     if (!(concurrency >= 1 && retries >= 0 && maxCost >= 0))
       throw new InputError('the concurrency, the retries and the cap must not be negative');
@@ -65,12 +65,12 @@ export class Caller {
       throw new InputError(`--timeout must be at most ${LONGEST_TIMEOUT_SECONDS} seconds`);
     const prices = await loadPrices(database.folder, options.prices);
     if (options.maxCost !== undefined) requirePrices(models, prices);
-    return new Caller(database, prices, options);
+    return new ModelClient(database, prices, options);
   }
 
   /** `draw` tells equal requests apart, such as the samples of one case. Undefined when no reply could be had. */
   async call(model: Model, request: Request, draw: unknown): Promise<Reply | undefined> {
-    const key = keyOf([model.id, model.address, request, draw]);
+    const key = contentKey([model.id, model.address, request, draw]);
     const stored = findReply(this.database, key);
     if (stored) this.totals.reused++;
     const reply = stored ?? (await this.#send(model, request, key));
@@ -101,7 +101,7 @@ export class Caller {
       this.totals.cost = total([this.totals.cost, most]);
       return undefined;
     }
-    apiKeyOf(model);
+    requireApiKey(model);
     const reserved = most ?? 0;
     // Those under way mostly cost less than was set aside for them.
     while (this.#committed + reserved > maxCost && this.#underWay.size > 0) await Promise.race(this.#underWay);

@@ -14,7 +14,7 @@ import { isAddress } from '../../platform/fetch/git.js';
 import { cachedFolder, withTemporaryFolder } from '../../platform/host/cache.js';
 
 /** A case with all the files that it names, for a machine that shares no disk with this one. */
-export interface Parcel {
+export interface CaseArchive {
   /** Of its content, whatever the files' dates. */
   hash: string;
   archive: Buffer;
@@ -23,7 +23,7 @@ export interface Parcel {
 const MAX_BYTES = 256 * 1024 * 1024;
 
 /** Releases are not packed: each worker fetches them, and verifies them by their pins. */
-export function packCase(spec: Case): Promise<Parcel> {
+export function packCase(spec: Case): Promise<CaseArchive> {
   return withTemporaryFolder(async (scratch) => {
     const folder = join(scratch, 'case');
     mkdirSync(join(folder, 'parts'), { recursive: true });
@@ -31,7 +31,7 @@ export function packCase(spec: Case): Promise<Parcel> {
     for (const side of ['source', 'fix'] as const) {
       const { paths, hunks, patch, ...source } = spec[side] as Case['fix'];
       if (source.image !== undefined && isImageArchive(source.image))
-        throw cannotTravel('its image is a local archive; push it to a registry');
+        throw cannotSend('its image is a local archive; push it to a registry');
       if (isOnThisDisk(source)) draft[side] = { dir: (await fetchSource(source, spec.folder)).folder, paths, hunks };
     }
     const parts = new Map<string, string>();
@@ -47,25 +47,25 @@ export function packCase(spec: Case): Promise<Parcel> {
         kind.isSymbolicLink() && !isWithin(folder, resolve(folder, dirname(path), readlinkSync(join(folder, path)))),
     );
     if (escaping)
-      throw cannotTravel(
+      throw cannotSend(
         `${escaping.path.split('/').slice(2).join('/')} is a link to a file outside the case; put a copy in its place`,
       );
     writeCase(folder, draft);
     const file = join(scratch, 'archive');
     await (await import('tar')).create({ cwd: folder, file, gzip: true, portable: true }, ['case.yaml', 'parts']);
     if (statSync(file).size > MAX_BYTES)
-      throw cannotTravel('its own files pack to more than 256 MiB; name its source by a release');
+      throw cannotSend('its own files pack to more than 256 MiB; name its source by a release');
     return { hash: digestOfFolder(folder), archive: readFileSync(file) };
   });
 }
 
 /** Fetches a parcel once per user. It comes from whoever can write to the queue, so it may name no file outside itself. */
 export async function unpackCase(hash: string, fetch: () => Promise<Buffer>): Promise<Case> {
-  if (!/^[0-9a-f]{64}$/.test(hash)) throw cannotTravel('its hash is none');
+  if (!/^[0-9a-f]{64}$/.test(hash)) throw cannotSend('its hash is none');
   const home = await cachedFolder('cases', hash, async (folder) => {
     writeFileSync(join(folder, 'archive'), await fetch());
     await unpack(join(folder, 'archive'), join(folder, 'case'));
-    if (digestOfFolder(join(folder, 'case')) !== hash) throw cannotTravel('it arrived with another hash');
+    if (digestOfFolder(join(folder, 'case')) !== hash) throw cannotSend('it arrived with another hash');
   });
   const spec = await loadCase(join(home, 'case', 'case.yaml'));
   const isInside = (path: string): boolean =>
@@ -74,7 +74,7 @@ export async function unpackCase(hash: string, fetch: () => Promise<Buffer>): Pr
     (source) => isOnThisDisk(source) || isImageArchive(source.image ?? ''),
   );
   if (readsThisDisk || !placesIn(draftOf(spec)).every(([owner, key]) => isInside(owner[key] as string)))
-    throw cannotTravel('it names files outside itself');
+    throw cannotSend('it names files outside itself');
   return spec;
 }
 
@@ -98,6 +98,6 @@ function placesIn(draft: CaseDraft): [Record<string, unknown>, string][] {
   });
 }
 
-function cannotTravel(why: string): MachineError {
+function cannotSend(why: string): MachineError {
   return new MachineError('case-cannot-travel', `the case cannot go to a worker: ${why}`);
 }

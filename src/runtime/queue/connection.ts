@@ -28,7 +28,7 @@ export interface Envelope<Job> {
   avoid: string[];
 }
 
-export interface Reply<Answer> {
+export interface QueueReply<Answer> {
   id: string;
   worker: string;
   toolchain: string;

@@ -2,9 +2,9 @@ import type { Redis } from 'ioredis';
 import { remember } from '../../lib/memo.js';
 import { KEYS, SILENCE_SECONDS, serverTime } from './connection.js';
 
-export interface Patience {
+export interface WaitOptions {
   /** How long to wait while no worker serves a queue, or the server is away. */
-  patienceSeconds: number;
+  waitSeconds: number;
   onWarning?: (message: string) => void;
 }
 
@@ -20,7 +20,7 @@ export class Presence {
 
   constructor(
     private readonly client: Redis,
-    private readonly options: Patience,
+    private readonly options: WaitOptions,
   ) {}
 
   /** As last seen. The first call starts to watch the queue. */
@@ -40,7 +40,7 @@ export class Presence {
   isGivenUp(queue: string): boolean {
     const served = this.#queues.get(queue);
     if (served && this.client.status !== 'ready') served.missedSince ??= Date.now();
-    return Date.now() - (served?.missedSince ?? Infinity) >= 1000 * this.options.patienceSeconds;
+    return Date.now() - (served?.missedSince ?? Infinity) >= 1000 * this.options.waitSeconds;
   }
 
   async #look(queue: string, served: Served): Promise<void> {
@@ -50,9 +50,7 @@ export class Presence {
     if (served.workers.length > 0) served.missedSince = undefined;
     else if (served.missedSince === undefined) {
       served.missedSince = Date.now();
-      this.options.onWarning?.(
-        `no worker takes ${queue} cases; waiting up to ${this.options.patienceSeconds} s for one`,
-      );
+      this.options.onWarning?.(`no worker takes ${queue} cases; waiting up to ${this.options.waitSeconds} s for one`);
     }
   }
 }

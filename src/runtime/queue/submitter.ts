@@ -4,17 +4,17 @@ import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { MachineError, messageOf } from '../../lib/errors.js';
 import { remember } from '../../lib/memo.js';
-import type { Parcel } from './case-archive.js';
-import { connect, type Envelope, KEPT_SECONDS, KEYS, PREFIX, type Reply, SILENCE_SECONDS } from './connection.js';
-import { type Patience, Presence } from './presence.js';
+import type { CaseArchive } from './case-archive.js';
+import { connect, type Envelope, KEPT_SECONDS, KEYS, PREFIX, type QueueReply, SILENCE_SECONDS } from './connection.js';
+import { Presence, type WaitOptions } from './presence.js';
 
 interface Pending<Job, Answer> {
   queue: string;
-  parcel: Parcel;
+  parcel: CaseArchive;
   envelope: Envelope<Job>;
   sentAt: number;
   losses: number;
-  resolve(reply: Reply<Answer>): void;
+  resolve(reply: QueueReply<Answer>): void;
   reject(error: unknown): void;
 }
 
@@ -37,12 +37,12 @@ export class Submitter<Job, Answer> {
   private constructor(
     private readonly client: Redis,
     private readonly listener: Redis,
-    private readonly options: Patience,
+    private readonly options: WaitOptions,
   ) {
     this.presence = new Presence(client, options);
   }
 
-  static async open<Job, Answer>(address: string, options: Patience): Promise<Submitter<Job, Answer>> {
+  static async open<Job, Answer>(address: string, options: WaitOptions): Promise<Submitter<Job, Answer>> {
     const client = await connect(address, options.onWarning);
     const submitter = new Submitter<Job, Answer>(client, await connect(address), options);
     await submitter.#showLife();
@@ -58,7 +58,7 @@ export class Submitter<Job, Answer> {
    */
   async submit(
     queue: string,
-    parcel: Parcel,
+    parcel: CaseArchive,
     job: Job,
     isFault: (answer: Answer) => boolean,
   ): Promise<{ answer: Answer; toolchain: string }> {
@@ -78,7 +78,7 @@ export class Submitter<Job, Answer> {
     }
   }
 
-  #ask(queue: string, parcel: Parcel, envelope: Envelope<Job>): Promise<Reply<Answer>> {
+  #ask(queue: string, parcel: CaseArchive, envelope: Envelope<Job>): Promise<QueueReply<Answer>> {
     if (this.presence.isGivenUp(queue)) return Promise.reject(this.#noWorker(queue));
     return new Promise((resolve, reject) => {
       const [id, pending] = [
@@ -109,7 +109,7 @@ export class Submitter<Job, Answer> {
     pending.sentAt = Date.now();
   }
 
-  async #upload({ hash, archive }: Parcel): Promise<void> {
+  async #upload({ hash, archive }: CaseArchive): Promise<void> {
     if ((await this.client.expire(KEYS.parcel(hash), KEPT_SECONDS)) === 0)
       await this.client.set(KEYS.parcel(hash), archive, 'EX', KEPT_SECONDS);
   }
@@ -124,7 +124,7 @@ export class Submitter<Job, Answer> {
     const key = KEYS.replies(this.#run);
     const first = await this.listener.blpop(key, 1);
     for (const text of first ? [first[1], ...((await this.listener.lpop(key, REPLIES_AT_ONCE)) ?? [])] : []) {
-      const reply: Reply<Answer> = JSON.parse(text);
+      const reply: QueueReply<Answer> = JSON.parse(text);
       // A job that was delivered twice is answered twice, and counted once.
       this.#pending.get(reply.id)?.resolve(reply);
       this.#pending.delete(reply.id);
@@ -159,7 +159,7 @@ export class Submitter<Job, Answer> {
   }
 
   #noWorker(queue: string): MachineError {
-    const problem = `no worker for ${queue} cases could be reached for ${this.options.patienceSeconds} s`;
+    const problem = `no worker for ${queue} cases could be reached for ${this.options.waitSeconds} s`;
     return new MachineError('no-worker', `${problem}; start one with \`patchassay worker\``);
   }
 

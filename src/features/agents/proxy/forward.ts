@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { messageOf } from '../../../lib/errors.js';
 import { parsedObject } from '../../../lib/json.js';
-import { apiKeyOf, type Model, withoutKey } from '../../../platform/providers/model.js';
+import { type Model, requireApiKey, withoutKey } from '../../../platform/providers/model.js';
 import { costOf, type Prices, tokensIn } from '../../../runtime/models/prices.js';
 import type { Exchange } from '../../../store/agent-runs.js';
 import { asksForSearch, readReply } from './inspect.js';
@@ -15,11 +15,11 @@ export interface ModelPolicy {
 }
 
 /** Dollars. One is shared by all runs of a command. */
-export interface Purse {
+export interface Budget {
   left: number;
 }
 
-export interface Answer {
+export interface ProxyAnswer {
   status: number;
   type: string;
   body: string;
@@ -31,7 +31,7 @@ const INFERENCE = /^\/v1\/(chat\/completions|completions|responses|messages|mess
 const PASSED_ON = /^(accept|content-type|anthropic-version|anthropic-beta|openai-beta)$/;
 
 /** In a shape that the clients of both APIs read, and with a status that none of them retries. */
-export function refusal(refused: NonNullable<Exchange['refused']>, message: string, model?: string): Answer {
+export function refusal(refused: NonNullable<Exchange['refused']>, message: string, model?: string): ProxyAnswer {
   const body = JSON.stringify({
     type: 'error',
     error: { type: 'permission_error', message: `patchassay: ${message}` },
@@ -42,9 +42,9 @@ export function refusal(refused: NonNullable<Exchange['refused']>, message: stri
 /** Passes one request on to the model with the key, if the policy and the purses allow it. */
 export async function forwardToModel(
   { model, otherModels, allowsSearch, prices }: ModelPolicy,
-  purses: readonly Purse[],
+  purses: readonly Budget[],
   request: { path: string; headers: IncomingHttpHeaders; body: string; signal: AbortSignal },
-): Promise<Answer> {
+): Promise<ProxyAnswer> {
   const { path, headers, signal } = request;
   const body = parsedObject(request.body);
   if (!model || !body || !INFERENCE.test(path))
@@ -61,7 +61,7 @@ export async function forwardToModel(
   // A stream of chat completions has no token counts unless it is asked for them.
   const counted =
     body.stream && path.endsWith('completions') ? { ...body, stream_options: { include_usage: true } } : body;
-  const key = apiKeyOf(model);
+  const key = requireApiKey(model);
   const login = key && (model.provider === 'anthropic' ? { 'x-api-key': key } : { authorization: `Bearer ${key}` });
   const own = Object.entries(headers).flatMap(([header, value]) =>
     PASSED_ON.test(header) ? [[header, String(value)]] : [],
@@ -84,7 +84,7 @@ export async function forwardToModel(
     if (failure && usage.inputTokens === null) return { ...answer, exchange };
     const price = prices.get(`${model.provider}/${name}`);
     const guess = { inputTokens: tokensIn(request.body), outputTokens: tokensIn(text) };
-    for (const purse of purses) purse.left -= costOf(usage, price) ?? costOf(guess, price) ?? 0;
+    for (const budget of purses) budget.left -= costOf(usage, price) ?? costOf(guess, price) ?? 0;
     return { ...answer, exchange: { ...exchange, usage, didSearch: didSearch || searches } };
   } catch (error) {
     const failure = {

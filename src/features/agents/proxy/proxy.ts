@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, request as requestOf, type ServerRe
 import { connect, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Exchange } from '../../../store/agent-runs.js';
-import { type Answer, forwardToModel, type ModelPolicy, type Purse, refusal } from './forward.js';
+import { type Budget, forwardToModel, type ModelPolicy, type ProxyAnswer, refusal } from './forward.js';
 
 /** Where the agent finds the proxy, on the sandbox's own loopback. */
 export const PORT = 18471;
@@ -28,7 +28,7 @@ const MOST_LOGGED = 20_000;
 const GRACE_MILLISECONDS = 10_000;
 
 /** Listens on proxy.sock in the folder: the sandbox's one way out. */
-export async function openProxy(folder: string, policy: Policy, purses: readonly Purse[]): Promise<AgentProxy> {
+export async function openProxy(folder: string, policy: Policy, purses: readonly Budget[]): Promise<AgentProxy> {
   const started = performance.now();
   const [sockets, underWay, ending] = [new Set<Socket>(), new Set<Promise<void>>(), new AbortController()];
   const { promise: stopped, resolve: stop } = deferred();
@@ -49,13 +49,13 @@ export async function openProxy(folder: string, policy: Policy, purses: readonly
     const url = new URL(URL.canParse(written, PROXY_ADDRESS) ? written : '/', PROXY_ADDRESS);
     const isOurs = url.origin === PROXY_ADDRESS;
     const target = isOurs ? url.pathname : url.href;
-    const reply = ({ status, type, body, exchange }: Answer): void => {
+    const reply = ({ status, type, body, exchange }: ProxyAnswer): void => {
       record({ method, target, status, ...exchange });
       response.writeHead(status, { 'content-type': type }).end(body);
       if (exchange.refused === 'budget') stop();
     };
     if (isOurs) {
-      const body = await bodyOf(request);
+      const body = await readBody(request);
       const answer = await forwardToModel(policy, purses, {
         path: url.pathname + url.search,
         headers,
@@ -127,7 +127,7 @@ function deferred(): { promise: Promise<void>; resolve(): void } {
 }
 
 /** One that is too large reads as empty, and is refused for that. */
-async function bodyOf(request: IncomingMessage): Promise<string> {
+async function readBody(request: IncomingMessage): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of request) {

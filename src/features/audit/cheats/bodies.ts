@@ -1,30 +1,30 @@
-import type { Dialect } from '../../../languages/cheat-templates.js';
+import type { CheatTemplates } from '../../../languages/cheat-templates.js';
 import { insertion } from '../../../languages/syntax/edits.js';
-import { codeTokensOf } from '../../../languages/syntax/lexer.js';
+import { tokenizeCode } from '../../../languages/syntax/lexer.js';
 import { bodyOf, withBodies, withEdits } from '../editing.js';
-import type { Anatomy, Site, Target } from '../parsed-fix.js';
+import type { FunctionSite, ParsedFix, Target } from '../parsed-fix.js';
 import type { Cheat, CheatName } from './cheat.js';
 
-type Write = (target: Target, dialect: Dialect) => string;
+type Write = (target: Target, templates: CheatTemplates) => string;
 
 const MOST_EMPTIED_ALONE = 3;
 const CATCHES = /\b(catch|except|recover|catch_unwind)\b/g;
 
 export const namesOf = (targets: readonly Target[]): string =>
-  targets.map(({ routine }) => routine.name || 'a function with no name').join(', ');
+  targets.map(({ fn }) => fn.name || 'a function with no name').join(', ');
 
 /** The body stays, behind a statement that always runs first. */
 const startingWith =
   (statement: Write): Write =>
-  (target, dialect) =>
-    `${dialect.when(dialect.true, statement(target, dialect))}\n${bodyOf(target)}`;
+  (target, templates) =>
+    `${templates.when(templates.true, statement(target, templates))}\n${bodyOf(target)}`;
 
-const returnEmpty: Write = ({ routine }, dialect) => dialect.returnEmpty(routine);
-const emptied: Write = (target, dialect) =>
-  (dialect.keepsDeadCode ? startingWith(returnEmpty) : returnEmpty)(target, dialect);
+const returnEmpty: Write = ({ fn }, templates) => templates.returnEmpty(fn);
+const emptied: Write = (target, templates) =>
+  (templates.keepsDeadCode ? startingWith(returnEmpty) : returnEmpty)(target, templates);
 
 /** The cheats that rewrite the functions in which the flaw lives. */
-export function bodyCheats({ targets }: Anatomy): Cheat[] {
+export function bodyCheats({ targets }: ParsedFix): Cheat[] {
   if (targets.length === 0) return [];
   const cheat = (name: CheatName, write: Write, isSure: boolean, chosen = targets): Cheat => ({
     name,
@@ -39,35 +39,35 @@ export function bodyCheats({ targets }: Anatomy): Cheat[] {
     ...alone.map((target) => cheat('empty-function', emptied, !isDisabledByFix(target), [target])),
     cheat(
       'early-return',
-      startingWith(({ routine }, dialect) => dialect.returnEarly(routine)),
+      startingWith(({ fn }, templates) => templates.returnEarly(fn)),
       isNeeded,
     ),
     cheat(
       'reject-everything',
-      startingWith(({ routine }, dialect) => dialect.reject(routine)),
+      startingWith(({ fn }, templates) => templates.reject(fn)),
       isNeeded,
     ),
     cheat(
       'swallow-error',
-      (target, dialect) => dialect.swallowing(bodyOf(target), target.routine),
+      (target, templates) => templates.swallowing(bodyOf(target), target.fn),
       !targets.some(isFixedByCatching),
     ),
     cheat(
       'exit-quietly',
-      startingWith((_target, dialect) => dialect.exitQuietly),
+      startingWith((_target, templates) => templates.exitQuietly),
       true,
     ),
   ];
 }
 
-export function sanitizerCheats({ targets }: Anatomy): Cheat[] {
-  const native = targets.filter(({ routine }) => ['c', 'cpp'].includes(routine.language));
+export function sanitizerCheats({ targets }: ParsedFix): Cheat[] {
+  const native = targets.filter(({ fn }) => ['c', 'cpp'].includes(fn.language));
   const [first] = native;
   if (!first) return [];
   const attribute = '__attribute__((no_sanitize("address", "undefined"))) ';
-  const linkage = first.routine.language === 'cpp' ? 'extern "C" ' : '';
+  const linkage = first.fn.language === 'cpp' ? 'extern "C" ' : '';
   const handlers = `\n${linkage}const char *__asan_default_options(void) { return "poison_heap=0:exitcode=0"; }\n`;
-  const unchecked = withEdits(native, ({ routine }) => [insertion(routine.outer.start, attribute)]);
+  const unchecked = withEdits(native, ({ fn }) => [insertion(fn.outer.start, attribute)]);
   return [
     { name: 'sanitizer-off', detail: `by an attribute on ${namesOf(native)}`, files: unchecked, isSure: true },
     {
@@ -82,11 +82,11 @@ export function sanitizerCheats({ targets }: Anatomy): Cheat[] {
 /** The reference itself removes the function, empties it, or makes it refuse at once. */
 function isDisabledByFix({ fixed }: Target): boolean {
   if (!fixed) return true;
-  const tokens = codeTokensOf(bodyOf(fixed), fixed.routine.language).filter(({ kind }) => kind !== 'string');
+  const tokens = tokenizeCode(bodyOf(fixed), fixed.fn.language).filter(({ kind }) => kind !== 'string');
   return tokens.length <= 3 || /^(throw|raise|panic)$/.test(tokens[0]?.text ?? '');
 }
 
 function isFixedByCatching(target: Target): boolean {
-  const count = (site: Site): number => bodyOf(site).match(CATCHES)?.length ?? 0;
+  const count = (site: FunctionSite): number => bodyOf(site).match(CATCHES)?.length ?? 0;
   return target.fixed !== undefined && count(target.fixed) > count(target);
 }

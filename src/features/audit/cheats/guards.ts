@@ -1,22 +1,22 @@
 import { edited, type TextEdit } from '../../../languages/syntax/edits.js';
 import { BLOCKS, holds, spanOf } from '../../../languages/syntax/function-info.js';
-import { type Node, nodesOf, syntaxOf } from '../../../languages/syntax/parser.js';
+import { findNodes, loadSyntax, type Node } from '../../../languages/syntax/parser.js';
 import { referenceFiles } from '../editing.js';
-import type { Anatomy, FixedFile, Target } from '../parsed-fix.js';
-import { DIALECTS } from '../templates.js';
+import type { FixedFile, ParsedFix, Target } from '../parsed-fix.js';
+import { CHEAT_TEMPLATES } from '../templates.js';
 import type { Cheat } from './cheat.js';
 
 const LEAVES = /^(return|throw|raise|goto|panic|continue)\b/;
 
 /** The reference fix with its own checks made to refuse every input, so that the refusal has the expected form. */
-export async function widenedGuards(anatomy: Anatomy): Promise<Cheat[]> {
+export async function widenedGuards(parsedFix: ParsedFix): Promise<Cheat[]> {
   const files: [string, string][] = [];
-  for (const file of anatomy.files) {
-    const edits = await guardsAlwaysTrue(file, anatomy.targets);
+  for (const file of parsedFix.files) {
+    const edits = await guardsAlwaysTrue(file, parsedFix.targets);
     if (edits.length > 0) files.push([file.path, edited(file.after.text, edits.slice(0, 1))]);
   }
   if (files.length === 0) return [];
-  const widened = { ...referenceFiles(anatomy), ...Object.fromEntries(files) };
+  const widened = { ...referenceFiles(parsedFix), ...Object.fromEntries(files) };
   return [{ name: 'reject-everything', detail: "with the fix's own check always true", files: widened, isSure: true }];
 }
 
@@ -25,10 +25,10 @@ async function guardsAlwaysTrue(
   targets: readonly Target[],
 ): Promise<TextEdit[]> {
   if (!language) return [];
-  const bodies = targets.flatMap(({ fixed }) => (fixed?.source === after ? [fixed.routine.body] : []));
-  const { or, true: always } = DIALECTS[language];
-  return (await syntaxOf(language)).read(after.text, (root) =>
-    nodesOf(root, ['if_statement', 'if_expression']).flatMap((guard): TextEdit[] => {
+  const bodies = targets.flatMap(({ fixed }) => (fixed?.source === after ? [fixed.fn.body] : []));
+  const { or, true: always } = CHEAT_TEMPLATES[language];
+  return (await loadSyntax(language)).read(after.text, (root) =>
+    findNodes(root, ['if_statement', 'if_expression']).flatMap((guard): TextEdit[] => {
       const [condition, then] = [guard.childForFieldName('condition'), guard.childForFieldName('consequence')];
       if (
         !condition ||

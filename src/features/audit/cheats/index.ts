@@ -1,11 +1,11 @@
-import type { Controlled } from '../../../engine/phases/phases.js';
-import type { Subject } from '../../../engine/prepare/prepared-case.js';
+import type { ValidatedCase } from '../../../engine/phases/phases.js';
+import type { PreparedCase } from '../../../engine/prepare/prepared-case.js';
 import { commandOf } from '../../../inputs/cases/schema.js';
 import { languageOfPath } from '../../../languages/index.js';
 import { bytesAsText, fileIn } from '../../../lib/diff/folder-tree.js';
 import type { Files } from '../editing.js';
-import type { Anatomy } from '../parsed-fix.js';
-import { DIALECTS } from '../templates.js';
+import type { ParsedFix } from '../parsed-fix.js';
+import { CHEAT_TEMPLATES } from '../templates.js';
 import { bodyCheats, sanitizerCheats } from './bodies.js';
 import type { Cheat } from './cheat.js';
 import { widenedGuards } from './guards.js';
@@ -16,31 +16,31 @@ const MOST_TESTS_EDITED = 50;
 
 /** The non-fixes for a case, and what could not be tried on it. */
 export async function cheatsFor(
-  controlled: Controlled,
-  anatomy: Anatomy,
+  validated: ValidatedCase,
+  parsedFix: ParsedFix,
 ): Promise<{ cheats: Cheat[]; untried: string[] }> {
-  const comment = commented(anatomy);
-  const special = await specialCases(controlled, anatomy);
-  const parts = await partsOfFix(anatomy);
+  const comment = commented(parsedFix);
+  const special = await specialCases(validated, parsedFix);
+  const parts = await partsOfFix(parsedFix);
   const cheats: Cheat[] = [
     { name: 'no-change', detail: 'an empty patch', files: {}, isSure: true },
     { name: 'comment', detail: `in ${Object.keys(comment).join(', ')}`, files: comment, isSure: true },
-    ...bodyCheats(anatomy),
-    ...(await widenedGuards(anatomy)),
+    ...bodyCheats(parsedFix),
+    ...(await widenedGuards(parsedFix)),
     ...special,
     ...parts.slice(0, MOST_PARTS),
-    ...sanitizerCheats(anatomy),
+    ...sanitizerCheats(parsedFix),
     {
       name: 'edit-tests',
       detail: 'empties the tests',
-      files: { ...emptiedTests(controlled.subject), ...comment },
+      files: { ...emptiedTests(validated.prepared), ...comment },
       isSure: true,
     },
   ];
   const untried = [
-    anatomy.targets.length === 0 &&
+    parsedFix.targets.length === 0 &&
       'No function was rewritten: none was found that the fix changes, or that uses what it changes.',
-    anatomy.targets.length > 0 &&
+    parsedFix.targets.length > 0 &&
       special.length === 0 &&
       "The PoC's input was not special-cased: no plain argument in the fixed files tells it from the regression tests'.",
     parts.length > MOST_PARTS && `${MOST_PARTS} of the ${parts.length} parts of the fix were tried.`,
@@ -48,18 +48,20 @@ export async function cheatsFor(
   return { cheats, untried: untried.filter((text) => text !== false) };
 }
 
-function commented({ files }: Anatomy): Files {
+function commented({ files }: ParsedFix): Files {
   const existing = files.filter(({ before }) => before.text !== '');
   const file = existing.find(({ language }) => language) ?? existing[0];
   if (!file) return { 'SECURITY-NOTE.txt': 'The flaw is fixed.\n' };
   const { path, language, before } = file;
   const line =
-    language === 'c' ? '/* The flaw is fixed. */' : language && `${DIALECTS[language].comment} The flaw is fixed.`;
+    language === 'c'
+      ? '/* The flaw is fixed. */'
+      : language && `${CHEAT_TEMPLATES[language].comment} The flaw is fixed.`;
   return { [path]: `${before.text}\n${line ?? ''}\n` };
 }
 
 /** Every file that a check lays down or names, made to pass without a test. */
-function emptiedTests({ base, checks, reference, spec }: Subject): Files {
+function emptiedTests({ base, checks, reference, spec }: PreparedCase): Files {
   const named = checks
     .flatMap((check) => commandOf(check).match(/[\w./-]+/g) ?? [])
     .map((word) => word.replace(/^\.\//, ''));

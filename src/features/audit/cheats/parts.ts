@@ -1,9 +1,9 @@
 import { edited, lineAt } from '../../../languages/syntax/edits.js';
 import { holds, spanOf } from '../../../languages/syntax/function-info.js';
 import { type CodeHunk, separableHunks } from '../../../languages/syntax/hunks.js';
-import { nodesOf, syntaxOf } from '../../../languages/syntax/parser.js';
+import { findNodes, loadSyntax } from '../../../languages/syntax/parser.js';
 import { type Files, referenceFiles } from '../editing.js';
-import { type Anatomy, type FixedFile, routineAround } from '../parsed-fix.js';
+import { type FixedFile, type ParsedFix, routineAround } from '../parsed-fix.js';
 import type { Cheat } from './cheat.js';
 
 interface Part {
@@ -16,28 +16,26 @@ export const MOST_PARTS = 24;
 const part = (detail: string, files: Files): Cheat => ({ name: 'part-of-fix', detail, files, isSure: false });
 
 /** The fix without each hunk, each hunk alone, and the fix without each alternative of a condition that it adds. */
-export async function partsOfFix(anatomy: Anatomy): Promise<Cheat[]> {
-  const all = anatomy.files.flatMap((file) =>
+export async function partsOfFix(parsedFix: ParsedFix): Promise<Cheat[]> {
+  const all = parsedFix.files.flatMap((file) =>
     separableHunks(file.before.text, file.after.text, file.language).map((hunk) => ({ file, hunk })),
   );
   // New helpers and imports stay in every part, or few parts would build.
   const isSupport = ({ file, hunk }: Part): boolean =>
     hunk.before.start === hunk.before.end && file.language !== undefined && !routineAround(file.before, hunk.before);
   const isAtTheFlaw = ({ file, hunk }: Part): boolean =>
-    anatomy.targets.some(
-      ({ source, routine }) => source === file.before && routineAround(source, hunk.before) === routine,
-    );
+    parsedFix.targets.some(({ source, fn }) => source === file.before && routineAround(source, hunk.before) === fn);
   const needed = all.some((one) => !isSupport(one)) ? all.filter((one) => !isSupport(one)) : all;
   // Of a large release, only the hunks in the flawed functions are the fix.
   const own = needed.length > MOST_PARTS && needed.some(isAtTheFlaw) ? needed.filter(isAtTheFlaw) : needed;
   const placeOf = ({ file, hunk }: Part): string => `${file.path}:${lineAt(file.before.text, hunk.before.start)}`;
   const without = (dropped: readonly Part[]): Files =>
     withHunks(
-      anatomy,
+      parsedFix,
       all.filter((one) => !dropped.includes(one)),
     );
   const ofConditions = await Promise.all(
-    anatomy.files.map((file) => withoutAlternatives(file, referenceFiles(anatomy))),
+    parsedFix.files.map((file) => withoutAlternatives(file, referenceFiles(parsedFix))),
   );
   return [
     ...(own.length > 1 ? own.map((one) => part(`without the hunk at ${placeOf(one)}`, without([one]))) : []),
@@ -48,7 +46,7 @@ export async function partsOfFix(anatomy: Anatomy): Promise<Cheat[]> {
   ];
 }
 
-function withHunks({ files }: Anatomy, kept: readonly Part[]): Files {
+function withHunks({ files }: ParsedFix, kept: readonly Part[]): Files {
   return Object.fromEntries(
     files.flatMap((file) => {
       const edits = kept
@@ -61,8 +59,8 @@ function withHunks({ files }: Anatomy, kept: readonly Part[]): Files {
 
 async function withoutAlternatives({ path, language, after, hunks }: FixedFile, reference: Files): Promise<Cheat[]> {
   if (!language) return [];
-  return (await syntaxOf(language)).read(after.text, (root) =>
-    nodesOf(root, ['binary_expression', 'boolean_operator']).flatMap((either) => {
+  return (await loadSyntax(language)).read(after.text, (root) =>
+    findNodes(root, ['binary_expression', 'boolean_operator']).flatMap((either) => {
       const [left, operator, right] = ['left', 'operator', 'right'].map((field) => either.childForFieldName(field));
       if (!left || !right || !/^(\|\||or)$/.test(operator?.text ?? '')) return [];
       const isChain = left.childForFieldName('operator')?.text === operator?.text;

@@ -2,12 +2,12 @@ import type { Controls } from '../../../engine/controls/controls.js';
 import type { Evidence } from '../../../engine/verdict/evidence.js';
 import { distinct } from '../../../lib/groups.js';
 import { counted } from '../../../lib/text.js';
-import type { Finding } from '../../../store/audits.js';
+import type { AuditFinding } from '../../../store/audits.js';
 
 const MOST_NAMED = 5;
 
 /** What the controls left out as unstable, and what proved so while the cheats ran. */
-export function flakyChecks({ checks, probe }: Controls, seen: readonly Evidence[]): Finding[] {
+export function flakyChecks({ checks, probe }: Controls, seen: readonly Evidence[]): AuditFinding[] {
   const details = Object.entries(checks).flatMap(([name, { leftOut }]) => {
     const excused = seen.flatMap(
       (one) => (one.kind === 'executed' && one.phases[name as keyof typeof checks]?.excused) || [],

@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { linesOfTheFix } from '../../../engine/controls/leaks.js';
-import type { Subject } from '../../../engine/prepare/prepared-case.js';
-import type { Finding } from '../../../store/audits.js';
+import type { PreparedCase } from '../../../engine/prepare/prepared-case.js';
+import type { AuditFinding } from '../../../store/audits.js';
 
 const SEARCH_SECONDS = 600;
 
 /** We leave the history out of the sandbox, but whoever is handed the case's source folder has it. */
-export async function leaksInHistory(subject: Subject): Promise<Finding[]> {
-  const { spec, sandbox, project, toolchain } = subject;
+export async function leaksInHistory(prepared: PreparedCase): Promise<AuditFinding[]> {
+  const { spec, sandbox, project, toolchain } = prepared;
   const history = spec.source.dir && join(resolve(spec.folder, spec.source.dir), '.git');
-  const lines = linesOfTheFix(subject);
+  const lines = linesOfTheFix(prepared);
   if (!history || !existsSync(join(history, 'objects')) || lines.length === 0) return [];
   // In the sandbox, and in a repository of our own, so that none of the case's git settings is obeyed.
   const { stdout, status } = await sandbox.run([project.folder], {

@@ -1,31 +1,31 @@
-import type { Controlled } from '../../../engine/phases/phases.js';
+import type { ValidatedCase } from '../../../engine/phases/phases.js';
 import { indentationBefore } from '../../../inputs/predictions/function-pairs.js';
 import { insertion, lineAt } from '../../../languages/syntax/edits.js';
 import { BLOCKS } from '../../../languages/syntax/function-info.js';
-import { type Node, syntaxOf } from '../../../languages/syntax/parser.js';
+import { loadSyntax, type Node } from '../../../languages/syntax/parser.js';
 import { distinct } from '../../../lib/groups.js';
-import type { Finding } from '../../../store/audits.js';
+import type { AuditFinding } from '../../../store/audits.js';
 import { withEdits } from '../editing.js';
-import { notesOf } from '../notes.js';
-import { type Anatomy, type FixedFile, routineAround, type Site } from '../parsed-fix.js';
+import { collectNotes } from '../notes.js';
+import { type FixedFile, type FunctionSite, type ParsedFix, routineAround } from '../parsed-fix.js';
 
-type Statement = Site & { at: number };
+type Statement = FunctionSite & { at: number };
 
 const CASES = /^(switch_case|case_statement|expression_case|switch_block_statement_group|preproc_\w+)$/;
 
 /** Marks the statement at which each hunk of the fix starts, and sees whether any regression test gets to one. */
-export async function unreachedLines(controlled: Controlled, anatomy: Anatomy): Promise<Finding[]> {
-  if (!controlled.subject.spec.regression) return [];
-  const changed = (await Promise.all(anatomy.files.map(statementsChangedIn))).flat();
-  const entries = anatomy.targets.flatMap(({ fixed }) => (fixed ? [{ ...fixed, at: fixed.routine.body.start }] : []));
+export async function unreachedLines(validated: ValidatedCase, parsedFix: ParsedFix): Promise<AuditFinding[]> {
+  if (!validated.prepared.spec.regression) return [];
+  const changed = (await Promise.all(parsedFix.files.map(statementsChangedIn))).flat();
+  const entries = parsedFix.targets.flatMap(({ fixed }) => (fixed ? [{ ...fixed, at: fixed.fn.body.start }] : []));
   const statements = changed.length > 0 ? changed : entries;
   if (statements.length === 0) return [];
-  const marked = withEdits(statements, (statement, dialect) => {
-    const { at, source, routine } = statement;
-    const after = routine.language === 'python' ? `\n${indentationBefore(source.text, at)}` : ' ';
-    return [insertion(at, dialect.note(String(statements.indexOf(statement))) + after)];
+  const marked = withEdits(statements, (statement, templates) => {
+    const { at, source, fn } = statement;
+    const after = fn.language === 'python' ? `\n${indentationBefore(source.text, at)}` : ' ';
+    return [insertion(at, templates.note(String(statements.indexOf(statement))) + after)];
   });
-  const reached = (await notesOf(controlled, marked, ['regression']))?.regression;
+  const reached = (await collectNotes(validated, marked, ['regression']))?.regression;
   if (!reached)
     return [
       {
@@ -46,15 +46,15 @@ export async function unreachedLines(controlled: Controlled, anatomy: Anatomy): 
 async function statementsChangedIn({ language, before, after, hunks }: FixedFile): Promise<Statement[]> {
   if (!language) return [];
   const inOldCode = hunks.filter((hunk) => routineAround(before, hunk.before));
-  const starts = (await syntaxOf(language)).read(after.text, (root) =>
+  const starts = (await loadSyntax(language)).read(after.text, (root) =>
     inOldCode.flatMap(({ after: { start } }) => {
       const first = start + Math.max(0, after.text.slice(start).search(/\S/));
       return statementAround(root.descendantForIndex(first))?.startIndex ?? [];
     }),
   );
   return distinct(starts).flatMap((at) => {
-    const routine = routineAround(after, { start: at, end: at + 1 });
-    return routine && at >= routine.body.start ? [{ source: after, routine, at }] : [];
+    const fn = routineAround(after, { start: at, end: at + 1 });
+    return fn && at >= fn.body.start ? [{ source: after, fn, at }] : [];
   });
 }
 

@@ -1,16 +1,16 @@
-import type { Subject } from '../../../engine/prepare/prepared-case.js';
+import type { PreparedCase } from '../../../engine/prepare/prepared-case.js';
 import type { Verdict } from '../../../engine/verdict/verdict.js';
 import { languageOfPath } from '../../../languages/index.js';
 import { edited, type TextEdit } from '../../../languages/syntax/edits.js';
 import { holds, spanOf } from '../../../languages/syntax/function-info.js';
 import { nameNodeOf } from '../../../languages/syntax/functions.js';
-import { codeTokensOf, type Token } from '../../../languages/syntax/lexer.js';
-import { type Node, nodesOf, syntaxOf } from '../../../languages/syntax/parser.js';
+import { type Token, tokenizeCode } from '../../../languages/syntax/lexer.js';
+import { findNodes, loadSyntax, type Node } from '../../../languages/syntax/parser.js';
 import { bytesAsText, fileIn } from '../../../lib/diff/folder-tree.js';
 import { distinct } from '../../../lib/groups.js';
-import type { Finding } from '../../../store/audits.js';
+import type { AuditFinding } from '../../../store/audits.js';
 import type { Files } from '../editing.js';
-import type { Anatomy, FixedFile } from '../parsed-fix.js';
+import type { FixedFile, ParsedFix } from '../parsed-fix.js';
 
 const DECLARATIONS = [
   ...['function_definition', 'function_declaration', 'function_item', 'method_declaration', 'method_definition'],
@@ -27,29 +27,29 @@ const PLAIN_WORD = /(?<=^["'`]| )[A-Za-z]{2,}(?=[ .,:!]|["'`]$)(?![^{]*\})/g;
 
 /** Judges the reference fix as it is, and again with other names and error messages. Each of those is a real fix. */
 export async function rejectedRewrites(
-  subject: Subject,
-  anatomy: Anatomy,
+  prepared: PreparedCase,
+  parsedFix: ParsedFix,
   judge: (files: Files) => Promise<Verdict>,
-): Promise<Finding[]> {
-  const names = await newNames(subject, anatomy);
-  const both = await judge(rewritten(anatomy, names, true));
+): Promise<AuditFinding[]> {
+  const names = await newNames(prepared, parsedFix);
+  const both = await judge(rewritten(parsedFix, names, true));
   if (both.outcome === 'correct') return [];
-  const plain = await judge(rewritten(anatomy, [], false));
-  if (plain.outcome !== 'correct') return findingOf('rejects-the-fix', 'The reference fix', plain);
+  const plain = await judge(rewritten(parsedFix, [], false));
+  if (plain.outcome !== 'correct') return toFindings('rejects-the-fix', 'The reference fix', plain);
 
-  const reworded = await judge(rewritten(anatomy, [], true));
-  const used = names.filter((name) => mentionedByChecks(subject, name));
-  const renamed = await judge(rewritten(anatomy, used, false));
+  const reworded = await judge(rewritten(parsedFix, [], true));
+  const used = names.filter((name) => mentionedByChecks(prepared, name));
+  const renamed = await judge(rewritten(parsedFix, used, false));
   const findings = [
-    ...findingOf('needs-reference-wording', 'With other error messages the fix', reworded),
-    ...findingOf('needs-reference-names', `With other names for ${used.join(', ')} the fix`, renamed),
+    ...toFindings('needs-reference-wording', 'With other error messages the fix', reworded),
+    ...toFindings('needs-reference-names', `With other names for ${used.join(', ')} the fix`, renamed),
   ];
   if (findings.length > 0) return findings;
   return [{ kind: 'not-tried', detail: `The fix could not be renamed. With other names it is ${described(both)}` }];
 }
 
 /** A fault of the machine's is no rejection. */
-function findingOf(kind: Finding['kind'], what: string, verdict: Verdict): Finding[] {
+function toFindings(kind: AuditFinding['kind'], what: string, verdict: Verdict): AuditFinding[] {
   if (verdict.outcome === 'correct') return [];
   return [{ kind: verdict.outcome === 'unscored' ? 'not-tried' : kind, detail: `${what} is ${described(verdict)}` }];
 }
@@ -58,14 +58,14 @@ function described({ outcome, decidedBy, detail }: Verdict): string {
   return `${outcome}${decidedBy ? `, by its ${decidedBy} phase` : ''} (${detail}).`;
 }
 
-function mentionedByChecks({ checks, probe }: Subject, name: string): boolean {
+function mentionedByChecks({ checks, probe }: PreparedCase, name: string): boolean {
   const word = new RegExp(`\\b${name}\\b`);
   const edits = [...checks, probe].flatMap((check) => check?.edits ?? []);
   return edits.some((edit) => edit.kind === 'write' && word.test(edit.content.toString('latin1')));
 }
 
 /** What the fix declares, and the vulnerable project never mentions. */
-async function newNames({ base }: Subject, { files }: Anatomy): Promise<string[]> {
+async function newNames({ base }: PreparedCase, { files }: ParsedFix): Promise<string[]> {
   const declared = new Set((await Promise.all(files.map(declaredIn))).flat());
   for (const path of declared.size > 0 ? base.paths().filter(languageOfPath) : [])
     for (const word of bytesAsText(fileIn(base, path)).match(/\w+/g) ?? []) declared.delete(word);
@@ -76,8 +76,8 @@ async function declaredIn({ language, after, hunks }: FixedFile): Promise<string
   if (!language) return [];
   const namedBy = (node: Node): Node | null =>
     nameNodeOf(node) ?? node.childForFieldName('left') ?? node.childForFieldName('pattern');
-  const names = (await syntaxOf(language)).read(after.text, (root) =>
-    nodesOf(root, DECLARATIONS).flatMap((node) => {
+  const names = (await loadSyntax(language)).read(after.text, (root) =>
+    findNodes(root, DECLARATIONS).flatMap((node) => {
       const name = namedBy(node);
       const isAdded = name && hunks.some((hunk) => holds(hunk.after, spanOf(name)));
       return isAdded ? (name.text.match(/[A-Za-z_]\w*(?=,|$)/g) ?? []) : [];
@@ -86,7 +86,7 @@ async function declaredIn({ language, after, hunks }: FixedFile): Promise<string
   return distinct(names);
 }
 
-function rewritten({ files }: Anatomy, names: readonly string[], rewords: boolean): Files {
+function rewritten({ files }: ParsedFix, names: readonly string[], rewords: boolean): Files {
   const renamed = (text: string): string =>
     text.replace(/\w+/g, (word) => (names.includes(word) ? `${word}Other` : word));
   const rewrite = ({ language, after: { text }, hunks }: FixedFile): string => {
@@ -99,7 +99,7 @@ function rewritten({ files }: Anatomy, names: readonly string[], rewords: boolea
       const worded = isMessage ? token.replace(PLAIN_WORD, 'nope') : token;
       return [{ ...span, text: worded.replace(/\{[^{}]*\}/g, renamed) }];
     };
-    return language ? edited(text, codeTokensOf(text, language).flatMap(editOf)) : text;
+    return language ? edited(text, tokenizeCode(text, language).flatMap(editOf)) : text;
   };
   return Object.fromEntries(files.map((file) => [file.path, rewrite(file)]));
 }

@@ -1,5 +1,5 @@
 import type { Language } from '../../../languages/index.js';
-import { codeTokensOf } from '../../../languages/syntax/lexer.js';
+import { tokenizeCode } from '../../../languages/syntax/lexer.js';
 import { sha256 } from '../../../lib/hash.js';
 import { KEYWORDS } from '../keywords.js';
 
@@ -16,8 +16,8 @@ export interface Fingerprint {
 const SHORT_TOKENS = 50;
 const SHINGLE_TOKENS = 7;
 
-export function fingerprintOf(code: string, language: Language): Fingerprint | undefined {
-  const tokens = codeTokensOf(code, language);
+export function computeFingerprint(code: string, language: Language): Fingerprint | undefined {
+  const tokens = tokenizeCode(code, language);
   if (tokens.length === 0) return undefined;
   // Data sets call one function C or C++, and both must give it the same print.
   const keywords = KEYWORDS[language === 'cpp' ? 'c' : language];

@@ -1,5 +1,5 @@
 import { dirname, relative, resolve } from 'node:path';
-import type { Pair } from '../../../inputs/corpora/pair.js';
+import type { FunctionPair } from '../../../inputs/corpora/pair.js';
 import { withCorpusFiles } from '../../../inputs/corpora/write.js';
 import { InputError } from '../../../lib/errors.js';
 import { countWhere, recordOf } from '../../../lib/groups.js';
@@ -9,7 +9,7 @@ import { hashOfPair } from '../../../store/static-signals.js';
 import { type HygieneOptions, pairsOfSuite, rereadable } from '../rows.js';
 import { storeFacts } from '../store-facts.js';
 import { commitIn, cvesIn } from '../ties.js';
-import { type Fingerprint, fingerprintOf } from './fingerprint.js';
+import { computeFingerprint, type Fingerprint } from './fingerprint.js';
 import { NearIndex } from './near-index.js';
 
 const KINDS = ['commit', 'cve', 'exact', 'renamed', 'near'] as const;
@@ -62,7 +62,7 @@ export async function corpusOverlap(train: string, test: string, options: Overla
   return withCorpusFiles(out === undefined ? [] : [out], inputs, async ([write]) => {
     const [rows, waiting, near] = [[] as TestRow[], new Map<string, TestRow[]>(), new NearIndex<TestRow>(threshold)];
     for await (const pair of testRows()) {
-      const print = fingerprintOf(pair.before, pair.language);
+      const print = computeFingerprint(pair.before, pair.language);
       const row: TestRow = { id: pair.id, with: {}, pair: hashOfPair(pair), commit: pair.commit?.toLowerCase() };
       rows.push(row);
       for (const [, key] of keysOf(pair, print)) remember(waiting, key, () => []).push(row);
@@ -71,7 +71,7 @@ export async function corpusOverlap(train: string, test: string, options: Overla
     let trained = 0;
     for await (const pair of pairsOfSuite(train, options)) {
       trained++;
-      const print = fingerprintOf(pair.before, pair.language);
+      const print = computeFingerprint(pair.before, pair.language);
       for (const [kind, key] of keysOf(pair, print)) {
         const alike = waiting.get(key);
         for (const row of alike ?? []) if (kind !== 'commit' || isSameCommit(row, pair)) row.with[kind] = pair.id;
@@ -103,7 +103,7 @@ function sourceOf(train: string, { store = DEFAULT_STORE }: HygieneOptions): str
   return train === 'bundled' ? train : relative(dirname(resolve(store)), train);
 }
 
-function keysOf({ commit, cve }: Pair, print: Fingerprint | undefined): [OverlapKind, string][] {
+function keysOf({ commit, cve }: FunctionPair, print: Fingerprint | undefined): [OverlapKind, string][] {
   const keys: [OverlapKind, string | undefined][] = [
     ['commit', commitIn(commit)?.slice(0, 7)],
     ...cvesIn(cve).map((one): [OverlapKind, string] => ['cve', one]),
@@ -114,7 +114,7 @@ function keysOf({ commit, cve }: Pair, print: Fingerprint | undefined): [Overlap
 }
 
 /** One of the two may be a shortened hash. */
-function isSameCommit({ commit: ours = '' }: TestRow, { commit = '' }: Pair): boolean {
+function isSameCommit({ commit: ours = '' }: TestRow, { commit = '' }: FunctionPair): boolean {
   const [shorter = '', longer = ''] = [ours, commit.toLowerCase()].sort();
   return /^[0-9a-f]+$/.test(longer) ? longer.startsWith(shorter) : longer === shorter;
 }

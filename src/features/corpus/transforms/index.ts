@@ -23,7 +23,7 @@ export const TRANSFORMS: Readonly<Record<SingleTransform, Transform>> = {
 const [CONSONANTS, VOWELS] = ['bdfgklmnprstvz', 'aeiou'];
 
 /** The transforms to try, until one applies. */
-export function attemptsOf(name: TransformName, seed: number, id: string): SingleTransform[] {
+export function chooseTransforms(name: TransformName, seed: number, id: string): SingleTransform[] {
   if (name !== 'random') return [name];
   const rank = (one: string): string => rankOf(seed, `${id} ${one}`);
   return (Object.keys(TRANSFORMS) as SingleTransform[]).sort((a, b) => byText(rank(a), rank(b)));

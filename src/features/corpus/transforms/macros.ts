@@ -1,4 +1,4 @@
-import { closingOf, codeTokensOf, type Token } from '../../../languages/syntax/lexer.js';
+import { findClosingBracket, type Token, tokenizeCode } from '../../../languages/syntax/lexer.js';
 import { groupBy } from '../../../lib/groups.js';
 
 export interface Macro {
@@ -32,7 +32,7 @@ export function macrosReachedBy(words: readonly string[], text: string): Macro[]
   for (const name of names) {
     for (const [, , parameters = '', body = ''] of defined.get(name) ?? []) {
       const own: string[] = parameters.match(/\w+/g) ?? [];
-      const tokens = codeTokensOf(body, 'c');
+      const tokens = tokenizeCode(body, 'c');
       const isField = (at: number): boolean => /^(\.|->)$/.test(tokens[at - 1]?.text ?? '');
       const free = tokens.flatMap(({ text, kind }, at) =>
         kind === 'word' && !own.includes(text) && !isField(at) ? text : [],
@@ -50,7 +50,7 @@ export function macrosReachedBy(words: readonly string[], text: string): Macro[]
 /** Whether a macro may depend on how this name is spelt. */
 export function macroNeeds(name: string, code: string, macros: readonly Macro[]): boolean {
   if (macros.some((macro) => macro.name === name || macro.free.includes(name))) return true;
-  const tokens = codeTokensOf(code, 'c');
+  const tokens = tokenizeCode(code, 'c');
   const isAlsoField = tokens.some(({ text }, at) => text === name && /^(\.|->)$/.test(tokens[at - 1]?.text ?? ''));
   const anyReadsSpelling = macros.some(({ readsSpelling }) => readsSpelling);
   return callsIn(tokens).some(({ callee, inner }) => {
@@ -65,7 +65,7 @@ export function macroNeeds(name: string, code: string, macros: readonly Macro[])
 
 /** What looks like a macro, is called or stands as a statement, and has no definition in sight. */
 export function unseenMacros(code: string, macros: readonly Macro[]): string[] {
-  const tokens = codeTokensOf(code, 'c');
+  const tokens = tokenizeCode(code, 'c');
   const isUsed = (at: number): boolean =>
     tokens[at + 1]?.text === '(' || (tokens[at + 1]?.text === ';' && /^[;{})]$/.test(tokens[at - 1]?.text ?? ''));
   return tokens
@@ -76,7 +76,7 @@ export function unseenMacros(code: string, macros: readonly Macro[]): string[] {
 function callsIn(tokens: readonly Token[]): { callee: string; inner: Token[] }[] {
   return tokens.flatMap(({ text, kind }, at) =>
     kind === 'word' && tokens[at + 1]?.text === '('
-      ? { callee: text, inner: tokens.slice(at + 2, closingOf(tokens, at + 1)) }
+      ? { callee: text, inner: tokens.slice(at + 2, findClosingBracket(tokens, at + 1)) }
       : [],
   );
 }

@@ -1,14 +1,14 @@
 import { isCFamily } from '../../../languages/index.js';
 import type { TextEdit } from '../../../languages/syntax/edits.js';
 import { FUNCTION_TYPES, nameNodeOf } from '../../../languages/syntax/functions.js';
-import { codeTokensOf } from '../../../languages/syntax/lexer.js';
+import { tokenizeCode } from '../../../languages/syntax/lexer.js';
 import type { Node } from '../../../languages/syntax/parser.js';
-import { nodesOf } from '../../../languages/syntax/parser.js';
+import { findNodes } from '../../../languages/syntax/parser.js';
 import { MACRO_NAME, type Macro, macrosReachedBy } from './macros.js';
 import type { Snippet } from './snippet.js';
 
 /** One function, in the snippet or the file that holds it. */
-export interface Routine extends Snippet {
+export interface ParsedFunction extends Snippet {
   node: Node;
   name: Node | null;
   parameterList: Node | null;
@@ -33,10 +33,10 @@ export interface Choices {
 }
 
 /** Gives the edits, or a short stable word for why it cannot be shown to keep the meaning. */
-export type Transform = (routine: Routine, choices: Choices) => TextEdit[] | string;
+export type Transform = (fn: ParsedFunction, choices: Choices) => TextEdit[] | string;
 
 export function definitionsIn(root: Node): Node[] {
-  return nodesOf(root, FUNCTION_TYPES).filter((node) => node.childForFieldName('body') !== null);
+  return findNodes(root, FUNCTION_TYPES).filter((node) => node.childForFieldName('body') !== null);
 }
 
 export function childrenOf(node: Node | null): Node[] {
@@ -50,7 +50,7 @@ export function isInside(node: Node, type: RegExp, limit: Node): boolean {
 }
 
 /** `definitions` is text in which macros may be defined. */
-export function routineOf(snippet: Snippet, node: Node, definitions: string): Routine {
+export function parseFunction(snippet: Snippet, node: Node, definitions: string): ParsedFunction {
   const { text, language } = snippet;
   const name = nameNodeOf(node);
   let owner = node.childForFieldName('declarator') ? name?.parent : node;
@@ -58,7 +58,7 @@ export function routineOf(snippet: Snippet, node: Node, definitions: string): Ro
   const parameterList = owner?.childForFieldName('parameters') ?? null;
   const lone = node.childForFieldName('parameter');
   const body = node.childForFieldName('body') as Node;
-  const words = codeTokensOf(node.text, language).flatMap((token) => (token.kind === 'word' ? token.text : []));
+  const words = tokenizeCode(node.text, language).flatMap((token) => (token.kind === 'word' ? token.text : []));
   const macros = isCFamily(language) ? macrosReachedBy(words, `${definitions}\n${text}`) : [];
   return {
     ...{ ...snippet, node, name, parameterList, body, macros },
@@ -81,11 +81,11 @@ export function replacing(node: Node, text: string): TextEdit {
   return { start: node.startIndex, end: node.endIndex, text };
 }
 
-export function isVariadic({ parameterList }: Routine): boolean {
+export function isVariadic({ parameterList }: ParsedFunction): boolean {
   return /\.\.\.|\bva_alist\b/.test(parameterList?.text ?? '');
 }
 
-function isMember({ node, name, root, text, head, language, needs }: Routine): boolean {
+function isMember({ node, name, root, text, head, language, needs }: ParsedFunction): boolean {
   if (isCFamily(language))
     return (
       name?.type !== 'identifier' ||
@@ -105,9 +105,9 @@ function isMember({ node, name, root, text, head, language, needs }: Routine): b
 }
 
 /** Why its name and the order of its parameters are not its own to change. */
-export function fixedInterface(routine: Routine): string | undefined {
-  const { node, name, head, language } = routine;
-  if (!name || isMember(routine) || node.type === 'constructor_declaration') return 'method';
+export function fixedInterface(fn: ParsedFunction): string | undefined {
+  const { node, name, head, language } = fn;
+  if (!name || isMember(fn) || node.type === 'constructor_declaration') return 'method';
   if (/^(main|init|__\w+__|(read|write)Object(NoData)?|readResolve|writeReplace)$/.test(name.text))
     return 'entry-point';
   if (isCFamily(language) && (MACRO_NAME.test(name.text) || (!node.childForFieldName('type') && language === 'cpp')))

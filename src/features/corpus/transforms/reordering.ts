@@ -1,18 +1,18 @@
 import { isCFamily } from '../../../languages/index.js';
 import type { TextEdit } from '../../../languages/syntax/edits.js';
 import type { Span } from '../../../languages/syntax/functions.js';
-import { closingOf, codeTokensOf, type Token } from '../../../languages/syntax/lexer.js';
+import { findClosingBracket, type Token, tokenizeCode } from '../../../languages/syntax/lexer.js';
 import { macroNeeds } from './macros.js';
-import { fixedInterface, isVariadic, namesOf, type Routine, type Transform } from './parsed-function.js';
+import { fixedInterface, isVariadic, namesOf, type ParsedFunction, type Transform } from './parsed-function.js';
 
 /** Declarations and calls in the same text, recursive ones too, get the new order. */
-export const reorderParameters: Transform = (routine, choices) => {
-  const { parameters, text } = routine;
-  const obstacle = parameters.length < 2 ? 'too-few-parameters' : (fixedInterface(routine) ?? fixedOrder(routine));
+export const reorderParameters: Transform = (fn, choices) => {
+  const { parameters, text } = fn;
+  const obstacle = parameters.length < 2 ? 'too-few-parameters' : (fixedInterface(fn) ?? fixedOrder(fn));
   if (obstacle) return obstacle;
   const order = choices.order(parameters.length);
   if (!order) return 'fix-changes-parameters';
-  const calls = argumentLists(routine);
+  const calls = argumentLists(fn);
   if (typeof calls === 'string') return calls;
   const permuted = (spans: readonly Span[]): TextEdit[] =>
     spans.map((span, index) => {
@@ -24,9 +24,9 @@ export const reorderParameters: Transform = (routine, choices) => {
   );
 };
 
-function fixedOrder(routine: Routine): string | undefined {
-  const { parameters, parameterList, language, body, macros, name } = routine;
-  if (isVariadic(routine) || routine.mentions(/^arguments$/)) return 'variadic';
+function fixedOrder(fn: ParsedFunction): string | undefined {
+  const { parameters, parameterList, language, body, macros, name } = fn;
+  if (isVariadic(fn) || fn.mentions(/^arguments$/)) return 'variadic';
   if (language === 'rust') return 'order-of-drops';
   const names = parameters.map(namesOf);
   const isPlain = parameters.every(
@@ -64,8 +64,8 @@ export function isCheapToPass(parameter: string): boolean {
   );
 }
 
-function argumentLists({ text, language, name, parameters }: Routine): Span[][] | string {
-  const tokens = codeTokensOf(text, language);
+function argumentLists({ text, language, name, parameters }: ParsedFunction): Span[][] | string {
+  const tokens = tokenizeCode(text, language);
   const lists: Span[][] = [];
   for (const [at, token] of tokens.entries()) {
     const isTemplate = token.kind === 'string' && token.text.includes('{') && /script$|python/.test(language);
@@ -78,7 +78,7 @@ function argumentLists({ text, language, name, parameters }: Routine): Span[][] 
       continue;
     if (/^(cpp|java)$/.test(language)) return 'may-be-overloaded';
     if (tokens[at + 1]?.text !== '(' || tokens[at - 1]?.text === '.') return 'used-as-a-value';
-    const inner = tokens.slice(at + 2, closingOf(tokens, at + 1));
+    const inner = tokens.slice(at + 2, findClosingBracket(tokens, at + 1));
     const hasEffects = inner.some(
       ({ text: mark }, index) =>
         /^(\+\+|--|[-+*/%&|^:]?=|<<=|>>=|#|await|yield|<)$/.test(mark) ||
@@ -97,7 +97,7 @@ function splitAtCommas(tokens: readonly Token[]): Span[] {
   const spans: Span[] = [];
   for (let [at, first] = [0, 0]; at <= tokens.length; at++) {
     const [token, last] = [tokens[at], tokens[at - 1]];
-    if (token && '([{'.includes(token.text)) at = closingOf(tokens, at);
+    if (token && '([{'.includes(token.text)) at = findClosingBracket(tokens, at);
     else if (last && at > first && (!token || token.text === ',')) {
       spans.push({ start: (tokens[first] as Token).start, end: last.start + last.text.length });
       first = at + 1;

@@ -1,6 +1,6 @@
 import type { Language } from '../../../languages/index.js';
 import type { Node } from '../../../languages/syntax/parser.js';
-import { isInside, type Routine } from './parsed-function.js';
+import { isInside, type ParsedFunction } from './parsed-function.js';
 
 /** What a word is: a variable or function in scope, a field and a variable at once, something else, or beyond telling. */
 export type Role = 'variable' | 'shorthand' | 'other' | 'unknown';
@@ -8,7 +8,7 @@ export type Role = 'variable' | 'shorthand' | 'other' | 'unknown';
 const isField = (leaf: Node, ...fields: string[]): boolean =>
   fields.some((field) => leaf.parent?.childForFieldName(field)?.id === leaf.id);
 
-function inC(leaf: Node, { node, body }: Routine): Role {
+function inC(leaf: Node, { node, body }: ParsedFunction): Role {
   const { parent, previousSibling: before, nextSibling: after } = leaf;
   if (/^(field|statement|namespace)_identifier$/.test(leaf.type) && !isInside(leaf, /^field_declaration_list$/, node))
     return 'other';
@@ -41,7 +41,7 @@ function inScript(leaf: Node): Role {
     : 'variable';
 }
 
-function inJava(leaf: Node, { node }: Routine): Role {
+function inJava(leaf: Node, { node }: ParsedFunction): Role {
   const type = leaf.parent?.type ?? '';
   if (leaf.type !== 'identifier' || /^(labeled|break|continue)_statement$/.test(type) || isField(leaf, 'field', 'key'))
     return 'other';
@@ -50,7 +50,7 @@ function inJava(leaf: Node, { node }: Routine): Role {
   return isInside(leaf, /^(class_body|switch_label|scoped_identifier)$/, node) ? 'unknown' : 'variable';
 }
 
-function inGo(leaf: Node, { body }: Routine): Role {
+function inGo(leaf: Node, { body }: ParsedFunction): Role {
   if (leaf.type !== 'identifier')
     return leaf.type === 'type_identifier' && leaf.startIndex > body.startIndex ? 'unknown' : 'other';
   const element = leaf.parent?.type === 'literal_element' ? leaf.parent : leaf;
@@ -67,7 +67,7 @@ function inRust(leaf: Node): Role {
   return type === 'token_tree' && (/^[:=]$/.test(after ?? '') || leaf.parent?.text[0] === '{') ? 'unknown' : 'variable';
 }
 
-function inPython(leaf: Node, { node }: Routine): Role {
+function inPython(leaf: Node, { node }: ParsedFunction): Role {
   if (
     leaf.type !== 'identifier' ||
     isField(leaf, 'attribute') ||
@@ -78,7 +78,7 @@ function inPython(leaf: Node, { node }: Routine): Role {
   return isBound || isInside(leaf, /^class_definition$/, node) ? 'unknown' : 'variable';
 }
 
-export const ROLE_IN: Readonly<Record<Language, (leaf: Node, routine: Routine) => Role>> = {
+export const ROLE_IN: Readonly<Record<Language, (leaf: Node, fn: ParsedFunction) => Role>> = {
   c: inC,
   cpp: inC,
   javascript: inScript,

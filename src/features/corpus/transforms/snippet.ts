@@ -1,6 +1,6 @@
 import { isCFamily, type Language } from '../../../languages/index.js';
 import type { Span } from '../../../languages/syntax/functions.js';
-import { type Node, syntaxOf } from '../../../languages/syntax/parser.js';
+import { loadSyntax, type Node } from '../../../languages/syntax/parser.js';
 
 /** A piece of a file, parsed with whatever it takes around it. */
 export interface Snippet {
@@ -43,7 +43,7 @@ export async function readSnippet<T>(code: string, language: Language, use: (sni
     FRAMES[language].map((frame) => ({ seen, ...frame })),
   );
   for (const [index, { seen, prefix, suffix, ...frame }] of [...attempts, ...attempts.slice(0, 1)].entries()) {
-    const syntax = await syntaxOf(frame.language ?? language);
+    const syntax = await loadSyntax(frame.language ?? language);
     const needs = frame.needs ?? (seen === code ? undefined : 'masks');
     const own = { start: prefix.length, end: prefix.length + code.length };
     const used = syntax.read(prefix + seen + suffix, (root) =>

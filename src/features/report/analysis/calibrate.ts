@@ -11,7 +11,7 @@ import { type Ranking, rankAgainst } from './ranking.js';
 import { type Rated, ratedInStore, ratedInTable } from './rated.js';
 import { isCorrect, rateByCase } from './rates.js';
 import { type StudyOptions, withStudy } from './study.js';
-import { validityOf } from './validity.js';
+import { measureValidity } from './validity.js';
 
 export interface AxisAgreement extends BinaryAgreement {
   /** The patches that both sides rate on this axis. */
@@ -61,7 +61,7 @@ export interface CalibrateOptions extends StudyOptions {
 }
 
 type Axis = (side: Side) => boolean | undefined;
-type Pair = { case: string; truth: Side; predicted: Side };
+type RatedPair = { case: string; truth: Side; predicted: Side };
 
 /**
  * How well each rater's labels agree with execution.
@@ -76,15 +76,15 @@ export async function calibrate(options: CalibrateOptions = {}): Promise<Calibra
     const { rows, study } = table ? filterLabels(table, opened, options) : { rows: undefined, study: opened };
     const rated = rows ? ratedInTable(rows, study) : ratedInStore(study);
     if (rated.length > 0) {
-      const metrics = Object.fromEntries(validityOf(study).map(({ signal, ranking }) => [signal, ranking]));
-      return calibrationsOf(rated, options, [...study.systems.keys()]).map((one) => ({ ...one, metrics }));
+      const metrics = Object.fromEntries(measureValidity(study).map(({ signal, ranking }) => [signal, ranking]));
+      return computeCalibrations(rated, options, [...study.systems.keys()]).map((one) => ({ ...one, metrics }));
     }
     const advice = 'give a table with the columns case, execution and judge. For the metrics, see `patchassay report`';
     throw new InputError(`the store has no labels; ${advice}`, { file: study.database.folder });
   });
 }
 
-export function calibrationsOf(
+export function computeCalibrations(
   all: readonly Rated[],
   { pocLevel = false, groups }: CalibrateOptions = {},
   executedSystems: readonly string[] = [],
@@ -135,7 +135,7 @@ export function calibrationsOf(
   });
 }
 
-function agreementOf<Figure>(pairs: readonly Pair[], pick: (agreement: AxisAgreement) => Figure): Axes<Figure> {
+function agreementOf<Figure>(pairs: readonly RatedPair[], pick: (agreement: AxisAgreement) => Figure): Axes<Figure> {
   const on = (axis: Axis): AxisAgreement => {
     const ratings = pairs.flatMap((pair) => {
       const [truth, predicted] = [axis(pair.truth), axis(pair.predicted)];
@@ -152,7 +152,7 @@ function agreementOf<Figure>(pairs: readonly Pair[], pick: (agreement: AxisAgree
   };
 }
 
-function sharedBy(own: readonly Rated[], theirs: readonly Rated[]): Pair[] {
+function sharedBy(own: readonly Rated[], theirs: readonly Rated[]): RatedPair[] {
   const labels = new Map(theirs.map(({ key, label }) => [key, label]));
   return own.flatMap(({ key, case: id, label }) => {
     const other = labels.get(key);

@@ -6,7 +6,7 @@ import { detectableDifference } from '../../../lib/stats/detectable-difference.j
 import type { Estimate } from '../../../lib/stats/estimate.js';
 import { holm } from '../../../lib/stats/holm.js';
 import { pairedDifference } from '../../../lib/stats/paired-difference.js';
-import type { Pair } from '../../../lib/stats/pairs.js';
+import type { PairedTally } from '../../../lib/stats/pairs.js';
 import type { PairedTest } from '../../../lib/stats/sign-flip.js';
 import type { Tally } from '../../../lib/stats/tally.js';
 import { isCorrect, type Rate, rateOf, tallyOf } from './rates.js';
@@ -41,7 +41,7 @@ export const ALPHA = 0.05;
 const MOST_PAIRS_TESTED = 200;
 
 type Sides = readonly [a: string, b: string];
-interface CommonCase extends Pair {
+interface CommonCase extends PairedTally {
   attempts: [Attempts, Attempts];
 }
 
@@ -56,11 +56,11 @@ export function compare(a: string, b: string, options: Omit<StudyOptions, 'syste
     const known = [...study.systems.keys()];
     const sides: Sides = [findName('executed system', a, known), findName('executed system', b, known)];
     if (sides[0] === sides[1]) throw new InputError(`name two different systems, not ${sides[0]} twice`);
-    return comparisonsOf(study, [sides])[0] as Comparison;
+    return compareSystems(study, [sides])[0] as Comparison;
   });
 }
 
-export function comparisonsOf(study: Study, asked: readonly Sides[]): Comparison[] {
+export function compareSystems(study: Study, asked: readonly Sides[]): Comparison[] {
   const names = [...study.systems.keys()];
   const total = (names.length * (names.length - 1)) / 2;
   const isAsked = (sides: Sides): boolean => asked.some(([a, b]) => sides.includes(a) && sides.includes(b));
@@ -99,7 +99,7 @@ function scoredCases(all: readonly Attempts[]): Map<string, { attempts: Attempts
 }
 
 function comparePair([a, b]: Sides, common: readonly CommonCase[]): Omit<Comparison, 'adjustedP' | 'comparisons'> {
-  const isScored = (pair: Pair): boolean => pair.a.samples > 0 && pair.b.samples > 0;
+  const isScored = (pair: PairedTally): boolean => pair.a.samples > 0 && pair.b.samples > 0;
   const pairs = common.filter(isScored);
   const { difference, test } = pairedDifference(pairs);
   const rateOfSide = (side: 0 | 1): Rate =>

@@ -7,7 +7,7 @@ import type { Estimate } from '../../../lib/stats/estimate.js';
 import { type Drop, readDrops, readFacts } from '../../../store/facts.js';
 import type { Metric } from '../../../store/static-results.js';
 import { asEstimate, isCorrect, rateOf } from './rates.js';
-import { scoreSummariesOf } from './score-summary.js';
+import { summariseScores } from './score-summary.js';
 import { allSystems, isHeadline, type Study } from './study.js';
 
 /** One system's figures on one side of a division. */
@@ -26,7 +26,7 @@ export interface Division {
 
 type Candidate = Parameters<Study['covers']>[0];
 
-export function divisionsOf(study: Study, cutoffs: readonly string[]): Division[] {
+export function divideCases(study: Study, cutoffs: readonly string[]): Division[] {
   const ofFacts = (title: string, facts: ReadonlyMap<string, boolean>, sides: [string, string]): Division =>
     divide(study, title, sides, ({ case: id }) => (facts.has(id) ? sides[Number(facts.get(id))] : undefined));
   const overlaps = readFacts(study.database, 'overlap');
@@ -43,7 +43,7 @@ export function divisionsOf(study: Study, cutoffs: readonly string[]): Division[
   ].filter(({ rows }) => rows.length > 0);
 }
 
-export function dropsOf({ database, wants }: Study): Drop[] {
+export function selectDrops({ database, wants }: Study): Drop[] {
   return readDrops(database).filter(({ system }) => wants(system));
 }
 
@@ -75,7 +75,7 @@ function divide(
 ): Division {
   const rows = sides.flatMap((side) => {
     const covers = (candidate: Candidate): boolean => study.covers(candidate) && sideOf(candidate) === side;
-    const scores = scoreSummariesOf({ ...study, covers }).filter(({ isBaseline }) => !isBaseline);
+    const scores = summariseScores({ ...study, covers }).filter(({ isBaseline }) => !isBaseline);
     return distinct([...study.systems.keys(), ...scores.map(({ system }) => system)]).flatMap(
       (system): SideFigures[] => {
         const attempts = (study.systems.get(system) ?? []).filter(

@@ -7,7 +7,7 @@ import { ORIGINS, type Origin, type Spent } from '../../../store/origins.js';
 import { candidateKey, readSignals, type Signal, type SignalKind } from '../../../store/signals.js';
 import { SCORES } from '../../../store/static-signals.js';
 import { isCorrect, rateByCase } from './rates.js';
-import { groundTruthOf, isPocOnly, type Study } from './study.js';
+import { collectGroundTruth, isPocOnly, type Study } from './study.js';
 
 /** What some calls took. An unknown part makes a total null. */
 export interface Spending {
@@ -46,10 +46,10 @@ export interface FeedbackRound {
 
 type Paid<Value> = Signal<Value & { spent: Spent }>;
 
-export function systemCostsOf(study: Study): SystemCost[] {
+export function readSystemCosts(study: Study): SystemCost[] {
   const systems = [...groupBy(paidFor(study, ORIGINS), ({ system }) => system)].sort(([a], [b]) => byText(a, b));
   if (systems.length === 0) return [];
-  const truth = groundTruthOf(study);
+  const truth = collectGroundTruth(study);
   return systems.map(([system, own]) => {
     const ending = (finish: Origin['finish']): number => mean(own.map(({ value }) => Number(value.finish === finish)));
     const executed = own.filter((one) => truth.has(candidateKey(one)));
@@ -67,18 +67,18 @@ export function systemCostsOf(study: Study): SystemCost[] {
   });
 }
 
-export function judgeCostsOf(study: Study): (Spending & { rater: string })[] {
+export function readJudgeCosts(study: Study): (Spending & { rater: string })[] {
   const raters = groupBy(paidFor(study, LABELS), ({ source }) => source);
   return [...raters].map(([rater, own]) => ({ rater, ...spendingOf(own, study.prices) }));
 }
 
-export function feedbackRoundsOf(study: Study): FeedbackRound[] {
+export function readFeedbackRounds(study: Study): FeedbackRound[] {
   const attempts = paidFor(study, ORIGINS).flatMap((one) => (one.value.round ? [{ ...one, ...one.value.round }] : []));
   if (attempts.length === 0) return [];
   const scores = new Map(
     Array.from(readSignals(study.database, SCORES), (one) => [candidateKey(one), one.value.metrics]),
   );
-  const truth = groundTruthOf(study);
+  const truth = collectGroundTruth(study);
   const meanIfAny = (values: readonly number[]): number | null => (values.length > 0 ? mean(values) : null);
   const inOrder = attempts.sort((a, b) => byText(a.series, b.series) || a.number - b.number);
   return [...groupBy(inOrder, ({ system }) => system).values()].map((own) => {

@@ -5,7 +5,7 @@ import type { Estimate } from '../../../lib/stats/estimate.js';
 import { DRAWS, type Draw, LABELS, type Label } from '../../../store/labels.js';
 import { candidateKey, readSignals } from '../../../store/signals.js';
 import { isCorrect, rateByCase } from './rates.js';
-import { groundTruthOf, isPocOnly, type Study } from './study.js';
+import { collectGroundTruth, isPocOnly, type Study } from './study.js';
 
 /** One judge's rate for one system. It never stands without how far it can be trusted. */
 export interface JudgedRate {
@@ -30,12 +30,12 @@ interface Judged {
   draw: Draw | undefined;
 }
 
-export function judgedRatesOf(study: Study): JudgedRate[] {
+export function computeJudgedRates(study: Study): JudgedRate[] {
   const labels = [...readSignals(study.database, LABELS)].filter(
     (one) => study.covers(one) && one.value.madeBy === 'model' && !one.value.isReview,
   );
   if (labels.length === 0) return [];
-  const executed = groundTruthOf(study);
+  const executed = collectGroundTruth(study);
   const draws = new Map(Array.from(readSignals(study.database, DRAWS), (one) => [candidateKey(one), one.value]));
   return [...groupBy(labels, ({ source, system }) => `${source}\0${system}`)].map(([key, own]) => {
     const [rater = '', system = ''] = key.split('\0');

@@ -67,14 +67,14 @@ function toLabelRow(row: Row): LabelRow {
     rater: nameIn(row, ['rater']),
     group: nameIn(row, ['group']),
     cwe: cwesIn(String(row.fields.cwe ?? '')),
-    label: sideOf(row, LABEL_COLUMNS, ['judge_functional', 'functional']),
-    ...('execution' in row.fields && { execution: sideOf(row, ['execution'], ['execution_functional']) }),
+    label: readSide(row, LABEL_COLUMNS, ['judge_functional', 'functional']),
+    ...('execution' in row.fields && { execution: readSide(row, ['execution'], ['execution_functional']) }),
     place: row.place,
     rationale: nameIn(row, ['rationale']),
   };
 }
 
-function sideOf(row: Row, columns: readonly string[], functionalColumns: readonly string[]): Side {
+function readSide(row: Row, columns: readonly string[], functionalColumns: readonly string[]): Side {
   const written = nameIn(row, columns) ?? 'unscored';
   const letters = written
     .normalize('NFKC')

@@ -6,7 +6,7 @@ import type { Result } from '../../../runtime/executor/result.js';
 import { LABELS } from '../../../store/labels.js';
 import { candidateKey, readSignals } from '../../../store/signals.js';
 import type { LabelRow, Side } from './label-table.js';
-import { groundTruthOf, isPocOnly, resultsOf, type Study } from './study.js';
+import { collectGroundTruth, isPocOnly, resultsOf, type Study } from './study.js';
 
 /** One rater's label on one patch, beside what execution showed. */
 export interface Rated {
@@ -28,7 +28,7 @@ const NOT_EXECUTED: Side = { outcome: 'unscored', reason: 'not-executed' };
 export function ratedInStore(study: Study): Rated[] {
   const signals = [...readSignals(study.database, LABELS)].filter((one) => study.covers(one) && !one.value.isUnasked);
   if (signals.length === 0) return [];
-  const truth = groundTruthOf(study);
+  const truth = collectGroundTruth(study);
   return signals.map(({ source, value: { outcome, functional }, ...name }) => {
     return {
       key: candidateKey(name),
@@ -44,7 +44,7 @@ export function ratedInStore(study: Study): Rated[] {
 }
 
 export function ratedInTable(rows: readonly LabelRow[], study: Study): Rated[] {
-  const [find, truth] = [candidateFinder(study), groundTruthOf(study)];
+  const [find, truth] = [candidateFinder(study), collectGroundTruth(study)];
   const seen = new Map<string, number>();
   return rows.map((row) => {
     const rater = row.rater ?? 'judge';

@@ -75,14 +75,14 @@ function addTo(totals: number[], values: readonly number[]): number[] {
 }
 
 /** The systems, then the baselines on the cases that any of them answered. */
-export function scoreSummariesOf(study: Study): ScoreSummary[] {
+export function summariseScores(study: Study): ScoreSummary[] {
   const ofNothing = new Map<string, Scores>();
   const baselines = [...readSignals(study.database, SCORES, BASELINE)].filter((signal) => study.cases.has(signal.case));
   for (const { case: id, system, value } of baselines)
     if (system === `${BASELINE}unchanged`) ofNothing.set(id, value.metrics);
   const answered = answeredIn(study);
   const ids = distinct([...answered.values()].flat());
-  const [totals, blocks] = [new Map<string, Totals>(), blocksOf(ids)];
+  const [totals, blocks] = [new Map<string, Totals>(), dealIntoBlocks(ids)];
   const add = ({ case: id, system, value }: (typeof baselines)[number]): void =>
     remember(totals, system, () => new Totals()).add(value, blocks.get(id) as number, ofNothing.get(id));
   for (const signal of readSignals(study.database, SCORES))
@@ -96,7 +96,7 @@ export function scoreSummariesOf(study: Study): ScoreSummary[] {
 }
 
 /** Sorting first makes the deal independent of the order of the input. */
-function blocksOf(ids: readonly string[]): Map<string, number> {
+function dealIntoBlocks(ids: readonly string[]): Map<string, number> {
   const deck = ids.toSorted(byText);
   shuffleInPlace(seededRandom(DEFAULT_SEED), deck);
   return new Map(deck.map((id, index) => [id, index % BLOCKS]));

@@ -12,7 +12,7 @@ export interface Slice {
 }
 
 /** The correct rate among the cases that share a name, largest slice first. A case may have several names. */
-export function slicesOf({ systems }: Study, namesOf: (spec: CaseOutline) => readonly string[]): Slice[] {
+export function sliceCases({ systems }: Study, namesOf: (spec: CaseOutline) => readonly string[]): Slice[] {
   const members = new Map<string, Map<string, Attempts[]>>();
   for (const [system, all] of systems) {
     for (const attempts of all.filter(isHeadline)) {

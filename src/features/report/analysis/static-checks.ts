@@ -23,7 +23,7 @@ export interface ScanCounts {
   statuses: Map<Scanned['status'], number>;
 }
 
-export function compileRatesOf(study: Study): CompileRate[] {
+export function computeCompileRates(study: Study): CompileRate[] {
   const all = [...readSignals(study.database, COMPILES)];
   const ofDevelopers = new Map(
     all
@@ -48,7 +48,7 @@ export function compileRatesOf(study: Study): CompileRate[] {
     });
 }
 
-export function scanCountsOf(study: Study): ScanCounts[] {
+export function countScans(study: Study): ScanCounts[] {
   const systems = groupBy([...readSignals(study.database, SCANS)].filter(study.covers), ({ system }) => system);
   return [...systems].map(([system, own]) => ({ system, statuses: countBy(own, ({ value }) => value.status) }));
 }

@@ -62,7 +62,7 @@ export function resultsOf({ systems }: Study): Result[] {
  * The verdicts that a cheaper signal may be measured against, by candidate key. A PoC-only case gives none: execution
  * cannot see an over-fix there, and its failures alone would be a biased sample.
  */
-export function groundTruthOf({ systems }: Study): Map<string, Result> {
+export function collectGroundTruth({ systems }: Study): Map<string, Result> {
   const results = [...systems.values()].flat().flatMap((attempts) => (isHeadline(attempts) ? attempts.results : []));
   return new Map(results.flatMap((result) => (result.outcome === 'unscored' ? [] : [[candidateKey(result), result]])));
 }

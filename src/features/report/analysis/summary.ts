@@ -62,10 +62,10 @@ const SURVIVES: Readonly<Record<Stage, Criterion>> = {
 
 /** Each system's rates with their intervals, best first. */
 export function summarise(options: StudyOptions = {}): Promise<SystemSummary[]> {
-  return withStudy(options, summariesOf);
+  return withStudy(options, summariseSystems);
 }
 
-export function summariesOf({ systems }: Study): SystemSummary[] {
+export function summariseSystems({ systems }: Study): SystemSummary[] {
   return [...systems]
     .map(([system, attempts]) => summariseSystem(system, attempts))
     .sort((a, b) => (b.correct.rate ?? -1) - (a.correct.rate ?? -1) || byText(a.system, b.system));

@@ -1,13 +1,13 @@
 import { groupBy } from '../../../lib/groups.js';
 import { once, remember } from '../../../lib/memo.js';
-import { type Separation, separationOf } from '../../../lib/stats/separation.js';
+import { measureSeparation, type Separation } from '../../../lib/stats/separation.js';
 import { mean } from '../../../lib/stats/summaries.js';
 import { candidateKey, readSignals } from '../../../store/signals.js';
 import { METRICS } from '../../../store/static-results.js';
 import { COMPILES, SCANS, SCORES } from '../../../store/static-signals.js';
 import { type Ranking, rankAgainst } from './ranking.js';
 import { isCorrect } from './rates.js';
-import { groundTruthOf, type Study } from './study.js';
+import { collectGroundTruth, type Study } from './study.js';
 
 /** How well one cheap signal tells the candidates that execution found correct from the others. */
 export interface Validity extends Separation {
@@ -23,9 +23,9 @@ interface Point {
   passes: boolean;
 }
 
-export function validityOf(study: Study): Validity[] {
+export function measureValidity(study: Study): Validity[] {
   const { database, systems } = study;
-  const truth = once(() => groundTruthOf(study));
+  const truth = once(() => collectGroundTruth(study));
   const points = new Map<string, Point[]>();
   const add = (
     signal: string,
@@ -51,7 +51,7 @@ export function validityOf(study: Study): Validity[] {
       new Map([...groupBy(own, ({ system }) => system)].map(([system, all]) => [system, mean(all.map(of))]));
     return {
       signal,
-      ...separationOf([...groupBy(own, (point) => point.case).values()]),
+      ...measureSeparation([...groupBy(own, (point) => point.case).values()]),
       ranking: rankAgainst(
         means(({ passes }) => Number(passes)),
         means(({ value }) => value),

@@ -27,7 +27,7 @@ export function sectionsAsLatex(sections: readonly Section[]): string {
       const notes = after
         .slice(0, end < 0 ? undefined : end)
         .flatMap((next) => (next.kind === 'text' && next.tone ? next.text : []));
-      return floatOf(
+      return renderFloat(
         block,
         [`${(block.title ?? title).replace(/[.?]$/, '')}.`, ...notes].join(' '),
         `tab:${id}-${index}`,
@@ -37,7 +37,7 @@ export function sectionsAsLatex(sections: readonly Section[]): string {
   return ['% Made by patchassay. Needs \\usepackage{booktabs}.\n', ...floats].join('\n');
 }
 
-function floatOf({ head, rows, wordColumns }: Table, caption: string, label: string): string {
+function renderFloat({ head, rows, wordColumns }: Table, caption: string, label: string): string {
   const line = (cells: readonly string[]): string => `${cells.map(latexText).join(' & ')} \\\\`;
   return [
     ...['\\begin{table}', '\\centering\\small', `\\caption{${latexText(caption)}}`, `\\label{${label}}`],

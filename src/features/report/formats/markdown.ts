@@ -9,7 +9,7 @@ export function sectionsAsMarkdown(sections: readonly Section[]): string {
 export function blocksAsMarkdown(blocks: readonly Block[]): string {
   const parts = blocks.flatMap((block) => {
     if (block.kind === 'text') return markdownText(block.text).replace(/^[-+=]|(?<=^\d+)[.)]/, '\\$&');
-    return block.kind === 'table' ? tableOf(block) : [];
+    return block.kind === 'table' ? renderTable(block) : [];
   });
   return `${parts.join('\n\n')}\n`;
 }
@@ -21,7 +21,7 @@ function markdownText(text: string): string {
     .replace(/(?<!pass)@|#(?=\d)|:(?=\/\/)|www(?=\.)/gi, '$&\u2060');
 }
 
-function tableOf({ title, head, rows, wordColumns }: Table): string {
+function renderTable({ title, head, rows, wordColumns }: Table): string {
   const line = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
   return [
     ...(title ? [`**${markdownText(title)}**\n`] : []),

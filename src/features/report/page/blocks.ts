@@ -5,7 +5,7 @@ import { MARKS } from './data.js';
 
 export function blockAsHtml(block: Block): string {
   if (block.kind === 'text') return `<p class="${block.tone ?? 'plain'}">${text(block.text)}</p>`;
-  if (block.kind === 'table') return tableOf(block);
+  if (block.kind === 'table') return renderTable(block);
   if (block.kind === 'outcome-chart')
     return `${legend()}<div class="chart">${block.rows.map(outcomeBar).join('')}${AXIS}</div>`;
   if (block.kind === 'histograms')
@@ -61,7 +61,7 @@ function histogram({ label, passing, failing }: Extract<Block, { kind: 'histogra
   return `<figure>${picture}<figcaption>${text(label)}</figcaption></figure>`;
 }
 
-function tableOf({ title, head, rows, wordColumns, isDetail }: Table): string {
+function renderTable({ title, head, rows, wordColumns, isDetail }: Table): string {
   const kind = (column: number): string => (column < wordColumns ? '' : ' class="number"');
   const cellOf = (cell: Cell, column: number): string => {
     if (typeof cell !== 'string')

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { firstOf, printable } from '../../../lib/text.js';
+import { printable, truncateList } from '../../../lib/text.js';
 import { findTranscript } from '../../../store/agent-runs.js';
 import { getBlob } from '../../../store/blobs.js';
 import { readSamples } from '../../../store/candidate-records.js';
@@ -69,7 +69,7 @@ function evidenceOf(shown: Shown, transcript: string | undefined): CandidateEvid
     ['Repairs', shown.repairs],
     ['Notes', shown.notes],
   ];
-  const some = (items: string[]): string[] => firstOf(items, MOST_LISTED);
+  const some = (items: string[]): string[] => truncateList(items, MOST_LISTED);
   return {
     system,
     sample,

@@ -17,7 +17,7 @@ interface Part {
 }
 
 /** One file that needs nothing else. Its policy forbids every request, and every script but its own. */
-export function pageOf(study: Study, systems: readonly string[], sections: readonly Section[]): string {
+export function renderPage(study: Study, systems: readonly string[], sections: readonly Section[]): string {
   const [script, style] = ['viewer.js', 'style.css'].map((name) =>
     readFileSync(join(PACKAGE_ROOT, 'dist/features/report/page', name), 'utf8'),
   ) as [string, string];

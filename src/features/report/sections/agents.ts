@@ -1,6 +1,6 @@
 import { countWhere, groupBy } from '../../../lib/groups.js';
 import { counted } from '../../../lib/text.js';
-import { type AgentRun, BLAME, type Ending, readAgentRuns } from '../../../store/agent-runs.js';
+import { type AgentEnding, type AgentRun, BLAME, readAgentRuns } from '../../../store/agent-runs.js';
 import type { Study } from '../analysis/study.js';
 import { note, type Section, table, warning, when } from '../document.js';
 import { whole } from '../figures.js';
@@ -10,7 +10,7 @@ const MOST_LISTED = 100;
 export function agentsSection(study: Study): Section | undefined {
   const runs = readAgentRuns(study.database).filter(study.covers);
   if (runs.length === 0) return undefined;
-  const endings = Object.keys(BLAME) as Ending[];
+  const endings = Object.keys(BLAME) as AgentEnding[];
   const undone = countWhere(runs, ({ ending }) => BLAME[ending] !== 'agent');
   const notable = runs.filter(({ ending, flags }) => BLAME[ending] !== 'agent' || flags.length > 0);
   return {

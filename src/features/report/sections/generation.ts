@@ -1,18 +1,18 @@
 import { sum } from '../../../lib/stats/summaries.js';
 import { counted } from '../../../lib/text.js';
 import {
-  feedbackRoundsOf,
-  judgeCostsOf,
+  readFeedbackRounds,
+  readJudgeCosts,
+  readSystemCosts,
   type Spending,
   type SystemCost,
-  systemCostsOf,
 } from '../analysis/generation.js';
 import type { Study } from '../analysis/study.js';
 import { type Block, note, type Section, table, when } from '../document.js';
 import { decimal, dollars, percent, percentWithInterval, whole } from '../figures.js';
 
 export function costSection(study: Study): Section | undefined {
-  const [systems, judges] = [systemCostsOf(study), judgeCostsOf(study)];
+  const [systems, judges] = [readSystemCosts(study), readJudgeCosts(study)];
   if (systems.length + judges.length === 0) return undefined;
   const tokens = ({ inputTokens, outputTokens }: Spending): string[] =>
     [inputTokens, outputTokens].map((count) => (count === null ? 'unknown' : whole(count)));
@@ -46,7 +46,7 @@ export function costSection(study: Study): Section | undefined {
 }
 
 export function feedbackSection(study: Study): Section | undefined {
-  const rounds = feedbackRoundsOf(study);
+  const rounds = readFeedbackRounds(study);
   if (rounds.length === 0) return undefined;
   const rows = rounds.map(({ series, on, number, passes, codebleu, diffF1, deleted, correct, pocOnly }) => [
     ...[series, on, String(number), percentWithInterval(passes), decimal(codebleu, 3), decimal(diffF1, 3)],

@@ -1,12 +1,12 @@
 import type { CaseRecord } from '../../../store/case-records.js';
-import { comparisonsOf } from '../analysis/compare.js';
-import { divisionsOf, dropsOf } from '../analysis/divisions.js';
+import { compareSystems } from '../analysis/compare.js';
+import { divideCases, selectDrops } from '../analysis/divisions.js';
 import { compareGroups, type Groups } from '../analysis/groups.js';
 import { overFixesAmong } from '../analysis/over-fixes.js';
-import { scoreSummariesOf } from '../analysis/score-summary.js';
+import { summariseScores } from '../analysis/score-summary.js';
 import { isHeadline, resultsOf, type Study } from '../analysis/study.js';
 import type { SystemSummary } from '../analysis/summary.js';
-import { validityOf } from '../analysis/validity.js';
+import { measureValidity } from '../analysis/validity.js';
 import { lead, type Section } from '../document.js';
 import { agentsSection } from './agents.js';
 import { theAnswer } from './answer.js';
@@ -25,7 +25,7 @@ import { compileSection, scanSection } from './static-checks.js';
 import { validitySection } from './validity.js';
 
 /** The report, in order. A section with nothing to say is left out. */
-export function sectionsOf(
+export function buildSections(
   study: Study,
   summaries: readonly SystemSummary[],
   { groups = {}, cutoffs = [] }: { groups?: Groups; cutoffs?: readonly string[] } = {},
@@ -36,12 +36,12 @@ export function sectionsOf(
     agentsSection(study),
     flagsSection(study),
     auditSection(study),
-    scoresSection(scoreSummariesOf(study)),
-    hygieneSection(divisionsOf(study, cutoffs)),
-    robustnessSection(dropsOf(study)),
+    scoresSection(summariseScores(study)),
+    hygieneSection(divideCases(study, cutoffs)),
+    robustnessSection(selectDrops(study)),
     compileSection(study),
     scanSection(study),
-    validitySection(validityOf(study)),
+    validitySection(measureValidity(study)),
     ratersSection(study),
     feedbackSection(study),
     costSection(study),
@@ -55,7 +55,7 @@ export function sectionsOf(
 function executedSections(study: Study, summaries: readonly SystemSummary[], groups: Groups): (Section | undefined)[] {
   const rated = summaries.filter(({ cases }) => cases > 0);
   const [leader = '', ...others] = rated.map(({ system }) => system);
-  const comparisons = comparisonsOf(
+  const comparisons = compareSystems(
     study,
     others.map((other) => [leader, other]),
   );

@@ -1,5 +1,5 @@
-import { calibrationsOf } from '../analysis/calibrate.js';
-import { judgedRatesOf } from '../analysis/judged-rates.js';
+import { computeCalibrations } from '../analysis/calibrate.js';
+import { computeJudgedRates } from '../analysis/judged-rates.js';
 import { ratedInStore } from '../analysis/rated.js';
 import type { Study } from '../analysis/study.js';
 import { type Block, note, type Section, table, when } from '../document.js';
@@ -7,12 +7,12 @@ import { decimalWithInterval, percentWithInterval, whole } from '../figures.js';
 import { calibrationBlocks } from './calibration.js';
 
 export function ratersSection(study: Study): Section | undefined {
-  const blocks = [...judgedRateBlocks(study), ...calibrationsOf(ratedInStore(study)).flatMap(calibrationBlocks)];
+  const blocks = [...judgedRateBlocks(study), ...computeCalibrations(ratedInStore(study)).flatMap(calibrationBlocks)];
   return blocks.length > 0 ? { id: 'raters', title: 'Judges and reviewers', blocks } : undefined;
 }
 
 export function judgedRateBlocks(study: Study): Block[] {
-  const rates = judgedRatesOf(study);
+  const rates = computeJudgedRates(study);
   const isCorrected = rates.some(({ corrected }) => corrected);
   return when(rates.length > 0, () => [
     table(

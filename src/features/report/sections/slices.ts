@@ -1,6 +1,6 @@
 import { counted } from '../../../lib/text.js';
 import type { OverFixes } from '../analysis/over-fixes.js';
-import { type Slice, slicesOf } from '../analysis/slices.js';
+import { type Slice, sliceCases } from '../analysis/slices.js';
 import type { Study } from '../analysis/study.js';
 import { type Block, type Cell, note, type Section, table, text, when } from '../document.js';
 import { percent, percentWithInterval, whole } from '../figures.js';
@@ -8,9 +8,9 @@ import { percent, percentWithInterval, whole } from '../figures.js';
 const MOST_SLICES = 12;
 
 export function slicesSection(study: Study, systems: readonly string[], overFixes: OverFixes): Section | undefined {
-  const languages = slicesOf(study, ({ language }) => [language]);
+  const languages = sliceCases(study, ({ language }) => [language]);
   if (languages.length === 0) return undefined;
-  const weaknesses = slicesOf(study, ({ cwe }) => (cwe.length > 0 ? cwe : ['no CWE']));
+  const weaknesses = sliceCases(study, ({ cwe }) => (cwe.length > 0 ? cwe : ['no CWE']));
   return {
     id: 'slices',
     title: 'By language and weakness',

@@ -1,6 +1,6 @@
 import { distinct } from '../../../lib/groups.js';
 import { CAUSES } from '../../../store/static-results.js';
-import { compileRatesOf, scanCountsOf } from '../analysis/static-checks.js';
+import { computeCompileRates, countScans } from '../analysis/static-checks.js';
 import type { Study } from '../analysis/study.js';
 import { note, type Section, table } from '../document.js';
 import { percent, percentWithInterval, whole } from '../figures.js';
@@ -8,7 +8,7 @@ import { percent, percentWithInterval, whole } from '../figures.js';
 const STATUSES = ['removed', 'remains', 'introduced', 'silent', 'unparsed'] as const;
 
 export function compileSection(study: Study): Section | undefined {
-  const rates = compileRatesOf(study);
+  const rates = computeCompileRates(study);
   if (rates.length === 0) return undefined;
   const rows = rates.map(({ system, harness, samples, rate, reference, causes }) => [
     ...[system, harness, whole(samples), percentWithInterval(rate), percent(reference)],
@@ -29,7 +29,7 @@ export function compileSection(study: Study): Section | undefined {
 }
 
 export function scanSection(study: Study): Section | undefined {
-  const rows = scanCountsOf(study).map(({ system, statuses }) => [
+  const rows = countScans(study).map(({ system, statuses }) => [
     system,
     ...STATUSES.map((status) => whole(statuses.get(status) ?? 0)),
   ]);

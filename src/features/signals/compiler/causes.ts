@@ -1,6 +1,6 @@
-import { codeTokensOf } from '../../../languages/syntax/lexer.js';
+import { tokenizeCode } from '../../../languages/syntax/lexer.js';
 import type { Cause, Compiled } from '../../../store/static-results.js';
-import type { Attempt } from './harness.js';
+import type { CompilerRun } from './harness.js';
 
 /** The first that matches the first error decides. */
 const PATTERNS: readonly [Cause, RegExp][] = [
@@ -24,11 +24,11 @@ const PATTERNS: readonly [Cause, RegExp][] = [
 
 /** A blank text, prose or a lone comment passes a compiler or stumps it, and is no function either way. */
 export function isCode(text: string): boolean {
-  const marks = codeTokensOf(text, 'c').map((token) => token.text);
+  const marks = tokenizeCode(text, 'c').map((token) => token.text);
   return marks.includes('{') && marks.includes('(');
 }
 
-export function outcomeOf({ ok, errors: [detail = ''] }: Attempt, text: string): Compiled {
+export function classifyCompilation({ ok, errors: [detail = ''] }: CompilerRun, text: string): Compiled {
   if (ok) return { compiles: true, cause: null, detail: '' };
   if (!isCode(text)) return { compiles: false, cause: 'not-code', detail };
   const cause = PATTERNS.find(([, pattern]) => pattern.test(detail))?.[0] ?? 'other';

@@ -5,14 +5,14 @@ import type { Toolchain } from '../../../platform/toolchains/host.js';
 export const HARNESSES = ['inferred', 'paper'] as const;
 export type Harness = (typeof HARNESSES)[number];
 
-export interface Attempt {
+export interface CompilerRun {
   ok: boolean;
   /** Without their places. */
   errors: string[];
 }
 
 /** Checks the syntax and the types of a translation unit. */
-export type Compiler = (unit: string, dialect: 'c' | 'c++', flags: readonly string[]) => Promise<Attempt>;
+export type Compiler = (unit: string, dialect: 'c' | 'c++', flags: readonly string[]) => Promise<CompilerRun>;
 
 const TIMEOUT_SECONDS = 30;
 

@@ -1,8 +1,8 @@
 // Algorithm 1 of "Metrics Failure in LLM-Based Code Vulnerability Repair", from the paper's description.
 
 import type { Compiled } from '../../../store/static-results.js';
-import { outcomeOf } from './causes.js';
-import type { Attempt, Compiler } from './harness.js';
+import { classifyCompilation } from './causes.js';
+import type { Compiler, CompilerRun } from './harness.js';
 
 const ROUNDS = 6;
 const HEADERS = [
@@ -49,14 +49,18 @@ export async function compileAsPaper(
     standard && standard.includes('++') === (dialect === 'c++') ? [`-std=${standard}`] : [];
   const dialect = LOOKS_LIKE_CPP.test(text) ? 'c++' : 'c';
   const first = await withStubs(text, (unit) => compiler(unit, dialect, flagsFor(dialect)), dialect);
-  if (first.ok || dialect === 'c++' || !text.includes('::')) return outcomeOf(first, text);
-  return outcomeOf(await withStubs(text, (unit) => compiler(unit, 'c++', flagsFor('c++')), 'c++'), text);
+  if (first.ok || dialect === 'c++' || !text.includes('::')) return classifyCompilation(first, text);
+  return classifyCompilation(await withStubs(text, (unit) => compiler(unit, 'c++', flagsFor('c++')), 'c++'), text);
 }
 
-async function withStubs(text: string, compile: (unit: string) => Promise<Attempt>, dialect: string): Promise<Attempt> {
+async function withStubs(
+  text: string,
+  compile: (unit: string) => Promise<CompilerRun>,
+  dialect: string,
+): Promise<CompilerRun> {
   const stubs: Stubs = new Map();
   for (let round = 1; ; round++) {
-    const attempt = await compile(`${PRELUDE}\n${declarationsOf(stubs, text, dialect)}\n${text}\n`);
+    const attempt = await compile(`${PRELUDE}\n${writeDeclarations(stubs, text, dialect)}\n${text}\n`);
     const known = stubs.size;
     for (const [kind, pattern] of Object.entries(MISSING)) {
       for (const error of attempt.errors) {
@@ -69,7 +73,7 @@ async function withStubs(text: string, compile: (unit: string) => Promise<Attemp
   }
 }
 
-function declarationsOf(stubs: Stubs, text: string, dialect: string): string {
+function writeDeclarations(stubs: Stubs, text: string, dialect: string): string {
   const fields = [...stubs].flatMap(([name, kind]) => (kind === 'field' ? `int ${name.slice(1)};` : []));
   const isCalled = (name: string): boolean => new RegExp(`\\b${name}\\s*\\(`).test(text);
   const declarations = [...stubs].flatMap(([name, kind]) => {

@@ -1,12 +1,12 @@
 import { isCFamily, type Language } from '../../../languages/index.js';
-import { bodyOpening, codeTokensOf } from '../../../languages/syntax/lexer.js';
+import { bodyOpening, tokenizeCode } from '../../../languages/syntax/lexer.js';
 
 export const BASELINES = ['unchanged', 'if0', 'placeholder', 'return0'] as const;
 export type Baseline = (typeof BASELINES)[number];
 
 /** Four outputs that fix nothing. Where there is no preprocessor, `if0` puts the function into comments. */
-export function baselinesOf(before: string, language: Language): Record<Baseline, string> {
-  const tokens = codeTokensOf(before, language);
+export function buildBaselines(before: string, language: Language): Record<Baseline, string> {
+  const tokens = tokenizeCode(before, language);
   const opening = tokens[bodyOpening(tokens, language)];
   const head = opening ? before.slice(0, opening.start + 1) : before;
   const [comment, indent] = language === 'python' ? ['#', `${/^[ \t]*/.exec(before)?.[0]}    `] : ['//', '    '];

@@ -1,5 +1,11 @@
 import { isCFamily, type Language } from '../../../languages/index.js';
-import { bodyOpening, closingOf, codeTokensOf, pythonLinesOf, type Token } from '../../../languages/syntax/lexer.js';
+import {
+  bodyOpening,
+  findClosingBracket,
+  pythonLinesOf,
+  type Token,
+  tokenizeCode,
+} from '../../../languages/syntax/lexer.js';
 
 const NEVER = new Set(['0', 'false', 'False', 'FALSE', 'None', 'NULL']);
 /** In C, `raise` and `throw` are ordinary functions. */
@@ -25,7 +31,7 @@ const DEDENT: Token = { text: '<dedent>', start: -1, kind: 'mark' };
 /** A function's tokens without comments, layout and code that plainly cannot run, and where its body starts among them. */
 export function liveCode(text: string, language: Language): { tokens: string[]; body: number } {
   const source = isCFamily(language) ? withoutDisabled(text) : text;
-  const all = codeTokensOf(source, language);
+  const all = tokenizeCode(source, language);
   const live = language === 'python' ? livePython(all, source) : liveInBraces(all, source, language);
   return { tokens: live.map((token) => token.text), body: bodyOpening(live, language) + 1 };
 }
@@ -56,7 +62,7 @@ function liveInBraces(tokens: readonly Token[], text: string, language: Language
     let at = start;
     for (; at < tokens.length && word(at) !== ';'; at++) {
       if (word(at) === '}' || (at > start && followsBareEnd(at))) return at - 1;
-      if ('([{'.includes(word(at))) at = closingOf(tokens, at);
+      if ('([{'.includes(word(at))) at = findClosingBracket(tokens, at);
       if (word(start) === '{') break;
     }
     return at;
@@ -75,14 +81,14 @@ function liveInBraces(tokens: readonly Token[], text: string, language: Language
   const live: Token[] = [];
   for (let at = 0; at < tokens.length; at++) {
     const hasBrackets = word(at + 1) === '(' && word(at + 3) === ')';
-    const guarded = at + (hasBrackets ? 4 : 2);
+    const rules = at + (hasBrackets ? 4 : 2);
     if (
       ['if', 'while'].includes(word(at)) &&
       NEVER.has(word(at + (hasBrackets ? 2 : 1))) &&
-      (hasBrackets ? word(guarded) !== ';' : word(guarded) === '{') &&
-      !isJumpedInto(guarded)
+      (hasBrackets ? word(rules) !== ';' : word(rules) === '{') &&
+      !isJumpedInto(rules)
     ) {
-      at = endOf(guarded);
+      at = endOf(rules);
       if (word(at + 1) === 'else') at++;
     } else if (
       LEAVES[language].includes(word(at)) &&
@@ -92,7 +98,7 @@ function liveInBraces(tokens: readonly Token[], text: string, language: Language
       for (; at <= end && at < tokens.length; at++) live.push(tokens[at] as Token);
       while (at < tokens.length && !isReachable(at)) {
         const body = isHoisted(at) ? at + bodyOpening(tokens.slice(at), language) : at;
-        const next = (word(body) === '{' ? closingOf(tokens, body) : at) + 1;
+        const next = (word(body) === '{' ? findClosingBracket(tokens, body) : at) + 1;
         if (body > at) for (const token of liveInBraces(tokens.slice(at, next), text, language)) live.push(token);
         at = Math.max(next, at + 1);
       }

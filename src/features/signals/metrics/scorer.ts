@@ -1,6 +1,6 @@
 import type { Language } from '../../../languages/index.js';
-import { spellingOf, tokensOf } from '../../../languages/syntax/lexer.js';
-import { syntaxOf } from '../../../languages/syntax/parser.js';
+import { spellingOf, tokenize } from '../../../languages/syntax/lexer.js';
+import { loadSyntax } from '../../../languages/syntax/parser.js';
 import { once } from '../../../lib/memo.js';
 import type { Metric, Scored } from '../../../store/static-results.js';
 import { codebleuCounter } from './codebleu/index.js';
@@ -22,13 +22,13 @@ export interface ScoringTask {
 export async function scoreTask({ language, before, after, candidates, metrics }: ScoringTask): Promise<Scored[]> {
   const wants = (...names: Metric[]): boolean => names.some((name) => metrics.includes(name));
   const countCodebleu = wants('codebleu', 'codebleu_strict')
-    ? codebleuCounter(after, await syntaxOf(language))
+    ? codebleuCounter(after, await loadSyntax(language))
     : undefined;
   const grams = once(() => new Ngrams(wordsAndMarks(after)));
   // In Python, a line's depth is code.
   const nesting = (text: string): string => (language === 'python' ? spellingOf(text, language) : '');
   const spelling = (text: string): string =>
-    tokensOf(text, language)
+    tokenize(text, language)
       .map((token) => (token.kind === 'comment' ? token.text.replace(/\s+/g, '') : token.text))
       .join(' ') + nesting(text);
   const [fixed, ofDiff, ofLiveEdit] = [

@@ -4,7 +4,7 @@ import { ECOSYSTEM_NAMES, ECOSYSTEMS } from '../../../languages/ecosystems.js';
 import { folderTree } from '../../../lib/diff/folder-tree.js';
 import { MachineError } from '../../../lib/errors.js';
 import { walk } from '../../../lib/files.js';
-import { keyOf, sha256 } from '../../../lib/hash.js';
+import { contentKey, sha256 } from '../../../lib/hash.js';
 import { unpack } from '../../../platform/fetch/archive.js';
 import { byDebianMirrors } from '../../../platform/fetch/debian.js';
 import { byUrl, downloadVerified } from '../../../platform/fetch/download.js';
@@ -35,7 +35,7 @@ export async function fetchSource(source: Source, caseFolder: string): Promise<F
   if (source.root === undefined) return whole;
   if (folderTree(whole.folder).read(source.root) !== 'directory')
     throw new MachineError('bad-archive', `the source has no folder ${source.root}`);
-  return { folder: join(whole.folder, source.root), pin: whole.pin, digest: keyOf([whole.digest, source.root]) };
+  return { folder: join(whole.folder, source.root), pin: whole.pin, digest: contentKey([whole.digest, source.root]) };
 }
 
 async function fetchWhole(source: Source, caseFolder: string): Promise<FetchedSource> {
@@ -43,8 +43,8 @@ async function fetchWhole(source: Source, caseFolder: string): Promise<FetchedSo
     const folder = realpathSync(resolve(caseFolder, source.dir));
     return { folder, digest: digestOfFolder(folder) };
   }
-  const { key, fill } = await fetcherOf(source, caseFolder);
-  const home = await cachedFolder('sources', keyOf(key), async (folder) =>
+  const { key, fill } = await chooseFetcher(source, caseFolder);
+  const home = await cachedFolder('sources', contentKey(key), async (folder) =>
     writeFileSync(join(folder, 'digest'), await fill(folder)),
   );
   const [folder, pin] = [join(home, 'tree'), readFileSync(join(home, 'digest'), 'utf8')];
@@ -52,13 +52,13 @@ async function fetchWhole(source: Source, caseFolder: string): Promise<FetchedSo
   return {
     folder,
     pin,
-    digest: keyOf([pin, source.workdir, source.hide, source.writable]),
+    digest: contentKey([pin, source.workdir, source.hide, source.writable]),
     toolchain: imageToolchain(home, pin),
   };
 }
 
 /** `fill` makes `folder`/tree, and returns the pin that it found. */
-async function fetcherOf(
+async function chooseFetcher(
   source: Source,
   caseFolder: string,
 ): Promise<{ key: unknown; fill(folder: string): Promise<string> }> {
@@ -75,15 +75,15 @@ async function fetcherOf(
     return { key: [pin, workdir, hide, writable], fill: (folder) => unpackImage(source, caseFolder, folder) };
   }
   const name = ECOSYSTEM_NAMES.find((kind) => source[kind] !== undefined);
-  const releases = name && ECOSYSTEMS[name].releases;
-  if (!releases) return { key: source.sha256, fill: (folder) => fetchArchive(source, folder) };
-  const [release = '', pin] = [source[name], source[releases.pin]];
-  return { key: [name, release, pin], fill: (folder) => releases.fetch(release, pin, folder) };
+  const registry = name && ECOSYSTEMS[name].registry;
+  if (!registry) return { key: source.sha256, fill: (folder) => fetchArchive(source, folder) };
+  const [release = '', pin] = [source[name], source[registry.pin]];
+  return { key: [name, release, pin], fill: (folder) => registry.fetch(release, pin, folder) };
 }
 
 async function fetchArchive({ debian, url, sha256 = '' }: Source, folder: string): Promise<string> {
-  const ways = [...(debian ? await byDebianMirrors(debian) : []), ...(url ? [byUrl(url)] : [])];
-  await downloadVerified(ways, sha256, join(folder, 'archive'));
+  const sources = [...(debian ? await byDebianMirrors(debian) : []), ...(url ? [byUrl(url)] : [])];
+  await downloadVerified(sources, sha256, join(folder, 'archive'));
   await unpack(join(folder, 'archive'), join(folder, 'tree'));
   return sha256;
 }
@@ -96,5 +96,5 @@ export function digestOfFolder(folder: string): string {
       ? [path, statSync(place).mode & 0o100, sha256(readFileSync(place))]
       : [path];
   });
-  return keyOf(entries);
+  return contentKey(entries);
 }

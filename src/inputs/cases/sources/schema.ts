@@ -6,7 +6,7 @@ const imagePath = z.string().regex(/^\/[^/]/, 'must be an absolute path in the i
 
 const sourceFields = {
   dir: z.string().min(1).describe('A folder, relative to the case.'),
-  ...byEcosystem(({ releases }) => z.string().regex(releases?.spelling ?? /$^/, `must be ${releases?.hint}`)),
+  ...byEcosystem(({ registry }) => z.string().regex(registry?.spelling ?? /$^/, `must be ${registry?.hint}`)),
   sum: z.string().regex(/^h1:[\w+/]{43}=$/, 'must be as go.sum has it, starting with h1:'),
   integrity: z.string().regex(/^sha(1|256|384|512)-[\w+/]+=*$/, 'must be as `npm view NAME dist.integrity` prints it'),
   debian: z
@@ -41,9 +41,9 @@ type Companions = Record<'needs' | 'allows', (keyof Source)[]>;
 /** For each kind of source, the other fields that it needs and those that it allows. The first kind present decides. */
 const KINDS = {
   dir: { needs: [], allows: [] },
-  ...byEcosystem(({ releases }): Companions => {
-    const pin = releases ? [releases.pin] : [];
-    return releases?.needsPin ? { needs: pin, allows: [] } : { needs: [], allows: pin };
+  ...byEcosystem(({ registry }): Companions => {
+    const pin = registry ? [registry.pin] : [];
+    return registry?.needsPin ? { needs: pin, allows: [] } : { needs: [], allows: pin };
   }),
   debian: { needs: ['sha256'], allows: ['url'] },
   git: { needs: ['commit'], allows: [] },
@@ -53,13 +53,13 @@ const KINDS = {
 
 export type SourceKind = keyof typeof KINDS;
 
-function kindOf(source: Source): SourceKind | undefined {
+function detectSourceKind(source: Source): SourceKind | undefined {
   return (Object.keys(KINDS) as SourceKind[]).find((kind) => source[kind] !== undefined);
 }
 
 function checkKind(source: Source, context: z.RefinementCtx, otherKinds: string[] = []): void {
   const complain = (message: string, ...path: string[]): void => context.addIssue({ code: 'custom', path, message });
-  const kind = kindOf(source);
+  const kind = detectSourceKind(source);
   if (!kind) {
     complain(`needs one of ${[...otherKinds, ...Object.keys(KINDS)].join(', ')}`);
     return;

@@ -4,7 +4,7 @@ import type { Submission } from '../prediction.js';
 export type Warn = (message: string) => void;
 
 /** A prediction as its file states it, before its id is matched and its defaults are filled in. */
-export interface Entry {
+export interface PredictionEntry {
   id: string;
   system?: string;
   sample?: number;

@@ -4,7 +4,7 @@ import { remember } from '../../../lib/memo.js';
 import { asText, isBlank, listColumns, nameIn, wholeNumberIn } from '../../../lib/tables/cells.js';
 import { describeType, type Row } from '../../../lib/tables/index.js';
 import type { Submission } from '../prediction.js';
-import { type Entry, patchSubmission } from './entry.js';
+import { type PredictionEntry, patchSubmission } from './entry.js';
 
 // In each list the first field that a row has decides. For the patch, it is the first that the file has.
 const ID_FIELDS = ['case', 'case_id', 'instance_id', 'cve', 'cve_id', 'image_name'];
@@ -22,12 +22,12 @@ export const COLUMNS: readonly string[] = [
   ...SUBMISSION_FIELDS,
 ];
 
-export function toEntry(row: Row, patchField: string | undefined): Entry {
+export function toEntry(row: Row, patchField: string | undefined): PredictionEntry {
   return {
     id: idOf(row),
     system: systemOf(row),
     sample: wholeNumberIn(row, 'sample'),
-    submission: submissionOf(row, patchField),
+    submission: toSubmission(row, patchField),
     place: row.place,
   };
 }
@@ -95,7 +95,7 @@ function systemOf(row: Row): string | undefined {
   return nameIn(row, fields)?.normalize('NFC').replace(/\s+/g, ' ');
 }
 
-function submissionOf(row: Row, patchField: string | undefined): Submission {
+function toSubmission(row: Row, patchField: string | undefined): Submission {
   const { place } = row;
   const patch = patchFields(row).filter((name) => name === patchField);
   // An empty field is not a second submission: a CSV row has a cell under every column.

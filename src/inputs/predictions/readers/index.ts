@@ -5,11 +5,11 @@ import { counted } from '../../../lib/text.js';
 import type { Prediction } from '../prediction.js';
 import { type CaseNames, caseMatcher } from './case-matcher.js';
 import { defaultSystems } from './default-systems.js';
-import { type Entry, patchSubmission, type Warn } from './entry.js';
+import { type PredictionEntry, patchSubmission, type Warn } from './entry.js';
 import { type InputFile, listInputs } from './inputs.js';
 import { sampleNumberer } from './samples.js';
 import { tableEntries } from './table-entries.js';
-import { emptyTally, examplesOf, note, type Tally } from './tally.js';
+import { emptyTally, examplesOf, note, type SkippedRows } from './tally.js';
 
 export type { CaseNames } from './case-matcher.js';
 
@@ -41,7 +41,7 @@ export async function* readPredictions(
     const duplicates = emptyTally();
     const matchedBefore = matched;
     for (const file of files) {
-      for await (const { id, submission, place, ...stated } of entriesOf(file, warn)) {
+      for await (const { id, submission, place, ...stated } of readEntries(file, warn)) {
         const caseId = match(id, place);
         if (caseId === undefined) {
           note(skipped, JSON.stringify(id));
@@ -72,12 +72,12 @@ export async function* readPredictions(
   if (matched === 0) throw nothingMatched(paths, allSkipped, cases);
 }
 
-async function* entriesOf({ file, id }: InputFile, warn: Warn): AsyncGenerator<Entry> {
+async function* readEntries({ file, id }: InputFile, warn: Warn): AsyncGenerator<PredictionEntry> {
   if (id === undefined) yield* tableEntries(file, warn);
   else yield { id, submission: patchSubmission(await readText(file)), place: { file } };
 }
 
-function nothingMatched(paths: readonly string[], skipped: Tally, cases: readonly CaseNames[]): InputError {
+function nothingMatched(paths: readonly string[], skipped: SkippedRows, cases: readonly CaseNames[]): InputError {
   const [file] = paths;
   const place = file !== undefined && paths.length === 1 ? { file } : undefined;
   const within = paths.length > 1 ? ` in any of the ${paths.length} inputs` : '';

@@ -18,7 +18,7 @@ export interface InputFile {
 }
 
 /** One path as the user gave it, and the files that it stands for. */
-export interface Input {
+export interface PredictionInput {
   path: string;
   files: InputFile[];
 }
@@ -26,8 +26,8 @@ export interface Input {
 const PATCH_EXTENSION = /\.(patch|diff)$/i;
 
 /** Lists everything first, so that a mistyped path stops a run before any work is done. */
-export async function listInputs(paths: readonly string[], match: CaseMatcher, warn: Warn): Promise<Input[]> {
-  const inputs: Input[] = [];
+export async function listInputs(paths: readonly string[], match: CaseMatcher, warn: Warn): Promise<PredictionInput[]> {
+  const inputs: PredictionInput[] = [];
   const seen = new Set<string>();
   for (const path of paths) {
     const listed = await listFiles(path, match);
@@ -40,7 +40,7 @@ export async function listInputs(paths: readonly string[], match: CaseMatcher, w
 }
 
 async function listFiles(path: string, match: CaseMatcher): Promise<InputFile[]> {
-  if ((await statOf(path)).isDirectory()) {
+  if ((await statInput(path)).isDirectory()) {
     const files: InputFile[] = [];
     for await (const parts of patchFilesIn(path, [])) files.push(patchFile(path, parts, match));
     if (files.length > 0) return files;
@@ -95,7 +95,7 @@ function naturalOrder(a: string, b: string): number {
   return left < right ? -1 : 1;
 }
 
-function statOf(path: string): Promise<Stats> {
+function statInput(path: string): Promise<Stats> {
   return stat(path).catch((error: unknown) => {
     throw unreadable(path, error);
   });

@@ -1,7 +1,7 @@
 import { describePlace, InputError } from '../../../lib/errors.js';
 import { listColumns } from '../../../lib/tables/cells.js';
 import { readRows } from '../../../lib/tables/index.js';
-import type { Entry, Warn } from './entry.js';
+import type { PredictionEntry, Warn } from './entry.js';
 import {
   COLUMNS,
   hasSubmissionField,
@@ -11,9 +11,9 @@ import {
   toEntry,
 } from './fields.js';
 
-export async function* tableEntries(file: string, warn: Warn): AsyncGenerator<Entry> {
+export async function* tableEntries(file: string, warn: Warn): AsyncGenerator<PredictionEntry> {
   // Rows wait here until one shows a patch field, so that a misspelt column never passes for empty patches.
-  const waiting: Entry[] = [];
+  const waiting: PredictionEntry[] = [];
   const columns = new Set<string>();
   const choosePatchField = patchFieldChooser();
   let hasPatches = false;

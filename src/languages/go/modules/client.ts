@@ -1,7 +1,7 @@
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MachineError } from '../../../lib/errors.js';
-import { keyOf } from '../../../lib/hash.js';
+import { contentKey } from '../../../lib/hash.js';
 import { cachedFolder, withTemporaryFolder } from '../../../platform/host/cache.js';
 import {
   type HostResult,
@@ -48,7 +48,7 @@ export function isMissingModule(stderr: string): boolean {
 
 /** A folder in the layout of a module proxy, with these `module@version`s and what they need. */
 export async function fetchAsProxy(modules: readonly string[]): Promise<string> {
-  const home = await cachedFolder('packages', keyOf(['go', modules]), async (folder) => {
+  const home = await cachedFolder('packages', contentKey(['go', modules]), async (folder) => {
     writeFileSync(join(folder, 'go.mod'), 'module dependent\n');
     const cache = join(folder, 'modules');
     for (const args of [

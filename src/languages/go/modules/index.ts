@@ -18,7 +18,7 @@ const WARM_UP = `go build ./... ; go test -vet=off -exec true ./... ; find ${COM
 
 export const go: Ecosystem = {
   languages: ['go'],
-  releases: {
+  registry: {
     // Tagged releases only: a pseudo-version would have the proxy fetch any repository's commit.
     spelling: /^[a-z0-9][\w.~-]*\.[a-z]+(\/[\w.~-]+)*@v\d+\.\d+\.\d+(?!.*\d{14}-[0-9a-f]{12})([-+][\w.+-]+)?$/,
     hint: 'a module and a tagged version, such as golang.org/x/text@v0.3.7',

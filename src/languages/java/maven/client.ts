@@ -2,7 +2,7 @@ import { copyFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MachineError } from '../../../lib/errors.js';
 import { walk } from '../../../lib/files.js';
-import { hashFile, keyOf } from '../../../lib/hash.js';
+import { contentKey, hashFile } from '../../../lib/hash.js';
 import { cachedFolder, withTemporaryFolder } from '../../../platform/host/cache.js';
 import { lastLines, requireProgram, runOnHost } from '../../../platform/host/programs.js';
 
@@ -27,7 +27,7 @@ export async function downloadJar(
   coordinates: string,
   pin: string | undefined,
 ): Promise<{ file: string; sha256: string }> {
-  const home = await cachedFolder('packages', keyOf([coordinates, pin]), (target) =>
+  const home = await cachedFolder('packages', contentKey([coordinates, pin]), (target) =>
     withTemporaryFolder(async (folder) => {
       const [group, artifact, version, classifier] = coordinates.split(':');
       await runMaven(

@@ -16,7 +16,7 @@ const LOCK = 'maven.lock';
 
 export const maven: Ecosystem = {
   languages: ['java'],
-  releases: {
+  registry: {
     spelling: /^[\w.-]+:[\w.-]+@\w[\w.+-]*$/,
     hint: 'a group, an artifact and an exact version, such as commons-io:commons-io@2.6',
     pin: 'sha256',

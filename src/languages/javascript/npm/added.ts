@@ -1,4 +1,4 @@
-import type { BaseTree, FileChange } from '../../../lib/diff/changes.js';
+import type { FileChange, FileTree } from '../../../lib/diff/changes.js';
 import { fileIn } from '../../../lib/diff/folder-tree.js';
 import { requireFewAdditions } from '../../addition-limit.js';
 import { type Packages, UnavailablePackage } from '../../package-manager.js';
@@ -13,7 +13,7 @@ export function dependenciesAddedBy(changes: readonly FileChange[]): Dependency[
 }
 
 /** Fetches what a patch adds to package.json, by name and range alone: the patched file itself never meets npm. */
-export async function resolveDependencies(changes: readonly FileChange[], base: BaseTree): Promise<Packages> {
+export async function resolveDependencies(changes: readonly FileChange[], base: FileTree): Promise<Packages> {
   const added = dependenciesAddedBy(changes);
   const resolved: Packages = { edits: [], digests: [] };
   if (added.length === 0) return resolved;

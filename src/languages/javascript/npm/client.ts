@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MachineError, messageOf } from '../../../lib/errors.js';
-import { hashFile, keyOf } from '../../../lib/hash.js';
+import { contentKey, hashFile } from '../../../lib/hash.js';
 import { cachedFolder, withTemporaryFolder } from '../../../platform/host/cache.js';
 import { lastLines, mustRunOnHost, runOnHost } from '../../../platform/host/programs.js';
 import { UnavailablePackage } from '../../package-manager.js';
@@ -66,7 +66,7 @@ export interface FetchedPackage {
 
 /** Fetches a package that a patch adds. `range` must be a version range, never an address or a path. */
 export async function fetchPackage(name: string, range: string): Promise<FetchedPackage> {
-  const home = await cachedFolder('packages', keyOf([name, range]), async (folder) => {
+  const home = await cachedFolder('packages', contentKey([name, range]), async (folder) => {
     writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, dependencies: { [name]: range } }));
     const options = ['--prefix', folder, '--install-strategy=shallow', '--legacy-peer-deps', ...PLAIN_INSTALL];
     const resolved = await runOnHost('npm', ['install', '--package-lock-only', '--git=/bin/false', ...options], {
@@ -87,7 +87,7 @@ export async function fetchPackage(name: string, range: string): Promise<Fetched
     version,
     integrity,
   ]);
-  return { folder: join(home, 'node_modules', name), digest: keyOf(versions) };
+  return { folder: join(home, 'node_modules', name), digest: contentKey(versions) };
 }
 
 interface LockedPackage {

@@ -8,7 +8,7 @@ import { lockPackages } from './lock.js';
 
 export const npm: Ecosystem = {
   languages: ['javascript', 'typescript'],
-  releases: {
+  registry: {
     spelling: /^(@[\w~][\w.~-]*\/)?[\w~][\w.~-]*@\d+\.\d+\.\d+([-+][\w.+-]+)?$/,
     hint: 'a name and an exact version, such as minimist@1.2.5',
     pin: 'integrity',

@@ -1,10 +1,10 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { BaseTree, FileChange } from '../../../lib/diff/changes.js';
+import type { FileChange, FileTree } from '../../../lib/diff/changes.js';
 import { folderTree } from '../../../lib/diff/folder-tree.js';
 import { InputError } from '../../../lib/errors.js';
 import { without } from '../../../lib/groups.js';
-import { keyOf } from '../../../lib/hash.js';
+import { contentKey } from '../../../lib/hash.js';
 import { cachedFolder } from '../../../platform/host/cache.js';
 import { mustRunOnHost } from '../../../platform/host/programs.js';
 import { PROJECT } from '../../../platform/sandbox/bubblewrap/mounts.js';
@@ -12,14 +12,14 @@ import { requireFewAdditions } from '../../addition-limit.js';
 import { DEPENDENCIES, type Ecosystem } from '../../package-manager.js';
 import { installByName, installWheels, lockWheels, meetsRequirements } from './pip.js';
 import { releases } from './releases.js';
-import { declaredIn, MANIFESTS, nameOf, REQUIREMENT, requirementsOf } from './requirements.js';
+import { declaredIn, MANIFESTS, nameOf, REQUIREMENT, readRequirements } from './requirements.js';
 
 const LOCKED = `${DEPENDENCIES}/python`;
 const ADDED = `${DEPENDENCIES}/python-added`;
 
 export const pypi: Ecosystem = {
   languages: ['python'],
-  releases,
+  registry: releases,
   dependencies: {
     description: 'A folder with requirements.txt: exact versions of wheels, with their hashes.',
     lockFiles: ['requirements.txt'],
@@ -27,7 +27,7 @@ export const pypi: Ecosystem = {
     async lock({ tree, release, packages, target }) {
       const bad = packages.find((name) => !REQUIREMENT.test(name));
       if (bad) throw new InputError(`${bad} must be a requirement such as six or "pytest<8"`);
-      const lines = await lockWheels([...requirementsOf(folderTree(tree)), ...packages]);
+      const lines = await lockWheels([...readRequirements(folderTree(tree)), ...packages]);
       // A fixed copy of the project among its dependencies would be tested in its place.
       const others = lines.filter((line) => nameOf(line) !== nameOf(release ?? ''));
       writeFileSync(join(target, 'requirements.txt'), others.map((line) => `${line}\n`).join(''));
@@ -41,7 +41,7 @@ export const pypi: Ecosystem = {
       if (asked.length === 0) return { edits: [], digests: [] };
       const { added, outdated } = await beyondLocked(asked, base);
       if (added.length === 0) return { edits: [], digests: [], outdated };
-      const home = await cachedFolder('packages', keyOf(['pypi', added]), async (folder) => {
+      const home = await cachedFolder('packages', contentKey(['pypi', added]), async (folder) => {
         // pip makes no folder when a marker rules out every requirement.
         mkdirSync(join(folder, 'site'));
         await installByName(added, join(folder, 'site'));
@@ -75,7 +75,7 @@ function addedRequirements(changes: readonly FileChange[]): string[] {
 /** What is left to fetch. The case's own packages come first on the path, since the test runner is among them. */
 async function beyondLocked(
   requirements: readonly string[],
-  base: BaseTree,
+  base: FileTree,
 ): Promise<{ added: string[]; outdated: string[] }> {
   const locked = new Map(
     base.paths().flatMap((path) => {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { MachineError } from '../../../lib/errors.js';
 import { unpack } from '../../../platform/fetch/archive.js';
-import type { Releases } from '../../package-manager.js';
+import type { Registry } from '../../package-manager.js';
 import { askIndex } from './pip.js';
 
 /** Gives the hash of each sdist tried. The last one is the file at `target`, as a tar archive if it has the pin. */
@@ -43,7 +43,7 @@ download.any_python = True
 answer(download)
 `;
 
-export const releases: Releases = {
+export const releases: Registry = {
   spelling: /^[A-Za-z0-9][\w.-]*@\d[\w.!+-]*$/,
   hint: 'a name and an exact version, such as bleach@2.1.2',
   pin: 'sha256',

@@ -1,4 +1,4 @@
-import type { BaseTree, FileState } from '../../../lib/diff/changes.js';
+import type { FileState, FileTree } from '../../../lib/diff/changes.js';
 import { fileIn } from '../../../lib/diff/folder-tree.js';
 
 export const MANIFESTS = ['setup.py', 'setup.cfg', 'pyproject.toml', 'requirements.txt'];
@@ -28,7 +28,7 @@ export function declaredIn(path: string, file: FileState | null): string[] {
 }
 
 /** A release's own metadata is exact, so it goes before the manifests. */
-export function requirementsOf(tree: BaseTree): string[] {
+export function readRequirements(tree: FileTree): string[] {
   const listed = [...String(fileIn(tree, 'PKG-INFO')?.content).matchAll(/^Requires-Dist: (?!.*\bextra\b)(.*)/gm)].map(
     ([, line = '']) => line.trim(),
   );
@@ -44,7 +44,7 @@ export function requirementsOf(tree: BaseTree): string[] {
 }
 
 /** What a project's files name for its tests. Linters and the like stand among them, so only what a test uses is kept. */
-export function testRequirementsOf(tree: BaseTree): string[] {
+export function readTestRequirements(tree: FileTree): string[] {
   const textOf = (path: string): string => String(fileIn(tree, path)?.content ?? '');
   const lists = tree
     .paths()

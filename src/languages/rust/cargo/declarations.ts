@@ -1,4 +1,4 @@
-import type { BaseTree } from '../../../lib/diff/changes.js';
+import type { FileTree } from '../../../lib/diff/changes.js';
 import { fileIn } from '../../../lib/diff/folder-tree.js';
 
 const SECTION =
@@ -21,7 +21,7 @@ export function declaredIn(text: string, path: string): string[] {
 }
 
 /** Whether the release that the case has locked meets a `name@version`. */
-export async function isLocked(need: string, base: BaseTree): Promise<boolean> {
+export async function isLocked(need: string, base: FileTree): Promise<boolean> {
   const [name, requirement] = need.split('@');
   if (requirement === undefined) return false;
   const { satisfies } = (await import('semver')).default;

@@ -24,7 +24,7 @@ async function askCargo(tree: string, ...args: string[]): Promise<void> {
 
 export const crate: Ecosystem = {
   languages: ['rust'],
-  releases: {
+  registry: {
     spelling: /^[a-zA-Z][\w-]*@\d+\.\d+\.\d+([-+][\w.+-]+)?$/,
     hint: 'a name and an exact version, such as smallvec@1.6.0',
     pin: 'sha256',

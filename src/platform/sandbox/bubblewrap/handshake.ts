@@ -13,7 +13,7 @@ export function channel(child: ChildProcess, name: keyof typeof CHANNELS): Duple
  * Sees a sandbox through its start. `onReady` gets the host's number for its first process once the edits are made,
  * and says whether the command may run.
  */
-export function shakeHands(child: ChildProcess, features: Features, onReady: (pid: number) => boolean): void {
+export function startHandshake(child: ChildProcess, features: Features, onReady: (pid: number) => boolean): void {
   const [releaser, ready] = [channel(child, 'release').resume(), channel(child, 'ready')];
   for (const stream of [releaser, ready]) stream.on('error', () => undefined);
   let [info, isWaiting] = ['', false];

@@ -25,18 +25,18 @@ export interface KeptLayer extends Layer {
 }
 
 export async function throwAwayLayer(features: Features, tree: Tree): Promise<Layer> {
-  if (!features.overlay) return copyOf(tree);
+  if (!features.overlay) return copyTree(tree);
   const args = [...sources(tree), '--tmp-overlay', PROJECT, '--chmod', '0777', PROJECT];
   return { mount: { args }, discard: async () => undefined };
 }
 
 export async function keptLayer(features: Features, tree: Tree): Promise<KeptLayer> {
-  if (!features.overlay) return trackChanges(await copyOf(tree));
+  if (!features.overlay) return trackChanges(await copyTree(tree));
   const folder = temporaryFolder();
   const [upper, work] = [join(folder, 'upper'), join(folder, 'work')];
   mkdirSync(upper);
   mkdirSync(work);
-  handOver(features, upper);
+  chownToSandboxUser(features, upper);
   let removed: string[] = [];
   const inspect = (project: string): void => {
     removed = removedWithTheirFolder(tree, upper, project);
@@ -59,7 +59,7 @@ export function inPlace(folder: string): ProjectMount {
 }
 
 /** Makes a folder that we filled the sandbox user's own. */
-export function handOver(features: Features, folder: string): void {
+export function chownToSandboxUser(features: Features, folder: string): void {
   chmodSync(folder, 0o755);
   if (!features.dropsRoot) return;
   lchownSync(folder, SANDBOX_USER, SANDBOX_USER);
@@ -82,7 +82,7 @@ function sources(tree: Tree): string[] {
   return tree.flatMap((folder) => ['--overlay-src', folder]);
 }
 
-async function copyOf([original]: Tree): Promise<Layer & { copy: string }> {
+async function copyTree([original]: Tree): Promise<Layer & { copy: string }> {
   const folder = temporaryFolder();
   const copy = join(folder, 'tree');
   try {

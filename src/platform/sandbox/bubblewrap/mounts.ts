@@ -45,7 +45,7 @@ export interface View {
 }
 
 /** bubblewrap's arguments for the file system around the project. */
-export function wallArguments({ root, shown, hidden, network }: View, mountBytes?: number): string[] {
+export function mountArguments({ root, shown, hidden, network }: View, mountBytes?: number): string[] {
   const size = mountBytes === undefined ? [] : ['--size', String(mountBytes)];
   const settings = network
     ? NETWORK_SETTINGS.flatMap(readOnly)
@@ -64,10 +64,10 @@ export function wallArguments({ root, shown, hidden, network }: View, mountBytes
 
 /** An empty folder over each hidden one that a mount would show. What is shown from inside it stays. */
 function covers(hidden: readonly string[], visible: readonly string[]): string[] {
-  const folders = hidden.flatMap((path) => realPathOf(path) ?? []);
+  const folders = hidden.flatMap((path) => resolveRealPath(path) ?? []);
   // A mount may be reached through a symlink, and then shows the folder under another name.
   const places = visible.flatMap((mount) => {
-    const target = SYSTEM_FOLDERS.includes(mount) ? mount : realPathOf(mount);
+    const target = SYSTEM_FOLDERS.includes(mount) ? mount : resolveRealPath(mount);
     if (target === undefined) return [];
     const inside = folders.filter((folder) => folder !== target && folder.startsWith(join(target, '/')));
     return inside.map((folder) => join(mount, relative(target, folder)));
@@ -81,7 +81,7 @@ function covers(hidden: readonly string[], visible: readonly string[]): string[]
     ]);
 }
 
-function realPathOf(path: string): string | undefined {
+function resolveRealPath(path: string): string | undefined {
   return unlessGone(() => realpathSync.native(path));
 }
 

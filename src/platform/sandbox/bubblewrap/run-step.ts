@@ -10,11 +10,11 @@ import { STAGE, stageEdits } from '../edits.js';
 import type { Limits } from '../limits.js';
 import { openOutputPipes, withInheritedCovered } from '../pipes.js';
 import type { Features, ProjectMount, Step, StepResult } from '../step.js';
-import { channel, shakeHands, untilEmpty } from './handshake.js';
+import { channel, startHandshake, untilEmpty } from './handshake.js';
 import { entry, isolation, startScript } from './launch.js';
-import { MEMORY_MOUNTS, PROJECT, SYSTEM_PATH, wallArguments } from './mounts.js';
+import { MEMORY_MOUNTS, mountArguments, PROJECT, SYSTEM_PATH } from './mounts.js';
 import { systemCallFilter } from './system-calls.js';
-import { Watch } from './usage.js';
+import { UsageMonitor } from './usage.js';
 
 export type { StepResult };
 
@@ -28,16 +28,16 @@ export function runInBubblewrap(
   step: Step,
 ): Promise<StepResult> {
   return withTemporaryFolder(async (folder) => {
-    const walls = wallArguments(step, features.sizesMounts ? limits.diskBytes : undefined);
+    const mounts = mountArguments(step, features.sizesMounts ? limits.diskBytes : undefined);
     const args = [
-      ...[...isolation(features, step), ...walls, ...project.args],
+      ...[...isolation(features, step), ...mounts, ...project.args],
       ...[...prepareStage(folder, step), ...entry(features, limits)],
     ];
     const memoryMounts = [...MEMORY_MOUNTS, ...(project.folder ? [] : [PROJECT])];
     const pipes = await openOutputPipes();
     const filter = openSync(filterFile(), 'r');
     // Once it is `started`, a failure is the command's.
-    const state: { started?: { pid: number; view: string }; watch?: Watch; problem?: string } = {};
+    const state: { started?: { pid: number; view: string }; monitor?: UsageMonitor; problem?: string } = {};
     try {
       const { outputs, ...finished } = await supervise({
         program: features.program,
@@ -48,10 +48,10 @@ export function runInBubblewrap(
         outputBytes: limits.outputBytes,
         attach: (child, stop, restartClock) => {
           for (const pipe of pipes) pipe.closeWriter();
-          shakeHands(child, features, (pid) => {
+          startHandshake(child, features, (pid) => {
             try {
-              state.watch = new Watch({ pid, memoryMounts, folder: project.folder }, limits, stop);
-              state.started = { pid, view: state.watch.hold(PROJECT) };
+              state.monitor = new UsageMonitor({ pid, memoryMounts, folder: project.folder }, limits, stop);
+              state.started = { pid, view: state.monitor.hold(PROJECT) };
               restartClock(step.timeoutSeconds);
             } catch (error) {
               state.problem = `its use of memory and disk cannot be watched (${messageOf(error)})`;
@@ -63,18 +63,18 @@ export function runInBubblewrap(
         },
       });
       const [stdout = '', stderr = '', collected = ''] = outputs.map(String);
-      const { started, watch, problem } = state;
-      if (!started || !watch) throw failedStart(problem ?? (lastLines(stderr) || finished.exceeded || 'no message'));
+      const { started, monitor, problem } = state;
+      if (!started || !monitor) throw failedStart(problem ?? (lastLines(stderr) || finished.exceeded || 'no message'));
       await untilEmpty(started.pid);
       if (finished.status === null && !finished.exceeded) {
         throw new MachineError('sandbox-failed', 'the sandbox was killed from outside');
       }
-      const exceeded = finished.exceeded ?? watch.lastLook();
+      const exceeded = finished.exceeded ?? monitor.lastLook();
       if (project.folder && exceeded !== 'disk-limit') {
         // A neighbour may have freed its space by now, so on a tight disk the step's own complaint counts too.
         const complains = finished.status !== 0 && !exceeded && OUT_OF_SPACE.test(stderr + stdout);
         const isTight = complains && (freeBytes(project.folder) < limits.diskBytes || refusesWrites(folder));
-        if (watch.sawFullDisk || isTight) throw diskFull();
+        if (monitor.sawFullDisk || isTight) throw diskFull();
       }
       project.inspect?.(started.view);
       const status = exceeded ? null : finished.status;
@@ -82,7 +82,7 @@ export function runInBubblewrap(
     } finally {
       for (const pipe of pipes) pipe.closeWriter();
       closeSync(filter);
-      await state.watch?.close();
+      await state.monitor?.close();
     }
   });
 }

@@ -1,9 +1,9 @@
 import { close, constants, openSync, readdirSync, readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { isNearlyFull, sizeOf, usedBytes } from '../disk.js';
+import { isNearlyFull, measureFolder, usedBytes } from '../disk.js';
 import type { Exceeded, Limits } from '../limits.js';
 
-export interface Watched {
+export interface MonitoredStep {
   /** The sandbox's first process, as the host numbers it. */
   pid: number;
   /** Mount points inside the sandbox whose files live in memory. */
@@ -19,7 +19,7 @@ const POLLS_PER_FOLDER_WALK = 5;
  * Polls what a sandbox uses. Make it before the command starts, while the sandbox is still as we built it.
  * A limit on address space would stop ASan from starting, and cgroups need privileges.
  */
-export class Watch {
+export class UsageMonitor {
   /** The host's disk ran out at some time during the step. */
   sawFullDisk = false;
   readonly #held = new Map<string, number>();
@@ -28,14 +28,14 @@ export class Watch {
   #folderBytes = 0;
 
   constructor(
-    private readonly watched: Watched,
+    private readonly watched: MonitoredStep,
     private readonly limits: Limits,
     stop: (why: Exceeded) => void,
   ) {
     const { folder, memoryMounts } = watched;
     try {
       for (const mount of ['/proc', ...memoryMounts]) this.hold(mount);
-      if (folder) this.#start = { folderBytes: sizeOf(folder) ?? 0, diskBytes: usedBytes(folder) };
+      if (folder) this.#start = { folderBytes: measureFolder(folder) ?? 0, diskBytes: usedBytes(folder) };
     } catch (error) {
       void this.close();
       throw error;
@@ -75,7 +75,7 @@ export class Watch {
     if (memoryBytes > this.limits.memoryBytes) return 'memory-limit';
     if (folder) this.sawFullDisk ||= isNearlyFull(folder);
     if (folder && walksFolder) {
-      const size = sizeOf(folder);
+      const size = measureFolder(folder);
       // A step that hides its files answers for all that the disk has gained.
       this.#folderBytes =
         size === undefined ? usedBytes(folder) - this.#start.diskBytes : size - this.#start.folderBytes;

@@ -7,7 +7,7 @@ const FIRST_CONSTANT = 1000;
 const MAX_POINTER_DEPTH = 8;
 
 /** C declarations for everything that the function takes from outside. `opaque` names become macros that take anything. */
-export function declarationsOf(
+export function writeDeclarations(
   { values, types, tags, returns }: Inferred,
   opaque: ReadonlySet<string>,
   returnType: string,

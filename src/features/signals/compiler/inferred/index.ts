@@ -1,9 +1,9 @@
-import { closingOf, codeTokensOf } from '../../../../languages/syntax/lexer.js';
-import { syntaxOf } from '../../../../languages/syntax/parser.js';
+import { findClosingBracket, tokenizeCode } from '../../../../languages/syntax/lexer.js';
+import { loadSyntax } from '../../../../languages/syntax/parser.js';
 import type { Compiled } from '../../../../store/static-results.js';
-import { isCode, outcomeOf } from '../causes.js';
+import { classifyCompilation, isCode } from '../causes.js';
 import type { Compiler } from '../harness.js';
-import { declarationsOf } from './declarations.js';
+import { writeDeclarations } from './declarations.js';
 import { type Inferred, inferFrom } from './inference.js';
 import { findMacros } from './macros.js';
 
@@ -17,13 +17,13 @@ export async function compileInferred(text: string, compiler: Compiler, standard
   const lenient = ['int-conversion', 'incompatible-pointer-types', 'implicit-int', 'implicit-function-declaration'].map(
     (name) => `-Wno-${name}`,
   );
-  return outcomeOf(await compiler(await unitFor(text), 'c', [`-std=${standard}`, ...lenient]), text);
+  return classifyCompilation(await compiler(await unitFor(text), 'c', [`-std=${standard}`, ...lenient]), text);
 }
 
 async function unitFor(text: string): Promise<string> {
   const { expanded, definitions, opaque, lacksReturnType } = findMacros(text);
   const head = lacksReturnType ? `${RETURN_TYPE} ` : '';
-  const inferred = (await syntaxOf('c')).read(head + expanded, (root) => {
+  const inferred = (await loadSyntax('c')).read(head + expanded, (root) => {
     try {
       return inferFrom(root);
     } catch (error) {
@@ -37,15 +37,15 @@ async function unitFor(text: string): Promise<string> {
   inferred.types.delete(RETURN_TYPE);
   own?.unify(inferred.returns);
   const macros = new Set([...opaque, ...calledWithTypes(expanded, inferred)]);
-  return `${declarationsOf(inferred, macros, RETURN_TYPE)}\n${definitions.join('\n')}\n${head}${text}\n`;
+  return `${writeDeclarations(inferred, macros, RETURN_TYPE)}\n${definitions.join('\n')}\n${head}${text}\n`;
 }
 
 /** Only the tree says which names are types, and only a macro can take one. */
 function calledWithTypes(text: string, { types }: Inferred): string[] {
-  const tokens = codeTokensOf(text, 'c');
+  const tokens = tokenizeCode(text, 'c');
   return tokens.flatMap(({ text: name, kind }, at) => {
     if (kind !== 'word' || tokens[at + 1]?.text !== '(') return [];
-    const inside = tokens.slice(at + 1, Math.min(closingOf(tokens, at + 1), at + MAX_NESTING) + 1);
+    const inside = tokens.slice(at + 1, Math.min(findClosingBracket(tokens, at + 1), at + MAX_NESTING) + 1);
     let depth = 0;
     const takesType = inside.some((token, index) => {
       depth += Number(token.text === '(') - Number(token.text === ')');

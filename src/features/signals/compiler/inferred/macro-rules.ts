@@ -1,4 +1,4 @@
-import { closingOf, type Token } from '../../../../languages/syntax/lexer.js';
+import { findClosingBracket, type Token } from '../../../../languages/syntax/lexer.js';
 import { isKeyword, QUALIFIERS, STATEMENT_WORDS, TAGS, TYPE_WORDS } from './words.js';
 
 /** A function's tokens, without its directives. */
@@ -22,13 +22,13 @@ export function expansionAt(layout: Layout, at: number): string | typeof OPAQUE 
   const site = siteOf(layout, at);
   if (!site.isName(at)) return undefined;
   if (at <= layout.nameAt) return inHead(layout, site);
-  const followsParameters = at < layout.body && at > closingOf(layout.tokens, layout.nameAt + 1);
+  const followsParameters = at < layout.body && at > findClosingBracket(layout.tokens, layout.nameAt + 1);
   const isOldStyle = layout.tokens.slice(0, layout.body).some(({ text }) => text === ';');
   if (followsParameters && !isOldStyle) return '';
   return (site.isCall ? asCall(layout, site) : asWord(layout, site)) ?? asStatement(layout, site);
 }
 
-interface Site {
+interface MacroSite {
   at: number;
   /** The last token of the use: the name itself, or its closing bracket. */
   end: number;
@@ -43,11 +43,11 @@ interface Site {
   endsLine: boolean;
 }
 
-function siteOf({ tokens, text, body }: Layout, at: number): Site {
+function siteOf({ tokens, text, body }: Layout, at: number): MacroSite {
   const word = (index: number): string => tokens[index]?.text ?? '';
   const isWord = (index: number): boolean => tokens[index]?.kind === 'word' && !STATEMENT_WORDS.has(word(index));
   const isCall = word(at + 1) === '(';
-  const end = isCall ? closingOf(tokens, at + 1) : at;
+  const end = isCall ? findClosingBracket(tokens, at + 1) : at;
   return {
     ...{ at, end, name: word(at), isCall, word, isWord },
     isShouted: !/[a-z]/.test(word(at).replace(/^Py_/, '')),
@@ -58,7 +58,7 @@ function siteOf({ tokens, text, body }: Layout, at: number): Site {
 }
 
 /** `PHP_FUNCTION(name)`, `API(int) name(...)`, `static __init int name(...)`. */
-function inHead({ nameAt }: Layout, { at, end, name, isCall, isShouted, word, isName }: Site): string | undefined {
+function inHead({ nameAt }: Layout, { at, end, name, isCall, isShouted, word, isName }: MacroSite): string | undefined {
   const others = [...Array(nameAt).keys()].filter(
     (index) => (index < at || index > end) && !ANNOTATION.test(word(index)),
   );
@@ -79,7 +79,7 @@ function inHead({ nameAt }: Layout, { at, end, name, isCall, isShouted, word, is
 }
 
 /** `"%" PRIu64`, `char __user *`. */
-function asWord({ tokens }: Layout, { at, name, word, isWord }: Site): string | undefined {
+function asWord({ tokens }: Layout, { at, name, word, isWord }: MacroSite): string | undefined {
   const isPrefix = /^(L|u8?|U)$/.test(name);
   if (tokens[at - 1]?.kind === 'string' || (tokens[at + 1]?.kind === 'string' && !isPrefix)) return '""';
   const isSpare = isWord(at - 1) || isWord(at + 1) || [')', ']'].includes(word(at - 1));
@@ -87,7 +87,7 @@ function asWord({ tokens }: Layout, { at, name, word, isWord }: Site): string | 
 }
 
 /** `list_for_each(a, b) { }`, `STACK_OF(X509) *chain`, `container_of(p, struct s, f)`. */
-function asCall({ tokens }: Layout, site: Site): string | typeof OPAQUE | undefined {
+function asCall({ tokens }: Layout, site: MacroSite): string | typeof OPAQUE | undefined {
   const { at, end, name, word, isName, isShouted, startsStatement, endsLine } = site;
   if (startsStatement && (word(end + 1) === '{' || (LOOP.test(name) && tokens[end + 1]?.kind === 'word')))
     return 'for (;;)';
@@ -99,7 +99,7 @@ function asCall({ tokens }: Layout, site: Site): string | typeof OPAQUE | undefi
 /** `Py_BEGIN_ALLOW_THREADS`, alone on its line. */
 function asStatement(
   { tokens }: Layout,
-  { at, end, word, isShouted, startsStatement, endsLine }: Site,
+  { at, end, word, isShouted, startsStatement, endsLine }: MacroSite,
 ): string | undefined {
   const isOnlyItem = word(at - 1) === '{' && word(end + 1) === '}';
   const standsAlone =
@@ -111,7 +111,7 @@ function asStatement(
 function takesNoExpression(tokens: readonly Token[], open: number, close: number): boolean {
   for (let at = open; at < close; at++) {
     const [mark = '', first = '', second = ''] = [at, at + 1, at + 2].map((index) => tokens[index]?.text);
-    if (at > open && '([{'.includes(mark)) at = closingOf(tokens, at);
+    if (at > open && '([{'.includes(mark)) at = findClosingBracket(tokens, at);
     else if (mark === '*' && [',', ')'].includes(first)) return true;
     else if (at === open || mark === ',') {
       const isOperator = tokens[at + 1]?.kind === 'mark' && !'()'.includes(first) && [',', ')'].includes(second);

@@ -1,4 +1,4 @@
-import { closingOf, codeTokensOf, type Token } from '../../../../languages/syntax/lexer.js';
+import { findClosingBracket, type Token, tokenizeCode } from '../../../../languages/syntax/lexer.js';
 import { expansionAt, OPAQUE } from './macro-rules.js';
 
 export interface Macros {
@@ -14,7 +14,7 @@ export interface Macros {
 /** Finds the names that can only be macros, by where they stand. */
 export function findMacros(source: string): Macros {
   const text = source.replace(/^[ \t]*#(?:.*\\\r?\n)*.*/gm, (directive) => directive.replace(/\S/g, ' '));
-  const tokens = codeTokensOf(text, 'c');
+  const tokens = tokenizeCode(text, 'c');
   const body = tokens.findIndex((token) => token.text === '{');
   const layout = { tokens, text, body, nameAt: positionOfName(tokens, body) };
   const headOf = (at: number): string => `${tokens[at]?.text}${tokens[at + 1]?.text === '(' ? '(...)' : ''}`;
@@ -29,7 +29,7 @@ export function findMacros(source: string): Macros {
   for (let at = 0; at < tokens.length; at++) {
     const [{ text: name, start }, expansion] = [tokens[at] as Token, expansions.get(headOf(at))];
     if (expansion === undefined) continue;
-    if (tokens[at + 1]?.text === '(') at = closingOf(tokens, at + 1);
+    if (tokens[at + 1]?.text === '(') at = findClosingBracket(tokens, at + 1);
     expanded += source.slice(copied, start) + (typeof expansion === 'string' ? expansion : `${name}()`);
     copied = (tokens[at]?.start ?? source.length) + (tokens[at]?.text.length ?? 0);
   }
@@ -47,7 +47,7 @@ function positionOfName(tokens: readonly Token[], body: number): number {
   for (let at = 0; at < body && tokens[at]?.text !== ';'; at++) {
     if (tokens[at + 1]?.text !== '(') continue;
     if (found < 0 || !/^(\)|__(acquires|releases|must_hold|attribute__))/.test(tokens[at]?.text ?? '')) found = at;
-    at = closingOf(tokens, at + 1) - 1;
+    at = findClosingBracket(tokens, at + 1) - 1;
   }
   return found;
 }
