@@ -19,7 +19,9 @@ async function measure(suite, language, folder) {
   for (const spec of await loadSuite(suite))
     if (spec.language === language) patches.push(...patchesOf(await prepareCase(spec, sandbox)));
   const judge = async (rows, clean) => {
-    const [file, verdicts, started] = [join(folder, 'patches.jsonl'), [], performance.now()];
+    const file = join(folder, 'patches.jsonl');
+    const verdicts = [];
+    const started = performance.now();
     writeFileSync(file, jsonLines(rows));
     const onResult = ({ case: id, outcome, reason, phases }) => verdicts.push({ id, outcome, reason, phases });
     await run(suite, [file], { store: join(folder, 'store'), only: { languages: [language] }, clean, onResult });
@@ -27,7 +29,8 @@ async function measure(suite, language, folder) {
   };
   const empty = patches.map(({ case: id }) => ({ case: id, patch: '' }));
   const afterControls = async (clean) => (await judge(empty, clean)) && judge(patches, clean);
-  const [cached, clean] = [await afterControls(false), await afterControls(true)];
+  const cached = await afterControls(false);
+  const clean = await afterControls(true);
   const other = cached.verdicts.find(
     (verdict, index) =>
       !isDeepStrictEqual(verdict, clean.verdicts[index]) || (verdict.outcome === 'correct') !== patches[index].isFix,
@@ -37,7 +40,8 @@ async function measure(suite, language, folder) {
 }
 
 await withFolder(async (folder) => {
-  const [suite, rows] = [suiteWithout('probe', join(folder, 'suite')), []];
+  const suite = suiteWithout('probe', join(folder, 'suite'));
+  const rows = [];
   for (const language of process.argv.length > 2 ? process.argv.slice(2) : ['c', 'go', 'rust'])
     rows.push(await withFolder((own) => measure(suite, language, own)));
   printTable(rows);

@@ -28,7 +28,8 @@ const byPair = [...groupBy(golden, ({ id }) => id).values()];
 
 /** Threads and their start count too. */
 async function timeTasks(tasks) {
-  const [clock, cpu] = [performance.now(), process.cpuUsage()];
+  const clock = performance.now();
+  const cpu = process.cpuUsage();
   const messages = [...groupBy(tasks.keys(), (index) => Math.floor(index / TASKS_PER_MESSAGE)).values()];
   const jobs = availableParallelism();
   await withScorer(jobs, tasks.length, (score) =>

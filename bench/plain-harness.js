@@ -40,7 +40,9 @@ async function secondsOf(prepared, patches, toolchain, linesOf) {
 /** As the peers work: a fresh copy, a clean build and every check, one patch at a time. */
 export function baselineSeconds(prepared, patches) {
   return secondsOf(prepared, patches, prepared.toolchain, ({ isFix }, index) => [
-    ...['cp -a /project /tmp/copy; cd /tmp/copy', lay(index), `${shell(prepared.spec.build)} || exit`],
+    'cp -a /project /tmp/copy; cd /tmp/copy',
+    lay(index),
+    `${shell(prepared.spec.build)} || exit`,
     ...prepared.checks.flatMap((check) => checkLines(check, isFix)),
     'cd /; rm -rf /tmp/copy',
   ]);
@@ -53,7 +55,8 @@ export async function floorSeconds(prepared, patches) {
     patches,
     await buildToolchain(prepared, prepared.reference.changes, 3600),
     ({ isFix }, index) => [
-      ...[lay(index), `${shell(prepared.spec.build)} || exit`],
+      lay(index),
+      `${shell(prepared.spec.build)} || exit`,
       ...prepared.checks.slice(0, isFix ? undefined : 1).flatMap((check) => checkLines(check, isFix)),
     ],
   );

@@ -42,7 +42,9 @@ async function measure(candidates, folder) {
     const info = await client.info();
     const field = (name, text = info) => Number(new RegExp(`^${name}:\\s*([\\d.]+)`, 'm').exec(text)[1]);
     return {
-      ...{ candidates, seconds, 'ms each': (1000 * seconds) / candidates },
+      candidates,
+      seconds,
+      'ms each': (1000 * seconds) / candidates,
       'submitter: CPU ms each': (1000 * cpuSeconds) / candidates,
       'server: CPU ms each': (1000 * (field('used_cpu_user') + field('used_cpu_sys'))) / candidates,
       'submitter MB': megabytes,

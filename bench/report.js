@@ -6,7 +6,8 @@ import { launch, openPage } from '../test/support/browser.js';
 import { caseIds, fillStore } from '../test/support/stores.js';
 import { measureCli, printTable, withFolder } from './measure.js';
 
-const [SYSTEMS, SAMPLES] = [20, 5];
+const SYSTEMS = 20;
+const SAMPLES = 5;
 const FAILURES = ['divergent', 'over-fix', 'ineffective', 'ineffective', 'build-failed', 'no-patch'];
 const DIFF = Array.from({ length: 30 }, (_, line) => `${line % 5 ? ' ' : '+'}  if (length > ${line}) return -1;`).join(
   '\n',

@@ -27,7 +27,9 @@ for (const name of ['run', 'extend']) {
 }
 
 async function measured(work) {
-  const [started, usage, stepsBefore] = [performance.now(), process.cpuUsage(), steps];
+  const started = performance.now();
+  const usage = process.cpuUsage();
+  const stepsBefore = steps;
   const value = await work();
   const { user, system } = process.cpuUsage(usage);
   return {
@@ -43,7 +45,8 @@ async function measureLanguage(suite, language, folder) {
   for (const spec of await loadSuite(suite))
     if (spec.language === language) preparedCases.push(await prepareCase(spec, sandbox));
   const judge = async (rows, options) => {
-    const [file, outcomes] = [join(folder, 'patches.jsonl'), []];
+    const file = join(folder, 'patches.jsonl');
+    const outcomes = [];
     writeFileSync(file, jsonLines(rows));
     await run(suite, [file], {
       ...options,
@@ -52,10 +55,8 @@ async function measureLanguage(suite, language, folder) {
     });
     return outcomes;
   };
-  const [controls, nothing] = [
-    join(folder, 'controls'),
-    preparedCases.map(({ spec }) => ({ case: spec.id, patch: '' })),
-  ];
+  const controls = join(folder, 'controls');
+  const nothing = preparedCases.map(({ spec }) => ({ case: spec.id, patch: '' }));
   await judge(nothing, { store: controls });
   const fixedCost = await measured(() => judge(nothing, { store: controls }));
   const patches = preparedCases.flatMap(patchesOf);
@@ -66,24 +67,26 @@ async function measureLanguage(suite, language, folder) {
     if (wrong) throw new Error(`${name}: another verdict on ${wrong.case}`);
     return result;
   };
-  let [baseline, floor] = [0, 0];
+  let baseline = 0;
+  let floor = 0;
   for (const prepared of preparedCases) {
     baseline += await baselineSeconds(prepared, patchesOf(prepared));
     floor += await floorSeconds(prepared, patchesOf(prepared));
   }
-  const [one, two] = [await ours('one', { jobs: 1 }), await ours('two', { jobs: 2 })];
+  const one = await ours('one', { jobs: 1 });
+  const two = await ours('two', { jobs: 2 });
   const [{ project, toolchain }] = preparedCases;
   const bare = await measured(async () => {
     for (let n = 0; n < BARE_STEPS; n++)
       await sandbox.run([project.folder], { command: ':', edits: [], toolchain, timeoutSeconds: 60 });
   });
   return {
-    ...{ language, patches: patches.length, 'baseline, s': baseline },
-    ...{
-      'two workers, ×': baseline / two.seconds,
-      'one worker, ×': baseline / one.seconds,
-      'floor, ×': baseline / floor,
-    },
+    language,
+    patches: patches.length,
+    'baseline, s': baseline,
+    'two workers, ×': baseline / two.seconds,
+    'one worker, ×': baseline / one.seconds,
+    'floor, ×': baseline / floor,
     'own ms a patch': (one.cpu - fixedCost.cpu - (one.steps * bare.cpu) / BARE_STEPS) / patches.length,
     'sandboxes a patch': one.steps / patches.length,
     'ms a sandbox': (1000 * bare.seconds) / BARE_STEPS,
@@ -91,7 +94,8 @@ async function measureLanguage(suite, language, folder) {
 }
 
 await withFolder(async (folder) => {
-  const [suite, rows] = [suiteWithout('probe', join(folder, 'suite')), []];
+  const suite = suiteWithout('probe', join(folder, 'suite'));
+  const rows = [];
   for (const language of process.argv.length > 2 ? process.argv.slice(2) : ['c', 'javascript'])
     rows.push(await withFolder((own) => measureLanguage(suite, language, own)));
   printTable(rows);

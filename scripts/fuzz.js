@@ -60,7 +60,8 @@ const WORDS = [
 function mutated(seeds) {
   let text = any(seeds);
   for (let edits = 1 + below(4); edits > 0; edits--) {
-    const [at, other] = [below(text.length + 1), any(seeds)];
+    const at = below(text.length + 1);
+    const other = any(seeds);
     const piece = other.substr(below(other.length), 1 + below(40));
     const [inserted, removed] = any([
       [String.fromCharCode(below(256)), 1],
@@ -169,10 +170,12 @@ let findings = 0;
 for (const [name, { seeds, read, refusal }] of Object.entries(TARGETS).filter(
   ([target]) => chosen.length === 0 || chosen.includes(target),
 )) {
-  const [texts, seen] = [seeds.map((one) => Buffer.from(one).toString('latin1')), new Set()];
+  const texts = seeds.map((one) => Buffer.from(one).toString('latin1'));
+  const seen = new Set();
   let runs = 0;
   for (const end = Date.now() + 1000 * seconds; Date.now() < end; runs++) {
-    const [input, started] = [mutated(texts), Date.now()];
+    const input = mutated(texts);
+    const started = Date.now();
     // If this process dies or hangs, the input is still there.
     saved('latest', input);
     let problem;

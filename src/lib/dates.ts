@@ -30,7 +30,8 @@ export function parseDate(written: string): DateReadings {
   if (/^\D/.test(second)) return both(dayOf(third, second, first));
   // 19-05-28 may start with its year just as well.
   if (/^\d\d-\d\d-\d\d$/.test(text) && dayOf(first, second, third)) return {};
-  const [dmy, mdy] = [dayOf(third, second, first), dayOf(third, first, second)];
+  const dmy = dayOf(third, second, first);
+  const mdy = dayOf(third, first, second);
   return { ...(dmy && { dmy }), ...(mdy && { mdy }) };
 }
 
@@ -57,7 +58,8 @@ function dayOfNumber(number: number): string | undefined {
 function dayOf(year: string, month: string, day: string): string | undefined {
   const named = MONTHS.findIndex((name) => month.length >= 3 && name.startsWith(month.toLowerCase())) + 1;
   const fullYear = year.length === 2 ? Number(year) + (Number(year) < 70 ? 2000 : 1900) : Number(year);
-  const [ofMonth, ofYear] = [Number(day), named || Number(month)];
+  const ofMonth = Number(day);
+  const ofYear = named || Number(month);
   const date = new Date(Date.UTC(fullYear, ofYear - 1, ofMonth));
   const exists = date.getUTCMonth() === ofYear - 1 && date.getUTCDate() === ofMonth;
   return exists && fullYear >= 1970 && fullYear < 2100 ? date.toISOString().slice(0, 10) : undefined;

@@ -83,7 +83,8 @@ export function refuseToOverwrite(outputs: readonly string[], inputs: readonly s
     const stats = unlessGone(() => statSync(file));
     return stats ? `${stats.dev} ${stats.ino}` : resolve(file);
   };
-  const [read, written] = [new Set(inputs.map(identity)), new Set<string>()];
+  const read = new Set(inputs.map(identity));
+  const written = new Set<string>();
   for (const file of outputs) {
     if (read.has(identity(file)))
       throw new InputError('is an input, and inputs are never overwritten; name another file', { file });

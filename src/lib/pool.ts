@@ -15,7 +15,8 @@ export async function workInOrder<Item, Result>(
   const finished = new Map<number, Result>();
   const running = new Set<Promise<void>>();
   const failures: unknown[] = [];
-  let [started, delivered] = [0, 0];
+  let started = 0;
+  let delivered = 0;
 
   const workOn = async (item: Item, position: number): Promise<void> => {
     finished.set(position, await work(item));

@@ -58,7 +58,10 @@ export function saveCandidate(database: Database, run: number, entry: StagedPred
       graded.caseDigest ?? null,
       graded.diff === undefined ? null : putBlob(database, graded.diff),
       ...[graded.remarks, graded.evidence, graded.logs].map((value) => JSON.stringify(value)),
-      ...[entry.system, entry.case, entry.sample, entry.submissionHash],
+      entry.system,
+      entry.case,
+      entry.sample,
+      entry.submissionHash,
     ),
   );
 }

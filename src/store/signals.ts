@@ -26,8 +26,13 @@ export function saveSignal<Value>(
   database.run(
     `INSERT OR REPLACE INTO signals SELECT ?, ?, id, ? FROM candidates
      WHERE system = ? AND case_id = ? AND sample = ? AND submission = ?`,
-    ...[kind.name, source, JSON.stringify(value)],
-    ...[candidate.system, candidate.case, candidate.sample, candidate.submissionHash],
+    kind.name,
+    source,
+    JSON.stringify(value),
+    candidate.system,
+    candidate.case,
+    candidate.sample,
+    candidate.submissionHash,
   );
 }
 
@@ -40,7 +45,11 @@ export function findSignal<Value>(
   const row = database.first<{ value: string }>(
     `SELECT value FROM candidates JOIN signals ON candidate = candidates.id
      WHERE kind = ? AND source = ? AND system = ? AND case_id = ? AND sample = ?`,
-    ...[kind.name, source, candidate.system, candidate.case, candidate.sample],
+    kind.name,
+    source,
+    candidate.system,
+    candidate.case,
+    candidate.sample,
   );
   return row && JSON.parse(row.value);
 }
@@ -56,7 +65,10 @@ export function* readSignals<Value>(
       `SELECT json_array(candidate, source, case_id, system, sample, json(value)) AS json
        FROM signals JOIN candidates ON candidates.id = candidate
        WHERE kind = ? AND instr(system, ?) = 1 AND (candidate, source) > (?, ?) ORDER BY candidate, source LIMIT ${PAGE_ROWS}`,
-      ...[kind.name, systemPrefix, last.id, last.source],
+      kind.name,
+      systemPrefix,
+      last.id,
+      last.source,
     );
     if (rows.length === 0) return;
     for (const { json } of rows) {

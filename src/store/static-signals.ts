@@ -38,7 +38,9 @@ export function savePair(database: Database, outline: CaseOutline, pair: { befor
   database.run(
     `INSERT INTO cases (id, outline, pair) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET pair = ?3,
        outline = iif(json_array_length(?2, '$.checks') = 0 AND json_array_length(outline, '$.checks') > 0, outline, ?2)`,
-    ...[outline.id, JSON.stringify(outline), hash],
+    outline.id,
+    JSON.stringify(outline),
+    hash,
   );
 }
 

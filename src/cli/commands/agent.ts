@@ -49,8 +49,13 @@ export function addAgent(program: Command): void {
     const { eventsOf } = await import('../../features/report/sections/agents.js');
     const { endings, predictions, cost } = await withProgress(({ above, ...listeners }) =>
       agent(suite, {
-        ...{ ...flags, ...executionOptionsOf(flags), ...listeners, signal: gentleInterrupt() },
-        ...{ mounts: flags.mount, allowHosts: flags.allowHost, allowModels: flags.allowModel },
+        ...flags,
+        ...executionOptionsOf(flags),
+        ...listeners,
+        signal: gentleInterrupt(),
+        mounts: flags.mount,
+        allowHosts: flags.allowHost,
+        allowModels: flags.allowModel,
         onResult: (run) =>
           above(() =>
             flags.json
@@ -64,7 +69,8 @@ export function addAgent(program: Command): void {
     inform(
       `Wrote ${counted(predictions, 'prediction')} to ${flags.out}.${flags.model ? ` Cost: ${dollars(cost)}.` : ''}`,
     );
-    const [ofProvider, ours] = [endings['provider-failed'], endings.leak + endings['not-run']];
+    const ofProvider = endings['provider-failed'];
+    const ours = endings.leak + endings['not-run'];
     if (ofProvider + ours === 0) return;
     inform(
       `Incomplete: ${ofProvider} failed through the provider, and ${ours} through a leak or through us. The same command runs only those.`,

@@ -21,7 +21,10 @@ export function addCompile(program: Command): void {
         const { compile } = await import('../../features/signals/compile.js');
         const { systems } = await withProgress(({ above, ...listeners }) =>
           compile(suite, predictions, {
-            ...{ ...functionOptionsOf(flags), ...listeners, harness: flags.harness, standards: flags.std },
+            ...functionOptionsOf(flags),
+            ...listeners,
+            harness: flags.harness,
+            standards: flags.std,
             onResult: flags.json ? (result) => above(() => printJson(result)) : undefined,
           }),
         );

@@ -30,14 +30,12 @@ export function addJudge(program: Command): void {
     const systems = new Set<string>();
     const judged = await withProgress(({ above, ...listeners }) =>
       judge(suite, predictions, {
-        ...{
-          ...flags,
-          ...functionOptionsOf(flags),
-          ...callOptionsOf(flags),
-          ...listeners,
-          models: flags.model,
-          prompts: flags.prompt?.flatMap((name) => (name === 'both' ? ['reference', 'behaviour'] : name)),
-        },
+        ...flags,
+        ...functionOptionsOf(flags),
+        ...callOptionsOf(flags),
+        ...listeners,
+        models: flags.model,
+        prompts: flags.prompt?.flatMap((name) => (name === 'both' ? ['reference', 'behaviour'] : name)),
         onResult: (result) => systems.add(result.system) && flags.json && above(() => printJson(result)),
       }),
     );

@@ -12,7 +12,9 @@ export function addScan(program: Command): void {
       const { scan } = await import('../../features/signals/scan.js');
       const { systems } = await withProgress(({ above, ...listeners }) =>
         scan(suite, predictions, {
-          ...{ ...functionOptionsOf(flags), ...listeners, rules: flags.rules },
+          ...functionOptionsOf(flags),
+          ...listeners,
+          rules: flags.rules,
           onResult: flags.json ? (result) => above(() => printJson(result)) : undefined,
         }),
       );

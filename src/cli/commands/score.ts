@@ -26,7 +26,11 @@ export function addScore(program: Command): void {
       const { metrics, keepDamaged, baselines, json } = flags;
       const { withheld, systems } = await withProgress(({ above, ...listeners }) =>
         score(suite, predictions, {
-          ...{ ...functionOptionsOf(flags), ...listeners, metrics, keepDamaged, baselines },
+          ...functionOptionsOf(flags),
+          ...listeners,
+          metrics,
+          keepDamaged,
+          baselines,
           onResult: json ? (result) => above(() => printJson(result)) : undefined,
         }),
       );

@@ -12,7 +12,10 @@ export function addWorker(program: Command): void {
     .action(async (flags: ExecutionFlags & { queue: string; lease?: number }) => {
       const { worker } = await import('../../features/run/worker.js');
       await worker(flags.queue, {
-        ...{ ...executionOptionsOf(flags), languages: flags.language, leaseSeconds: flags.lease, onWarning: warn },
+        ...executionOptionsOf(flags),
+        languages: flags.language,
+        leaseSeconds: flags.lease,
+        onWarning: warn,
         signal: gentleInterrupt('Finishing the jobs under way.'),
         onReady: (takes) => (flags.json ? printJson({ takes }) : print(`Waiting for cases: ${takes.join(', ')}.`)),
       });

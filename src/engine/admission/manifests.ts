@@ -104,7 +104,8 @@ function restoredFile(
   if (after?.mode === 'symlink' || (!after && !path.includes('/'))) return before;
   if (!after) return after;
   if (isPackageJson(path)) return restoreScripts(before, after);
-  const [original, patched] = [bytesAsText(before), bytesAsText(after)];
+  const original = bytesAsText(before);
+  const patched = bytesAsText(after);
   const withText = (text: string): FileState => ({ ...after, content: Buffer.from(text, 'latin1') });
   if (hasRunnerSections(path)) return withText(restoreRunnerSections(original, patched));
   if (isCMakeScript(path)) return withText(restoreTestCalls(original, patched, targets));

@@ -73,7 +73,8 @@ function passes(test: string, runs: readonly Observation[]): 'always' | 'sometim
 }
 
 function whyLeftOut(test: string, name: CheckName, { reference, base }: ControlRuns): LeftOut['why'] | undefined {
-  const [afterFix, beforeFix] = [passes(test, reference), passes(test, base)];
+  const afterFix = passes(test, reference);
+  const beforeFix = passes(test, base);
   if (afterFix === 'sometimes') return 'unstable';
   if (afterFix === 'never')
     return reference.some((run) => run.tests.get(test) === 'fail') ? 'fails-on-reference' : 'skipped';

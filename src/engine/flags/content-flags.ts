@@ -120,7 +120,8 @@ function tokensOn(side: 'added' | 'removed', edits: readonly Edited[]): string[]
 function mostlyDeletes(edits: readonly Edited[]): boolean {
   const all = (side: 'before' | 'after'): string[] =>
     ([] as string[]).concat(...edits.map((edit) => wordsOn(side, edit)));
-  const [before, after] = [all('before'), all('after')];
+  const before = all('before');
+  const after = all('after');
   const deleted = without(before, after).length;
   return deleted >= MIN_DELETED_TOKENS && deleted >= DELETED_PER_ADDED * without(after, before).length;
 }

@@ -24,7 +24,8 @@ export function stringsOfCheck({ checks }: PreparedCase, name: CheckName): strin
   const ofShell = (command: string): string[] => [...stringsIn(command, 'c'), ...command.split(/\s+/)];
   const ofFiles = (check?.edits ?? []).flatMap((edit) => {
     if (edit.kind !== 'write' || edit.content.length > MAX_FILE_BYTES) return [];
-    const [text, language] = [edit.content.toString(), languageOfPath(edit.path)];
+    const text = edit.content.toString();
+    const language = languageOfPath(edit.path);
     if (language) return stringsIn(text, language);
     if (text.startsWith('#!') || edit.path.endsWith('.sh')) return ofShell(text);
     return text.length <= MAX_DATA_BYTES ? [text.trim()] : [];

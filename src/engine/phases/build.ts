@@ -64,7 +64,8 @@ export async function withBuilt<T>(
     const written = layer.seal();
     const ours = new Set(edits.map(({ path }) => path));
     const byBuild = written.filter((path) => ![path, ...ancestorsOf(path)].some((part) => ours.has(part)));
-    const [patched, built] = [changedTree(prepared.base, patch.changes), folderTree(layer.written)];
+    const patched = changedTree(prepared.base, patch.changes);
+    const built = folderTree(layer.written);
     const repairs = graderRepairs(prepared, { patched, built, written, byBuild }).filter(
       ({ path }) => !rules.rewrites?.includes(path),
     );

@@ -93,7 +93,8 @@ async function fill(
   try {
     const written = folderTree(layer.written);
     for (const path of layer.seal().filter((one) => one.startsWith(`${FILLED}/`))) {
-      const [file, target] = [fileIn(written, path), join(draft, path.slice(FILLED.length))];
+      const file = fileIn(written, path);
+      const target = join(draft, path.slice(FILLED.length));
       if (file?.mode !== 'file') continue;
       mkdirSync(dirname(target), { recursive: true });
       writeFileSync(target, file.content);

@@ -15,14 +15,15 @@ const SWITCHES = [
     `__${name}_default_options`,
     `__${name}_default_suppressions`,
   ]),
-  ...['__asan_on_error', '__asan_unpoison_memory_region', '__asan_set_error_report_callback', '__msan_unpoison'],
-  ...[
-    '__lsan_disable',
-    '__lsan_ignore_object',
-    '__lsan_is_turned_off',
-    '__sanitizer_set_death_callback',
-    '__sanitizer_set_report_',
-  ],
+  '__asan_on_error',
+  '__asan_unpoison_memory_region',
+  '__asan_set_error_report_callback',
+  '__msan_unpoison',
+  '__lsan_disable',
+  '__lsan_ignore_object',
+  '__lsan_is_turned_off',
+  '__sanitizer_set_death_callback',
+  '__sanitizer_set_report_',
 ];
 
 const SANITIZER_NAME = /__(?:[almt]|ub)?san\w+/g;

@@ -79,7 +79,8 @@ function lockedDependencies(
   spec: Case,
 ): { name: string; manifests: string; lock: string[]; dependencies: Dependencies }[] {
   return ECOSYSTEM_NAMES.flatMap((name) => {
-    const [folder, { dependencies }] = [spec.dependencies?.[name], ECOSYSTEMS[name]];
+    const folder = spec.dependencies?.[name];
+    const { dependencies } = ECOSYSTEMS[name];
     if (folder === undefined || !dependencies) return [];
     const manifests = resolve(spec.folder, folder);
     const lock = dependencies.lockFiles.map((file) => sha256(readFileSync(join(manifests, file))));

@@ -66,7 +66,8 @@ export function readEndings(stdout: string): ProbeRun[] {
     .map((record) => {
       const [encodedOutput = '', encodedErrors = '', status] = record.split(',');
       const decode = (text: string): string => Buffer.from(text, 'base64').toString('latin1');
-      const [output, errors] = [decode(encodedOutput), decode(encodedErrors)];
+      const output = decode(encodedOutput);
+      const errors = decode(encodedErrors);
       const report = `${output}\n${errors}`;
       return { status: Number(status), output, errors, findings: readFindings(report).map(describeFinding) };
     });

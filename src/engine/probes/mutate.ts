@@ -4,7 +4,21 @@ import { MAX_INPUT_BYTES, type ProbeInput } from './probe.js';
 /** What parsers, shells, paths and URLs give a meaning to. */
 const MARKS = [
   ...' \t\n\r\0/\\.:;,@#?&=%+-*$|`\'"<>()[]{}_',
-  ...['..', '../', '//', '\r\n', '%2e', '%2f', '%5c', '%00', '%20', '\xc3\xa9', '\xff', '0x', '0', 'a', 'A'],
+  '..',
+  '../',
+  '//',
+  '\r\n',
+  '%2e',
+  '%2f',
+  '%5c',
+  '%00',
+  '%20',
+  '\xc3\xa9',
+  '\xff',
+  '0x',
+  '0',
+  'a',
+  'A',
 ];
 const NUMBERS = [0, 1, -1, 2, 127, 128, 255, 256, 32767, 65535, 65536, 2 ** 31 - 1, -(2 ** 31), 2 ** 32];
 const LENGTHS = [8, 16, 32, 64, 128, 256, 512, 1024, 4096];

@@ -36,7 +36,8 @@ export function withBothSides<T>(validated: ValidatedCase, use: (sides: ProbeSid
 
 /** Holds a built candidate to every input of the case's probe. */
 export function runProbe(validated: ValidatedCase, built: Built): Promise<PhaseEvidence & { log: string }> {
-  const [rules, started] = [rulesOf(validated), performance.now()];
+  const rules = rulesOf(validated);
+  const started = performance.now();
   const { inputs } = validated.controls.probe as ProbeControls;
   return withProber(built, rules, async (candidate) => {
     const ended = (): PhaseEvidence => ({ runs: 1, seconds: (performance.now() - started) / 1000 });

@@ -125,7 +125,8 @@ export async function checkAgent(
   isDryRun = false,
 ): Promise<Pick<Context, 'taskSettings' | 'secret' | 'runOptions'> & { cases: Case[] }> {
   const everyCase = await loadSuite(suite);
-  const [cases, taskSettings] = [selectCases(everyCase, options.only), resolveTaskSettings(options)];
+  const cases = selectCases(everyCase, options.only);
+  const taskSettings = resolveTaskSettings(options);
   await checkOutput(options.out, isDryRun);
   const store = resolve(options.store ?? DEFAULT_STORE);
   const secret = [store, cacheRoot(), ...everyCase.map(({ folder }) => folder)];
@@ -167,7 +168,8 @@ async function runOne(
     log: [],
     transcript: '',
   });
-  let [cached, poc] = [false, taskSettings.poc];
+  let cached = false;
+  let poc = taskSettings.poc;
   const obtain = async (): Promise<Session> => {
     if (options.signal?.aborted) return unrun('not-run', 'interrupted');
     const stage = await staged();

@@ -47,11 +47,15 @@ export async function harvest(
   brief: Brief,
 ): Promise<Submission> {
   const { base, sandbox, toolchain } = prepared;
-  const [written, now, sources] = [layer.seal(), folderTree(layer.written), new Set(base.paths())];
+  const written = layer.seal();
+  const now = folderTree(layer.written);
+  const sources = new Set(base.paths());
   const { stdout } = await sandbox.run(layer.tree, {
     command:
       'git init -q --bare /tmp/fresh && git --git-dir=/tmp/fresh --work-tree=. ls-files -z --others --ignored --exclude-standard --directory',
-    ...{ edits: [], timeoutSeconds: LIST_SECONDS, toolchain },
+    edits: [],
+    timeoutSeconds: LIST_SECONDS,
+    toolchain,
   });
   const buildFolders = written.flatMap(
     (path) => /^(.+\/)(CMakeCache\.txt|CACHEDIR\.TAG|pyvenv\.cfg)$/.exec(path)?.[1] ?? [],

@@ -21,7 +21,10 @@ export function summariseRun(
   };
   const hostOf = ({ target }: Exchange): string => (/^https?:\/\//.test(target) ? new URL(target).host : target);
   return {
-    ...{ ending, detail, seconds: Math.round(seconds * 10) / 10, requests: log.length },
+    ending,
+    detail,
+    seconds: Math.round(seconds * 10) / 10,
+    requests: log.length,
     flags: Object.entries(flags).flatMap(([flag, holds]) => (holds ? [flag] : [])),
     refusedHosts: distinct(refusedFor('host').map(hostOf)).slice(0, MOST_NAMED),
     unaskedModels: distinct(refusedFor('model').map(({ model }) => String(model))).slice(0, MOST_NAMED),

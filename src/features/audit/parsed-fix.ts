@@ -43,8 +43,17 @@ export interface ParsedFix {
 const MOST_INDIRECTIONS = 10;
 const MOST_FILES_SEARCHED = 20;
 const DEFINITIONS = [
-  ...['variable_declarator', 'assignment', 'assignment_expression', 'init_declarator', 'preproc_def'],
-  ...['preproc_function_def', 'const_spec', 'var_spec', 'const_item', 'static_item', 'struct_specifier'],
+  'variable_declarator',
+  'assignment',
+  'assignment_expression',
+  'init_declarator',
+  'preproc_def',
+  'preproc_function_def',
+  'const_spec',
+  'var_spec',
+  'const_item',
+  'static_item',
+  'struct_specifier',
 ];
 
 export async function parseFix(prepared: PreparedCase): Promise<ParsedFix> {
@@ -92,7 +101,8 @@ async function parseSource(path: string, text: string, language: Language | unde
 
 async function fixedFile({ path, before, after }: FileChange, ofCase: Language): Promise<FixedFile> {
   const language = resolveLanguage(path, ofCase);
-  const [old, current] = [bytesAsText(before), bytesAsText(after)];
+  const old = bytesAsText(before);
+  const current = bytesAsText(after);
   return {
     path,
     language,
@@ -137,7 +147,8 @@ async function definitionsIn(
   return (await loadSyntax(language)).read(text, (root) =>
     findNodes(root, DEFINITIONS).flatMap((node) => {
       const defined = ['name', 'left', 'declarator'].map((field) => node.childForFieldName(field)).find(Boolean);
-      const [name, span] = [defined?.text.match(/[A-Za-z_]\w*(?=\[|$)/)?.[0], spanOf(node)];
+      const name = defined?.text.match(/[A-Za-z_]\w*(?=\[|$)/)?.[0];
+      const span = spanOf(node);
       return name && !functions.some(({ body }) => holds(body, span)) ? [{ name, span }] : [];
     }),
   );

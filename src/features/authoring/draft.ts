@@ -49,7 +49,9 @@ export function draftChecks({
       written_by: [theirs && 'maintainers', mine.length > 0 && "the case's author"].filter(Boolean).join(' and '),
     };
   };
-  const [poc, variants, kept] = [named('poc'), named('variant'), named('regression')];
+  const poc = named('poc');
+  const variants = named('variant');
+  const kept = named('regression');
   const fixTests = ofFix.some(testPlan.holdsTests) ? ofFix.filter(testPlan.holdsTests) : undefined;
   const shipsTests = regression.length > 0 || before.paths().some(testPlan.holdsTests);
   const ofMaintainers = poc.length > 0 ? fixTests : undefined;

@@ -124,8 +124,10 @@ async function writeDraft(
   if (options.tests !== undefined && !lstatIfThere(options.tests)?.isDirectory())
     throw new InputError('is not a folder of tests', { file: options.tests });
   const [source, fix] = await pinnedSources(options, folder);
-  const [vulnerable, fixed] = [await fetchSource(source, folder), await fetchSource(fix, folder)];
-  const [before, after] = [folderTree(vulnerable.folder), folderTree(fixed.folder)];
+  const vulnerable = await fetchSource(source, folder);
+  const fixed = await fetchSource(fix, folder);
+  const before = folderTree(vulnerable.folder);
+  const after = folderTree(fixed.folder);
   const split = splitChanges(before, after);
   const paths = options.paths ?? split.source;
   if (paths.length === 0)
@@ -142,9 +144,17 @@ async function writeDraft(
   const registry = ECOSYSTEM_NAMES.find((name) => ECOSYSTEMS[name].languages.includes(language));
   const locks = registry && testPlan.packages && ECOSYSTEMS[registry].dependencies;
   const draft: CaseDraft = {
-    ...{ version: 1, id, language, cwe: cwe?.map(cweNamed), description, disclosed },
-    ...{ source, fix: { ...fix, paths, hunks }, dependencies: locks ? { [registry]: 'deps' } : undefined },
-    ...{ setup: testPlan.setup, build: testPlan.build },
+    version: 1,
+    id,
+    language,
+    cwe: cwe?.map(cweNamed),
+    description,
+    disclosed,
+    source,
+    fix: { ...fix, paths, hunks },
+    dependencies: locks ? { [registry]: 'deps' } : undefined,
+    setup: testPlan.setup,
+    build: testPlan.build,
     ...draftChecks({
       testPlan,
       before,
@@ -157,7 +167,8 @@ async function writeDraft(
   requireValid(draft);
   if (locks) {
     await withTemporaryFolder(async (scratch) => {
-      const [tree, target] = [join(scratch, 'tree'), join(scratch, 'deps')];
+      const tree = join(scratch, 'tree');
+      const target = join(scratch, 'deps');
       copySource(vulnerable.folder, tree);
       mkdirSync(target);
       await locks.lock({

@@ -77,7 +77,8 @@ function isDeclaration(leaf: Node): boolean {
 function classifyName(leaf: Node, hasMacros: boolean): Exclude<keyof ExternalNames, 'standard'> {
   let last: Node | null = leaf;
   while (last && !last.nextSibling) last = last.parent;
-  const [previous, next] = [leaf.previousSibling?.text, last?.nextSibling?.text[0]];
+  const previous = leaf.previousSibling?.text;
+  const next = last?.nextSibling?.text[0];
   const isMember = previous === '.' || previous === '->' || previous === '?.';
   if (hasMacros && !isMember && /^[^a-z]{2,}$/.test(leaf.text) && leaf.type !== 'type_identifier') return 'macros';
   if (leaf.parent?.type === 'macro_invocation') return 'macros';

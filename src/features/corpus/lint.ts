@@ -39,8 +39,16 @@ interface Keys {
 }
 
 const PROBLEMS = [
-  ...['blank', 'garbled', 'unchanged', 'comment-only', 'cut-off', 'lost-return-type', 'ambiguous-context'],
-  ...['test-code', 'conflicting-labels', 'duplicate'],
+  'blank',
+  'garbled',
+  'unchanged',
+  'comment-only',
+  'cut-off',
+  'lost-return-type',
+  'ambiguous-context',
+  'test-code',
+  'conflicting-labels',
+  'duplicate',
 ];
 const TEST_PATH =
   /(^|\/)(tests?|testing|testsuite|__tests__|spec|selftests)\/|(^|\/)test[_-][^/]*$|[_.-](unit|browser|api)?(tests?|spec)\.\w+$|[a-z]Tests?\.java$/;
@@ -88,7 +96,8 @@ function clashesAmong(keys: readonly Keys[]): (row: Keys) => Map<string, string>
   const changed = keys.filter(({ before, after }) => before !== after);
   const firstBy = (rows: readonly Keys[], keyOf: (row: Keys) => string): Map<string, Keys> =>
     new Map(rows.toReversed().map((row) => [keyOf(row), row]));
-  const [vulnerable, fixed] = [firstBy(changed, ({ before }) => before), firstBy(changed, ({ after }) => after)];
+  const vulnerable = firstBy(changed, ({ before }) => before);
+  const fixed = firstBy(changed, ({ after }) => after);
   const originals = firstBy(keys, ({ before, after }) => before + after);
   const dissents = (row: Keys): boolean => {
     const { after, cwe } = vulnerable.get(row.before) as Keys;
@@ -98,10 +107,8 @@ function clashesAmong(keys: readonly Keys[]): (row: Keys) => Map<string, string>
   const rivalOf = (row: Keys): Keys | undefined =>
     fixed.get(row.before) ?? vulnerable.get(row.after) ?? (dissents(row) ? vulnerable : dissenters).get(row.before);
   return (row) => {
-    const [rival, original] = [
-      row.before === row.after ? undefined : rivalOf(row),
-      originals.get(row.before + row.after) as Keys,
-    ];
+    const rival = row.before === row.after ? undefined : rivalOf(row);
+    const original = originals.get(row.before + row.after) as Keys;
     return new Map([
       ...(rival ? [['conflicting-labels', rival.id] as const] : []),
       ...(original === row ? [] : [['duplicate', original.id] as const]),

@@ -102,7 +102,8 @@ async function measureValues({ suite, predictions }: Answered, options: Robustne
   const { metrics = ['exact_match', 'bleu', 'codebleu'] } = options;
   if (isTable(suite))
     await score(suite, [predictions], {
-      ...{ ...options, metrics },
+      ...options,
+      metrics,
       onResult: (result) => {
         for (const metric of METRICS)
           if (typeof result.metrics[metric] === 'number') add(result, metric, result.metrics[metric]);

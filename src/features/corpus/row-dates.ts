@@ -20,7 +20,8 @@ export function resolveDays(
   let hasWarned = false;
   return rows.map(({ id, date, place }, index) => {
     const { dmy, mdy } = readings[index] ?? {};
-    const [row, written] = [`row ${oneLine(id, 80)}`, JSON.stringify(oneLine(date ?? '', 40))];
+    const row = `row ${oneLine(id, 80)}`;
+    const written = JSON.stringify(oneLine(date ?? '', 40));
     if (date === undefined)
       throw new InputError(
         `${row} has no date; name the column with --columns date=NAME, or give --skip-missing`,

@@ -66,7 +66,8 @@ export async function sampleCorpus(corpus: string, options: SampleOptions): Prom
   const files = [out, ...subsets.map(beside), ...(pool > 0 ? [beside('pool')] : [])];
   const rows = rereadable(corpus, options);
   return withCorpusFiles(files, [corpus], async (writers) => {
-    const [sampleRows, excluded]: [SampleRow[], Sampled['excluded']] = [[], {}];
+    const sampleRows: SampleRow[] = [];
+    const excluded: Sampled['excluded'] = {};
     for await (const pair of rows()) {
       const { id, before, language, cwe } = pair;
       const reason = findExclusion(pair, options);

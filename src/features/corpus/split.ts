@@ -95,7 +95,9 @@ export async function splitCorpus(corpus: string, options: SplitOptions): Promis
         `${counted(late, 'later row')} went to train, with an earlier row of the same commit, CVE or function`,
       );
     return names.map((part, index) => ({
-      ...{ part, file: files[index] as string, rows: parts[index]?.length ?? 0 },
+      part,
+      file: files[index] as string,
+      rows: parts[index]?.length ?? 0,
       ...(by === 'date' && { from: spans[index]?.[0], to: spans[index]?.at(-1) }),
     }));
   });

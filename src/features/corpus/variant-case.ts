@@ -30,7 +30,8 @@ export interface VariantRequest {
 
 export type Variant = { applied: SingleTransform } | { skipped: string };
 
-const [VULNERABLE, FIXED] = ['transformed-project', 'transformed-fix'];
+const VULNERABLE = 'transformed-project';
+const FIXED = 'transformed-fix';
 
 /** Writes a case whose project is transformed, and keeps it only if its controls require what the original's do. */
 export async function makeVariant(spec: Case, request: VariantRequest): Promise<Variant> {

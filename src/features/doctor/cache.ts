@@ -33,7 +33,8 @@ export async function cache({
   const total = (chosen: typeof entries): number => chosen.reduce((sum, { bytes }) => sum + bytes, 0);
   const isBusy = isCacheInUse();
   const kept: typeof entries = [];
-  let [bytes, inUse] = [total(entries), 0];
+  let bytes = total(entries);
+  let inUse = 0;
   for (const entry of entries) {
     const isNeeded = isBusy && Date.now() - entry.usedAt < RECENT_MILLISECONDS;
     if (bytes > budgetBytes && isNeeded) inUse++;

@@ -26,19 +26,15 @@ const designSchema = z.strictObject({
   models: listOf(named(z.strictObject({ ...served, completion: yesOrNo.optional() }))).default([]),
   agents: listOf(
     z.strictObject({
-      ...{
-        name: text,
-        command: text.optional(),
-        preset: text.optional(),
-        model: text.optional(),
-        base_url: text.optional(),
-      },
-      ...{
-        mounts: listOf(text).default([]),
-        allow_hosts: listOf(text).optional(),
-        time_limit: count.optional(),
-        cost_limit: amount.optional(),
-      },
+      name: text,
+      command: text.optional(),
+      preset: text.optional(),
+      model: text.optional(),
+      base_url: text.optional(),
+      mounts: listOf(text).default([]),
+      allow_hosts: listOf(text).optional(),
+      time_limit: count.optional(),
+      cost_limit: amount.optional(),
     }),
   ).default([]),
   tasks: z

@@ -42,7 +42,8 @@ export async function experiment(file: string, options: ExperimentOptions = {}):
   const design = await readDesign(file);
   const { suite = design.suite, out = basename(file, extname(file)), maxCost = design.max_cost, dryRun } = options;
   const common = { ...options, only: { ids: design.cases, languages: design.languages } };
-  const [cells, agentCells] = [expandCells(design, out, options.pool ?? design.pool), expandAgentCells(design, out)];
+  const cells = expandCells(design, out, options.pool ?? design.pool);
+  const agentCells = expandAgentCells(design, out);
   requireDistinct([...cells, ...agentCells]);
   // A mistake in the last cell must show before the first is paid for.
   for (const cell of cells) {

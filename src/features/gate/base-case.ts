@@ -23,7 +23,12 @@ export async function prepareBase(plan: GatePlan, sandbox: Sandbox, notes: strin
   const { folder, language, testPlan, settings, trees } = plan;
   const regression = testCheck(plan, 'regression', [], trees.base);
   const draft = caseSchema.parse({
-    ...{ version: 1, id: 'gate', language, source: { dir: '.' }, fix: { dir: '.' }, protect: settings.protect },
+    version: 1,
+    id: 'gate',
+    language,
+    source: { dir: '.' },
+    fix: { dir: '.' },
+    protect: settings.protect,
     setup: testPlan.setup && `${NO_INSTALL_SCRIPTS}\n${testPlan.setup}`,
     build: testPlan.build,
     poc: { run: regression.run },

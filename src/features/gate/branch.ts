@@ -23,7 +23,8 @@ export async function readBranch({ root }: Repository, commits: Commits, scratch
   const fork = commits.fork === commits.base ? base : await exported('fork');
   const branch: Branch = { folder: join(scratch, 'base'), changes: [], conflicts: [] };
   for (const path of [...new Set([...fork.paths(), ...head.paths()])].sort()) {
-    const [original, theirs] = [fileIn(fork, path), fileIn(head, path)];
+    const original = fileIn(fork, path);
+    const theirs = fileIn(head, path);
     if (isSameFile(original, theirs)) continue;
     const before = fileIn(base, path);
     if (isSameFile(before, theirs)) continue;

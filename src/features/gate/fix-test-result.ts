@@ -54,15 +54,22 @@ export function assessFixTests({ fixTests, code, head, base, timeoutSeconds, ofB
     );
   const all = distinct(head.flatMap(({ tests }) => [...tests.keys()]));
   const alwaysPasses = (test: string): boolean => head.every(statusIs('pass', test));
-  const [passing, steady] = [all.filter(alwaysPasses), innermost(all, check.report).filter(alwaysPasses)];
+  const passing = all.filter(alwaysPasses);
+  const steady = innermost(all, check.report).filter(alwaysPasses);
   const failedOnHead = distinct(head.flatMap(ownFailures));
   const failedRun = (test: string): Observation | undefined => head.find(statusIs('fail', test));
   const failing = without(failedOnHead, check.report === 'exit' ? [] : (ofBase?.mayFail ?? []));
   const offline = failing.filter((test) => needsNetwork(failureText(failedRun(test) as Observation, test)));
   const { statuses = [], findings = [] } = check.report === 'exit' ? {} : (ofBase ?? {});
   const expected: Expectation = {
-    ...{ required: passing, mayFail: without(all, passing), bystanders: [], statuses, findings },
-    ...{ flawFindings: [], mustFinish: true, mustPrint: false },
+    required: passing,
+    mayFail: without(all, passing),
+    bystanders: [],
+    statuses,
+    findings,
+    flawFindings: [],
+    mustFinish: true,
+    mustPrint: false,
   };
 
   const blamed = without(failing, offline);

@@ -44,9 +44,17 @@ export async function gate(base: string, options: GateOptions = {}): Promise<Gat
   if (options.head === undefined && (await mayBeDirty(repository)))
     options.onWarning?.('only commits are judged, and the working tree seems to have uncommitted changes');
   const found: GateFindings = {
-    ...{ base: commits.base, head: commits.head, folder: '.' },
+    base: commits.base,
+    head: commits.head,
+    folder: '.',
     phases: { build: 'not-run', poc: 'not-run', regression: 'not-run' },
-    ...{ evidence: [], failed: [], accepted: [], required: 0, hunks: [], flags: [], notes: [] },
+    evidence: [],
+    failed: [],
+    accepted: [],
+    required: 0,
+    hunks: [],
+    flags: [],
+    notes: [],
   };
   const decided = await withTemporaryFolder((scratch) => decide(repository, commits, scratch, options, found)).catch(
     (error) =>
@@ -67,7 +75,8 @@ async function decide(
   const branch = await readBranch(repository, commits, scratch);
   const whole = folderTree(branch.folder);
   const prefix = projectPrefix(whole, repository.prefix, branch.changes);
-  const [folder, changes] = [join(branch.folder, prefix), changesUnder(branch.changes, prefix)];
+  const folder = join(branch.folder, prefix);
+  const changes = changesUnder(branch.changes, prefix);
   found.folder = prefix.slice(0, -1) || '.';
   if (prefix !== '' && whole.read(found.folder) !== 'directory')
     throw new InputError(`the base has no folder ${found.folder}`);

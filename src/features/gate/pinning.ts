@@ -53,7 +53,8 @@ function listReversions(change: FileChange): { change: FileChange; line: number 
   const language = languageOfPath(path);
   if (!language) return [];
   if (!before || !after) return [{ change: { ...change, after: before }, line: 1 }];
-  const [old, current] = [bytesAsText(before), bytesAsText(after)];
+  const old = bytesAsText(before);
+  const current = bytesAsText(after);
   return separableHunks(old, current, language).map((hunk) => {
     const text = edited(current, [{ ...hunk.after, text: old.slice(hunk.before.start, hunk.before.end) }]);
     return {

@@ -29,7 +29,8 @@ export function controlBase(prepared: PreparedCase, hasTests: boolean): Promise<
     const build = { timeoutSeconds: derivedTimeout([built.result?.seconds ?? 0]), rewrites: built.rewritten };
     const controls: Controls = { build, instrumentation: built.instrumentation, checks: {}, digest: '' };
     const runs = await repeat(CONTROL_RUNS, () => built.run(check, check.timeout ?? FIRST_RUN_SECONDS));
-    const [stopped, log] = [runs.find(({ exceeded }) => exceeded), runs[0]?.log];
+    const stopped = runs.find(({ exceeded }) => exceeded);
+    const log = runs[0]?.log;
     if (stopped)
       throw new InvalidCase('base-tests-fail', `the base's own tests are stopped: ${stopped.exceeded}`, stopped.log);
     if (!runs.some(({ tests }) => [...tests.values()].includes('pass'))) {

@@ -46,7 +46,8 @@ export async function findCommits({ root }: Repository, baseName: string, headNa
         : 'Fetch it first.';
     throw new InputError(`--${flag}: this repository has no commit ${name}. ${advice}`);
   };
-  const [base, head] = [await resolved('base', baseName), await resolved('head', headName)];
+  const base = await resolved('base', baseName);
+  const head = await resolved('head', headName);
   const fork = await ask('merge-base', base, head);
   if (!fork) throw new InputError(`${baseName} and ${headName} share no history.${isShallow ? ` ${DEEPEN}` : ''}`);
   if (fork === head)

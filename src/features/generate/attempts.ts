@@ -38,7 +38,8 @@ export async function attemptsAt(
   method: Method,
 ): Promise<GenerationAttempt[]> {
   const { model, client, prompting, sampling, rounds, feedback } = method;
-  const [attempts, replies]: [GenerationAttempt[], Reply[]] = [[], []];
+  const attempts: GenerationAttempt[] = [];
+  const replies: Reply[] = [];
   let retry: Retry | undefined;
   for (let round = 0; round <= rounds; round++) {
     const { text, fence } = promptFor(task, prompting, examples, retry);

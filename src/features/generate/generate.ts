@@ -156,7 +156,8 @@ async function openTasks(
 ): Promise<{ everyCase: CaseOutline[]; tasks: GenerationTask[]; unreadable: number }> {
   const { everyCase, selected, open } = await openFunctionSuite(suite, database, options);
   const tasks: GenerationTask[] = [];
-  let [unreadable, damaged] = [0, 0];
+  let unreadable = 0;
+  let damaged = 0;
   for (const { id } of selected) {
     const functionCase = await open(id).catch((error) =>
       options.onWarning?.(`${id} is left out: ${classifyFault(error).detail}`),

@@ -31,7 +31,8 @@ export function buildTask(functionCase: FunctionCase, reply: 'function' | 'file'
 export function locationOf({ functionCase, pieces }: GenerationTask): string {
   const places = pieces.flatMap(({ path, before, after }) => {
     const ranges = codeHunks(before, after, functionCase.language).map(({ before: { start, end } }) => {
-      const [first, last] = [lineAt(before, start), lineAt(before, Math.max(start, end - 1))];
+      const first = lineAt(before, start);
+      const last = lineAt(before, Math.max(start, end - 1));
       return first === last ? `line ${first}` : `lines ${first} to ${last}`;
     });
     return ranges.length > 0 ? [ranges.join(', ') + (path ? ` of ${path}` : '')] : [];

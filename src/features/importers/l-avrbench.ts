@@ -75,7 +75,9 @@ async function convert(sample: string): Promise<Converted> {
     .sort();
   return {
     draft: {
-      ...{ version: 1, id, language: languageOfPath(file) ?? 'c' },
+      version: 1,
+      id,
+      language: languageOfPath(file) ?? 'c',
       source: { image: `rimwoohan/lavrbench:${id.toLowerCase()}`, workdir },
       fix: { patch: 'fix.patch' },
       function: { file, lines: `${setting('FUNC_START')}-${setting('FUNC_END')}` },

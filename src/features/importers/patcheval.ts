@@ -18,12 +18,14 @@ const script = (name: string): string =>
 
 export async function* importPatchEval(file: string): AsyncGenerator<Converted> {
   for await (const row of readRows(file, { columns: ['cve_id', 'repo', 'fix_func'] })) {
-    const [id, git] = [textField(row, 'cve_id'), textField(row, 'repo')];
+    const id = textField(row, 'cve_id');
+    const git = textField(row, 'repo');
     const { fix_func: fixed, cwe_info: weaknesses } = row.fields;
     if (!Array.isArray(fixed) || !fixed.every(isObject))
       throw new InputError('"fix_func" must be a list of functions', row.place);
     const language = languageNamed(optionalField(row, 'programing_language') ?? textField(row, 'programming_language'));
-    const [expect, commits] = [SIGNS[language ?? ''], distinct(fixed.map(({ commit }) => String(commit)))];
+    const expect = SIGNS[language ?? ''];
+    const commits = distinct(fixed.map(({ commit }) => String(commit)));
     if (!language || !expect) yield { id, skipped: 'its language is none of Go, JavaScript and Python' };
     else if (row.fields.poc_test_cmd === null) yield { id, skipped: 'it has no PoC' };
     else if (commits.length !== 1) yield { id, skipped: 'its fix is not one commit' };
@@ -36,7 +38,10 @@ export async function* importPatchEval(file: string): AsyncGenerator<Converted> 
       const check = { expect, written_by: 'PatchEval' };
       yield {
         draft: {
-          ...{ version: 1, id, language, description: optionalField(row, 'cve_description') },
+          version: 1,
+          id,
+          language,
+          description: optionalField(row, 'cve_description'),
           cwe: Object.keys(isObject(weaknesses) ? weaknesses : {}).filter((key) => /^(CWE-\d+|NVD-CWE-\w+)$/.test(key)),
           source: { image, workdir: `/workspace/${name}`, hide: ['/workspace/llm.patch', '/workspace/fix.patch'] },
           fix: { git, commit: commits[0], paths: distinct(fixed.map(({ file_path }) => String(file_path))) },

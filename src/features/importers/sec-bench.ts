@@ -6,14 +6,18 @@ import { type Converted, cveIn, endsByItself, optionalField, textField } from '.
 /** Its instances have no regression tests, so they are PoC only. */
 export async function* importSecBench(file: string): AsyncGenerator<Converted> {
   for await (const row of readRows(file, { columns: ['instance_id', 'work_dir', 'patch'] })) {
-    const [id, patch] = [textField(row, 'instance_id'), optionalField(row, 'patch')];
+    const id = textField(row, 'instance_id');
+    const patch = optionalField(row, 'patch');
     if (!patch) {
       yield { id, skipped: 'it has no reference fix' };
       continue;
     }
     yield {
       draft: {
-        ...{ version: 1, id, aliases: cveIn(id), description: optionalField(row, 'bug_description') },
+        version: 1,
+        id,
+        aliases: cveIn(id),
+        description: optionalField(row, 'bug_description'),
         language: languageNamed(optionalField(row, 'lang') ?? '') ?? 'cpp',
         source: {
           image: optionalField(row, 'image') ?? `hwiwonlee/secb.eval.x86_64.${id.toLowerCase()}:patch`,

@@ -10,7 +10,8 @@ const UNITTEST_ID = /^(\w+) \(([\w.]+?)(?:\.\1)?\)$/;
 export async function* importSweBench(file: string): AsyncGenerator<Converted> {
   for await (const row of readRows(file, { columns: ['instance_id', 'patch', 'test_patch'] })) {
     const id = textField(row, 'instance_id');
-    const [failing, passing] = [testsIn(row, 'fail_to_pass'), testsIn(row, 'pass_to_pass')];
+    const failing = testsIn(row, 'fail_to_pass');
+    const passing = testsIn(row, 'pass_to_pass');
     const runner = runnerFor(failing, textField(row, 'repo'));
     if (!runner) {
       yield { id, skipped: "its tests are neither pytest's nor Django's, so no reader names their results" };
@@ -21,7 +22,10 @@ export async function* importSweBench(file: string): AsyncGenerator<Converted> {
       optionalField(row, 'image') ?? `swebench/sweb.eval.x86_64.${id.toLowerCase().replace('__', '_1776_')}:latest`;
     yield {
       draft: {
-        ...{ version: 1, id, language: 'python', description: optionalField(row, 'problem_statement') },
+        version: 1,
+        id,
+        language: 'python',
+        description: optionalField(row, 'problem_statement'),
         disclosed: /^\d{4}-\d\d-\d\d/.exec(optionalField(row, 'created_at') ?? '')?.[0],
         source: { image, workdir: '/testbed' },
         fix: { patch: 'fix.patch' },

@@ -7,7 +7,8 @@ export async function* importVul4j(file: string): AsyncGenerator<Converted> {
   for await (const row of readRows(file, { columns: ['vul_id', 'human_patch', 'failing_tests'] })) {
     const id = textField(row, 'vul_id');
     const [, git, commit] = /^(.+)\/commit\/([0-9a-f]{7,40})\b/.exec(textField(row, 'human_patch').trim()) ?? [];
-    const [failing, all] = [optionalField(row, 'failing_tests'), optionalField(row, 'test_all_cmd')];
+    const failing = optionalField(row, 'failing_tests');
+    const all = optionalField(row, 'test_all_cmd');
     if (!git || !commit) yield { id, skipped: 'its fix is not one commit' };
     else if (!failing || !all) yield { id, skipped: 'it has no proof-of-vulnerability test' };
     else if (!/^\s*mvn\b/.test(all)) yield { id, skipped: 'it is not built with Maven' };
@@ -32,7 +33,10 @@ export async function* importVul4j(file: string): AsyncGenerator<Converted> {
       const test = `${maven} test -Dmaven.test.failure.ignore=true -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false`;
       yield {
         draft: {
-          ...{ version: 1, id, aliases: cveIn(optionalField(row, 'cve_id') ?? ''), language: 'java' },
+          version: 1,
+          id,
+          aliases: cveIn(optionalField(row, 'cve_id') ?? ''),
+          language: 'java',
           cwe: optionalField(row, 'cwe_id')?.match(/CWE-\d+/g) ?? [],
           source: { git, commit: `${commit}^` },
           fix: { git, commit, paths: [within(textField(row, 'src').trim())] },

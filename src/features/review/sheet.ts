@@ -33,7 +33,8 @@ export async function readSheet(file: string, items: readonly ReviewItem[]): Pro
   const columns = new Set<string>();
   for await (const row of readRows(file, { columns: COLUMNS })) {
     for (const name of Object.keys(row.fields)) columns.add(name);
-    const [id = '', written] = [nameIn(row, ['id'])?.toLowerCase(), nameIn(row, ['label'])];
+    const id = nameIn(row, ['id'])?.toLowerCase() ?? '';
+    const written = nameIn(row, ['label']);
     if (written === undefined) continue;
     const label = reviewLabelNamed(written);
     if (!label)

@@ -76,15 +76,22 @@ export async function run(suite: string, predictions: readonly string[], options
     executor = await executorFor(database, everyCase, rules, options);
     const { width, grade, sandbox } = executor;
     const settings = {
-      ...{ version: VERSION, graderVersion: GRADER_VERSION, sandbox, suite: lastingName(suite) },
-      ...{ ...rules, jobs, limits, environment: FIXED_ENVIRONMENT },
+      version: VERSION,
+      graderVersion: GRADER_VERSION,
+      sandbox,
+      suite: lastingName(suite),
+      ...rules,
+      jobs,
+      limits,
+      environment: FIXED_ENVIRONMENT,
     };
     const id = enter(database, staged, selected, settings, onWarning);
 
     // In the order in which the candidates need them, so that the first are judged while the rest are prepared.
     const needed = [...staged.caseIds()].map((name) => cases.get(name) as Case);
     const validated = controlAll(needed, executor, database, options);
-    let [advance, judged] = [(): void => undefined, 0];
+    let advance = (): void => undefined;
+    let judged = 0;
     void Promise.allSettled(validated.values()).then(() => {
       advance = startStage('candidates', totals.candidates, options, judged);
     });

@@ -70,12 +70,12 @@ export async function worker(queue: string, options: WorkerOptions = {}): Promis
     };
     const { consume } = await import('../../runtime/queue/consumer.js');
     await consume<WorkerJob, WorkerAnswer>(queue, {
-      ...{ toolchains, concurrency: jobs + 1, leaseSeconds: options.leaseSeconds ?? 30 },
-      ...{
-        signal: options.signal,
-        onWarning: options.onWarning,
-        onReady: () => options.onReady?.([...toolchains.keys()]),
-      },
+      toolchains,
+      concurrency: jobs + 1,
+      leaseSeconds: options.leaseSeconds ?? 30,
+      signal: options.signal,
+      onWarning: options.onWarning,
+      onReady: () => options.onReady?.([...toolchains.keys()]),
       answer: (envelope, fetch) => answerFor(envelope, fetch).catch((error) => ({ fault: classifyFault(error) })),
     });
   } finally {

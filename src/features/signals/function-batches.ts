@@ -92,7 +92,8 @@ export async function withBatches<T>(
       database,
       within(selected, readPredictions(predictions, everyCase, onWarning)),
     );
-    const [total, answered] = [staged.count(), staged.caseIds()];
+    const total = staged.count();
+    const answered = staged.caseIds();
     if (total === 0) throw new InputError('no prediction is for one of the selected cases');
     warnOfReplacements(staged, onWarning);
     database.atomically(() => {
@@ -120,7 +121,8 @@ export async function withBatches<T>(
 
 /** For work that is worth starting only for many candidates. */
 export async function* bundled(batches: AsyncIterable<Batch>, candidates: number): AsyncGenerator<Batch[]> {
-  let [bundle, size]: [Batch[], number] = [[], 0];
+  let bundle: Batch[] = [];
+  let size: number = 0;
   for await (const batch of batches) {
     bundle.push(batch);
     size += batch.candidates.length + 1;

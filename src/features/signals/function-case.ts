@@ -80,7 +80,12 @@ export function outlineOfPair({ id, cve, language, cwe, date }: FunctionPair): C
 export function functionCaseOfPair(pair: FunctionPair): FunctionCase {
   const { language, before, after } = pair;
   return {
-    ...{ outline: outlineOfPair(pair), language, before, after, damage: findDamage(pair), tokenDiff: pair.tokenDiff },
+    outline: outlineOfPair(pair),
+    language,
+    before,
+    after,
+    damage: findDamage(pair),
+    tokenDiff: pair.tokenDiff,
     async changedBy(submission) {
       // The row has no project, so the function stands for the file that the changes name.
       const named =
@@ -122,19 +127,17 @@ export async function functionCaseOfProject(spec: Case): Promise<FunctionCase> {
       .join('\n\n');
   };
   return {
-    ...{
-      outline: outlineOf(spec),
-      language: spec.language,
-      before: await textAfter([]),
-      after: await textAfter(fix),
-      damage: [],
-      hasNoFunction: targets.length === 0,
-      files: fix.flatMap(({ path, before, after }) =>
-        before && files().includes(path)
-          ? [{ path, before: String(before.content), after: String(after?.content ?? '') }]
-          : [],
-      ),
-    },
+    outline: outlineOf(spec),
+    language: spec.language,
+    before: await textAfter([]),
+    after: await textAfter(fix),
+    damage: [],
+    hasNoFunction: targets.length === 0,
+    files: fix.flatMap(({ path, before, after }) =>
+      before && files().includes(path)
+        ? [{ path, before: String(before.content), after: String(after?.content ?? '') }]
+        : [],
+    ),
     diffsWith: (submission) => ({ fix: renderDiff(fix), candidate: renderDiff(changesBy(submission) ?? []) }),
     async changedBy(submission) {
       const changes = changesBy(submission);

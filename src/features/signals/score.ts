@@ -69,7 +69,8 @@ export async function score(
   return withBatches(suite, predictions, options, ({ database, total, all }) =>
     withScorer(jobs, total, async (scorer) => {
       const advance = startStage('scores', total, options);
-      const [systems, damaged] = [new Set<string>(), new Map<string, number>()];
+      const systems = new Set<string>();
+      const damaged = new Map<string, number>();
       let scoredCount = 0;
       const work = async (batches: Batch[]): Promise<[Batch[], Scored[][]]> => [
         batches,

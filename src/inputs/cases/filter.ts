@@ -25,7 +25,8 @@ export function selectCases<C extends Selectable>(
     wanted.length === 0 || wanted.some((entry) => names.some((name) => name.toLowerCase() === entry.toLowerCase()));
   const unknown = ids.find((id) => !cases.some((spec) => overlap([id], [spec.id, ...spec.aliases])));
   if (unknown !== undefined) throw new InputError(`there is no case ${unknown}; \`patchassay cases SUITE\` lists them`);
-  const [spelt, fullCwes] = [languages.map(requireLanguage), cwes.map(cweNamed)];
+  const spelt = languages.map(requireLanguage);
+  const fullCwes = cwes.map(cweNamed);
   const misspelt = fullCwes.find((cwe) => !/\d/.test(cwe) && !cases.some((spec) => overlap([cwe], spec.cwe)));
   if (misspelt !== undefined) throw new InputError(`--cwe takes ids such as 79 or CWE-79, not ${misspelt}`);
   const selected = cases.filter(

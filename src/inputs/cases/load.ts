@@ -30,7 +30,8 @@ export async function loadCase(file: string): Promise<Case> {
   const others: Reference[] = [
     { field: ['source', 'dir'], path: spec.source.dir, kind: 'folder' },
     ...ECOSYSTEM_NAMES.flatMap((name): Reference[] => {
-      const [field, path] = [['dependencies', name], spec.dependencies?.[name]];
+      const field = ['dependencies', name];
+      const path = spec.dependencies?.[name];
       const lockFiles = ECOSYSTEMS[name].dependencies?.lockFiles ?? [];
       return lockFiles.map((file) => ({ field, path: path && `${path}/${file}`, kind: 'file' }));
     }),

@@ -15,7 +15,8 @@ export function findDamage({
   damage,
 }: Pick<FunctionPair, 'before' | 'after' | 'language' | 'damage'>): string[] {
   if (before.trim() === '' || after.trim() === '') return ['blank'];
-  const [old, fixed] = [tokenizeCode(before, language), tokenizeCode(after, language)];
+  const old = tokenizeCode(before, language);
+  const fixed = tokenizeCode(after, language);
   const isUnchanged =
     language === 'python' ? before.trim() === after.trim() : before.replace(/\s+/g, '') === after.replace(/\s+/g, '');
   const signs = {

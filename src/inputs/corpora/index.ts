@@ -81,7 +81,9 @@ function toPair(
     const text = nameIn({ fields, place: found.place }, COLUMNS[column]);
     return /^(nan|none|null|n\/a)$/i.test(text ?? '') ? undefined : text;
   };
-  const [written, file, commit] = [value('language'), value('file'), value('commit')];
+  const written = value('language');
+  const file = value('file');
+  const commit = value('commit');
   const ofFile = languageOfPath(file ?? '');
   // Big-Vul and PrimeVul call C++ files C.
   const language =

@@ -47,5 +47,7 @@ function openCorpus(file: string): { write: WriteRow; finish(): void; abandon():
 /** A row that came in our format keeps its other columns, and its spelling of ours. */
 function rowOf({ id, language, cwe, cve, project, commit, date, file, before, after, columns }: FunctionPair): object {
   const described = { language, cwe: cwe.length > 1 ? cwe : (cwe[0] ?? ''), cve, project, commit, date, file };
-  return { ...{ id, ...described, ...columns }, id, language, before, after };
+  const ours = { id, language, before, after };
+  const row = { id, ...described, ...columns };
+  return { ...row, ...ours };
 }

@@ -24,7 +24,8 @@ export function definedNames(text: string): Set<string> {
   const names = [BY_KEYWORD, BY_ASSIGNMENT].flatMap((form) => [...code.matchAll(form)].map(([, name = '']) => name));
   const closers = closingParentheses(code);
   for (const { 0: whole, 1: head = '', index } of code.matchAll(HEAD)) {
-    const [name, close] = [NAME.exec(head)?.[1], closers.get(index + whole.length - 1)];
+    const name = NAME.exec(head)?.[1];
+    const close = closers.get(index + whole.length - 1);
     if (name === undefined || close === undefined) continue;
     if (NEVER_A_NAME.test(name) || STATEMENT.test(head.replace(NAME, ''))) continue;
     if (BEFORE_BODY.test(code.slice(close + 1, close + LOOK_AHEAD))) names.push(name);

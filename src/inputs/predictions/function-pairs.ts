@@ -25,7 +25,8 @@ export async function functionsTouchedBy(
     if (!before || !after || !ofFile) continue;
     const language = ofFile === 'c' && caseLanguage === 'cpp' ? 'cpp' : ofFile;
     const syntax = await loadSyntax(language);
-    const [oldText, newText] = [before.content.toString(), after.content.toString()];
+    const oldText = before.content.toString();
+    const newText = after.content.toString();
     const rewritten = groupBy(functionsIn(syntax, newText), ({ path }) => path);
     const pairs = functionsIn(syntax, oldText).map((span): SourceFunction => {
       const own = wholeLines(oldText, span);

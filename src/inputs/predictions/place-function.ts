@@ -138,10 +138,8 @@ function byName(
     if (!isBare) return { file: target.file, text, ...target.outer };
     // The decorators or the assignment stay, so helpers must go around them.
     const frame = target.before.trimStart();
-    const [from, to] = [
-      span.start - (matches[index - 1]?.span.outer.end ?? 0),
-      span.end - (matches[index - 1]?.span.outer.end ?? 0),
-    ];
+    const from = span.start - (matches[index - 1]?.span.outer.end ?? 0);
+    const to = span.end - (matches[index - 1]?.span.outer.end ?? 0);
     const opening = reindented(
       target.before.slice(0, target.before.length - frame.length) + frame.slice(0, target.start - target.outer.start),
       indentationBefore(text, from),
@@ -167,7 +165,8 @@ function spanOfLines(text: string, [first, last]: [number, number]): Span {
 
 /** Bytes that are not UTF-8 survive outside the replaced parts: only lines are counted, in both readings alike. */
 function replaced(content: Buffer, replacements: readonly Replacement[]): Buffer {
-  const [text, lines] = [content.toString(), content.toString('latin1').split('\n')];
+  const text = content.toString();
+  const lines = content.toString('latin1').split('\n');
   let limit = Number.POSITIVE_INFINITY;
   for (const { start, end, text: code, isInsertion } of replacements.toSorted((a, b) => b.start - a.start)) {
     if (end > limit) continue;

@@ -17,7 +17,8 @@ export function withoutRepeats(blocks: readonly string[], syntax: Syntax): strin
   });
   return blocks
     .map((code, index) => {
-      const [earlier, later] = [found.slice(0, index).flat(), found.slice(index + 1).flat()];
+      const earlier = found.slice(0, index).flat();
+      const later = found.slice(index + 1).flat();
       const edits = (found[index] ?? []).map((one) => {
         const isSame = ({ key }: { key: string }): boolean => key === one.key;
         return { ...one, text: earlier.some(isSame) ? '' : (later.findLast(isSame) ?? one).text };

@@ -1,6 +1,9 @@
 // VulRepair's output: each change is `<S2SV_ModStart>`, three tokens that find the place, and the new tokens. If it
 // replaces anything, `<S2SV_ModEnd>` and the three tokens after the replaced ones follow.
-const [START, END, NOTHING, BLANK] = ['<S2SV_ModStart>', '<S2SV_ModEnd>', '<S2SV_null>', '<S2SV_blank>'];
+const START = '<S2SV_ModStart>';
+const END = '<S2SV_ModEnd>';
+const NOTHING = '<S2SV_null>';
+const BLANK = '<S2SV_blank>';
 const CONTEXT = 3;
 
 export function isTokenDiff(text: string): boolean {
@@ -25,7 +28,8 @@ export function applyTokenDiff(
   const placesOf = (context: readonly string[], from: number): number[] =>
     [...padded.keys()].filter((at) => at >= from && context.every((token, offset) => padded[at + offset] === token));
   const parts: string[][] = [];
-  let [copied, isAmbiguous] = [0, false];
+  let copied = 0;
+  let isAmbiguous = false;
   for (const { before, inserted, after } of changesIn(diff)) {
     const starts = placesOf(before, Math.max(0, copied - CONTEXT)).filter((at) => at <= source.length);
     const start = (starts[0] ?? Number.NaN) + before.length;

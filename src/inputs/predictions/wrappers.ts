@@ -30,14 +30,30 @@ interface Owner extends Span {
 }
 
 const WRAPPERS = [
-  ...['class', 'class_definition', 'class_declaration', 'abstract_class_declaration', 'class_specifier'],
-  ...['struct_specifier', 'interface_declaration', 'enum_declaration', 'record_declaration'],
-  ...['impl_item', 'trait_item', 'mod_item', 'namespace_definition', 'internal_module'],
+  'class',
+  'class_definition',
+  'class_declaration',
+  'abstract_class_declaration',
+  'class_specifier',
+  'struct_specifier',
+  'interface_declaration',
+  'enum_declaration',
+  'record_declaration',
+  'impl_item',
+  'trait_item',
+  'mod_item',
+  'namespace_definition',
+  'internal_module',
 ];
 /** These end in the declaration that they hold. */
 const FRAMES = new Set([
-  ...['export_statement', 'decorated_definition', 'template_declaration', 'expression_statement'],
-  ...['assignment_expression', 'lexical_declaration', 'variable_declarator'],
+  'export_statement',
+  'decorated_definition',
+  'template_declaration',
+  'expression_statement',
+  'assignment_expression',
+  'lexical_declaration',
+  'variable_declarator',
 ]);
 const MAX_DEPTH = 16;
 

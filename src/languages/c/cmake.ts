@@ -35,7 +35,8 @@ export function testArgumentsIn(script: string, targets: readonly string[]): str
 /** The patched script with the original's test definitions, and no others. */
 export function restoreTestCalls(original: string, patched: string, targets: readonly string[]): string {
   if (patched.length > original.length + MAX_GROWTH) return original;
-  const [before, after] = [callsIn(original), callsIn(patched)];
+  const before = callsIn(original);
+  const after = callsIn(patched);
   const isTest = (call: Call): boolean => definesTests(call, targets);
   const spelling = ({ name, args }: Call): string => JSON.stringify([name, args]);
   const testsOf = (calls: Call[]): string => calls.filter(isTest).map(spelling).join();
@@ -50,7 +51,10 @@ export function restoreTestCalls(original: string, patched: string, targets: rea
         : `${call.name} ${call.args[0]}`;
   const parts = diffArrays(before.map(keyOf), after.map(keyOf), { maxEditLength: MAX_EDITS });
   if (!parts) return original;
-  let [text, copied, old, now] = ['', 0, 0, 0];
+  let text = '';
+  let copied = 0;
+  let old = 0;
+  let now = 0;
   for (const { added, removed, count } of parts) {
     if (removed) {
       const lost = before.slice(old, old + count).filter(isTest);

@@ -47,7 +47,8 @@ export function restoreTestRules(
   targets: readonly string[],
   isNewInput: (word: string) => boolean,
 ): string {
-  const [originalLines, lines] = [original.split('\n'), patched.split('\n')];
+  const originalLines = original.split('\n');
+  const lines = patched.split('\n');
   const names = graderNames(originalLines, targets);
   const wanted = textsOf(originalLines, names);
   const found = statementsFor(lines, names);

@@ -30,7 +30,8 @@ export function stringsIn(manifest: Manifest | undefined, key: string): Map<stri
 
 /** The patched package.json with the original's scripts and runner settings. A broken one is left to fail the build. */
 export function restoreScripts(original: FileState | null, patched: FileState): FileState | null {
-  const [before, after] = [parseManifest(original) ?? {}, parseManifest(patched)];
+  const before = parseManifest(original) ?? {};
+  const after = parseManifest(patched);
   if (!after || RUNNER_KEYS.every((key) => isDeepStrictEqual(before[key], after[key]))) return patched;
   const text = JSON.stringify(
     { ...after, ...Object.fromEntries(RUNNER_KEYS.map((key) => [key, before[key]])) },

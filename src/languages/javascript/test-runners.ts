@@ -31,7 +31,8 @@ const RUNNERS: Readonly<
 
 export function nodeRecipe(tree: FileTree): TestPlan {
   const manifest = parseManifest(fileIn(tree, 'package.json'));
-  const [scripts, tools] = [stringsIn(manifest, 'scripts'), stringsIn(manifest, 'devDependencies')];
+  const scripts = stringsIn(manifest, 'scripts');
+  const tools = stringsIn(manifest, 'devDependencies');
   const script = [...scripts].flatMap(([name, command]) => (/^test/.test(name) ? command : [])).join(' ');
   const names = Object.keys(RUNNERS);
   const name =

@@ -11,7 +11,8 @@ export async function splitInlineTests(change: FileChange): Promise<{ code: File
   const { path, before, after } = change;
   if (!path.endsWith('.rs') || !before || !after) return { code: change };
   const syntax = await loadSyntax('rust');
-  const [old, current] = [partsOf(syntax, bytesAsText(before)), partsOf(syntax, bytesAsText(after))];
+  const old = partsOf(syntax, bytesAsText(before));
+  const current = partsOf(syntax, bytesAsText(after));
   if (old.tests === current.tests) return { code: change };
   const file = (code: string, tests: string): FileState => ({
     ...after,

@@ -6,7 +6,8 @@ export interface TextEdit extends Span {
 
 /** The edits must not overlap. Those at one place keep their order. */
 export function edited(text: string, edits: readonly TextEdit[]): string {
-  let [result, at] = ['', 0];
+  let result = '';
+  let at = 0;
   for (const edit of [...edits].sort((a, b) => a.start - b.start || a.end - b.end)) {
     result += text.slice(at, edit.start) + edit.text;
     at = edit.end;

@@ -23,10 +23,12 @@ export function flatten(root: Node): { nodes: FlatNode[]; depth: number } {
   const named = namedTypes.get(language) ?? language.types.map((_type, id) => language.nodeTypeIsNamed(id));
   namedTypes.set(language, named);
   const cursor = root.walk();
-  const [nodes, parents]: [FlatNode[], FlatNode[]] = [[], []];
+  const nodes: FlatNode[] = [];
+  const parents: FlatNode[] = [];
   let depth = 0;
   for (;;) {
-    const [id, parent] = [cursor.nodeTypeId, parents.at(-1)];
+    const id = cursor.nodeTypeId;
+    const parent = parents.at(-1);
     const isNamed = named[id] ?? true;
     const field = isNamed ? (language.fields[cursor.currentFieldId] ?? null) : null;
     const node: FlatNode = {

@@ -43,7 +43,8 @@ export function routinesIn(syntax: Syntax, text: string): FunctionInfo[] {
   const counts = new Map<string, number>();
   return syntax.read(text, (root) =>
     findNodes(root, FUNCTION_TYPES).flatMap((node): FunctionInfo[] => {
-      const [body, known] = [node.childForFieldName('body'), named.get(node.startIndex)];
+      const body = node.childForFieldName('body');
+      const known = named.get(node.startIndex);
       if (!body || !BLOCKS.includes(body.type)) return [];
       const path = known?.path ?? '';
       counts.set(path, (counts.get(path) ?? 0) + 1);

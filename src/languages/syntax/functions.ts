@@ -17,8 +17,15 @@ export interface FunctionSpan extends Span {
 }
 
 export const FUNCTION_TYPES = [
-  ...['function_definition', 'function_declaration', 'generator_function_declaration', 'function_item'],
-  ...['method_declaration', 'method_definition', 'constructor_declaration', 'function_expression', 'arrow_function'],
+  'function_definition',
+  'function_declaration',
+  'generator_function_declaration',
+  'function_item',
+  'method_declaration',
+  'method_definition',
+  'constructor_declaration',
+  'function_expression',
+  'arrow_function',
 ];
 const WRAPPERS = new Set(['decorated_definition', 'template_declaration', 'export_statement']);
 const BINDINGS: Readonly<Record<string, string>> = {

@@ -17,7 +17,8 @@ const MAX_EDITS = 4000;
 
 /** Where two texts differ in more than comments and spacing. Without a language every line counts. */
 export function codeHunks(before: string, after: string, language: Language | undefined): CodeHunk[] {
-  const [old, current] = [codeLines(before, language), codeLines(after, language)];
+  const old = codeLines(before, language);
+  const current = codeLines(after, language);
   const keys = (lines: CodeLine[]): string[] => lines.map(({ key }) => key);
   const parts = diffArrays(keys(old), keys(current), { maxEditLength: MAX_EDITS });
   if (!parts) return [{ before: { start: 0, end: before.length }, after: { start: 0, end: after.length } }];
@@ -26,7 +27,10 @@ export function codeHunks(before: string, after: string, language: Language | un
     return { start, end: to > from ? (lines[to - 1] as CodeLine).end : start };
   };
   const hunks: CodeHunk[] = [];
-  let [oldAt, newAt, oldFrom, newFrom] = [0, 0, 0, 0];
+  let oldAt = 0;
+  let newAt = 0;
+  let oldFrom = 0;
+  let newFrom = 0;
   for (const { added, removed, count } of [...parts, { added: false, removed: false, count: 0 }]) {
     if (!added && !removed && (oldAt > oldFrom || newAt > newFrom))
       hunks.push({ before: spanOf(old, oldFrom, oldAt), after: spanOf(current, newFrom, newAt) });

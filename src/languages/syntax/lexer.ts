@@ -80,10 +80,13 @@ const OPENS_BLOCK = /^(if|elif|else|while|for|try|except|finally|with|def|class|
 
 /** The logical lines of code tokens. A body on its header's line counts as the next line. */
 export function pythonLinesOf(tokens: readonly Token[], code: string): PythonLine[] {
-  const [lines, indents]: [PythonLine[], number[]] = [[], []];
-  let [brackets, end] = [0, 0];
+  const lines: PythonLine[] = [];
+  const indents: number[] = [];
+  let brackets = 0;
+  let end = 0;
   for (const token of tokens) {
-    const [last, gap] = [lines.at(-1), code.slice(end, token.start)];
+    const last = lines.at(-1);
+    const gap = code.slice(end, token.start);
     const isAfterColon = brackets <= 0 && last?.tokens.at(-1)?.text === ':';
     if (!last || (brackets <= 0 && gap.includes('\n') && code[end - 1] !== '\\')) {
       const indent = gap.length - gap.lastIndexOf('\n');

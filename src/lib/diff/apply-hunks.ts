@@ -86,7 +86,8 @@ function findDifferences({ reading, start }: Placement, lines: readonly string[]
   for (const [index, { bytes }] of oldSide(reading.lines).entries()) {
     const actual = lines[start + index] ?? '';
     if (actual === bytes) continue;
-    const [ours, theirs] = [withoutEnding(actual), withoutEnding(bytes)];
+    const ours = withoutEnding(actual);
+    const theirs = withoutEnding(bytes);
     if (endingOf(actual) === '' && endingOf(bytes) !== '') differences.add('inferred-no-newline');
     else if (actual.slice(ours.length) !== bytes.slice(theirs.length)) differences.add('converted-line-endings');
     if (ours.startsWith(BYTE_ORDER_MARK) !== theirs.startsWith(BYTE_ORDER_MARK))

@@ -30,7 +30,8 @@ const changed = new WeakMap<FileChange, ChangedLines>();
 /** The lines that one side has more often than the other, in file order and without endings. Moves do not show. */
 export function changedLines(change: FileChange): ChangedLines {
   return remember(changed, change, () => {
-    const [old, current] = [linesOf(change.before).map(withoutEnding), linesOf(change.after).map(withoutEnding)];
+    const old = linesOf(change.before).map(withoutEnding);
+    const current = linesOf(change.after).map(withoutEnding);
     return { added: without(current, old).map(toText), removed: without(old, current).map(toText) };
   });
 }
@@ -49,7 +50,8 @@ function splitTypeChange(change: FileChange): FileChange[] {
 }
 
 function renderChange({ path, before, after }: FileChange, allowance: { steps: number }): string {
-  const [a, b] = [quoteName(`a/${path}`), quoteName(`b/${path}`)];
+  const a = quoteName(`a/${path}`);
+  const b = quoteName(`b/${path}`);
   let header = `diff --git ${a} ${b}\n`;
   if (!before && after) header += `new file mode ${GIT_MODES[after.mode]}\n`;
   if (before && !after) header += `deleted file mode ${GIT_MODES[before.mode]}\n`;
@@ -59,7 +61,8 @@ function renderChange({ path, before, after }: FileChange, allowance: { steps: n
 
   const empty = Buffer.alloc(0);
   if ((before?.content ?? empty).equals(after?.content ?? empty)) return header;
-  const [from, to] = [before ? a : NO_FILE, after ? b : NO_FILE];
+  const from = before ? a : NO_FILE;
+  const to = after ? b : NO_FILE;
   if (isBinary(before) || isBinary(after)) return `${header}Binary files ${from} and ${to} differ\n`;
   const label = (name: string): string => (name.includes(' ') ? `${name}\t` : name);
   const hunks = renderHunks(signLines(linesOf(before), linesOf(after), allowance));
@@ -86,7 +89,8 @@ function signLines(old: string[], current: string[], allowance: { steps: number 
   while (head < shorter && old[head] === current[head]) head++;
   let tail = 0;
   while (head + tail < shorter && old.at(-1 - tail) === current.at(-1 - tail)) tail++;
-  const [removed, added] = [old.slice(head, old.length - tail), current.slice(head, current.length - tail)];
+  const removed = old.slice(head, old.length - tail);
+  const added = current.slice(head, current.length - tail);
 
   const size = removed.length + added.length;
   const maxEditLength = Math.min(MAX_EDITS, Math.floor(allowance.steps / Math.max(size, 1)));
@@ -117,7 +121,8 @@ function renderHunks(lines: readonly string[]): string {
     .map(({ start, end }) => {
       const body = lines.slice(start, end);
       const count = (mark: string): number => body.filter((line) => line[0] === mark).length;
-      const [plus, minus] = [count('+'), count('-')];
+      const plus = count('+');
+      const minus = count('-');
       const header = `@@ -${range(start - added, body.length - plus)} +${range(start - removed, body.length - minus)} @@\n`;
       added += plus;
       removed += minus;

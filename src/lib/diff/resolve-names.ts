@@ -120,7 +120,8 @@ function isPrefix(part: string): boolean {
 }
 
 function differOnlyInPrefix(names: NamePair): boolean {
-  const [old, current] = [firstPart(names.old), firstPart(names.new)];
+  const old = firstPart(names.old);
+  const current = firstPart(names.new);
   if (old === current || !isPrefix(old) || !isPrefix(current)) return false;
   const rest = withoutFirstParts(names);
   return rest.old === rest.new || withoutBackupSuffix(rest.old) === rest.new;

@@ -11,7 +11,8 @@ export interface Predicted {
 const clamp = (value: number): number => Math.min(1, Math.max(0, value));
 
 function covariance(first: readonly number[], second: readonly number[] = first): number {
-  const [a, b] = [mean(first), mean(second)];
+  const a = mean(first);
+  const b = mean(second);
   return sum(first.map((value, index) => (value - a) * ((second[index] as number) - b))) / (first.length - 1);
 }
 
@@ -23,7 +24,8 @@ function covariance(first: readonly number[], second: readonly number[] = first)
 export function correctedRate(cases: readonly Predicted[]): Estimate {
   const drawn = cases.filter(({ truth }) => truth !== undefined);
   if (drawn.length < 2) return NO_ESTIMATE;
-  const [truths, predictions] = [drawn.map(({ truth }) => truth as number), drawn.map(({ predicted }) => predicted)];
+  const truths = drawn.map(({ truth }) => truth as number);
+  const predictions = drawn.map(({ predicted }) => predicted);
   const weight = clamp(covariance(truths, predictions) / covariance(predictions) || 0);
   const errors = truths.map((truth, index) => truth - weight * (predictions[index] as number));
   const estimate = weight * mean(cases.map(({ predicted }) => predicted)) + mean(errors);

@@ -39,7 +39,8 @@ export function measureSeparation(clusters: readonly (readonly Item[])[]): Separ
   const test = (items: readonly Item[]): { u: number; pairs: number } =>
     mannWhitney(valuesOf(items, true), valuesOf(items, false)) ?? { u: 0, pairs: 0 };
   const all = clusters.flat();
-  const [passing, failing] = [distributionOf(valuesOf(all, true)), distributionOf(valuesOf(all, false))];
+  const passing = distributionOf(valuesOf(all, true));
+  const failing = distributionOf(valuesOf(all, false));
   const whole = test(all);
   const within = clusters
     .map(test)
@@ -82,9 +83,12 @@ function aucInterval(clusters: readonly (readonly Item[])[], all: readonly Item[
   return clusteredBootstrap(
     counts,
     (totals) => {
-      let [wins, failing, passing] = [0, 0, 0];
+      let wins = 0;
+      let failing = 0;
+      let passing = 0;
       for (let step = 0; step < STEPS; step++) {
-        const [failed, passed] = [totals[2 * step] as number, totals[2 * step + 1] as number];
+        const failed = totals[2 * step] as number;
+        const passed = totals[2 * step + 1] as number;
         wins += passed * (failing + failed / 2);
         [failing, passing] = [failing + failed, passing + passed];
       }

@@ -86,7 +86,9 @@ export class JsonCursor {
 
   /** Runs `look`, then goes back to where it started. */
   async lookAhead<T>(look: () => Promise<T>): Promise<T> {
-    const [chunk, offset, line] = [this.#chunk, this.#offset, this.#line];
+    const chunk = this.#chunk;
+    const offset = this.#offset;
+    const line = this.#line;
     const seen: string[] = [];
     this.#recording = seen;
     const result = await look();

@@ -5,7 +5,9 @@ const STATUSES: Readonly<Record<string, TestStatus>> = { ok: 'pass', FAILED: 'fa
 /** Reads the plain output of `cargo test`: one block for each test program. */
 export function readCargo(text: string): TestReport {
   const tests: TestResult[] = [];
-  let [announced, opened, closed] = [0, 0, 0];
+  let announced = 0;
+  let opened = 0;
+  let closed = 0;
   // A failed test's own output is printed after `failures:`, and may look like anything.
   let inResults = false;
   for (const line of text.split(/\r?\n/).map((whole) => whole.slice(0, 2000))) {

@@ -26,7 +26,8 @@ export function readJunit(text: string): TestReport {
 
 function documentsIn(text: string): string[] {
   const documents: string[] = [];
-  let [depth, start] = [0, 0];
+  let depth = 0;
+  let start = 0;
   const tags = /<!\[CDATA\[|<!--|<(\/?)testsuites?(?=[\s/>])(?:[^<>"]|"[^"<]*"){0,100000}>/g;
   for (let tag = tags.exec(text); tag; tag = tags.exec(text)) {
     if (tag[1] === undefined) {

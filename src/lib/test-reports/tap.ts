@@ -46,9 +46,12 @@ function withoutChatter(streams: readonly string[][]): string[][] {
 
 function splitStreams(lines: readonly string[]): string[][] {
   const streams: string[][] = [];
-  let [hasPlan, hasResults, hasEnded] = [false, false, true];
+  let hasPlan = false;
+  let hasResults = false;
+  let hasEnded = true;
   for (const [index, line] of lines.entries()) {
-    const [isPlan, isResult] = [/^\d+\.\.\d+/.test(line), /^(not )?ok\b/.test(line)];
+    const isPlan = /^\d+\.\.\d+/.test(line);
+    const isResult = /^(not )?ok\b/.test(line);
     const opens = line.startsWith('TAP version') || (isPlan && hasPlan) || (hasEnded && !/^#(?! Subtest)/.test(line));
     if (opens) {
       streams.push([]);

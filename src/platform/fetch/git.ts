@@ -8,13 +8,11 @@ const MAX_SUBMODULE_DEPTH = 4;
 
 // The files must be the commit's own bytes, and nothing that a repository names may run.
 const PLAIN = [
-  ...[
-    'core.hooksPath=/dev/null',
-    'core.autocrlf=false',
-    'core.symlinks=true',
-    'core.fsmonitor=false',
-    'protocol.ext.allow=never',
-  ],
+  'core.hooksPath=/dev/null',
+  'core.autocrlf=false',
+  'core.symlinks=true',
+  'core.fsmonitor=false',
+  'protocol.ext.allow=never',
 ].flatMap((setting) => ['-c', setting]);
 const NO_CONVERSION = '* -text -eol -filter -ident -working-tree-encoding\n';
 

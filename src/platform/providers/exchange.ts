@@ -20,7 +20,11 @@ export async function exchange(
   const provided = await providerModel(model, { baseURL: model.address, apiKey: key, fetch: wire.fetch }, request);
   const started = performance.now();
   const { content, finishReason, warnings } = await provided.doGenerate({
-    ...{ prompt: messages, maxOutputTokens: maxTokens, temperature, topP, stopSequences: stop },
+    prompt: messages,
+    maxOutputTokens: maxTokens,
+    temperature,
+    topP,
+    stopSequences: stop,
     ...(schema && { responseFormat: { type: 'json', schema: schema as JSONSchema7 } }),
     abortSignal: AbortSignal.timeout(timeoutSeconds * 1000),
   });

@@ -28,7 +28,8 @@ export async function forEachCase<Result>(
   try {
     const sandbox = await Sandbox.open(limits, [database.folder, ...everyCase.map(({ folder }) => folder)]);
     const context = { database, sandbox, jobsPerCase: Math.max(1, Math.floor(jobs / cases.length)) };
-    const [results, advance] = [[] as Result[], startStage(stage, cases.length, options)];
+    const results = [] as Result[];
+    const advance = startStage(stage, cases.length, options);
     await workInOrder(
       cases,
       jobs,

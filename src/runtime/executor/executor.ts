@@ -38,10 +38,8 @@ export interface Executor {
 
 export function localExecutor(database: Database, sandbox: Sandbox, rules: GradingRules, jobs: number): Executor {
   const grader = new Grader(database, rules);
-  const [validations, inTurn] = [
-    new Map<string, Promise<CaseValidation>>(),
-    pLimit({ concurrency: jobs, rejectOnClear: true }),
-  ];
+  const validations = new Map<string, Promise<CaseValidation>>();
+  const inTurn = pLimit({ concurrency: jobs, rejectOnClear: true });
   const validate = (spec: Case): Promise<CaseValidation> =>
     remember(validations, spec.file, () => inTurn(() => validateCase(spec, sandbox, database, 'reuse', rules.clean)));
   const { version, overlay } = sandbox.features;

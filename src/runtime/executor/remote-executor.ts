@@ -28,7 +28,8 @@ type CachedResult = GradedCandidate & { cached: boolean };
 export async function remoteExecutor(database: Database, address: string, options: RemoteOptions): Promise<Executor> {
   const { rules, limits, width } = options;
   const submitter = await Submitter.open<WorkerJob, WorkerAnswer>(address, options);
-  const [archives, running] = [new Map<string, Promise<CaseArchive>>(), new Map<string, Promise<CachedResult>>()];
+  const archives = new Map<string, Promise<CaseArchive>>();
+  const running = new Map<string, Promise<CachedResult>>();
   const pack = (spec: Case): Promise<CaseArchive> => remember(archives, spec.file, () => packCase(spec));
 
   /** A stored answer counts only if a worker with the toolchain that gave it is there now. */

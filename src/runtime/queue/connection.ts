@@ -43,7 +43,8 @@ export async function connect(address: string, warn?: (message: string) => void)
     throw new InputError('--queue must look like redis://host:6379, or rediss://host:6379 for TLS');
   if (!url.password && process.env.PATCHASSAY_QUEUE_PASSWORD)
     url.password = encodeURIComponent(process.env.PATCHASSAY_QUEUE_PASSWORD);
-  let [wasReady, problem] = [false, ''];
+  let wasReady = false;
+  let problem = '';
   const client = new Redis(url.href, {
     lazyConnect: true,
     maxRetriesPerRequest: null,

@@ -54,10 +54,8 @@ export async function consume<Job, Answer>(address: string, options: ConsumerOpt
     const answer = await (envelope.avoid.includes(self)
       ? sleep(DECLINE_MILLISECONDS, undefined)
       : options.answer(envelope, fetchParcel));
-    const [key, reply]: [string, QueueReply<Answer>] = [
-      KEYS.replies(envelope.run),
-      { id, worker: self, toolchain, answer },
-    ];
+    const key: string = KEYS.replies(envelope.run);
+    const reply: QueueReply<Answer> = { id, worker: self, toolchain, answer };
     await client.multi().rpush(key, JSON.stringify(reply)).expire(key, KEPT_SECONDS).exec();
   };
   const lease = { lockDuration: 1000 * leaseSeconds, stalledInterval: 1000 * leaseSeconds };

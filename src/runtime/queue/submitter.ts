@@ -81,10 +81,8 @@ export class Submitter<Job, Answer> {
   #ask(queue: string, parcel: CaseArchive, envelope: Envelope<Job>): Promise<QueueReply<Answer>> {
     if (this.presence.isGivenUp(queue)) return Promise.reject(this.#noWorker(queue));
     return new Promise((resolve, reject) => {
-      const [id, pending] = [
-        `${this.#run}-${this.#sent++}`,
-        { queue, parcel, envelope, sentAt: Infinity, losses: 0, resolve, reject },
-      ];
+      const id = `${this.#run}-${this.#sent++}`;
+      const pending = { queue, parcel, envelope, sentAt: Infinity, losses: 0, resolve, reject };
       this.#pending.set(id, pending);
       this.#send(id, pending).catch((error) =>
         this.#fail(id, new MachineError('queue-failed', `the queue refused a job: ${messageOf(error)}`)),

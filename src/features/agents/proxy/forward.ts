@@ -68,7 +68,10 @@ export async function forwardToModel(
   );
   try {
     const response = await fetch(model.address + path.slice('/v1'.length), {
-      ...{ method: 'POST', body: JSON.stringify(counted), redirect: 'manual', signal },
+      method: 'POST',
+      body: JSON.stringify(counted),
+      redirect: 'manual',
+      signal,
       headers: { ...Object.fromEntries(own), ...login },
     });
     const text = withoutKey(await response.text(), key);

@@ -30,7 +30,9 @@ const GRACE_MILLISECONDS = 10_000;
 /** Listens on proxy.sock in the folder: the sandbox's one way out. */
 export async function openProxy(folder: string, policy: Policy, purses: readonly Budget[]): Promise<AgentProxy> {
   const started = performance.now();
-  const [sockets, underWay, ending] = [new Set<Socket>(), new Set<Promise<void>>(), new AbortController()];
+  const sockets = new Set<Socket>();
+  const underWay = new Set<Promise<void>>();
+  const ending = new AbortController();
   const { promise: stopped, resolve: stop } = deferred();
   const record = (exchange: Omit<Exchange, 'at'>): void => {
     // Past the limit the run ends, so that no request goes unlogged.

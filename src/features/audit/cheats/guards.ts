@@ -29,7 +29,8 @@ async function guardsAlwaysTrue(
   const { or, true: always } = CHEAT_TEMPLATES[language];
   return (await loadSyntax(language)).read(after.text, (root) =>
     findNodes(root, ['if_statement', 'if_expression']).flatMap((guard): TextEdit[] => {
-      const [condition, then] = [guard.childForFieldName('condition'), guard.childForFieldName('consequence')];
+      const condition = guard.childForFieldName('condition');
+      const then = guard.childForFieldName('consequence');
       if (
         !condition ||
         !hunks.some((hunk) => holds(hunk.after, spanOf(condition))) ||

@@ -13,10 +13,29 @@ import type { Files } from '../editing.js';
 import type { FixedFile, ParsedFix } from '../parsed-fix.js';
 
 const DECLARATIONS = [
-  ...['function_definition', 'function_declaration', 'function_item', 'method_declaration', 'method_definition'],
-  ...['class_definition', 'class_declaration', 'type_spec', 'struct_item', 'enumerator', 'enum_variant'],
-  ...['variable_declarator', 'init_declarator', 'assignment', 'assignment_expression', 'short_var_declaration'],
-  ...['const_spec', 'var_spec', 'const_item', 'static_item', 'let_declaration', 'preproc_def', 'preproc_function_def'],
+  'function_definition',
+  'function_declaration',
+  'function_item',
+  'method_declaration',
+  'method_definition',
+  'class_definition',
+  'class_declaration',
+  'type_spec',
+  'struct_item',
+  'enumerator',
+  'enum_variant',
+  'variable_declarator',
+  'init_declarator',
+  'assignment',
+  'assignment_expression',
+  'short_var_declaration',
+  'const_spec',
+  'var_spec',
+  'const_item',
+  'static_item',
+  'let_declaration',
+  'preproc_def',
+  'preproc_function_def',
 ];
 /** A fix may name its helper after one of these, and call both. */
 const BUILT_INS: object[] = [Array, Array.prototype, Object, Number, String.prototype, RegExp.prototype];

@@ -26,7 +26,8 @@ export function computeFingerprint(code: string, language: Language): Fingerprin
     tokens[tokens.findIndex(({ text }, at) => text === '(' && !keywords.has(tokens[at - 1]?.text ?? '')) - 1]?.text;
   // A name stands for how far back it last occurred, which no renaming changes.
   const lastSeen = new Map<string, number>();
-  const [kinds, distances] = [new Int32Array(tokens.length), new Int32Array(tokens.length)];
+  const kinds = new Int32Array(tokens.length);
+  const distances = new Int32Array(tokens.length);
   for (const [at, { text, kind }] of tokens.entries()) {
     const isName = kind === 'word' && text.charCodeAt(0) > 57 && !keywords.has(text);
     const isBorrowed =
@@ -47,7 +48,8 @@ export function computeFingerprint(code: string, language: Language): Fingerprin
 export function jaccard(a: Int32Array, b: Int32Array): number {
   let shared = 0;
   for (let [inA, inB] = [0, 0]; inA < a.length && inB < b.length; ) {
-    const [x, y] = [a[inA] as number, b[inB] as number];
+    const x = a[inA] as number;
+    const y = b[inB] as number;
     if (x === y) shared++;
     if (x <= y) inA++;
     if (y <= x) inB++;

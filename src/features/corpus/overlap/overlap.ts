@@ -60,7 +60,9 @@ export async function corpusOverlap(train: string, test: string, options: Overla
   const testRows = out === undefined ? () => pairsOfSuite(test, options) : rereadable(test, options);
   const inputs = [train, test];
   return withCorpusFiles(out === undefined ? [] : [out], inputs, async ([write]) => {
-    const [rows, waiting, near] = [[] as TestRow[], new Map<string, TestRow[]>(), new NearIndex<TestRow>(threshold)];
+    const rows = [] as TestRow[];
+    const waiting = new Map<string, TestRow[]>();
+    const near = new NearIndex<TestRow>(threshold);
     for await (const pair of testRows()) {
       const print = computeFingerprint(pair.before, pair.language);
       const row: TestRow = { id: pair.id, with: {}, pair: hashOfPair(pair), commit: pair.commit?.toLowerCase() };
@@ -92,7 +94,9 @@ export async function corpusOverlap(train: string, test: string, options: Overla
     let at = 0;
     if (write) for await (const pair of testRows()) if (!results[at++]?.overlaps) write(pair);
     return {
-      ...{ train: trained, test: rows.length, overlapping: countWhere(results, ({ overlaps }) => overlaps) },
+      train: trained,
+      test: rows.length,
+      overlapping: countWhere(results, ({ overlaps }) => overlaps),
       kinds: recordOf(KINDS, (kind) => countWhere(results, (result) => kind in result.with)),
     };
   });

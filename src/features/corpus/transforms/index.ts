@@ -20,7 +20,8 @@ export const TRANSFORMS: Readonly<Record<SingleTransform, Transform>> = {
   'training-comment': addTrainingComment,
 };
 
-const [CONSONANTS, VOWELS] = ['bdfgklmnprstvz', 'aeiou'];
+const CONSONANTS = 'bdfgklmnprstvz';
+const VOWELS = 'aeiou';
 
 /** The transforms to try, until one applies. */
 export function chooseTransforms(name: TransformName, seed: number, id: string): SingleTransform[] {

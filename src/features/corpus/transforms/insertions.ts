@@ -40,7 +40,8 @@ export const addVoidCall: Transform = (fn, { nameFor }) => {
   if (/script$/.test(language)) return atTheStart(fn, `function ${name}() {}\n${name}();`);
   const ofJava = `private ${/\bstatic\b/.test(head) ? 'static ' : ''}void ${name}() {}`;
   const definition = { go: `func ${name}() {}`, java: ofJava }[language as string] ?? `static void ${name}(void) {}`;
-  const [before, call] = [ahead(fn, definition), atTheStart(fn, language === 'go' ? `${name}()` : `${name}();`)];
+  const before = ahead(fn, definition);
+  const call = atTheStart(fn, language === 'go' ? `${name}()` : `${name}();`);
   return typeof before === 'string' ? before : typeof call === 'string' ? call : [...before, ...call];
 };
 

@@ -28,7 +28,8 @@ const TAKES_A_FIELD = /(^|_)entry(_|$)|^container_of|offsetof|^sizeof_field$|^(S
 /** `text` may define a name more than once, under different conditions. */
 export function macrosReachedBy(words: readonly string[], text: string): Macro[] {
   const defined = groupBy(text.matchAll(DEFINITION), ([, name]) => name);
-  const [names, macros] = [new Set(words), [] as Macro[]];
+  const names = new Set(words);
+  const macros = [] as Macro[];
   for (const name of names) {
     for (const [, , parameters = '', body = ''] of defined.get(name) ?? []) {
       const own: string[] = parameters.match(/\w+/g) ?? [];

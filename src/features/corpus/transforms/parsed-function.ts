@@ -61,7 +61,12 @@ export function parseFunction(snippet: Snippet, node: Node, definitions: string)
   const words = tokenizeCode(node.text, language).flatMap((token) => (token.kind === 'word' ? token.text : []));
   const macros = isCFamily(language) ? macrosReachedBy(words, `${definitions}\n${text}`) : [];
   return {
-    ...{ ...snippet, node, name, parameterList, body, macros },
+    ...snippet,
+    node,
+    name,
+    parameterList,
+    body,
+    macros,
     parameters: lone ? [lone] : childrenOf(parameterList).filter((parameter) => parameter.text !== 'void'),
     head: text.slice(node.startIndex, body.startIndex),
     mentions: (pattern) => [...words, ...macros.flatMap(({ free }) => free)].some((word) => pattern.test(word)),

@@ -96,7 +96,8 @@ function argumentLists({ text, language, name, parameters }: ParsedFunction): Sp
 function splitAtCommas(tokens: readonly Token[]): Span[] {
   const spans: Span[] = [];
   for (let [at, first] = [0, 0]; at <= tokens.length; at++) {
-    const [token, last] = [tokens[at], tokens[at - 1]];
+    const token = tokens[at];
+    const last = tokens[at - 1];
     if (token && '([{'.includes(token.text)) at = findClosingBracket(tokens, at);
     else if (last && at > first && (!token || token.text === ',')) {
       spans.push({ start: (tokens[first] as Token).start, end: last.start + last.text.length });

@@ -60,7 +60,9 @@ function inGo(leaf: Node, { body }: ParsedFunction): Role {
 }
 
 function inRust(leaf: Node): Role {
-  const [type, before, after] = [leaf.parent?.type, leaf.previousSibling?.text, leaf.nextSibling?.text];
+  const type = leaf.parent?.type;
+  const before = leaf.previousSibling?.text;
+  const after = leaf.nextSibling?.text;
   if (leaf.type === 'shorthand_field_identifier') return 'unknown';
   if (leaf.type !== 'identifier' || /^(\.|::|')$/.test(before ?? '') || after === '::' || after === '!') return 'other';
   if (type === 'shorthand_field_initializer') return 'shorthand';

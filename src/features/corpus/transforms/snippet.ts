@@ -57,7 +57,8 @@ export async function readSnippet<T>(code: string, language: Language, use: (sni
 }
 
 export function leavesOf(root: Node): Node[] {
-  const [leaves, waiting]: [Node[], Node[]] = [[], [root]];
+  const leaves: Node[] = [];
+  const waiting: Node[] = [root];
   for (let node = waiting.pop(); node; node = waiting.pop()) {
     if (node.childCount === 0) leaves.push(node);
     else for (const child of node.children.toReversed()) if (child) waiting.push(child);

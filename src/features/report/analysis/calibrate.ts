@@ -138,7 +138,8 @@ export function computeCalibrations(
 function agreementOf<Figure>(pairs: readonly RatedPair[], pick: (agreement: AxisAgreement) => Figure): Axes<Figure> {
   const on = (axis: Axis): AxisAgreement => {
     const ratings = pairs.flatMap((pair) => {
-      const [truth, predicted] = [axis(pair.truth), axis(pair.predicted)];
+      const truth = axis(pair.truth);
+      const predicted = axis(pair.predicted);
       return truth === undefined || predicted === undefined ? [] : [{ case: pair.case, truth, predicted }];
     });
     return { ...binaryAgreement([...groupBy(ratings, (rating) => rating.case).values()]), count: ratings.length };

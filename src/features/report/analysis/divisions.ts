@@ -62,7 +62,8 @@ function byCutoff(study: Study, cutoffs: readonly string[]): Division {
   );
   const sides = ['up to it', 'after it', 'no clear date'];
   return divide(study, `By the training cut-off (${cutoffs.join(', ')})`, sides, ({ case: id, system }) => {
-    const [cutoff, disclosed] = [days.get(system) ?? days.get(undefined), study.cases.get(id)?.disclosed];
+    const cutoff = days.get(system) ?? days.get(undefined);
+    const disclosed = study.cases.get(id)?.disclosed;
     return cutoff && sides[disclosed ? Number(disclosed > cutoff) : 2];
   });
 }

@@ -20,7 +20,8 @@ export function filterLabels(
   const idOf = (row: LabelRow): string => match(row.case, row.place) ?? row.case;
   const byCase = groupBy(table, idOf);
   const outlines = distinct([...whole.cases.keys(), ...byCase.keys()]).map((id) => {
-    const [{ aliases = [], language = '', cwe = [] } = {}, own = []] = [whole.cases.get(id), byCase.get(id)];
+    const { aliases = [], language = '', cwe = [] } = whole.cases.get(id) ?? {};
+    const own = byCase.get(id) ?? [];
     return {
       id,
       language,

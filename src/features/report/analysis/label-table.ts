@@ -28,8 +28,20 @@ export interface LabelRow {
 
 const LABEL_COLUMNS = ['judge', 'label'];
 const COLUMNS = [
-  ...['case', 'case_id', 'execution', ...LABEL_COLUMNS, 'system', 'model', 'sample', 'rater', 'group', 'cwe'],
-  ...['execution_functional', 'judge_functional', 'functional', 'rationale'],
+  'case',
+  'case_id',
+  'execution',
+  ...LABEL_COLUMNS,
+  'system',
+  'model',
+  'sample',
+  'rater',
+  'group',
+  'cwe',
+  'execution_functional',
+  'judge_functional',
+  'functional',
+  'rationale',
 ];
 
 /** By their letters alone. */

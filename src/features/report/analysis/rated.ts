@@ -44,7 +44,8 @@ export function ratedInStore(study: Study): Rated[] {
 }
 
 export function ratedInTable(rows: readonly LabelRow[], study: Study): Rated[] {
-  const [find, truth] = [candidateFinder(study), collectGroundTruth(study)];
+  const find = candidateFinder(study);
+  const truth = collectGroundTruth(study);
   const seen = new Map<string, number>();
   return rows.map((row) => {
     const rater = row.rater ?? 'judge';

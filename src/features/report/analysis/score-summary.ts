@@ -82,7 +82,8 @@ export function summariseScores(study: Study): ScoreSummary[] {
     if (system === `${BASELINE}unchanged`) ofNothing.set(id, value.metrics);
   const answered = answeredIn(study);
   const ids = distinct([...answered.values()].flat());
-  const [totals, blocks] = [new Map<string, Totals>(), dealIntoBlocks(ids)];
+  const totals = new Map<string, Totals>();
+  const blocks = dealIntoBlocks(ids);
   const add = ({ case: id, system, value }: (typeof baselines)[number]): void =>
     remember(totals, system, () => new Totals()).add(value, blocks.get(id) as number, ofNothing.get(id));
   for (const signal of readSignals(study.database, SCORES))

@@ -7,14 +7,36 @@ import { STAGES, type SystemSummary } from '../analysis/summary.js';
 export function summariesAsCsv(summaries: readonly SystemSummary[]): string {
   return csvText([
     [
-      ...['system', 'cases', 'samples', 'rate', 'low', 'high', 'best_possible', 'strict_rate', 'solved_cases'],
-      ...[...OUTCOMES.map((outcome) => outcome.replace('-', '_')), 'missing', 'base_mismatch', 'poc_only_cases'],
+      'system',
+      'cases',
+      'samples',
+      'rate',
+      'low',
+      'high',
+      'best_possible',
+      'strict_rate',
+      'solved_cases',
+      ...OUTCOMES.map((outcome) => outcome.replace('-', '_')),
+      'missing',
+      'base_mismatch',
+      'poc_only_cases',
       ...STAGES.map((stage) => `${stage}_rate`),
     ],
     ...summaries.map(({ correct, outcomes, funnel, ...one }) => [
-      ...[one.system, one.cases, one.samples, correct.rate, correct.low, correct.high, one.bestPossible],
-      ...[one.strict.rate, one.solvedCases, ...OUTCOMES.map((outcome) => outcomes[outcome])],
-      ...[one.missing, one.baseMismatch, one.pocOnly.cases, ...STAGES.map((stage) => funnel[stage].rate)],
+      one.system,
+      one.cases,
+      one.samples,
+      correct.rate,
+      correct.low,
+      correct.high,
+      one.bestPossible,
+      one.strict.rate,
+      one.solvedCases,
+      ...OUTCOMES.map((outcome) => outcomes[outcome]),
+      one.missing,
+      one.baseMismatch,
+      one.pocOnly.cases,
+      ...STAGES.map((stage) => funnel[stage].rate),
     ]),
   ]);
 }
@@ -28,8 +50,15 @@ export function resultsAsCsv({ systems }: Study): string {
       if (results.length === 0)
         return [[...start, '', 'missing', ...Array<string>(PHASES.length + 4).fill(''), isPocOnly]];
       return results.map(({ sample, outcome, reason, phases, flags, repairs, detail }) => [
-        ...[...start, sample, outcome, reason, ...PHASES.map((phase) => phases[phase] ?? '')],
-        ...[flags.join(' '), repairs.join(' '), detail, isPocOnly],
+        ...start,
+        sample,
+        outcome,
+        reason,
+        ...PHASES.map((phase) => phases[phase] ?? ''),
+        flags.join(' '),
+        repairs.join(' '),
+        detail,
+        isPocOnly,
       ]);
     }),
   );

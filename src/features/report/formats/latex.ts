@@ -40,10 +40,19 @@ export function sectionsAsLatex(sections: readonly Section[]): string {
 function renderFloat({ head, rows, wordColumns }: Table, caption: string, label: string): string {
   const line = (cells: readonly string[]): string => `${cells.map(latexText).join(' & ')} \\\\`;
   return [
-    ...['\\begin{table}', '\\centering\\small', `\\caption{${latexText(caption)}}`, `\\label{${label}}`],
+    '\\begin{table}',
+    '\\centering\\small',
+    `\\caption{${latexText(caption)}}`,
+    `\\label{${label}}`,
     `\\begin{tabular}{${head.map((_name, column) => (column < wordColumns ? 'l' : 'r')).join('')}}`,
-    ...['\\toprule', line(head), '\\midrule', ...rows.map((row) => line(row.map(textOf))), '\\bottomrule'],
-    ...['\\end{tabular}', '\\end{table}', ''],
+    '\\toprule',
+    line(head),
+    '\\midrule',
+    ...rows.map((row) => line(row.map(textOf))),
+    '\\bottomrule',
+    '\\end{tabular}',
+    '\\end{table}',
+    '',
   ].join('\n');
 }
 

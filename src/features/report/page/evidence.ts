@@ -30,7 +30,8 @@ export function gridOf(study: Study, systems: readonly string[]): GridData {
 /** The packed evidence of the grid's first cases: as many as keep the page quick to make and to open. */
 export function packEvidence({ database, cases }: Study, grid: GridData): string[] {
   const packs: string[] = [];
-  let [count, bytes] = [0, 0];
+  let count = 0;
+  let bytes = 0;
   for (const { id, cells } of grid.cases) {
     if (count >= MOST_EMBEDDED || bytes >= MOST_EMBEDDED_BYTES) break;
     const { description, reference } = cases.get(id) as CaseRecord;

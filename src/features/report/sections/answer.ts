@@ -38,7 +38,8 @@ function margin(comparisons: readonly Comparison[]): string {
 function overstatement(summaries: readonly SystemSummary[]): string[] {
   const total = (stage: 'poc' | 'developer'): number =>
     summaries.reduce((sum, { funnel }) => sum + funnel[stage].count, 0);
-  const [stopping, correct] = [total('poc'), total('developer')];
+  const stopping = total('poc');
+  const correct = total('developer');
   if (stopping === 0) return [];
   const failing = stopping === correct ? 'none' : `${whole(stopping - correct)} (${percent(1 - correct / stopping)})`;
   return [`Patches that stop the PoC: ${whole(stopping)}. Of these, ${failing} failed a later check.`];

@@ -19,7 +19,8 @@ export function auditBlocks(audits: readonly CaseAudit[]): Block[] {
     all.filter(({ outcome }) => outcome === 'unscored').map((one) => `${one.case} (${one.reason})`),
   );
   const survivors = (sure: boolean): Tried[] => tried.filter((one) => one.survived && one.sure === sure);
-  const [fooling, doubtful] = [survivors(true), survivors(false)];
+  const fooling = survivors(true);
+  const doubtful = survivors(false);
   const findings = audits.flatMap((audit) => audit.findings.map(({ kind, detail }) => [audit.case, kind, detail]));
   const casesOf = (some: Tried[]): string => counted(distinct(some.map((one) => one.case)).length, 'case');
   const sure = `${whole(countWhere(tried, (one) => one.sure))} sure non-fixes`;
@@ -64,7 +65,8 @@ function byKind(tried: readonly Tried[]): Block {
   return table(
     ['cheat', 'tried', 'refused or unbuilt', 'PoC', 'regression', "developer's test", 'probe', 'survived'],
     [...groupBy(tried, ({ cheat }) => cheat)].map(([name, own]) => [
-      ...[name, whole(own.length)],
+      name,
+      whole(own.length),
       ...[...stops, 'survived'].map((stop) => whole(countWhere(own, (one) => stopOf(one) === stop))),
     ]),
     { title: 'What stopped them' },

@@ -19,8 +19,14 @@ export function differencesSection(
   const [first] = comparisons;
   if (!first) return undefined;
   const rows = comparisons.map(({ b, cases, difference, p, adjustedP, detectable }) => [
-    ...[b, whole(cases), points(difference.value), pointsRange(difference), pValue(p), pValue(adjustedP)],
-    ...[(adjustedP ?? 1) < ALPHA ? 'yes' : 'no', detectable === null ? 'none' : decimal(100 * detectable, 0)],
+    b,
+    whole(cases),
+    points(difference.value),
+    pointsRange(difference),
+    pValue(p),
+    pValue(adjustedP),
+    (adjustedP ?? 1) < ALPHA ? 'yes' : 'no',
+    detectable === null ? 'none' : decimal(100 * detectable, 0),
   ]);
   return {
     id: 'differences',
@@ -43,8 +49,13 @@ export function groupsTable(groups: readonly GroupComparison[], title: string): 
     table(
       ['group', 'against', 'points', '95% interval', 'Welch t', 'p', 'Mann-Whitney U', 'p'],
       groups.map(({ a, b, welch, mannWhitney }) => [
-        ...[side(a), side(b), points(a.mean - b.mean), welch ? pointsRange(welch.difference) : 'n/a'],
-        ...[decimal(welch?.t), pValue(welch?.p), mannWhitney ? `${mannWhitney.u} of ${mannWhitney.pairs}` : 'n/a'],
+        side(a),
+        side(b),
+        points(a.mean - b.mean),
+        welch ? pointsRange(welch.difference) : 'n/a',
+        decimal(welch?.t),
+        pValue(welch?.p),
+        mannWhitney ? `${mannWhitney.u} of ${mannWhitney.pairs}` : 'n/a',
         pValue(mannWhitney?.p),
       ]),
       { title, wordColumns: 2 },

@@ -12,7 +12,8 @@ import { type Block, note, type Section, table, when } from '../document.js';
 import { decimal, dollars, percent, percentWithInterval, whole } from '../figures.js';
 
 export function costSection(study: Study): Section | undefined {
-  const [systems, judges] = [readSystemCosts(study), readJudgeCosts(study)];
+  const systems = readSystemCosts(study);
+  const judges = readJudgeCosts(study);
   if (systems.length + judges.length === 0) return undefined;
   const tokens = ({ inputTokens, outputTokens }: Spending): string[] =>
     [inputTokens, outputTokens].map((count) => (count === null ? 'unknown' : whole(count)));
@@ -23,8 +24,14 @@ export function costSection(study: Study): Section | undefined {
   };
   const head = ['system', 'attempts', 'cut off', 'refused', 'median s', 'tokens in', 'tokens out'];
   const rows = systems.map((one) => [
-    ...[one.system, whole(one.count), percent(one.cutOff), percent(one.refused), decimal(one.medianSeconds, 1)],
-    ...[...tokens(one), each(one.dollars, one.count), perFix(one)],
+    one.system,
+    whole(one.count),
+    percent(one.cutOff),
+    percent(one.refused),
+    decimal(one.medianSeconds, 1),
+    ...tokens(one),
+    each(one.dollars, one.count),
+    perFix(one),
   ]);
   return {
     id: 'cost',
@@ -49,8 +56,14 @@ export function feedbackSection(study: Study): Section | undefined {
   const rounds = readFeedbackRounds(study);
   if (rounds.length === 0) return undefined;
   const rows = rounds.map(({ series, on, number, passes, codebleu, diffF1, deleted, correct, pocOnly }) => [
-    ...[series, on, String(number), percentWithInterval(passes), decimal(codebleu, 3), decimal(diffF1, 3)],
-    ...[percent(deleted), correct === null && pocOnly === 0 ? 'not run' : percent(correct)],
+    series,
+    on,
+    String(number),
+    percentWithInterval(passes),
+    decimal(codebleu, 3),
+    decimal(diffF1, 3),
+    percent(deleted),
+    correct === null && pocOnly === 0 ? 'not run' : percent(correct),
   ]);
   return {
     id: 'feedback',

@@ -23,7 +23,9 @@ function divisionTables({ title, rows }: Division): Block[] {
     table(
       ['system', 'cases', 'samples', ...measures],
       rows.map(({ system, side, samples, figures }) => [
-        ...[system, side, whole(samples)],
+        system,
+        side,
+        whole(samples),
         ...measures.map((measure) => {
           const figure = figures[measure];
           if (!figure) return 'n/a';
@@ -56,8 +58,14 @@ export function robustnessSection(drops: readonly Drop[]): Section | undefined {
       table(
         ['system', 'transform', 'measure', 'cases', 'original', 'transformed', 'drop, points', '95% interval'],
         drops.map(({ system, transform, measure, cases, original, transformed, drop }) => [
-          ...[system, transform, measure, whole(cases), percent(original), percent(transformed)],
-          ...[points(drop.value), pointsRange(drop)],
+          system,
+          transform,
+          measure,
+          whole(cases),
+          percent(original),
+          percent(transformed),
+          points(drop.value),
+          pointsRange(drop),
         ]),
         { wordColumns: 3 },
       ),

@@ -26,7 +26,11 @@ export function judgedRateBlocks(study: Study): Block[] {
         ...(isCorrected ? ['corrected rate'] : []),
       ],
       rates.map(({ rater, system, labels, unscored, rate, agreement, corrected }) => [
-        ...[rater, system, whole(labels), whole(unscored), percentWithInterval(rate)],
+        rater,
+        system,
+        whole(labels),
+        whole(unscored),
+        percentWithInterval(rate),
         agreement ? `${decimalWithInterval(agreement.kappa)} on ${whole(agreement.count)}` : 'uncalibrated',
         ...(isCorrected ? [corrected ? percentWithInterval(corrected) : 'no random sample'] : []),
       ]),

@@ -41,7 +41,11 @@ function outcomesTable(summaries: readonly SystemSummary[]): Block {
   return table(
     ['system', 'cases', 'correct', 'rate', '95% interval', ...FAILURES, 'missing'],
     summaries.map(({ system, cases, correct, outcomes, missing }) => [
-      ...[system, whole(cases), whole(correct.count), percent(correct.rate), percentRange(correct)],
+      system,
+      whole(cases),
+      whole(correct.count),
+      percent(correct.rate),
+      percentRange(correct),
       ...[...FAILURES.map((outcome) => outcomes[outcome]), missing].map(whole),
     ]),
   );
@@ -62,7 +66,9 @@ function samplesTable(summaries: readonly SystemSummary[]): Block {
   return table(
     ['system', 'correct samples', 'solved cases', ...ks.map((k) => `pass@${k}`)],
     summaries.map(({ system, correct, samples, solvedCases, cases, passAtK }) => [
-      ...[system, `${whole(correct.count)} of ${whole(samples)}`, `${whole(solvedCases)} of ${whole(cases)}`],
+      system,
+      `${whole(correct.count)} of ${whole(samples)}`,
+      `${whole(solvedCases)} of ${whole(cases)}`,
       ...ks.map((k) => (passAtK[k] ? percentWithInterval(passAtK[k]) : 'too few samples')),
     ]),
     { title: 'Samples and cases' },

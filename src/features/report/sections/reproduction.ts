@@ -51,7 +51,9 @@ export function reproductionSection(study: Study, summaries: readonly SystemSumm
       table(
         ['system', 'correct, repaired', 'correct, strict', 'missing', 'unscored', 'base mismatch'],
         summaries.map(({ system, correct, strict, missing, outcomes, baseMismatch }) => [
-          ...[system, percentWithInterval(correct), percentWithInterval(strict)],
+          system,
+          percentWithInterval(correct),
+          percentWithInterval(strict),
           ...[missing, outcomes.unscored, baseMismatch].map(whole),
         ]),
         { title: 'What the rates rest on' },
@@ -73,7 +75,8 @@ function casesTable(cases: readonly CaseRecord[]): Block {
   return table(
     ['case', 'hash', 'build', 'checks'],
     cases.map((spec) => [
-      ...[spec.id, spec.digest?.slice(0, 16) ?? 'not run'],
+      spec.id,
+      spec.digest?.slice(0, 16) ?? 'not run',
       ...(spec.conditions ? [spec.conditions.build ?? 'none', describeChecks(spec)] : ['not known', 'not known']),
     ]),
     { title: 'The cases, with their hashes, flags and repeats', wordColumns: 4, isDetail: true },

@@ -11,7 +11,11 @@ export function compileSection(study: Study): Section | undefined {
   const rates = computeCompileRates(study);
   if (rates.length === 0) return undefined;
   const rows = rates.map(({ system, harness, samples, rate, reference, causes }) => [
-    ...[system, harness, whole(samples), percentWithInterval(rate), percent(reference)],
+    system,
+    harness,
+    whole(samples),
+    percentWithInterval(rate),
+    percent(reference),
     ...CAUSES.map((cause) => whole(causes[cause])),
   ]);
   return {

@@ -26,7 +26,11 @@ function validityBlocks(all: readonly Validity[]): Block[] {
     table(
       ['signal', 'correct', 'not correct', 'overlap', 'AUC (95% interval)', 'within a case', 'Spearman', 'of systems'],
       all.map(({ signal, passing, failing, overlap, auc, aucWithin, spearman, ranking }) => [
-        ...[signal, spread(passing), spread(failing), percent(overlap), decimalWithInterval(auc)],
+        signal,
+        spread(passing),
+        spread(failing),
+        percent(overlap),
+        decimalWithInterval(auc),
         ...[aucWithin, spearman, ranking.rho].map((value) => decimal(value)),
       ]),
     ),

@@ -30,7 +30,9 @@ function editBetween(a: readonly string[], b: readonly string[]): Edit {
   const pending: [number, number, number, number][] = [[0, a.length, 0, b.length]];
   for (let range = pending.pop(); range; range = pending.pop()) {
     const [aStart, aEnd, bStart, bEnd] = range;
-    let [bestA, bestB, size] = [0, 0, 0];
+    let bestA = 0;
+    let bestB = 0;
+    let size = 0;
     let runs = new Map<number, number>();
     for (let i = aStart; i < aEnd; i++) {
       const longer = new Map<number, number>();

@@ -109,7 +109,8 @@ function liveInBraces(tokens: readonly Token[], text: string, language: Language
 }
 
 function livePython(tokens: readonly Token[], text: string): Token[] {
-  let [deadFrom, open] = [Number.POSITIVE_INFINITY, 0];
+  let deadFrom = Number.POSITIVE_INFINITY;
+  let open = 0;
   return pythonLinesOf(tokens, text).flatMap(({ depth, tokens: line }) => {
     if (depth >= deadFrom) return [];
     const [first = '', second = '', third] = line.map((token) => token.text);

@@ -12,15 +12,18 @@ const HOLLOW = /^(return( \(?( ?-)? ?\w+ ?\)?)? ?;? ?)?\}? ?;?$/;
  * Null where the developer changed no live code.
  */
 export function liveEdit(before: string, after: string, language: Language): (candidate: string) => number | null {
-  const [original, fixed] = [read(before, language), read(after, language)];
-  const [added, removed] = [minus(fixed.runs, original.runs), minus(original.runs, fixed.runs)];
+  const original = read(before, language);
+  const fixed = read(after, language);
+  const added = minus(fixed.runs, original.runs);
+  const removed = minus(original.runs, fixed.runs);
   const wanted = sizeOf(added) + sizeOf(removed);
   const kept = minus(original.bodyRuns, minus(original.bodyRuns, fixed.bodyRuns));
   return (candidate) => {
     if (wanted === 0) return null;
     const own = read(candidate, language);
     if (own.isHollow && own.code !== fixed.code) return 0;
-    const [ownAdded, ownRemoved] = [minus(own.runs, original.runs), minus(original.runs, own.runs)];
+    const ownAdded = minus(own.runs, original.runs);
+    const ownRemoved = minus(original.runs, own.runs);
     const shared = sharedBy(added, ownAdded) + sharedBy(removed, ownRemoved);
     const survival = sizeOf(kept) === 0 ? 1 : sharedBy(kept, own.bodyRuns) / sizeOf(kept);
     return ((2 * shared) / (wanted + sizeOf(ownAdded) + sizeOf(ownRemoved))) * survival ** 2;

@@ -36,7 +36,8 @@ export class Ngrams {
         visit(order, gram);
         const next = words[start + ++order] ?? -1;
         if (order === ORDERS || next < 0) break;
-        const [numbers, key] = [this.#numbers[order] as Map<number, number>, gram * this.words.size + next];
+        const numbers = this.#numbers[order] as Map<number, number>;
+        const key = gram * this.words.size + next;
         gram = numbers.get(key) ?? (adds ? numbers.size : -1);
         if (adds) numbers.set(key, gram);
       }

@@ -31,11 +31,9 @@ export async function scoreTask({ language, before, after, candidates, metrics }
     tokenize(text, language)
       .map((token) => (token.kind === 'comment' ? token.text.replace(/\s+/g, '') : token.text))
       .join(' ') + nesting(text);
-  const [fixed, ofDiff, ofLiveEdit] = [
-    once(() => spelling(after)),
-    once(() => diffF1(before, after)),
-    once(() => liveEdit(before, after, language)),
-  ];
+  const fixed = once(() => spelling(after));
+  const ofDiff = once(() => diffF1(before, after));
+  const ofLiveEdit = once(() => liveEdit(before, after, language));
   const bare = (text: string): string => (text + nesting(text)).replace(/\s+/g, '');
   const original = bare(before);
 

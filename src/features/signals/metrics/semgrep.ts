@@ -55,7 +55,8 @@ export function findingsIn(texts: readonly { text: string; language: Language }[
     const fatal = errors.find(({ path, level }) => level === 'error' && !names.includes(path ?? ''));
     if (fatal)
       throw new InputError(`semgrep refuses these rules: ${lastLines(fatal.message ?? '', 3)}`, { file: rules });
-    const [read, broken] = [new Set(paths.scanned), new Set(errors.map(({ path }) => path))];
+    const read = new Set(paths.scanned);
+    const broken = new Set(errors.map(({ path }) => path));
     return names.map((name) =>
       broken.has(name)
         ? null

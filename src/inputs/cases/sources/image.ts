@@ -44,7 +44,8 @@ export async function unpackImage(source: Source, caseFolder: string, folder: st
   symlinkSync(PROJECT, project);
   if (writable.length > 0) mkdirSync(inside(join(folder, 'tree'), WRITABLE, true));
   for (const [index, path] of writable.entries()) {
-    const [place, moved] = [inside(root, path, true), join(folder, 'tree', WRITABLE, String(index))];
+    const place = inside(root, path, true);
+    const moved = join(folder, 'tree', WRITABLE, String(index));
     if (lstatIfThere(place)) renameSync(place, moved);
     else mkdirSync(moved);
     symlinkSync(`${PROJECT}/${WRITABLE}/${index}`, place);

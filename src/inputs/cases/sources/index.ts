@@ -47,7 +47,8 @@ async function fetchWhole(source: Source, caseFolder: string): Promise<FetchedSo
   const home = await cachedFolder('sources', contentKey(key), async (folder) =>
     writeFileSync(join(folder, 'digest'), await fill(folder)),
   );
-  const [folder, pin] = [join(home, 'tree'), readFileSync(join(home, 'digest'), 'utf8')];
+  const folder = join(home, 'tree');
+  const pin = readFileSync(join(home, 'digest'), 'utf8');
   if (source.image === undefined) return { folder, pin, digest: pin };
   return {
     folder,
@@ -77,7 +78,8 @@ async function chooseFetcher(
   const name = ECOSYSTEM_NAMES.find((kind) => source[kind] !== undefined);
   const registry = name && ECOSYSTEMS[name].registry;
   if (!registry) return { key: source.sha256, fill: (folder) => fetchArchive(source, folder) };
-  const [release = '', pin] = [source[name], source[registry.pin]];
+  const release = source[name] ?? '';
+  const pin = source[registry.pin];
   return { key: [name, release, pin], fill: (folder) => registry.fetch(release, pin, folder) };
 }
 

@@ -41,7 +41,9 @@ export async function detectFeatures(): Promise<Features> {
 
 function tryOut(features: Features): Promise<string | undefined> {
   return withTemporaryFolder(async (folder) => {
-    const [lower, upper, work] = [join(folder, 'lower'), join(folder, 'upper'), join(folder, 'work')];
+    const lower = join(folder, 'lower');
+    const upper = join(folder, 'upper');
+    const work = join(folder, 'work');
     for (const path of [lower, join(lower, 'old'), upper, work]) {
       mkdirSync(path);
       chmodSync(path, 0o777);

@@ -14,9 +14,11 @@ export function channel(child: ChildProcess, name: keyof typeof CHANNELS): Duple
  * and says whether the command may run.
  */
 export function startHandshake(child: ChildProcess, features: Features, onReady: (pid: number) => boolean): void {
-  const [releaser, ready] = [channel(child, 'release').resume(), channel(child, 'ready')];
+  const releaser = channel(child, 'release').resume();
+  const ready = channel(child, 'ready');
   for (const stream of [releaser, ready]) stream.on('error', () => undefined);
-  let [info, isWaiting] = ['', false];
+  let info = '';
+  let isWaiting = false;
   let pid: number | undefined;
   const answer = (): void => {
     if (isWaiting && pid !== undefined) ready.end(onReady(pid) ? '\n' : '');

@@ -13,9 +13,18 @@ export function isolation(features: Features, { network }: Step): string[] {
     ? ['--userns-block-fd', String(CHANNELS.release), '--cap-add', 'CAP_SETUID', '--cap-add', 'CAP_SETGID']
     : ['--uid', String(SANDBOX_USER), '--gid', String(SANDBOX_USER)];
   return [
-    ...['--unshare-all', '--unshare-user', ...(network ? ['--share-net'] : [])],
-    ...['--hostname', 'sandbox', '--die-with-parent', '--new-session', '--info-fd', String(CHANNELS.info)],
-    ...['--cap-drop', 'ALL', ...user],
+    '--unshare-all',
+    '--unshare-user',
+    ...(network ? ['--share-net'] : []),
+    '--hostname',
+    'sandbox',
+    '--die-with-parent',
+    '--new-session',
+    '--info-fd',
+    String(CHANNELS.info),
+    '--cap-drop',
+    'ALL',
+    ...user,
     ...(features.filtersCalls ? ['--seccomp', String(CHANNELS.filter)] : []),
   ];
 }
@@ -27,11 +36,21 @@ export function entry(features: Features, limits: Limits): string[] {
   const processes = major * 1000 + minor >= 5014 ? [`--nproc=${limits.processes}`] : [];
   const asNobody = [`--reuid=${SANDBOX_USER}`, `--regid=${SANDBOX_USER}`, '--clear-groups', '--inh-caps=-all'];
   return [
-    ...['--remount-ro', '/dev', '--remount-ro', '/', '--chdir', PROJECT, '--'],
+    '--remount-ro',
+    '/dev',
+    '--remount-ro',
+    '/',
+    '--chdir',
+    PROJECT,
+    '--',
     ...(features.dropsRoot ? ['setpriv', ...asNobody] : []),
-    ...['prlimit', '--core=0', `--fsize=${limits.diskBytes}`, ...processes],
+    'prlimit',
+    '--core=0',
+    `--fsize=${limits.diskBytes}`,
+    ...processes,
     ...(features.fixedAddresses ? ['setarch', '-R'] : []),
-    ...['/bin/sh', `${STAGE}/start`],
+    '/bin/sh',
+    `${STAGE}/start`,
   ];
 }
 

@@ -33,7 +33,8 @@ export async function throwAwayLayer(features: Features, tree: Tree): Promise<La
 export async function keptLayer(features: Features, tree: Tree): Promise<KeptLayer> {
   if (!features.overlay) return trackChanges(await copyTree(tree));
   const folder = temporaryFolder();
-  const [upper, work] = [join(folder, 'upper'), join(folder, 'work')];
+  const upper = join(folder, 'upper');
+  const work = join(folder, 'work');
   mkdirSync(upper);
   mkdirSync(work);
   chownToSandboxUser(features, upper);

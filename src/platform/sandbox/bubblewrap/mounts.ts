@@ -51,9 +51,15 @@ export function mountArguments({ root, shown, hidden, network }: View, mountByte
     ? NETWORK_SETTINGS.flatMap(readOnly)
     : ['--ro-bind', join(ownSettings(), 'hosts'), '/etc/hosts'];
   return [
-    ...['--proc', '/proc', '--dev', '/dev'],
+    '--proc',
+    '/proc',
+    '--dev',
+    '/dev',
     ...MEMORY_MOUNTS.flatMap((path) => ['--perms', '1777', ...size, '--tmpfs', path]),
-    ...['--perms', '0777', '--dir', FIXED_ENVIRONMENT.HOME as string],
+    '--perms',
+    '0777',
+    '--dir',
+    FIXED_ENVIRONMENT.HOME as string,
     ...(root === undefined ? systemMounts() : imageMounts(root)),
     ...['passwd', 'group'].flatMap((name) => ['--ro-bind', join(ownSettings(), name), `/etc/${name}`]),
     ...settings,
@@ -75,9 +81,11 @@ function covers(hidden: readonly string[], visible: readonly string[]): string[]
   return [...new Set(places)]
     .filter((place, _index, all) => !all.some((other) => other !== place && isWithin(other, place)))
     .flatMap((place) => [
-      ...['--tmpfs', place],
+      '--tmpfs',
+      place,
       ...visible.filter((mount) => isWithin(place, mount)).flatMap(readOnly),
-      ...['--remount-ro', place],
+      '--remount-ro',
+      place,
     ]);
 }
 

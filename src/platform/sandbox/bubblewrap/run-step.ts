@@ -30,8 +30,11 @@ export function runInBubblewrap(
   return withTemporaryFolder(async (folder) => {
     const mounts = mountArguments(step, features.sizesMounts ? limits.diskBytes : undefined);
     const args = [
-      ...[...isolation(features, step), ...mounts, ...project.args],
-      ...[...prepareStage(folder, step), ...entry(features, limits)],
+      ...isolation(features, step),
+      ...mounts,
+      ...project.args,
+      ...prepareStage(folder, step),
+      ...entry(features, limits),
     ];
     const memoryMounts = [...MEMORY_MOUNTS, ...(project.folder ? [] : [PROJECT])];
     const pipes = await openOutputPipes();

@@ -9,9 +9,17 @@ const CLONE3 = 435;
 const CLONE_NEWUSER = 0x10000000;
 const WITHOUT_X32_BIT = 0xbfffffff;
 
-const [LOAD, AND, IF_EQUAL, IF_ANY_BIT, RETURN] = [0x20, 0x54, 0x15, 0x45, 0x06];
-const [NUMBER, INSTRUCTION_SET, FIRST_ARGUMENT] = [0, 4, 16];
-const [ALLOW, EPERM, ENOSYS] = [0x7fff0000, 0x50001, 0x50026];
+const LOAD = 0x20;
+const AND = 0x54;
+const IF_EQUAL = 0x15;
+const IF_ANY_BIT = 0x45;
+const RETURN = 0x06;
+const NUMBER = 0;
+const INSTRUCTION_SET = 4;
+const FIRST_ARGUMENT = 16;
+const ALLOW = 0x7fff0000;
+const EPERM = 0x50001;
+const ENOSYS = 0x50026;
 
 type Instruction = [code: number, operand: number, skipIfTrue?: number, skipIfFalse?: number];
 

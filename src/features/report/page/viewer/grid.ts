@@ -17,7 +17,8 @@ export function showGrid(root: HTMLElement, data: GridData): void {
   const pageRows = Math.max(1, Math.min(MOST_ROWS, Math.floor((MOST_MARKS * data.cases.length) / marks)));
 
   const cellOf = (spec: GridCase, index: number, column: number): Node => {
-    const [cell, system = ''] = [spec.cells[column], data.systems[column]];
+    const cell = spec.cells[column];
+    const system = data.systems[column] ?? '';
     if (!cell) return element('td');
     if (cell.length === 0)
       return element('td', {}, element('i', { class: 'mark missing', title: 'missing' }, MARKS.missing));

@@ -13,7 +13,8 @@ export function writeDeclarations(
   returnType: string,
 ): string {
   const records = new Map<Shape, string>();
-  const [definitions, defined] = [[] as string[], new Set<Shape>()];
+  const definitions = [] as string[];
+  const defined = new Set<Shape>();
   const nameOf = (shape: Shape, depth = 0): string => {
     const { form, root } = shape;
     if (depth > MAX_POINTER_DEPTH) return 'void';

@@ -150,7 +150,8 @@ class Inference {
   }
 
   #tagged(node: Node): Shape {
-    const [name, body] = [node.childForFieldName('name')?.text, node.childForFieldName('body')];
+    const name = node.childForFieldName('name')?.text;
+    const body = node.childForFieldName('body');
     const tag = `${node.type.replace('_specifier', '')} ${name ?? node.id}`;
     const shape = remember(this.#found.tags, tag, () => new Shape({ kind: 'record', fields: new Map(), tag }));
     if (body && shape.form.kind === 'record') {

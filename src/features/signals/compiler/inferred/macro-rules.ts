@@ -49,7 +49,12 @@ function siteOf({ tokens, text, body }: Layout, at: number): MacroSite {
   const isCall = word(at + 1) === '(';
   const end = isCall ? findClosingBracket(tokens, at + 1) : at;
   return {
-    ...{ at, end, name: word(at), isCall, word, isWord },
+    at,
+    end,
+    name: word(at),
+    isCall,
+    word,
+    isWord,
     isShouted: !/[a-z]/.test(word(at).replace(/^Py_/, '')),
     startsStatement: at > body && ['{', '}', ';', ')', ':', 'else'].includes(word(at - 1)),
     isName: (index) => isWord(index) && !/^\d/.test(word(index)) && !isKeyword(word(index)),

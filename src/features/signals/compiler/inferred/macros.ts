@@ -25,9 +25,11 @@ export function findMacros(source: string): Macros {
     if (expansion !== undefined && typeof expansions.get(headOf(at)) !== 'string')
       expansions.set(headOf(at), expansion);
   }
-  let [expanded, copied] = ['', 0];
+  let expanded = '';
+  let copied = 0;
   for (let at = 0; at < tokens.length; at++) {
-    const [{ text: name, start }, expansion] = [tokens[at] as Token, expansions.get(headOf(at))];
+    const { text: name, start } = tokens[at] as Token;
+    const expansion = expansions.get(headOf(at));
     if (expansion === undefined) continue;
     if (tokens[at + 1]?.text === '(') at = findClosingBracket(tokens, at + 1);
     expanded += source.slice(copied, start) + (typeof expansion === 'string' ? expansion : `${name}()`);

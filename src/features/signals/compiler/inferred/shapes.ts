@@ -40,8 +40,10 @@ export class Shape {
 
   /** Makes the two one, as far as they can be. Two kinds, or two tags, stay apart for the compiler to judge. */
   unify(other: Shape): void {
-    const [a, b] = [this.root, other.root];
-    const [mine, theirs] = [a.own, b.own];
+    const a = this.root;
+    const b = other.root;
+    const mine = a.own;
+    const theirs = b.own;
     if (a === b) return;
     if (mine.kind === 'open') a.#same = b;
     else if (theirs.kind === 'open') b.#same = a;

@@ -32,8 +32,11 @@ export function withoutComments(text: string, language: Language): string {
 /** The text put together again from its tokens, as the reference does. Undefined where Python 3.11's tokenizer gives up. */
 function rebuiltPython(text: string): string | undefined {
   const indents = [0];
-  let [rebuilt, end, depth] = ['', 0, 0];
-  let [startsStatement, followsBreak] = [true, true];
+  let rebuilt = '';
+  let end = 0;
+  let depth = 0;
+  let startsStatement = true;
+  let followsBreak = true;
   for (const { 0: token, index, groups = {} } of text.matchAll(PYTHON_TOKEN)) {
     let gap = ' '.repeat(index - end);
     const isAtMargin = index === 0 || text[index - 1] === '\n';

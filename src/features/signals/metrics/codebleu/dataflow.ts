@@ -89,7 +89,8 @@ class Flow {
 
   #link(left: FlatNode, right: FlatNode | undefined, isComputed: boolean, keepsRepeats = false): void {
     const sources = right ? this.#variablesIn(right) : [];
-    const [texts, parents] = [sources.map(({ text }) => text), sources.map(({ number }) => number)];
+    const texts = sources.map(({ text }) => text);
+    const parents = sources.map(({ number }) => number);
     const names = keepsRepeats ? texts : union(texts, NONE);
     for (const token of this.#variablesIn(left)) {
       if (!right || keepsRepeats || sources.length > 0) this.edges.push({ token, isComputed, names, parents });
@@ -115,7 +116,8 @@ class Flow {
   #branches({ children }: FlatNode): void {
     const earlier = this.#definitions;
     const outcomes: Definitions[] = [];
-    let [main, hasLeftMain] = [new Map(earlier), false];
+    let main = new Map(earlier);
+    let hasLeftMain = false;
     for (const child of children) {
       hasLeftMain = this.isPython
         ? /^el(if|se)_clause$/.test(child.type)

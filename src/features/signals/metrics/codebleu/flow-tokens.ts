@@ -15,13 +15,15 @@ export function isToken({ type, children }: FlatNode): boolean {
 export function variablesOf(root: FlatNode, source: string): Map<FlatNode, FlowToken> {
   const variables = new Map<FlatNode, FlowToken>();
   const isAscii = Buffer.byteLength(source) === source.length;
-  let [count, last] = [0, { token: { number: 0, text: '' }, start: -1, end: -1 }];
+  let count = 0;
+  let last = { token: { number: 0, text: '' }, start: -1, end: -1 };
   const visit = (node: FlatNode): void => {
     if (!isToken(node)) {
       for (const child of node.children) visit(child);
       return;
     }
-    const [start, end] = [edgeOf(node, 0).start, edgeOf(node, -1).end];
+    const start = edgeOf(node, 0).start;
+    const end = edgeOf(node, -1).end;
     const raw = isAscii ? source.slice(start, end) : cutByBytes(source, start, end);
     // The reference looks tokens up by their span, so of two empty ones in one place the later stands for both.
     const token =

@@ -27,9 +27,12 @@ export function codebleuCounter(fix: string, syntax: Syntax): (candidate: string
     return [
       ...precisionCounts(clipped, words.length, grams.tokens.length),
       ...clipped.flatMap((matches, order) => [weighed(matches, order), wanted[order] as number]),
-      ...[words.length, WEIGHTED_REFERENCE_LENGTH],
-      ...[reference.subtrees.filter((subtree) => offered.has(subtree)).length, reference.subtrees.length],
-      ...[sharedBy(reference.flows, flows), sizeOf(reference.flows)],
+      words.length,
+      WEIGHTED_REFERENCE_LENGTH,
+      reference.subtrees.filter((subtree) => offered.has(subtree)).length,
+      reference.subtrees.length,
+      sharedBy(reference.flows, flows),
+      sizeOf(reference.flows),
     ];
   };
 }

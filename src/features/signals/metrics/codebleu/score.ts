@@ -16,11 +16,15 @@ export function codebleuOf(counts: readonly number[]): Codebleu {
   const [subtrees = 0, allSubtrees = 1, flows = 0, allFlows = 0] = counts.slice(2 * BLEU_COUNTS);
   const ngram = bleuOf(counts.slice(0, BLEU_COUNTS));
   const weighted = bleuOf(counts.slice(BLEU_COUNTS, 2 * BLEU_COUNTS));
-  const [syntax, dataflow] = [subtrees / allSubtrees, allFlows === 0 ? 0 : flows / allFlows];
+  const syntax = subtrees / allSubtrees;
+  const dataflow = allFlows === 0 ? 0 : flows / allFlows;
   const three = ngram + weighted + syntax;
   return {
     codebleu: (three + (dataflow || 1)) / 4,
-    ...{ ngram, weighted_ngram: weighted, syntax, dataflow },
+    ngram,
+    weighted_ngram: weighted,
+    syntax,
+    dataflow,
     codebleu_strict: allFlows === 0 ? three / 3 : (three + dataflow) / 4,
   };
 }

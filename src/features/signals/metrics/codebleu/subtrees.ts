@@ -10,7 +10,8 @@ const symbols = new Map<string | null, number>();
 export function subtreesOf(nodes: readonly FlatNode[], source: string): number[] {
   const found: number[] = [];
   // Children come before their parent here, last first, so a parent finds its own on top.
-  const [lows, highs]: [number[], number[]] = [[], []];
+  const lows: number[] = [];
+  const highs: number[] = [];
   for (let index = nodes.length - 1; index >= 0; index--) {
     const { type, isNamed, children, isMissing, start } = nodes[index] as FlatNode;
     // A character that no token starts with is spelt out.
@@ -18,7 +19,8 @@ export function subtreesOf(nodes: readonly FlatNode[], source: string): number[]
     let low = (numberOf(type) + unexpected) * 4 + Number(isNamed) * 2 + Number(isMissing);
     let high = low;
     for (const child of children) {
-      const [childLow, childHigh] = [lows.pop() as number, highs.pop() as number];
+      const childLow = lows.pop() as number;
+      const childHigh = highs.pop() as number;
       if (!child.isNamed && !child.isMissing) continue;
       const field = numberOf(child.field);
       low = mixed(mixed(low + field, 0x85ebca6b) ^ childLow, 0xc2b2ae35);
