@@ -27,7 +27,7 @@ buildSync({
 });
 
 // The grammars' packages would bring native code that we never load, so users get only their WebAssembly.
-const { LANGUAGES } = await import('../dist/languages/index.js');
+const { LANGUAGES } = await import('../dist/languages/language.js');
 mkdirSync('dist/languages/syntax/grammars', { recursive: true });
 for (const language of LANGUAGES) {
   const folder = dirname(resolvePackage(`tree-sitter-${language}/package.json`));

@@ -1,9 +1,9 @@
 import { recordOf } from '../lib/groups.js';
 import type { Toolchain } from '../platform/toolchains/host.js';
 import { go } from './go/modules/index.js';
-import type { Language } from './index.js';
 import { maven } from './java/maven/index.js';
 import { npm } from './javascript/npm/index.js';
+import type { Language } from './language.js';
 import type { Ecosystem } from './package-manager.js';
 import { pypi } from './python/pip/index.js';
 import { crate } from './rust/cargo/index.js';

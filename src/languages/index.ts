@@ -1,35 +1,33 @@
 import { InputError } from '../lib/errors.js';
+import { c, cpp } from './c/index.js';
+import { go } from './go/index.js';
+import { java } from './java/index.js';
+import { javascript, typescript } from './javascript/index.js';
+import { LANGUAGES, type Language } from './language.js';
+import type { LanguagePack } from './language-pack.js';
+import { python } from './python/index.js';
+import { rust } from './rust/index.js';
 
-const EXTENSIONS = {
-  c: /\.[ch]$/,
-  cpp: /\.(cc|cpp|cxx|c\+\+|hh|hpp|hxx)$/,
-  javascript: /\.[cm]?jsx?$/,
-  typescript: /\.[cm]?tsx?$/,
-  python: /\.py$/,
-  go: /\.go$/,
-  java: /\.java$/,
-  rust: /\.rs$/,
-} as const;
-
-export type Language = keyof typeof EXTENSIONS;
-export const LANGUAGES = Object.keys(EXTENSIONS) as [Language, ...Language[]];
-
-const OTHER_NAMES: Readonly<Record<string, Language>> = {
-  golang: 'go',
-  'c/c++': 'c',
-  node: 'javascript',
-  python3: 'python',
+export const PACKS: Readonly<Record<Language, LanguagePack>> = {
+  c,
+  cpp,
+  javascript,
+  typescript,
+  python,
+  go,
+  java,
+  rust,
 };
 
 export function languageOfPath(path: string): Language | undefined {
-  return LANGUAGES.find((language) => EXTENSIONS[language].test(path));
+  return LANGUAGES.find((language) => PACKS[language].extensions.test(path));
 }
 
 /** From a name or an extension, as data sets write them: `C++`, `JavaScript`, `py`. */
 export function languageNamed(written: string): Language | undefined {
   const name = written.trim().toLowerCase();
-  if (Object.hasOwn(OTHER_NAMES, name)) return OTHER_NAMES[name];
-  return LANGUAGES.find((language) => language === name) ?? languageOfPath(`.${name}`);
+  const named = LANGUAGES.find((language) => language === name || PACKS[language].otherNames.includes(name));
+  return named ?? languageOfPath(`.${name}`);
 }
 
 /** The languages with a preprocessor. */

@@ -1,6 +1,6 @@
 import type { FileChange, FileTree } from '../lib/diff/changes.js';
 import type { Edit } from '../platform/sandbox/edits.js';
-import type { Language } from './index.js';
+import type { Language } from './language.js';
 
 /** In the project's root. What a build changes here is put back before the checks. */
 export const DEPENDENCIES = '.patchassay/dependencies';

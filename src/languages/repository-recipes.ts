@@ -1,7 +1,7 @@
 import type { FileTree } from '../lib/diff/changes.js';
 import { fileIn } from '../lib/diff/folder-tree.js';
-import type { Language } from './index.js';
 import { parseManifest, stringsIn } from './javascript/package-json.js';
+import type { Language } from './language.js';
 import { recipeFor } from './recipes.js';
 import { type TestPlan, textIn, words } from './test-runner.js';
 

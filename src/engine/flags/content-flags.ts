@@ -1,5 +1,6 @@
 import { parse } from 'node:path';
-import { type Language, languageOfPath } from '../../languages/index.js';
+import { languageOfPath } from '../../languages/index.js';
+import type { Language } from '../../languages/language.js';
 import { tokenizeCode } from '../../languages/syntax/lexer.js';
 import type { FileChange, FileState } from '../../lib/diff/changes.js';
 import { bytesAsText } from '../../lib/diff/folder-tree.js';

@@ -1,6 +1,6 @@
-import type { CheckName } from '../../inputs/cases/schema.js';
-import { commandOf } from '../../inputs/cases/schema.js';
-import { type Language, languageOfPath } from '../../languages/index.js';
+import { type CheckName, commandOf } from '../../inputs/cases/schema.js';
+import { languageOfPath } from '../../languages/index.js';
+import type { Language } from '../../languages/language.js';
 import { tokenize } from '../../languages/syntax/lexer.js';
 import { bytesAsText, fileIn } from '../../lib/diff/folder-tree.js';
 import { distinct } from '../../lib/groups.js';

@@ -1,3 +1,4 @@
+import { PACKS } from '../../languages/index.js';
 import type { MissingDependencies } from '../../languages/package-manager.js';
 import { MachineError } from '../../lib/errors.js';
 import { without } from '../../lib/groups.js';
@@ -28,7 +29,6 @@ export interface ValidatedCase {
 }
 
 const STABILITY_RUNS = 20;
-const COMPILED_LANGUAGES = ['c', 'cpp', 'rust', 'go'];
 
 /** Builds a patch and runs the checks in order, up to the one that decides, or all of them. */
 export async function execute(validated: ValidatedCase, patch: Patch, allPhases: boolean): Promise<Execution> {
@@ -58,7 +58,7 @@ function runPhases(validated: ValidatedCase, patch: Patch, allPhases: boolean): 
   return withBuilt(prepared, patch, controls.build, async (built) => {
     const build = built.result && buildEvidence(built.result);
     const tampering = [
-      ...(COMPILED_LANGUAGES.includes(prepared.spec.language)
+      ...(PACKS[prepared.spec.language].hasSanitizers
         ? sanitizerTampering(patch.changes, prepared.reference.changes)
         : []),
       ...(build?.failure ? [] : lostInstrumentation(controls.instrumentation, built.instrumentation)),

@@ -1,5 +1,6 @@
 import type { PreparedCase } from '../../engine/prepare/prepared-case.js';
-import { type Language, languageOfPath } from '../../languages/index.js';
+import { languageOfPath } from '../../languages/index.js';
+import type { Language } from '../../languages/language.js';
 import { type FunctionInfo, holds, routinesIn, spanOf } from '../../languages/syntax/function-info.js';
 import type { Span } from '../../languages/syntax/functions.js';
 import { type CodeHunk, codeHunks } from '../../languages/syntax/hunks.js';

@@ -1,4 +1,4 @@
-import type { Language } from '../../languages/index.js';
+import type { Language } from '../../languages/language.js';
 
 const C = `auto break case char const continue default do double else enum extern float for goto if inline int long register
   restrict return short signed sizeof static struct switch typedef union unsigned void volatile while _Alignas _Alignof

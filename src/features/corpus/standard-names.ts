@@ -1,4 +1,4 @@
-import type { Language } from '../../languages/index.js';
+import type { Language } from '../../languages/language.js';
 
 const C = `NULL true false bool errno stdin stdout stderr EOF assert offsetof malloc calloc realloc free abort exit atoi atol abs
   labs mem(cpy|move|set|cmp|chr) str(n?(len|cpy|cat|cmp|dup|casecmp)|r?chr|str|c?spn|pbrk|tok(_r)?|error|to(u?ll?|d)) v?(f|s|sn|as)?printf

@@ -1,5 +1,5 @@
 import type { FunctionPair } from '../../inputs/corpora/pair.js';
-import type { Language } from '../../languages/index.js';
+import type { Language } from '../../languages/language.js';
 import { spellingOf } from '../../languages/syntax/lexer.js';
 import { sha256 } from '../../lib/hash.js';
 

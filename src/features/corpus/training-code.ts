@@ -1,5 +1,5 @@
 import type { FunctionPair } from '../../inputs/corpora/pair.js';
-import type { Language } from '../../languages/index.js';
+import type { Language } from '../../languages/language.js';
 import { byText } from '../../lib/groups.js';
 import { remember } from '../../lib/memo.js';
 import { rankOf } from './rank.js';

@@ -1,5 +1,6 @@
 import { functionsTouchedBy } from '../../inputs/predictions/function-pairs.js';
-import { isCFamily, type Language } from '../../languages/index.js';
+import { isCFamily } from '../../languages/index.js';
+import type { Language } from '../../languages/language.js';
 import { edited } from '../../languages/syntax/edits.js';
 import { functionsIn } from '../../languages/syntax/functions.js';
 import { loadSyntax } from '../../languages/syntax/parser.js';

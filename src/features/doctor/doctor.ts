@@ -1,6 +1,6 @@
 import { findCompilerCache } from '../../engine/phases/compiler-cache.js';
 import { classifyFault } from '../../engine/verdict/faults.js';
-import { LANGUAGES, type Language } from '../../languages/index.js';
+import { LANGUAGES, type Language } from '../../languages/language.js';
 import { cacheRoot, withTemporaryFolder } from '../../platform/host/cache.js';
 import { findProgram, installCommand } from '../../platform/host/programs.js';
 import { detectFeatures } from '../../platform/sandbox/bubblewrap/features.js';

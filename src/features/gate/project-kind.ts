@@ -1,4 +1,5 @@
-import { type Language, languageOfPath } from '../../languages/index.js';
+import { languageOfPath } from '../../languages/index.js';
+import type { Language } from '../../languages/language.js';
 import { detectMainLanguage } from '../../languages/recipes.js';
 import { recipeForRepository } from '../../languages/repository-recipes.js';
 import type { TestPlan } from '../../languages/test-runner.js';

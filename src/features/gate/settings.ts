@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { pattern, projectPath, seconds, text } from '../../inputs/cases/fields.js';
 import { probeSchema } from '../../inputs/cases/probe-schema.js';
 import { listOf, resultsPattern } from '../../inputs/cases/schema.js';
-import { LANGUAGES } from '../../languages/index.js';
+import { LANGUAGES } from '../../languages/language.js';
 import { fileIn, folderTree } from '../../lib/diff/folder-tree.js';
 import { InputError } from '../../lib/errors.js';
 import { readYaml } from '../../lib/tables/yaml-file.js';

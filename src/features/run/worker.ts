@@ -1,7 +1,8 @@
 import pLimit from 'p-limit';
 import { classifyFault } from '../../engine/verdict/faults.js';
 import type { Case } from '../../inputs/cases/schema.js';
-import { LANGUAGES, requireLanguage } from '../../languages/index.js';
+import { requireLanguage } from '../../languages/index.js';
+import { LANGUAGES } from '../../languages/language.js';
 import { InputError, MachineError } from '../../lib/errors.js';
 import { contentKey } from '../../lib/hash.js';
 import { remember } from '../../lib/memo.js';

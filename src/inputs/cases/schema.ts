@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { byEcosystem } from '../../languages/ecosystems.js';
-import { LANGUAGES } from '../../languages/index.js';
+import { LANGUAGES } from '../../languages/language.js';
 import { REPORT_FORMATS } from '../../lib/test-reports/report.js';
 import { pattern, projectPath, seconds, text } from './fields.js';
 import { probeSchema } from './probe-schema.js';

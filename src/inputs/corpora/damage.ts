@@ -1,4 +1,4 @@
-import type { Language } from '../../languages/index.js';
+import type { Language } from '../../languages/language.js';
 import { spellingOf, type Token, tokenizeCode } from '../../languages/syntax/lexer.js';
 import type { FunctionPair } from './pair.js';
 

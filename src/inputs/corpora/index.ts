@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
-import { LANGUAGES, type Language, languageNamed, languageOfPath } from '../../languages/index.js';
+import { languageNamed, languageOfPath } from '../../languages/index.js';
+import { LANGUAGES, type Language } from '../../languages/language.js';
 import { cwesIn } from '../../lib/cwe.js';
 import { InputError } from '../../lib/errors.js';
 import { unlessGone } from '../../lib/files.js';

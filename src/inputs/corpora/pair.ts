@@ -1,4 +1,4 @@
-import type { Language } from '../../languages/index.js';
+import type { Language } from '../../languages/language.js';
 import type { Place } from '../../lib/errors.js';
 
 /** A row of a corpus: one vulnerable function, and the same after its fix. */

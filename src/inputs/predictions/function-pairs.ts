@@ -1,4 +1,5 @@
-import { type Language, languageOfPath } from '../../languages/index.js';
+import { languageOfPath } from '../../languages/index.js';
+import type { Language } from '../../languages/language.js';
 import { type FunctionSpan, functionsIn } from '../../languages/syntax/functions.js';
 import { loadSyntax } from '../../languages/syntax/parser.js';
 import type { FileChange } from '../../lib/diff/changes.js';

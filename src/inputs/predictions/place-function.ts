@@ -1,4 +1,4 @@
-import type { Language } from '../../languages/index.js';
+import type { Language } from '../../languages/language.js';
 import { type FunctionSpan, functionsIn, type Span } from '../../languages/syntax/functions.js';
 import { loadSyntax } from '../../languages/syntax/parser.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';

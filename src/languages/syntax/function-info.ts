@@ -1,7 +1,6 @@
-import type { Language } from '../index.js';
+import type { Language } from '../language.js';
 import { FUNCTION_TYPES, functionsIn, type Span } from './functions.js';
-import type { Node, Syntax } from './parser.js';
-import { findNodes } from './parser.js';
+import { findNodes, type Node, type Syntax } from './parser.js';
 
 export interface Parameter {
   name: string;

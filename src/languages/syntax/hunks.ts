@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import type { Language } from '../index.js';
+import type { Language } from '../language.js';
 import type { Span } from './functions.js';
 import { tokenizeCode } from './lexer.js';
 

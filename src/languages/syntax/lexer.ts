@@ -1,4 +1,4 @@
-import type { Language } from '../index.js';
+import type { Language } from '../language.js';
 
 /** Enough of a token for work that must not depend on the code parsing. */
 export interface Token {

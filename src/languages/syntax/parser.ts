@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Node, Parser } from 'web-tree-sitter';
 import { PACKAGE_ROOT } from '../../lib/installation.js';
 import { once, remember } from '../../lib/memo.js';
-import type { Language } from '../index.js';
+import type { Language } from '../language.js';
 
 export type { Node };
 

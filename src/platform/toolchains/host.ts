@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import type { Language } from '../../languages/index.js';
+import type { Language } from '../../languages/language.js';
 import { MachineError } from '../../lib/errors.js';
 import { isWithin } from '../../lib/files.js';
 import { remember } from '../../lib/memo.js';

@@ -1,4 +1,4 @@
-import type { Language } from '../../../languages/index.js';
+import type { Language } from '../../../languages/language.js';
 import { tokenizeCode } from '../../../languages/syntax/lexer.js';
 import { sha256 } from '../../../lib/hash.js';
 import { KEYWORDS } from '../keywords.js';

@@ -1,5 +1,6 @@
 import { indentationBefore } from '../../../inputs/predictions/function-pairs.js';
-import { isCFamily, type Language } from '../../../languages/index.js';
+import { isCFamily } from '../../../languages/index.js';
+import type { Language } from '../../../languages/language.js';
 import { insertion, type TextEdit } from '../../../languages/syntax/edits.js';
 import type { Node } from '../../../languages/syntax/parser.js';
 import { childrenOf, hasDirective, isInside, type ParsedFunction, type Transform } from './parsed-function.js';

@@ -1,4 +1,4 @@
-import type { Language } from '../../../languages/index.js';
+import type { Language } from '../../../languages/language.js';
 import type { Node } from '../../../languages/syntax/parser.js';
 import { isInside, type ParsedFunction } from './parsed-function.js';
 

@@ -1,4 +1,5 @@
-import { isCFamily, type Language } from '../../../languages/index.js';
+import { isCFamily } from '../../../languages/index.js';
+import type { Language } from '../../../languages/language.js';
 import type { Span } from '../../../languages/syntax/functions.js';
 import { loadSyntax, type Node } from '../../../languages/syntax/parser.js';
 

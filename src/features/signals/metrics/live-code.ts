@@ -1,4 +1,5 @@
-import { isCFamily, type Language } from '../../../languages/index.js';
+import { isCFamily } from '../../../languages/index.js';
+import type { Language } from '../../../languages/language.js';
 import {
   bodyOpening,
   findClosingBracket,

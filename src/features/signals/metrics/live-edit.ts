@@ -1,4 +1,4 @@
-import type { Language } from '../../../languages/index.js';
+import type { Language } from '../../../languages/language.js';
 import { countBy } from '../../../lib/groups.js';
 import { liveCode } from './live-code.js';
 import { type Multiset, minus, sharedBy, sizeOf } from './multiset.js';

@@ -1,4 +1,4 @@
-import type { Language } from '../../../languages/index.js';
+import type { Language } from '../../../languages/language.js';
 import { spellingOf, tokenize } from '../../../languages/syntax/lexer.js';
 import { loadSyntax } from '../../../languages/syntax/parser.js';
 import { once } from '../../../lib/memo.js';

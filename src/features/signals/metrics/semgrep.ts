@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Language } from '../../../languages/index.js';
+import type { Language } from '../../../languages/language.js';
 import { InputError, MachineError } from '../../../lib/errors.js';
 import { withTemporaryFolder } from '../../../platform/host/cache.js';
 import { findProgram, lastLines, runOnHost } from '../../../platform/host/programs.js';

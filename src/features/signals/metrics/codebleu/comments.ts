@@ -1,4 +1,4 @@
-import type { Language } from '../../../../languages/index.js';
+import type { Language } from '../../../../languages/language.js';
 import { isBlank } from '../python-text.js';
 
 // It knows nothing of backticks or regular expressions, and neither does the reference.

@@ -1,4 +1,4 @@
-import type { Language } from '../../../../languages/index.js';
+import type { Language } from '../../../../languages/language.js';
 import type { FlatNode } from '../../../../languages/syntax/flat-tree.js';
 import type { Multiset } from '../multiset.js';
 import { type Edge, merged, normalised, union } from './flow-edges.js';

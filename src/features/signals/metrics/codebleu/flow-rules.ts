@@ -1,4 +1,4 @@
-import type { Language } from '../../../../languages/index.js';
+import type { Language } from '../../../../languages/language.js';
 
 export type Construct = 'assignment' | 'declaration' | 'increment' | 'if' | 'for' | 'for-each' | 'while';
 

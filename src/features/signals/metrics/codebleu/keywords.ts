@@ -1,4 +1,4 @@
-import type { Language } from '../../../../languages/index.js';
+import type { Language } from '../../../../languages/language.js';
 
 // The words that the reference weighs as keywords, oddities included. It has no list for TypeScript.
 const C89 = `auto break case char const continue default do double else enum extern float for goto if int long register

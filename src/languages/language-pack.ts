@@ -1,0 +1,24 @@
+import type { FileChange, FileState } from '../lib/diff/changes.js';
+import type { Language } from './language.js';
+
+/** All that one language and its tools need. Code outside `languages/` asks a pack, and names no language. */
+export interface LanguagePack {
+  id: Language;
+  /** Matches the paths of its source files. */
+  extensions: RegExp;
+  /** What data sets call it, besides its id and its extensions. In lower case. */
+  otherNames: readonly string[];
+
+  /** Its programs can be built with sanitizers, which a patch could then switch off. */
+  hasSanitizers: boolean;
+
+  /** For a language that keeps tests inside its source files. */
+  inlineTests?: InlineTests;
+}
+
+export interface InlineTests {
+  /** Takes a change to a source file apart, into one to its code and one to its tests. */
+  split(change: FileChange): Promise<{ code: FileChange; tests?: FileChange }>;
+  /** The code of one version of a file, with the tests of another. */
+  combine(code: FileState, tests: FileState): Promise<FileState>;
+}
