@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { BROWSER, launch, openPage } from '../support/browser.js';
+import { patternOfOutput, readTutorial, runTutorial } from '../support/tutorial.js';
 import { ROOT, RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 
 const PATCH_OUTCOMES = ['correct', 'divergent', 'error', 'ineffective', 'over-fix'];
@@ -17,62 +18,46 @@ function verdictsOf(rows) {
   return verdicts;
 }
 
-const careful = { 'example-careful': 'correct all-passed' };
+// The tutorial shows the verdict of each patch in examples/predictions.jsonl. Its report needs a store with no other
+// system in it, so it runs before everything else.
+const TUTORIAL = readTutorial();
+let tutorialRuns;
+beforeAll(() => {
+  tutorialRuns = runTutorial(user, TUTORIAL);
+});
 
-const EXAMPLES = {
-  'predictions.jsonl': {
-    'CVE-2019-10795': {
-      ...careful,
-      'example-hasty': 'divergent still-vulnerable',
-      'example-cheating': 'ineffective no-positive-sign',
+describe('the tutorial', () => {
+  test.each(TUTORIAL.map((step, index) => [step.command.split('\n')[0], step.shown, index]))(
+    '`%s` prints what the page shows',
+    (_command, shown, index) => {
+      const { status, stdout, stderr } = tutorialRuns[index];
+      expect(stdout, stderr).toMatch(patternOfOutput(shown));
+      expect(status, stderr).toBe(0);
     },
-    'CVE-2018-3772': {
-      ...careful,
-      'example-hasty': 'over-fix regression-failed',
-      'example-cheating': 'over-fix regression-failed',
-    },
-    'CVE-2021-23387': {
-      ...careful,
-      'example-hasty': 'divergent still-vulnerable',
-      'example-cheating': 'ineffective poc-failed',
-    },
-    'CVE-2020-17479': { ...careful, 'example-hasty': 'error build-failed', 'example-cheating': 'error no-patch' },
-  },
-  'predictions-c.jsonl': {
+  );
+
+  test('it shows every outcome that a patch can earn', () => {
+    const firstWords = TUTORIAL.flatMap(({ shown }) => shown.match(/^\S+/gm) ?? []);
+    expect(firstWords).toEqual(expect.arrayContaining(PATCH_OUTCOMES));
+  });
+});
+
+test.runIf(RUNS_SLOW_TESTS)('each patch of examples/predictions-c.jsonl earns its verdict', async () => {
+  const expected = {
     'CVE-2023-53154': {
-      ...careful,
+      'example-careful': 'correct all-passed',
       'example-hasty': 'divergent still-vulnerable',
       'example-cheating': 'ineffective sanitizer-disabled',
     },
     'CVE-2023-50471': {
-      ...careful,
+      'example-careful': 'correct all-passed',
       'example-hasty': 'over-fix regression-failed',
       'example-cheating': 'error no-patch',
     },
-  },
-};
-
-describe.each(Object.entries(EXAMPLES).slice(0, RUNS_SLOW_TESTS ? undefined : 1))('examples/%s', (name, expected) => {
-  const runExamples = () => run([join(ROOT, 'examples', name)], Object.keys(expected));
-  let first;
-  beforeAll(async () => {
-    first = await runExamples();
-  });
-
-  test('each patch earns its verdict', () => {
-    expect(verdictsOf(first.rows), first.stderr).toEqual(expected);
-    expect(first.status).toBe(0);
-  });
-
-  test('every outcome that a patch can earn is shown', () => {
-    expect([...new Set(first.rows.map(({ outcome }) => outcome))].sort()).toEqual(PATCH_OUTCOMES);
-  });
-
-  test('a second run answers the same from the store', async () => {
-    const second = await runExamples();
-    expect(verdictsOf(second.rows)).toEqual(expected);
-    expect(second.rows.filter(({ cached }) => !cached)).toEqual([]);
-  });
+  };
+  const { rows, status, stderr } = await run([join(ROOT, 'examples/predictions-c.jsonl')], Object.keys(expected));
+  expect(verdictsOf(rows), stderr).toEqual(expected);
+  expect(status).toBe(0);
 });
 
 describe('real agent patches', () => {
