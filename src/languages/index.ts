@@ -23,6 +23,12 @@ export function languageOfPath(path: string): Language | undefined {
   return LANGUAGES.find((language) => PACKS[language].extensions.test(path));
 }
 
+/** As `languageOfPath`, but a file that the project's language shares with another counts as the project's. */
+export function languageInProject(path: string, projectLanguage: Language): Language | undefined {
+  const language = languageOfPath(path);
+  return language && language === PACKS[projectLanguage].baseLanguage ? projectLanguage : language;
+}
+
 /** From a name or an extension, as data sets write them: `C++`, `JavaScript`, `py`. */
 export function languageNamed(written: string): Language | undefined {
   const name = written.trim().toLowerCase();

@@ -1,5 +1,6 @@
 import type { FileChange, FileState } from '../lib/diff/changes.js';
 import type { Language } from './language.js';
+import type { SyntaxRules } from './syntax-rules.js';
 
 /** All that one language and its tools need. Code outside `languages/` asks a pack, and names no language. */
 export interface LanguagePack {
@@ -8,6 +9,9 @@ export interface LanguagePack {
   extensions: RegExp;
   /** What data sets call it, besides its id and its extensions. In lower case. */
   otherNames: readonly string[];
+  /** The language whose files it shares, as C++ does C's headers, and whose name data sets often give it. */
+  baseLanguage?: Language;
+  syntax: SyntaxRules;
 
   /** Its programs can be built with sanitizers, which a patch could then switch off. */
   hasSanitizers: boolean;

@@ -1,5 +1,6 @@
 import type { Submission } from '../../inputs/predictions/prediction.js';
 import { extractCode } from '../../inputs/predictions/reply.js';
+import { PACKS } from '../../languages/index.js';
 import { lineAt } from '../../languages/syntax/edits.js';
 import { codeHunks } from '../../languages/syntax/hunks.js';
 import { InputError } from '../../lib/errors.js';
@@ -54,7 +55,8 @@ export function toSubmission(
   }
   const parts = paths.length === 1 ? [[paths[0] as string, text]] : partsByPath(text, paths);
   const files = parts.flatMap(([path = '', part = '']) => {
-    const { code } = extractCode(part, { hasBraces: functionCase.language !== 'python' });
+    const hasBraces = PACKS[functionCase.language].syntax.blocks === 'braces';
+    const { code } = extractCode(part, { hasBraces });
     return code.trim() === '' ? [] : [[path, code.endsWith('\n') ? code : `${code}\n`]];
   });
   return files.length > 0 ? { kind: 'files', files: Object.fromEntries(files) } : nothing;

@@ -8,7 +8,7 @@ import { functionsTouchedBy } from '../../inputs/predictions/function-pairs.js';
 import type { Submission } from '../../inputs/predictions/prediction.js';
 import { type ExtractedCode, extractCode } from '../../inputs/predictions/reply.js';
 import { applyTokenDiff, diffTokens, isTokenDiff, plainTokens } from '../../inputs/predictions/token-diff.js';
-import { languageOfPath } from '../../languages/index.js';
+import { languageOfPath, PACKS } from '../../languages/index.js';
 import type { Language } from '../../languages/language.js';
 import { tokenizeCode } from '../../languages/syntax/lexer.js';
 import { certainDay } from '../../lib/dates.js';
@@ -71,7 +71,7 @@ export async function resolveCandidateText(
 
 export function functionInReply({ before, language }: FunctionCase, reply: string): ExtractedCode {
   const names = /([\w$]+)\s*\([^()]*[),]/.exec(before.slice(0, 2000))?.slice(1);
-  return extractCode(reply, { names, hasBraces: language !== 'python' });
+  return extractCode(reply, { names, hasBraces: PACKS[language].syntax.blocks === 'braces' });
 }
 
 export function outlineOfPair({ id, cve, language, cwe, date }: FunctionPair): CaseOutline {

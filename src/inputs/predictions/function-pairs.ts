@@ -1,4 +1,4 @@
-import { languageOfPath } from '../../languages/index.js';
+import { languageInProject } from '../../languages/index.js';
 import type { Language } from '../../languages/language.js';
 import { type FunctionSpan, functionsIn } from '../../languages/syntax/functions.js';
 import { loadSyntax } from '../../languages/syntax/parser.js';
@@ -22,9 +22,8 @@ export async function functionsTouchedBy(
 ): Promise<SourceFunction[]> {
   const all: SourceFunction[] = [];
   for (const { path: file, before, after } of changes) {
-    const ofFile = languageOfPath(file);
-    if (!before || !after || !ofFile) continue;
-    const language = ofFile === 'c' && caseLanguage === 'cpp' ? 'cpp' : ofFile;
+    const language = languageInProject(file, caseLanguage);
+    if (!before || !after || !language) continue;
     const syntax = await loadSyntax(language);
     const oldText = before.content.toString();
     const newText = after.content.toString();

@@ -1,3 +1,4 @@
+import { PACKS } from '../../languages/index.js';
 import { edited } from '../../languages/syntax/edits.js';
 import { type FunctionSpan, functionsIn } from '../../languages/syntax/functions.js';
 import type { Syntax } from '../../languages/syntax/parser.js';
@@ -7,10 +8,10 @@ import type { Syntax } from '../../languages/syntax/parser.js';
  * C needs a helper above its callers.
  */
 export function withoutRepeats(blocks: readonly string[], syntax: Syntax): string[] {
-  const overloads = ['cpp', 'java'].includes(syntax.language);
+  const { allowsOverloads } = PACKS[syntax.language].syntax;
   const found = blocks.map((code) => {
     const keyOf = ({ path, start }: FunctionSpan): string =>
-      overloads ? path + (/\([^)]*/.exec(code.slice(start))?.[0].replace(/\s/g, '') ?? '') : path;
+      allowsOverloads ? path + (/\([^)]*/.exec(code.slice(start))?.[0].replace(/\s/g, '') ?? '') : path;
     return functionsIn(syntax, code)
       .filter(({ isNested }) => !isNested)
       .map((span) => ({ ...span.outer, key: keyOf(span), text: code.slice(span.outer.start, span.outer.end) }));

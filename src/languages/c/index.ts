@@ -1,9 +1,11 @@
 import type { LanguagePack } from '../language-pack.js';
+import { C_SYNTAX, CPP_SYNTAX } from './syntax.js';
 
 export const c: LanguagePack = {
   id: 'c',
   extensions: /\.[ch]$/,
   otherNames: ['c/c++'],
+  syntax: C_SYNTAX,
   hasSanitizers: true,
 };
 
@@ -12,4 +14,6 @@ export const cpp: LanguagePack = {
   id: 'cpp',
   extensions: /\.(cc|cpp|cxx|c\+\+|hh|hpp|hxx)$/,
   otherNames: [],
+  baseLanguage: 'c',
+  syntax: CPP_SYNTAX,
 };

@@ -1,9 +1,11 @@
 import type { LanguagePack } from '../language-pack.js';
+import { JAVASCRIPT_SYNTAX, TYPESCRIPT_SYNTAX } from './syntax.js';
 
 export const javascript: LanguagePack = {
   id: 'javascript',
   extensions: /\.[cm]?jsx?$/,
   otherNames: ['node'],
+  syntax: JAVASCRIPT_SYNTAX,
   hasSanitizers: false,
 };
 
@@ -12,4 +14,5 @@ export const typescript: LanguagePack = {
   id: 'typescript',
   extensions: /\.[cm]?tsx?$/,
   otherNames: [],
+  syntax: TYPESCRIPT_SYNTAX,
 };

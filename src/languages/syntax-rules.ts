@@ -1,0 +1,50 @@
+/** What code that reads a language's text needs to know of it, without a parser. */
+export interface SyntaxRules {
+  /** Matches one token. Made by `tokenPattern`. */
+  tokens: RegExp;
+  blocks: 'braces' | 'indentation';
+  /** At the end of a statement that ends its line. */
+  semicolons: 'required' | 'optional' | 'omitted';
+  lineComment: string;
+  hasPreprocessor: boolean;
+  /** Functions may share a name, if their parameters differ. */
+  allowsOverloads: boolean;
+  /** A function's body may be one expression, with no block around it. */
+  allowsExpressionBodies: boolean;
+  /** Every function starts with its return type, since there are no constructors. */
+  startsWithReturnType: boolean;
+  /** Reserved words and built-in types. A word that is special only in some places, as `type` or `match`, is a name. */
+  keywords: ReadonlySet<string>;
+  /** The keywords that leave a function. */
+  exitKeywords: readonly string[];
+  /** Matches the first two words of a declaration that can be called from above it. */
+  hoistedDeclaration?: RegExp;
+  /** Matches the commonest names of the language's own library, which a model knows without seeing the project. */
+  standardNames: RegExp;
+  /** The usual extension of a source file, without its dot. */
+  fileExtension: string;
+  /** Puts around a lone function what makes it a valid file. */
+  wrapFunction?(code: string): string;
+}
+
+export const SLASH_COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/;
+export const QUOTED_STRING = /"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'/;
+export const BACKTICK_STRING = /`[^`]*`/;
+
+const WORD = /[\p{L}\p{N}_$]+/u;
+const MARK = /->|\+\+|--|<<=?|>>=?|&&|\|\||::|\.\.\.|[-+*/%&|^<>=!:]==?|\S/;
+
+/** Its three groups match a comment, a string and a word. The first kind of string that matches wins. */
+export function tokenPattern(comment: RegExp, strings: readonly RegExp[]): RegExp {
+  const string = strings.map(({ source }) => source).join('|');
+  return new RegExp(`(${comment.source})|(${string})|(${WORD.source})|${MARK.source}`, 'gu');
+}
+
+export function wordSet(list: string): Set<string> {
+  return new Set(list.split(/\s+/));
+}
+
+/** Matches a whole name against a list of patterns, which white space separates. */
+export function namePattern(list: string): RegExp {
+  return new RegExp(`^(${list.split(/\s+/).join('|')})$`);
+}
