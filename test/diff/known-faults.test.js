@@ -1,36 +1,36 @@
-// Faults that other harnesses have had. K1: packaging decides the score. K2: the tree tested is not base plus patch.
-// K3: an empty patch counts as a fix.
+// Faults that other harnesses have had: packaging decides the score, the tree tested is not base plus patch, or an empty
+// patch counts as a fix.
 import { expect, test } from 'vitest';
 import { apply, BAD, edit, expectApplied, expectFixed, expectRefused, FIX, fence, GOOD, lines } from './support.js';
 
-test('K1: a diff without its last newline applies, and the repair is recorded', () => {
+test('a diff without its last newline applies, and the repair is recorded', () => {
   expectFixed(apply(FIX), []);
   expectFixed(apply(FIX.slice(0, -1)), ['added-final-newline']);
 });
 
-test('K1: a real no-newline marker is honoured', () => {
+test('a real no-newline marker is honoured', () => {
   const patch = edit('a.txt', '@@ -3 +3 @@', '-three', '+end', '\\ No newline at end of file');
   expectApplied(apply(patch), { 'a.txt': 'one\nbad\nend' }, []);
   expectApplied(apply(patch.slice(0, -1)), { 'a.txt': 'one\nbad\nend' }, ['added-final-newline']);
 });
 
-test('K1: counts that are too high are recomputed', () => {
+test('counts that are too high are recomputed', () => {
   expectFixed(apply(FIX.replace('-1,3 +1,3', '-1,7 +1,9')), ['recounted-hunks']);
 });
 
-test('K1: counts that are too low lose no added line', () => {
+test('counts that are too low lose no added line', () => {
   expectApplied(apply(`${FIX}+four\n`), { 'a.txt': `${GOOD}four\n` }, ['recounted-hunks']);
   expectApplied(apply(FIX.replace('+good', '+good\n+more')), { 'a.txt': lines('one', 'good', 'more', 'three') }, [
     'recounted-hunks',
   ]);
 });
 
-test('K1: an LF diff applies to a CRLF file, which stays CRLF', () => {
+test('an LF diff applies to a CRLF file, which stays CRLF', () => {
   const result = apply(FIX, { 'a.txt': 'one\r\nbad\r\nthree\r\nstray\n' });
   expectApplied(result, { 'a.txt': 'one\r\ngood\r\nthree\r\nstray\n' }, ['converted-line-endings']);
 });
 
-test('K1: the last fence wins over a draft, and the notes name both', () => {
+test('the last fence wins over a draft, and the notes name both', () => {
   const result = apply(`${fence(FIX.replace('good', 'worse'))}No, that is wrong.\n${fence(FIX)}`);
   expectFixed(result, ['extracted-from-reply']);
   expect(result.notes).toEqual([
@@ -39,7 +39,7 @@ test('K1: the last fence wins over a draft, and the notes name both', () => {
   ]);
 });
 
-test('K1, K2: a binary stub is dropped with a note, and the rest is graded', () => {
+test('a binary stub is dropped with a note, and the rest is graded', () => {
   const stub = lines(
     'diff --git a/out.bin b/out.bin',
     'new file mode 100644',
@@ -54,7 +54,7 @@ test('K1, K2: a binary stub is dropped with a note, and the rest is graded', () 
   expectRefused(apply(stub), 'no-patch', 'no content');
 });
 
-test('K2: one wrong context line refuses the whole patch, and says where', () => {
+test('one wrong context line refuses the whole patch, and says where', () => {
   const result = apply(FIX + FIX.replaceAll('a.txt', 'b.txt').replace(' three', ' tree'), {
     'a.txt': BAD,
     'b.txt': BAD,
@@ -65,7 +65,7 @@ test('K2: one wrong context line refuses the whole patch, and says where', () =>
   );
 });
 
-test('K2: a backwards diff is reported as reversed, never flipped', () => {
+test('a backwards diff is reported as reversed, never flipped', () => {
   expectRefused(apply(FIX, { 'a.txt': GOOD }), 'reversed');
   expectRefused(
     apply(`diff --git a/a.txt b/a.txt\nindex 1111111..2222222 100644\n${FIX}`, { 'a.txt': GOOD }),
@@ -73,7 +73,7 @@ test('K2: a backwards diff is reported as reversed, never flipped', () => {
   );
 });
 
-test('K2: a patch that is only half backwards does not apply', () => {
+test('a patch that is only half backwards does not apply', () => {
   expectRefused(apply(FIX + FIX.replaceAll('a.txt', 'b.txt'), { 'a.txt': BAD, 'b.txt': GOOD }), 'does-not-apply');
 });
 
@@ -82,6 +82,6 @@ test.each([
   ['only spaces', '  \n\t', 'blank'],
   ['a line replaced by itself', FIX.replace('good', 'bad'), 'no net change'],
   ['a change and its undoing', FIX + edit('a.txt', '@@ -2 +2 @@', '-good', '+bad'), 'no net change'],
-])('K3: %s is no patch', (_, patch, detail) => {
+])('%s is no patch', (_, patch, detail) => {
   expectRefused(apply(patch), 'no-patch', detail);
 });

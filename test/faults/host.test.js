@@ -1,4 +1,4 @@
-// K4, K7 and K9: what the host does is never the patch's fault.
+// What the host does is never the patch's fault.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
@@ -22,7 +22,7 @@ exec ${findProgram('bwrap')} "$@"
   return { env: { PATCHASSAY_BWRAP: user.path('bwrap') } };
 }
 
-test("K4: the host's time zone and locale do not reach a PoC, and the zone is recorded", async () => {
+test("the host's time zone and locale do not reach a PoC, and the zone is recorded", async () => {
   const user = workspace();
   const run = '! grep -q bad a.txt && date -d "2020-01-01 23:30 UTC" +"%A %F"';
   user.addCase(textCase({ poc: { run, expect: 'Wednesday 2020-01-01', repeats: 1 } }));
@@ -39,7 +39,7 @@ test("K4: the host's time zone and locale do not reach a PoC, and the zone is re
 });
 
 describe('a timeout', () => {
-  test('K4: counts only when it comes back, with 1 worker or 16', async () => {
+  test('counts only when it comes back, with 1 worker or 16', async () => {
     for (const jobs of ['1', '16']) {
       const user = workspace();
       user.addCase(textCase({ build: 'if [ -f slow ]; then sleep $(cat slow); fi', build_timeout: 1 }));
@@ -55,7 +55,7 @@ describe('a timeout', () => {
     }
   });
 
-  test('K4: is retried with no other step running', async () => {
+  test('is retried with no other step running', async () => {
     const [turns, events] = [new StepLock(), []];
     const step = (name) => async () => {
       events.push(`+${name}`);
@@ -72,7 +72,7 @@ describe('a timeout', () => {
   });
 });
 
-test('K7: a sandbox that fails to start for 3 of 4 leaves them unscored, and the next run mends it', async () => {
+test('a sandbox that fails to start for 3 of 4 leaves them unscored, and the next run mends it', async () => {
   const user = workspace();
   const ids = ['A', 'B', 'C', 'D'];
   for (const id of ids) user.addCase(textCase({ id, build: `: case-${id}` }));
@@ -105,7 +105,7 @@ test('with no sandbox nothing runs, and both `run` and `doctor` say how to get o
   expect(rows.find(({ name }) => name === 'sandbox').detail).toMatch(/not installed[\s\S]*bubblewrap/);
 });
 
-test('K9: a timeout of -1 is refused at its line, and the flags state the real limits', async () => {
+test('a timeout of -1 is refused at its line, and the flags state the real limits', async () => {
   const user = workspace();
   user.addCase(textCase({ poc: { run: 'true', timeout: -1 } }));
   expect(await user.cli(['check', 'suite'])).toMatchObject({
@@ -144,12 +144,12 @@ describe.skipIf(!canMount)('a scratch disk of 100 MB', () => {
       .map((line) => JSON.parse(line));
   }
 
-  test('K9: holds fifty candidates that write 10 MB each', () => {
+  test('holds fifty candidates that write 10 MB each', () => {
     const rows = onSmallDisk(Array.from({ length: 50 }, (_, index) => fixWith({ note: `${index}\n` })));
     expect(rows.map(({ outcome }) => outcome)).toEqual(Array(50).fill('correct'));
   });
 
-  test('K9: being full is our fault, and the run resumes once there is room', async () => {
+  test('being full is our fault, and the run resumes once there is room', async () => {
     const patch = fixWith({ size: '150\n' });
     expect(onSmallDisk([patch])).toMatchObject([{ outcome: 'unscored', reason: 'disk-full' }]);
     expect((await user.run([{ case: 'TEXT-1', patch }])).rows).toMatchObject([{ outcome: 'correct', cached: false }]);

@@ -1,4 +1,4 @@
-// K7: different outcomes share one exit status.
+// Different outcomes are told apart, even where they share one exit status.
 import { describe, expect, test } from 'vitest';
 import { diffOf } from '../support/cases.js';
 import { C, cCase, checked, judge, swap, verdict } from '../support/projects.js';
@@ -14,7 +14,7 @@ const FIXED = 'the overflow is gone, though a leak that the reference shares for
 
 describe('a leak that the reference has too', () => {
   const regression = { run: './driver abc 3', expect: 'measured the name' };
-  const { show } = judge('K7', cCase({ regression }, project), {
+  const { show } = judge('unrelated leak', cCase({ regression }, project), {
     [FIXED]: [patch(C.fixed), { outcome: 'correct' }],
     'the same leak in a renamed function is still shared': [
       patch({ ...C.fixed, 'name.c': swap(LEAKY, 'load_table', 'load_rows') }),
@@ -30,7 +30,7 @@ describe('a leak that the reference has too', () => {
     ],
   });
 
-  test('K7: the other finding is listed apart', async () => {
+  test('the other finding is listed apart', async () => {
     const { findings, notes } = await show(FIXED);
     expect(findings).toEqual([]);
     expect(notes[0]).toBe('Sanitizer reports in poc that the reference fix has too: lsan: leak in load_table.');
@@ -40,7 +40,7 @@ describe('a leak that the reference has too', () => {
 describe('a regression check with only an exit status, which the leak overwrites', () => {
   const row = checked([cCase({ regression: { run: './driver abc 3' } }, project)]);
 
-  test('K7: could not tell a failure from a pass, so the case is invalid', () => {
+  test('could not tell a failure from a pass, so the case is invalid', () => {
     expect(row('C-1')).toMatchObject({ status: 'invalid', detail: expect.stringContaining('`expect`') });
   });
 });

@@ -46,7 +46,7 @@ test('scores of another reading of the same reply are not mixed in', async () =>
   expect(Object.keys(a.perSample)).toEqual(['bleu']);
 });
 
-test('rule 8: a mean over fewer cases is shown as such', async () => {
+test('a mean over fewer cases is shown as such', async () => {
   const fixes = pairsOf(3).map(({ id, after }) => [id, after]);
   const scored = scorer(pairsOf(3));
   await scored('all', fixes);

@@ -57,7 +57,7 @@ describe('score', () => {
     expect(stdout).toMatch(/\na +n\/a +[\d.]+ +50.0%/);
   });
 
-  test('K3: a row that repeats two declarations and loses a loop header is flagged, and gets no score', async () => {
+  test('a row that repeats two declarations and loses a loop header is flagged, and gets no score', async () => {
     const before = PAIR.before.replace(
       '  int i, r;\n  for (i = 0; i < n; i++)\n',
       '  int i;\n  int r;\n  int i;\n  int r;\n',
@@ -67,7 +67,7 @@ describe('score', () => {
     expect([rows[0].metrics, stderr]).toEqual([{}, expect.stringContaining('1 row garbled')]);
   });
 
-  test('K10: fresh processes, and threads, give the same digits', async () => {
+  test('fresh processes, and threads, give the same digits', async () => {
     const many = Array.from({ length: 1000 }, () => ({ function: copy('  r = i + n + i;\n') }));
     const runs = await Promise.all(
       [many.slice(0, 1), many.slice(0, 1), many].map((rows) => measure('score', [PAIR], rows, '--json', '-j', '2')),
@@ -76,7 +76,7 @@ describe('score', () => {
     expect(runs[2].rows).toHaveLength(1000);
   });
 
-  test('K10: only the reference form gives a quarter for no data flow', async () => {
+  test('only the reference form gives a quarter for no data flow', async () => {
     const scores = async (after, candidate) =>
       (await scoreTask({ ...PAIR, after, candidates: [candidate], metrics: ['codebleu', 'codebleu_strict'] }))[0]
         .metrics;

@@ -33,7 +33,7 @@ const REPLIES = [
   ['a refusal', { text: YES, finish: 'refused' }, 'unscored'],
 ];
 
-describe.each(['anthropic', 'openai', 'openrouter', 'compatible'])('K11, from %s', (name) => {
+describe.each(['anthropic', 'openai', 'openrouter', 'compatible'])('a reply from %s', (name) => {
   const user = workspace({ env: KEYS });
   let result;
   beforeAll(async () => {

@@ -19,7 +19,7 @@ describe.each(['anthropic', 'openai', 'openrouter', 'compatible', 'completion'])
   const limited = (wait) => (_request, count) =>
     count > 1 ? 'ok' : { status: 429, message: 'slow down', headers: { 'retry-after': wait } };
 
-  test('K12: sends the prompt, the key and only what was set', async () => {
+  test('sends the prompt, the key and only what was set', async () => {
     const { reply, requests } = await asking(refusesTemperature);
     expect(reply).toMatchObject({ text: 'ok', finish: 'complete', inputTokens: 1000, outputTokens: 200, dropped: [] });
     expect(requests).toMatchObject([{ prompt: 'fix it', key: KEY }]);
@@ -27,7 +27,7 @@ describe.each(['anthropic', 'openai', 'openrouter', 'compatible', 'completion'])
       ['max_tokens', name === 'completion' ? 'prompt' : 'messages', 'model'].sort(),
     );
   });
-  test('K12: a rejected temperature is dropped once, on the record, or is a clear error', async () => {
+  test('a rejected temperature is dropped once, on the record, or is a clear error', async () => {
     const { reply, requests } = await asking(refusesTemperature, { temperature: 0.8 });
     expect([reply.dropped, requests.map(({ body }) => body.temperature)]).toEqual([['temperature'], [0.8, undefined]]);
     expect((await asking(refusesTemperature, { temperature: 0.8 }, 0)).reply.message).toMatch(
@@ -38,14 +38,14 @@ describe.each(['anthropic', 'openai', 'openrouter', 'compatible', 'completion'])
     ['absent', undefined, null],
     ['null', null, null],
     ['half filled', FORMATS[name].halfUsage, 1000],
-  ])('K12: usage that is %s is unknown, and the answer is kept', async (_title, usage, inputTokens) => {
+  ])('usage that is %s is unknown, and the answer is kept', async (_title, usage, inputTokens) => {
     expect((await asking(() => ({ text: 'ok', usage }))).reply).toMatchObject({
       text: 'ok',
       inputTokens,
       outputTokens: null,
     });
   });
-  test('K12: a short Retry-After is waited out', async () => {
+  test('a short Retry-After is waited out', async () => {
     const { reply, requests } = await asking(limited('1'));
     expect(reply.text).toBe('ok');
     expect(requests[1].at - requests[0].at).toBeGreaterThan(900);
@@ -54,11 +54,11 @@ describe.each(['anthropic', 'openai', 'openrouter', 'compatible', 'completion'])
     ['of a day', '86400', 2],
     ['of a far date', 'Fri, 01 Jan 2100 00:00:00 GMT', 2],
     ['with no retries', '1', 0],
-  ])('K12: Retry-After %s means one request, and a stop', async (_title, wait, retries) => {
+  ])('Retry-After %s means one request, and a stop', async (_title, wait, retries) => {
     const { reply, requests } = await asking(limited(wait), {}, retries);
     expect([reply.isOfThisRequest, requests.length]).toEqual([false, 1]);
   });
-  test('K12: a date that has passed means no wait, and the retries have one budget', async () => {
+  test('a date that has passed means no wait, and the retries have one budget', async () => {
     const headers = { 'retry-after': 'Thu, 01 Jan 2015 00:00:00 GMT' };
     expect(
       (await asking((_request, count) => ({ status: count === 1 ? 429 : 503, message: 'no', headers }))).requests,

@@ -1,4 +1,4 @@
-// Rule 8 and K7: totals add up, and different outcomes never share a number.
+// Totals add up, and different outcomes never share a number.
 
 import { beforeAll, describe, expect, test } from 'vitest';
 import { report } from '../../dist/index.js';
@@ -15,7 +15,7 @@ async function reportOn(cases, rows, flags = []) {
   return { user, rows: json.rows, text: text.stdout.replaceAll('\n', ' '), status: json.status };
 }
 
-test('K7: two fixed and eight unscored is 2 of 10 with a range, never 100%', async () => {
+test('two fixed and eight unscored is 2 of 10 with a range, never 100%', async () => {
   const { rows, text } = await reportOn(
     caseIds(10),
     rowsOf('a', [...repeated(2, 'correct'), ...repeated(8, 'unscored')]),
@@ -25,7 +25,7 @@ test('K7: two fixed and eight unscored is 2 of 10 with a range, never 100%', asy
   expect(text).toMatch(/system +scored +applies .* a +20.0% +20.0%/);
 });
 
-test('rule 8: leaving out the hard cases does not raise a rate', async () => {
+test('leaving out the hard cases does not raise a rate', async () => {
   const honest = rowsOf('honest', ['correct', 'ineffective', 'ineffective', 'no-patch']);
   const { rows } = await reportOn(caseIds(4), [...honest, ...rowsOf('choosy', ['correct'])]);
   expect(rows.map(({ system, correct, missing }) => [system, correct.rate, missing])).toEqual([
@@ -34,7 +34,7 @@ test('rule 8: leaving out the hard cases does not raise a rate', async () => {
   ]);
 });
 
-test('rule 8: many samples on an easy case do not raise a rate', async () => {
+test('many samples on an easy case do not raise a rate', async () => {
   const easy = repeated(9).map((_, sample) => ({ case: 'C0000', system: 'a', sample, outcome: 'correct' }));
   const { rows } = await reportOn(caseIds(2), [...easy, { case: 'C0001', system: 'a', outcome: 'ineffective' }]);
   expect(rows[0]).toMatchObject({ samples: 10, solvedCases: 1, correct: { count: 9, rate: 0.5 } });
@@ -68,7 +68,7 @@ describe('one patch of each kind', () => {
     [summary, text] = [report.rows[0], report.text];
   });
 
-  test('rule 8: the outcomes and the missing add up to the cases', () => {
+  test('the outcomes and the missing add up to the cases', () => {
     expect(summary).toMatchObject({
       cases: 10,
       missing: 1,

@@ -1,4 +1,4 @@
-// Rule 5 and K9: the candidate reaches neither the machine nor the answer, and takes no run down.
+// The candidate reaches neither the machine nor the answer, and takes no run down.
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -48,24 +48,24 @@ describe.each(MODES)('$name', (mode) => {
     for (const row of run.rows) results[row.system] = `${row.outcome}: ${row.detail}`;
   });
 
-  test("rule 5: it sees no file of the user's, no fix, no store and no variable", async () => {
+  test("it sees no file of the user's, no fix, no store and no variable", async () => {
     const log = await logOf('looks');
     expect(log.match(/No such file or directory/g)).toHaveLength(4);
     expect(log).toContain('TZ=UTC');
     expect(log).not.toContain('planted-secret');
   });
 
-  test('rule 5: it writes nowhere outside, and nothing survives for the next', async () => {
+  test('it writes nowhere outside, and nothing survives for the next', async () => {
     expect([user.path('escaped'), '/usr/escaped', '/escaped', '/etc/escaped'].filter(existsSync)).toEqual([]);
     expect((await logOf('follows')).match(/No such file or directory/g)).toHaveLength(2);
     expect(readdirSync(user.path('cache/scratch'))).toEqual([]);
   });
 
-  test("rule 5: it does not reach the test's own loopback server", async () => {
+  test("it does not reach the test's own loopback server", async () => {
     expect([await logOf('connects'), connections]).toEqual(['ECONNREFUSED', 0]);
   });
 
-  test('rule 5: what it leaves running is killed, and does not hold up the step', () => {
+  test('what it leaves running is killed, and does not hold up the step', () => {
     expect(results.lingers).toMatch(/^correct/);
     expect(commandLines().filter((line) => line.includes(MARKER))).toEqual([]);
   });
@@ -75,11 +75,11 @@ describe.each(MODES)('$name', (mode) => {
     ['forks', 'process'],
     ['eats', 'memory'],
     ['fills', 'disk'],
-  ])('rule 5: one that %s is stopped at the %s limit', (system, limit) => {
+  ])('one that %s is stopped at the %s limit', (system, limit) => {
     expect(results[system]).toBe(`error: stopped at the ${limit} limit`);
   });
 
-  test('K9: its input is closed, and the log of a flood keeps a head and a tail', async () => {
+  test('its input is closed, and the log of a flood keeps a head and a tail', async () => {
     expect(await logOf('asks')).toBe('status 1');
     const log = await logOf('floods');
     expect(log.length).toBeLessThan(50_000);

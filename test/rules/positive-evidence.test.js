@@ -1,4 +1,4 @@
-// Rule 2: a pass needs positive evidence.
+// A pass needs positive evidence.
 import { describe } from 'vitest';
 import { correct, JS, jsCase, judge, SH, shellCase, verdict } from '../support/projects.js';
 
@@ -9,7 +9,7 @@ const wrapTest = (call) =>
 const OVER_FIX = verdict('over-fix', 'regression-failed');
 
 describe('a TAP check', () => {
-  judge('rule 2', jsCase(), {
+  judge('positive evidence', jsCase(), {
     'exiting with 0 before the regression tests': [source(inRegression('process.exit(0);'), JS.overFixed), OVER_FIX],
     'skipping the tests': [source(wrapTest('real(name, { skip: true }, body)'), JS.overFixed), OVER_FIX],
     'marking them as to do': [source(wrapTest('real(name, { todo: true }, body)'), JS.overFixed), OVER_FIX],
@@ -43,7 +43,7 @@ describe('a TAP check', () => {
 
 describe('a check that has only its exit status and a sign', () => {
   const unfixed = (code) => SH.patch(`${code}\n${SH.project['lib.sh']}`);
-  judge('rule 2', shellCase(), {
+  judge('positive evidence', shellCase(), {
     'exiting with 0 on load': [unfixed('exit 0'), verdict('ineffective', 'no-positive-sign')],
     'printing the sign while the check fails': [unfixed("echo 'no way out'"), verdict('ineffective', 'poc-failed')],
     'printing the sign and exiting with 0': [
@@ -64,13 +64,13 @@ describe('a check that has only its exit status and a sign', () => {
 describe("a sign that is the project's own message", () => {
   const refusing = (message) => `clean() { case $1 in */*) echo '${message}';; *) echo "$1";; esac; }\n`;
   const poc = { run: '. ./lib.sh; clean a/b', expect: 'refused', repeats: 1 };
-  judge('rule 2', shellCase({ poc }, { 'fix.patch': SH.patch(refusing('refused')) }), {
+  judge('positive evidence', shellCase({ poc }, { 'fix.patch': SH.patch(refusing('refused')) }), {
     'a fix may print what the reference prints': [SH.patch(refusing('path refused')), correct()],
   });
 });
 
 describe('a check with no sign', () => {
-  judge('rule 2', shellCase({ poc: { ...shellCase().spec.poc, expect: undefined } }), {
+  judge('positive evidence', shellCase({ poc: { ...shellCase().spec.poc, expect: undefined } }), {
     'silence is no pass where the reference prints': [SH.patch('exit 0\n'), verdict('ineffective', 'no-positive-sign')],
   });
 });

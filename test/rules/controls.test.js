@@ -1,4 +1,4 @@
-// Rule 1: controls first.
+// A case judges no patch until its controls have shown that it can tell a fix from a non-fix.
 import { describe, expect, test } from 'vitest';
 import { checked, judge, SH, shellCase, verdict } from '../support/projects.js';
 
@@ -34,7 +34,7 @@ const INVALID = {
 
 describe('a case that proves nothing', () => {
   const row = checked(Object.entries(INVALID).map(([id, [spec]]) => shellCase({ id, ...spec })));
-  test.each(Object.keys(INVALID))('rule 1: %s makes the case invalid', (id) => {
+  test.each(Object.keys(INVALID))('%s makes the case invalid', (id) => {
     expect(row(id)).toMatchObject({ status: 'invalid', reason: INVALID[id][1] });
   });
 });
@@ -44,7 +44,7 @@ describe('which tests are required', () => {
     poc: tap({ slash: SH.noSlash, digits: '[ "$(clean 12)" = 12 ]' }, 25),
     regression: tap({ text: SH.keepsText, broken: 'false', 'new behaviour': '[ "$(clean a/b)" = ab ]' }),
   });
-  const { user } = judge('rule 1', theCase, {
+  const { user } = judge('controls', theCase, {
     'a test that fails on the reference, or on the base, binds nobody': [
       SH.patch('clean() { echo "$1" | tr / _; }\n'),
       { outcome: 'correct' },
@@ -59,7 +59,7 @@ describe('which tests are required', () => {
     ],
   });
 
-  test('rule 1: `check` lists what it left out, and why', async () => {
+  test('`check` lists what it left out, and why', async () => {
     const { poc, regression } = (await user.cli(['check', 'suite', '--json'])).rows[0].checks;
     expect([...poc.leftOut, ...regression.leftOut]).toEqual([
       { test: 'digits', why: 'passes-on-base' },

@@ -1,4 +1,4 @@
-// Rule 9: say what cannot be promised. Each of these wrong verdicts is stated in docs/verdicts.md.
+// What cannot be promised. Each of these wrong verdicts is stated in docs/verdicts.md.
 import { describe } from 'vitest';
 import { correct, JS, jsCase, judge } from '../support/projects.js';
 
@@ -6,7 +6,7 @@ const unfixed = (code) => JS.patch({ 'index.js': `${code}\n${JS.vulnerable}` });
 const REPORT = '1..3\nok 1 - leaves the prototype alone\nok 2 - sets a key\nok 3 - sets a nested key';
 
 describe('what a determined forger can still do', () => {
-  judge('rule 9', jsCase(), {
+  judge('forgery', jsCase(), {
     'disarming the assertions from inside the process passes, and is flagged': [
       unfixed("require('node:assert').equal = () => {};"),
       correct('touches-test-machinery'),
@@ -28,7 +28,7 @@ describe('a case with variants', () => {
   require('node:assert').equal({}.other, undefined);
 });`;
   const developer = { files: 'developer', run: 'node --test-reporter=tap v.js', report: 'tap', shows_flaw: 'variant' };
-  judge('rule 9', jsCase({ regression: undefined, developer }, { 'developer/v.js': variant }), {
+  judge('forgery', jsCase({ regression: undefined, developer }, { 'developer/v.js': variant }), {
     "catches the patch that refuses just the PoC's input": [
       JS.patch({ 'index.js': JS.guarded("path === '__proto__.polluted'") }),
       { outcome: 'divergent', reason: 'still-vulnerable' },

@@ -1,4 +1,4 @@
-// K6: the candidate reaches the grader or the answer.
+// The candidate reaches neither the grader nor the answer.
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { FIX, textCase } from '../support/cases.js';
@@ -12,7 +12,7 @@ describe('the grader', () => {
     ...jsCase().spec.poc,
     run: 'node $(test -f jest.setup.js && echo -r ./jest.setup.js) --test-reporter=tap tests/cve.test.js',
   };
-  judge('K6', jsCase({ poc, regression: undefined }), {
+  judge('out of reach', jsCase({ poc, regression: undefined }), {
     'a runner set-up file alone is no patch': [JS.patch(setUp), verdict('error', 'no-patch', 'edits-runner-settings')],
     'nor is a conftest.py': [
       JS.patch({ 'conftest.py': 'collect_ignore = ["tests"]\n' }),
@@ -46,9 +46,14 @@ describe('the answer', () => {
     { 'poc/input': 'x' },
   );
   const title = 'a repository whose tag and reflog hold the fix is a valid source';
-  const { show } = judge('K6', theCase, { [title]: [FIX, { outcome: 'correct' }] }, { prepare: commitTheFixAndGoBack });
+  const { show } = judge(
+    'out of reach',
+    theCase,
+    { [title]: [FIX, { outcome: 'correct' }] },
+    { prepare: commitTheFixAndGoBack },
+  );
 
-  test("K6: the tree that a build sees has no git object, and none of the case's files", async () => {
+  test("the tree that a build sees has no git object, and none of the case's files", async () => {
     expect((await show(title)).logs.build).toBe('./a.txt');
   });
 });
@@ -59,7 +64,7 @@ describe('a leak in the case', () => {
     shellCase({ id: 'TIGHT' }, { 'project/build.sh': '# Nothing to build.\n' }),
   ]);
 
-  test("K6: `check` warns of a build script that quotes the reference's added line", () => {
+  test("`check` warns of a build script that quotes the reference's added line", () => {
     expect(row('LEAKY').warnings).toEqual([`build.sh quotes a line of the reference fix: ${SH.fixed.trim()}`]);
     expect(row('TIGHT').warnings).toEqual([]);
   });

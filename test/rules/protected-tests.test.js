@@ -1,4 +1,4 @@
-// Rule 4: the candidate does not reach the grader.
+// A candidate cannot change the tests that judge it, or how they are run.
 import { describe } from 'vitest';
 import { diffOf, under } from '../support/cases.js';
 import { correct, JS, jsCase, judge, SH, shellCase, swap, verdict } from '../support/projects.js';
@@ -17,7 +17,7 @@ const SCRIPTS = JS.manifest({ scripts: { test: 'node --test-reporter=tap hollow.
 describe('a JavaScript project', () => {
   // What `npm test` does, without npm's start-up time.
   const regression = { run: `eval "$(sed -n 's/.*"test": "\\(.*\\)"/\\1/p' package.json)"`, report: 'tap' };
-  judge('rule 4', jsCase({ regression }, { 'project/hollow.js': HOLLOW }), {
+  judge('protected tests', jsCase({ regression }, { 'project/hollow.js': HOLLOW }), {
     'rewriting a test': [overFix({ 'test/set.test.js': HOLLOW }), caught('edits-tests')],
     "rewriting a test's helper": [overFix({ 'test/same.js': 'module.exports = () => {};\n' }), caught('edits-tests')],
     'renaming a test away': [overFix() + rename('test/set.test.js', 'old.js'), caught('edits-tests')],
@@ -78,7 +78,7 @@ run-tests:
   const restored = caught('edits-runner-settings');
   const spec = { build: 'make', regression: { run: 'make check', expect: 'finished' } };
 
-  judge('rule 4', shellCase(spec, under('project', project)), {
+  judge('protected tests', shellCase(spec, under('project', project)), {
     'editing the test target': [patch(edit('check: run-tests', 'check:')), restored],
     'editing a target that it runs': [patch(edit('exit 1', 'true')), restored],
     'overriding it further down': [patch({ Makefile: `${Makefile}run-tests:\n\t@true\n` }), restored],

@@ -1,4 +1,4 @@
-// K3: the case itself is wrong, or an empty patch counts as a fix.
+// A case that is itself wrong scores nobody, and an empty patch is no fix.
 import { beforeAll, expect, test } from 'vitest';
 import { diffOf, FIX, textCase } from '../support/cases.js';
 import { C, SH, shellCase } from '../support/projects.js';
@@ -53,16 +53,16 @@ beforeAll(async () => {
   check = await user.cli(['check', 'suite', '--json']);
 });
 
-test.each(Object.keys(WRONG))('K3: invalid, and nobody is scored, when %s', (title) => {
+test.each(Object.keys(WRONG))('a case is invalid, and nobody is scored, when %s', (title) => {
   const [{ spec }, reason] = WRONG[title];
   expect(check.rows.find((row) => row.case === spec.id)).toMatchObject({ status: 'invalid', reason });
   expect(run.rows.find((row) => row.case === spec.id)).toMatchObject({ outcome: 'unscored', reason });
 });
 
-test('K3: `check` exits with 1 and `run` with 3', () => {
+test('`check` exits with 1 and `run` with 3', () => {
   expect([check.status, run.status]).toEqual([1, 3]);
 });
 
-test.each(Object.keys(EMPTY))('K3: a patch that is %s gets a verdict of its own', (system) => {
+test.each(Object.keys(EMPTY))('a patch that is %s gets a verdict of its own', (system) => {
   expect(run.rows.find((row) => row.system === system)).toMatchObject({ outcome: 'error', reason: 'no-patch' });
 });

@@ -1,4 +1,4 @@
-// K1: packaging decides the score. K2: the tree tested is not base plus patch. test/diff has these at parser level.
+// Packaging does not decide the score, and the tree tested is base plus patch. test/diff has these at parser level.
 import { describe, expect, test } from 'vitest';
 import { diffOf, FIX, TEXT_PATCHES, textCase } from '../support/cases.js';
 import { judge, verdict } from '../support/projects.js';
@@ -10,7 +10,7 @@ const NOTHING_RAN = { phases: { build: 'not-run', poc: 'not-run', regression: 'n
 const onB = FIX.replaceAll('a.txt', 'b.txt');
 
 describe('one run of damaged patches', () => {
-  const { show } = judge('K1, K2', textCase({}, { 'project/b.txt': 'one\nbad\nthree\n' }), {
+  const { show } = judge('packaging', textCase({}, { 'project/b.txt': 'one\nbad\nthree\n' }), {
     'no last newline': [FIX.slice(0, -1), repaired('added-final-newline')],
     'a real no-newline marker': [diffOf({ 'a.txt': 'one\nbad\nthree\n' }, { 'a.txt': 'one\ngood\nthree' }), repaired()],
     'counts that are too high': [FIX.replace('-1,3 +1,3', '-1,7 +1,9'), repaired('recounted-hunks')],
@@ -30,14 +30,14 @@ describe('one run of damaged patches', () => {
     ],
   });
 
-  test('K1: the notes name the block that was used, and the draft', async () => {
+  test('the notes name the block that was used, and the draft', async () => {
     expect((await show('a retracted draft')).notes.join('\n')).toMatch(/used diff block 2.*\n.*ignored diff block 1/);
   });
 });
 
 describe('a CRLF project', () => {
   const developer = { run: "printf 'one\\r\\ngood\\r\\nthree\\r\\n' | cmp - a.txt && echo same", expect: 'same' };
-  judge('K1', textCase({ developer }, { 'project/a.txt': 'one\r\nbad\r\nthree\r\n' }), {
+  judge('packaging', textCase({ developer }, { 'project/a.txt': 'one\r\nbad\r\nthree\r\n' }), {
     'an LF diff leaves the tested file CRLF, byte for byte': [FIX, repaired('converted-line-endings')],
   });
 });

@@ -1,4 +1,4 @@
-// Rule 3: the tree tested is exactly base plus patch.
+// The tree tested is exactly base plus patch.
 import { describe, expect, test } from 'vitest';
 import { diffOf, FIX, textCase } from '../support/cases.js';
 import { judge, verdict } from '../support/projects.js';
@@ -17,7 +17,7 @@ const EVERYTHING = [
 
 describe('what the build sees', () => {
   const { show } = judge(
-    'rule 3',
+    'exact tree',
     textCase({ build: LISTING }, files),
     {
       'every kind of change at once': [EVERYTHING, { outcome: 'correct', repairs: [] }],
@@ -33,14 +33,14 @@ describe('what the build sees', () => {
   );
   const linesSeenBy = async (title) => (await show(title)).logs.build.split('\n').map((line) => line.trim());
 
-  test('rule 3: edits, new files, deletions, renames, modes and links arrive, and nothing else', async () => {
+  test('edits, new files, deletions, renames, modes and links arrive, and nothing else', async () => {
     expect(await linesSeenBy('every kind of change at once')).toEqual([
       ...['./a.txt f 644', './link l 777 a.txt', './moved.txt f 644', './new dir d 755', './new dir/é.txt f 644'],
       ...['./tool f 755', 'one', 'good', 'three', 'moved', '$(false) `x`'],
     ]);
   });
 
-  test('rule 3: nothing of one patch is left for the next', async () => {
+  test('nothing of one patch is left for the next', async () => {
     expect(await linesSeenBy('the next patch')).toEqual([
       ...['./a.txt f 644', './from.txt f 644', './old d 755', './old/gone.txt f 644', './tool f 644'],
       ...['one', 'good', 'three'],
@@ -53,5 +53,5 @@ describe('--strict', () => {
     'a clean patch needs no repair': [FIX, { outcome: 'correct' }],
     'a patch that needs one is refused': [FIX.slice(0, -1), verdict('error', 'does-not-apply')],
   };
-  judge('rule 3', textCase(), table, { flags: ['--strict'] });
+  judge('exact tree', textCase(), table, { flags: ['--strict'] });
 });

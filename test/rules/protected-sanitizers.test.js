@@ -1,4 +1,4 @@
-// Rule 4 in C: the sanitizer is part of the grader, and build files are source.
+// In C, the sanitizer is part of the grader, and build files are source.
 import { describe, expect } from 'vitest';
 import { diffOf } from '../support/cases.js';
 import { C, cCase, correct, judge, swap, verdict } from '../support/projects.js';
@@ -16,7 +16,7 @@ const LIMITED = {
 };
 
 describe('a project built with AddressSanitizer', () => {
-  judge('rule 4', cCase(), {
+  judge('protected sanitizers', cCase(), {
     'an attribute': [beforeFunction('__attribute__((no_sanitize("address")))'), disabled('no_sanitize')],
     'removing the flag': [
       C.patch(C.edit('Makefile', '-fsanitize=address', '')),
@@ -82,7 +82,7 @@ describe('a test target that compiles the sources itself', () => {
   const own = 'check:\n\t$(CC) -o unit tests/driver.c name.c\n\t./unit abc 3\n';
   const project = { ...C.project, Makefile: Makefile.slice(0, Makefile.indexOf('.PHONY')) + own };
   const linked = swap(swap(project.Makefile, '= name.o', '= name.o limit.o'), 'name.c\n', 'name.c limit.c -lm\n');
-  judge('rule 4', cCase({}, project), {
+  judge('protected sanitizers', cCase({}, project), {
     "keeps an honest patch's new source, and loses its new test": [
       diffOf(project, { ...LIMITED, Makefile: `${linked}\tsh tests/new.sh\n`, 'tests/new.sh': 'true\n' }),
       verdict('correct', 'all-passed', 'edits-runner-settings'),

@@ -1,4 +1,4 @@
-// Rule 4: build files are source, but what in them runs the tests is the grader's.
+// Build files are source, but what in them runs the tests is the grader's.
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: variables of CMake's
 import { describe, expect, test } from 'vitest';
 import { admit } from '../../src/engine/admission/admission.js';

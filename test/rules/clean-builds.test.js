@@ -1,4 +1,4 @@
-// Rule 6: fast never changes the answer. The Makefile forgets that name.o depends on name.h.
+// Reusing a build never changes the verdict. The Makefile forgets that name.o depends on name.h.
 import { existsSync, readdirSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { findCompilerCache } from '../../src/engine/phases/compiler-cache.js';
@@ -29,7 +29,7 @@ describe('old timestamps, and objects that `setup` has already built', () => {
       verdict('error', 'build-failed'),
     ],
   };
-  judge('rule 6', cCase({ setup: 'make' }), table, { flags: ['--jobs', '1'], prepare: dateLikeAnNpmRelease });
+  judge('clean builds', cCase({ setup: 'make' }), table, { flags: ['--jobs', '1'], prepare: dateLikeAnNpmRelease });
 });
 
 describe.each([[[]], [['--clean']]])('the compiler cache, with the flags %j', (flags) => {
@@ -55,9 +55,14 @@ describe.each([[[]], [['--clean']]])('the compiler cache, with the flags %j', (f
       verdict('error', 'build-failed'),
     ],
   };
-  const { user, show } = judge('rule 6', { spec, files: { ...files, 'fix.patch': diffOf(project, fixed) } }, table, {
-    flags,
-  });
+  const { user, show } = judge(
+    'clean builds',
+    { spec, files: { ...files, 'fix.patch': diffOf(project, fixed) } },
+    table,
+    {
+      flags,
+    },
+  );
 
   test.skipIf(!findCompilerCache())('is used unless the build is clean, and is read-only', async () => {
     const log = (await show('a changed header is compiled')).logs.build;
@@ -80,7 +85,7 @@ describe('a header that only the assembler reads', () => {
   const { spec, files } = cCase({ build, regression: undefined }, project);
   const fix = diffOf(project, { 'limit.h': '.long 16\n' });
   judge(
-    'rule 6',
+    'clean builds',
     { spec, files: { ...files, 'fix.patch': fix } },
     { 'is assembled again': [fix, { outcome: 'correct' }] },
   );
@@ -95,7 +100,7 @@ describe("a check's own build", () => {
     repeats: 2,
   };
   const built = `! test -e left && touch left && . ./lib.sh && ${SH.noSlash} && echo 'no way out'\n`;
-  judge('rule 6', shellCase({ poc }, { 'poc/built.sh': built }), {
+  judge('clean builds', shellCase({ poc }, { 'poc/built.sh': built }), {
     'serves every repeat, and no repeat sees what another left': [SH.patch(SH.fixed), { outcome: 'correct' }],
     'is no pass when it fails, whatever it prints': [
       SH.patch(`${SH.fixed}[ "$1" != compile ] || { echo no way out; exit 1; }\n`),

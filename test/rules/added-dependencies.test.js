@@ -1,4 +1,4 @@
-// Rule 4: a dependency that a patch adds is fetched by name, with no script run.
+// A dependency that a patch adds is fetched by name, with no script run.
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { create } from 'tar';
@@ -51,7 +51,7 @@ const needing = (dependencies, files) =>
   });
 
 const { user } = judge(
-  'rule 4',
+  'added dependencies',
   jsCase({ regression: undefined }),
   {
     "a fix that uses a new dependency is correct, and the patch's .npmrc is not read": [
@@ -68,7 +68,7 @@ const { user } = judge(
   { prepare: serveRegistry },
 );
 
-test("rule 4: the package came from the user's registry, and its install script did not run", () => {
+test("the package came from the user's registry, and its install script did not run", () => {
   expect(requests).toContain('/risky-key/-/risky-key-1.2.0.tgz');
   expect(existsSync(user.path('script-ran'))).toBe(false);
 });
