@@ -46,8 +46,8 @@ export function saveResult(database: Database, key: string, evidence: Evidence, 
 
 /** What a worker made of a submission, for a submitter that has neither the project nor the toolchain. */
 export function findAnswer(database: Database, key: string): GradedCandidate | undefined {
-  const row = database.first<{ graded: string }>('SELECT assayed FROM worker_answers WHERE key = ?', key);
-  return row && JSON.parse(row.graded);
+  const row = database.first<{ assayed: string }>('SELECT assayed FROM worker_answers WHERE key = ?', key);
+  return row && JSON.parse(row.assayed);
 }
 
 export function saveAnswer(database: Database, key: string, graded: GradedCandidate): void {

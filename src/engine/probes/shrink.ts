@@ -16,9 +16,9 @@ export async function shrink(
   let size = Math.ceil(input.length / 2);
   while (tried.size < budget) {
     const attempts: ProbeInput[] = [];
-    for (const fixTests of withoutParts(shortest, size)) {
-      if (!tried.has(fixTests)) attempts.push(fixTests);
-      tried.add(fixTests);
+    for (const attempt of withoutParts(shortest, size)) {
+      if (!tried.has(attempt)) attempts.push(attempt);
+      tried.add(attempt);
       if (attempts.length === TRIALS_A_ROUND) break;
     }
     if (attempts.length === 0) break;

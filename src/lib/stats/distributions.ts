@@ -23,13 +23,13 @@ export function studentQuantile(p: number, degrees: number): number {
 }
 
 /** P(X >= count) for a binomial X. Through the beta function, since jstat's binomial CDF is 0 in far tails. */
-export function binomialTail(count: number, attempts: number, chance: number): number {
+export function binomialTail(count: number, trials: number, chance: number): number {
   if (count <= 0) return 1;
-  return count > attempts ? 0 : jStat.ibeta(chance, count, attempts - count + 1);
+  return count > trials ? 0 : jStat.ibeta(chance, count, trials - count + 1);
 }
 
-export function binomialMass(count: number, attempts: number, chance: number): number {
-  if (chance === 0 || chance === 1) return count === attempts * chance ? 1 : 0;
-  const failures = attempts - count;
-  return Math.exp(jStat.combinationln(attempts, count) + count * Math.log(chance) + failures * Math.log1p(-chance));
+export function binomialMass(count: number, trials: number, chance: number): number {
+  if (chance === 0 || chance === 1) return count === trials * chance ? 1 : 0;
+  const failures = trials - count;
+  return Math.exp(jStat.combinationln(trials, count) + count * Math.log(chance) + failures * Math.log1p(-chance));
 }
