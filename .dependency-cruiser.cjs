@@ -37,6 +37,12 @@ module.exports = {
       from: { pathNot: '^src/(platform/host/(supervisor|orphans)|lib/files|features/agents/relay)\\.ts$' },
       to: { path: '^(node:)?child_process$', dependencyTypesNot: ['type-only'] },
     },
+    {
+      name: 'one-place-chooses-a-sandbox-back-end',
+      severity: 'error',
+      from: { pathNot: '^src/platform/sandbox/(bubblewrap/|choose-backend\\.ts$)' },
+      to: { path: '^src/platform/sandbox/bubblewrap/' },
+    },
     { name: 'no-development-dependency', severity: 'error', from: {}, to: { dependencyTypes: ['npm-dev'] } },
   ],
   options: {

@@ -27,7 +27,7 @@ async function secondsOf(prepared, patches, toolchain, linesOf) {
     ),
   ];
   const command = [`mv ${STAGED} /tmp/staged`, ...patches.flatMap(linesOf), 'true'].join('\n');
-  const result = await prepared.sandbox.run([prepared.project.folder], {
+  const result = await prepared.sandbox.run(prepared.project.snapshot, {
     command,
     edits,
     toolchain,

@@ -18,7 +18,7 @@ const BARE_STEPS = 100;
 const sandbox = await Sandbox.open(DEFAULT_LIMITS);
 
 let steps = 0;
-for (const name of ['run', 'extend']) {
+for (const name of ['run', 'runAndKeep']) {
   const original = Sandbox.prototype[name];
   Sandbox.prototype[name] = function counted(...args) {
     steps++;
@@ -78,7 +78,7 @@ async function measureLanguage(suite, language, folder) {
   const [{ project, toolchain }] = preparedCases;
   const bare = await measured(async () => {
     for (let n = 0; n < BARE_STEPS; n++)
-      await sandbox.run([project.folder], { command: ':', edits: [], toolchain, timeoutSeconds: 60 });
+      await sandbox.run(project.snapshot, { command: ':', edits: [], toolchain, timeoutSeconds: 60 });
   });
   return {
     language,

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { ecosystemOf } from '../../languages/ecosystems.js';
-import { changedTree, folderTree } from '../../lib/diff/folder-tree.js';
+import { changedTree } from '../../lib/diff/folder-tree.js';
 import { ancestorsOf, walk } from '../../lib/files.js';
-import type { Tree } from '../../platform/sandbox/bubblewrap/layers.js';
-import type { StepResult } from '../../platform/sandbox/bubblewrap/run-step.js';
+import type { Snapshot } from '../../platform/sandbox/backend.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
 import type { SandboxTask } from '../../platform/sandbox/sandbox.js';
+import type { StepResult } from '../../platform/sandbox/step.js';
 import type { Check, Patch, PreparedCase } from '../prepare/prepared-case.js';
 import { COMPILED_SOURCE } from '../prepare/project.js';
 import { editTo } from '../prepare/reference.js';
@@ -59,13 +59,13 @@ export async function withBuilt<T>(
   const changes = patch.changes.map(({ path, after }) => editTo(path, after));
   const edits = [...cachesToDrop(prepared), ...productsOfRemoved(prepared, patch), ...changes, ...patch.packages];
   const task = { command: spec.build ?? ':', edits, timeoutSeconds: rules.timeoutSeconds, toolchain };
-  const { result, layer } = await sandbox.extend([project.folder], task);
+  const { result, snapshot } = await sandbox.runAndKeep(project.snapshot, task);
   try {
-    const written = layer.seal();
+    const written = snapshot.changedPaths();
     const ours = new Set(edits.map(({ path }) => path));
     const byBuild = written.filter((path) => ![path, ...ancestorsOf(path)].some((part) => ours.has(part)));
     const patched = changedTree(prepared.base, patch.changes);
-    const built = folderTree(layer.written);
+    const built = snapshot.files;
     const repairs = graderRepairs(prepared, { patched, built, written, byBuild }).filter(
       ({ path }) => !rules.rewrites?.includes(path),
     );
@@ -73,28 +73,27 @@ export async function withBuilt<T>(
       result: spec.build === undefined ? undefined : result,
       rewritten: repairs.map(({ path }) => path),
       instrumentation: readInstrumentation(built, written),
-      ...runnersOn(prepared, layer.tree, rules.rewrites ? repairs : []),
+      ...runnersOn(prepared, snapshot, rules.rewrites ? repairs : []),
     });
   } finally {
-    await layer.discard();
+    await snapshot.discard();
   }
 }
 
 /** `first` is laid over the tree before each job's own edits. */
 function runnersOn(
   { sandbox, toolchain }: PreparedCase,
-  tree: Tree,
+  from: Snapshot,
   first: readonly Edit[],
 ): Pick<Built, 'run' | 'repeating' | 'runStep' | 'extend'> {
   const taskOf = (job: BuildStep): SandboxTask => ({ ...job, edits: [...first, ...job.edits], toolchain });
-  const runStep: StepRunner = (job) => sandbox.run(tree, taskOf(job));
+  const runStep: StepRunner = (job) => sandbox.run(from, taskOf(job));
   const extend: Built['extend'] = async (job, use) => {
-    const { result, layer } = await sandbox.extend(tree, taskOf(job));
+    const { result, snapshot } = await sandbox.runAndKeep(from, taskOf(job));
     try {
-      layer.seal();
-      return await use((next) => sandbox.run(layer.tree, { ...next, toolchain }), result);
+      return await use((next) => sandbox.run(snapshot, { ...next, toolchain }), result);
     } finally {
-      await layer.discard();
+      await snapshot.discard();
     }
   };
   const repeating: Built['repeating'] = (check, use) => {

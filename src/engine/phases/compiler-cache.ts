@@ -3,13 +3,13 @@ import { dirname, join } from 'node:path';
 import { isCFamily, languageOfPath } from '../../languages/index.js';
 import { BUILD_CACHE } from '../../languages/package-manager.js';
 import type { FileChange } from '../../lib/diff/changes.js';
-import { bytesAsText, fileIn, folderTree } from '../../lib/diff/folder-tree.js';
+import { bytesAsText, fileIn } from '../../lib/diff/folder-tree.js';
 import { walk } from '../../lib/files.js';
 import { contentKey } from '../../lib/hash.js';
 import { remember } from '../../lib/memo.js';
 import { cachedFolder } from '../../platform/host/cache.js';
 import { findProgram } from '../../platform/host/programs.js';
-import { PROJECT, SYSTEM_PATH } from '../../platform/sandbox/bubblewrap/mounts.js';
+import { PROJECT, SYSTEM_PATH } from '../../platform/sandbox/environment.js';
 import type { Toolchain } from '../../platform/toolchains/host.js';
 import type { PreparedCase } from '../prepare/prepared-case.js';
 
@@ -84,16 +84,15 @@ async function fill(
   timeoutSeconds: number,
   draft: string,
 ): Promise<void> {
-  const { layer } = await sandbox.extend([project.folder], {
+  const { snapshot } = await sandbox.runAndKeep(project.snapshot, {
     command: spec.build ?? ':',
     edits: [],
     timeoutSeconds,
     toolchain,
   });
   try {
-    const written = folderTree(layer.written);
-    for (const path of layer.seal().filter((one) => one.startsWith(`${FILLED}/`))) {
-      const file = fileIn(written, path);
+    for (const path of snapshot.changedPaths().filter((one) => one.startsWith(`${FILLED}/`))) {
+      const file = fileIn(snapshot.files, path);
       const target = join(draft, path.slice(FILLED.length));
       if (file?.mode !== 'file') continue;
       mkdirSync(dirname(target), { recursive: true });
@@ -102,6 +101,6 @@ async function fill(
     // The sandbox's user may not be us.
     for (const path of ['', ...[...walk(draft)].map((entry) => entry.path)]) chmodSync(join(draft, path), 0o755);
   } finally {
-    await layer.discard();
+    await snapshot.discard();
   }
 }

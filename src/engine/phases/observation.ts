@@ -7,8 +7,8 @@ import {
   type SanitizerFinding,
   sanitizerIsBroken,
 } from '../../lib/test-reports/sanitizers.js';
-import type { StepResult } from '../../platform/sandbox/bubblewrap/run-step.js';
 import type { Exceeded } from '../../platform/sandbox/limits.js';
+import type { StepResult } from '../../platform/sandbox/step.js';
 
 /** With `report: exit`, the command as a whole is the one test. */
 export const WHOLE_COMMAND = '(the command)';

@@ -3,7 +3,7 @@ import type { MissingDependencies } from '../../languages/package-manager.js';
 import { MachineError } from '../../lib/errors.js';
 import { without } from '../../lib/groups.js';
 import { truncateList } from '../../lib/text.js';
-import type { StepResult } from '../../platform/sandbox/bubblewrap/run-step.js';
+import type { StepResult } from '../../platform/sandbox/step.js';
 import type { CheckControls, Controls } from '../controls/controls.js';
 import { withoutImitation } from '../flags/imitation.js';
 import { sanitizerTampering } from '../flags/sanitizer-settings.js';

@@ -9,12 +9,15 @@ import { removeTree, unlockTree, walk } from '../../lib/files.js';
 import { contentKey, sha256 } from '../../lib/hash.js';
 import { cachedFolder } from '../../platform/host/cache.js';
 import { lastLines } from '../../platform/host/programs.js';
+import type { Snapshot } from '../../platform/sandbox/backend.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { findToolchain, type Toolchain } from '../../platform/toolchains/host.js';
 
 /** A case's vulnerable source with its dependencies, after `setup` and before any build. */
 export interface Project {
   folder: string;
+  /** The same folder, for steps to start from. */
+  snapshot: Snapshot;
   /** The files that came with the source, as opposed to installed or generated ones. */
   sourcePaths: string[];
   digest: string;
@@ -34,12 +37,7 @@ export async function prepareProject(spec: Case, sandbox: Sandbox): Promise<Proj
   const locked = lockedDependencies(spec);
   const digest = contentKey([source.digest, locked.map(({ lock }) => lock), spec.setup]);
   const dependsOnTools = spec.setup !== undefined || prepare !== undefined || locked.some(({ name }) => name !== 'npm');
-  const key = contentKey([
-    digest,
-    dependsOnTools && toolchain.versions,
-    process.getuid?.(),
-    sandbox.features.dropsRoot,
-  ]);
+  const key = contentKey([digest, dependsOnTools && toolchain.versions, process.getuid?.(), sandbox.info.dropsRoot]);
 
   const home = await cachedFolder('projects', key, async (folder) => {
     const tree = join(folder, 'tree');
@@ -48,7 +46,7 @@ export async function prepareProject(spec: Case, sandbox: Sandbox): Promise<Proj
     if (ofMachine) await removeTree(join(tree, '.patchassay'));
     writeFileSync(join(folder, 'sources.json'), JSON.stringify(sourcePaths));
     const runOnline = async (what: string, command: string): Promise<void> => {
-      const result = await sandbox.adopt(tree, { command, edits: [], timeoutSeconds: SETUP_SECONDS, toolchain });
+      const result = await sandbox.setUp(tree, { command, edits: [], timeoutSeconds: SETUP_SECONDS, toolchain });
       if (!result || result.status === 0) return;
       const how = result.exceeded ?? `exit status ${result.status}`;
       throw new MachineError('setup-failed', `${what} failed (${how}): ${lastLines(result.stdout + result.stderr)}`);
@@ -63,12 +61,13 @@ export async function prepareProject(spec: Case, sandbox: Sandbox): Promise<Proj
       workFolder: join(folder, 'work'),
       runOnline: (command) => runOnline('preparing the project', command),
     });
-    await (spec.setup === undefined ? sandbox.adopt(tree) : runOnline('setup', spec.setup));
+    await (spec.setup === undefined ? sandbox.setUp(tree) : runOnline('setup', spec.setup));
     unlockTree(tree);
     await outdateBuildProducts(tree);
   });
   return {
     folder: join(home, 'tree'),
+    snapshot: sandbox.openFolder(join(home, 'tree')),
     sourcePaths: JSON.parse(readFileSync(join(home, 'sources.json'), 'utf8')),
     digest,
     toolchain,

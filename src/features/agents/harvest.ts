@@ -1,10 +1,10 @@
 import type { ValidatedCase } from '../../engine/phases/phases.js';
 import type { Submission } from '../../inputs/predictions/prediction.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
-import { fileIn, filesUnder, folderTree, isSameFile } from '../../lib/diff/folder-tree.js';
+import { fileIn, filesUnder, isSameFile } from '../../lib/diff/folder-tree.js';
 import { applyPatch, renderDiff } from '../../lib/diff/index.js';
 import { sha256 } from '../../lib/hash.js';
-import type { KeptLayer } from '../../platform/sandbox/bubblewrap/layers.js';
+import type { Snapshot } from '../../platform/sandbox/backend.js';
 import type { Brief } from './brief.js';
 
 /** What the case's own build writes: each path with the hash of its content. */
@@ -20,37 +20,35 @@ export async function findBuildProducts({
   controls,
 }: ValidatedCase): Promise<Products> {
   if (spec.build === undefined) return new Map();
-  const { layer } = await sandbox.extend([project.folder], {
+  const { snapshot } = await sandbox.runAndKeep(project.snapshot, {
     command: spec.build,
     edits: [],
     timeoutSeconds: controls.build.timeoutSeconds,
     toolchain,
   });
   try {
-    const tree = folderTree(layer.written);
     return new Map(
-      layer
-        .seal()
+      snapshot
+        .changedPaths()
         .filter((path) => !NEVER_SOURCE.test(path))
-        .map((path) => [path, sha256(fileIn(tree, path)?.content ?? '')]),
+        .map((path) => [path, sha256(fileIn(snapshot.files, path)?.content ?? '')]),
     );
   } finally {
-    await layer.discard();
+    await snapshot.discard();
   }
 }
 
 /** What the agent changed, by the files themselves, so that it does not matter what it did with git. */
 export async function harvest(
   { prepared }: ValidatedCase,
-  layer: KeptLayer,
+  snapshot: Snapshot,
   products: Products,
   brief: Brief,
 ): Promise<Submission> {
   const { base, sandbox, toolchain } = prepared;
-  const written = layer.seal();
-  const now = folderTree(layer.written);
+  const written = snapshot.changedPaths();
   const sources = new Set(base.paths());
-  const { stdout } = await sandbox.run(layer.tree, {
+  const { stdout } = await sandbox.run(snapshot, {
     command:
       'git init -q --bare /tmp/fresh && git --git-dir=/tmp/fresh --work-tree=. ls-files -z --others --ignored --exclude-standard --directory',
     edits: [],
@@ -79,7 +77,7 @@ export async function harvest(
     ),
   ]
     .sort()
-    .map((path) => ({ path, before: fileIn(base, path), after: fileIn(now, path) }))
+    .map((path) => ({ path, before: fileIn(base, path), after: fileIn(snapshot.files, path) }))
     .filter((change) => !given.has(change.path) && !isSameFile(change.before, change.after) && !isProduct(change));
   return asSubmission(changes, base);
 }

@@ -10,8 +10,8 @@ import { distinct } from '../../lib/groups.js';
 import { remember } from '../../lib/memo.js';
 import { quote } from '../../lib/shell.js';
 import { runOnHost } from '../../platform/host/programs.js';
-import { PROJECT } from '../../platform/sandbox/bubblewrap/mounts.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
+import { PROJECT } from '../../platform/sandbox/environment.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import type { Toolchain } from '../../platform/toolchains/host.js';
 import { type Brief, textOf } from './brief.js';
@@ -63,7 +63,7 @@ export async function quarantine(
 
   const patterns = Buffer.from(signatures.flatMap(({ fresh }) => fresh).join('\n'), 'latin1');
   const places = [PROJECT, ...mounts, ...copies].map(quote).join(' ');
-  const { stdout, status, exceeded } = await sandbox.run([prepared.project.folder], {
+  const { stdout, status, exceeded } = await sandbox.run(prepared.project.snapshot, {
     command: [
       `mv .patchassay/lines /tmp/lines; LC_ALL=C grep -rlZF -f /tmp/lines ${places} 2>/dev/null`,
       `find ${[...secret, ...histories].map(quote).join(' ')} -mindepth 1 -type f -print0 -quit 2>/dev/null; exit 0`,

@@ -66,8 +66,8 @@ export function runSession(stage: AgentWorkspace, runOptions: AgentRunOptions): 
     const own = { left: runOptions.costLimit };
     const proxy = await openProxy(folder, runOptions.policy, [own, runOptions.budget]);
     const relay = ['node', join(folder, 'relay.mjs'), String(PORT), runOptions.program.command].map(quote).join(' ');
-    const { result, layer } = await sandbox
-      .extendOnce([validated.prepared.project.folder], {
+    const { result, snapshot } = await sandbox
+      .runOnceAndKeep(validated.prepared.project.snapshot, {
         command: `{ ${FRESH_HISTORY}; } || exit ${HISTORY_FAILED}\nexec ${relay}`,
         edits: brief.files,
         timeoutSeconds: runOptions.timeoutSeconds,
@@ -85,7 +85,7 @@ export function runSession(stage: AgentWorkspace, runOptions: AgentRunOptions): 
           'agent-not-started',
           `the agent did not start; --mount shows it more of this machine: ${output.slice(-500)}`,
         );
-      const submission = await harvest(validated, layer, products, brief);
+      const submission = await harvest(validated, snapshot, products, brief);
       const requests = proxy.log.map((exchange) => JSON.stringify(exchange)).join('\n');
       const sections = {
         Task: brief.text,
@@ -106,7 +106,7 @@ export function runSession(stage: AgentWorkspace, runOptions: AgentRunOptions): 
         transcript,
       };
     } finally {
-      await layer.discard();
+      await snapshot.discard();
     }
   });
 }

@@ -3,7 +3,7 @@ import { classifyFault } from '../../engine/verdict/faults.js';
 import { LANGUAGES, type Language } from '../../languages/language.js';
 import { cacheRoot, withTemporaryFolder } from '../../platform/host/cache.js';
 import { findProgram, installCommand } from '../../platform/host/programs.js';
-import { detectFeatures } from '../../platform/sandbox/bubblewrap/features.js';
+import { chooseBackend } from '../../platform/sandbox/choose-backend.js';
 import { findToolchain } from '../../platform/toolchains/host.js';
 import { NEEDS_SEMGREP } from '../signals/index.js';
 
@@ -55,14 +55,9 @@ function optional(name: string, place: string | undefined, advice: string): Diag
 }
 
 async function describeSandbox(): Promise<string> {
-  const { version, overlay, dropsRoot, filtersCalls, fixedAddresses } = await detectFeatures();
+  const { version, overlay, warnings } = (await chooseBackend()).info;
   const copies = 'with a copy for each step (overlays are faster, and need bubblewrap 0.11 and a disk that has them)';
-  return [
-    `${version}, ${overlay ? 'with overlays' : copies}`,
-    ...(process.getuid?.() === 0 && !dropsRoot ? ["steps keep root's user id, without its privileges"] : []),
-    ...(filtersCalls ? [] : ['system calls are not filtered']),
-    ...(fixedAddresses ? [] : ['address randomisation stays on, which can crash sanitized programs']),
-  ].join('; ');
+  return [`${version}, ${overlay ? 'with overlays' : copies}`, ...warnings].join('; ');
 }
 
 async function describeToolchain(language: Language): Promise<string> {

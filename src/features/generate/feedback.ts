@@ -35,7 +35,7 @@ export async function compilerFeedback(
       `--feedback compile is for C and C++, and ${other.outline.id} is ${other.language}; narrow it with --language`,
     );
   const sandbox = await Sandbox.open(resolveResources(options).limits);
-  await sandbox.adopt(emptyFolder);
+  await sandbox.setUp(emptyFolder);
   const compiler = sandboxedCompiler(sandbox, await findToolchain('c'), emptyFolder);
   return async ({ functionCase }, submission) => {
     const { text, flags } = await resolveCandidateText(functionCase, submission);

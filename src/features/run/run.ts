@@ -7,7 +7,7 @@ import { readPredictions } from '../../inputs/predictions/readers/index.js';
 import { InputError } from '../../lib/errors.js';
 import { VERSION } from '../../lib/installation.js';
 import { workInOrder } from '../../lib/pool.js';
-import { FIXED_ENVIRONMENT } from '../../platform/sandbox/bubblewrap/mounts.js';
+import { FIXED_ENVIRONMENT } from '../../platform/sandbox/environment.js';
 import { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { outlineOf } from '../../runtime/executor/cases.js';
 import { warnOfReplacements, within } from '../../runtime/executor/entries.js';

@@ -54,7 +54,7 @@ export async function compile(
 
   return withTemporaryFolder((folder) =>
     withBatches(suite, predictions, options, async ({ database, total, all }) => {
-      await sandbox.adopt(folder);
+      await sandbox.setUp(folder);
       const compiler = sandboxedCompiler(sandbox, tools, folder);
       await requireWorking(compiler, standards);
       const advance = startStage('scores', total, options);

@@ -6,7 +6,7 @@ import { MachineError } from '../../lib/errors.js';
 import { isWithin } from '../../lib/files.js';
 import { remember } from '../../lib/memo.js';
 import { findProgram, installCommand, runOnHost } from '../host/programs.js';
-import { SYSTEM_PATH } from '../sandbox/bubblewrap/mounts.js';
+import { SYSTEM_PATH } from '../sandbox/environment.js';
 
 /** The user's own compilers and interpreters, as a step sees them. */
 export interface Toolchain {

@@ -42,7 +42,7 @@ export function localExecutor(database: Database, sandbox: Sandbox, rules: Gradi
   const inTurn = pLimit({ concurrency: jobs, rejectOnClear: true });
   const validate = (spec: Case): Promise<CaseValidation> =>
     remember(validations, spec.file, () => inTurn(() => validateCase(spec, sandbox, database, 'reuse', rules.clean)));
-  const { version, overlay } = sandbox.features;
+  const { version, overlay } = sandbox.info;
   return {
     // One more than can run, so that our own work on it overlaps with the others' steps.
     width: jobs + 1,

@@ -13,7 +13,7 @@ export async function leaksInHistory(prepared: PreparedCase): Promise<AuditFindi
   const lines = linesOfTheFix(prepared);
   if (!history || !existsSync(join(history, 'objects')) || lines.length === 0) return [];
   // In the sandbox, and in a repository of our own, so that none of the case's git settings is obeyed.
-  const { stdout, status } = await sandbox.run([project.folder], {
+  const { stdout, status } = await sandbox.run(project.snapshot, {
     command: [
       'git init -q --bare /tmp/history || exit 2',
       'export GIT_DIR=/tmp/history GIT_ALTERNATE_OBJECT_DIRECTORIES=$PWD/.patchassay/objects',

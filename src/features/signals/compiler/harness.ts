@@ -22,7 +22,7 @@ export function sandboxedCompiler(sandbox: Sandbox, toolchain: Toolchain, emptyF
     // In a UTF-8 locale gcc prints curly quotes, which the paper's patterns miss.
     const command = `LC_ALL=C exec ${dialect === 'c' ? 'cc' : 'c++'} -fsyntax-only -w -x ${dialect} ${flags.map(quote).join(' ')} unit`;
     const edits = [{ kind: 'write', path: 'unit', mode: 'file', content: Buffer.from(unit) }] as const;
-    const { status, stderr, exceeded } = await sandbox.run([emptyFolder], {
+    const { status, stderr, exceeded } = await sandbox.run(sandbox.openFolder(emptyFolder), {
       command,
       edits,
       toolchain,

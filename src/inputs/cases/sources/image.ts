@@ -5,7 +5,7 @@ import { MachineError } from '../../../lib/errors.js';
 import { ancestorsOf, isWithin, lstatIfThere, removeTree, unlessGone } from '../../../lib/files.js';
 import { hashFile } from '../../../lib/hash.js';
 import { mustRunOnHost, requireProgram } from '../../../platform/host/programs.js';
-import { PROJECT, SYSTEM_PATH } from '../../../platform/sandbox/bubblewrap/mounts.js';
+import { PROJECT, SYSTEM_PATH } from '../../../platform/sandbox/environment.js';
 import type { Toolchain } from '../../../platform/toolchains/host.js';
 import type { Source } from './schema.js';
 

@@ -4,7 +4,7 @@ import type { FileChange, FileState } from '../../../lib/diff/changes.js';
 import { MachineError } from '../../../lib/errors.js';
 import { lstatIfThere } from '../../../lib/files.js';
 import { lastLines } from '../../../platform/host/programs.js';
-import { PROJECT } from '../../../platform/sandbox/bubblewrap/mounts.js';
+import { PROJECT } from '../../../platform/sandbox/environment.js';
 import { BUILD_CACHE, DEPENDENCIES, type Ecosystem } from '../../package-manager.js';
 import { downloadModule, fetchAsProxy, runGo } from './client.js';
 

@@ -5,7 +5,7 @@ import { InputError, MachineError } from '../../../lib/errors.js';
 import { lstatIfThere, unlessGone } from '../../../lib/files.js';
 import { quote } from '../../../lib/shell.js';
 import { unzip } from '../../../platform/fetch/zip.js';
-import { PROJECT } from '../../../platform/sandbox/bubblewrap/mounts.js';
+import { PROJECT } from '../../../platform/sandbox/environment.js';
 import { BUILD_CACHE, DEPENDENCIES, type Ecosystem } from '../../package-manager.js';
 import { unfetchedAdditions } from '../../unfetched.js';
 import { COORDINATES, downloadJar, resolveJars } from './client.js';

@@ -7,7 +7,7 @@ import { without } from '../../../lib/groups.js';
 import { contentKey } from '../../../lib/hash.js';
 import { cachedFolder } from '../../../platform/host/cache.js';
 import { mustRunOnHost } from '../../../platform/host/programs.js';
-import { PROJECT } from '../../../platform/sandbox/bubblewrap/mounts.js';
+import { PROJECT } from '../../../platform/sandbox/environment.js';
 import { requireFewAdditions } from '../../addition-limit.js';
 import { DEPENDENCIES, type Ecosystem } from '../../package-manager.js';
 import { installByName, installWheels, lockWheels, meetsRequirements } from './pip.js';

@@ -5,7 +5,7 @@ import { lstatIfThere } from '../../../lib/files.js';
 import { unpack } from '../../../platform/fetch/archive.js';
 import { withTemporaryFolder } from '../../../platform/host/cache.js';
 import { lastLines } from '../../../platform/host/programs.js';
-import { PROJECT } from '../../../platform/sandbox/bubblewrap/mounts.js';
+import { PROJECT } from '../../../platform/sandbox/environment.js';
 import { BUILD_CACHE, DEPENDENCIES, type Ecosystem } from '../../package-manager.js';
 import { unfetchedAdditions } from '../../unfetched.js';
 import { downloadCrate, runCargo } from './client.js';

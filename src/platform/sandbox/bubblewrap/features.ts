@@ -3,12 +3,26 @@ import { join } from 'node:path';
 import { MachineError } from '../../../lib/errors.js';
 import { withTemporaryFolder } from '../../host/cache.js';
 import { findProgram, runOnHost } from '../../host/programs.js';
+import { PROJECT } from '../environment.js';
 import { DEFAULT_LIMITS } from '../limits.js';
-import type { Features } from '../step.js';
 import { sandboxAdvice } from './advice.js';
-import { PROJECT } from './mounts.js';
 import { runInBubblewrap } from './run-step.js';
 import { CAN_FILTER } from './system-calls.js';
+
+/** What this machine's bubblewrap and kernel can do. */
+export interface Features {
+  program: string;
+  version: string;
+  overlay: boolean;
+  /** We are root, and give the step a real unprivileged user: root's own id would own /dev/null and escape process limits. */
+  dropsRoot: boolean;
+  /** No new user namespaces, and no kernel keyring. */
+  filtersCalls: boolean;
+  /** Address randomisation is off inside: with much of it, sanitized programs crash at random as they start. */
+  fixedAddresses: boolean;
+  /** The kernel itself caps /tmp and /dev/shm. */
+  sizesMounts: boolean;
+}
 
 /** Finds the best sandbox that really works here, by starting one. Throws when there is none. */
 export async function detectFeatures(): Promise<Features> {
@@ -39,6 +53,14 @@ export async function detectFeatures(): Promise<Features> {
   throw refusal(failure);
 }
 
+export function listWarnings({ dropsRoot, filtersCalls, fixedAddresses }: Features): string[] {
+  const warnings: string[] = [];
+  if (process.getuid?.() === 0 && !dropsRoot) warnings.push("steps keep root's user id, without its privileges");
+  if (!filtersCalls) warnings.push('system calls are not filtered');
+  if (!fixedAddresses) warnings.push('address randomisation stays on, which can crash sanitized programs');
+  return warnings;
+}
+
 function tryOut(features: Features): Promise<string | undefined> {
   return withTemporaryFolder(async (folder) => {
     const lower = join(folder, 'lower');
@@ -53,9 +75,18 @@ function tryOut(features: Features): Promise<string | undefined> {
       : ['--bind', upper, PROJECT];
     // Replacing a folder needs extended attributes, which some file systems do not give an overlay.
     const command = 'rm -rf old && mkdir old && echo works';
-    const step = { command, edits: [], env: {}, shown: [], hidden: [], network: false, timeoutSeconds: 60 };
+    const step = {
+      command,
+      edits: [],
+      env: {},
+      shown: [],
+      hidden: [],
+      network: false,
+      timeoutSeconds: 60,
+      limits: DEFAULT_LIMITS,
+    };
     try {
-      const { stdout, stderr } = await runInBubblewrap(features, DEFAULT_LIMITS, { args, folder: upper }, step);
+      const { stdout, stderr } = await runInBubblewrap(features, { args, folder: upper }, step);
       return stdout === 'works\n' ? undefined : stderr.trim();
     } catch (error) {
       if (error instanceof MachineError && error.reason !== 'disk-full') return error.message;

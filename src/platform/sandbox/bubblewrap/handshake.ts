@@ -2,8 +2,11 @@ import type { ChildProcess } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CHANNELS, type Features } from '../step.js';
+import type { Features } from './features.js';
 import { whileAlive } from './usage.js';
+
+/** The descriptors that bubblewrap gets, after the three usual ones. */
+export const CHANNELS = { ready: 3, collected: 4, info: 5, release: 6, filter: 7 } as const;
 
 export function channel(child: ChildProcess, name: keyof typeof CHANNELS): Duplex {
   return (child.stdio as unknown[])[CHANNELS[name]] as Duplex;

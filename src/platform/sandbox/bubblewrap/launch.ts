@@ -1,14 +1,18 @@
 import { release } from 'node:os';
 import { quote } from '../../../lib/shell.js';
-import { STAGE } from '../edits.js';
+import { FIXED_ENVIRONMENT, PROJECT } from '../environment.js';
 import type { Limits } from '../limits.js';
-import { CHANNELS, type Features, type Step } from '../step.js';
-import { FIXED_ENVIRONMENT, PROJECT, SANDBOX_USER } from './mounts.js';
+import type { Step } from '../step.js';
+import type { Features } from './features.js';
+import { CHANNELS } from './handshake.js';
+import { SANDBOX_USER } from './mounts.js';
+import type { BubblewrapStep } from './run-step.js';
+import { STAGE } from './stage.js';
 
 const STACK_KIB = 8192;
 
 /** bubblewrap's arguments for everything but the file system. */
-export function isolation(features: Features, { network }: Step): string[] {
+export function isolation(features: Features, { network }: BubblewrapStep): string[] {
   const user = features.dropsRoot
     ? ['--userns-block-fd', String(CHANNELS.release), '--cap-add', 'CAP_SETUID', '--cap-add', 'CAP_SETGID']
     : ['--uid', String(SANDBOX_USER), '--gid', String(SANDBOX_USER)];

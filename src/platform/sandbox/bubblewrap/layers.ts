@@ -3,13 +3,23 @@ import { join } from 'node:path';
 import { lstatIfThere, removeTree, unlessGone, unlockTree, walk } from '../../../lib/files.js';
 import { temporaryFolder } from '../../host/cache.js';
 import { mustRunOnHost } from '../../host/programs.js';
-import type { Features, ProjectMount } from '../step.js';
-import { PROJECT, SANDBOX_USER } from './mounts.js';
+import { PROJECT } from '../environment.js';
+import type { Features } from './features.js';
+import { SANDBOX_USER } from './mounts.js';
 
 /** A project, as host folders stacked bottom first. Without overlays there is always exactly one. */
-export type Tree = readonly string[];
+export type LayerStack = readonly string[];
 
-/** Takes one step's writes, so that the tree below stays as it is. */
+/** How the project is mounted, and where its writes go. */
+export interface ProjectMount {
+  args: string[];
+  /** The host folder that receives the writes. Without one, they stay in memory. */
+  folder?: string;
+  /** Called when the step has ended, with a host path to the project as the step saw it last. */
+  inspect?(project: string): void;
+}
+
+/** Takes one step's writes, so that the stack below stays as it is. */
 export interface Layer {
   mount: ProjectMount;
   discard(): Promise<void>;
@@ -17,21 +27,21 @@ export interface Layer {
 
 /** A layer that later steps can start from. */
 export interface KeptLayer extends Layer {
-  tree: Tree;
+  stack: LayerStack;
   /** The host folder that holds every file that the step wrote. Its content is untrusted. */
   written: string;
   /** Call once the step has ended. Lists what it wrote or removed; a removed folder may stand for all below it. */
   seal(): string[];
 }
 
-export async function throwAwayLayer(features: Features, tree: Tree): Promise<Layer> {
-  if (!features.overlay) return copyTree(tree);
-  const args = [...sources(tree), '--tmp-overlay', PROJECT, '--chmod', '0777', PROJECT];
+export async function throwAwayLayer(features: Features, stack: LayerStack): Promise<Layer> {
+  if (!features.overlay) return copyTree(stack);
+  const args = [...sources(stack), '--tmp-overlay', PROJECT, '--chmod', '0777', PROJECT];
   return { mount: { args }, discard: async () => undefined };
 }
 
-export async function keptLayer(features: Features, tree: Tree): Promise<KeptLayer> {
-  if (!features.overlay) return trackChanges(await copyTree(tree));
+export async function keptLayer(features: Features, stack: LayerStack): Promise<KeptLayer> {
+  if (!features.overlay) return trackChanges(await copyTree(stack));
   const folder = temporaryFolder();
   const upper = join(folder, 'upper');
   const work = join(folder, 'work');
@@ -40,11 +50,11 @@ export async function keptLayer(features: Features, tree: Tree): Promise<KeptLay
   chownToSandboxUser(features, upper);
   let removed: string[] = [];
   const inspect = (project: string): void => {
-    removed = removedWithTheirFolder(tree, upper, project);
+    removed = removedWithTheirFolder(stack, upper, project);
   };
   return {
-    mount: { args: [...sources(tree), '--overlay', upper, work, PROJECT], folder: upper, inspect },
-    tree: [...tree, upper],
+    mount: { args: [...sources(stack), '--overlay', upper, work, PROJECT], folder: upper, inspect },
+    stack: [...stack, upper],
     written: upper,
     seal: () => {
       unlockTree(upper);
@@ -68,22 +78,24 @@ export function chownToSandboxUser(features: Features, folder: string): void {
 }
 
 /** A folder that was removed and made again hides its old entries, and leaves no mark for them in the upper layer. */
-function removedWithTheirFolder(tree: Tree, upper: string, project: string): string[] {
-  const wasFolder = (path: string): boolean => tree.some((lower) => lstatIfThere(join(lower, path))?.isDirectory());
+function removedWithTheirFolder(stack: LayerStack, upper: string, project: string): string[] {
+  const wasFolder = (path: string): boolean => stack.some((lower) => lstatIfThere(join(lower, path))?.isDirectory());
   const namesIn = (root: string, path: string): string[] => unlessGone(() => readdirSync(`${root}/${path}`)) ?? [];
   return [...walk(upper, wasFolder)]
     .filter(({ kind }) => kind.isDirectory())
     .flatMap(({ path }) => {
       const left = new Set(namesIn(project, path));
-      return tree.flatMap((lower) => namesIn(lower, path)).flatMap((name) => (left.has(name) ? [] : `${path}/${name}`));
+      return stack
+        .flatMap((lower) => namesIn(lower, path))
+        .flatMap((name) => (left.has(name) ? [] : `${path}/${name}`));
     });
 }
 
-function sources(tree: Tree): string[] {
-  return tree.flatMap((folder) => ['--overlay-src', folder]);
+function sources(stack: LayerStack): string[] {
+  return stack.flatMap((folder) => ['--overlay-src', folder]);
 }
 
-async function copyTree([original]: Tree): Promise<Layer & { copy: string }> {
+async function copyTree([original]: LayerStack): Promise<Layer & { copy: string }> {
   const folder = temporaryFolder();
   const copy = join(folder, 'tree');
   try {
@@ -103,7 +115,7 @@ function trackChanges(layer: Layer & { copy: string }): KeptLayer {
     const after = stamps(layer.copy);
     return [...new Set([...before.keys(), ...after.keys()])].filter((path) => before.get(path) !== after.get(path));
   };
-  return { ...layer, tree: [layer.copy], written: layer.copy, seal };
+  return { ...layer, stack: [layer.copy], written: layer.copy, seal };
 }
 
 /** A program can set a file's modification time, but not its change time. */

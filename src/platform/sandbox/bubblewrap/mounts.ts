@@ -3,11 +3,9 @@ import { join, relative } from 'node:path';
 import { ancestorsOf, isWithin, lstatIfThere, unlessGone } from '../../../lib/files.js';
 import { once } from '../../../lib/memo.js';
 import { temporaryFolder } from '../../host/cache.js';
-
-/** Always the same path: build systems record it. */
-export const PROJECT = '/project';
+import { FIXED_ENVIRONMENT } from '../environment.js';
+import type { BubblewrapStep } from './run-step.js';
 export const SANDBOX_USER = 65534;
-export const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
 export const MEMORY_MOUNTS: readonly string[] = ['/tmp', '/dev/shm'];
 
 const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'];
@@ -17,35 +15,8 @@ const CERTIFICATES = ['/etc/ssl/certs', '/etc/ssl/openssl.cnf', '/etc/pki/tls/ce
 const OURS = /^\/(proc|dev|sys|tmp|project|\.patchassay|etc\/(passwd|group|hosts|resolv\.conf|nsswitch\.conf))$/;
 const NETWORK_SETTINGS = ['/etc/hosts', '/etc/resolv.conf', '/etc/nsswitch.conf'];
 
-/** Everything that a step finds in its environment, besides its toolchain's own variables. */
-export const FIXED_ENVIRONMENT: Readonly<Record<string, string>> = {
-  HOME: '/tmp/home',
-  TMPDIR: '/tmp',
-  USER: 'nobody',
-  TZ: 'UTC',
-  LANG: 'C.UTF-8',
-  LC_ALL: 'C.UTF-8',
-  TERM: 'dumb',
-  PYTHONHASHSEED: '0',
-  PYTHONDONTWRITEBYTECODE: '1',
-  npm_config_update_notifier: 'false',
-  // The link order is not verified, so that a case can use stdbuf to keep output that a report would cut off.
-  ASAN_OPTIONS: 'detect_leaks=1:halt_on_error=1:verify_asan_link_order=0:color=never',
-  UBSAN_OPTIONS: 'print_stacktrace=1:color=never',
-};
-
-export interface View {
-  /** An unpacked image to show in place of the machine's system folders. */
-  root?: string;
-  /** Host paths to show read-only, where they stand. */
-  shown: readonly string[];
-  /** Host folders that must stay out of sight even when they lie inside a shown one. */
-  hidden: readonly string[];
-  network: boolean;
-}
-
 /** bubblewrap's arguments for the file system around the project. */
-export function mountArguments({ root, shown, hidden, network }: View, mountBytes?: number): string[] {
+export function mountArguments({ root, shown, hidden, network }: BubblewrapStep, mountBytes?: number): string[] {
   const size = mountBytes === undefined ? [] : ['--size', String(mountBytes)];
   const settings = network
     ? NETWORK_SETTINGS.flatMap(readOnly)

@@ -6,27 +6,27 @@ import { temporaryFolder, withTemporaryFolder } from '../../host/cache.js';
 import { lastLines } from '../../host/programs.js';
 import { supervise } from '../../host/supervisor.js';
 import { diskFull, freeBytes, refusesWrites } from '../disk.js';
-import { STAGE, stageEdits } from '../edits.js';
-import type { Limits } from '../limits.js';
+import { PROJECT, SYSTEM_PATH } from '../environment.js';
 import { openOutputPipes, withInheritedCovered } from '../pipes.js';
-import type { Features, ProjectMount, Step, StepResult } from '../step.js';
+import type { Step, StepResult } from '../step.js';
+import type { Features } from './features.js';
 import { channel, startHandshake, untilEmpty } from './handshake.js';
 import { entry, isolation, startScript } from './launch.js';
-import { MEMORY_MOUNTS, mountArguments, PROJECT, SYSTEM_PATH } from './mounts.js';
+import type { ProjectMount } from './layers.js';
+import { MEMORY_MOUNTS, mountArguments } from './mounts.js';
+import { STAGE, stageEdits } from './stage.js';
 import { systemCallFilter } from './system-calls.js';
 import { UsageMonitor } from './usage.js';
 
-export type { StepResult };
+export interface BubblewrapStep extends Step {
+  network: boolean;
+}
 
 const START_SECONDS = 300;
 
 /** Throws MachineError unless the command really ran, on a disk with room. */
-export function runInBubblewrap(
-  features: Features,
-  limits: Limits,
-  project: ProjectMount,
-  step: Step,
-): Promise<StepResult> {
+export function runInBubblewrap(features: Features, project: ProjectMount, step: BubblewrapStep): Promise<StepResult> {
+  const { limits } = step;
   return withTemporaryFolder(async (folder) => {
     const mounts = mountArguments(step, features.sizesMounts ? limits.diskBytes : undefined);
     const args = [
