@@ -43,6 +43,12 @@ module.exports = {
       from: { pathNot: '^src/platform/sandbox/(bubblewrap/|choose-backend\\.ts$)' },
       to: { path: '^src/platform/sandbox/bubblewrap/' },
     },
+    {
+      name: 'one-place-opens-a-sandbox',
+      severity: 'error',
+      from: { pathNot: '^src/runtime/executor/open-sandbox\\.ts$' },
+      to: { path: '^src/platform/sandbox/sandbox\\.ts$', dependencyTypesNot: ['type-only'] },
+    },
     { name: 'no-development-dependency', severity: 'error', from: {}, to: { dependencyTypes: ['npm-dev'] } },
   ],
   options: {

@@ -8,11 +8,11 @@ import { countWhere, recordOf } from '../../lib/groups.js';
 import { contentKey } from '../../lib/hash.js';
 import { remember } from '../../lib/memo.js';
 import { workInOrder } from '../../lib/pool.js';
-import { cacheRoot } from '../../platform/host/cache.js';
 import { requireApiKey } from '../../platform/providers/model.js';
 import { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { validateCase } from '../../runtime/executor/case-validation.js';
 import { outlineOf } from '../../runtime/executor/cases.js';
+import { type AnswerSources, listAnswerFolders, openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { resolveResources, startStage } from '../../runtime/executor/options.js';
 import { checkOutput, fieldsOf, type PredictionRow, writePredictions } from '../../runtime/models/output.js';
 import { costOf, total } from '../../runtime/models/prices.js';
@@ -70,13 +70,13 @@ type Finished = AgentRun & { cached: boolean; row?: PredictionRow };
  */
 export async function agent(suite: string, options: AgentOptions): Promise<AgentTotals> {
   const { jobs, limits } = resolveResources(options);
-  const { cases, taskSettings, secret, runOptions } = await checkAgent(suite, options);
+  const { cases, taskSettings, answerSources, secret, runOptions } = await checkAgent(suite, options);
   const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
   try {
     const content = contentOfScripts(runOptions.program, options, secret);
     const context = {
       database,
-      sandbox: await Sandbox.open(limits, secret),
+      sandbox: await openSandbox(limits, answerSources),
       runOptions,
       taskSettings,
       secret,
@@ -123,16 +123,17 @@ export async function checkAgent(
   suite: string,
   options: AgentOptions,
   isDryRun = false,
-): Promise<Pick<Context, 'taskSettings' | 'secret' | 'runOptions'> & { cases: Case[] }> {
+): Promise<Pick<Context, 'taskSettings' | 'secret' | 'runOptions'> & { cases: Case[]; answerSources: AnswerSources }> {
   const everyCase = await loadSuite(suite);
   const cases = selectCases(everyCase, options.only);
   const taskSettings = resolveTaskSettings(options);
   await checkOutput(options.out, isDryRun);
   const store = resolve(options.store ?? DEFAULT_STORE);
-  const secret = [store, cacheRoot(), ...everyCase.map(({ folder }) => folder)];
+  const answerSources = { store: { folder: store }, cases: everyCase };
+  const secret = listAnswerFolders(answerSources);
   const runOptions = await resolveRunOptions(options, store, secret);
   if (runOptions.policy.model && !isDryRun) requireApiKey(runOptions.policy.model);
-  return { cases, taskSettings, secret, runOptions };
+  return { cases, taskSettings, answerSources, secret, runOptions };
 }
 
 async function prepare(

@@ -17,7 +17,7 @@ import { changedTree, fileIn, folderTree } from '../../lib/diff/folder-tree.js';
 import { InputError } from '../../lib/errors.js';
 import { lstatIfThere } from '../../lib/files.js';
 import { withTemporaryFolder } from '../../platform/host/cache.js';
-import { Sandbox } from '../../platform/sandbox/sandbox.js';
+import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { type ExecutionOptions, resolveResources } from '../../runtime/executor/options.js';
 import { type CaseCheck, check } from '../run/index.js';
 import { draftChecks, OWN_TESTS } from './draft.js';
@@ -72,7 +72,7 @@ const UNKNOWN: TestPlan = {
 export async function newCase(id: string, options: NewCaseOptions): Promise<NewCase> {
   const folder = options.out ?? join('suite', folderNameOf(id));
   requireFreshFolder(folder);
-  const sandbox = await Sandbox.open(resolveResources(options).limits, [folder]);
+  const sandbox = await openSandbox(resolveResources(options).limits, { cases: [{ folder }] });
   const { draft, testPlan } = await writeDraft(id, folder, options);
   const file = join(folder, 'case.yaml');
   const advice = (['cwe', 'description', 'disclosed'] as const).flatMap((key) => (draft[key] ? [] : `Add \`${key}\`.`));

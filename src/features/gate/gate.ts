@@ -6,7 +6,7 @@ import { UnavailablePackage } from '../../languages/package-manager.js';
 import { changedTree, folderTree } from '../../lib/diff/folder-tree.js';
 import { InputError } from '../../lib/errors.js';
 import { withTemporaryFolder } from '../../platform/host/cache.js';
-import { Sandbox } from '../../platform/sandbox/sandbox.js';
+import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { type ExecutionOptions, resolveResources } from '../../runtime/executor/options.js';
 import { prepareBase } from './base-case.js';
 import { changesUnder, readBranch } from './branch.js';
@@ -109,7 +109,7 @@ async function decide(
     );
 
   const plan = { ...kind, folder, settings, trees: { base, head: changedTree(base, changes) } };
-  const prepared = await prepareBase(plan, await Sandbox.open(limits, [repository.root]), found.notes);
+  const prepared = await prepareBase(plan, await openSandbox(limits, { repository }), found.notes);
   const { poc: command, pocExpect: expect, accept = [] } = options;
   const reproduction = command === undefined ? undefined : { command, expect, folder: join(repository.root, prefix) };
   return judgeBranch(prepared, { plan, changes, reproduction, accept: [...settings.accept, ...accept], jobs }, found);

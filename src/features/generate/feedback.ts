@@ -6,10 +6,10 @@ import type { Submission } from '../../inputs/predictions/prediction.js';
 import { InputError, MachineError } from '../../lib/errors.js';
 import { contentKey } from '../../lib/hash.js';
 import { remember } from '../../lib/memo.js';
-import { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { findToolchain } from '../../platform/toolchains/host.js';
 import { type CaseValidation, validateCase } from '../../runtime/executor/case-validation.js';
 import { Grader } from '../../runtime/executor/grader.js';
+import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { type ExecutionOptions, resolveResources } from '../../runtime/executor/options.js';
 import { getBlob } from '../../store/blobs.js';
 import type { Database } from '../../store/database.js';
@@ -34,7 +34,7 @@ export async function compilerFeedback(
     throw new InputError(
       `--feedback compile is for C and C++, and ${other.outline.id} is ${other.language}; narrow it with --language`,
     );
-  const sandbox = await Sandbox.open(resolveResources(options).limits);
+  const sandbox = await openSandbox(resolveResources(options).limits);
   await sandbox.setUp(emptyFolder);
   const compiler = sandboxedCompiler(sandbox, await findToolchain('c'), emptyFolder);
   return async ({ functionCase }, submission) => {
@@ -50,10 +50,7 @@ export async function compilerFeedback(
 export async function pocFeedback(suite: string, database: Database, options: ExecutionOptions): Promise<Feedback> {
   if (isCorpus(suite)) throw new InputError('--feedback poc needs a folder of cases; a table of pairs has no PoC');
   const specs = new Map((await loadSuite(suite)).map((spec) => [spec.id, spec]));
-  const sandbox = await Sandbox.open(resolveResources(options).limits, [
-    database.folder,
-    ...[...specs.values()].map(({ folder }) => folder),
-  ]);
+  const sandbox = await openSandbox(resolveResources(options).limits, { store: database, cases: [...specs.values()] });
   const grader = new Grader(database, { strict: false, allPhases: false });
   const validations = new Map<string, Promise<CaseValidation>>();
   return async ({ functionCase: { outline } }, submission) => {

@@ -14,8 +14,8 @@ import type { Case } from '../../inputs/cases/schema.js';
 import { loadSuite } from '../../inputs/cases/suite.js';
 import { InputError, MachineError } from '../../lib/errors.js';
 import { unlessGone } from '../../lib/files.js';
-import { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { validateCase } from '../../runtime/executor/case-validation.js';
+import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { findingOf } from '../../runtime/executor/result.js';
 import { getBlob } from '../../store/blobs.js';
 import { Database, DEFAULT_STORE } from '../../store/database.js';
@@ -56,7 +56,7 @@ export async function replay(caseId: string, system: string, options: ReplayOpti
     const spec = selectCases(everyCase, { ids: [record.case] })[0] as Case;
     if (!spec.probe) throw new InputError('has no probe', { file: spec.file });
 
-    const sandbox = await Sandbox.open(run.limits, [database.folder, ...everyCase.map(({ folder }) => folder)]);
+    const sandbox = await openSandbox(run.limits, { store: database, cases: everyCase });
     const validation = await validateCase(spec, sandbox, database, 'reuse');
     if (validation.fault) throw new MachineError(validation.fault.reason, validation.fault.detail);
     const admission = await admitTo(validation.prepared, JSON.parse(getBlob(database, record.submission)), run.strict);

@@ -8,10 +8,10 @@ import { InputError } from '../../lib/errors.js';
 import { VERSION } from '../../lib/installation.js';
 import { workInOrder } from '../../lib/pool.js';
 import { FIXED_ENVIRONMENT } from '../../platform/sandbox/environment.js';
-import { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { outlineOf } from '../../runtime/executor/cases.js';
 import { warnOfReplacements, within } from '../../runtime/executor/entries.js';
 import { type Executor, type GradingRules, localExecutor } from '../../runtime/executor/executor.js';
+import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { type ExecutionOptions, resolveResources, startStage } from '../../runtime/executor/options.js';
 import { type Result, resultOf } from '../../runtime/executor/result.js';
 import { saveCandidate } from '../../store/candidate-records.js';
@@ -124,7 +124,7 @@ async function executorFor(
   const { queue, queueWaitSeconds: waitSeconds = 600, onWarning } = options;
   const { jobs, limits } = resolveResources(options);
   if (queue === undefined) {
-    const sandbox = await Sandbox.open(limits, [database.folder, ...everyCase.map(({ folder }) => folder)]);
+    const sandbox = await openSandbox(limits, { store: database, cases: everyCase });
     return localExecutor(database, sandbox.sharing(pLimit(jobs)), rules, jobs);
   }
   const { remoteExecutor } = await import('../../runtime/executor/remote-executor.js');

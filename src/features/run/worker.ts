@@ -8,10 +8,10 @@ import { contentKey } from '../../lib/hash.js';
 import { remember } from '../../lib/memo.js';
 import { findProgram } from '../../platform/host/programs.js';
 import type { Limits } from '../../platform/sandbox/limits.js';
-import { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { findToolchain } from '../../platform/toolchains/host.js';
 import { type Executor, localExecutor } from '../../runtime/executor/executor.js';
 import { IMAGE_QUEUE, type WorkerAnswer, type WorkerJob } from '../../runtime/executor/jobs.js';
+import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { type ExecutionOptions, resolveResources } from '../../runtime/executor/options.js';
 import { unpackCase } from '../../runtime/queue/case-archive.js';
 import type { Envelope } from '../../runtime/queue/connection.js';
@@ -48,7 +48,7 @@ export async function worker(queue: string, options: WorkerOptions = {}): Promis
   const toolchains = await toolchainsHere(options.languages);
   const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
   try {
-    const sandbox = (await Sandbox.open(caps, [database.folder])).sharing(pLimit(jobs));
+    const sandbox = (await openSandbox(caps, { store: database })).sharing(pLimit(jobs));
     const runs = new Map<string, OpenRun>();
     const answerFor = async (
       { run, parcel, job }: Envelope<WorkerJob>,

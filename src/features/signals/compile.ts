@@ -4,8 +4,8 @@ import { remember } from '../../lib/memo.js';
 import { workInOrder } from '../../lib/pool.js';
 import { counted } from '../../lib/text.js';
 import { withTemporaryFolder } from '../../platform/host/cache.js';
-import { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { findToolchain } from '../../platform/toolchains/host.js';
+import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { resolveResources, startStage } from '../../runtime/executor/options.js';
 import { saveSignal } from '../../store/signals.js';
 import type { CandidateName } from '../../store/staged-predictions.js';
@@ -50,7 +50,7 @@ export async function compile(
   const standards = options.standards ?? [undefined];
   const tools = await findToolchain('c');
   const toolchain = tools.versions.cc ?? '';
-  const sandbox = await Sandbox.open(limits);
+  const sandbox = await openSandbox(limits);
 
   return withTemporaryFolder((folder) =>
     withBatches(suite, predictions, options, async ({ database, total, all }) => {

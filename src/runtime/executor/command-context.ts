@@ -4,6 +4,7 @@ import { loadSuite } from '../../inputs/cases/suite.js';
 import { workInOrder } from '../../lib/pool.js';
 import { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { Database, DEFAULT_STORE } from '../../store/database.js';
+import { openSandbox } from './open-sandbox.js';
 import { type ExecutionOptions, type Progress, resolveResources, startStage } from './options.js';
 
 export interface CommandContext {
@@ -26,7 +27,7 @@ export async function forEachCase<Result>(
   const cases = selectCases(everyCase, options.only);
   const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
   try {
-    const sandbox = await Sandbox.open(limits, [database.folder, ...everyCase.map(({ folder }) => folder)]);
+    const sandbox = await openSandbox(limits, { store: database, cases: everyCase });
     const context = { database, sandbox, jobsPerCase: Math.max(1, Math.floor(jobs / cases.length)) };
     const results = [] as Result[];
     const advance = startStage(stage, cases.length, options);
