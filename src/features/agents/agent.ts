@@ -9,7 +9,7 @@ import { contentKey } from '../../lib/hash.js';
 import { remember } from '../../lib/memo.js';
 import { workInOrder } from '../../lib/pool.js';
 import { requireApiKey } from '../../platform/providers/model.js';
-import { Sandbox } from '../../platform/sandbox/sandbox.js';
+import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { validateCase } from '../../runtime/executor/case-validation.js';
 import { outlineOf } from '../../runtime/executor/cases.js';
 import { type AnswerSources, listAnswerFolders, openSandbox } from '../../runtime/executor/open-sandbox.js';

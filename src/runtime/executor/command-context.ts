@@ -2,7 +2,7 @@ import { selectCases } from '../../inputs/cases/filter.js';
 import type { Case } from '../../inputs/cases/schema.js';
 import { loadSuite } from '../../inputs/cases/suite.js';
 import { workInOrder } from '../../lib/pool.js';
-import { Sandbox } from '../../platform/sandbox/sandbox.js';
+import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { Database, DEFAULT_STORE } from '../../store/database.js';
 import { openSandbox } from './open-sandbox.js';
 import { type ExecutionOptions, type Progress, resolveResources, startStage } from './options.js';
