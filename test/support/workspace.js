@@ -45,7 +45,7 @@ export function workspace(mode = {}) {
   const path = (...parts) => join(root, ...parts);
 
   const start = (args, { env, ...options } = {}) => {
-    const child = spawn(process.execPath, [CLI, ...args], {
+    const child = spawn(process.execPath, [mode.cli ?? CLI, ...args], {
       cwd: root,
       uid: mode.uid,
       gid: mode.uid,
