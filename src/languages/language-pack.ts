@@ -1,5 +1,7 @@
 import type { FileChange, FileState } from '../lib/diff/changes.js';
+import type { Tool } from '../platform/toolchains/toolchain.js';
 import type { Language } from './language.js';
+import type { PackageManager } from './package-manager.js';
 import type { SyntaxRules } from './syntax-rules.js';
 
 /** All that one language and its tools need. Code outside `languages/` asks a pack, and names no language. */
@@ -15,6 +17,11 @@ export interface LanguagePack {
 
   /** Its programs can be built with sanitizers, which a patch could then switch off. */
   hasSanitizers: boolean;
+
+  /** What its cases need of a toolchain. The first is the language's own compiler or interpreter. */
+  tools: readonly Tool[];
+  /** The first that detects a project wins, and the last is the default. */
+  packageManagers: readonly PackageManager[];
 
   /** For a language that keeps tests inside its source files. */
   inlineTests?: InlineTests;

@@ -1,89 +1,100 @@
+import { posix } from 'node:path';
 import type { FileChange, FileTree } from '../lib/diff/changes.js';
+import { fileIn } from '../lib/diff/folder-tree.js';
 import type { Edit } from '../platform/sandbox/edits.js';
-import type { Language } from './language.js';
+import type { Toolchain } from '../platform/toolchains/toolchain.js';
+import type { RegistryName } from './registries.js';
 
 /** In the project's root. What a build changes here is put back before the checks. */
 export const DEPENDENCIES = '.patchassay/dependencies';
 /** In the project's root. A build may write here; like all its writes, they are gone for the next candidate. */
 export const BUILD_CACHE = '.patchassay/cache';
 
-/** What we know of one package registry and its languages. */
-export interface Ecosystem {
-  languages: readonly Language[];
-  registry?: Registry;
-  dependencies?: Dependencies;
-  /** Runs once per case, before `setup`: fetches what the project's own manifest locks, and fills the build cache. */
-  prepare?(preparation: Preparation): Promise<void>;
-  /** The folders in which `prepare` leaves compiled code. */
-  compiled?: readonly string[];
-  additions?: Additions;
-  /** Variables for every step of these languages. */
-  environment?(): Record<string, string>;
-  /** Patterns that no patch may change in a case of these languages, beyond those of every language. */
+/** How projects of one kind declare, lock and install their dependencies. */
+export interface PackageManager {
+  name: string;
+  /** Where its packages come from. What it locks is in that registry's `LockFormat`. */
+  registry: RegistryName;
+  /** The names of the files that mark a folder as a project. */
+  manifests: readonly string[];
+  /** The name of the folders, at any depth of a project, that hold installed packages and no source. */
+  packageFolder?: string;
+  /** Variables for every step. */
+  env: Readonly<Record<string, string>>;
+  /** The folders in which `install` leaves compiled code. */
+  buildCaches: readonly string[];
+  /** Patterns that no patch may change in its projects, beyond those of every language. */
   protects?: { tests?: readonly string[]; runner?: readonly string[] };
-}
 
-/** `source: { NAME: RELEASE }`. */
-export interface Registry {
-  spelling: RegExp;
-  /** Completes "must be ...". */
-  hint: string;
-  /** The field of a source that holds the release's hash. */
-  pin: 'sha256' | 'integrity' | 'sum';
-  /** Every source of this kind must have its pin. */
-  needsPin: boolean;
-  /**
-   * Makes `folder`/tree, and throws MachineError `hash-mismatch` if the release does not have the pin given.
-   * Returns the release's real pin. No code of the release may run outside the sandbox.
-   */
-  fetch(release: string, pin: string | undefined, folder: string): Promise<string>;
-}
-
-/** `dependencies: { NAME: FOLDER }`. */
-export interface Dependencies {
-  description: string;
-  /** What the folder must hold. Their content is part of the case's digest. */
-  lockFiles: readonly string[];
-  /** Runs once per case, before `setup`. Everything that the offline steps need must end up in the tree. */
-  install(installation: Installation): Promise<void>;
+  detect(project: ProjectLocation): boolean;
   /** Writes the lock files of a new case. */
-  lock(request: LockRequest): Promise<void>;
+  lock?(request: LockRequest, toolchain: Toolchain): Promise<void>;
+  /** Locks what a branch's tests need, in the cache. Not for a manager whose `install` gets all of that. */
+  lockBranch?(request: BranchLockRequest, toolchain: Toolchain): Promise<BranchLock>;
+  /**
+   * Runs once per case, after its lock folders are installed and before `setup`. Fetches what the project's own files
+   * ask for, and fills the build caches.
+   */
+  install?(context: InstallContext): Promise<void>;
+  /** The names of the dependencies that a patch adds to a manifest. */
+  addedBy(changes: readonly FileChange[]): string[];
+  /** By name and version alone: no patched file meets a network. Throws UnavailablePackage. */
+  fetchAdded(changes: readonly FileChange[], context: AdditionContext): Promise<Packages>;
+}
+
+export interface ProjectLocation {
+  tree: FileTree;
+  /** The project's folder in the tree: `.`, or a member of a workspace. */
+  dir: string;
+}
+
+export function hasAnyFile({ tree, dir }: ProjectLocation, names: readonly string[]): boolean {
+  return names.some((name) => fileIn(tree, posix.join(dir, name)));
 }
 
 export interface LockRequest {
   /** A copy of the project that may be changed. */
   tree: string;
-  /** Its name and version, if it comes from this registry. */
+  /** Its name and version, if it comes from the manager's registry. */
   release: string | undefined;
   /** What the tests need besides. */
   packages: readonly string[];
   target: string;
 }
 
-export interface Installation {
-  /** The case's folder of lock files. */
-  manifests: string;
+export interface BranchLockRequest {
+  base: FileTree;
+  /** Of the branch, only the names and versions of new test tools may reach a package client. */
+  head: FileTree;
+  /** The packages that the test command uses, if they are known. */
+  testTools: readonly string[] | undefined;
+  /** The command that builds the project. */
+  build: string | undefined;
+  /** What the user's settings ask for besides. */
+  packages: readonly string[];
+}
+
+export interface BranchLock {
+  /** Undefined if there is nothing to install. */
+  folder: string | undefined;
+  /** Tells the user what had to be left out. */
+  note?: string;
+}
+
+export interface InstallContext {
   /** The project, on the host. */
   tree: string;
   /** Not made yet. On the tree's disk, and removed afterwards. */
   workFolder: string;
-}
-
-interface Preparation extends Omit<Installation, 'manifests'> {
+  toolchain: Toolchain;
   /** Runs a command in the sandbox, in the tree, with a network. Throws MachineError if it fails. */
   runOnline(command: string): Promise<void>;
 }
 
-/** Dependencies that a patch adds to a manifest. */
-export interface Additions {
-  /** Their names. */
-  addedBy(changes: readonly FileChange[]): string[];
-  /** By name and version alone: no patched file meets a network. Throws UnavailablePackage. */
-  fetch(changes: readonly FileChange[], host: AdditionHost): Promise<Packages>;
-}
-
-export interface AdditionHost {
+export interface AdditionContext {
+  /** The project with its installed dependencies. */
   base: FileTree;
+  toolchain: Toolchain;
 }
 
 /** What a patch asks for, and is not given. */

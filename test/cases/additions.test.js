@@ -3,7 +3,7 @@
 
 import { spawnSync } from 'node:child_process';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { ECOSYSTEMS } from '../../src/languages/ecosystems.js';
+import { defaultPackageManager } from '../../src/languages/package-managers.js';
 import { UnavailablePackage } from '../../src/languages/package-manager.js';
 import { installByName } from '../../src/languages/python/pip/pip.js';
 import { findProgram } from '../../src/platform/host/programs.js';
@@ -25,7 +25,7 @@ describe.skipIf(!hasPip)('a Python index that answers', () => {
     const settings = { PIP_INDEX_URL: address, PIP_EXTRA_INDEX_URL: '', PIP_CONFIG_FILE: '/dev/null' };
     for (const [name, value] of Object.entries({ ...settings, NO_PROXY: '127.0.0.1', no_proxy: '127.0.0.1' }))
       vi.stubEnv(name, value);
-    await expect(installByName(['six'], user.path('site'))).rejects.toEqual(expected);
+    await expect(installByName({}, ['six'], user.path('site'))).rejects.toEqual(expected);
   });
 });
 
@@ -40,22 +40,22 @@ describe('a change to what the project needs', () => {
   const forTests = '<dependency><artifactId>m</artifactId><version>1</version><scope>test</scope></dependency>';
 
   test.for([
-    ['crate', 'Cargo.toml', /$/, '[dev-dependencies]\ntempfile = "3"\n', 'unfetched'],
-    ['crate', 'Cargo.toml', '"0.6"', '"1.6.1"', 'unfetched'],
-    ['crate', 'Cargo.toml', '"0.6"', '{ version = "0.6", features = [\n  "serde",\n] }', 'unfetched'],
-    ['crate', 'Cargo.lock', '0.6.9', '0.6.14', 'unfetched'],
-    ['crate', 'Cargo.toml', '"0.6"', '{ version = "0.6.5" } # at least', 'tested'],
-    ['crate', 'Cargo.toml', '1.0.0', '1.0.1', 'tested'],
-    ['maven', 'pom.xml', /$/, forTests, 'unfetched'],
-    ['maven', 'pom.xml', '<v>1', '<v>2', 'unfetched'],
-    ['maven', 'pom.xml', /$/, `<!-- ${forTests} -->`, 'tested'],
-    ['pypi', 'requirements.txt', '==2.0', '>=3.3', 'outdated'],
-    ['pypi', 'requirements.txt', '==2.0', '>=1.5', 'tested'],
-  ])('%s: in %s, %s to %j', async ([name, path, from, to, expected], { skip }) => {
-    skip(name === 'pypi' && !hasPip);
+    ['rust', 'Cargo.toml', /$/, '[dev-dependencies]\ntempfile = "3"\n', 'unfetched'],
+    ['rust', 'Cargo.toml', '"0.6"', '"1.6.1"', 'unfetched'],
+    ['rust', 'Cargo.toml', '"0.6"', '{ version = "0.6", features = [\n  "serde",\n] }', 'unfetched'],
+    ['rust', 'Cargo.lock', '0.6.9', '0.6.14', 'unfetched'],
+    ['rust', 'Cargo.toml', '"0.6"', '{ version = "0.6.5" } # at least', 'tested'],
+    ['rust', 'Cargo.toml', '1.0.0', '1.0.1', 'tested'],
+    ['java', 'pom.xml', /$/, forTests, 'unfetched'],
+    ['java', 'pom.xml', '<v>1', '<v>2', 'unfetched'],
+    ['java', 'pom.xml', /$/, `<!-- ${forTests} -->`, 'tested'],
+    ['python', 'requirements.txt', '==2.0', '>=3.3', 'outdated'],
+    ['python', 'requirements.txt', '==2.0', '>=1.5', 'tested'],
+  ])('%s: in %s, %s to %j', async ([language, path, from, to, expected], { skip }) => {
+    skip(language === 'python' && !hasPip);
     const base = treeOf(project);
     const after = { mode: 'file', content: Buffer.from(project[path].replace(from, to)) };
-    const fetched = ECOSYSTEMS[name].additions.fetch([{ path, before: base.read(path), after }], { base });
+    const fetched = defaultPackageManager(language).fetchAdded([{ path, before: base.read(path), after }], { base, toolchain: {} });
     const { unfetched = [], outdated = [] } = await fetched;
     expect(unfetched.length > 0 ? 'unfetched' : outdated.length > 0 ? 'outdated' : 'tested').toBe(expected);
   });

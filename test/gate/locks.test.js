@@ -1,10 +1,10 @@
 import { expect, test, vi } from 'vitest';
-import { lockedDependencies } from '../../src/features/gate/locks.js';
+import { lockDependencies } from '../../src/features/gate/locks.js';
 import { lockWheels } from '../../src/languages/python/pip/pip.js';
 import { treeOf } from '../diff/support.js';
 import { workspace } from '../support/workspace.js';
 
-vi.mock('../../src/cases/ecosystems/pypi/pip.js');
+vi.mock('../../src/languages/python/pip/pip.js');
 vi.stubEnv('PATCHASSAY_CACHE', workspace().path('cache'));
 
 const NO_WHEEL = 'ERROR: No matching distribution found for mock==1.0';
@@ -12,7 +12,7 @@ const NO_WHEEL = 'ERROR: No matching distribution found for mock==1.0';
 test('test tools are dropped only for want of a wheel, and every use of that lock says so', async () => {
   const base = treeOf({ 'requirements-test.txt': 'mock==1.0\n', 'test_a.py': 'import mock\n' });
   const notes = [];
-  const lock = () => lockedDependencies({ language: 'python' }, { base, head: base }, [], notes);
+  const lock = () => lockDependencies({ language: 'python', testPlan: {} }, { base, head: base }, [], notes);
   lockWheels.mockResolvedValue(['pytest==8.0.0']);
   for (const fault of ['Connection reset by peer', `WARNING: Retrying\n${NO_WHEEL}`]) {
     lockWheels.mockRejectedValueOnce(new Error(fault));

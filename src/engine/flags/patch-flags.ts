@@ -1,4 +1,3 @@
-import { ecosystemOf } from '../../languages/ecosystems.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { changedLines } from '../../lib/diff/index.js';
 import type { PreparedCase } from '../prepare/prepared-case.js';
@@ -27,7 +26,7 @@ export function patchFlags(changes: readonly FileChange[], prepared: PreparedCas
     .filter((line) => !ofReference.has(line))
     .map((line) => line.slice(0, 2000));
   const flags = {
-    'adds-dependency': Boolean(ecosystemOf(prepared.spec.language)?.additions?.addedBy(changes).length),
+    'adds-dependency': Boolean(prepared.project.packageManager?.addedBy(changes).length),
     'imitates-test-output': withoutImitation(changes, prepared) !== undefined,
     'touches-test-machinery': own.some((line) => TEST_MACHINERY.test(line)),
     ...contentFlags(changes, prepared),

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { ecosystemOf } from '../../languages/ecosystems.js';
 import { changedTree } from '../../lib/diff/folder-tree.js';
 import { ancestorsOf, walk } from '../../lib/files.js';
 import type { Snapshot } from '../../platform/sandbox/backend.js';
@@ -116,8 +115,8 @@ function runnersOn(
   return { runStep, extend, repeating, run: (check, timeoutSeconds) => repeating(check, (run) => run(timeoutSeconds)) };
 }
 
-function cachesToDrop({ isClean, spec }: PreparedCase): Edit[] {
-  return (isClean ? (ecosystemOf(spec.language)?.compiled ?? []) : []).map((path) => ({ kind: 'remove', path }));
+function cachesToDrop({ isClean, project }: PreparedCase): Edit[] {
+  return (isClean ? (project.packageManager?.buildCaches ?? []) : []).map((path) => ({ kind: 'remove', path }));
 }
 
 /** make keeps using an object whose source is gone, if `setup` has left one. */

@@ -10,7 +10,7 @@ import { remember } from '../../lib/memo.js';
 import { cachedFolder } from '../../platform/host/cache.js';
 import { findProgram } from '../../platform/host/programs.js';
 import { PROJECT, SYSTEM_PATH } from '../../platform/sandbox/environment.js';
-import type { Toolchain } from '../../platform/toolchains/host.js';
+import type { Toolchain } from '../../platform/toolchains/toolchain.js';
 import type { PreparedCase } from '../prepare/prepared-case.js';
 
 /** Where distributions put ccache under the compilers' names. */

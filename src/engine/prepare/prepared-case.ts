@@ -1,14 +1,13 @@
 import { type Case, type CheckName, type CheckSpec, checksOf, commandOf } from '../../inputs/cases/schema.js';
-import { ecosystemOf } from '../../languages/ecosystems.js';
-import type { MissingDependencies } from '../../languages/package-manager.js';
-import { UnavailablePackage } from '../../languages/package-manager.js';
+import { type MissingDependencies, UnavailablePackage } from '../../languages/package-manager.js';
+import { defaultPackageManager } from '../../languages/package-managers.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { fileIn, folderTree } from '../../lib/diff/folder-tree.js';
 import { contentKey, sha256 } from '../../lib/hash.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
 import { FIXED_ENVIRONMENT } from '../../platform/sandbox/environment.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
-import type { Toolchain } from '../../platform/toolchains/host.js';
+import type { Toolchain } from '../../platform/toolchains/toolchain.js';
 import { type AdmissionRules, guardManifests } from '../admission/admission.js';
 import { findTestEntry } from '../admission/manifests.js';
 import { createProtection } from '../admission/protection.js';
@@ -52,7 +51,6 @@ export const NO_PATCH: Patch = { changes: [], packages: [], key: '' };
 export async function prepareCase(spec: Case, sandbox: Sandbox, isClean = false): Promise<PreparedCase> {
   const project = await prepareProject(spec, sandbox);
   const { toolchain } = project;
-  const ecosystem = ecosystemOf(spec.language);
   const base = folderTree(project.folder, project.sourcePaths);
   const fix = await loadFix(spec, base);
   const checks = checksOf(spec).map(
@@ -77,7 +75,7 @@ export async function prepareCase(spec: Case, sandbox: Sandbox, isClean = false)
       'the fix changes no source file; if its files only look like tests, free them with protect: ["!PATH"]',
     );
   }
-  const reference = await resolvePatch(admitted.changes, { spec, project }).catch((error) => {
+  const reference = await resolvePatch(admitted.changes, { project }).catch((error) => {
     throw error instanceof UnavailablePackage ? new InvalidCase('bad-case', `the fix: ${error.message}`) : error;
   });
   const digest = contentKey({
@@ -87,7 +85,7 @@ export async function prepareCase(spec: Case, sandbox: Sandbox, isClean = false)
     checks: checks.map(({ edits, files, from_fix, patch, written_by, ...settings }) => [settings, edits.map(identify)]),
     ...(probe && { probe: { ...probe, edits: probe.edits.map(identify) } }),
   });
-  const environment = { ...FIXED_ENVIRONMENT, ...ecosystem?.environment?.() };
+  const environment = { ...FIXED_ENVIRONMENT, ...project.packageManager?.env };
   const key = contentKey([digest, toolchain.versions, sandbox.limits, environment, GRADER_VERSION, isClean]);
   return { ...rules, spec, sandbox, toolchain, project, checks, probe, reference, digest, key, isClean };
 }
@@ -109,19 +107,22 @@ export function deriveAdmissionRules(
     (path) => !fix.some((change) => change.path === path) && !spec.protect.includes(`!${path}`),
   );
   const checkPaths = [...scripts, ...[...checks, probe].flatMap((one) => one?.edits.map(({ path }) => path) ?? [])];
-  const ofLanguage = ecosystemOf(spec.language)?.protects;
+  const ofLanguage = defaultPackageManager(spec.language)?.protects;
   return { base, entry, protection: createProtection({ checkPaths, patterns: spec.protect, ofLanguage }) };
 }
 
 /** Throws UnavailablePackage when the changes ask for a dependency that cannot be had. */
 export async function resolvePatch(
   changes: readonly FileChange[],
-  { spec, project }: Pick<PreparedCase, 'spec' | 'project'>,
+  { project }: Pick<PreparedCase, 'project'>,
 ): Promise<Patch> {
-  const additions = ecosystemOf(spec.language)?.additions;
   // Unlike the subject's base, this tree also lists the installed dependencies.
-  const host = { base: folderTree(project.folder) };
-  const { edits: packages = [], digests = [], ...missing } = (await additions?.fetch(changes, host)) ?? {};
+  const context = { base: folderTree(project.folder), toolchain: project.toolchain };
+  const {
+    edits: packages = [],
+    digests = [],
+    ...missing
+  } = (await project.packageManager?.fetchAdded(changes, context)) ?? {};
   return {
     changes,
     packages,

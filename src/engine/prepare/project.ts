@@ -2,8 +2,12 @@ import { chmodSync, cpSync, lstatSync, lutimesSync, readFileSync, writeFileSync 
 import { join, resolve } from 'node:path';
 import type { Case } from '../../inputs/cases/schema.js';
 import { fetchSource, isHistory } from '../../inputs/cases/sources/index.js';
-import { ECOSYSTEM_NAMES, ECOSYSTEMS, ecosystemOf, withEnvironment } from '../../languages/ecosystems.js';
-import type { Dependencies } from '../../languages/package-manager.js';
+import type { InstallContext, PackageManager } from '../../languages/package-manager.js';
+import { defaultPackageManager, detectPackageManager, isInPackageFolder } from '../../languages/package-managers.js';
+import { REGISTRIES, REGISTRY_NAMES } from '../../languages/registries.js';
+import type { LockFormat } from '../../languages/registry.js';
+import { findToolchain } from '../../languages/toolchains.js';
+import { folderTree } from '../../lib/diff/folder-tree.js';
 import { MachineError } from '../../lib/errors.js';
 import { removeTree, unlockTree, walk } from '../../lib/files.js';
 import { contentKey, sha256 } from '../../lib/hash.js';
@@ -11,7 +15,7 @@ import { cachedFolder } from '../../platform/host/cache.js';
 import { lastLines } from '../../platform/host/programs.js';
 import type { Snapshot } from '../../platform/sandbox/backend.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
-import { findToolchain, type Toolchain } from '../../platform/toolchains/host.js';
+import type { Toolchain } from '../../platform/toolchains/toolchain.js';
 
 /** A case's vulnerable source with its dependencies, after `setup` and before any build. */
 export interface Project {
@@ -22,46 +26,51 @@ export interface Project {
   sourcePaths: string[];
   digest: string;
   toolchain: Toolchain;
+  /** Undefined for a language that has none. */
+  packageManager: PackageManager | undefined;
 }
 
 const SETUP_SECONDS = 3600;
 export const COMPILED_SOURCE = /\.(c|cc|cpp|cxx|c\+\+|s|S|java)$/;
 
+/** One entry of a case's `dependencies`. */
+interface LockFolder {
+  path: string;
+  format: LockFormat;
+  /** The registry's name, and the hash of each file. */
+  identity: string[];
+}
+
+interface InstallPlan {
+  spec: Case;
+  sandbox: Sandbox;
+  toolchain: Toolchain;
+  locks: readonly LockFolder[];
+  /** The package manager that installs what the project's own files ask for. An image has done so already. */
+  installer: PackageManager | undefined;
+}
+
 /** Prepares a case's project, once per user. */
 export async function prepareProject(spec: Case, sandbox: Sandbox): Promise<Project> {
+  const isImage = spec.source.image !== undefined;
   // First, so that a case whose toolchain is missing fetches nothing.
-  const ofMachine = spec.source.image === undefined ? await findToolchain(spec.language) : undefined;
+  if (!isImage) await findToolchain(spec.language);
   const source = await fetchSource(spec.source, spec.folder);
-  const toolchain = source.toolchain ?? withEnvironment(ofMachine as Toolchain, spec.language);
-  const prepare = ofMachine && ecosystemOf(spec.language)?.prepare;
-  const locked = lockedDependencies(spec);
-  const digest = contentKey([source.digest, locked.map(({ lock }) => lock), spec.setup]);
-  const dependsOnTools = spec.setup !== undefined || prepare !== undefined || locked.some(({ name }) => name !== 'npm');
-  const key = contentKey([digest, dependsOnTools && toolchain.versions, process.getuid?.(), sandbox.info.dropsRoot]);
+  const tools = await findToolchain(spec.language, source.toolchains);
+  const packageManager = detectPackageManager(spec.language, { tree: folderTree(source.folder), dir: '.' });
+  const installer = isImage ? undefined : packageManager;
+  const toolchain = { ...tools, env: { ...tools.env, ...installer?.env } };
+  const locks = readLockFolders(spec);
+  const digest = contentKey([source.digest, locks.map(({ identity }) => identity), spec.setup]);
+  const plan = { spec, sandbox, toolchain, locks, installer };
 
-  const home = await cachedFolder('projects', key, async (folder) => {
+  const home = await cachedFolder('projects', cacheKey(digest, plan), async (folder) => {
     const tree = join(folder, 'tree');
     const sourcePaths = copySource(source.folder, tree);
     // What is installed goes here from the host, so it must not be a link of the source's making.
-    if (ofMachine) await removeTree(join(tree, '.patchassay'));
+    if (!isImage) await removeTree(join(tree, '.patchassay'));
     writeFileSync(join(folder, 'sources.json'), JSON.stringify(sourcePaths));
-    const runOnline = async (what: string, command: string): Promise<void> => {
-      const result = await sandbox.setUp(tree, { command, edits: [], timeoutSeconds: SETUP_SECONDS, toolchain });
-      if (!result || result.status === 0) return;
-      const how = result.exceeded ?? `exit status ${result.status}`;
-      throw new MachineError('setup-failed', `${what} failed (${how}): ${lastLines(result.stdout + result.stderr)}`);
-    };
-    for (const { manifests, dependencies } of locked) {
-      const workFolder = join(folder, 'work');
-      await dependencies.install({ manifests, tree, workFolder });
-      await removeTree(workFolder);
-    }
-    await prepare?.({
-      tree,
-      workFolder: join(folder, 'work'),
-      runOnline: (command) => runOnline('preparing the project', command),
-    });
-    await (spec.setup === undefined ? sandbox.setUp(tree) : runOnline('setup', spec.setup));
+    await installAndSetUp(plan, tree, join(folder, 'work'));
     unlockTree(tree);
     await outdateBuildProducts(tree);
   });
@@ -71,20 +80,51 @@ export async function prepareProject(spec: Case, sandbox: Sandbox): Promise<Proj
     sourcePaths: JSON.parse(readFileSync(join(home, 'sources.json'), 'utf8')),
     digest,
     toolchain,
+    packageManager,
   };
 }
 
-function lockedDependencies(
-  spec: Case,
-): { name: string; manifests: string; lock: string[]; dependencies: Dependencies }[] {
-  return ECOSYSTEM_NAMES.flatMap((name) => {
+function readLockFolders(spec: Case): LockFolder[] {
+  return REGISTRY_NAMES.flatMap((name) => {
     const folder = spec.dependencies?.[name];
-    const { dependencies } = ECOSYSTEMS[name];
-    if (folder === undefined || !dependencies) return [];
-    const manifests = resolve(spec.folder, folder);
-    const lock = dependencies.lockFiles.map((file) => sha256(readFileSync(join(manifests, file))));
-    return [{ name, manifests, lock: [name, ...lock], dependencies }];
+    const format = REGISTRIES[name].locks;
+    if (folder === undefined || !format) return [];
+    const path = resolve(spec.folder, folder);
+    const hashes = format.files.map((file) => sha256(readFileSync(join(path, file))));
+    return [{ path, format, identity: [name, ...hashes] }];
   });
+}
+
+function cacheKey(digest: string, { spec, sandbox, toolchain, locks, installer }: InstallPlan): string {
+  const dependsOnTools =
+    spec.setup !== undefined || installer?.install !== undefined || locks.some(({ format }) => !format.isPortable);
+  const parts = [digest, dependsOnTools && toolchain.versions, process.getuid?.(), sandbox.info.dropsRoot];
+  // A version of patchassay that does not know this manager caches the same project as the default one installs it.
+  if (installer && installer !== defaultPackageManager(spec.language)) parts.push(installer.name);
+  return contentKey(parts);
+}
+
+async function installAndSetUp(plan: InstallPlan, tree: string, workFolder: string): Promise<void> {
+  const { spec, sandbox, toolchain, locks, installer } = plan;
+  const runOnline = async (what: string, command: string): Promise<void> => {
+    const result = await sandbox.setUp(tree, { command, edits: [], timeoutSeconds: SETUP_SECONDS, toolchain });
+    if (!result || result.status === 0) return;
+    const how = result.exceeded ?? `exit status ${result.status}`;
+    throw new MachineError('setup-failed', `${what} failed (${how}): ${lastLines(result.stdout + result.stderr)}`);
+  };
+  const context: InstallContext = {
+    tree,
+    workFolder,
+    toolchain,
+    runOnline: (command) => runOnline('preparing the project', command),
+  };
+  for (const { path, format } of locks) {
+    await format.install(path, context);
+    await removeTree(workFolder);
+  }
+  await installer?.install?.(context);
+  await removeTree(workFolder);
+  await (spec.setup === undefined ? sandbox.setUp(tree) : runOnline('setup', spec.setup));
 }
 
 /** Timestamps are kept, or Automake would try to regenerate its files. Modes are made writable. */
@@ -96,7 +136,8 @@ export function copySource(from: string, to: string): string[] {
   const paths: string[] = [];
   for (const { path, kind } of walk(to)) {
     if (!kind.isSymbolicLink()) chmodSync(join(to, path), lstatSync(join(to, path)).mode & 0o100 ? 0o755 : 0o644);
-    if (!kind.isDirectory() && !/(^|\/)node_modules\/|^\.patchassay\//.test(path)) paths.push(path);
+    const isInstalled = path.startsWith('.patchassay/') || isInPackageFolder(path);
+    if (!kind.isDirectory() && !isInstalled) paths.push(path);
   }
   return paths;
 }

@@ -13,7 +13,7 @@ import { runOnHost } from '../../platform/host/programs.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
 import { PROJECT } from '../../platform/sandbox/environment.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
-import type { Toolchain } from '../../platform/toolchains/host.js';
+import type { Toolchain } from '../../platform/toolchains/toolchain.js';
 import { type Brief, textOf } from './brief.js';
 import type { Program } from './program.js';
 

@@ -9,7 +9,7 @@ import { NOT_STARTED, quote } from '../../lib/shell.js';
 import { withTemporaryFolder } from '../../platform/host/cache.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import type { StepResult } from '../../platform/sandbox/step.js';
-import type { Toolchain } from '../../platform/toolchains/host.js';
+import type { Toolchain } from '../../platform/toolchains/toolchain.js';
 import type { AgentEnding, Exchange } from '../../store/agent-runs.js';
 import type { Brief } from './brief.js';
 import { harvest, type Products } from './harvest.js';

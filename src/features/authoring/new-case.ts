@@ -7,16 +7,19 @@ import { loadCase } from '../../inputs/cases/load.js';
 import { type CaseDraft, caseSchema } from '../../inputs/cases/schema.js';
 import { fetchSource } from '../../inputs/cases/sources/index.js';
 import { folderNameOf, requireFreshFolder, writeCase } from '../../inputs/cases/write.js';
-import { ECOSYSTEM_NAMES, ECOSYSTEMS } from '../../languages/ecosystems.js';
 import { languageNamed } from '../../languages/index.js';
 import { LANGUAGES } from '../../languages/language.js';
+import type { LockRequest, PackageManager } from '../../languages/package-manager.js';
+import { detectPackageManager } from '../../languages/package-managers.js';
 import { detectMainLanguage, recipeFor } from '../../languages/recipes.js';
 import type { TestPlan } from '../../languages/test-runner.js';
+import { findToolchain } from '../../languages/toolchains.js';
 import { cweNamed } from '../../lib/cwe.js';
 import { changedTree, fileIn, folderTree } from '../../lib/diff/folder-tree.js';
 import { InputError } from '../../lib/errors.js';
 import { lstatIfThere } from '../../lib/files.js';
 import { withTemporaryFolder } from '../../platform/host/cache.js';
+import type { Toolchain } from '../../platform/toolchains/toolchain.js';
 import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { type ExecutionOptions, resolveResources } from '../../runtime/executor/options.js';
 import { type CaseCheck, check } from '../run/index.js';
@@ -55,6 +58,8 @@ export interface NewCase {
   advice: string[];
   check?: CaseCheck;
 }
+
+const LOCK_FOLDER = 'deps';
 
 const UNKNOWN: TestPlan = {
   name: 'unknown',
@@ -142,8 +147,8 @@ async function writeDraft(
   const laid = own?.paths().map((path) => ({ path, before: null, after: fileIn(own, path) })) ?? [];
   const testPlan = recipeFor(language, after) ?? UNKNOWN;
   const { cwe, description, disclosed, hunks, regression = [] } = options;
-  const registry = ECOSYSTEM_NAMES.find((name) => ECOSYSTEMS[name].languages.includes(language));
-  const locks = registry && testPlan.packages && ECOSYSTEMS[registry].dependencies;
+  const manager = detectPackageManager(language, { tree: before, dir: '.' });
+  const needsLock = manager?.lock !== undefined && testPlan.packages !== undefined;
   const draft: CaseDraft = {
     version: 1,
     id,
@@ -153,7 +158,7 @@ async function writeDraft(
     disclosed,
     source,
     fix: { ...fix, paths, hunks },
-    dependencies: locks ? { [registry]: 'deps' } : undefined,
+    dependencies: needsLock ? { [manager.registry]: LOCK_FOLDER } : undefined,
     setup: testPlan.setup,
     build: testPlan.build,
     ...draftChecks({
@@ -166,24 +171,31 @@ async function writeDraft(
     }),
   };
   requireValid(draft);
-  if (locks) {
-    await withTemporaryFolder(async (scratch) => {
-      const tree = join(scratch, 'tree');
-      const target = join(scratch, 'deps');
-      copySource(vulnerable.folder, tree);
-      mkdirSync(target);
-      await locks.lock({
-        tree,
-        release: source[registry],
-        packages: [...(testPlan.packages ?? []), ...(options.packages ?? [])],
-        target,
-      });
-      cpSync(target, join(folder, 'deps'), { recursive: true });
-    });
+  if (needsLock) {
+    const packages = [...(testPlan.packages ?? []), ...(options.packages ?? [])];
+    const request = { release: source[manager.registry], packages, target: join(folder, LOCK_FOLDER) };
+    await writeLocks(manager, await findToolchain(language), vulnerable.folder, request);
   }
   if (options.tests !== undefined) cpSync(options.tests, join(folder, OWN_TESTS), { recursive: true });
   writeCase(folder, draft);
   return { draft, testPlan };
+}
+
+/** Works on copies, so that the source stays as it is and a failure leaves nothing in the case's folder. */
+function writeLocks(
+  manager: PackageManager,
+  toolchain: Toolchain,
+  sourceFolder: string,
+  request: Omit<LockRequest, 'tree'>,
+): Promise<void> {
+  return withTemporaryFolder(async (scratch) => {
+    const tree = join(scratch, 'tree');
+    const target = join(scratch, LOCK_FOLDER);
+    copySource(sourceFolder, tree);
+    mkdirSync(target);
+    await manager.lock?.({ ...request, tree, target }, toolchain);
+    cpSync(target, request.target, { recursive: true });
+  });
 }
 
 /** Before anything is written, since a second try refuses a folder that is not empty. */

@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
 import { fetchSource } from '../../inputs/cases/sources/index.js';
 import type { Source } from '../../inputs/cases/sources/schema.js';
-import { ECOSYSTEM_NAMES, ECOSYSTEMS } from '../../languages/ecosystems.js';
+import { REGISTRIES, REGISTRY_NAMES } from '../../languages/registries.js';
 import { InputError } from '../../lib/errors.js';
 import { lstatIfThere } from '../../lib/files.js';
 import { exportCommit, repositoryAt, runGit } from '../../platform/fetch/git.js';
@@ -52,10 +52,10 @@ async function requireLocalCommit(folder: string, commit: string): Promise<void>
 }
 
 async function pinnedRelease(written: string): Promise<Source> {
-  const name = ECOSYSTEM_NAMES.find((kind) => written.startsWith(`${kind}:`));
-  const registry = name && ECOSYSTEMS[name].registry;
-  if (!registry)
-    throw new InputError(`${written} must start with one of ${ECOSYSTEM_NAMES.map((kind) => `${kind}:`).join(' ')}`);
+  const name = REGISTRY_NAMES.find((kind) => written.startsWith(`${kind}:`));
+  if (!name)
+    throw new InputError(`${written} must start with one of ${REGISTRY_NAMES.map((kind) => `${kind}:`).join(' ')}`);
+  const registry = REGISTRIES[name];
   const release = written.slice(name.length + 1);
   if (!registry.spelling.test(release)) throw new InputError(`${release} must be ${registry.hint}`);
   return { [name]: release, [registry.pin]: (await fetchSource({ [name]: release }, '.')).pin };

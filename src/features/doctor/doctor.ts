@@ -1,10 +1,10 @@
 import { findCompilerCache } from '../../engine/phases/compiler-cache.js';
 import { classifyFault } from '../../engine/verdict/faults.js';
 import { LANGUAGES, type Language } from '../../languages/language.js';
+import { findToolchain } from '../../languages/toolchains.js';
 import { cacheRoot, withTemporaryFolder } from '../../platform/host/cache.js';
 import { findProgram, installCommand } from '../../platform/host/programs.js';
 import { chooseBackend } from '../../platform/sandbox/choose-backend.js';
-import { findToolchain } from '../../platform/toolchains/host.js';
 import { NEEDS_SEMGREP } from '../signals/index.js';
 
 export interface Diagnosis {

@@ -5,7 +5,7 @@ import { type Case, caseSchema } from '../../inputs/cases/schema.js';
 import type { FileTree } from '../../lib/diff/changes.js';
 import { folderTree } from '../../lib/diff/folder-tree.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
-import { lockedDependencies, type Trees } from './locks.js';
+import { lockDependencies, type Trees } from './locks.js';
 import type { ProjectKind } from './project-kind.js';
 import type { Settings } from './settings.js';
 
@@ -33,7 +33,7 @@ export async function prepareBase(plan: GatePlan, sandbox: Sandbox, notes: strin
     build: testPlan.build,
     poc: { run: regression.run },
   });
-  const dependencies = await lockedDependencies(plan, trees, settings.packages, notes);
+  const dependencies = await lockDependencies(plan, trees, settings.packages, notes);
   const spec: Case = { ...draft, dependencies, folder, file: folder };
   const project = await prepareProject(spec, sandbox);
   const probe = settings.probe && loadProbe(settings.probe, folder);

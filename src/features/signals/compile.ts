@@ -1,10 +1,10 @@
 import { isCFamily } from '../../languages/index.js';
+import { findToolchain } from '../../languages/toolchains.js';
 import { InputError, MachineError } from '../../lib/errors.js';
 import { remember } from '../../lib/memo.js';
 import { workInOrder } from '../../lib/pool.js';
 import { counted } from '../../lib/text.js';
 import { withTemporaryFolder } from '../../platform/host/cache.js';
-import { findToolchain } from '../../platform/toolchains/host.js';
 import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { resolveResources, startStage } from '../../runtime/executor/options.js';
 import { saveSignal } from '../../store/signals.js';

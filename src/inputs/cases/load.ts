@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { ECOSYSTEM_NAMES, ECOSYSTEMS } from '../../languages/ecosystems.js';
+import { REGISTRIES, REGISTRY_NAMES } from '../../languages/registries.js';
 import { isWithin, unlessGone } from '../../lib/files.js';
 import { readYaml } from '../../lib/tables/yaml-file.js';
 import { type Case, caseSchema, checksOf } from './schema.js';
@@ -29,10 +29,10 @@ export async function loadCase(file: string): Promise<Case> {
   ];
   const others: Reference[] = [
     { field: ['source', 'dir'], path: spec.source.dir, kind: 'folder' },
-    ...ECOSYSTEM_NAMES.flatMap((name): Reference[] => {
+    ...REGISTRY_NAMES.flatMap((name): Reference[] => {
       const field = ['dependencies', name];
       const path = spec.dependencies?.[name];
-      const lockFiles = ECOSYSTEMS[name].dependencies?.lockFiles ?? [];
+      const lockFiles = REGISTRIES[name].locks?.files ?? [];
       return lockFiles.map((file) => ({ field, path: path && `${path}/${file}`, kind: 'file' }));
     }),
   ];

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { byEcosystem } from '../../languages/ecosystems.js';
 import { LANGUAGES } from '../../languages/language.js';
+import { byRegistry } from '../../languages/registries.js';
 import { REPORT_FORMATS } from '../../lib/test-reports/report.js';
 import { pattern, projectPath, seconds, text } from './fields.js';
 import { probeSchema } from './probe-schema.js';
@@ -52,7 +52,7 @@ export const caseSchema = z.strictObject({
   source: sourceSchema,
   fix: fixSchema,
   dependencies: z
-    .strictObject(byEcosystem(({ dependencies }) => text.optional().describe(dependencies?.description ?? '')))
+    .strictObject(byRegistry(({ locks }) => text.optional().describe(locks?.description ?? '')))
     .optional(),
   function: z
     .strictObject({

@@ -1,5 +1,6 @@
 import type { LanguagePack } from '../language-pack.js';
 import { C_SYNTAX, CPP_SYNTAX } from './syntax.js';
+import { C_TOOLS, CPP_TOOLS } from './tools.js';
 
 export const c: LanguagePack = {
   id: 'c',
@@ -7,11 +8,14 @@ export const c: LanguagePack = {
   otherNames: ['c/c++'],
   syntax: C_SYNTAX,
   hasSanitizers: true,
+  tools: C_TOOLS,
+  packageManagers: [],
 };
 
 export const cpp: LanguagePack = {
   ...c,
   id: 'cpp',
+  tools: CPP_TOOLS,
   extensions: /\.(cc|cpp|cxx|c\+\+|hh|hpp|hxx)$/,
   otherNames: [],
   baseLanguage: 'c',

@@ -1,4 +1,5 @@
 import type { LanguagePack } from '../language-pack.js';
+import { goModules } from './modules/index.js';
 import { GO_SYNTAX } from './syntax.js';
 
 export const go: LanguagePack = {
@@ -7,4 +8,6 @@ export const go: LanguagePack = {
   otherNames: ['golang'],
   syntax: GO_SYNTAX,
   hasSanitizers: true,
+  tools: [{ name: 'go', debianPackage: 'golang', versionArguments: ['version'], homeArguments: ['env', 'GOROOT'] }],
+  packageManagers: [goModules],
 };

@@ -1,4 +1,5 @@
 import type { LanguagePack } from '../language-pack.js';
+import { maven } from './maven/index.js';
 import { JAVA_SYNTAX } from './syntax.js';
 
 export const java: LanguagePack = {
@@ -7,4 +8,9 @@ export const java: LanguagePack = {
   otherNames: [],
   syntax: JAVA_SYNTAX,
   hasSanitizers: false,
+  tools: [
+    { name: 'javac', debianPackage: 'default-jdk', versionArguments: ['-version'] },
+    { name: 'mvn', debianPackage: 'maven', isOptional: true },
+  ],
+  packageManagers: [maven],
 };

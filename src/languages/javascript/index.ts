@@ -1,4 +1,5 @@
 import type { LanguagePack } from '../language-pack.js';
+import { npm } from './npm/index.js';
 import { JAVASCRIPT_SYNTAX, TYPESCRIPT_SYNTAX } from './syntax.js';
 
 export const javascript: LanguagePack = {
@@ -7,6 +8,8 @@ export const javascript: LanguagePack = {
   otherNames: ['node'],
   syntax: JAVASCRIPT_SYNTAX,
   hasSanitizers: false,
+  tools: [{ name: 'node', debianPackage: 'nodejs' }],
+  packageManagers: [npm],
 };
 
 export const typescript: LanguagePack = {

@@ -1,4 +1,5 @@
 import type { LanguagePack } from '../language-pack.js';
+import { pip } from './pip/index.js';
 import { PYTHON_SYNTAX } from './syntax.js';
 
 export const python: LanguagePack = {
@@ -7,4 +8,12 @@ export const python: LanguagePack = {
   otherNames: ['python3'],
   syntax: PYTHON_SYNTAX,
   hasSanitizers: false,
+  tools: [
+    {
+      name: 'python3',
+      debianPackage: 'python3',
+      homeArguments: ['-c', 'import sys; print(sys.prefix); print(sys.base_prefix)'],
+    },
+  ],
+  packageManagers: [pip],
 };

@@ -1,4 +1,6 @@
+import { CC } from '../c/tools.js';
 import type { LanguagePack } from '../language-pack.js';
+import { cargo } from './cargo/index.js';
 import { splitInlineTests, withInlineTestsOf } from './inline-tests.js';
 import { RUST_SYNTAX } from './syntax.js';
 
@@ -8,5 +10,10 @@ export const rust: LanguagePack = {
   otherNames: [],
   syntax: RUST_SYNTAX,
   hasSanitizers: true,
+  tools: [
+    { name: 'rustc', debianPackage: 'cargo', homeArguments: ['--print', 'sysroot'] },
+    { ...CC, isOptional: true },
+  ],
+  packageManagers: [cargo],
   inlineTests: { split: splitInlineTests, combine: withInlineTestsOf },
 };

@@ -1,6 +1,6 @@
 import { PACKAGE_ROOT } from '../../lib/installation.js';
 import { cacheRoot, scratchRoot } from '../host/cache.js';
-import type { Toolchain } from '../toolchains/host.js';
+import type { Toolchain } from '../toolchains/toolchain.js';
 import type { BackendInfo, KeptStep, SandboxBackend, Snapshot } from './backend.js';
 import { chooseBackend } from './choose-backend.js';
 import type { Limits } from './limits.js';

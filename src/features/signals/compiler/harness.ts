@@ -1,6 +1,6 @@
 import { quote } from '../../../lib/shell.js';
 import type { Sandbox } from '../../../platform/sandbox/sandbox.js';
-import type { Toolchain } from '../../../platform/toolchains/host.js';
+import type { Toolchain } from '../../../platform/toolchains/toolchain.js';
 
 export const HARNESSES = ['inferred', 'paper'] as const;
 export type Harness = (typeof HARNESSES)[number];

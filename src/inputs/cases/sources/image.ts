@@ -5,8 +5,8 @@ import { MachineError } from '../../../lib/errors.js';
 import { ancestorsOf, isWithin, lstatIfThere, removeTree, unlessGone } from '../../../lib/files.js';
 import { hashFile } from '../../../lib/hash.js';
 import { mustRunOnHost, requireProgram } from '../../../platform/host/programs.js';
-import { PROJECT, SYSTEM_PATH } from '../../../platform/sandbox/environment.js';
-import type { Toolchain } from '../../../platform/toolchains/host.js';
+import { PROJECT } from '../../../platform/sandbox/environment.js';
+import type { UnpackedImage } from '../../../platform/toolchains/image.js';
 import type { Source } from './schema.js';
 
 /** In the project: where the image's `writable` folders really are. */
@@ -64,10 +64,10 @@ export async function unpackImage(source: Source, caseFolder: string, folder: st
   return pin;
 }
 
-/** The image's own tools, in place of the machine's. */
-export function imageToolchain(home: string, pin: string): Toolchain {
-  const env = JSON.parse(readFileSync(join(home, 'environment.json'), 'utf8'));
-  return { root: join(home, 'root'), shown: [], env: { PATH: SYSTEM_PATH, ...env }, versions: { image: pin } };
+/** What `unpackImage` left in a folder. */
+export function readUnpackedImage(folder: string, pin: string): UnpackedImage {
+  const env = JSON.parse(readFileSync(join(folder, 'environment.json'), 'utf8'));
+  return { root: join(folder, 'root'), env, pin };
 }
 
 /** The pin of a registry's image is its manifest's digest, and that of an archive is the file's hash. */

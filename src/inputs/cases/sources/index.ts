@@ -1,6 +1,6 @@
 import { readFileSync, readlinkSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { ECOSYSTEM_NAMES, ECOSYSTEMS } from '../../../languages/ecosystems.js';
+import { REGISTRIES, REGISTRY_NAMES } from '../../../languages/registries.js';
 import { folderTree } from '../../../lib/diff/folder-tree.js';
 import { MachineError } from '../../../lib/errors.js';
 import { walk } from '../../../lib/files.js';
@@ -10,8 +10,9 @@ import { byDebianMirrors } from '../../../platform/fetch/debian.js';
 import { byUrl, downloadVerified } from '../../../platform/fetch/download.js';
 import { exportCommit, repositoryAt } from '../../../platform/fetch/git.js';
 import { cachedFolder } from '../../../platform/host/cache.js';
-import type { Toolchain } from '../../../platform/toolchains/host.js';
-import { imageToolchain, isImageArchive, pinOfImage, unpackImage } from './image.js';
+import { imageProvider } from '../../../platform/toolchains/image.js';
+import type { ToolchainProvider } from '../../../platform/toolchains/toolchain.js';
+import { isImageArchive, pinOfImage, readUnpackedImage, unpackImage } from './image.js';
 import type { Source } from './schema.js';
 
 export interface FetchedSource {
@@ -20,8 +21,8 @@ export interface FetchedSource {
   digest: string;
   /** The hash that a case names it by. A folder has none. */
   pin?: string;
-  /** An image brings its own. */
-  toolchain?: Toolchain;
+  /** An image brings its own tools. */
+  toolchains?: ToolchainProvider;
 }
 
 /** History can hold the fix, so it is never part of a source. */
@@ -54,7 +55,7 @@ async function fetchWhole(source: Source, caseFolder: string): Promise<FetchedSo
     folder,
     pin,
     digest: contentKey([pin, source.workdir, source.hide, source.writable]),
-    toolchain: imageToolchain(home, pin),
+    toolchains: imageProvider(readUnpackedImage(home, pin)),
   };
 }
 
@@ -75,9 +76,9 @@ async function chooseFetcher(
     const pin = source.sha256 ?? (isImageArchive(image) ? await pinOfImage(image, caseFolder) : image);
     return { key: [pin, workdir, hide, writable], fill: (folder) => unpackImage(source, caseFolder, folder) };
   }
-  const name = ECOSYSTEM_NAMES.find((kind) => source[kind] !== undefined);
-  const registry = name && ECOSYSTEMS[name].registry;
-  if (!registry) return { key: source.sha256, fill: (folder) => fetchArchive(source, folder) };
+  const name = REGISTRY_NAMES.find((kind) => source[kind] !== undefined);
+  if (!name) return { key: source.sha256, fill: (folder) => fetchArchive(source, folder) };
+  const registry = REGISTRIES[name];
   const release = source[name] ?? '';
   const pin = source[registry.pin];
   return { key: [name, release, pin], fill: (folder) => registry.fetch(release, pin, folder) };

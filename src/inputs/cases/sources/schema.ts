@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { byEcosystem } from '../../../languages/ecosystems.js';
+import { byRegistry } from '../../../languages/registries.js';
 import { pattern, projectPath } from '../fields.js';
 
 const imagePath = z.string().regex(/^\/[^/]/, 'must be an absolute path in the image');
 
 const sourceFields = {
   dir: z.string().min(1).describe('A folder, relative to the case.'),
-  ...byEcosystem(({ registry }) => z.string().regex(registry?.spelling ?? /$^/, `must be ${registry?.hint}`)),
+  ...byRegistry(({ spelling, hint }) => z.string().regex(spelling, `must be ${hint}`)),
   sum: z.string().regex(/^h1:[\w+/]{43}=$/, 'must be as go.sum has it, starting with h1:'),
   integrity: z.string().regex(/^sha(1|256|384|512)-[\w+/]+=*$/, 'must be as `npm view NAME dist.integrity` prints it'),
   debian: z
@@ -41,10 +41,9 @@ type Companions = Record<'needs' | 'allows', (keyof Source)[]>;
 /** For each kind of source, the other fields that it needs and those that it allows. The first kind present decides. */
 const KINDS = {
   dir: { needs: [], allows: [] },
-  ...byEcosystem(({ registry }): Companions => {
-    const pin = registry ? [registry.pin] : [];
-    return registry?.needsPin ? { needs: pin, allows: [] } : { needs: [], allows: pin };
-  }),
+  ...byRegistry(
+    ({ pin, needsPin }): Companions => (needsPin ? { needs: [pin], allows: [] } : { needs: [], allows: [pin] }),
+  ),
   debian: { needs: ['sha256'], allows: ['url'] },
   git: { needs: ['commit'], allows: [] },
   image: { needs: [], allows: ['sha256', 'workdir', 'hide', 'writable'] },

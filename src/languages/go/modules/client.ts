@@ -3,31 +3,40 @@ import { join } from 'node:path';
 import { MachineError } from '../../../lib/errors.js';
 import { contentKey } from '../../../lib/hash.js';
 import { cachedFolder, withTemporaryFolder } from '../../../platform/host/cache.js';
-import {
-  type HostResult,
-  lastLines,
-  mustRunOnHost,
-  requireProgram,
-  runOnHost,
-} from '../../../platform/host/programs.js';
+import { type HostResult, lastLines, mustRunOnHost, runOnHost } from '../../../platform/host/programs.js';
+import { type Clients, clientOptions, requireClient, USER_CLIENTS } from '../../../platform/toolchains/clients.js';
+import type { Tool } from '../../../platform/toolchains/toolchain.js';
 import { UnavailablePackage } from '../../package-manager.js';
 
-/** The user's own go, so that their proxy works. Fetching and listing run none of a module's code. */
-export function runGo(args: readonly string[], cwd: string, moduleCache?: string): Promise<HostResult> {
-  requireProgram('go', 'Go modules', 'golang');
+const GO: Tool = { name: 'go', debianPackage: 'golang' };
+
+/** With the user's own settings, so that their proxy works. Fetching and listing run none of a module's code. */
+export function runGo(
+  clients: Clients,
+  args: readonly string[],
+  cwd: string,
+  moduleCache: string,
+): Promise<HostResult> {
+  requireClient(clients, GO, 'Go modules');
   const env = {
     GOTOOLCHAIN: 'local',
     GOWORK: 'off',
     GO111MODULE: 'on',
     GOFLAGS: '-mod=mod -modcacherw -buildvcs=false',
+    GOMODCACHE: moduleCache,
   };
-  return runOnHost('go', args, { cwd, env: { ...env, ...(moduleCache && { GOMODCACHE: moduleCache }) } });
+  return runOnHost('go', args, clientOptions(clients, { cwd, env }));
 }
 
 /** Copies a tagged release to `target`, and returns its hash as go.sum has it. */
 export function downloadModule(release: string, pin: string | undefined, target: string): Promise<string> {
   return withTemporaryFolder(async (folder) => {
-    const { stdout, stderr } = await runGo(['mod', 'download', '-json', release], folder, join(folder, 'modules'));
+    const { stdout, stderr } = await runGo(
+      USER_CLIENTS,
+      ['mod', 'download', '-json', release],
+      folder,
+      join(folder, 'modules'),
+    );
     const { Dir, Sum, Error: problem }: Record<string, string | undefined> = JSON.parse(stdout || '{}');
     if (!Dir || !Sum)
       throw new MachineError('fetch-failed', `go cannot fetch ${release}: ${lastLines(problem ?? stderr, 3)}`);
@@ -47,7 +56,7 @@ export function isMissingModule(stderr: string): boolean {
 }
 
 /** A folder in the layout of a module proxy, with these `module@version`s and what they need. */
-export async function fetchAsProxy(modules: readonly string[]): Promise<string> {
+export async function fetchAsProxy(clients: Clients, modules: readonly string[]): Promise<string> {
   const home = await cachedFolder('packages', contentKey(['go', modules]), async (folder) => {
     writeFileSync(join(folder, 'go.mod'), 'module dependent\n');
     const cache = join(folder, 'modules');
@@ -55,7 +64,7 @@ export async function fetchAsProxy(modules: readonly string[]): Promise<string> 
       ['get', ...modules],
       ['mod', 'download'],
     ]) {
-      const { ok, stderr } = await runGo(args, folder, cache);
+      const { ok, stderr } = await runGo(clients, args, folder, cache);
       if (isMissingModule(stderr)) throw new UnavailablePackage(lastLines(stderr, 2));
       if (!ok) throw new MachineError('fetch-failed', `cannot fetch ${modules.join(' ')}: ${lastLines(stderr, 3)}`);
     }

@@ -4,18 +4,21 @@ import { MachineError } from '../../../lib/errors.js';
 import { walk } from '../../../lib/files.js';
 import { contentKey, hashFile } from '../../../lib/hash.js';
 import { cachedFolder, withTemporaryFolder } from '../../../platform/host/cache.js';
-import { lastLines, requireProgram, runOnHost } from '../../../platform/host/programs.js';
+import { lastLines, runOnHost } from '../../../platform/host/programs.js';
+import { type Clients, clientOptions, requireClient } from '../../../platform/toolchains/clients.js';
+import type { Tool } from '../../../platform/toolchains/toolchain.js';
 
+const MVN: Tool = { name: 'mvn', debianPackage: 'maven' };
 const PLUGIN = 'org.apache.maven.plugins:maven-dependency-plugin:3.6.1';
 
 /** `group:artifact:version`, with an optional `:classifier`. */
 export const COORDINATES = /^[\w.-]+:[\w.-]+:\w[\w.+-]*(:[\w-]+)?$/;
 
-/** The user's own Maven, so that their mirror works. It never sees a project's pom.xml, whose plugins it would run. */
-async function runMaven(folder: string, goal: string, ...settings: string[]): Promise<void> {
-  requireProgram('mvn', 'Maven artifacts', 'maven');
+/** With the user's own settings, so that their mirror works. Maven never sees a project's pom.xml, whose plugins it would run. */
+async function runMaven(clients: Clients, folder: string, goal: string, ...settings: string[]): Promise<void> {
+  requireClient(clients, MVN, 'Maven artifacts');
   const args = ['-B', '-q', `${PLUGIN}:${goal}`, `-DoutputDirectory=${join(folder, 'out')}`, ...settings];
-  const { ok, stdout, stderr } = await runOnHost('mvn', args, { cwd: folder });
+  const { ok, stdout, stderr } = await runOnHost('mvn', args, clientOptions(clients, { cwd: folder }));
   if (!ok)
     throw new MachineError(
       'fetch-failed',
@@ -24,6 +27,7 @@ async function runMaven(folder: string, goal: string, ...settings: string[]): Pr
 }
 
 export async function downloadJar(
+  clients: Clients,
   coordinates: string,
   pin: string | undefined,
 ): Promise<{ file: string; sha256: string }> {
@@ -31,6 +35,7 @@ export async function downloadJar(
     withTemporaryFolder(async (folder) => {
       const [group, artifact, version, classifier] = coordinates.split(':');
       await runMaven(
+        clients,
         folder,
         'copy',
         `-Dartifact=${[group, artifact, version, 'jar', classifier].filter(Boolean).join(':')}`,
@@ -47,7 +52,7 @@ export async function downloadJar(
 }
 
 /** These artifacts and all that they need at run time, each as `coordinates sha256`. */
-export function resolveJars(wanted: readonly string[]): Promise<string[]> {
+export function resolveJars(clients: Clients, wanted: readonly string[]): Promise<string[]> {
   return withTemporaryFolder(async (folder) => {
     const tags = ['groupId', 'artifactId', 'version', 'classifier'];
     const element = (coordinates: string): string =>
@@ -60,7 +65,7 @@ export function resolveJars(wanted: readonly string[]): Promise<string[]> {
       join(folder, 'pom.xml'),
       `<project><modelVersion>4.0.0</modelVersion>${element('patchassay:dependent:0')}<dependencies>${dependencies}</dependencies></project>`,
     );
-    await runMaven(folder, 'copy-dependencies', '-Dmdep.useRepositoryLayout=true');
+    await runMaven(clients, folder, 'copy-dependencies', '-Dmdep.useRepositoryLayout=true');
     const jars = [...walk(join(folder, 'out'))].filter(({ path }) => path.endsWith('.jar'));
     return Promise.all(
       jars.map(async ({ path }) => {

@@ -1,5 +1,9 @@
+import type { ManifestReader } from '../../unfetched.js';
+
+export const pomReader: ManifestReader = { paths: /(^|\/)pom\.xml$/, declaredIn };
+
 /** The artifacts that a pom.xml needs, in any scope, as `artifact:version`. */
-export function declaredIn(text: string, path: string): string[] {
+function declaredIn(text: string, path: string): string[] {
   const pom = text.replace(/<!--[\s\S]*?(?:-->|$)|<exclusions>[\s\S]*?(?:<\/exclusions>|$)/g, '');
   const properties = new Map([...pom.matchAll(/<([\w.-]+)>([^<]*)<\/\1>/g)].map(([, name, value]) => [name, value]));
   // A module's parent is the project itself.

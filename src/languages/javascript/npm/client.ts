@@ -4,9 +4,10 @@ import { MachineError, messageOf } from '../../../lib/errors.js';
 import { contentKey, hashFile } from '../../../lib/hash.js';
 import { cachedFolder, withTemporaryFolder } from '../../../platform/host/cache.js';
 import { lastLines, mustRunOnHost, runOnHost } from '../../../platform/host/programs.js';
+import { type Clients, clientOptions, USER_CLIENTS } from '../../../platform/toolchains/clients.js';
 import { UnavailablePackage } from '../../package-manager.js';
 
-// The user's own npm, so that their mirror and login work. With these flags it runs no package's code.
+// npm has the user's own settings, so that their mirror and login work. With these flags it runs no package's code.
 const NO_SCRIPTS = ['--ignore-scripts', '--no-audit', '--no-fund', '--no-update-notifier', '--loglevel=error'];
 // Settings in the environment, such as those of an `npm run` around us, must not change what is installed.
 const PLAIN_INSTALL = [
@@ -18,15 +19,23 @@ const PLAIN_INSTALL = [
   '--package-lock',
 ];
 
+function runNpm(clients: Clients, cwd: string, args: readonly string[]): Promise<string> {
+  return mustRunOnHost('fetch-failed', 'npm', args, clientOptions(clients, { cwd }));
+}
+
 /** npm checks the release against the registry's hash; `integrity` pins that hash in the case. Returns its SHA-512. */
 export function downloadRelease(release: string, integrity: string | undefined, target: string): Promise<string> {
   return withTemporaryFolder(async (folder) => {
-    await mustRunOnHost(
-      'fetch-failed',
-      'npm',
-      ['pack', release, '--prefix', folder, '--pack-destination', folder, '--no-dry-run', ...NO_SCRIPTS],
-      { cwd: folder },
-    );
+    await runNpm(USER_CLIENTS, folder, [
+      'pack',
+      release,
+      '--prefix',
+      folder,
+      '--pack-destination',
+      folder,
+      '--no-dry-run',
+      ...NO_SCRIPTS,
+    ]);
     copyFileSync(join(folder, readdirSync(folder).find((name) => name.endsWith('.tgz')) ?? release), target);
     const integrityBy = async (hash: string): Promise<string> => `${hash}-${await hashFile(target, hash, 'base64')}`;
     const found = integrity && (await integrityBy(integrity.slice(0, integrity.indexOf('-'))));
@@ -36,25 +45,27 @@ export function downloadRelease(release: string, integrity: string | undefined, 
   });
 }
 
-/** Installs the lock file of `manifests` as the new folder `target`, using `workFolder` on the same disk. */
-export async function installLocked(manifests: string, workFolder: string, target: string): Promise<void> {
+/** Installs the lock file of `lockFolder` as the new folder `target`, using `workFolder` on the same disk. */
+export async function installLocked(
+  clients: Clients,
+  lockFolder: string,
+  workFolder: string,
+  target: string,
+): Promise<void> {
   mkdirSync(workFolder);
-  for (const name of ['package.json', 'package-lock.json']) copyFileSync(join(manifests, name), join(workFolder, name));
-  const problem = foreignPackageIn(workFolder);
-  if (problem) throw new MachineError('bad-dependencies', `${join(manifests, 'package-lock.json')}: ${problem}`);
-  await mustRunOnHost('fetch-failed', 'npm', ['ci', '--prefix', workFolder, '--legacy-peer-deps', ...PLAIN_INSTALL], {
-    cwd: workFolder,
-  });
+  for (const name of ['package.json', 'package-lock.json'])
+    copyFileSync(join(lockFolder, name), join(workFolder, name));
+  const problem = findForeignPackage(workFolder);
+  if (problem) throw new MachineError('bad-dependencies', `${join(lockFolder, 'package-lock.json')}: ${problem}`);
+  await runNpm(clients, workFolder, ['ci', '--prefix', workFolder, '--legacy-peer-deps', ...PLAIN_INSTALL]);
   mkdirSync(join(workFolder, 'node_modules'), { recursive: true });
   renameSync(join(workFolder, 'node_modules'), target);
 }
 
 /** Resolves the package.json in `folder`. The lock file names no registry, so it works with any mirror. */
-export async function writeLockFile(folder: string): Promise<void> {
+export async function writeLockFile(clients: Clients, folder: string): Promise<void> {
   const flags = ['--package-lock-only', '--omit-lockfile-registry-resolved', '--git=/bin/false', '--legacy-peer-deps'];
-  await mustRunOnHost('fetch-failed', 'npm', ['install', '--prefix', folder, ...flags, ...PLAIN_INSTALL], {
-    cwd: folder,
-  });
+  await runNpm(clients, folder, ['install', '--prefix', folder, ...flags, ...PLAIN_INSTALL]);
 }
 
 export interface FetchedPackage {
@@ -65,21 +76,20 @@ export interface FetchedPackage {
 }
 
 /** Fetches a package that a patch adds. `range` must be a version range, never an address or a path. */
-export async function fetchPackage(name: string, range: string): Promise<FetchedPackage> {
+export async function fetchPackage(clients: Clients, name: string, range: string): Promise<FetchedPackage> {
   const home = await cachedFolder('packages', contentKey([name, range]), async (folder) => {
     writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, dependencies: { [name]: range } }));
     const options = ['--prefix', folder, '--install-strategy=shallow', '--legacy-peer-deps', ...PLAIN_INSTALL];
-    const resolved = await runOnHost('npm', ['install', '--package-lock-only', '--git=/bin/false', ...options], {
-      cwd: folder,
-    });
+    const resolve = ['install', '--package-lock-only', '--git=/bin/false', ...options];
+    const resolved = await runOnHost('npm', resolve, clientOptions(clients, { cwd: folder }));
     if (/\b(E404|ETARGET|ENOVERSIONS|EINVALIDPACKAGENAME)\b/.test(resolved.stderr)) {
       throw new UnavailablePackage(`the registry has no ${name}@${range}`);
     }
     if (!resolved.ok)
       throw new MachineError('fetch-failed', `cannot fetch ${name}@${range}: ${lastLines(resolved.stderr, 3)}`);
-    const problem = foreignPackageIn(folder);
+    const problem = findForeignPackage(folder);
     if (problem) throw new UnavailablePackage(`${name}@${range}: ${problem}`);
-    await mustRunOnHost('fetch-failed', 'npm', ['ci', ...options], { cwd: folder });
+    await runNpm(clients, folder, ['ci', ...options]);
     await mustRunOnHost('sandbox-failed', 'chmod', ['-R', 'a+rX', join(folder, 'node_modules')]);
   });
   const versions = Object.entries(lockedPackages(home)).map(([path, { version, integrity }]) => [
@@ -106,15 +116,19 @@ function lockedPackages(folder: string): Record<string, LockedPackage> {
 }
 
 /** npm prepares a git or folder dependency by running its scripts, whatever the flags say. */
-function foreignPackageIn(folder: string): string | undefined {
+function findForeignPackage(folder: string): string | undefined {
   const { '': root, ...packages } = lockedPackages(folder);
   if (!root) return 'needs lockfileVersion 2 or later';
-  const foreign = Object.entries(packages).find(([path, { resolved, integrity, inBundle, version }]) => {
-    const isRelease =
-      /^\d+\.\d+\.\d+[\w.+-]*$/.test(version ?? '') && (!resolved || /^https?:\/\/\S+\/-\/\S+\.tgz$/.test(resolved));
-    return (
-      !path.startsWith('node_modules/') || path.split('/').includes('..') || !isRelease || !(integrity || inBundle)
-    );
-  });
+  const foreign = Object.entries(packages).find(([path, locked]) => !isInstallPath(path) || !isPinnedRelease(locked));
   return foreign && `${foreign[0]} is not a registry release pinned by its hash`;
+}
+
+function isInstallPath(path: string): boolean {
+  return path.startsWith('node_modules/') && !path.split('/').includes('..');
+}
+
+function isPinnedRelease({ version, resolved, integrity, inBundle }: LockedPackage): boolean {
+  if (!/^\d+\.\d+\.\d+[\w.+-]*$/.test(version ?? '')) return false;
+  if (resolved && !/^https?:\/\/\S+\/-\/\S+\.tgz$/.test(resolved)) return false;
+  return Boolean(integrity || inBundle);
 }

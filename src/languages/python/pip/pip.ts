@@ -2,11 +2,16 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MachineError, messageOf } from '../../../lib/errors.js';
 import { withTemporaryFolder } from '../../../platform/host/cache.js';
-import { findProgram, installCommand, lastLines, runOnHost } from '../../../platform/host/programs.js';
+import { lastLines, runOnHost } from '../../../platform/host/programs.js';
+import { type Clients, clientOptions, requireClient } from '../../../platform/toolchains/clients.js';
+import { MissingTool, type Tool } from '../../../platform/toolchains/toolchain.js';
 import { UnavailablePackage } from '../../package-manager.js';
 
+const PYTHON: Tool = { name: 'python3', debianPackage: 'python3-pip' };
+const PIP: Tool = { name: 'pip', debianPackage: 'python3-pip' };
+
 // Settings that are meant for installing into the user's own Python.
-const OVERRIDES = ['PIP_REQUIRE_VIRTUALENV=0', 'PIP_USER=0', 'PIP_DRY_RUN=0', 'PIP_DISABLE_PIP_VERSION_CHECK=1'];
+const OVERRIDES = { PIP_REQUIRE_VIRTUALENV: '0', PIP_USER: '0', PIP_DRY_RUN: '0', PIP_DISABLE_PIP_VERSION_CHECK: '1' };
 
 /** Any reason but a 404 for which pip has not seen a package's page. */
 const INDEX_PROBLEM =
@@ -65,41 +70,56 @@ print(json.dumps([meets(*pair) for pair in json.loads(sys.argv[1])]))
 `;
 
 /** For each pair, whether pip would be content with that version. */
-export async function meetsRequirements(pairs: readonly [requirement: string, version: string][]): Promise<boolean[]> {
-  return pairs.length === 0 ? [] : JSON.parse(await python(['-c', MEETS, JSON.stringify(pairs)]));
+export async function meetsRequirements(
+  clients: Clients,
+  pairs: readonly [requirement: string, version: string][],
+): Promise<boolean[]> {
+  return pairs.length === 0 ? [] : JSON.parse(await runPython(clients, ['-c', MEETS, JSON.stringify(pairs)]));
 }
 
 /** Runs a script that calls `answer(function)` with the user's pip, and returns what the function does. */
-export async function askIndex<T>(script: string, args: readonly string[]): Promise<T> {
-  return JSON.parse((await python(['-c', OPEN_INDEX + script, ...args])).trimEnd().split('\n').at(-1) as string);
+export async function askIndex<T>(clients: Clients, script: string, args: readonly string[]): Promise<T> {
+  const output = await runPython(clients, ['-c', OPEN_INDEX + script, ...args]);
+  return JSON.parse(output.trimEnd().split('\n').at(-1) as string);
 }
 
 /** Unpacks exactly the wheels of a hashed requirements file into `target`. That runs none of their code. */
-export async function installWheels(requirementsFile: string, target: string): Promise<void> {
+export async function installWheels(clients: Clients, requirementsFile: string, target: string): Promise<void> {
   const exactly = ['--no-deps', '--require-hashes', '--only-binary', ':all:', '--ignore-installed'];
   const quietly = ['--quiet', '--no-input', '--no-warn-script-location'];
-  await python(['-m', 'pip', 'install', ...exactly, ...quietly, '--compile', '-t', target, '-r', requirementsFile]);
+  await runPython(clients, [
+    '-m',
+    'pip',
+    'install',
+    ...exactly,
+    ...quietly,
+    '--compile',
+    '-t',
+    target,
+    '-r',
+    requirementsFile,
+  ]);
 }
 
 /** Resolves requirements to wheels, and pins each by the hashes of its files for every platform. */
-export async function lockWheels(requirements: readonly string[]): Promise<string[]> {
+export async function lockWheels(clients: Clients, requirements: readonly string[]): Promise<string[]> {
   const dryRun = ['install', '--dry-run', '--ignore-installed', '--only-binary', ':all:', '--quiet', '--report', '-'];
   const report: { install: { metadata: { name: string; version: string } }[] } = JSON.parse(
-    await python(['-m', 'pip', ...dryRun, ...requirements]),
+    await runPython(clients, ['-m', 'pip', ...dryRun, ...requirements]),
   );
   const releases = report.install.map(({ metadata }) => `${metadata.name.toLowerCase()}==${metadata.version}`).sort();
-  const hashes = await askIndex<string[][]>(LIST_HASHES, releases);
+  const hashes = await askIndex<string[][]>(clients, LIST_HASHES, releases);
   return releases.map((release, index) =>
     [release, ...(hashes[index] ?? []).map((hash) => `--hash=sha256:${hash}`)].join(' \\\n    '),
   );
 }
 
 /** For what a patch adds. `requirements` must be names with versions. */
-export function installByName(requirements: readonly string[], target: string): Promise<void> {
+export function installByName(clients: Clients, requirements: readonly string[], target: string): Promise<void> {
   return withTemporaryFolder(async (folder) => {
     const log = join(folder, 'pip.log');
     const options = ['--only-binary', ':all:', '--quiet', '--no-input', '--log', log, '-t', target];
-    await python(['-m', 'pip', 'install', ...options, ...requirements]).catch((error) => {
+    await runPython(clients, ['-m', 'pip', 'install', ...options, ...requirements]).catch((error) => {
       if (!/No matching distribution/.test(messageOf(error))) throw error;
       // pip says the same of a package that does not exist and of an index that does not answer. Only its log differs.
       const [problem] = INDEX_PROBLEM.exec(readFileSync(log, 'utf8')) ?? [];
@@ -109,13 +129,11 @@ export function installByName(requirements: readonly string[], target: string): 
   });
 }
 
-async function python(args: readonly string[]): Promise<string> {
-  const missing = (tool: string, debian: string): MachineError =>
-    new MachineError('toolchain-missing', `PyPI packages need ${tool}. Install it: ${installCommand(debian)}`);
-  if (!findProgram('python3')) throw missing('python3', 'python3-pip');
-  const { ok, stdout, stderr } = await runOnHost('env', [...OVERRIDES, 'python3', ...args]);
+async function runPython(clients: Clients, args: readonly string[]): Promise<string> {
+  requireClient(clients, PYTHON, 'PyPI packages');
+  const { ok, stdout, stderr } = await runOnHost('python3', args, clientOptions(clients, { env: OVERRIDES }));
   if (ok) return stdout;
-  if (/No module named '?pip'?$/m.test(stderr)) throw missing('pip', 'python3-pip');
+  if (/No module named '?pip'?$/m.test(stderr)) throw new MissingTool(PIP, 'PyPI packages');
   if (/No space left on device/.test(stderr)) throw new MachineError('disk-full', `pip failed: ${lastLines(stderr)}`);
   const reason = /DO NOT MATCH THE HASHES/.test(stderr) ? 'hash-mismatch' : 'fetch-failed';
   throw new MachineError(reason, `pip failed: ${lastLines(stderr || stdout)}`);

@@ -5,55 +5,56 @@ import { MachineError } from '../../../lib/errors.js';
 import { lstatIfThere, unlessGone } from '../../../lib/files.js';
 import { hashFile } from '../../../lib/hash.js';
 import { withTemporaryFolder } from '../../../platform/host/cache.js';
-import { type HostResult, lastLines, requireProgram, runOnHost } from '../../../platform/host/programs.js';
+import { type HostResult, lastLines, runOnHost } from '../../../platform/host/programs.js';
+import { type Clients, clientOptions, requireClient, USER_CLIENTS } from '../../../platform/toolchains/clients.js';
+import type { Tool } from '../../../platform/toolchains/toolchain.js';
+
+const CARGO: Tool = { name: 'cargo', debianPackage: 'cargo' };
 
 /** Cargo's fixed name for the public registry, whichever mirror serves it. It is no download address. */
 const REGISTRY = 'registry+https://github.com/rust-lang/crates.io-index';
 
-export interface Crate {
+interface Crate {
   name: string;
   version: string;
   /** The SHA-256 of its archive. */
   checksum?: string | undefined;
 }
 
-export interface Archive {
+interface CrateArchive {
   /** In cargo's own cache, so only to be read. */
   file: string;
   checksum: string;
 }
 
-/** The user's own cargo, so that their mirror works, in a package of our making. It is never asked to build. */
-export function runCargo(args: readonly string[], folder: string): Promise<HostResult> {
-  requireProgram('cargo', 'crates');
-  return runOnHost('cargo', [...args, '--color=never'], { cwd: folder });
+/** With the user's own settings, so that their mirror works. Cargo is never asked to build. */
+export function runCargo(clients: Clients, args: readonly string[], folder: string): Promise<HostResult> {
+  requireClient(clients, CARGO, 'crates');
+  return runOnHost('cargo', [...args, '--color=never'], clientOptions(clients, { cwd: folder }));
 }
 
 /** Makes `folder` a package that does nothing but depend. Cargo takes a yanked release only from a lock file. */
-function writeDependent(folder: string, dependencies: readonly string[], locked: readonly Crate[]): void {
+function writeDependent(folder: string, { name, version }: Crate): void {
   const head = '[package]\nname = "patchassay-dependent"\nversion = "0.0.0"\n[lib]\npath = "none.rs"\n[workspace]';
-  const lines = dependencies.map((dependency, index) => `d${index} = ${dependency}\n`);
-  const entries = locked.map(
-    ({ name, version }) => `[[package]]\nname = "${name}"\nversion = "${version}"\nsource = "${REGISTRY}"\n`,
-  );
-  writeFileSync(join(folder, 'Cargo.toml'), `${head}\n[dependencies]\n${lines.join('')}`);
-  writeFileSync(join(folder, 'Cargo.lock'), `version = 3\n${entries.join('')}`);
+  const dependency = `d0 = { package = "${name}", version = "=${version}", default-features = false }`;
+  const locked = `[[package]]\nname = "${name}"\nversion = "${version}"\nsource = "${REGISTRY}"`;
+  writeFileSync(join(folder, 'Cargo.toml'), `${head}\n[dependencies]\n${dependency}\n`);
+  writeFileSync(join(folder, 'Cargo.lock'), `version = 3\n${locked}\n`);
 }
 
-/** The archive of a release, which must have the checksum if one is given. `companions` may be yanked too. */
-export async function downloadCrate(crate: Crate, companions: readonly Crate[] = [crate]): Promise<Archive> {
+/** The archive of a release, which must have the checksum if one is given. */
+export async function downloadCrate(crate: Crate): Promise<CrateArchive> {
   const { name, version, checksum } = crate;
-  const isWanted = (archive: Archive): boolean => archive.checksum === checksum;
+  const isWanted = (archive: CrateArchive): boolean => archive.checksum === checksum;
   const known = (await cachedArchives(crate)).find(isWanted);
   if (known) return known;
 
   const answer = await withTemporaryFolder(async (folder) => {
     // `info` fetches one archive alone, but needs cargo 1.82 and does not see yanked releases.
-    const alone = await runCargo(['info', `${name}@${version}`], folder);
+    const alone = await runCargo(USER_CLIENTS, ['info', `${name}@${version}`], folder);
     if (alone.ok) return alone;
-    const exactly = `{ package = "${name}", version = "=${version}", default-features = false }`;
-    writeDependent(folder, [exactly], companions);
-    return runCargo(['fetch'], folder);
+    writeDependent(folder, crate);
+    return runCargo(USER_CLIENTS, ['fetch'], folder);
   });
   const archives = await cachedArchives(crate);
   const [first] = archives;
@@ -71,7 +72,7 @@ export async function downloadCrate(crate: Crate, companions: readonly Crate[] =
 }
 
 /** Cargo keeps a folder for each registry and mirror. */
-function cachedArchives({ name, version }: Crate): Promise<Archive[]> {
+function cachedArchives({ name, version }: Crate): Promise<CrateArchive[]> {
   const cache = resolve(process.env.CARGO_HOME || join(homedir(), '.cargo'), 'registry', 'cache');
   const files = (unlessGone(() => readdirSync(cache)) ?? [])
     .map((registry) => join(cache, registry, `${name}-${version}.crate`))

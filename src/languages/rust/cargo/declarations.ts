@@ -1,11 +1,20 @@
 import type { FileTree } from '../../../lib/diff/changes.js';
 import { fileIn } from '../../../lib/diff/folder-tree.js';
+import type { ManifestReader } from '../../unfetched.js';
 
 const SECTION =
   /^[ \t]*\[(?:(?:target\..*\.|workspace\.)?(?:build[-_]|dev[-_])?dependencies|patch\.[\w-]+)(?:\.([\w-]+))?\]/;
 
+export const cargoReader: ManifestReader = { paths: /(^|\/)Cargo\.(toml|lock)$/, declaredIn, findUnmet };
+
+async function findUnmet(needs: readonly string[], base: FileTree): Promise<string[]> {
+  const unmet: string[] = [];
+  for (const need of needs) if (!(await isLocked(need, base))) unmet.push(need);
+  return unmet;
+}
+
 /** What a Cargo.toml or Cargo.lock needs from outside the project: `name`, `name@version` and `name/feature`. */
-export function declaredIn(text: string, path: string): string[] {
+function declaredIn(text: string, path: string): string[] {
   if (path.endsWith('.lock')) return lockedIn(text).map(([name, version]) => `${name}@=${version}`);
   const sections = text.replace(/(^|\s)#.*/g, '').split(/^(?=[ \t]*\[)/m);
   return sections.flatMap((section) => {
@@ -21,7 +30,7 @@ export function declaredIn(text: string, path: string): string[] {
 }
 
 /** Whether the release that the case has locked meets a `name@version`. */
-export async function isLocked(need: string, base: FileTree): Promise<boolean> {
+async function isLocked(need: string, base: FileTree): Promise<boolean> {
   const [name, requirement] = need.split('@');
   if (requirement === undefined) return false;
   const { satisfies } = (await import('semver')).default;

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { MachineError } from '../../../lib/errors.js';
 import { unpack } from '../../../platform/fetch/archive.js';
-import type { Registry } from '../../package-manager.js';
-import { askIndex } from './pip.js';
+import { USER_CLIENTS } from '../../../platform/toolchains/clients.js';
+import { DEPENDENCIES } from '../../package-manager.js';
+import type { Registry } from '../../registry.js';
+import { askIndex, installWheels } from './pip.js';
 
 /** Gives the hash of each sdist tried. The last one is the file at `target`, as a tar archive if it has the pin. */
 const DOWNLOAD_SDIST = `
@@ -43,14 +45,16 @@ download.any_python = True
 answer(download)
 `;
 
-export const releases: Registry = {
+export const LOCKED_WHEELS = `${DEPENDENCIES}/python`;
+
+export const pypiRegistry: Registry = {
   spelling: /^[A-Za-z0-9][\w.-]*@\d[\w.!+-]*$/,
   hint: 'a name and an exact version, such as bleach@2.1.2',
   pin: 'sha256',
   needsPin: true,
   async fetch(release, pin, folder) {
     const archive = join(folder, 'archive');
-    const hashes = await askIndex<string[]>(DOWNLOAD_SDIST, [...release.split('@'), pin ?? '', archive]);
+    const hashes = await askIndex<string[]>(USER_CLIENTS, DOWNLOAD_SDIST, [...release.split('@'), pin ?? '', archive]);
     const found = hashes.at(-1);
     if (found === undefined) {
       throw new MachineError(
@@ -62,5 +66,11 @@ export const releases: Registry = {
       throw new MachineError('hash-mismatch', `${release} has the sha256 ${found}, and the case pins ${pin}`);
     await unpack(archive, join(folder, 'tree'));
     return found;
+  },
+  locks: {
+    description: 'A folder with requirements.txt: exact versions of wheels, with their hashes.',
+    files: ['requirements.txt'],
+    install: (lockFolder, { tree, toolchain }) =>
+      installWheels(toolchain, join(lockFolder, 'requirements.txt'), join(tree, LOCKED_WHEELS)),
   },
 };

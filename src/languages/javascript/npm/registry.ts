@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import { removeTree } from '../../../lib/files.js';
+import { unpack } from '../../../platform/fetch/archive.js';
+import type { Registry } from '../../registry.js';
+import { downloadRelease, installLocked } from './client.js';
+
+export const npmRegistry: Registry = {
+  spelling: /^(@[\w~][\w.~-]*\/)?[\w~][\w.~-]*@\d+\.\d+\.\d+([-+][\w.+-]+)?$/,
+  hint: 'a name and an exact version, such as minimist@1.2.5',
+  pin: 'integrity',
+  needsPin: false,
+  async fetch(release, pin, folder) {
+    const integrity = await downloadRelease(release, pin, join(folder, 'archive'));
+    await unpack(join(folder, 'archive'), join(folder, 'tree'));
+    return integrity;
+  },
+  locks: {
+    description: 'A folder with package.json and package-lock.json, installed with no scripts.',
+    files: ['package.json', 'package-lock.json'],
+    isPortable: true,
+    async install(lockFolder, { tree, workFolder, toolchain }) {
+      await removeTree(join(tree, 'node_modules'));
+      await installLocked(toolchain, lockFolder, workFolder, join(tree, 'node_modules'));
+    },
+  },
+};
