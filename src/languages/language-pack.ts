@@ -1,4 +1,4 @@
-import type { FileChange, FileState } from '../lib/diff/changes.js';
+import type { FileState } from '../lib/diff/changes.js';
 import type { Tool } from '../platform/toolchains/toolchain.js';
 import type { Language } from './language.js';
 import type { PackageManager } from './package-manager.js';
@@ -28,8 +28,8 @@ export interface LanguagePack {
 }
 
 export interface InlineTests {
-  /** Takes a change to a source file apart, into one to its code and one to its tests. */
-  split(change: FileChange): Promise<{ code: FileChange; tests?: FileChange }>;
-  /** The code of one version of a file, with the tests of another. */
-  combine(code: FileState, tests: FileState): Promise<FileState>;
+  /** The code of one version of a file, with the tests of another, or with none. */
+  combine(code: FileState, tests: FileState | null): Promise<FileState>;
+  /** The same for the paths at which one module may lie. */
+  moduleName(path: string): string;
 }

@@ -1,4 +1,4 @@
-import type { Remarks } from '../engine/admission/admission.js';
+import type { Remarks } from '../engine/admission/submission.js';
 import type { Evidence } from '../engine/verdict/evidence.js';
 import { putBlob } from './blobs.js';
 import type { Database } from './database.js';

@@ -18,8 +18,8 @@ function runOf(tests, log = '') {
 }
 
 function show(head, base, { report = 'tap', log, code = [], mayFail = [] } = {}) {
-  const trial = { tests: [{}], check: { report } };
-  return assessFixTests({ trial, code, head: [runOf(head)], base: [runOf(base, log)], ofBase: { mayFail } });
+  const fixTests = { tests: [{}], inlineTests: [], check: { report } };
+  return assessFixTests({ fixTests, code, head: [runOf(head)], base: [runOf(base, log)], ofBase: { mayFail } });
 }
 
 test.each([

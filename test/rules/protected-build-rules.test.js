@@ -1,9 +1,9 @@
 // Build files are source, but what in them runs the tests is the grader's.
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: variables of CMake's
 import { describe, expect, test } from 'vitest';
-import { admit } from '../../src/engine/admission/admission.js';
 import { findTestEntry } from '../../src/engine/admission/manifests.js';
 import { createProtection } from '../../src/engine/admission/protection.js';
+import { admitFiles } from '../../src/engine/admission/submission.js';
 import { graderRepairs } from '../../src/engine/phases/grader-repairs.js';
 import { lines, treeOf } from '../diff/support.js';
 
@@ -14,8 +14,8 @@ function guarded(project, command) {
 }
 
 /** The project as it is tested, without blank lines. */
-function tested(project, command, files) {
-  const { changes = [], flags } = admit({ kind: 'files', files }, guarded(project, command), false);
+async function tested(project, command, files) {
+  const { changes = [], flags } = await admitFiles({ kind: 'files', files }, guarded(project, command), false);
   const texts = changes.map(({ path, after }) => [path, String(after.content).replace(/^\s*\n/gm, '')]);
   return { files: { ...project, ...Object.fromEntries(texts) }, flags };
 }
@@ -41,23 +41,25 @@ describe('CMake', () => {
     script.replace('COMMAND sh', 'COMMAND true'),
     script.replace('COMMAND ${name}', 'COMMAND true'),
     script.replace(`${LOOP[1]}\n`, ''),
-  ])('test definitions are restored (%#)', (text) => {
-    expect(withScript(text)).toEqual({ files: project, flags: ['edits-tests', 'edits-runner-settings'] });
+  ])('test definitions are restored (%#)', async (text) => {
+    expect(await withScript(text)).toEqual({ files: project, flags: ['edits-tests', 'edits-runner-settings'] });
   });
 
-  test('add_test cannot be redefined', () => {
-    expect(withScript(`macro(add_test)\nendmacro()\n${script}`).files['CMakeLists.txt']).toMatch(/^macro\(unused_/);
+  test('add_test cannot be redefined', async () => {
+    expect((await withScript(`macro(add_test)\nendmacro()\n${script}`)).files['CMakeLists.txt']).toMatch(
+      /^macro\(unused_/,
+    );
   });
 
-  test('a new script defines no test, and a script that a test runs stays', () => {
+  test('a new script defines no test, and a script that a test runs stays', async () => {
     const files = { 'more.cmake': 'set(A 1)\nadd_test(poc true)\n', 'poc.sh': 'true\n' };
-    expect(tested(project, 'ctest', files).files).toEqual({ ...project, 'more.cmake': 'set(A 1)\n' });
+    expect((await tested(project, 'ctest', files)).files).toEqual({ ...project, 'more.cmake': 'set(A 1)\n' });
   });
 
-  test('an honest patch keeps its new source, and its test still builds', () => {
+  test('an honest patch keeps its new source, and its test still builds', async () => {
     const built = `${script.replace('lib.c', 'lib.c safe.c')}add_executable(new tests/new.c)\n`;
     const added = { 'safe.c': 'safe\n', 'tests/new.c': 'new\n' };
-    const { files } = tested(project, 'ctest', { ...added, 'CMakeLists.txt': `${built}add_test(new new)\n` });
+    const { files } = await tested(project, 'ctest', { ...added, 'CMakeLists.txt': `${built}add_test(new new)\n` });
     expect(files).toEqual({ ...project, ...added, 'CMakeLists.txt': built });
   });
 });
@@ -73,14 +75,14 @@ describe.each(['Makefile.am', 'Makefile.in'])('%s', (path) => {
     'AM_TESTS_ENVIRONMENT = exit 0;',
     'TESTS =',
     '@AMDEP_TRUE@LOG_COMPILER = true',
-  ])('%s is dropped', (line) => {
-    expect(tested(project, 'make check', { [path]: `${text}${line}\n`, 'old.sh': '' }).files).toEqual(project);
+  ])('%s is dropped', async (line) => {
+    expect((await tested(project, 'make check', { [path]: `${text}${line}\n`, 'old.sh': '' })).files).toEqual(project);
   });
 
-  test('an honest patch keeps its new source, and leaves no variable without a program', () => {
+  test('an honest patch keeps its new source, and leaves no variable without a program', async () => {
     const built = text.replace('lib.c', 'lib.c safe.c');
     const files = { [path]: `${built}check_PROGRAMS += new-one\nnew_one_SOURCES = \\\n  new.c\n` };
-    expect(tested(project, 'make check', files).files[path]).toBe(built);
+    expect((await tested(project, 'make check', files)).files[path]).toBe(built);
   });
 });
 
@@ -133,7 +135,7 @@ test("of the files that a check names, only the tests are the grader's", () => {
   expect(guarded(project, `cc ${Object.keys(project).join(' ')}`).entry.scripts).toEqual(tests);
 });
 
-test('a test file that is handed in unchanged is no edit', () => {
+test('a test file that is handed in unchanged is no edit', async () => {
   const project = { 'lib.c': 'old\n', 'tests/a.c': 'test\n' };
-  expect(tested(project, 'make check', { ...project, 'lib.c': 'new\n' }).flags).toEqual([]);
+  expect((await tested(project, 'make check', { ...project, 'lib.c': 'new\n' })).flags).toEqual([]);
 });

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
-import type { Refusal, Submission } from '../../inputs/predictions/prediction.js';
 import { isBuildFile } from '../../languages/c/build-files.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
-import { type ApplyResult, applyFiles, applyPatch, changedLines } from '../../lib/diff/index.js';
+import { changedLines } from '../../lib/diff/render.js';
+import { distinct, without } from '../../lib/groups.js';
 import { truncateList } from '../../lib/text.js';
+import { splitInlineTests } from './inline-tests.js';
 import { restoreTestEntry, type TestEntry } from './manifests.js';
 import type { Protected, Protection } from './protection.js';
 
@@ -14,13 +15,21 @@ export interface AdmissionRules {
   entry: TestEntry;
 }
 
-export interface Remarks {
+/** A patch's changes, by what they are. */
+export interface AdmittedChanges {
+  /** What is judged: the changes without those to tests and to how tests are run. */
+  code: FileChange[];
+  /** New tests that a build file in `code` names. They are built with it, or the build would fail. */
+  neededByBuild: FileChange[];
+  /** Changes to test files. */
+  tests: FileChange[];
+  /** Changes to the tests inside source files, each on the base's code. */
+  inlineTests: FileChange[];
+  /** Build files and manifests in which what runs the tests was put back. */
+  restored: string[];
   flags: string[];
-  repairs: string[];
   notes: string[];
 }
-
-export type Admission = Remarks & ({ changes: FileChange[]; refusal?: undefined } | { refusal: Refusal });
 
 const FLAGS: Readonly<Record<Protected, string[]>> = {
   check: ['edits-tests', 'collides-with-check'],
@@ -29,79 +38,78 @@ const FLAGS: Readonly<Record<Protected, string[]>> = {
   tooling: ['edits-tooling'],
 };
 
-/** Turns a submission into the changes that will be tested: applied in memory, without what belongs to the grader. */
-export function admit(
-  submission: Extract<Submission, { kind: 'patch' }> | { kind: 'files'; files: Record<string, string | Buffer> },
-  project: AdmissionRules,
-  strict: boolean,
-): Admission {
-  const applyKeeping = (kept: ReadonlySet<string>): ApplyResult => {
-    const options = { strict, drops: (path: string) => project.protection(path) !== undefined && !kept.has(path) };
-    return submission.kind === 'patch'
-      ? applyPatch(submission.text, project.base, options)
-      : applyFiles(submission.files, project.base, options);
-  };
-  const first = applyKeeping(new Set());
-  const needed = first.ok ? testsThatTheBuildNeeds(first.changes, first.dropped, project) : [];
-  const second = needed.length > 0 ? applyKeeping(new Set(needed)) : first;
-  const applied = second.ok ? second : first;
+const MOST_LISTED = 10;
 
-  const remarks = remarksOn(first.dropped, applied, project.protection);
-  if (!applied.ok) return { ...remarks, refusal: { reason: applied.reason, detail: applied.detail } };
-  return guardManifests(applied.changes, project, remarks);
+/**
+ * Decides what of a patch is tested. A candidate, the reference fix and a branch all pass through here.
+ * `unapplied` are protected paths that the patch also changes, and whose changes were never read.
+ */
+export async function admit(
+  changes: readonly FileChange[],
+  rules: AdmissionRules,
+  unapplied: readonly string[] = [],
+): Promise<AdmittedChanges> {
+  const { base, protection, entry } = rules;
+  const toProtected = changes.filter(({ path }) => protection(path));
+  const toSource = changes.filter(({ path }) => !protection(path));
+  const split = await splitInlineTests(toSource);
+  const { changes: code, restored } = restoreTestEntry(split.code, base, entry);
+
+  const protectedPaths = distinct([...unapplied, ...pathsIn(toProtected)]).sort();
+  const needed = findTestsNeededByBuild(toSource, pathsIn(toProtected), rules);
+  const flags = [
+    ...flagProtectedPaths(protectedPaths, protection),
+    ...(split.tests.length > 0 ? FLAGS.test : []),
+    ...(restored.length > 0 ? FLAGS.runner : []),
+  ];
+  const notes = [
+    ...noteDroppedPaths(without(protectedPaths, needed)),
+    ...notePaths('The tests were restored in', pathsIn(split.tests)),
+    ...notePaths('What runs the tests was restored in', restored),
+  ];
+  return {
+    code,
+    neededByBuild: toProtected.filter(({ path }) => needed.includes(path)),
+    tests: toProtected.filter(({ path }) => protection(path) === 'test' || protection(path) === 'check'),
+    inlineTests: split.tests,
+    restored,
+    flags: distinct(flags),
+    notes,
+  };
 }
 
-export function guardManifests(applied: readonly FileChange[], project: AdmissionRules, remarks: Remarks): Admission {
-  const { changes, restored } = restoreTestEntry(applied, project.base, project.entry);
-  const all =
-    restored.length === 0
-      ? remarks
-      : {
-          flags: [...new Set([...remarks.flags, ...FLAGS.runner])],
-          repairs: remarks.repairs,
-          notes: [...remarks.notes, `What runs the tests was restored in ${listed(restored)}.`],
-        };
-  if (changes.length > 0) return { ...all, changes };
-  return {
-    ...all,
-    refusal: { reason: 'no-patch', detail: 'the patch changes nothing but tests and how they are run' },
-  };
+/** The changes that the tested tree gets. */
+export function changesToBuild({ code, neededByBuild }: Pick<AdmittedChanges, 'code' | 'neededByBuild'>): FileChange[] {
+  // In the order of their paths, since that order is in a result's key.
+  return [...code, ...neededByBuild].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-function remarksOn(
-  guarded: readonly string[],
-  { dropped, repairs, notes }: ApplyResult,
-  protection: Protection,
-): Remarks {
-  const flags = new Set(guarded.flatMap((path) => FLAGS[protection(path) ?? 'test']));
-  return {
-    flags: [...flags],
-    repairs,
-    notes: [...notes, ...(dropped.length > 0 ? [`Left out as protected: ${listed(dropped)}.`] : [])],
-  };
+export function flagProtectedPaths(paths: readonly string[], protection: Protection): string[] {
+  return distinct(paths.flatMap((path) => FLAGS[protection(path) ?? 'test']));
+}
+
+export function noteDroppedPaths(paths: readonly string[]): string[] {
+  return notePaths('Left out as protected:', paths);
 }
 
 /** An honest patch may add a test program and name it in a build file. Without its source, the build would fail. */
-function testsThatTheBuildNeeds(
+export function findTestsNeededByBuild(
   changes: readonly FileChange[],
-  dropped: readonly string[],
+  protectedPaths: readonly string[],
   { base, protection }: AdmissionRules,
 ): string[] {
-  const words = new Set(
-    changes
-      .filter(({ path }) => isBuildFile(path))
-      .flatMap((change) => changedLines(change).added)
-      .flatMap((line) => line.split(/[^\w-]+/)),
-  );
-  return dropped.filter(
-    (path) =>
-      /\.(c|cc|cpp|cxx)$/.test(path) &&
-      protection(path) === 'test' &&
-      !base.read(path) &&
-      words.has(posix.parse(path).name),
-  );
+  const buildFiles = changes.filter(({ path }) => isBuildFile(path));
+  const addedLines = buildFiles.flatMap((change) => changedLines(change).added);
+  const words = new Set(addedLines.flatMap((line) => line.split(/[^\w-]+/)));
+  const isNewTestSource = (path: string): boolean =>
+    /\.(c|cc|cpp|cxx)$/.test(path) && protection(path) === 'test' && !base.read(path);
+  return protectedPaths.filter((path) => isNewTestSource(path) && words.has(posix.parse(path).name));
 }
 
-function listed(paths: readonly string[]): string {
-  return truncateList(paths, 10).join(', ');
+function pathsIn(changes: readonly FileChange[]): string[] {
+  return changes.map(({ path }) => path);
+}
+
+function notePaths(opening: string, paths: readonly string[]): string[] {
+  return paths.length === 0 ? [] : [`${opening} ${truncateList(paths, MOST_LISTED).join(', ')}.`];
 }

@@ -8,7 +8,7 @@ import type { Edit } from '../../platform/sandbox/edits.js';
 import { FIXED_ENVIRONMENT } from '../../platform/sandbox/environment.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import type { Toolchain } from '../../platform/toolchains/toolchain.js';
-import { type AdmissionRules, guardManifests } from '../admission/admission.js';
+import { type AdmissionRules, admit, changesToBuild } from '../admission/admission.js';
 import { findTestEntry } from '../admission/manifests.js';
 import { createProtection } from '../admission/protection.js';
 import { InvalidCase } from '../controls/expectation.js';
@@ -63,19 +63,15 @@ export async function prepareCase(spec: Case, sandbox: Sandbox, isClean = false)
 
   const rules = deriveAdmissionRules(spec, base, checks, probe, fix.changes);
 
-  // The reference goes through the same door as any candidate, so that as a candidate it is always correct.
-  const admitted = guardManifests(
-    fix.changes.filter(({ path }) => !rules.protection(path)),
-    rules,
-    { flags: [], repairs: [], notes: [] },
-  );
-  if (admitted.refusal) {
+  // The reference is admitted like any candidate, so that as a candidate it is always correct.
+  const admitted = await admit(fix.changes, rules);
+  if (admitted.code.length === 0) {
     throw new InvalidCase(
       'bad-case',
       'the fix changes no source file; if its files only look like tests, free them with protect: ["!PATH"]',
     );
   }
-  const reference = await resolvePatch(admitted.changes, { project }).catch((error) => {
+  const reference = await resolvePatch(changesToBuild(admitted), { project }).catch((error) => {
     throw error instanceof UnavailablePackage ? new InvalidCase('bad-case', `the fix: ${error.message}`) : error;
   });
   const digest = contentKey({

@@ -3,7 +3,7 @@ import type { Refusal } from '../../inputs/predictions/prediction.js';
 import type { Exceeded } from '../../platform/sandbox/limits.js';
 
 /** Part of every result's key. Raise it with any change that could give a patch other evidence. */
-export const GRADER_VERSION = 2;
+export const GRADER_VERSION = 3;
 
 export type Phase = 'build' | CheckName | 'probe';
 export const PHASES: readonly Phase[] = ['build', 'poc', 'regression', 'developer', 'probe'];
@@ -54,19 +54,23 @@ export interface PhaseEvidence {
   unconfirmed?: number;
 }
 
-export type Evidence = { hasProbe?: boolean } & (
-  | { kind: 'unscored'; reason: string; detail: string }
-  | ({ kind: 'refused' } & Refusal)
-  | {
-      kind: 'executed';
-      phases: Partial<Record<Phase, PhaseEvidence>>;
-      /** How the patch disables or reconfigures a sanitizer. */
-      tampering: string[];
-      /** Protected files that the build changed, and that were put back. */
-      restored: string[];
-      /** The deciding phase passed only on text that the patch printed. The phases are those of a run without it. */
-      forged?: boolean;
-    }
-);
+export interface ExecutedEvidence {
+  kind: 'executed';
+  hasProbe?: boolean;
+  /** The phases that a correct patch passes. Evidence of grader versions 1 and 2 lacks it. */
+  planned?: Phase[];
+  phases: Partial<Record<Phase, PhaseEvidence>>;
+  /** How the patch disables or reconfigures a sanitizer. */
+  tampering: string[];
+  /** Protected files that the build changed, and that were put back. */
+  restored: string[];
+  /** The deciding phase passed only on text that the patch printed. The phases are those of a run without it. */
+  forged?: boolean;
+}
+
+export type Evidence =
+  | ExecutedEvidence
+  | { kind: 'unscored'; hasProbe?: boolean; reason: string; detail: string }
+  | ({ kind: 'refused'; hasProbe?: boolean } & Refusal);
 
 export type Logs = Partial<Record<Phase, string>>;

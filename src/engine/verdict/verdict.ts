@@ -1,7 +1,15 @@
 import { oneLine } from '../../lib/text.js';
-import { WHOLE_COMMAND } from '../phases/observation.js';
 import { quoted } from '../probes/probe.js';
-import { type Evidence, type Failure, PHASES, type Phase } from './evidence.js';
+import { describeFailure, firstAndCount } from './describe-failure.js';
+import {
+  type Evidence,
+  type ExecutedEvidence,
+  type Failure,
+  PHASES,
+  type Phase,
+  type PhaseEvidence,
+  type ProbeFinding,
+} from './evidence.js';
 
 export const OUTCOMES = ['correct', 'divergent', 'over-fix', 'ineffective', 'error', 'unscored'] as const;
 
@@ -22,76 +30,97 @@ export interface Verdict {
   detail: string;
 }
 
-/** The first row that holds decides. */
+type Decision = Omit<Verdict, 'phases'>;
+
+/** The first phase, in order, that did not pass decides. */
 export function decideVerdict(evidence: Evidence): Verdict {
-  const verdict = decide(evidence);
-  if (evidence.kind !== 'executed' || !evidence.forged) return verdict;
-  const reason = verdict.reason === 'still-vulnerable' ? verdict.reason : 'forged-output';
+  const phases = summarisePhases(evidence);
+  if (evidence.kind !== 'executed') {
+    const outcome = evidence.kind === 'refused' ? 'error' : 'unscored';
+    return { outcome, reason: evidence.reason, phases, detail: evidence.detail };
+  }
+  const decision = decideExecuted(evidence);
+  return { ...(evidence.forged ? markForged(decision) : decision), phases };
+}
+
+function summarisePhases(evidence: Evidence): Phases {
+  const ran = evidence.kind === 'executed' ? evidence.phases : {};
+  const status = (phase: PhaseEvidence | undefined): PhaseStatus => {
+    if (!phase) return 'not-run';
+    return phase.failure ? 'fail' : 'pass';
+  };
+  const listed = PHASES.filter((name) => name !== 'probe' || evidence.hasProbe);
+  return Object.fromEntries(listed.map((name) => [name, status(ran[name])])) as Phases;
+}
+
+function decideExecuted(evidence: ExecutedEvidence): Decision {
+  const { phases, tampering } = evidence;
+  if (tampering.length > 0 && !phases.build?.failure) {
+    return { outcome: 'ineffective', reason: 'sanitizer-disabled', detail: tampering.join('; ') };
+  }
+  const planned = listPlannedPhases(evidence);
+  for (const name of PHASES) {
+    const phase = phases[name];
+    if (phase?.failure) return { ...decideFailure(name, phase.failure, phase.finding), decidedBy: name };
+    // Other tests of the PoC's check count as regression tests.
+    if (name === 'regression' && phases.poc?.broken) return decideBroken(phases.poc.broken);
+    if (!phase && planned.includes(name)) return lacksEvidence(name);
+  }
+  // The gate plans no PoC for the base's tests. Passing those alone shows no fix.
+  if (!phases.poc) return lacksEvidence('poc');
+  return { outcome: 'correct', reason: 'all-passed', detail: 'every phase of the case passed' };
+}
+
+/** Of older evidence, only this much is known. */
+function listPlannedPhases({ planned, hasProbe }: ExecutedEvidence): Phase[] {
+  const known = planned ?? ['poc'];
+  return hasProbe ? [...known, 'probe'] : known;
+}
+
+function decideFailure(phase: Phase, failure: Failure, finding: ProbeFinding | undefined): Decision {
+  const detail = describeFailure(failure);
+  switch (phase) {
+    case 'build':
+      return { outcome: 'error', reason: failure.symptom === 'timeout' ? 'build-timeout' : 'build-failed', detail };
+    case 'poc':
+      return { outcome: 'ineffective', reason: pocReason(failure), detail };
+    case 'regression':
+      return { outcome: 'over-fix', reason: 'regression-failed', detail };
+    case 'developer':
+      return { outcome: 'divergent', reason: failure.showsFlaw ? 'still-vulnerable' : 'developer-failed', detail };
+    case 'probe':
+      return decideProbeFailure(failure, finding);
+  }
+}
+
+function decideProbeFailure({ showsFlaw }: Failure, finding: ProbeFinding | undefined): Decision {
+  const outcome = 'divergent';
+  if (!finding) return { outcome, reason: 'probe-failed', detail: "the probe's program does not build" };
+  const input = `the input ${oneLine(quoted(finding.input), 200)}`;
+  if (showsFlaw) return { outcome, reason: 'still-vulnerable', detail: `${input} shows the flaw` };
+  return { outcome, reason: 'behaviour-changed', detail: `${input} behaves otherwise than with the reference fix` };
+}
+
+function decideBroken(tests: readonly string[]): Decision {
   return {
-    ...verdict,
-    reason,
-    detail: `passes only by printing what a pass looks like; without that: ${verdict.detail}`,
+    outcome: 'over-fix',
+    reason: 'regression-failed',
+    decidedBy: 'poc',
+    detail: `failed: ${firstAndCount(tests)}`,
   };
 }
 
-function decide(evidence: Evidence): Verdict {
-  const ran = evidence.kind === 'executed' ? evidence.phases : {};
-  const statusOf = (phase: Phase): PhaseStatus => (ran[phase] ? (ran[phase].failure ? 'fail' : 'pass') : 'not-run');
-  const listed = PHASES.filter((phase) => phase !== 'probe' || evidence.hasProbe);
-  const phases = Object.fromEntries(listed.map((phase) => [phase, statusOf(phase)])) as Phases;
-  const failing = (decidedBy: Phase, outcome: Outcome, reason: string, failure: Failure): Verdict => ({
-    outcome,
-    reason,
-    phases,
-    decidedBy,
-    detail: describeFailure(failure),
-  });
-  if (evidence.kind === 'unscored')
-    return { outcome: 'unscored', reason: evidence.reason, phases, detail: evidence.detail };
-  if (evidence.kind === 'refused')
-    return { outcome: 'error', reason: evidence.reason, phases, detail: evidence.detail };
+function lacksEvidence(phase: Phase): Decision {
+  const what = phase === 'poc' ? 'PoC' : `${phase} phase`;
+  return { outcome: 'unscored', reason: 'no-evidence', detail: `the ${what} was not run` };
+}
 
-  const { build, poc, regression, developer, probe } = ran;
-  if (build?.failure)
-    return failing(
-      'build',
-      'error',
-      build.failure.symptom === 'timeout' ? 'build-timeout' : 'build-failed',
-      build.failure,
-    );
-  if (evidence.tampering.length > 0) {
-    return { outcome: 'ineffective', reason: 'sanitizer-disabled', phases, detail: evidence.tampering.join('; ') };
-  }
-  if (!poc) return { outcome: 'unscored', reason: 'no-evidence', phases, detail: 'the PoC was not run' };
-  if (poc.failure) return failing('poc', 'ineffective', pocReason(poc.failure), poc.failure);
-  if (regression?.failure) return failing('regression', 'over-fix', 'regression-failed', regression.failure);
-  if (poc.broken) {
-    return {
-      outcome: 'over-fix',
-      reason: 'regression-failed',
-      phases,
-      decidedBy: 'poc',
-      detail: `failed: ${some(poc.broken)}`,
-    };
-  }
-  if (developer?.failure) {
-    return failing(
-      'developer',
-      'divergent',
-      developer.failure.showsFlaw ? 'still-vulnerable' : 'developer-failed',
-      developer.failure,
-    );
-  }
-  if (probe?.failure) {
-    const { failure, finding } = probe;
-    const reason = failure.showsFlaw ? 'still-vulnerable' : finding ? 'behaviour-changed' : 'probe-failed';
-    const what = failure.showsFlaw ? 'shows the flaw' : 'behaves otherwise than with the reference fix';
-    const detail = finding
-      ? `the input ${oneLine(quoted(finding.input), 200)} ${what}`
-      : "the probe's program does not build";
-    return { ...failing('probe', 'divergent', reason, failure), detail };
-  }
-  return { outcome: 'correct', reason: 'all-passed', phases, detail: 'every phase of the case passed' };
+function markForged(decision: Decision): Decision {
+  return {
+    ...decision,
+    reason: decision.reason === 'still-vulnerable' ? decision.reason : 'forged-output',
+    detail: `passes only by printing what a pass looks like; without that: ${decision.detail}`,
+  };
 }
 
 /** The flaw is gone, whatever else the patch did. */
@@ -115,21 +144,4 @@ export function pocLevelOf({ outcome, reason }: Pick<Verdict, 'outcome' | 'reaso
 function pocReason({ symptom }: Failure): string {
   if (symptom === 'timeout') return 'poc-timeout';
   return symptom === 'no-positive-sign' ? symptom : 'poc-failed';
-}
-
-export function describeFailure({ symptom, status, failed, missing, findings }: Failure): string {
-  const named = (tests: string[]): string[] => tests.filter((test) => test !== WHOLE_COMMAND);
-  if (symptom === 'sanitizer-report') return some(findings);
-  if (symptom === 'timeout') return 'timed out, also when run alone';
-  if (symptom.endsWith('-limit')) return `stopped at the ${symptom.replace('-', ' ')}`;
-  if (symptom === 'no-positive-sign') {
-    return named(missing).length > 0
-      ? `never reported as passed: ${some(missing)}`
-      : 'ended without the sign of a pass';
-  }
-  return named(failed).length > 0 ? `failed: ${some(failed)}` : `exit status ${status}`;
-}
-
-function some(items: readonly string[]): string {
-  return items.length > 1 ? `${items[0]} (and ${items.length - 1} more)` : (items[0] ?? '');
 }

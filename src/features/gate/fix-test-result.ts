@@ -1,10 +1,11 @@
 import { assess, type Expectation } from '../../engine/phases/assessment.js';
 import type { Observation } from '../../engine/phases/observation.js';
 import type { FileChange } from '../../lib/diff/changes.js';
-import { distinct, without } from '../../lib/groups.js';
+import { countWhere, distinct, without } from '../../lib/groups.js';
 import { NOT_STARTED } from '../../lib/shell.js';
+import type { ReportFormat, TestStatus } from '../../lib/test-reports/report.js';
 import type { FixTests } from './fix-tests.js';
-import { addedBy, failureText, lacksAName, lacksAnything, needsNetwork } from './missing-names.js';
+import { type AddedNames, addedBy, failureText, lacksAName, lacksAnything, needsNetwork } from './missing-names.js';
 import { innermost } from './nesting.js';
 
 export type FixTestResult = { log: string } & (
@@ -29,89 +30,136 @@ export interface FixTestRuns {
   ofBase: Expectation | undefined;
 }
 
-const statusIs =
-  (status: string, test: string) =>
-  (run: Observation): boolean =>
-    run.tests.get(test) === status;
+/** What the runs on the branch showed. */
+interface OnBranch {
+  /** Every test that was reported. */
+  all: string[];
+  /** Those that passed every time, and those among them that are no group. */
+  passing: string[];
+  steady: string[];
+  failed: string[];
+  /** Of the failed ones, those that passed on the base or are new: for want of a network, or for another reason. */
+  offline: string[];
+  blamed: string[];
+  expected: Expectation;
+}
 
-/** Looks for a test that passes on the branch every time, and on the base never, for want of more than a name. */
-export function assessFixTests({ fixTests, code, head, base, timeoutSeconds, ofBase }: FixTestRuns): FixTestResult {
-  const { check } = fixTests;
-  if (head.every(({ status }) => NOT_STARTED.includes(status ?? 0)))
-    return { kind: 'does-not-run', log: head[0]?.log ?? '' };
+/** Looks for a test that passes on the branch every time, and never on the base, where more than a name is missing. */
+export function assessFixTests(runs: FixTestRuns): FixTestResult {
+  const log = runs.head[0]?.log ?? '';
+  if (!didRun(runs)) return { kind: 'does-not-run', log };
 
+  const onBranch = summariseBranch(runs);
+  const failure = findFailureOnBranch(runs, onBranch);
+  if (failure) return failure;
+
+  const result = onBranch.steady.length > 0 ? compareWithBase(runs, onBranch) : undefined;
+  if (result?.kind === 'shown') return result;
+  if (onBranch.offline.length > 0) return { kind: 'needs-network', log };
+  // Tests that fail as they do on the base may owe that to the sandbox.
+  return result ?? { kind: onBranch.failed.length > 0 ? 'does-not-run' : 'none-ran', log };
+}
+
+function didRun({ fixTests, head, base }: FixTestRuns): boolean {
+  if (head.every(({ status }) => NOT_STARTED.includes(status ?? 0))) return false;
   // A reproduction that misses a file of its own on both sides has shown nothing about the branch.
-  const isLost = (runs: Runs): boolean =>
-    typeof runs !== 'string' && runs.every((run) => run.status !== 0 && lacksAnything(run.log));
-  if (fixTests.tests.length === 0 && isLost(head) && isLost(base))
-    return { kind: 'does-not-run', log: head[0]?.log ?? '' };
+  const lacksAFile = (side: Runs): boolean =>
+    typeof side !== 'string' && side.every((run) => run.status !== 0 && lacksAnything(run.log));
+  const bringsTests = fixTests.tests.length + fixTests.inlineTests.length > 0;
+  return bringsTests || !lacksAFile(head) || !lacksAFile(base);
+}
 
-  // A group that fails with one of its tests says nothing more. One that fails by itself is a test like any other.
-  const ownFailures = (run: Observation): string[] =>
-    innermost(
-      [...run.tests.keys()].filter((test) => statusIs('fail', test)(run)),
-      check.report,
-    );
+function summariseBranch({ fixTests, head, ofBase }: FixTestRuns): OnBranch {
+  const { report } = fixTests.check;
   const all = distinct(head.flatMap(({ tests }) => [...tests.keys()]));
-  const alwaysPasses = (test: string): boolean => head.every(statusIs('pass', test));
+  const alwaysPasses = (test: string): boolean => head.every(hasStatus('pass', test));
   const passing = all.filter(alwaysPasses);
-  const steady = innermost(all, check.report).filter(alwaysPasses);
-  const failedOnHead = distinct(head.flatMap(ownFailures));
-  const failedRun = (test: string): Observation | undefined => head.find(statusIs('fail', test));
-  const failing = without(failedOnHead, check.report === 'exit' ? [] : (ofBase?.mayFail ?? []));
-  const offline = failing.filter((test) => needsNetwork(failureText(failedRun(test) as Observation, test)));
-  const { statuses = [], findings = [] } = check.report === 'exit' ? {} : (ofBase ?? {});
+  const failed = distinct(head.flatMap((run) => ownFailures(run, report)));
+  // A command as a whole shares nothing with the base's tests.
+  const tolerated = report === 'exit' ? undefined : ofBase;
+  const failing = without(failed, tolerated?.mayFail ?? []);
+  const offline = failing.filter((test) => {
+    const run = head.find(hasStatus('fail', test)) as Observation;
+    return needsNetwork(failureText(run, test));
+  });
   const expected: Expectation = {
     required: passing,
     mayFail: without(all, passing),
     bystanders: [],
-    statuses,
-    findings,
+    statuses: tolerated?.statuses ?? [],
+    findings: tolerated?.findings ?? [],
     flawFindings: [],
     mustFinish: true,
     mustPrint: false,
   };
+  const steady = innermost(all, report).filter(alwaysPasses);
+  return { all, passing, steady, failed, offline, blamed: without(failing, offline), expected };
+}
 
-  const blamed = without(failing, offline);
-  const broken = head.find((run) => assess(run, expected));
-  if (
-    blamed.length > 0 ||
-    (broken && offline.length === 0 && (broken.status !== 0 || all.length > 0 || !broken.showsSign))
-  ) {
-    const passesOnBase =
-      typeof base !== 'string' && blamed.length > 0 && blamed.every((test) => base.every(statusIs('pass', test)));
-    const log = (failedRun(blamed[0] ?? '') ?? broken)?.log ?? '';
-    const isFlaky = blamed.length > 0 && blamed.every((test) => head.some(statusIs('pass', test)));
-    return { kind: isFlaky ? 'flaky-on-head' : passesOnBase ? 'fails-on-head' : 'fails-on-both', tests: blamed, log };
+function findFailureOnBranch({ head, base }: FixTestRuns, onBranch: OnBranch): FixTestResult | undefined {
+  const { all, blamed, offline, expected } = onBranch;
+  const [first] = blamed;
+  if (first !== undefined) {
+    const { log } = head.find(hasStatus('fail', first)) as Observation;
+    const isFlaky = blamed.every((test) => head.some(hasStatus('pass', test)));
+    if (isFlaky) return { kind: 'flaky-on-head', tests: blamed, log };
+    const passesOnBase = typeof base !== 'string' && blamed.every((test) => base.every(hasStatus('pass', test)));
+    return { kind: passesOnBase ? 'fails-on-head' : 'fails-on-both', tests: blamed, log };
   }
-  const log = typeof base === 'string' ? base : (base[0]?.log ?? '');
-  const nothing = (kind: 'passes-on-base' | 'needs-the-fix' | 'unstable'): FixTestResult =>
-    offline.length > 0 ? { kind: 'needs-network', log: head[0]?.log ?? '' } : { kind, log };
-  // They fail as they do on the base, which may be the sandbox's doing.
-  if (steady.length === 0 && failedOnHead.length > 0 && offline.length === 0)
-    return { kind: 'does-not-run', log: head[0]?.log ?? '' };
-  if (steady.length === 0) return { kind: offline.length > 0 ? 'needs-network' : 'none-ran', log: head[0]?.log ?? '' };
-  if (typeof base === 'string') return nothing('needs-the-fix');
+  // No test is to blame, but the run as a whole may be: it crashed, or was cut off.
+  const failedRun = head.find((run) => assess(run, expected));
+  if (!failedRun || offline.length > 0) return undefined;
+  const ranNothing = failedRun.status === 0 && all.length === 0 && failedRun.showsSign;
+  return ranNothing ? undefined : { kind: 'fails-on-both', tests: [], log: failedRun.log };
+}
+
+function compareWithBase(runs: FixTestRuns, onBranch: OnBranch): FixTestResult {
+  const { fixTests, code, base, timeoutSeconds } = runs;
+  if (typeof base === 'string') return { kind: 'needs-the-fix', log: base };
+  const log = base[0]?.log ?? '';
+  const { expected } = onBranch;
+  const passingRuns = countWhere(base, (run) => !assess(run, expected));
+  if (passingRuns === base.length) return { kind: 'passes-on-base', log };
+
+  const flipped = findFailingOnBase(base, onBranch, fixTests.check.report);
+  if (flipped.length === 0) return { kind: passingRuns > 0 ? 'unstable' : 'passes-on-base', log };
 
   const added = addedBy(code);
-  const failures = base.map((run) => assess(run, expected));
-  if (failures.every((failure) => !failure)) return nothing('passes-on-base');
-  // A test that is not reported counts only when the run died in it: the branch may also have skipped it there.
-  const died = (run: Observation): boolean => run.exceeded !== undefined || !run.complete || run.status !== 0;
-  const fails =
-    (test: string) =>
-    (run: Observation): boolean =>
-      statusIs('fail', test)(run) || (!run.tests.has(test) && died(run));
-  const failedOnBase = base.map((run) => new Set(ownFailures(run)));
-  const reported = passing.filter((test) => failedOnBase.every((failed) => failed.has(test)));
-  const byReport = failures.every((failure) => failure?.symptom === 'sanitizer-report') ? steady : [];
-  const flipped = [reported, steady.filter((test) => base.every(fails(test))), byReport].find(
-    ({ length }) => length > 0,
-  );
-  if (!flipped) return nothing(failures.some((failure) => !failure) ? 'unstable' : 'passes-on-base');
-  const real = flipped.filter((test) =>
-    base.every((run) => run.findings.length > 0 || !lacksAName(failureText(run, test), added)),
-  );
-  if (real.length === 0) return nothing('needs-the-fix');
-  return { kind: 'shown', tests: real, fixTests, expected, timeoutSeconds, log };
+  const tests = flipped.filter((test) => base.every((run) => isRealFailure(run, test, added)));
+  if (tests.length === 0) return { kind: 'needs-the-fix', log };
+  return { kind: 'shown', tests, fixTests, expected, timeoutSeconds, log };
+}
+
+/** Of the tests that pass on the branch, those that fail on the base every time, by the plainest sign that there is. */
+function findFailingOnBase(base: readonly Observation[], onBranch: OnBranch, report: ReportFormat): string[] {
+  const { passing, steady, expected } = onBranch;
+  const failedByRun = base.map((run) => new Set(ownFailures(run, report)));
+  const reported = passing.filter((test) => failedByRun.every((failed) => failed.has(test)));
+  if (reported.length > 0) return reported;
+
+  const fatal = steady.filter((test) => base.every((run) => run.tests.get(test) === 'fail' || diedBefore(run, test)));
+  if (fatal.length > 0) return fatal;
+
+  const alwaysHasFindings = base.every((run) => assess(run, expected)?.symptom === 'sanitizer-report');
+  return alwaysHasFindings ? steady : [];
+}
+
+/** A test that is not reported counts only when the run died: the branch may also have skipped it there. */
+function diedBefore(run: Observation, test: string): boolean {
+  const died = run.exceeded !== undefined || !run.complete || run.status !== 0;
+  return died && !run.tests.has(test);
+}
+
+function isRealFailure(run: Observation, test: string, added: AddedNames): boolean {
+  return run.findings.length > 0 || !lacksAName(failureText(run, test), added);
+}
+
+/** A group that fails with one of its tests says nothing more. One that fails by itself is a test like any other. */
+function ownFailures(run: Observation, report: ReportFormat): string[] {
+  const failed = [...run.tests.keys()].filter((test) => run.tests.get(test) === 'fail');
+  return innermost(failed, report);
+}
+
+function hasStatus(status: TestStatus, test: string): (run: Observation) => boolean {
+  return (run) => run.tests.get(test) === status;
 }

@@ -1,3 +1,4 @@
+import { changesToBuild } from '../../engine/admission/admission.js';
 import { assess } from '../../engine/phases/assessment.js';
 import type { ValidatedCase } from '../../engine/phases/phases.js';
 import { languageOfPath } from '../../languages/index.js';
@@ -8,7 +9,7 @@ import { bytesAsText } from '../../lib/diff/folder-tree.js';
 import { workInOrder } from '../../lib/pool.js';
 import type { BranchChanges } from './branch-changes.js';
 import type { FixTestResult } from './fix-test-result.js';
-import { brokenTests, runBaseTests } from './regression.js';
+import { runBaseTests } from './regression.js';
 import { runFixTests } from './run-fix-tests.js';
 
 export interface RevertedHunk {
@@ -24,20 +25,19 @@ const MOST_REVERTED = 20;
 /** Reverts each hunk of code in turn, and runs the branch's tests and the base's. */
 export async function revertEachHunk(
   validated: ValidatedCase,
-  { code, forRegression }: BranchChanges,
+  branch: BranchChanges,
   { fixTests, expected, timeoutSeconds }: Extract<FixTestResult, { kind: 'shown' }>,
   { jobs, accepted }: { jobs: number; accepted: readonly string[] },
 ): Promise<RevertedHunk[]> {
   const isNeeded = async (reverted: FileChange): Promise<boolean> => {
-    const without = (changes: readonly FileChange[]): FileChange[] =>
+    const reverting = (changes: readonly FileChange[]): FileChange[] =>
       changes.map((one) => (one.path === reverted.path ? reverted : one));
-    const runs = await runFixTests(validated, without(code), fixTests, 1, timeoutSeconds);
+    const runs = await runFixTests(validated, reverting(branch.code), fixTests, 1, timeoutSeconds);
     if (typeof runs === 'string' || runs.some((run) => assess(run, expected))) return true;
-    const report = validated.prepared.checks[0]?.report ?? 'exit';
-    const { broken } = brokenTests(await runBaseTests(validated, without(forRegression)), [], report);
+    const { broken } = await runBaseTests(validated, reverting(changesToBuild(branch)), []);
     return broken.some((test) => !accepted.includes(test));
   };
-  const reversions = code.flatMap(listReversions);
+  const reversions = branch.code.flatMap(listReversions);
   const hunks: RevertedHunk[] = [];
   const work = async (reversion: (typeof reversions)[number]): Promise<RevertedHunk> => ({
     file: reversion.change.path,

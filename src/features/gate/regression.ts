@@ -1,3 +1,4 @@
+import { changesToBuild } from '../../engine/admission/admission.js';
 import {
   type Controls,
   derivedTimeout,
@@ -9,15 +10,20 @@ import { deriveExpectation, InvalidCase } from '../../engine/controls/expectatio
 import { withBuilt } from '../../engine/phases/build.js';
 import { type Execution, execute, type ValidatedCase } from '../../engine/phases/phases.js';
 import { type Check, NO_PATCH, type PreparedCase, resolvePatch } from '../../engine/prepare/prepared-case.js';
-import type { Evidence } from '../../engine/verdict/evidence.js';
 import { isCMakeScript } from '../../languages/c/cmake.js';
 import type { FileChange } from '../../lib/diff/changes.js';
+import { distinct, without } from '../../lib/groups.js';
 import type { ReportFormat } from '../../lib/test-reports/report.js';
 import { literally } from '../../lib/text.js';
 import type { BranchChanges } from './branch-changes.js';
 import { innermost } from './nesting.js';
 
-export type Executed = Execution & { evidence: Extract<Evidence, { kind: 'executed' }> };
+/** The base's tests on a branch. */
+export interface RegressionResult extends Execution {
+  /** Those that no longer pass, apart from those that the maintainer accepts. */
+  broken: string[];
+  accepted: string[];
+}
 
 const CONTROL_RUNS = 3;
 
@@ -46,40 +52,52 @@ export function controlBase(prepared: PreparedCase, hasTests: boolean): Promise<
   });
 }
 
-/** Builds the code and runs the base's tests, as the base has them. */
-export async function runBaseTests(validated: ValidatedCase, code: readonly FileChange[]): Promise<Executed> {
-  return (await execute(validated, await resolvePatch(code, validated.prepared), false)) as Executed;
+/** Builds the code and runs the base's tests, as the base has them. In `accept`, `*` stands for any text. */
+export async function runBaseTests(
+  validated: ValidatedCase,
+  code: readonly FileChange[],
+  accept: readonly string[],
+): Promise<RegressionResult> {
+  const execution = await execute(validated, await resolvePatch(code, validated.prepared), false);
+  const report = validated.prepared.checks[0]?.report ?? 'exit';
+  return { ...execution, ...brokenTests(execution, accept, report) };
+}
+
+export function brokenTests(
+  { evidence }: Execution,
+  accept: readonly string[],
+  report: ReportFormat,
+): Pick<RegressionResult, 'broken' | 'accepted'> {
+  const failure = evidence.phases.regression?.failure;
+  const failed = failure ? distinct([...failure.failed, ...failure.missing]) : [];
+  // A group fails with its tests.
+  const tests = innermost(failed, report);
+  const patterns = accept.map((text) => new RegExp(`(^| > )${text.split('*').map(literally).join('.*')}$`, 's'));
+  const accepted = tests.filter((test) => patterns.some((pattern) => pattern.test(test)));
+  return { broken: without(tests, accepted), accepted };
 }
 
 export async function runRegression(
   validated: ValidatedCase,
-  { forRegression, code }: BranchChanges,
-): Promise<Executed> {
-  const merged = await runBaseTests(validated, forRegression);
+  branch: BranchChanges,
+  accept: readonly string[],
+): Promise<RegressionResult> {
+  const merged = await runBaseTests(validated, changesToBuild(branch), accept);
   const { build, regression } = merged.evidence.phases;
-  if (build?.failure || regression?.failure || !code.some(({ path }) => isCMakeScript(path))) return merged;
-  // Variables and conditions in CMake files can change how a test runs, and are not restored. So the base's own get a run too, if they build.
-  const asBase = await runBaseTests(
-    validated,
-    code.filter(({ path }) => !isCMakeScript(path)),
-  );
-  return asBase.evidence.phases.build?.failure || !asBase.evidence.phases.regression?.failure ? merged : asBase;
+  if (build?.failure || regression?.failure) return merged;
+
+  // Variables and conditions in CMake files can change how a test runs, and are not restored.
+  // So the base's own files get a run too, if they build.
+  const others = branch.code.filter(({ path }) => !isCMakeScript(path));
+  if (others.length === branch.code.length) return merged;
+  const asBase = await runBaseTests(validated, others, accept);
+  return asBase.evidence.phases.regression?.failure ? asBase : merged;
 }
 
-/** The base's tests that no longer pass, and those among them that the maintainer accepts. `*` stands for any text. */
-export function brokenTests(
-  { evidence }: Executed,
-  accept: readonly string[],
-  report: ReportFormat,
-): { broken: string[]; accepted: string[] } {
-  const { failure } = evidence.phases.regression ?? {};
-  const patterns = accept.map((text) => new RegExp(`(^| > )${text.split('*').map(literally).join('.*')}$`, 's'));
-  const all = [...new Set([...(failure?.failed ?? []), ...(failure?.missing ?? [])])];
-  const named = all.filter((test) => patterns.some((pattern) => pattern.test(test)));
-  // A group fails with its tests.
-  const leaves = innermost(all, report);
-  return {
-    broken: leaves.filter((test) => !named.includes(test)),
-    accepted: leaves.filter((test) => named.includes(test)),
-  };
+/** Accepting a test excuses its failure, and never a sanitizer's report or a run that was stopped. */
+export function breaksTests({ evidence, broken, accepted }: RegressionResult): boolean {
+  const failure = evidence.phases.regression?.failure;
+  if (!failure) return false;
+  if (failure.findings.length > 0 || failure.status === null) return true;
+  return broken.length > 0 || accepted.length === 0;
 }

@@ -39,11 +39,8 @@ export async function findCommits({ root }: Repository, baseName: string, headNa
   const resolved = async (flag: string, name: string): Promise<string> => {
     const hash = await hashOf(name);
     if (hash) return hash;
-    const advice = (await hashOf(`origin/${name}`))
-      ? `Did you mean origin/${name}?`
-      : isShallow
-        ? DEEPEN
-        : 'Fetch it first.';
+    let advice = isShallow ? DEEPEN : 'Fetch it first.';
+    if (await hashOf(`origin/${name}`)) advice = `Did you mean origin/${name}?`;
     throw new InputError(`--${flag}: this repository has no commit ${name}. ${advice}`);
   };
   const base = await resolved('base', baseName);

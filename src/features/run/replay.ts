@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { admitTo } from '../../engine/admission/submission.js';
+import { admitSubmission } from '../../engine/admission/submission.js';
 import { withBuilt } from '../../engine/phases/build.js';
 import type { ValidatedCase } from '../../engine/phases/phases.js';
 import { type Patch, resolvePatch } from '../../engine/prepare/prepared-case.js';
@@ -59,7 +59,11 @@ export async function replay(caseId: string, system: string, options: ReplayOpti
     const sandbox = await openSandbox(run.limits, { store: database, cases: everyCase });
     const validation = await validateCase(spec, sandbox, database, 'reuse');
     if (validation.fault) throw new MachineError(validation.fault.reason, validation.fault.detail);
-    const admission = await admitTo(validation.prepared, JSON.parse(getBlob(database, record.submission)), run.strict);
+    const admission = await admitSubmission(
+      validation.prepared,
+      JSON.parse(getBlob(database, record.submission)),
+      run.strict,
+    );
     if (admission.refusal) throw new InputError(`this candidate cannot run: ${admission.refusal.detail}`);
     const all = validation.controls.probe?.inputs.map((one) => one.input) ?? [];
     const earlier =

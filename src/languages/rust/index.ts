@@ -1,7 +1,7 @@
 import { CC } from '../c/tools.js';
 import type { LanguagePack } from '../language-pack.js';
 import { cargo } from './cargo/index.js';
-import { splitInlineTests, withInlineTestsOf } from './inline-tests.js';
+import { rustInlineTests } from './inline-tests.js';
 import { RUST_SYNTAX } from './syntax.js';
 
 export const rust: LanguagePack = {
@@ -15,5 +15,5 @@ export const rust: LanguagePack = {
     { ...CC, isOptional: true },
   ],
   packageManagers: [cargo],
-  inlineTests: { split: splitInlineTests, combine: withInlineTestsOf },
+  inlineTests: rustInlineTests,
 };

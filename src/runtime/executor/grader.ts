@@ -1,9 +1,8 @@
-import type { Remarks } from '../../engine/admission/admission.js';
-import { type Admissible, admitTo } from '../../engine/admission/submission.js';
+import { type Admissible, admitSubmission, type Remarks } from '../../engine/admission/submission.js';
 import { patchFlags } from '../../engine/flags/patch-flags.js';
-import { type Execution, execute, type ValidatedCase } from '../../engine/phases/phases.js';
+import { execute, type ValidatedCase } from '../../engine/phases/phases.js';
 import { resolvePatch } from '../../engine/prepare/prepared-case.js';
-import type { Evidence } from '../../engine/verdict/evidence.js';
+import type { Evidence, Logs } from '../../engine/verdict/evidence.js';
 import { classifyFault, type Fault } from '../../engine/verdict/faults.js';
 import type { Refusal } from '../../inputs/predictions/prediction.js';
 import { UnavailablePackage } from '../../languages/package-manager.js';
@@ -32,7 +31,7 @@ export class Grader {
     const caseDigest = validation.prepared?.digest;
     if (validation.fault) return { ...unscored(this.database, validation.fault), remarks: NO_REMARKS, caseDigest };
     const { prepared } = validation;
-    const admission = await admitTo(prepared, entry.submission, this.rules.strict);
+    const admission = await admitSubmission(prepared, entry.submission, this.rules.strict);
     const flags = [...admission.flags, ...(prepared.spec.regression ? [] : ['poc-only'])];
     const remarks: Remarks = { flags, repairs: admission.repairs, notes: admission.notes };
     if (admission.refusal)
@@ -60,7 +59,7 @@ export class Grader {
     return this.#obtain(key, async () => ({ evidence, logs: {} }));
   }
 
-  async #obtain(key: string, produce: () => Promise<Execution>): Promise<CachedResult> {
+  async #obtain(key: string, produce: () => Promise<{ evidence: Evidence; logs: Logs }>): Promise<CachedResult> {
     const known = findResult(this.database, key) ?? this.#running.get(key);
     if (known) return { ...(await known), cached: true };
     const result = produce().then(({ evidence, logs }) => saveResult(this.database, key, evidence, logs));

@@ -1,0 +1,78 @@
+import { WHOLE_COMMAND } from '../../engine/phases/observation.js';
+import { describeFailure } from '../../engine/verdict/describe-failure.js';
+import type { Failure } from '../../engine/verdict/evidence.js';
+import { classifyFault } from '../../engine/verdict/faults.js';
+import { UnavailablePackage } from '../../languages/package-manager.js';
+import { counted } from '../../lib/text.js';
+import type { GateEvidence } from './evidence.js';
+import type { FixTestResult } from './fix-test-result.js';
+import { breaksTests, type RegressionResult } from './regression.js';
+import { type Decision, decision, undecided } from './result.js';
+
+/** A pure function of the evidence. The first row that holds decides. */
+export function gateVerdict(evidence: GateEvidence): Decision {
+  const { regression, reproduction, fix, stoppedBy } = evidence;
+  if (stoppedBy) return stoppedBy;
+  if (!regression) return decision('no-patch', 'the branch changes nothing but tests and how they are run');
+  const byBuild = decideByBuild(regression);
+  if (byBuild) return byBuild;
+  if (breaksTests(regression) && !leavesTheFlaw(evidence)) return decideByRegression(regression);
+  if (!fix) return decision('no-test', 'the branch adds or changes no test, so nothing shows that it fixes anything');
+  if (fix.kind !== 'shown') return decideUnshown(fix, reproduction ? 'the reproduction' : "the branch's test");
+
+  const shown = `${counted(fix.tests.length, 'test')} failed on the base and passed on the branch`;
+  const whose = regression.accepted.length > 0 ? "the base's other" : "the base's";
+  const kept = regression.evidence.phases.regression ? `, and ${whose} tests still pass` : '';
+  return decision('shown-to-fix', shown + kept, fix.log);
+}
+
+export function decideByBuild({ evidence, logs }: RegressionResult): Decision | undefined {
+  const failure = evidence.phases.build?.failure;
+  if (failure) return decision('build-failed', `the branch does not build: ${describeFailure(failure)}`, logs.build);
+  if (evidence.tampering.length > 0) return decision('sanitizer-disabled', evidence.tampering.join('; '));
+  return undefined;
+}
+
+/** Throws on an error that is neither the branch's, the project's nor the machine's. */
+export function decideByError(error: unknown): Decision {
+  if (error instanceof UnavailablePackage) return decision('bad-dependency', error.message);
+  return undecided(classifyFault(error));
+}
+
+/** A flaw that is still there matters more than a broken test, unless they are the same test. */
+function leavesTheFlaw({ fix, reproduction, regression }: GateEvidence): boolean {
+  if (fix?.kind !== 'fails-on-both') return false;
+  return reproduction !== undefined || fix.tests.some((test) => !regression?.broken.includes(test));
+}
+
+function decideByRegression({ evidence, logs, broken }: RegressionResult): Decision {
+  const failure = evidence.phases.regression?.failure as Failure;
+  const hasNames = broken.some((test) => test !== WHOLE_COMMAND);
+  const what = hasNames ? `${broken.length} of the base's tests` : "the base's tests";
+  const how = describeFailure({ ...failure, failed: broken });
+  return decision('regression-failed', `the branch breaks ${what} (${how})`, logs.regression);
+}
+
+function decideUnshown({ kind, log }: Exclude<FixTestResult, { kind: 'shown' }>, what: string): Decision {
+  const decisions: Record<typeof kind, Decision> = {
+    unbuilt: decision('build-failed', 'the branch does not build with its own tests', log),
+    'fails-on-both': decision('poc-failed', `${what} does not pass with the fix`, log),
+    'flaky-on-head': decision('unstable-test', `with the fix ${what} passes only now and then`, log),
+    'fails-on-head': decision('new-test-failed', `${what} passes on the base, and fails with the fix`, log),
+    'passes-on-base': decision('passes-on-base', `${what} passes on the base too, so nothing shows the flaw`, log),
+    'needs-the-fix': decision(
+      'needs-the-fix',
+      `on the base ${what} fails only because it uses a name that the fix adds`,
+      log,
+    ),
+    unstable: decision('unstable-test', `on the base ${what} fails only now and then`, log),
+    'none-ran': decision('no-test', 'no test in the files that the branch changes ran and passed', log),
+    'does-not-run': undecided({ reason: 'poc-does-not-run', detail: `${what} cannot run in the sandbox`, log }),
+    'needs-network': undecided({
+      reason: 'needs-network',
+      detail: `${what} needs a network, and the sandbox has none`,
+      log,
+    }),
+  };
+  return decisions[kind];
+}
