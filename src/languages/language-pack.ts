@@ -3,6 +3,7 @@ import type { Tool } from '../platform/toolchains/toolchain.js';
 import type { Language } from './language.js';
 import type { PackageManager } from './package-manager.js';
 import type { SyntaxRules } from './syntax-rules.js';
+import type { TestRunner } from './test-runner.js';
 
 /** All that one language and its tools need. Code outside `languages/` asks a pack, and names no language. */
 export interface LanguagePack {
@@ -22,6 +23,8 @@ export interface LanguagePack {
   tools: readonly Tool[];
   /** The first that detects a project wins, and the last is the default. */
   packageManagers: readonly PackageManager[];
+  /** The first that detects a project runs its tests. Languages that share this list share their projects. */
+  testRunners: TestRunner[];
 
   /** For a language that keeps tests inside its source files. */
   inlineTests?: InlineTests;

@@ -23,8 +23,6 @@ export interface PackageManager {
   env: Readonly<Record<string, string>>;
   /** The folders in which `install` leaves compiled code. */
   buildCaches: readonly string[];
-  /** Patterns that no patch may change in its projects, beyond those of every language. */
-  protects?: { tests?: readonly string[]; runner?: readonly string[] };
 
   detect(project: ProjectLocation): boolean;
   /** Writes the lock files of a new case. */

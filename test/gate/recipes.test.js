@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { recipeForRepository } from '../../src/languages/repository-recipes.js';
+import { detectTestPlan } from '../../src/languages/test-runners.js';
 import { treeOf } from '../diff/support.js';
 
 test('every file that is named or started as a test runs, and the other scripts are listed', () => {
@@ -9,7 +9,7 @@ test('every file that is named or started as a test runs, and the other scripts 
     'test/usual.js': "require('node:test').test('a', () => {});",
     ...Object.fromEntries([...run, 'test/common.js'].map((path) => [path, 'assert(true);'])),
   });
-  const recipe = recipeForRepository('javascript', tree);
+  const recipe = detectTestPlan('javascript', { tree, dir: '.' });
   expect(recipe.test([], tree).match(/[\w./]+\.js/g)).toEqual(['test/usual.js', ...run]);
   expect(recipe.skipped(tree)).toEqual(['test/common.js']);
 });
@@ -23,5 +23,5 @@ test.each([
     'test/usual.js': "require('node:test').test('a', () => {});",
     ...{ 'test/a-test.js': 'assert(true);', 'scripts/load-test.js': 'for (;;);' },
   });
-  expect(recipeForRepository('javascript', tree).skipped(tree)).toEqual(skipped);
+  expect(detectTestPlan('javascript', { tree, dir: '.' }).skipped(tree)).toEqual(skipped);
 });

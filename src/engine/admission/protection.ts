@@ -1,12 +1,16 @@
 import picomatch from 'picomatch';
+import { PACKS } from '../../languages/index.js';
+import type { Language } from '../../languages/language.js';
+import { allTestRunners } from '../../languages/test-runners.js';
 
 /** Why a patch may not change a path. */
 export type Protected = 'check' | 'test' | 'runner' | 'tooling';
 
 export type Protection = (path: string) => Protected | undefined;
 
+/** Where projects of any kind keep their tests. Each runner adds its own places. */
 const TESTS = [
-  '**/{test,tests,Test,Tests,__tests__,__mocks__,__snapshots__,testdata,testsuite,unittest,unittests}/**',
+  '**/{test,tests,Test,Tests,testsuite,unittest,unittests}/**',
   '{spec,specs,t}/**',
   '**/{test,tests}.*',
   '**/{test_,test-}*',
@@ -14,19 +18,8 @@ const TESTS = [
   '**/{runtests,run_tests,run-tests}{,.*}',
 ];
 
-/** What a test runner loads by itself, and where it is installed. */
-const RUNNER_SETTINGS = [
-  '.patchassay/dependencies/**',
-  '**/{node_modules,.venv,site-packages,__pycache__}/**',
-  '**/{.npmrc,.taprc,.mocharc*,mocha.opts,.nycrc*,.c8rc*,.pnp.*}',
-  '**/{jest,vitest,ava,karma,nyc,playwright}.{config,conf,setup,workspace}.*',
-  '**/{conftest.py,pytest.ini,.pytest.ini,pytest.toml,.pytest.toml,tox.ini,noxfile.py,sitecustomize.py,usercustomize.py,*.pth,*.pyc}',
-  // Python looks in the project's root before it looks for the real runner.
-  '{pytest,_pytest,unittest,pluggy,doctest}{.py,/**}',
-  '*.{dist-info,egg-info}/entry_points.txt',
-  '**/{.cargo,.mvn}/**',
-  '**/{CTestCustom.*,CTestTestfile.cmake,junit-platform.properties,go.work,.config/nextest.toml}',
-];
+/** The runner itself may be installed here. */
+const INSTALLED = '.patchassay/dependencies/**';
 
 /** No build reads these, and releases often leave them out, so a change to them could only fail to apply. */
 const TOOLING = [
@@ -39,20 +32,16 @@ export interface ProtectionRules {
   checkPaths: readonly string[];
   /** The case's own patterns. One that starts with `!` frees a path from the defaults. */
   patterns: readonly string[];
-  ofLanguage?: { tests?: readonly string[]; runner?: readonly string[] };
+  /** The project's, if it is known. */
+  language?: Language;
 }
 
 const isTooling = matcher(TOOLING);
 
-export function createProtection({ checkPaths, patterns, ofLanguage }: ProtectionRules): Protection {
-  const isTest = matcher([...TESTS, ...(ofLanguage?.tests ?? [])]);
-  const isRunnerSetting = matcher([...RUNNER_SETTINGS, ...(ofLanguage?.runner ?? [])]);
+export function createProtection({ checkPaths, patterns, language }: ProtectionRules): Protection {
+  const isTest = matcher([...TESTS, ...allTestRunners().flatMap(({ protects }) => protects.tests ?? [])]);
+  const isRunnerSetting = matcher([INSTALLED, ...runnerSettings(language)]);
   const laid = new Set(checkPaths);
-  const withContents = (list: readonly string[]): string[] =>
-    list
-      .map((pattern) => pattern.replace(/^!?(\.?\/)?|\/$/g, ''))
-      .filter(Boolean)
-      .flatMap((pattern) => [pattern, `${pattern}/**`]);
   const isFreed = matcher(withContents(patterns.filter((pattern) => pattern.startsWith('!'))));
   const isAdded = matcher(withContents(patterns.filter((pattern) => !pattern.startsWith('!'))));
   return (path) => {
@@ -64,6 +53,22 @@ export function createProtection({ checkPaths, patterns, ofLanguage }: Protectio
     if (isAdded(path) || isTest(path)) return 'test';
     return isTooling(path) ? 'tooling' : undefined;
   };
+}
+
+function runnerSettings(language: Language | undefined): string[] {
+  const ownRunners = language ? PACKS[language].testRunners : [];
+  return [
+    ...allTestRunners().flatMap(({ protects }) => protects.settings ?? []),
+    ...ownRunners.flatMap(({ protects }) => protects.settingsInOwnLanguage ?? []),
+  ];
+}
+
+/** A case's pattern stands for a path and for all below it. */
+function withContents(patterns: readonly string[]): string[] {
+  return patterns
+    .map((pattern) => pattern.replace(/^!?(\.?\/)?|\/$/g, ''))
+    .filter(Boolean)
+    .flatMap((pattern) => [pattern, `${pattern}/**`]);
 }
 
 function matcher(patterns: readonly string[]): (path: string) => boolean {

@@ -1,4 +1,5 @@
 import type { CheckName, CheckSpec } from '../../inputs/cases/schema.js';
+import { matchesMissingName } from '../../languages/test-runners.js';
 import { without } from '../../lib/groups.js';
 import { assess, type Expectation } from '../phases/assessment.js';
 import type { Observation } from '../phases/observation.js';
@@ -23,9 +24,6 @@ export interface ControlRuns {
   reference: readonly Observation[];
   base: readonly Observation[];
 }
-
-const MISSING_NAME =
-  /error: .*(undeclared|has no member|was not declared|unknown type name)|undefined reference to|Cannot find module|ImportError|ModuleNotFoundError|cannot find symbol|error\[E04\d\d\]|\[build failed\]/;
 
 /** Decides which tests of a check are required. Throws InvalidCase when the runs show that the check proves nothing. */
 export function deriveExpectation(
@@ -121,7 +119,8 @@ function checkPoc({ reference, base }: ControlRuns, expected: Expectation, leftO
     throw new InvalidCase('poc-does-not-trigger', 'the PoC does not trigger on the vulnerable code', base[0]?.log);
   }
   const unbuilt = base.find(
-    (run) => run.findings.length === 0 && !run.exceeded && !reportsNamedFailure(run) && MISSING_NAME.test(run.log),
+    (run) =>
+      run.findings.length === 0 && !run.exceeded && !reportsNamedFailure(run) && matchesMissingName('certain', run.log),
   );
   if (unbuilt) {
     throw new InvalidCase(

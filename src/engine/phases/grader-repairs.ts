@@ -3,7 +3,7 @@ import type { FileTree } from '../../lib/diff/changes.js';
 import { fileIn, isSameFile } from '../../lib/diff/folder-tree.js';
 import { ancestorsOf } from '../../lib/files.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
-import { isManifest, shadowsMakefile } from '../admission/manifests.js';
+import { isManifest, isRegenerated, shadowsManifest } from '../admission/manifests.js';
 import type { PreparedCase } from '../prepare/prepared-case.js';
 import { editTo } from '../prepare/reference.js';
 import { isCompiled } from './instrumentation.js';
@@ -38,9 +38,8 @@ export function graderRepairs({ base, protection, project }: PreparedCase, after
   const manifests = written.filter(
     (path) =>
       isManifest(path) &&
-      // Automake writes this anew when a patch names another source in Makefile.am.
-      posix.basename(path) !== 'Makefile.in' &&
-      (sources.has(path) || shadowsMakefile(path, base)) &&
+      !isRegenerated(path) &&
+      (sources.has(path) || shadowsManifest(path, base)) &&
       !isSameFile(fileIn(built, path), fileIn(patched, path)),
   );
   return [...new Set([...tests, ...runner, ...planted, ...manifests])].map(

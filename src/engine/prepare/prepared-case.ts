@@ -1,6 +1,5 @@
 import { type Case, type CheckName, type CheckSpec, checksOf, commandOf } from '../../inputs/cases/schema.js';
 import { type MissingDependencies, UnavailablePackage } from '../../languages/package-manager.js';
-import { defaultPackageManager } from '../../languages/package-managers.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { fileIn, folderTree } from '../../lib/diff/folder-tree.js';
 import { contentKey, sha256 } from '../../lib/hash.js';
@@ -103,8 +102,7 @@ export function deriveAdmissionRules(
     (path) => !fix.some((change) => change.path === path) && !spec.protect.includes(`!${path}`),
   );
   const checkPaths = [...scripts, ...[...checks, probe].flatMap((one) => one?.edits.map(({ path }) => path) ?? [])];
-  const ofLanguage = defaultPackageManager(spec.language)?.protects;
-  return { base, entry, protection: createProtection({ checkPaths, patterns: spec.protect, ofLanguage }) };
+  return { base, entry, protection: createProtection({ checkPaths, patterns: spec.protect, language: spec.language }) };
 }
 
 /** Throws UnavailablePackage when the changes ask for a dependency that cannot be had. */

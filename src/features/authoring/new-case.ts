@@ -9,10 +9,11 @@ import { fetchSource } from '../../inputs/cases/sources/index.js';
 import { folderNameOf, requireFreshFolder, writeCase } from '../../inputs/cases/write.js';
 import { languageNamed } from '../../languages/index.js';
 import { LANGUAGES } from '../../languages/language.js';
+import { detectMainLanguage } from '../../languages/main-language.js';
 import type { LockRequest, PackageManager } from '../../languages/package-manager.js';
 import { detectPackageManager } from '../../languages/package-managers.js';
-import { detectMainLanguage, recipeFor } from '../../languages/recipes.js';
 import type { TestPlan } from '../../languages/test-runner.js';
+import { detectTestPlan } from '../../languages/test-runners.js';
 import { findToolchain } from '../../languages/toolchains.js';
 import { cweNamed } from '../../lib/cwe.js';
 import { changedTree, fileIn, folderTree } from '../../lib/diff/folder-tree.js';
@@ -145,7 +146,7 @@ async function writeDraft(
 
   const own = options.tests === undefined ? undefined : folderTree(options.tests);
   const laid = own?.paths().map((path) => ({ path, before: null, after: fileIn(own, path) })) ?? [];
-  const testPlan = recipeFor(language, after) ?? UNKNOWN;
+  const testPlan = detectTestPlan(language, { tree: after, dir: '.', isDraft: true }) ?? UNKNOWN;
   const { cwe, description, disclosed, hunks, regression = [] } = options;
   const manager = detectPackageManager(language, { tree: before, dir: '.' });
   const needsLock = manager?.lock !== undefined && testPlan.packages !== undefined;

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
+import { UNKNOWN_PROJECT } from '../../languages/main-language.js';
 import { folderTree } from '../../lib/diff/folder-tree.js';
 import { InputError } from '../../lib/errors.js';
 import { lstatIfThere } from '../../lib/files.js';
@@ -27,10 +28,10 @@ export async function initGate(dir = '.'): Promise<string> {
       testPlan
         ? `Found by itself (${testPlan.name}). Set one only to change it.`
         : 'No known build system was found. Set these.',
-      { language: language ?? 'c', build: testPlan?.build ?? 'make', test },
+      { language: language ?? UNKNOWN_PROJECT.language, build: testPlan?.build ?? UNKNOWN_PROJECT.build, test },
     ],
-    ['Runs once, on the base. The only step with a network.', { setup: testPlan?.setup ?? './configure' }],
-    ['More npm or PyPI packages that the tests need.', { packages: ['NAME'] }],
+    ['Runs once, on the base. The only step with a network.', { setup: testPlan?.setup ?? UNKNOWN_PROJECT.setup }],
+    ['More packages that the tests need.', { packages: ['NAME'] }],
     ["How often the branch's tests must agree, and the seconds that one run may take.", { repeats: 3, timeout: 600 }],
     ['More paths that belong to the tests. "!PATH" says that one is source.', { protect: ['fixtures'] }],
     ['Tests of the base that a branch may break.', { accept: ['the name of a test'] }],

@@ -2,7 +2,9 @@ import { posix } from 'node:path';
 import { addedLines } from '../../engine/flags/patch-flags.js';
 import type { Observation } from '../../engine/phases/observation.js';
 import { languageOfPath } from '../../languages/index.js';
+import { allMissingNamePatterns, matchesMissingName } from '../../languages/test-runners.js';
 import type { FileChange } from '../../lib/diff/changes.js';
+import { without } from '../../lib/groups.js';
 
 /** The names that a branch's code brings. */
 export interface AddedNames {
@@ -14,45 +16,13 @@ export interface AddedNames {
   paths: ReadonlySet<string>;
 }
 
-const anyOf = (patterns: readonly RegExp[], flags: string): RegExp =>
-  new RegExp(patterns.map(({ source }) => source).join('|'), flags);
-
-/** The tests did not get as far as running. */
-const UNBUILT = anyOf(
-  [
-    /:\d+: (fatal )?error: |undefined reference to|No rule to make target|CMake Error/,
-    /\[(build|setup) failed\]|"Action":"build-fail"|^error(\[E\d+\]|: could not compile)|COMPILATION ERROR/,
-  ],
-  'm',
-);
-/** A flaw causes these too: an injected command is not found, and neither is a module that the input names. */
-const NOT_FOUND = anyOf(
-  [
-    /Cannot find (module|package)|does not provide an export|\b(ImportError|ModuleNotFoundError): /,
-    /^(# )?\S*sh: .*(not found|cannot open|Can't open|No such file)|can't open file/,
-  ],
-  'm',
-);
-const NO_MODULE =
-  /(?:Cannot find (?:module|package)|does not provide an export named|cannot import name|can't open file) (?:\\?['"]|&quot;)*([^\s'"\\&]+)/g;
-const NO_PYTHON_MODULE = /No module named '*([\w.]+)/g;
-const NO_COMMAND = anyOf(
-  [
-    /^(?:# )?\S*sh: (?:.*: )?(\S+): (?:(?:command )?not found|No such file)/,
-    /^(?:# )?\S*sh: .*(?:cannot|Can't) open ([^\s:]+)/,
-  ],
-  'gm',
-);
+/** A shell starts the tests of every runner. A flaw can cause these too, as when an injected command is not found. */
+const SHELL_NOT_FOUND = /^(# )?\S*sh: .*(not found|cannot open|Can't open|No such file)/m;
+const SHELL_COMMANDS = [
+  /^(?:# )?\S*sh: (?:.*: )?(\S+): (?:(?:command )?not found|No such file)/m,
+  /^(?:# )?\S*sh: .*(?:cannot|Can't) open ([^\s:]+)/m,
+];
 const PROSE = /\.(md|rst|txt|adoc)$|(^|\/)[A-Z]+$/;
-const NAMED = anyOf(
-  [
-    /(\w+)\)? is not (?:a function|a constructor|defined)/,
-    /name '(\w+)' is not defined/,
-    /(?<!'(?:NoneType|str|bytes|int|list|dict)' object )has no attribute '(\w+)'/,
-    /unexpected keyword argument '(\w+)'/,
-  ],
-  'g',
-);
 const OFFLINE =
   /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH)\b|[Nn]etwork is unreachable|failure in name resolution|UnknownHostException/;
 const RECORD = /^(?= *(?:not )?ok\b)|(?=<testcase )|(?="ancestorTitles")/m;
@@ -71,27 +41,47 @@ export function addedBy(code: readonly FileChange[]): AddedNames {
 
 /** Whether the text of a failure says that something is not there, whatever that is. */
 export function lacksAnything(text: string): boolean {
-  return UNBUILT.test(text) || NOT_FOUND.test(text);
+  return matchesMissingName('unbuilt', text) || matchesMissingName('notFound', text) || SHELL_NOT_FOUND.test(text);
 }
 
 /** Whether the text of a failure says only that something which the branch adds is not there yet. */
 export function lacksAName(text: string, { words, commands, paths }: AddedNames): boolean {
-  const namesBy = (pattern: RegExp): string[] =>
-    Array.from(text.matchAll(pattern), (match) => match.slice(1).find(Boolean) as string);
-  // Calling a string's method on a number is a flaw of its own, though the fix mentions that method.
-  const isBuiltIn = (name: string): boolean => name in String.prototype || name in Array.prototype;
   const isAdded = (path: string, among: ReadonlySet<string>): boolean => {
     // A package is known by the start of its path, and a file by the end.
     const parts = [posix.parse(path).name, path.split('/')[0] ?? ''];
     return parts.some((part) => paths.has(part) || part.match(/\w+/g)?.every((word) => among.has(word)));
   };
-  const modules = [...namesBy(NO_MODULE), ...namesBy(NO_PYTHON_MODULE).map((name) => name.replaceAll('.', '/'))];
   return (
-    UNBUILT.test(text) ||
-    namesBy(NAMED).some((name) => words.has(name) && !isBuiltIn(name)) ||
-    modules.some((name) => isAdded(name, words)) ||
-    namesBy(NO_COMMAND).some((name) => isAdded(name, commands))
+    matchesMissingName('unbuilt', text) ||
+    findMissingIdentifiers(text).some((name) => words.has(name)) ||
+    findMissingModules(text).some((path) => isAdded(path, words)) ||
+    capture(text, SHELL_COMMANDS).some((path) => isAdded(path, commands))
   );
+}
+
+function findMissingIdentifiers(text: string): string[] {
+  const all = allMissingNamePatterns();
+  const names = all.flatMap(({ identifiers }) => capture(text, identifiers));
+  // Calling a string's method on a number is a flaw of its own, though the fix mentions that method.
+  return without(
+    names,
+    all.flatMap(({ builtIns }) => builtIns ?? []),
+  );
+}
+
+function findMissingModules(text: string): string[] {
+  return allMissingNamePatterns().flatMap(({ modules, dottedModules }) => [
+    ...capture(text, modules),
+    ...capture(text, dottedModules).map((name) => name.replaceAll('.', '/')),
+  ]);
+}
+
+/** The first group of every match. */
+function capture(text: string, patterns: readonly RegExp[] = []): string[] {
+  const matches = patterns.flatMap((pattern) => [
+    ...text.matchAll(new RegExp(pattern, `${pattern.flags.replace('g', '')}g`)),
+  ]);
+  return matches.flatMap((match) => match[1] ?? []);
 }
 
 export function needsNetwork(text: string): boolean {

@@ -3,22 +3,25 @@ import { isManifest } from '../../engine/admission/manifests.js';
 import { createProtection } from '../../engine/admission/protection.js';
 import { isCompiled } from '../../engine/phases/instrumentation.js';
 import { languageOfPath } from '../../languages/index.js';
-import { parseManifest, stringsIn } from '../../languages/javascript/package-json.js';
+import { OTHER_INTERPRETERS } from '../../languages/main-language.js';
+import { allCommandRules } from '../../languages/test-runners.js';
 import type { FileTree } from '../../lib/diff/changes.js';
 import { bytesAsText, fileIn, filesUnder } from '../../lib/diff/folder-tree.js';
 import { distinct } from '../../lib/groups.js';
+import { isShell, looseWords, parseCommands, type ShellCommand } from '../../lib/shell-commands.js';
 
+/** A word of a command, as a path in the project. */
 interface Mention {
   path: string;
   isStarted: boolean;
 }
 
-const WRAPPER = /^(\w+=.*|-.*|[\d.]+[smh]?|!|if|then|else|do|while|env|exec|time|timeout|nice|nohup|xargs|npx)$/;
-const INTERPRETER =
-  /^(node(js)?|tsx|ts-node|bun|deno|python[\d.]*|pytest|mocha|jest|vitest|ava|tape?|perl|ruby|php|java|go|source|\.)$/;
-const SHELL = /^(ba|da|z)?sh$/;
+/** Programs that run the command after them, with their options, variables and time limits. */
+const WRAPPER = /^(\w+=.*|-.*|[\d.]+[smh]?|env|exec|time|timeout|nice|nohup|xargs)$/s;
 const INLINE_CODE = /^(-[cep]|-pe|--eval|--print)$/;
 const PRELOADS = /^(-r|--require|--import|--loader)$/;
+/** As in `$PWD/` or `$(pwd)/`, which we take for the current folder. */
+const EXPANDED_FOLDER = /^\$(\w+|\{[^}]*\}|\([^)]*\))\/|^`[^`]*`\//;
 const SOUNDS_LIKE_A_POC = /(^|[/_.-])(pocs?|repro(duce|ducer|duction)?|exploit)\d*($|[/_.-])/i;
 
 /**
@@ -26,65 +29,86 @@ const SOUNDS_LIKE_A_POC = /(^|[/_.-])(pocs?|repro(duce|ducer|duction)?|exploit)\
  * starts, the data that it names, and what it names that is called a PoC.
  */
 export function filesOfReproduction(command: string, base: FileTree, protect: readonly string[]): string[] {
-  const manifest = parseManifest(fileIn(base, 'package.json'));
-  const programs = [
-    manifest && (manifest.main ?? 'index.js'),
-    manifest?.bin,
-    ...stringsIn(manifest, 'bin').values(),
-  ].flatMap((path) => (typeof path === 'string' ? posix.normalize(path) : []));
+  const programs = allCommandRules().flatMap(({ findPrograms }) => findPrograms?.(base) ?? []);
   const freed = protect.filter((pattern) => pattern.startsWith('!'));
   const unlessFreed = createProtection({ checkPaths: [], patterns: ['**', ...freed] });
-  const isCode = (path: string): boolean =>
-    languageOfPath(path) !== undefined || path.endsWith('.sh') || bytesAsText(fileIn(base, path)).startsWith('#!');
-
-  const paths = mentionsIn(command, base, stringsIn(manifest, 'scripts')).flatMap(({ path, isStarted }) => {
-    // It may be a folder, a module, or a program that the build makes from a source of the same name.
-    if (SOUNDS_LIKE_A_POC.test(path))
-      return [...filesUnder(base, path), ...base.paths().filter((file) => file.replace(/\.\w+$/, '') === path)];
-    if (isStarted) return scriptAt(base, path) ?? [];
-    return isCode(path) ? [] : path;
-  });
+  const paths = findMentions(command, base, new Set()).flatMap((mention) => filesMeantBy(mention, base));
   return distinct(paths).filter((path) => {
     const file = fileIn(base, path);
     return file && !isCompiled(file) && !isManifest(path) && !programs.includes(path) && unlessFreed(path);
   });
 }
 
-/** Every word as a path in the project, also those of the npm scripts that the command runs. */
-function mentionsIn(command: string, base: FileTree, scripts: ReadonlyMap<string, string>): Mention[] {
-  let folder = '.';
-  // In `require('./index.js')`, the bracket opens no command.
-  const parts = command.replace(/\((?=\s*\\?['"])/g, ' ').split(/[;&|\n(){}`]/);
-  return parts.flatMap((part) => {
-    const words = part.match(/[^\s'"<>,]+/g) ?? [];
-    const start = words.findIndex((word) => !WRAPPER.test(word) && !SHELL.test(posix.basename(word)));
-    const [program = '', ...rest] = start < 0 ? [] : words.slice(start);
-    if (program === 'cd') {
-      folder = posix.join(folder, rest[0] ?? '.');
-      return [];
-    }
-    const name = /^(npm|yarn|pnpm)$/.test(program) ? rest.find((word) => scripts.has(word)) : undefined;
-    const others = new Map([...scripts].filter(([other]) => other !== name));
-    const mayBeScript = (word: string): boolean => /[./]/.test(word) || !!scriptAt(base, posix.join(folder, word));
-    const started = INTERPRETER.test(posix.basename(program)) ? scriptAmong(rest, mayBeScript) : program;
-    const own = words.map((word) => ({
-      path: posix.join(folder, word.replace(/^[\w-]+=/, '')).replace(/\/$/, ''),
-      isStarted: word === started,
-    }));
-    return [
-      ...own.filter(({ path }) => !path.startsWith('..')),
-      ...(name === undefined ? [] : mentionsIn(scripts.get(name) ?? '', base, others)),
-    ];
+function filesMeantBy({ path, isStarted }: Mention, base: FileTree): string[] {
+  if (SOUNDS_LIKE_A_POC.test(path)) {
+    // It may be a folder, a module, or a program that the build makes from a source of the same name.
+    const namesakes = base.paths().filter((file) => file.replace(/\.\w+$/, '') === path);
+    return [...filesUnder(base, path), ...namesakes];
+  }
+  if (isStarted) return scriptsAt(base, path).slice(0, 1);
+  const isCode = languageOfPath(path) || path.endsWith('.sh') || bytesAsText(fileIn(base, path)).startsWith('#!');
+  return isCode ? [] : [path];
+}
+
+/** Also follows the project's named scripts that this one calls. They may call each other, so `seen` grows. */
+function findMentions(script: string, base: FileTree, seen: Set<string>): Mention[] {
+  if (seen.has(script)) return [];
+  seen.add(script);
+  return parseCommands(script).flatMap((command) => {
+    const words = withoutWrappers(command.words);
+    if (words[0] === 'cd') return [];
+    const called = allCommandRules().flatMap(({ expandScript }) => expandScript?.(words, base) ?? []);
+    return [...ownMentions(command, base), ...called.flatMap((other) => findMentions(other, base, seen))];
   });
 }
 
-function scriptAt(base: FileTree, path: string): string | undefined {
-  return [path, `${path}.js`, `${path}.py`].find((file) => fileIn(base, file));
+function ownMentions({ words, texts, folder }: ShellCommand, base: FileTree): Mention[] {
+  const toPath = (word: string): string => {
+    const value = word.replace(/^[\w-]+=/, '').replace(EXPANDED_FOLDER, '');
+    return posix.join(folder, value).replace(/\/$/, '');
+  };
+  const isInProject = (path: string): boolean => !path.startsWith('..') && mayBeAPath(path);
+  const namesAScript = (word: string): boolean => isInProject(toPath(word)) && scriptsAt(base, toPath(word)).length > 0;
+  const started = findStarted(withoutWrappers(words), (word) => /[./]/.test(word) || namesAScript(word));
+  // A word that is no file's name may be code, which names files in its turn.
+  const named = texts.flatMap((text) => (namesAScript(text) ? [text] : [text, ...looseWords(text)]));
+  return named
+    .map((word) => ({ path: toPath(word), isStarted: word === started }))
+    .filter(({ path }) => isInProject(path));
 }
 
-function scriptAmong(words: readonly string[], mayBeScript: (word: string) => boolean): string | undefined {
-  const isScript = (word: string, index: number): boolean =>
-    !word.startsWith('-') && !PRELOADS.test(words[index - 1] ?? '') && mayBeScript(word);
-  const index = words.findIndex(isScript);
-  return words.slice(0, index).some((word) => INLINE_CODE.test(word)) ? undefined : words[index];
+/** The file system refuses to look for a longer name. */
+function mayBeAPath(text: string): boolean {
+  return Buffer.byteLength(text) < 250;
+}
+
+function withoutWrappers(words: readonly string[]): string[] {
+  const wrappers = allCommandRules().flatMap((rules) => rules.wrappers ?? []);
+  const start = words.findIndex((word) => !WRAPPER.test(word) && !wrappers.includes(word) && !isShell(word));
+  return start < 0 ? [] : words.slice(start);
+}
+
+/** The script that an interpreter is handed, or else the program itself. */
+function findStarted(
+  [program, ...args]: readonly string[],
+  mayBeScript: (word: string) => boolean,
+): string | undefined {
+  if (program === undefined || !isInterpreter(program)) return program;
+  const index = args.findIndex(
+    (word, place) => !word.startsWith('-') && !PRELOADS.test(args[place - 1] ?? '') && mayBeScript(word),
+  );
+  const runsInlineCode = args.slice(0, index).some((word) => INLINE_CODE.test(word));
+  return runsInlineCode ? undefined : args[index];
+}
+
+function isInterpreter(program: string): boolean {
+  const name = posix.basename(program);
+  // A program in a variable may be any.
+  if (['source', '.'].includes(name) || /^[$`]/.test(name) || OTHER_INTERPRETERS.test(name)) return true;
+  return allCommandRules().some(({ interpreters }) => interpreters?.test(name));
+}
+
+function scriptsAt(base: FileTree, path: string): string[] {
+  const extensions = allCommandRules().flatMap(({ impliedExtensions }) => impliedExtensions ?? []);
+  return ['', ...extensions].map((extension) => path + extension).filter((file) => fileIn(base, file));
 }

@@ -42,13 +42,7 @@ export function restoreTestCalls(original: string, patched: string, targets: rea
   const testsOf = (calls: Call[]): string => calls.filter(isTest).map(spelling).join();
   if (testsOf(before) === testsOf(after)) return patched;
 
-  // Other calls are only landmarks, which keep a test inside its `if` or `foreach` when their arguments change.
-  const keyOf = (call: Call): string =>
-    isTest(call)
-      ? spelling(call)
-      : /^(end|else)?(if|foreach|while)?$/.test(call.name)
-        ? call.name
-        : `${call.name} ${call.args[0]}`;
+  const keyOf = (call: Call): string => (isTest(call) ? spelling(call) : landmarkOf(call));
   const parts = diffArrays(before.map(keyOf), after.map(keyOf), { maxEditLength: MAX_EDITS });
   if (!parts) return original;
   let text = '';
@@ -61,9 +55,8 @@ export function restoreTestCalls(original: string, patched: string, targets: rea
       text += lost.map(({ start, end }) => `\n${original.slice(start, end)}\n`).join('');
     } else {
       for (const call of after.slice(now, now + count)) {
-        text +=
-          patched.slice(copied, call.start) +
-          (added && isTest(call) ? disarmed(call) : patched.slice(call.start, call.end));
+        text += patched.slice(copied, call.start);
+        text += added && isTest(call) ? placeholderFor(call) : patched.slice(call.start, call.end);
         copied = call.end;
       }
       now += count;
@@ -71,6 +64,11 @@ export function restoreTestCalls(original: string, patched: string, targets: rea
     if (!added) old += count;
   }
   return text + patched.slice(copied);
+}
+
+/** Other calls only show where a test belongs, so that it stays inside its `if` or `foreach` when their arguments change. */
+function landmarkOf({ name, args }: Call): string {
+  return /^(end|else)?(if|foreach|while)?$/.test(name) ? name : `${name} ${args[0]}`;
 }
 
 function definesTests({ name, args }: Call, targets: readonly string[]): boolean {
@@ -83,7 +81,7 @@ function definesTests({ name, args }: Call, targets: readonly string[]): boolean
 }
 
 /** What stands in for an added call, so that the script around it still runs. */
-function disarmed({ name, args }: Call): string {
+function placeholderFor({ name, args }: Call): string {
   if (name === 'function' || name === 'macro') return `${name}(unused_${args[0]})`;
   return name === 'add_custom_target' ? `${name}(${args[0]})` : '';
 }

@@ -1,5 +1,6 @@
 import type { LanguagePack } from '../language-pack.js';
 import { C_SYNTAX, CPP_SYNTAX } from './syntax.js';
+import { automake, cmake, make } from './test-runners.js';
 import { C_TOOLS, CPP_TOOLS } from './tools.js';
 
 export const c: LanguagePack = {
@@ -10,6 +11,7 @@ export const c: LanguagePack = {
   hasSanitizers: true,
   tools: C_TOOLS,
   packageManagers: [],
+  testRunners: [cmake, automake, make],
 };
 
 export const cpp: LanguagePack = {

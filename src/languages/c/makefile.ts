@@ -1,3 +1,7 @@
+import { posix } from 'node:path';
+import type { FileTree } from '../../lib/diff/changes.js';
+import { fileIn } from '../../lib/diff/folder-tree.js';
+import { parseCommands } from '../../lib/shell-commands.js';
 import { soundsLikeATest } from '../test-names.js';
 
 /** A rule with its recipe, or an assignment. */
@@ -14,21 +18,29 @@ const MAKE_SETTINGS = ['.IGNORE', '.ONESHELL', '.SHELLFLAGS', 'SHELL', 'MAKEFLAG
 const RULE = /^([^\s#=:][^#=:]{0,500})::?(?!=)/;
 /** In a Makefile.in, conditions such as `@DEBUG_TRUE@` may stand in front. */
 const ASSIGNMENT = /^(?:@\w+@)* *(?:(?:export|override) +)*([\w.-]{1,200})\s*(?::{1,3}|[+?!])?=/;
+/** Also with a folder, or as a variable's default. */
+const MAKE = /\bg?make\W*$/;
+const TARGET = /^[A-Za-z][\w-]*$/;
+const TAKES_A_PATH = /^-[Cf]$/;
 
 export function isMakefile(path: string): boolean {
   return /(^|\/)(GNUmakefile|[Mm]akefile)$|\.mk$/.test(path);
 }
 
-/** The targets that shell commands hand to make. */
-export function makeTargetsIn(commands: readonly string[]): string[] {
-  return commands.flatMap((command) =>
-    [...command.matchAll(/\bg?make\b([^;&|<>\n]*)/g)].flatMap(([, words = '']) =>
-      words
-        .replace(/-[Cf]\s+\S+/g, '')
-        .split(/\s+/)
-        .filter((word) => /^[A-Za-z][\w-]*$/.test(word)),
-    ),
-  );
+/** make prefers two other names to `Makefile`. */
+export function shadowsMakefile(path: string, base: FileTree): boolean {
+  const isPreferred = ['GNUmakefile', 'makefile'].includes(posix.basename(path));
+  return isPreferred && !base.read(path) && fileIn(base, posix.join(posix.dirname(path), 'Makefile')) !== null;
+}
+
+/** The targets that a shell script hands to make. */
+export function makeTargetsIn(script: string): string[] {
+  return parseCommands(script).flatMap(({ words }) => {
+    const start = words.findIndex((word) => MAKE.test(word));
+    if (start < 0) return [];
+    const args = words.slice(start + 1);
+    return args.filter((word, index) => TARGET.test(word) && !TAKES_A_PATH.test(args[index - 1] ?? ''));
+  });
 }
 
 /** The text that runs the tests: these targets' rules, and the test targets and test variables that they lead to. */
@@ -101,17 +113,31 @@ function textsOf(lines: readonly string[], names: ReadonlySet<string>): string[]
 export function statementsFor(lines: readonly string[], wanted: ReadonlySet<string>): Statement[] {
   const statements: Statement[] = [];
   for (let start = 0; start < lines.length; ) {
-    const variable = ASSIGNMENT.exec(lines[start] as string)?.[1];
-    const head = variable === undefined ? RULE.exec(lines[start] as string)?.[1] : undefined;
-    let end = start + 1;
-    for (let next = end; next < lines.length; next++) {
-      const line = lines[next] as string;
-      if (/\\\r?$/.test(lines[next - 1] as string) || (head && line.startsWith('\t'))) end = next + 1;
-      else if (!head || !/^\s*(#|$)/.test(line)) break;
-    }
-    const names = (variable ?? head ?? '').trim().split(/\s+/);
-    if (names.some((name) => wanted.has(name))) statements.push({ names, start, end });
-    start = end;
+    const statement = readStatement(lines, start);
+    if (statement.names.some((name) => wanted.has(name))) statements.push(statement);
+    start = statement.end;
   }
   return statements;
+}
+
+function readStatement(lines: readonly string[], start: number): Statement {
+  const line = lines[start] as string;
+  const variable = ASSIGNMENT.exec(line)?.[1];
+  const targets = variable === undefined ? RULE.exec(line)?.[1] : undefined;
+  const names = (variable ?? targets ?? '').trim().split(/\s+/);
+  return { names, start, end: findEnd(lines, start, targets !== undefined) };
+}
+
+function findEnd(lines: readonly string[], start: number, isRule: boolean): number {
+  let end = start + 1;
+  for (let next = end; next < lines.length; next++) {
+    const line = lines[next] as string;
+    const continues = /\\\r?$/.test(lines[next - 1] as string);
+    const isRecipe = isRule && line.startsWith('\t');
+    // A recipe goes on after a blank line or a comment.
+    const isGap = isRule && /^\s*(#|$)/.test(line);
+    if (continues || isRecipe) end = next + 1;
+    else if (!isGap) break;
+  }
+  return end;
 }

@@ -1,38 +1,99 @@
-import type { FileTree } from '../../lib/diff/changes.js';
-import { type TestPlan, textIn } from '../test-runner.js';
+import { posix } from 'node:path';
+import {
+  hasEntry,
+  type MissingNamePatterns,
+  type ProjectToTest,
+  projectFile,
+  restoreAsText,
+  type TestPlan,
+  type TestRunner,
+} from '../test-runner.js';
+import { isMakefileTemplate } from './automake.js';
+import { isCMakeScript, restoreTestCalls } from './cmake.js';
+import { isMakefile, makeTargetsIn, shadowsMakefile } from './makefile.js';
+import {
+  restoreAutomakeRules,
+  restoreMakeRules,
+  wordsOfAutomakeTests,
+  wordsOfCMakeTests,
+  wordsOfMakeTests,
+} from './test-rules.js';
 
 const FLAGS = '-g -fsanitize=address,undefined -fno-sanitize-recover=all';
 
-const holdsTests = (path: string): boolean =>
-  /(^|\/)(tests?\/.*|test[^/]*|[^/]*_test)\.(c|cc|cpp|cxx|sh|t|test)$/.test(path);
+const COMPILER_ERRORS = {
+  certain: [/error: .*(undeclared|has no member|was not declared|unknown type name)/, /undefined reference to/],
+  unbuilt: [/:\d+: (fatal )?error: /, /undefined reference to/, /No rule to make target/],
+} satisfies MissingNamePatterns;
 
-/** C and C++ have no common way to run one test file, so each of these runs all tests. */
-export function nativeRecipe(tree: FileTree): TestPlan | undefined {
-  if (tree.read('CMakeLists.txt')) {
+export const cmake: TestRunner = {
+  manifests: ['CMakeLists.txt'],
+  detect(project) {
+    if (!hasEntry(project, 'CMakeLists.txt')) return undefined;
     return {
+      ...runningAllTests(project, 'cmake --build .build >&2 && cd .build && ctest --output-on-failure'),
       name: 'CMake',
       build: `cmake -S . -B .build -DCMAKE_C_FLAGS='${FLAGS}' -DCMAKE_CXX_FLAGS='${FLAGS}' && cmake --build .build`,
       report: 'ctest',
       repeats: 3,
-      holdsTests,
-      test: () => 'cmake --build .build >&2 && cd .build && ctest --output-on-failure',
     };
-  }
-  if (tree.read('Makefile.am')) {
+  },
+  protects: { settings: ['**/{CTestCustom.*,CTestTestfile.cmake}'] },
+  missingNamePatterns: { ...COMPILER_ERRORS, unbuilt: [...COMPILER_ERRORS.unbuilt, /CMake Error/] },
+  commands: { findNamedWords: wordsOfCMakeTests },
+  holdsTestSettings: isCMakeScript,
+  restoreTestSettings: (change, { targets }) =>
+    restoreAsText(change, (original, patched) => restoreTestCalls(original, patched, targets)),
+};
+
+export const automake: TestRunner = {
+  manifests: ['Makefile.am'],
+  detect(project) {
+    if (!hasEntry(project, 'Makefile.am')) return undefined;
     const configure = `./configure --disable-shared CFLAGS='${FLAGS}' CXXFLAGS='${FLAGS}'`;
     return {
+      ...runningAllTests(project, 'make -k check VERBOSE=1'),
       name: 'Automake',
-      setup: tree.read('configure') ? configure : `autoreconf -fi && ${configure}`,
+      setup: hasEntry(project, 'configure') ? configure : `autoreconf -fi && ${configure}`,
       build: 'make',
       report: 'automake',
       repeats: 3,
-      holdsTests,
-      test: () => 'make -k check VERBOSE=1',
     };
-  }
-  const target = /^(check|test)\s*:/m.exec(textIn(tree, 'Makefile') + textIn(tree, 'makefile'))?.[1];
-  if (!target) return undefined;
-  // As part of the compiler's name, because a Makefile may set CFLAGS itself.
-  const make = `make CC='cc ${FLAGS}' CXX='c++ ${FLAGS}'`;
-  return { name: 'Make', build: make, report: 'exit', holdsTests, test: () => `${make} ${target}` };
+  },
+  protects: {},
+  missingNamePatterns: COMPILER_ERRORS,
+  commands: { findNamedWords: wordsOfAutomakeTests },
+  holdsTestSettings: isMakefileTemplate,
+  restoreTestSettings: restoreAutomakeRules,
+  // It does so when a patch names another source in Makefile.am.
+  regenerates: (path) => posix.basename(path) === 'Makefile.in',
+};
+
+export const make: TestRunner = {
+  manifests: ['Makefile', 'makefile'],
+  detect(project) {
+    const rules = make.manifests.map((name) => projectFile(project, name)?.content.toString()).join('');
+    const target = /^(check|test)\s*:/m.exec(rules)?.[1];
+    if (!target) return undefined;
+    // As part of the compiler's name, because a Makefile may set CFLAGS itself.
+    const build = `make CC='cc ${FLAGS}' CXX='c++ ${FLAGS}'`;
+    return { ...runningAllTests(project, `${build} ${target}`), name: 'Make', build, report: 'exit' };
+  },
+  protects: {},
+  missingNamePatterns: COMPILER_ERRORS,
+  commands: { findTargets: makeTargetsIn, findNamedWords: wordsOfMakeTests },
+  holdsTestSettings: isMakefile,
+  restoreTestSettings: (change, context) =>
+    context.base.read('Makefile.am') ? restoreAutomakeRules(change, context) : restoreMakeRules(change, context),
+  shadowsTestSettings: shadowsMakefile,
+};
+
+/** C and C++ have no common way to run one test file. */
+function runningAllTests({ isDraft }: ProjectToTest, command: string): Pick<TestPlan, 'holdsTests' | 'test'> {
+  // Most projects' tests leak somewhere, and would all fail.
+  const withoutLeakChecks = `export ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0; ${command}`;
+  return {
+    holdsTests: (path) => /(^|\/)(tests?\/.*|test[^/]*|[^/]*_test)\.(c|cc|cpp|cxx|sh|t|test)$/.test(path),
+    test: () => (isDraft ? command : withoutLeakChecks),
+  };
 }

@@ -1,6 +1,7 @@
 import type { LanguagePack } from '../language-pack.js';
 import { goModules } from './modules/index.js';
 import { GO_SYNTAX } from './syntax.js';
+import { goTest } from './test-runners.js';
 
 export const go: LanguagePack = {
   id: 'go',
@@ -10,4 +11,5 @@ export const go: LanguagePack = {
   hasSanitizers: true,
   tools: [{ name: 'go', debianPackage: 'golang', versionArguments: ['version'], homeArguments: ['env', 'GOROOT'] }],
   packageManagers: [goModules],
+  testRunners: [goTest],
 };

@@ -1,24 +1,36 @@
 import { posix } from 'node:path';
+import type { FileTree } from '../../lib/diff/changes.js';
 import { distinct } from '../../lib/groups.js';
-import { type TestPlan, textIn, words } from '../test-runner.js';
+import { type TestRunner, textIn, words } from '../test-runner.js';
 
 const GO_TEST = 'go test -json -vet=off -count=1';
+/** With hundreds of names the command would be unreadable, and the whole package is what is meant. */
+const MOST_NAMED_TESTS = 20;
 
-export function goRecipe(): TestPlan {
-  return {
+export const goTest: TestRunner = {
+  manifests: ['go.mod'],
+  detect: () => ({
     name: 'go test',
     build: 'go build ./...',
     report: 'go-json',
     repeats: 3,
     holdsTests: (path) => path.endsWith('_test.go'),
-    test(files, tree) {
-      if (files.length === 0) return `${GO_TEST} ./...`;
-      const names = files.flatMap(
-        (file) => textIn(tree, file).match(/(?<=^func )(Test(?!Main\b)|Example|Fuzz)\w*/gm) ?? [],
-      );
-      const packages = distinct(files.map((file) => `./${posix.dirname(file)}`.replace('./.', '.')));
-      // With hundreds of names the command would be unreadable, and the whole package is what is meant.
-      return `${GO_TEST}${names.length > 20 ? '' : ` -run '^(${names.join('|')})$'`} ${words(packages)}`;
-    },
-  };
+    test: testCommand,
+  }),
+  protects: { tests: ['**/testdata/**'], settings: ['**/go.work'] },
+  missingNamePatterns: {
+    certain: [/\[build failed\]/],
+    unbuilt: [/\[(build|setup) failed\]/, /"Action":"build-fail"/],
+  },
+  commands: { interpreters: /^go$/ },
+};
+
+function testCommand(files: readonly string[], tree: FileTree): string {
+  if (files.length === 0) return `${GO_TEST} ./...`;
+  const names = files.flatMap(
+    (file) => textIn(tree, file).match(/(?<=^func )(Test(?!Main\b)|Example|Fuzz)\w*/gm) ?? [],
+  );
+  const packages = distinct(files.map((file) => `./${posix.dirname(file)}`.replace('./.', '.')));
+  const selection = names.length > MOST_NAMED_TESTS ? '' : ` -run '^(${names.join('|')})$'`;
+  return `${GO_TEST}${selection} ${words(packages)}`;
 }

@@ -1,6 +1,7 @@
 import type { LanguagePack } from '../language-pack.js';
 import { maven } from './maven/index.js';
 import { JAVA_SYNTAX } from './syntax.js';
+import { mavenTest, plainJunit } from './test-runners.js';
 
 export const java: LanguagePack = {
   id: 'java',
@@ -13,4 +14,5 @@ export const java: LanguagePack = {
     { name: 'mvn', debianPackage: 'maven', isOptional: true },
   ],
   packageManagers: [maven],
+  testRunners: [mavenTest, plainJunit],
 };

@@ -1,49 +1,69 @@
 import { posix } from 'node:path';
 import type { FileTree } from '../../lib/diff/changes.js';
 import { quote } from '../../lib/shell.js';
-import { type TestPlan, words } from '../test-runner.js';
+import { hasEntry, type TestRunner, words } from '../test-runner.js';
 
 const JAVAC = 'javac -nowarn -proc:none -encoding ISO-8859-1';
+const MAVEN_TEST = 'mvn -B -o -q test -Dmaven.test.failure.ignore=true';
 
-const holdsTests = (path: string): boolean =>
-  /(^|\/)(Test\w*|\w+Tests?|\w+TestCase)\.java$/.test(path) && !path.includes('src/main/');
+export const mavenTest: TestRunner = {
+  manifests: ['pom.xml'],
+  detect(project) {
+    if (!hasEntry(project, 'pom.xml')) return undefined;
+    const hasModules = project.tree.paths().some((path) => /^[^/]+\/pom\.xml$/.test(path));
+    return {
+      name: 'Maven',
+      build: 'mvn -B -o -q compile',
+      report: 'junit',
+      repeats: 3,
+      results: `${hasModules ? '*/' : ''}target/surefire-reports/TEST-*.xml`,
+      holdsTests,
+      test: mavenCommand,
+    };
+  },
+  protects: { settings: ['**/.mvn/**'] },
+  missingNamePatterns: { certain: [/cannot find symbol/], unbuilt: [/COMPILATION ERROR/] },
+};
 
-export function javaRecipe(tree: FileTree): TestPlan {
-  return tree.read('pom.xml') ? mavenRecipe(tree) : plainRecipe();
+/** For a sources jar, which has no build file. A repository without one is built in a way that we do not know. */
+export const plainJunit: TestRunner = {
+  manifests: [],
+  detect({ isDraft }) {
+    if (!isDraft) return undefined;
+    return {
+      name: 'javac and JUnit',
+      build: `${JAVAC} -d classes $(find src/main/java -name '*.java' ! -name module-info.java)`,
+      report: 'junit',
+      repeats: 3,
+      results: '/tmp/results/TEST-*.xml',
+      packages: ['org.junit.platform:junit-platform-console-standalone@1.14.2'],
+      holdsTests,
+      test: consoleCommand,
+    };
+  },
+  protects: {
+    settings: ['**/junit-platform.properties'],
+    settingsInOwnLanguage: ['**/META-INF/services/org.junit.*', '**/src/main/java/{org/junit,junit}/**'],
+  },
+  missingNamePatterns: { certain: [/cannot find symbol/], unbuilt: [/:\d+: error: /] },
+  commands: { interpreters: /^java$/ },
+};
+
+function holdsTests(path: string): boolean {
+  return /(^|\/)(Test\w*|\w+Tests?|\w+TestCase)\.java$/.test(path) && !path.includes('src/main/');
 }
 
-function mavenRecipe(tree: FileTree): TestPlan {
-  const hasModules = tree.paths().some((path) => /^[^/]+\/pom\.xml$/.test(path));
-  const selection = (files: readonly string[]): string =>
-    ` -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false -Dtest=${quote(files.map((file) => posix.parse(file).name).join(','))}`;
-  return {
-    name: 'Maven',
-    build: 'mvn -B -o -q compile',
-    report: 'junit',
-    repeats: 3,
-    results: `${hasModules ? '*/' : ''}target/surefire-reports/TEST-*.xml`,
-    holdsTests,
-    test: (files) => `mvn -B -o -q test -Dmaven.test.failure.ignore=true${files.length > 0 ? selection(files) : ''}`,
-  };
+function mavenCommand(files: readonly string[]): string {
+  if (files.length === 0) return MAVEN_TEST;
+  const classes = files.map((file) => posix.parse(file).name).join(',');
+  return `${MAVEN_TEST} -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false -Dtest=${quote(classes)}`;
 }
 
-/** For a sources jar, which has no build file. */
-function plainRecipe(): TestPlan {
-  return {
-    name: 'javac and JUnit',
-    build: `${JAVAC} -d classes $(find src/main/java -name '*.java' ! -name module-info.java)`,
-    report: 'junit',
-    repeats: 3,
-    results: '/tmp/results/TEST-*.xml',
-    packages: ['org.junit.platform:junit-platform-console-standalone@1.14.2'],
-    holdsTests,
-    test(files, tree) {
-      const chosen = files.length > 0 ? files : tree.paths().filter(holdsTests);
-      return [
-        `export CLASSPATH="$CLASSPATH:classes:src/main/java:/tmp/tests"`,
-        `${JAVAC} -implicit:class -sourcepath src/test/java -d /tmp/tests ${words(chosen)} &&`,
-        'java org.junit.platform.console.ConsoleLauncher execute --scan-classpath /tmp/tests --reports-dir /tmp/results',
-      ].join('\n');
-    },
-  };
+function consoleCommand(files: readonly string[], tree: FileTree): string {
+  const chosen = files.length > 0 ? files : tree.paths().filter(holdsTests);
+  return [
+    `export CLASSPATH="$CLASSPATH:classes:src/main/java:/tmp/tests"`,
+    `${JAVAC} -implicit:class -sourcepath src/test/java -d /tmp/tests ${words(chosen)} &&`,
+    'java org.junit.platform.console.ConsoleLauncher execute --scan-classpath /tmp/tests --reports-dir /tmp/results',
+  ].join('\n');
 }

@@ -1,6 +1,7 @@
 import type { LanguagePack } from '../language-pack.js';
 import { npm } from './npm/index.js';
 import { JAVASCRIPT_SYNTAX, TYPESCRIPT_SYNTAX } from './syntax.js';
+import { ava, jest, mocha, nodeTest, npmTest, tap, tape, vitest } from './test-runners.js';
 
 export const javascript: LanguagePack = {
   id: 'javascript',
@@ -10,6 +11,7 @@ export const javascript: LanguagePack = {
   hasSanitizers: false,
   tools: [{ name: 'node', debianPackage: 'nodejs' }],
   packageManagers: [npm],
+  testRunners: [vitest, jest, mocha, ava, tape, tap, npmTest, nodeTest],
 };
 
 export const typescript: LanguagePack = {

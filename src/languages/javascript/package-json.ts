@@ -3,8 +3,6 @@ import type { FileState } from '../../lib/diff/changes.js';
 
 type Manifest = Record<string, unknown>;
 
-const RUNNER_KEYS = ['scripts', 'config', 'mocha', 'jest', 'ava', 'tap', 'nyc', 'c8', 'vitest'];
-
 export interface Dependency {
   name: string;
   range: string;
@@ -28,19 +26,15 @@ export function stringsIn(manifest: Manifest | undefined, key: string): Map<stri
   return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 }
 
-/** The patched package.json with the original's scripts and runner settings. A broken one is left to fail the build. */
-export function restoreScripts(original: FileState | null, patched: FileState): FileState | null {
+/** The patched package.json with the original's values for these keys. A broken one is left to fail the build. */
+export function restoreKeys(original: FileState | null, patched: FileState, keys: readonly string[]): FileState {
   const before = parseManifest(original) ?? {};
   const after = parseManifest(patched);
-  if (!after || RUNNER_KEYS.every((key) => isDeepStrictEqual(before[key], after[key]))) return patched;
-  const text = JSON.stringify(
-    { ...after, ...Object.fromEntries(RUNNER_KEYS.map((key) => [key, before[key]])) },
-    null,
-    2,
-  );
-  return original && isDeepStrictEqual(JSON.parse(text), before)
-    ? original
-    : { ...patched, content: Buffer.from(`${text}\n`) };
+  if (!after || keys.every((key) => isDeepStrictEqual(before[key], after[key]))) return patched;
+  const originalValues = Object.fromEntries(keys.map((key) => [key, before[key]]));
+  const text = JSON.stringify({ ...after, ...originalValues }, null, 2);
+  if (original && isDeepStrictEqual(JSON.parse(text), before)) return original;
+  return { ...patched, content: Buffer.from(`${text}\n`) };
 }
 
 /** Run-time dependencies that are new, or ask for another range. */

@@ -1,100 +1,149 @@
-import { posix } from 'node:path';
-import type { FileTree } from '../../lib/diff/changes.js';
-import { fileIn } from '../../lib/diff/folder-tree.js';
 import { without } from '../../lib/groups.js';
-import { type TestPlan, textIn, words } from '../test-runner.js';
-import { parseManifest, stringsIn } from './package-json.js';
+import { type MissingNamePatterns, type TestPlan, type TestRunner, textIn, words } from '../test-runner.js';
+import { commonPlan, type NodeProject, PACKAGE_SCRIPTS, readNodeProject } from './node-project.js';
+import { isPackageJson, restoreKeys } from './package-json.js';
+import { commandForEach, holdsTests, testFilesFor } from './test-files.js';
 
-const SCRIPT = /\.[cm]?[jt]sx?$/;
-const NAMED_A_TEST = /[.-](test|spec)\.[^/]*$/;
+const FRAMEWORKS = ['vitest', 'jest', 'mocha', 'ava', 'tape', 'tap'] as const;
+type Framework = (typeof FRAMEWORKS)[number];
+type Invocation = Pick<TestPlan, 'report' | 'results' | 'skipped' | 'test'> & { preloads?: string[] };
+
 const JSON_RESULTS = { report: 'jest', results: '/tmp/results.json' } as const;
 
-/** Each runner is called directly: `npm test` often chains linters and coverage tools, and hides the tests' names. */
-const RUNNERS: Readonly<
-  Record<string, Pick<TestPlan, 'report' | 'results'> & { command: string; findsTests?: boolean }>
-> = {
-  vitest: {
-    ...JSON_RESULTS,
-    command: 'node_modules/.bin/vitest run --reporter=json --outputFile=/tmp/results.json',
-    findsTests: true,
-  },
-  jest: {
-    ...JSON_RESULTS,
-    command: 'node_modules/.bin/jest --coverage=false --json --outputFile=/tmp/results.json',
-    findsTests: true,
-  },
-  mocha: { report: 'tap', command: 'node node_modules/mocha/bin/_mocha -R tap' },
-  ava: { report: 'tap', command: 'node_modules/.bin/ava --tap --serial', findsTests: true },
-  tape: { report: 'tap', command: 'node' },
-  tap: { report: 'tap', command: 'node' },
+const NODE_ERRORS: MissingNamePatterns = {
+  certain: [/Cannot find module/],
+  notFound: [/Cannot find (module|package)/, /does not provide an export/],
+  modules: [/(?:Cannot find (?:module|package)|does not provide an export named) (?:\\?['"]|&quot;)*([^\s'"\\&]+)/],
+  identifiers: [/(\w+)\)? is not (?:a function|a constructor|defined)/],
+  builtIns: [String, Array, Object].flatMap((type) => Object.getOwnPropertyNames(type.prototype)),
 };
 
-export function nodeRecipe(tree: FileTree): TestPlan {
-  const manifest = parseManifest(fileIn(tree, 'package.json'));
-  const scripts = stringsIn(manifest, 'scripts');
-  const tools = stringsIn(manifest, 'devDependencies');
-  const script = [...scripts].flatMap(([name, command]) => (/^test/.test(name) ? command : [])).join(' ');
-  const names = Object.keys(RUNNERS);
-  const name =
-    names.find((runner) => new RegExp(`\\b_?${runner}\\b`).test(script)) ?? names.find((runner) => tools.has(runner));
-  const { command, findsTests, ...report } = RUNNERS[name ?? ''] ?? {
-    report: 'tap',
-    command: 'node --test-reporter=tap',
-  };
-  const holdsTests = (path: string): boolean =>
-    SCRIPT.test(path) &&
-    /(^|\/)(tests?|specs?|__tests__)(\/|\.)|[.-](test|spec)\.|^assay\//.test(path) &&
-    !/(^|\/)(fixtures?|node_modules)\//.test(path) &&
-    (NAMED_A_TEST.test(path) || !/(^|\/)(helpers?|support)\//.test(path));
-  const declaresTests = (path: string, within: FileTree): boolean =>
-    /\b(test|it|describe|suite|tape|tap\.\w+)(\.\w+)?\s*\(/.test(textIn(within, path));
-  const started = new Set(script.match(/(?<=\bnode (\.\/)?)\w[\w./-]*/g));
-  // A load-test.js elsewhere is a tool, unless the project lets Node look for its tests everywhere.
-  const looksEverywhere = /--test(?! +[^-&|; ])(?!\S)/.test(script);
-  const isTool = (path: string): boolean =>
-    !looksEverywhere && !/\.(test|spec)\.|(^|\/)(tests?|specs?|__tests__)\//.test(path);
-  const isSurelyATest = (path: string): boolean => (NAMED_A_TEST.test(path) && !isTool(path)) || started.has(path);
-  // The other files among the tests are mostly helpers, and some of those never end.
-  const runs = (path: string, within: FileTree): boolean =>
-    holdsTests(path) && (isSurelyATest(path) || declaresTests(path, within));
-  const imported = (path: string): string[] =>
-    [...textIn(tree, path).matchAll(/(?:require\(|from |import )['"]((?:@[\w.-]+\/)?[\w.-]+)/g)].map(
-      ([, found = '']) => found,
-    );
-  const options = name === 'mocha' ? (script.match(/(?<= )(-u|--ui|-r|--require)[ =][\w./@-]+/g) ?? []) : [];
-  const used = [
-    ...tree.paths().filter(holdsTests).flatMap(imported),
-    ...options.map((option) => option.replace(/^\S+[ =]/, '')),
-    name ?? '',
-  ];
-  const entry = typeof manifest?.main === 'string' ? manifest.main : 'index.js';
-  const loads = ['', '.js', '/index.js'].some((suffix) => fileIn(tree, posix.normalize(entry + suffix)));
+export const vitest: TestRunner = {
+  ...framework('vitest', () => ({
+    ...JSON_RESULTS,
+    test: findingItsTests('node_modules/.bin/vitest run --reporter=json --outputFile=/tmp/results.json'),
+  })),
+  ...settingsInPackageJson('vitest'),
+  protects: { settings: [configFiles('vitest')] },
+};
+
+export const jest: TestRunner = {
+  ...framework('jest', () => ({
+    ...JSON_RESULTS,
+    test: findingItsTests('node_modules/.bin/jest --coverage=false --json --outputFile=/tmp/results.json'),
+  })),
+  ...settingsInPackageJson('jest'),
+  protects: { tests: ['**/{__tests__,__mocks__,__snapshots__}/**'], settings: [configFiles('jest')] },
+};
+
+export const mocha: TestRunner = {
+  ...framework('mocha', ({ testScript }) => {
+    const options = testScript.match(/(?<= )(-u|--ui|-r|--require)[ =][\w./@-]+/g) ?? [];
+    const command = ['node node_modules/mocha/bin/_mocha -R tap', ...options].join(' ');
+    const { choose, skipped } = testFilesFor(testScript);
+    return {
+      report: 'tap',
+      preloads: options.map((option) => option.replace(/^\S+[ =]/, '')),
+      skipped,
+      test: (files, tree) => `${command} ${words(choose(files, tree))}`.trim(),
+    };
+  }),
+  ...settingsInPackageJson('mocha'),
+  protects: { settings: ['**/{.mocharc*,mocha.opts}'] },
+};
+
+export const ava: TestRunner = {
+  ...framework('ava', () => ({ report: 'tap', test: findingItsTests('node_modules/.bin/ava --tap --serial') })),
+  ...settingsInPackageJson('ava'),
+  protects: { settings: [configFiles('ava')] },
+};
+
+export const tape: TestRunner = { ...framework('tape', (project) => fileByFile('node', project)), protects: {} };
+
+export const tap: TestRunner = {
+  ...framework('tap', (project) => fileByFile('node', project)),
+  ...settingsInPackageJson('tap'),
+  protects: { settings: ['**/.taprc'] },
+};
+
+/** For plain scripts, or a runner that we do not know. Only the exit status speaks. */
+export const npmTest: TestRunner = {
+  manifests: ['package.json'],
+  detect(toTest) {
+    const project = readNodeProject(toTest);
+    const script = project.scripts.get('test');
+    const tests = project.tree.paths().filter(holdsTests);
+    if (toTest.isDraft || !script || tests.length === 0) return undefined;
+    if (tests.some((path) => textIn(project.tree, path).includes('node:test'))) return undefined;
+    const test = (files: readonly string[]): string => {
+      if (files.length === 0 || !script.startsWith('node ')) return 'npm test --silent';
+      return files.map((file) => `node ${words([file])}`).join(' && ');
+    };
+    return { ...commonPlan(project, []), name: 'npm test', report: 'exit', packages: undefined, test };
+  },
+  // Also those of the tools that a test script often calls.
+  ...settingsInPackageJson('scripts', 'config', 'nyc', 'c8'),
+  protects: { settings: ['**/{.npmrc,.nycrc*,.c8rc*,.pnp.*}', configFiles('{karma,nyc,playwright}')] },
+  missingNamePatterns: NODE_ERRORS,
+  commands: PACKAGE_SCRIPTS,
+};
+
+export const nodeTest: TestRunner = {
+  manifests: ['package.json'],
+  detect(toTest) {
+    const project = readNodeProject(toTest);
+    return { name: 'node --test', ...commonPlan(project, []), ...fileByFile('node --test-reporter=tap', project) };
+  },
+  protects: { settings: ['**/node_modules/**'] },
+  missingNamePatterns: NODE_ERRORS,
+  commands: { interpreters: /^(node(js)?|tsx|ts-node|bun|deno)$/, impliedExtensions: ['.js'] },
+};
+
+/** Each is called directly: `npm test` often chains linters and coverage tools, and hides the tests' names. */
+function framework(name: Framework, invoke: (project: NodeProject) => Invocation): Omit<TestRunner, 'protects'> {
   return {
-    name: name ?? 'node --test',
-    ...report,
-    build: loads ? `node -e "import(require.resolve('./'))"` : scripts.has('build') ? 'npm run build' : undefined,
-    packages: [...new Set(used)].filter((tool) => tools.has(tool)),
-    holdsTests,
-    skipped: (within) => (findsTests ? [] : within.paths().filter((path) => holdsTests(path) && !runs(path, within))),
-    test(files, within) {
-      const chosen = files.length > 0 || findsTests ? files : within.paths().filter((path) => runs(path, within));
-      if (name === 'mocha' || findsTests) return [command, ...options, words(chosen)].join(' ').trim();
-      const plain = chosen.filter((path) => isSurelyATest(path) && !declaresTests(path, within));
-      return eachAlone(command, without(chosen, plain), plain);
+    manifests: ['package.json'],
+    detect(toTest) {
+      const project = readNodeProject(toTest);
+      if (!usesFramework(project, name)) return undefined;
+      const { preloads = [], ...invocation } = invoke(project);
+      return { name, ...commonPlan(project, [...preloads, name]), ...invocation };
+    },
+    missingNamePatterns: NODE_ERRORS,
+    commands: { interpreters: new RegExp(`^${name}$`) },
+  };
+}
+
+/** One that is only installed counts when the test scripts call none. */
+function usesFramework({ testScript, devDependencies }: NodeProject, name: Framework): boolean {
+  const called = FRAMEWORKS.filter((other) => new RegExp(`\\b_?${other}\\b`).test(testScript));
+  return called.length > 0 ? called.includes(name) : devDependencies.has(name);
+}
+
+function findingItsTests(command: string): TestPlan['test'] {
+  return (files) => `${command} ${words(files)}`.trim();
+}
+
+function fileByFile(command: string, { testScript }: NodeProject): Invocation {
+  const { choose, skipped, isPlainScript } = testFilesFor(testScript);
+  return {
+    report: 'tap',
+    skipped,
+    test(files, tree) {
+      const chosen = choose(files, tree);
+      const plain = chosen.filter((path) => isPlainScript(path, tree));
+      return commandForEach(command, without(chosen, plain), plain);
     },
   };
 }
 
-/** A process a file, so that a crash or a polluted prototype hides no other file's tests. */
-function eachAlone(command: string, declaring: readonly string[], plain: readonly string[]): string {
-  if (declaring.length === 1 && plain.length === 0) return `${command} ${words(declaring)}`;
-  // A script that reports nothing becomes one test. Its status alone would be lost behind a test that is known to fail.
-  const asOneTest = [
-    `for file in ${words(plain)}; do`,
-    `result=ok; ${command} "$file" >/tmp/output 2>&1 || { result='not ok'; status=1; };`,
-    `if grep -q '^TAP version' /tmp/output; then cat /tmp/output; else`,
-    `printf 'TAP version 13\\n%s 1 - %s\\n' "$result" "$file"; sed 's/^/# /' /tmp/output; printf '\\n1..1\\n'; fi; done`,
-  ].join(' ');
-  const loop = `for file in ${words(declaring)}; do ${command} "$file" || status=1; done`;
-  return ['status=0', loop, ...(plain.length > 0 ? [asOneTest] : []), 'exit $status'].join('; ');
+function settingsInPackageJson(...keys: string[]): Pick<TestRunner, 'holdsTestSettings' | 'restoreTestSettings'> {
+  return {
+    holdsTestSettings: isPackageJson,
+    restoreTestSettings: ({ before, after }) => restoreKeys(before, after, keys),
+  };
+}
+
+function configFiles(tool: string): string {
+  return `**/${tool}.{config,conf,setup,workspace}.*`;
 }

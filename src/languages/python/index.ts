@@ -1,6 +1,7 @@
 import type { LanguagePack } from '../language-pack.js';
 import { pip } from './pip/index.js';
 import { PYTHON_SYNTAX } from './syntax.js';
+import { pytest } from './test-runners.js';
 
 export const python: LanguagePack = {
   id: 'python',
@@ -16,4 +17,5 @@ export const python: LanguagePack = {
     },
   ],
   packageManagers: [pip],
+  testRunners: [pytest],
 };

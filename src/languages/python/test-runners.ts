@@ -1,25 +1,55 @@
 import type { FileTree } from '../../lib/diff/changes.js';
-import { type TestPlan, words } from '../test-runner.js';
+import { restoreAsText, type TestRunner, words } from '../test-runner.js';
+import { restoreRunnerSections } from './ini-sections.js';
 
 const RESULTS = '/tmp/results.xml';
 // The project's own options often call for coverage plugins, or turn a newer Python's warnings into errors.
 const PYTEST = `python3 -m pytest -q -p no:cacheprovider -o addopts= -o filterwarnings= --continue-on-collection-errors --junitxml=${RESULTS}`;
+/** Python looks in the project before it looks for the real runner and its plugins. */
+const STAND_INS = ['{pytest,_pytest,unittest,pluggy,doctest}{.py,/**}', '*.{dist-info,egg-info}/entry_points.txt'];
 
-export function pythonRecipe(tree: FileTree): TestPlan {
-  const modules = tree
-    .paths()
-    .flatMap((path) => /^(?:src\/)?([A-Za-z]\w*)\/__init__\.py$/.exec(path)?.[1] ?? [])
-    .filter((name) => !/^(tests?|testing|docs?|examples?|benchmarks?|scripts)$/.test(name));
-  return {
+export const pytest: TestRunner = {
+  manifests: ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'pytest.ini', 'tox.ini'],
+  needsNoManifest: true,
+  detect: ({ tree }) => ({
     name: 'pytest',
-    build:
-      modules.length > 0
-        ? `python3 -c "import ${modules.join(', ')}"`
-        : 'python3 -m compileall -q -x "^./.patchassay" .',
+    build: buildCommand(tree),
     report: 'junit',
     results: RESULTS,
     packages: ['pytest>=7,<8'],
     holdsTests: (path) => /(^|\/)(test_[^/]*|[^/]*_tests?|tests?)\.py$/.test(path),
     test: (files) => `${PYTEST} ${words(files)}`.trim(),
-  };
+  }),
+  protects: {
+    settings: [
+      '**/{.venv,site-packages,__pycache__}/**',
+      '**/{conftest.py,pytest.ini,.pytest.ini,pytest.toml,.pytest.toml,tox.ini,noxfile.py}',
+      '**/{sitecustomize.py,usercustomize.py,*.pth,*.pyc}',
+      ...STAND_INS,
+    ],
+    settingsInOwnLanguage: STAND_INS.map((pattern) => `src/${pattern}`),
+  },
+  missingNamePatterns: {
+    certain: [/ImportError|ModuleNotFoundError/],
+    notFound: [/\b(ImportError|ModuleNotFoundError): /, /can't open file/],
+    modules: [/(?:cannot import name|can't open file) (?:\\?['"]|&quot;)*([^\s'"\\&]+)/],
+    dottedModules: [/No module named '*([\w.]+)/],
+    identifiers: [
+      /name '(\w+)' is not defined/,
+      /(?<!'(?:NoneType|str|bytes|int|list|dict)' object )has no attribute '(\w+)'/,
+      /unexpected keyword argument '(\w+)'/,
+    ],
+  },
+  commands: { interpreters: /^(python[\d.]*|pytest)$/, impliedExtensions: ['.py'] },
+  holdsTestSettings: (path) => /(^|\/)(setup\.cfg|pyproject\.toml)$/.test(path),
+  restoreTestSettings: (change) => restoreAsText(change, restoreRunnerSections),
+};
+
+function buildCommand(tree: FileTree): string {
+  const modules = tree
+    .paths()
+    .flatMap((path) => /^(?:src\/)?([A-Za-z]\w*)\/__init__\.py$/.exec(path)?.[1] ?? [])
+    .filter((name) => !/^(tests?|testing|docs?|examples?|benchmarks?|scripts)$/.test(name));
+  if (modules.length === 0) return 'python3 -m compileall -q -x "^./.patchassay" .';
+  return `python3 -c "import ${modules.join(', ')}"`;
 }

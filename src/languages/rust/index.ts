@@ -3,6 +3,7 @@ import type { LanguagePack } from '../language-pack.js';
 import { cargo } from './cargo/index.js';
 import { rustInlineTests } from './inline-tests.js';
 import { RUST_SYNTAX } from './syntax.js';
+import { cargoTest } from './test-runners.js';
 
 export const rust: LanguagePack = {
   id: 'rust',
@@ -16,4 +17,5 @@ export const rust: LanguagePack = {
   ],
   packageManagers: [cargo],
   inlineTests: rustInlineTests,
+  testRunners: [cargoTest],
 };

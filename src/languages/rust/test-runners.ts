@@ -1,20 +1,34 @@
 import { distinct } from '../../lib/groups.js';
 import { quote } from '../../lib/shell.js';
-import type { TestPlan } from '../test-runner.js';
+import type { TestRunner } from '../test-runner.js';
 
-export function cargoRecipe(): TestPlan {
-  const targetOf = (file: string): string => {
-    const name = /(?:^|\/)tests\/([^/]+)\.rs$/.exec(file.replace(/(^|\/)src\/.*/, ''))?.[1];
-    return name ? `--test ${quote(name)}` : '--lib';
-  };
-  return {
+export const cargoTest: TestRunner = {
+  manifests: ['Cargo.toml'],
+  detect: () => ({
     name: 'cargo test',
     build: 'cargo build',
     report: 'cargo',
     repeats: 3,
     packages: [],
     holdsTests: (path) => /(^|\/)(tests\/[^/]+|src\/(.*\/)?tests?(\/.*)?)\.rs$/.test(path),
-    test: (files) =>
-      `cargo test --no-fail-fast ${files.length > 0 ? distinct(files.map(targetOf)).join(' ') : '--tests'}`,
-  };
+    test: testCommand,
+  }),
+  protects: {
+    settings: ['**/.cargo/**', '**/.config/nextest.toml'],
+    settingsInOwnLanguage: ['**/rust-toolchain{,.toml}'],
+  },
+  missingNamePatterns: {
+    certain: [/error\[E04\d\d\]/],
+    unbuilt: [/^error(\[E\d+\]|: could not compile)/m],
+  },
+};
+
+function testCommand(files: readonly string[]): string {
+  const targets = files.length > 0 ? distinct(files.map(targetOption)) : ['--tests'];
+  return `cargo test --no-fail-fast ${targets.join(' ')}`;
+}
+
+function targetOption(file: string): string {
+  const name = /(?:^|\/)tests\/([^/]+)\.rs$/.exec(file.replace(/(^|\/)src\/.*/, ''))?.[1];
+  return name ? `--test ${quote(name)}` : '--lib';
 }

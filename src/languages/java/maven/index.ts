@@ -31,7 +31,6 @@ export const maven: PackageManager = {
     JAVA_TOOL_OPTIONS: '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xshare:auto',
   },
   buildCaches: [],
-  protects: { runner: ['**/META-INF/services/org.junit.*', '**/src/main/java/{org/junit,junit}/**'] },
   detect: (project) => hasAnyFile(project, MANIFESTS),
   lock,
   install,

@@ -12,9 +12,6 @@ export const pip: PackageManager = {
   manifests: MANIFESTS,
   env: { PYTHONPATH: [LOCKED_WHEELS, 'src', '.', ADDED_WHEELS].map((folder) => join(PROJECT, folder)).join(':') },
   buildCaches: [],
-  protects: {
-    runner: ['src/{pytest,_pytest,unittest,pluggy,doctest}{.py,/**}', 'src/*.{dist-info,egg-info}/entry_points.txt'],
-  },
   detect: (project) => hasAnyFile(project, MANIFESTS),
   lock: lockRequirements,
   lockBranch: lockBranchRequirements,

@@ -37,7 +37,6 @@ export const cargo: PackageManager = {
     RUSTFLAGS: '--cap-lints=warn',
   },
   buildCaches: [`${BUILD_CACHE}/cargo`],
-  protects: { runner: ['**/rust-toolchain{,.toml}'] },
   detect: (project) => hasAnyFile(project, MANIFESTS),
   lock,
   install,
