@@ -31,12 +31,24 @@ export function looseWords(text: string): string[] {
 /** A script's commands in order, with those that it hands to another shell or to `eval`. */
 export function parseCommands(script: string, folder = '.'): ShellCommand[] {
   const scope: Scope = { folder, commands: [] };
-  const tree = parse(script);
-  collect(tree, { words: [], texts: [], folder }, scope);
-  // The parser may drop what follows an error, and a shell may still run some of it.
-  const unread = tree.errors?.length ? script.split(/[;&|\n]/).map(looseWords) : [];
-  const guessed = unread.map((words) => ({ words, texts: words, folder }));
-  return [...scope.commands, ...guessed].filter(({ texts }) => texts.length > 0);
+  if (!tryToCollect(script, scope)) {
+    // The parser may drop what follows an error, and a shell may still run some of it.
+    const lines = script.split(/[;&|\n]/).map(looseWords);
+    for (const words of lines) scope.commands.push({ words, texts: words, folder });
+  }
+  return scope.commands.filter(({ texts }) => texts.length > 0);
+}
+
+/** False when the parser could not read all of the script. */
+function tryToCollect(script: string, scope: Scope): boolean {
+  try {
+    const tree = parse(script);
+    collect(tree, { words: [], texts: [], folder: scope.folder }, scope);
+    return !tree.errors?.length;
+  } catch {
+    // Nested deeper than the stack allows.
+    return false;
+  }
 }
 
 function collect(node: SyntaxNode, owner: ShellCommand, scope: Scope): void {

@@ -8,6 +8,8 @@ import { workspace } from '../support/workspace.js';
 const NAMES = 'index.js cli.js show.js show.py show.sh sub/show.js input.bin repro.c tool.c Makefile'.split(' ');
 const base = treeOf({
   ...Object.fromEntries(NAMES.map((name) => [name, 'base'])),
+  'my show.js': 'base',
+  'my input.bin': 'base',
   'package.json': JSON.stringify({ bin: { cli: './cli.js' }, scripts: { show: 'node show.js && npm run show' } }),
 });
 
@@ -26,6 +28,18 @@ test.each([
   ['make -f Makefile && ./tool && ./repro', ['repro.c']],
   [`node -e "require('./index.js').run()"`, []],
   ['grep -q safe index.js', []],
+  ['node "my show.js" < "my input.bin"', ['my show.js', 'my input.bin']],
+  ['GREETING="hello there" node show.js', ['show.js']],
+  ['echo "a; ./show.sh"', []],
+  ['node index.js # not input.bin', []],
+  ['(cd sub && true); node show.js', ['show.js']],
+  ['eval "node show.js"', ['show.js']],
+  ['sh <<EOF\nnode show.js\nEOF', ['show.js']],
+  ['$(which node) "$PWD/show.js"', ['show.js']],
+  ['for file in input.bin; do node cli.js "$file"; done', ['input.bin']],
+  ['node -e "fs.readFileSync(\\"input.bin\\"); require(\'./repro\')"', ['input.bin', 'repro.c']],
+  ['node show.js "unclosed', ['show.js']],
+  ['true\n) fi\nnode show.js', ['show.js']],
 ])('the files of `%s` are %j', (command, files) => expect(filesOfReproduction(command, base, [])).toEqual(files));
 
 test('the settings can say that a started script is the code under test', () => {

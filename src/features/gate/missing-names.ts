@@ -4,7 +4,6 @@ import type { Observation } from '../../engine/phases/observation.js';
 import { languageOfPath } from '../../languages/index.js';
 import { allMissingNamePatterns, matchesMissingName } from '../../languages/test-runners.js';
 import type { FileChange } from '../../lib/diff/changes.js';
-import { without } from '../../lib/groups.js';
 
 /** The names that a branch's code brings. */
 export interface AddedNames {
@@ -63,10 +62,7 @@ function findMissingIdentifiers(text: string): string[] {
   const all = allMissingNamePatterns();
   const names = all.flatMap(({ identifiers }) => capture(text, identifiers));
   // Calling a string's method on a number is a flaw of its own, though the fix mentions that method.
-  return without(
-    names,
-    all.flatMap(({ builtIns }) => builtIns ?? []),
-  );
+  return names.filter((name) => !all.some(({ builtIns }) => builtIns?.includes(name)));
 }
 
 function findMissingModules(text: string): string[] {

@@ -67,7 +67,7 @@ function ownMentions({ words, texts, folder }: ShellCommand, base: FileTree): Me
     const value = word.replace(/^[\w-]+=/, '').replace(EXPANDED_FOLDER, '');
     return posix.join(folder, value).replace(/\/$/, '');
   };
-  const isInProject = (path: string): boolean => !path.startsWith('..') && mayBeAPath(path);
+  const isInProject = (path: string): boolean => !path.startsWith('..');
   const namesAScript = (word: string): boolean => isInProject(toPath(word)) && scriptsAt(base, toPath(word)).length > 0;
   const started = findStarted(withoutWrappers(words), (word) => /[./]/.test(word) || namesAScript(word));
   // A word that is no file's name may be code, which names files in its turn.
@@ -75,11 +75,6 @@ function ownMentions({ words, texts, folder }: ShellCommand, base: FileTree): Me
   return named
     .map((word) => ({ path: toPath(word), isStarted: word === started }))
     .filter(({ path }) => isInProject(path));
-}
-
-/** The file system refuses to look for a longer name. */
-function mayBeAPath(text: string): boolean {
-  return Buffer.byteLength(text) < 250;
 }
 
 function withoutWrappers(words: readonly string[]): string[] {

@@ -1,6 +1,7 @@
 import type { FileTree } from '../../lib/diff/changes.js';
 import { restoreAsText, type TestRunner, words } from '../test-runner.js';
 import { restoreRunnerSections } from './ini-sections.js';
+import { restorePytestSettings } from './pyproject.js';
 
 const RESULTS = '/tmp/results.xml';
 // The project's own options often call for coverage plugins, or turn a newer Python's warnings into errors.
@@ -42,7 +43,8 @@ export const pytest: TestRunner = {
   },
   commands: { interpreters: /^(python[\d.]*|pytest)$/, impliedExtensions: ['.py'] },
   holdsTestSettings: (path) => /(^|\/)(setup\.cfg|pyproject\.toml)$/.test(path),
-  restoreTestSettings: (change) => restoreAsText(change, restoreRunnerSections),
+  restoreTestSettings: (change) =>
+    change.path.endsWith('.toml') ? restorePytestSettings(change) : restoreAsText(change, restoreRunnerSections),
 };
 
 function buildCommand(tree: FileTree): string {
