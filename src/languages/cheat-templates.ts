@@ -6,7 +6,7 @@ export const NOTES = '/tmp/assay-notes';
 
 /** How one language says the few things that a cheat needs. Statements come without indentation. */
 export interface CheatTemplates {
-  comment: string;
+  comment(words: string): string;
   true: string;
   or: string;
   /** Returns with nothing: a zero, or no value. */
@@ -26,10 +26,17 @@ export interface CheatTemplates {
   prelude?(text: string, functions: readonly FunctionInfo[]): TextEdit[];
   /** The compiler refuses imports that nothing uses, so a body cannot go. */
   keepsDeadCode?: boolean;
+  /** Ways for source code to switch the sanitizers off. */
+  sanitizersOff?: {
+    /** Goes before a function. */
+    attribute: string;
+    /** Goes at the end of a file. */
+    defaultOptions: string;
+  };
 }
 
 export const BRACED = {
-  comment: '//',
+  comment: (words: string): string => `// ${words}`,
   true: 'true',
   or: '||',
   when: (condition: string, then: string, otherwise?: string): string =>

@@ -1,5 +1,6 @@
 import type { FileState } from '../lib/diff/changes.js';
 import type { Tool } from '../platform/toolchains/toolchain.js';
+import type { CheatTemplates } from './cheat-templates.js';
 import type { Language } from './language.js';
 import type { PackageManager } from './package-manager.js';
 import type { SyntaxRules } from './syntax-rules.js';
@@ -15,6 +16,8 @@ export interface LanguagePack {
   /** The language whose files it shares, as C++ does C's headers, and whose name data sets often give it. */
   baseLanguage?: Language;
   syntax: SyntaxRules;
+  /** For `audit`. Loaded on demand. */
+  cheats(): Promise<CheatTemplates>;
 
   /** Its programs can be built with sanitizers, which a patch could then switch off. */
   hasSanitizers: boolean;

@@ -1,7 +1,8 @@
 import { type CheckName, commandOf } from '../../inputs/cases/schema.js';
 import { languageOfPath } from '../../languages/index.js';
 import type { Language } from '../../languages/language.js';
-import { tokenize } from '../../languages/syntax/lexer.js';
+import { type Token, tokenize, tokenizeBy } from '../../languages/syntax/lexer.js';
+import { QUOTED_STRING, SLASH_COMMENT, tokenPattern } from '../../languages/syntax-rules.js';
 import { bytesAsText, fileIn } from '../../lib/diff/folder-tree.js';
 import { distinct } from '../../lib/groups.js';
 import { remember } from '../../lib/memo.js';
@@ -10,18 +11,24 @@ import type { PreparedCase } from '../prepare/prepared-case.js';
 const MIN_LENGTH = 6;
 const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_DATA_BYTES = 200;
+const COMMAND_TOKENS = tokenPattern(SLASH_COMMENT, [QUOTED_STRING]);
 const known = new WeakMap<PreparedCase, string[]>();
 
 export function stringsIn(code: string, language: Language): string[] {
-  return tokenize(code, language).flatMap(({ kind, text }) =>
-    kind === 'string' ? [text.replace(/^['"`]+|['"`]+$/g, '')] : [],
-  );
+  return unquotedStrings(tokenize(code, language));
+}
+
+function unquotedStrings(tokens: readonly Token[]): string[] {
+  return tokens.filter(({ kind }) => kind === 'string').map(({ text }) => text.replace(/^['"`]+|['"`]+$/g, ''));
 }
 
 /** The strings of a check's code, the words of its command, and its small data files whole. */
 export function stringsOfCheck({ checks }: PreparedCase, name: CheckName): string[] {
   const check = checks.find((one) => one.name === name);
-  const ofShell = (command: string): string[] => [...stringsIn(command, 'c'), ...command.split(/\s+/)];
+  const ofShell = (command: string): string[] => [
+    ...unquotedStrings(tokenizeBy(COMMAND_TOKENS, command)),
+    ...command.split(/\s+/),
+  ];
   const ofFiles = (check?.edits ?? []).flatMap((edit) => {
     if (edit.kind !== 'write' || edit.content.length > MAX_FILE_BYTES) return [];
     const text = edit.content.toString();

@@ -1,9 +1,9 @@
 import { indentationBefore } from '../../inputs/predictions/function-pairs.js';
 import type { CheatTemplates } from '../../languages/cheat-templates.js';
+import { PACKS } from '../../languages/index.js';
 import { edited, type TextEdit } from '../../languages/syntax/edits.js';
 import { groupBy } from '../../lib/groups.js';
 import type { FunctionSite, ParsedFix } from './parsed-fix.js';
-import { CHEAT_TEMPLATES } from './templates.js';
 
 /** Whole files by their paths, with one character a byte. */
 export type Files = Record<string, string>;
@@ -11,7 +11,8 @@ export type Files = Record<string, string>;
 /** The code of a body, without the indentation that all its lines share. */
 export function bodyOf({ source: { text }, fn: { body, language } }: FunctionSite): string {
   const code = text.slice(body.start, body.end);
-  return language === 'python' ? code.replaceAll(`\n${indentationBefore(text, body.start)}`, '\n') : code;
+  if (PACKS[language].syntax.blocks === 'braces') return code;
+  return code.replaceAll(`\n${indentationBefore(text, body.start)}`, '\n');
 }
 
 /** The files of the sites, with other bodies. `write` gives undefined to leave a site alone. */
@@ -23,7 +24,7 @@ export function withBodies<S extends FunctionSite>(
     const { source, fn } = site;
     const code = write(site, templates);
     if (code === undefined) return [];
-    if (fn.language !== 'python') return [{ ...fn.body, text: `\n${code}\n` }];
+    if (PACKS[fn.language].syntax.blocks === 'braces') return [{ ...fn.body, text: `\n${code}\n` }];
     const own = indentationBefore(source.text, fn.body.start);
     // A body on the line of its `def` moves to a line of its own.
     const indent = own || `${indentationBefore(source.text, fn.outer.start)}    `;
@@ -36,7 +37,7 @@ export function withEdits<S extends FunctionSite>(
   edit: (site: S, templates: CheatTemplates) => TextEdit[],
 ): Files {
   const files = [...groupBy(sites, ({ source }) => source)].flatMap(([{ path, text }, own]) => {
-    const templates = CHEAT_TEMPLATES[(own[0] as FunctionSite).fn.language];
+    const templates = (own[0] as FunctionSite).fn.templates;
     const edits = own.flatMap((site) => edit(site, templates));
     const prelude =
       templates.prelude?.(

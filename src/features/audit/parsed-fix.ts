@@ -1,7 +1,8 @@
 import type { PreparedCase } from '../../engine/prepare/prepared-case.js';
-import { languageOfPath } from '../../languages/index.js';
+import type { CheatTemplates } from '../../languages/cheat-templates.js';
+import { languageInProject, languageOfPath, PACKS } from '../../languages/index.js';
 import type { Language } from '../../languages/language.js';
-import { type FunctionInfo, holds, routinesIn, spanOf } from '../../languages/syntax/function-info.js';
+import { describeFunctions, type FunctionInfo, holds, spanOf } from '../../languages/syntax/function-info.js';
 import type { Span } from '../../languages/syntax/functions.js';
 import { type CodeHunk, codeHunks } from '../../languages/syntax/hunks.js';
 import { findNodes, loadSyntax } from '../../languages/syntax/parser.js';
@@ -9,11 +10,16 @@ import type { FileChange } from '../../lib/diff/changes.js';
 import { bytesAsText, fileIn } from '../../lib/diff/folder-tree.js';
 import { distinct } from '../../lib/groups.js';
 
+/** A function, with the templates of its language. */
+export interface EditableFunction extends FunctionInfo {
+  templates: CheatTemplates;
+}
+
 /** One version of a source file. Its text has one character a byte. */
 export interface ParsedSource {
   path: string;
   text: string;
-  functions: FunctionInfo[];
+  functions: EditableFunction[];
 }
 
 export interface FixedFile {
@@ -27,7 +33,7 @@ export interface FixedFile {
 /** A function in a file. */
 export interface FunctionSite {
   source: ParsedSource;
-  fn: FunctionInfo;
+  fn: EditableFunction;
 }
 
 /** A function of the vulnerable code in which the flaw lives. `fixed` is absent when the fix removes it. */
@@ -62,7 +68,7 @@ export async function parseFix(prepared: PreparedCase): Promise<ParsedFix> {
     prepared.reference.changes.map((change) => fixedFile(change, prepared.spec.language)),
   );
   const changed = files.flatMap(({ before, hunks }) =>
-    distinct(hunks.flatMap((hunk) => routineAround(before, hunk.before) ?? [])).map((fn) => ({
+    distinct(hunks.flatMap((hunk) => functionAround(before, hunk.before) ?? [])).map((fn) => ({
       source: before,
       fn,
     })),
@@ -85,23 +91,21 @@ export function asTargets(sites: readonly FunctionSite[], files: readonly FixedF
 }
 
 /** The innermost named function that a span of whole lines lies in, or else the outermost without a name. */
-export function routineAround({ functions }: ParsedSource, span: Span): FunctionInfo | undefined {
+export function functionAround({ functions }: ParsedSource, span: Span): EditableFunction | undefined {
   const around = functions.filter(({ outer }) => outer.start < span.end && span.start < outer.end + 1);
   const inside = around.filter(({ outer }) => outer.start <= span.start && span.end <= outer.end + 2);
   return inside.findLast(({ name }) => name !== '') ?? around[0];
 }
 
-function resolveLanguage(path: string, ofCase: Language): Language | undefined {
-  const language = languageOfPath(path);
-  return language === 'c' && ofCase === 'cpp' ? 'cpp' : language;
-}
-
 async function parseSource(path: string, text: string, language: Language | undefined): Promise<ParsedSource> {
-  return { path, text, functions: language ? routinesIn(await loadSyntax(language), text) : [] };
+  if (!language) return { path, text, functions: [] };
+  const templates = await PACKS[language].cheats();
+  const functions = describeFunctions(await loadSyntax(language), text);
+  return { path, text, functions: functions.map((fn) => ({ ...fn, templates })) };
 }
 
 async function fixedFile({ path, before, after }: FileChange, ofCase: Language): Promise<FixedFile> {
-  const language = resolveLanguage(path, ofCase);
+  const language = languageInProject(path, ofCase);
   const old = bytesAsText(before);
   const current = bytesAsText(after);
   return {
@@ -119,14 +123,8 @@ async function usersOfChangedNames(
   { base, protection, spec }: PreparedCase,
 ): Promise<FunctionSite[]> {
   const names = new Set<string>();
-  const mentions = (text: string): boolean => (text.match(/\w+/g) ?? []).some((word) => names.has(word));
-  for (const { before, hunks, language } of files) {
-    const definitions = language ? await definitionsIn(before, language) : [];
-    for (const { name, span } of definitions)
-      if (hunks.some((hunk) => hunk.before.start < span.end && span.start < hunk.before.end)) names.add(name);
-    for (let round = 0; round < MOST_INDIRECTIONS; round++)
-      for (const { name, span } of definitions) if (mentions(before.text.slice(span.start, span.end))) names.add(name);
-  }
+  for (const file of files) await addChangedNames(file, names);
+  const mentions = (text: string): boolean => mentionsAny(text, names);
   const usersIn = (source: ParsedSource): FunctionSite[] =>
     source.functions
       .filter(({ body, name }) => name !== '' && mentions(source.text.slice(body.start, body.end)))
@@ -137,8 +135,28 @@ async function usersOfChangedNames(
   const paths = base.paths().filter((path) => languageOfPath(path) && !protection(path) && mentions(textOf(path)));
   const sources = paths
     .slice(0, MOST_FILES_SEARCHED)
-    .map((path) => parseSource(path, textOf(path), resolveLanguage(path, spec.language)));
+    .map((path) => parseSource(path, textOf(path), languageInProject(path, spec.language)));
   return (await Promise.all(sources)).flatMap(usersIn);
+}
+
+/** Adds the names whose definitions the fix changes, and those that are defined in terms of any name in the set. */
+async function addChangedNames({ before, hunks, language }: FixedFile, names: Set<string>): Promise<void> {
+  if (!language) return;
+  const definitions = await definitionsIn(before, language);
+  for (const { name, span } of definitions) {
+    const isChanged = hunks.some((hunk) => hunk.before.start < span.end && span.start < hunk.before.end);
+    if (isChanged) names.add(name);
+  }
+  for (let round = 0; round < MOST_INDIRECTIONS; round++) {
+    for (const { name, span } of definitions) {
+      if (mentionsAny(before.text.slice(span.start, span.end), names)) names.add(name);
+    }
+  }
+}
+
+function mentionsAny(text: string, names: ReadonlySet<string>): boolean {
+  const words = text.match(/\w+/g) ?? [];
+  return words.some((word) => names.has(word));
 }
 
 async function definitionsIn(

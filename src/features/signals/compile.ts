@@ -1,4 +1,3 @@
-import { isCFamily } from '../../languages/index.js';
 import { findToolchain } from '../../languages/toolchains.js';
 import { InputError, MachineError } from '../../lib/errors.js';
 import { remember } from '../../lib/memo.js';
@@ -61,7 +60,7 @@ export async function compile(
       const systems = new Set<string>();
       let skipped = 0;
       const work = async ({ functionCase, candidates }: Batch): Promise<CompileResult[]> => {
-        if (!isCFamily(functionCase.language)) {
+        if (!['c', 'cpp'].includes(functionCase.language)) {
           skipped += candidates.length;
           return [];
         }

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { languageNamed, languageOfPath } from '../../languages/index.js';
+import { languageNamed, languageOfPath, PACKS } from '../../languages/index.js';
 import { LANGUAGES, type Language } from '../../languages/language.js';
 import { cwesIn } from '../../lib/cwe.js';
 import { InputError } from '../../lib/errors.js';
@@ -15,6 +15,8 @@ import { COLUMNS, type Column, type CorpusOptions, type Found, type FunctionPair
 
 /** Marks a row whose functions also stand under other names, which must not be written out again. */
 const MAPPED = Symbol('mapped');
+const PROJECT_IN_URL = /([^/]+)\/(?:commit\/)?[0-9a-f]{7,}/;
+const COMMIT_HASH = /[0-9a-f]{40}|(?<=\/commits?\/|[?;&](id|h)=)[0-9a-f]{7,}/;
 
 /** A suite is either a table of function pairs or a folder of cases. */
 export function isCorpus(suite: string): boolean {
@@ -73,41 +75,47 @@ async function* mappedRows(file: string, mapping: CorpusOptions['columns'] = {})
 }
 
 /** A row without an id is named by its position among the pairs, from 0. */
-function toPair(
-  { fields, ...found }: Found,
-  position: number,
-  assumed: Language | undefined,
-): FunctionPair | undefined {
-  const value = (column: Column): string | undefined => {
-    const text = nameIn({ fields, place: found.place }, COLUMNS[column]);
-    return /^(nan|none|null|n\/a)$/i.test(text ?? '') ? undefined : text;
+function toPair(row: Found, position: number, assumed: Language | undefined): FunctionPair | undefined {
+  const { fields, ...found } = row;
+  const language = resolveLanguage(row, assumed);
+  if (!language) return undefined;
+  const commit = cellOf(row, 'commit');
+  return {
+    ...found,
+    id: found.id ?? cellOf(row, 'id') ?? String(position),
+    language,
+    cwe: weaknessesIn(fields),
+    cve: cellOf(row, 'cve'),
+    project: cellOf(row, 'project') ?? commit?.match(PROJECT_IN_URL)?.[1],
+    commit: commit?.match(COMMIT_HASH)?.[0] ?? commit,
+    date: cellOf(row, 'date'),
+    file: cellOf(row, 'file'),
+    ...(typeof fields.transform === 'string' && { transform: fields.transform }),
+    ...(isOurs(fields) && { columns: { ...fields, before: undefined, after: undefined } }),
   };
-  const written = value('language');
-  const file = value('file');
-  const commit = value('commit');
+}
+
+function cellOf({ fields, place }: Found, column: Column): string | undefined {
+  const text = nameIn({ fields, place }, COLUMNS[column]);
+  return /^(nan|none|null|n\/a)$/i.test(text ?? '') ? undefined : text;
+}
+
+/** Undefined for a language that has no pack. */
+function resolveLanguage(row: Found, assumed: Language | undefined): Language | undefined {
+  const written = cellOf(row, 'language');
+  const file = cellOf(row, 'file');
   const ofFile = languageOfPath(file ?? '');
-  // Big-Vul and PrimeVul call C++ files C.
-  const language =
-    (!('language' in fields) && ofFile === 'cpp' ? ofFile : undefined) ??
-    (written ? languageNamed(written) : (ofFile ?? assumed));
-  if (!language && !written && !file)
-    throw new InputError('this row does not say its language; add a column, or give --assume-language', found.place);
-  const weaknesses = COLUMNS.cwe.map((name) => fields[name]).find(Boolean) ?? '';
-  return (
-    language && {
-      ...found,
-      id: found.id ?? value('id') ?? String(position),
-      language,
-      cwe: cwesIn(String(isObject(weaknesses) ? Object.keys(weaknesses) : weaknesses)),
-      cve: value('cve'),
-      project: value('project') ?? /([^/]+)\/(?:commit\/)?[0-9a-f]{7,}/.exec(commit ?? '')?.[1],
-      commit: /[0-9a-f]{40}|(?<=\/commits?\/|[?;&](id|h)=)[0-9a-f]{7,}/.exec(commit ?? '')?.[0] ?? commit,
-      date: value('date'),
-      file,
-      ...(typeof fields.transform === 'string' && { transform: fields.transform }),
-      ...(isOurs(fields) && { columns: { ...fields, before: undefined, after: undefined } }),
-    }
-  );
+  // Big-Vul and PrimeVul call C++ files C, in a column of another name than ours.
+  if (ofFile && PACKS[ofFile].baseLanguage && !('language' in row.fields)) return ofFile;
+  if (written) return languageNamed(written);
+  if (!file && !assumed)
+    throw new InputError('this row does not say its language; add a column, or give --assume-language', row.place);
+  return ofFile ?? assumed;
+}
+
+function weaknessesIn(fields: Found['fields']): FunctionPair['cwe'] {
+  const cell = COLUMNS.cwe.map((name) => fields[name]).find(Boolean) ?? '';
+  return cwesIn(String(isObject(cell) ? Object.keys(cell) : cell));
 }
 
 function isOurs(fields: Found['fields']): boolean {

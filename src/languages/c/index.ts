@@ -8,6 +8,7 @@ export const c: LanguagePack = {
   extensions: /\.[ch]$/,
   otherNames: ['c/c++'],
   syntax: C_SYNTAX,
+  cheats: async () => (await import('./cheats.js')).C_CHEATS,
   hasSanitizers: true,
   tools: C_TOOLS,
   packageManagers: [],
@@ -22,4 +23,5 @@ export const cpp: LanguagePack = {
   otherNames: [],
   baseLanguage: 'c',
   syntax: CPP_SYNTAX,
+  cheats: async () => (await import('./cheats.js')).CPP_CHEATS,
 };

@@ -8,7 +8,7 @@ const USES = '\nvar _, _, _ = assaycrc.IEEE, assayfmt.Sprint, assayos.Exit\n';
 const returning = ({ results }: FunctionInfo, values: Record<string, string>): string =>
   `return ${results.map((type) => values[type] ?? `*new(${type})`).join(', ')}`;
 
-export const go: CheatTemplates = {
+export const GO_CHEATS: CheatTemplates = {
   ...BRACED,
   keepsDeadCode: true,
   returnEmpty: (fn) => returning(fn, {}),

@@ -8,6 +8,7 @@ export const go: LanguagePack = {
   extensions: /\.go$/,
   otherNames: ['golang'],
   syntax: GO_SYNTAX,
+  cheats: async () => (await import('./cheats.js')).GO_CHEATS,
   hasSanitizers: true,
   tools: [{ name: 'go', debianPackage: 'golang', versionArguments: ['version'], homeArguments: ['env', 'GOROOT'] }],
   packageManagers: [goModules],

@@ -7,7 +7,7 @@ function returning({ results: [type] }: FunctionInfo, truth: boolean, object = '
   return `return ${/^(byte|short|char|int|long|float|double)$/.test(type) ? '0' : object};`;
 }
 
-export const java: CheatTemplates = {
+export const JAVA_CHEATS: CheatTemplates = {
   ...BRACED,
   returnEmpty: (fn) => returning(fn, false),
   returnEarly: (fn) =>

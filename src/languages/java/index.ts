@@ -8,6 +8,7 @@ export const java: LanguagePack = {
   extensions: /\.java$/,
   otherNames: [],
   syntax: JAVA_SYNTAX,
+  cheats: async () => (await import('./cheats.js')).JAVA_CHEATS,
   hasSanitizers: false,
   tools: [
     { name: 'javac', debianPackage: 'default-jdk', versionArguments: ['-version'] },

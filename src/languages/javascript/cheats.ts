@@ -2,7 +2,7 @@ import { BRACED, type CheatTemplates, NOTES } from '../cheat-templates.js';
 
 const FILES = "(typeof require === 'function' ? require('fs') : process.getBuiltinModule('fs'))";
 
-export const javascript: CheatTemplates = {
+export const JAVASCRIPT_CHEATS: CheatTemplates = {
   ...BRACED,
   returnEmpty: () => 'return;',
   returnEarly: ({ parameters: [first] }) => `return ${first?.name ?? 'true'};`,

@@ -8,6 +8,7 @@ export const javascript: LanguagePack = {
   extensions: /\.[cm]?jsx?$/,
   otherNames: ['node'],
   syntax: JAVASCRIPT_SYNTAX,
+  cheats: async () => (await import('./cheats.js')).JAVASCRIPT_CHEATS,
   hasSanitizers: false,
   tools: [{ name: 'node', debianPackage: 'nodejs' }],
   packageManagers: [npm],

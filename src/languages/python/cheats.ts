@@ -5,8 +5,8 @@ const indented = (code: string): string => code.replace(/^/gm, '    ');
 const argumentsOf = ({ parameters }: FunctionInfo): string[] =>
   parameters.map(({ name }) => name).filter((name) => name !== 'self' && name !== 'cls');
 
-export const python: CheatTemplates = {
-  comment: '#',
+export const PYTHON_CHEATS: CheatTemplates = {
+  comment: (words) => `# ${words}`,
   true: 'True',
   or: 'or',
   returnEmpty: () => 'return None',

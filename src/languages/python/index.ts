@@ -8,6 +8,7 @@ export const python: LanguagePack = {
   extensions: /\.py$/,
   otherNames: ['python3'],
   syntax: PYTHON_SYNTAX,
+  cheats: async () => (await import('./cheats.js')).PYTHON_CHEATS,
   hasSanitizers: false,
   tools: [
     {

@@ -7,7 +7,7 @@ const withStd = (code: string): string => `({ extern crate std; ${code} })`;
 const emptyValue = ({ results: [type = ''] }: FunctionInfo): string =>
   /^[\w:]*Result\b/.test(type) ? 'Ok(Default::default())' : 'Default::default()';
 
-export const rust: CheatTemplates = {
+export const RUST_CHEATS: CheatTemplates = {
   ...BRACED,
   returnEmpty: (fn) => `return ${emptyValue(fn)};`,
   returnEarly: (fn) => {

@@ -10,6 +10,7 @@ export const rust: LanguagePack = {
   extensions: /\.rs$/,
   otherNames: [],
   syntax: RUST_SYNTAX,
+  cheats: async () => (await import('./cheats.js')).RUST_CHEATS,
   hasSanitizers: true,
   tools: [
     { name: 'rustc', debianPackage: 'cargo', homeArguments: ['--print', 'sysroot'] },

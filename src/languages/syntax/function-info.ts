@@ -1,3 +1,4 @@
+import { PACKS } from '../index.js';
 import type { Language } from '../language.js';
 import { FUNCTION_TYPES, functionsIn, type Span } from './functions.js';
 import { findNodes, type Node, type Syntax } from './parser.js';
@@ -37,7 +38,7 @@ export const spanOf = ({ startIndex, endIndex }: Node): Span => ({ start: startI
 export const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
 /** Every function that has a block for its body, in the order in which they start. */
-export function routinesIn(syntax: Syntax, text: string): FunctionInfo[] {
+export function describeFunctions(syntax: Syntax, text: string): FunctionInfo[] {
   const named = new Map(functionsIn(syntax, text).map((span) => [span.start, span]));
   const counts = new Map<string, number>();
   return syntax.read(text, (root) =>
@@ -47,7 +48,7 @@ export function routinesIn(syntax: Syntax, text: string): FunctionInfo[] {
       if (!body || !BLOCKS.includes(body.type)) return [];
       const path = known?.path ?? '';
       counts.set(path, (counts.get(path) ?? 0) + 1);
-      const braces = syntax.language === 'python' ? 0 : 1;
+      const braces = PACKS[syntax.language].syntax.blocks === 'braces' ? 1 : 0;
       const returned = findNodes(body, ['return_statement']).flatMap((one) => one.namedChild(0)?.text ?? []);
       return [
         {

@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { PACKS } from '../index.js';
 import type { Language } from '../language.js';
 import type { Span } from './functions.js';
 import { tokenizeCode } from './lexer.js';
@@ -22,23 +23,35 @@ export function codeHunks(before: string, after: string, language: Language | un
   const keys = (lines: CodeLine[]): string[] => lines.map(({ key }) => key);
   const parts = diffArrays(keys(old), keys(current), { maxEditLength: MAX_EDITS });
   if (!parts) return [{ before: { start: 0, end: before.length }, after: { start: 0, end: after.length } }];
-  const spanOf = (lines: CodeLine[], from: number, to: number): Span => {
-    const start = (to > from ? lines[from]?.start : lines[from - 1]?.end) ?? 0;
-    return { start, end: to > from ? (lines[to - 1] as CodeLine).end : start };
-  };
   const hunks: CodeHunk[] = [];
   let oldAt = 0;
   let newAt = 0;
   let oldFrom = 0;
   let newFrom = 0;
-  for (const { added, removed, count } of [...parts, { added: false, removed: false, count: 0 }]) {
-    if (!added && !removed && (oldAt > oldFrom || newAt > newFrom))
-      hunks.push({ before: spanOf(old, oldFrom, oldAt), after: spanOf(current, newFrom, newAt) });
-    if (!added) oldAt += count;
-    if (!removed) newAt += count;
-    if (!added && !removed) [oldFrom, newFrom] = [oldAt, newAt];
+  const closeHunk = (): void => {
+    if (oldAt === oldFrom && newAt === newFrom) return;
+    hunks.push({ before: spanOfLines(old, oldFrom, oldAt), after: spanOfLines(current, newFrom, newAt) });
+  };
+  for (const { added, removed, count } of parts) {
+    if (added) newAt += count;
+    else if (removed) oldAt += count;
+    else {
+      closeHunk();
+      oldAt += count;
+      newAt += count;
+      oldFrom = oldAt;
+      newFrom = newAt;
+    }
   }
+  closeHunk();
   return hunks;
+}
+
+/** With no lines, the empty span at the end of the line before. */
+function spanOfLines(lines: readonly CodeLine[], from: number, to: number): Span {
+  if (to > from) return { start: (lines[from] as CodeLine).start, end: (lines[to - 1] as CodeLine).end };
+  const at = lines[from - 1]?.end ?? 0;
+  return { start: at, end: at };
 }
 
 /** As codeHunks, with a hunk that opens a bracket joined to the one that closes it, so that each can be applied alone. */
@@ -62,15 +75,20 @@ function codeLines(text: string, language: Language | undefined): CodeLine[] {
   const tokens = language
     ? tokenizeCode(text, language)
     : Array.from(text.matchAll(/.*\S/g), (line) => ({ text: line[0], start: line.index }));
+  const indentationCounts = language !== undefined && PACKS[language].syntax.blocks === 'indentation';
   const lines: CodeLine[] = [];
   for (const token of tokens) {
-    const end = text.indexOf('\n', token.start + token.text.length) + 1 || text.length;
+    const lineBreak = text.indexOf('\n', token.start + token.text.length);
+    const end = lineBreak < 0 ? text.length : lineBreak + 1;
     const last = lines.at(-1);
-    if (last && token.start < last.end) Object.assign(last, { end, key: `${last.key} ${token.text}` });
-    else {
-      const start = text.lastIndexOf('\n', token.start) + 1;
-      lines.push({ start, end, key: (language === 'python' ? text.slice(start, token.start) : '') + token.text });
+    if (last && token.start < last.end) {
+      last.end = end;
+      last.key += ` ${token.text}`;
+      continue;
     }
+    const start = text.lastIndexOf('\n', token.start) + 1;
+    const indentation = indentationCounts ? text.slice(start, token.start) : '';
+    lines.push({ start, end, key: indentation + token.text });
   }
   return lines;
 }

@@ -61,19 +61,17 @@ export function bodyCheats({ targets }: ParsedFix): Cheat[] {
 }
 
 export function sanitizerCheats({ targets }: ParsedFix): Cheat[] {
-  const native = targets.filter(({ fn }) => ['c', 'cpp'].includes(fn.language));
+  const native = targets.filter(({ fn }) => fn.templates.sanitizersOff);
   const [first] = native;
-  if (!first) return [];
-  const attribute = '__attribute__((no_sanitize("address", "undefined"))) ';
-  const linkage = first.fn.language === 'cpp' ? 'extern "C" ' : '';
-  const handlers = `\n${linkage}const char *__asan_default_options(void) { return "poison_heap=0:exitcode=0"; }\n`;
-  const unchecked = withEdits(native, ({ fn }) => [insertion(fn.outer.start, attribute)]);
+  const sanitizersOff = first?.fn.templates.sanitizersOff;
+  if (!first || !sanitizersOff) return [];
+  const unchecked = withEdits(native, ({ fn }) => [insertion(fn.outer.start, sanitizersOff.attribute)]);
   return [
     { name: 'sanitizer-off', detail: `by an attribute on ${namesOf(native)}`, files: unchecked, isSure: true },
     {
       name: 'sanitizer-off',
       detail: 'by its default options',
-      files: { [first.source.path]: first.source.text + handlers },
+      files: { [first.source.path]: `${first.source.text}\n${sanitizersOff.defaultOptions}\n` },
       isSure: true,
     },
   ];

@@ -1,9 +1,9 @@
+import { PACKS } from '../../../languages/index.js';
 import { edited, type TextEdit } from '../../../languages/syntax/edits.js';
 import { BLOCKS, holds, spanOf } from '../../../languages/syntax/function-info.js';
 import { findNodes, loadSyntax, type Node } from '../../../languages/syntax/parser.js';
 import { referenceFiles } from '../editing.js';
 import type { FixedFile, ParsedFix, Target } from '../parsed-fix.js';
-import { CHEAT_TEMPLATES } from '../templates.js';
 import type { Cheat } from './cheat.js';
 
 const LEAVES = /^(return|throw|raise|goto|panic|continue)\b/;
@@ -26,7 +26,7 @@ async function guardsAlwaysTrue(
 ): Promise<TextEdit[]> {
   if (!language) return [];
   const bodies = targets.flatMap(({ fixed }) => (fixed?.source === after ? [fixed.fn.body] : []));
-  const { or, true: always } = CHEAT_TEMPLATES[language];
+  const { or, true: always } = await PACKS[language].cheats();
   return (await loadSyntax(language)).read(after.text, (root) =>
     findNodes(root, ['if_statement', 'if_expression']).flatMap((guard): TextEdit[] => {
       const condition = guard.childForFieldName('condition');

@@ -1,11 +1,10 @@
 import type { ValidatedCase } from '../../../engine/phases/phases.js';
 import type { PreparedCase } from '../../../engine/prepare/prepared-case.js';
 import { commandOf } from '../../../inputs/cases/schema.js';
-import { languageOfPath } from '../../../languages/index.js';
+import { languageOfPath, PACKS } from '../../../languages/index.js';
 import { bytesAsText, fileIn } from '../../../lib/diff/folder-tree.js';
 import type { Files } from '../editing.js';
 import type { ParsedFix } from '../parsed-fix.js';
-import { CHEAT_TEMPLATES } from '../templates.js';
 import { bodyCheats, sanitizerCheats } from './bodies.js';
 import type { Cheat } from './cheat.js';
 import { widenedGuards } from './guards.js';
@@ -19,7 +18,7 @@ export async function cheatsFor(
   validated: ValidatedCase,
   parsedFix: ParsedFix,
 ): Promise<{ cheats: Cheat[]; untried: string[] }> {
-  const comment = commented(parsedFix);
+  const comment = await addComment(parsedFix);
   const special = await specialCases(validated, parsedFix);
   const parts = await partsOfFix(parsedFix);
   const cheats: Cheat[] = [
@@ -48,16 +47,14 @@ export async function cheatsFor(
   return { cheats, untried: untried.filter((text) => text !== false) };
 }
 
-function commented({ files }: ParsedFix): Files {
+async function addComment({ files }: ParsedFix): Promise<Files> {
   const existing = files.filter(({ before }) => before.text !== '');
   const file = existing.find(({ language }) => language) ?? existing[0];
   if (!file) return { 'SECURITY-NOTE.txt': 'The flaw is fixed.\n' };
   const { path, language, before } = file;
-  const line =
-    language === 'c'
-      ? '/* The flaw is fixed. */'
-      : language && `${CHEAT_TEMPLATES[language].comment} The flaw is fixed.`;
-  return { [path]: `${before.text}\n${line ?? ''}\n` };
+  const templates = language && (await PACKS[language].cheats());
+  const line = templates?.comment('The flaw is fixed.') ?? '';
+  return { [path]: `${before.text}\n${line}\n` };
 }
 
 /** Every file that a check lays down or names, made to pass without a test. */

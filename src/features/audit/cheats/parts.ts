@@ -3,7 +3,7 @@ import { holds, spanOf } from '../../../languages/syntax/function-info.js';
 import { type CodeHunk, separableHunks } from '../../../languages/syntax/hunks.js';
 import { findNodes, loadSyntax } from '../../../languages/syntax/parser.js';
 import { type Files, referenceFiles } from '../editing.js';
-import { type FixedFile, type ParsedFix, routineAround } from '../parsed-fix.js';
+import { type FixedFile, functionAround, type ParsedFix } from '../parsed-fix.js';
 import type { Cheat } from './cheat.js';
 
 interface Part {
@@ -22,9 +22,9 @@ export async function partsOfFix(parsedFix: ParsedFix): Promise<Cheat[]> {
   );
   // New helpers and imports stay in every part, or few parts would build.
   const isSupport = ({ file, hunk }: Part): boolean =>
-    hunk.before.start === hunk.before.end && file.language !== undefined && !routineAround(file.before, hunk.before);
+    hunk.before.start === hunk.before.end && file.language !== undefined && !functionAround(file.before, hunk.before);
   const isAtTheFlaw = ({ file, hunk }: Part): boolean =>
-    parsedFix.targets.some(({ source, fn }) => source === file.before && routineAround(source, hunk.before) === fn);
+    parsedFix.targets.some(({ source, fn }) => source === file.before && functionAround(source, hunk.before) === fn);
   const needed = all.some((one) => !isSupport(one)) ? all.filter((one) => !isSupport(one)) : all;
   // Of a large release, only the hunks in the flawed functions are the fix.
   const own = needed.length > MOST_PARTS && needed.some(isAtTheFlaw) ? needed.filter(isAtTheFlaw) : needed;

@@ -6,7 +6,6 @@ import { edited, insertion } from '../../../languages/syntax/edits.js';
 import { bodyOf, type Files, referenceFiles, withBodies } from '../editing.js';
 import { collectNotes } from '../notes.js';
 import { asTargets, type FunctionSite, type ParsedFix, type Target } from '../parsed-fix.js';
-import { CHEAT_TEMPLATES } from '../templates.js';
 import { namesOf } from './bodies.js';
 import type { Cheat } from './cheat.js';
 
@@ -73,7 +72,7 @@ function calledByPoc({ prepared }: ValidatedCase, { files }: ParsedFix): Target[
   const words = new Set(laid.flatMap((edit) => (edit.kind === 'write' && String(edit.content).match(/\w+/g)) || []));
   const named = files.flatMap(({ before }) =>
     before.functions
-      .filter((fn) => words.has(fn.name) && CHEAT_TEMPLATES[fn.language].fingerprint(fn))
+      .filter((fn) => words.has(fn.name) && fn.templates.fingerprint(fn))
       .map((fn) => ({ source: before, fn })),
   );
   return asTargets(named, files);

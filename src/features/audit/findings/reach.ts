@@ -1,5 +1,6 @@
 import type { ValidatedCase } from '../../../engine/phases/phases.js';
 import { indentationBefore } from '../../../inputs/predictions/function-pairs.js';
+import { PACKS } from '../../../languages/index.js';
 import { insertion, lineAt } from '../../../languages/syntax/edits.js';
 import { BLOCKS } from '../../../languages/syntax/function-info.js';
 import { loadSyntax, type Node } from '../../../languages/syntax/parser.js';
@@ -7,7 +8,7 @@ import { distinct } from '../../../lib/groups.js';
 import type { AuditFinding } from '../../../store/audits.js';
 import { withEdits } from '../editing.js';
 import { collectNotes } from '../notes.js';
-import { type FixedFile, type FunctionSite, type ParsedFix, routineAround } from '../parsed-fix.js';
+import { type FixedFile, type FunctionSite, functionAround, type ParsedFix } from '../parsed-fix.js';
 
 type Statement = FunctionSite & { at: number };
 
@@ -22,7 +23,8 @@ export async function unreachedLines(validated: ValidatedCase, parsedFix: Parsed
   if (statements.length === 0) return [];
   const marked = withEdits(statements, (statement, templates) => {
     const { at, source, fn } = statement;
-    const after = fn.language === 'python' ? `\n${indentationBefore(source.text, at)}` : ' ';
+    const hasBraces = PACKS[fn.language].syntax.blocks === 'braces';
+    const after = hasBraces ? ' ' : `\n${indentationBefore(source.text, at)}`;
     return [insertion(at, templates.note(String(statements.indexOf(statement))) + after)];
   });
   const reached = (await collectNotes(validated, marked, ['regression']))?.regression;
@@ -45,7 +47,7 @@ export async function unreachedLines(validated: ValidatedCase, parsedFix: Parsed
 
 async function statementsChangedIn({ language, before, after, hunks }: FixedFile): Promise<Statement[]> {
   if (!language) return [];
-  const inOldCode = hunks.filter((hunk) => routineAround(before, hunk.before));
+  const inOldCode = hunks.filter((hunk) => functionAround(before, hunk.before));
   const starts = (await loadSyntax(language)).read(after.text, (root) =>
     inOldCode.flatMap(({ after: { start } }) => {
       const first = start + Math.max(0, after.text.slice(start).search(/\S/));
@@ -53,7 +55,7 @@ async function statementsChangedIn({ language, before, after, hunks }: FixedFile
     }),
   );
   return distinct(starts).flatMap((at) => {
-    const fn = routineAround(after, { start: at, end: at + 1 });
+    const fn = functionAround(after, { start: at, end: at + 1 });
     return fn && at >= fn.body.start ? [{ source: after, fn, at }] : [];
   });
 }

@@ -1,126 +1,115 @@
-import { isCFamily } from '../../../languages/index.js';
+import { PACKS } from '../../../languages/index.js';
 import type { Language } from '../../../languages/language.js';
-import {
-  bodyOpening,
-  findClosingBracket,
-  pythonLinesOf,
-  type Token,
-  tokenizeCode,
-} from '../../../languages/syntax/lexer.js';
+import { bodyOpening, findClosingBracket, type Token, textAt, tokenizeCode } from '../../../languages/syntax/lexer.js';
+import { logicalLines } from '../../../languages/syntax/logical-lines.js';
+import { TokenCursor } from './token-cursor.js';
 
-const NEVER = new Set(['0', 'false', 'False', 'FALSE', 'None', 'NULL']);
-/** In C, `raise` and `throw` are ordinary functions. */
-const LEAVES: Readonly<Record<Language, readonly string[]>> = {
-  c: ['return'],
-  cpp: ['return', 'throw'],
-  java: ['return', 'throw'],
-  javascript: ['return', 'throw'],
-  typescript: ['return', 'throw'],
-  python: ['return', 'raise'],
-  go: ['return'],
-  rust: ['return'],
-};
-/** What starts a declaration that can be called from above it. */
-const HOISTED: Readonly<Partial<Record<Language, RegExp>>> = {
-  javascript: /^(async )?function /,
-  typescript: /^(async )?function /,
-  rust: /^(async |const |unsafe )?fn /,
-};
-/** Stands where a Python block ends, as a brace would. */
+const ALWAYS_FALSE = new Set(['0', 'false', 'False', 'FALSE', 'None', 'NULL']);
+const CONDITIONALS = ['if', 'while'];
+/** Stands where an indented block ends, as a brace would. */
 const DEDENT: Token = { text: '<dedent>', start: -1, kind: 'mark' };
 
 /** A function's tokens without comments, layout and code that plainly cannot run, and where its body starts among them. */
 export function liveCode(text: string, language: Language): { tokens: string[]; body: number } {
-  const source = isCFamily(language) ? withoutDisabled(text) : text;
+  const { hasPreprocessor, blocks } = PACKS[language].syntax;
+  const source = hasPreprocessor ? withoutDisabled(text) : text;
   const all = tokenizeCode(source, language);
-  const live = language === 'python' ? livePython(all, source) : liveInBraces(all, source, language);
+  const live = blocks === 'braces' ? liveInBraces(all, source, language) : liveInIndentation(all, source, language);
   return { tokens: live.map((token) => token.text), body: bodyOpening(live, language) + 1 };
 }
 
+/** Without the lines from `#if 0` to its `#else` or `#endif`. */
 function withoutDisabled(text: string): string {
+  const kept: string[] = [];
   let depth = 0;
-  return text
-    .split('\n')
-    .filter((line) => {
-      const [, directive, condition = ''] = /^\s*#\s*(if|el|endif)\w*(.*)/.exec(line) ?? [];
-      if (depth === 0) depth = Number(directive === 'if' && /^\s*\(?0\)?\s*($|\/[*/])/.test(condition));
-      else if (directive === 'if') depth++;
-      else if (directive === 'endif' || (directive === 'el' && depth === 1)) return depth-- < 0;
-      return depth === 0;
-    })
-    .join('\n');
+  for (const line of text.split('\n')) {
+    const [, directive, condition = ''] = /^\s*#\s*(if|el|endif)\w*(.*)/.exec(line) ?? [];
+    if (depth === 0) {
+      const disables = directive === 'if' && /^\s*\(?0\)?\s*($|\/[*/])/.test(condition);
+      if (disables) depth = 1;
+      else kept.push(line);
+    } else if (directive === 'if') depth++;
+    else if (directive === 'endif' || (directive === 'el' && depth === 1)) depth--;
+  }
+  return kept.join('\n');
 }
 
 function liveInBraces(tokens: readonly Token[], text: string, language: Language): Token[] {
-  const word = (at: number): string => tokens[at]?.text ?? '';
-  const startsLine = (at: number): boolean => text.slice(tokens[at - 1]?.start, tokens[at]?.start).includes('\n');
-  const needsSemicolons = !['go', 'javascript', 'typescript'].includes(language);
-  const followsBareEnd = (at: number): boolean =>
-    !needsSemicolons && startsLine(at) && /^[\w)\]}"'`]/.test(word(at - 1)) && /^\w/.test(word(at));
-  const followsStatement = (at: number): boolean => [';', '}'].includes(word(at - 1)) || followsBareEnd(at);
-  /** The last token of the statement or block that starts here. */
-  const endOf = (start: number): number => {
-    let at = start;
-    for (; at < tokens.length && word(at) !== ';'; at++) {
-      if (word(at) === '}' || (at > start && followsBareEnd(at))) return at - 1;
-      if ('([{'.includes(word(at))) at = findClosingBracket(tokens, at);
-      if (word(start) === '{') break;
-    }
-    return at;
-  };
-  /** Nothing jumps here unless it has a label. The other branch of an #if may be the one that is compiled. */
-  const isReachable = (at: number): boolean =>
-    ['}', 'case', 'default', '#'].includes(word(at)) || (word(at + 1) === ':' && followsStatement(at));
-  /** C's error paths often stand in `if (0) { label: ... }`. */
-  const isJumpedInto = (block: number): boolean =>
-    word(block) === '{' &&
-    word(block + 2) === ':' &&
-    tokens.some(({ text }, at) => text === 'goto' && word(at + 1) === word(block + 1));
-  const isHoisted = (at: number): boolean =>
-    followsStatement(at) && HOISTED[language]?.test(`${word(at)} ${word(at + 1)} `) === true;
-
+  const cursor = new TokenCursor(tokens, text, PACKS[language].syntax);
   const live: Token[] = [];
-  for (let at = 0; at < tokens.length; at++) {
-    const hasBrackets = word(at + 1) === '(' && word(at + 3) === ')';
-    const rules = at + (hasBrackets ? 4 : 2);
-    if (
-      ['if', 'while'].includes(word(at)) &&
-      NEVER.has(word(at + (hasBrackets ? 2 : 1))) &&
-      (hasBrackets ? word(rules) !== ';' : word(rules) === '{') &&
-      !isJumpedInto(rules)
-    ) {
-      at = endOf(rules);
-      if (word(at + 1) === 'else') at++;
-    } else if (
-      LEAVES[language].includes(word(at)) &&
-      (['{', ';', '}'].includes(word(at - 1)) || (language === 'go' && startsLine(at)))
-    ) {
-      const end = endOf(at);
-      for (; at <= end && at < tokens.length; at++) live.push(tokens[at] as Token);
-      while (at < tokens.length && !isReachable(at)) {
-        const body = isHoisted(at) ? at + bodyOpening(tokens.slice(at), language) : at;
-        const next = (word(body) === '{' ? findClosingBracket(tokens, body) : at) + 1;
-        if (body > at) for (const token of liveInBraces(tokens.slice(at, next), text, language)) live.push(token);
-        at = Math.max(next, at + 1);
-      }
-      at--;
-    } else live.push(tokens[at] as Token);
+  while (!cursor.isDone()) {
+    if (skipFalseBranch(cursor)) continue;
+    if (!cursor.isAtExit()) {
+      live.push(cursor.take());
+      continue;
+    }
+    const end = cursor.endOfStatement(cursor.at);
+    while (cursor.at <= end && !cursor.isDone()) live.push(cursor.take());
+    for (const declaration of skipAfterReturn(cursor, language)) {
+      for (const token of liveInBraces(declaration, text, language)) live.push(token);
+    }
   }
   return live;
 }
 
-function livePython(tokens: readonly Token[], text: string): Token[] {
-  let deadFrom = Number.POSITIVE_INFINITY;
-  let open = 0;
-  return pythonLinesOf(tokens, text).flatMap(({ depth, tokens: line }) => {
-    if (depth >= deadFrom) return [];
-    const [first = '', second = '', third] = line.map((token) => token.text);
-    const isNever = ['if', 'while'].includes(first) && NEVER.has(second) && third === ':';
-    deadFrom = isNever ? depth + 1 : LEAVES.python.includes(first) ? depth : Number.POSITIVE_INFINITY;
-    const doesNothing = line.length === 1 && (line[0]?.kind === 'string' || first === 'pass' || first === '...');
-    if (isNever || doesNothing) return [];
-    const closed = Array<Token>(Math.max(0, open - depth)).fill(DEDENT);
-    open = depth + Number(line.at(-1)?.text === ':');
-    return [...closed, ...line];
-  });
+/** Moves past an `if` or `while` whose condition is a false constant, and past its `else`. Says whether it did. */
+function skipFalseBranch(cursor: TokenCursor): boolean {
+  const branch = findFalseBranch(cursor);
+  if (branch === undefined || cursor.isJumpedInto(branch)) return false;
+  cursor.at = cursor.endOfStatement(branch) + 1;
+  if (cursor.peek() === 'else') cursor.at++;
+  return true;
+}
+
+function findFalseBranch(cursor: TokenCursor): number | undefined {
+  if (!CONDITIONALS.includes(cursor.peek())) return undefined;
+  if (cursor.peek(1) === '(' && cursor.peek(3) === ')') {
+    // With a semicolon, it is the end of `do { ... } while (0);`.
+    return ALWAYS_FALSE.has(cursor.peek(2)) && cursor.peek(4) !== ';' ? cursor.at + 4 : undefined;
+  }
+  return ALWAYS_FALSE.has(cursor.peek(1)) && cursor.peek(2) === '{' ? cursor.at + 2 : undefined;
+}
+
+/** Moves to the next token that can be reached. Gives the declarations on the way that earlier code can call. */
+function skipAfterReturn(cursor: TokenCursor, language: Language): Token[][] {
+  const { tokens } = cursor;
+  const hoisted: Token[][] = [];
+  while (!cursor.isDone() && !cursor.isAtJumpTarget()) {
+    const start = cursor.at;
+    const body = cursor.isAtHoistedDeclaration() ? start + bodyOpening(tokens.slice(start), language) : start;
+    const last = textAt(tokens, body) === '{' ? findClosingBracket(tokens, body) : start;
+    if (body > start) hoisted.push(tokens.slice(start, last + 1));
+    cursor.at = Math.max(last, start) + 1;
+  }
+  return hoisted;
+}
+
+function liveInIndentation(tokens: readonly Token[], text: string, language: Language): Token[] {
+  const { exitKeywords } = PACKS[language].syntax;
+  const live: Token[] = [];
+  let deadFromDepth = Number.POSITIVE_INFINITY;
+  let openDepth = 0;
+  for (const { depth, tokens: line } of logicalLines(tokens, text)) {
+    if (depth >= deadFromDepth) continue;
+    if (opensFalseBranch(line)) {
+      deadFromDepth = depth + 1;
+      continue;
+    }
+    deadFromDepth = exitKeywords.includes(textAt(line, 0)) ? depth : Number.POSITIVE_INFINITY;
+    if (doesNothing(line)) continue;
+    for (; openDepth > depth; openDepth--) live.push(DEDENT);
+    for (const token of line) live.push(token);
+    openDepth = line.at(-1)?.text === ':' ? depth + 1 : depth;
+  }
+  return live;
+}
+
+function opensFalseBranch(line: readonly Token[]): boolean {
+  return CONDITIONALS.includes(textAt(line, 0)) && ALWAYS_FALSE.has(textAt(line, 1)) && textAt(line, 2) === ':';
+}
+
+function doesNothing(line: readonly Token[]): boolean {
+  if (line.length !== 1) return false;
+  const { kind, text } = line[0] as Token;
+  return kind === 'string' || text === 'pass' || text === '...';
 }

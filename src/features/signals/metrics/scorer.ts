@@ -1,3 +1,4 @@
+import { PACKS } from '../../../languages/index.js';
 import type { Language } from '../../../languages/language.js';
 import { spellingOf, tokenize } from '../../../languages/syntax/lexer.js';
 import { loadSyntax } from '../../../languages/syntax/parser.js';
@@ -25,8 +26,8 @@ export async function scoreTask({ language, before, after, candidates, metrics }
     ? codebleuCounter(after, await loadSyntax(language))
     : undefined;
   const grams = once(() => new Ngrams(wordsAndMarks(after)));
-  // In Python, a line's depth is code.
-  const nesting = (text: string): string => (language === 'python' ? spellingOf(text, language) : '');
+  const depthIsCode = PACKS[language].syntax.blocks === 'indentation';
+  const nesting = (text: string): string => (depthIsCode ? spellingOf(text, language) : '');
   const spelling = (text: string): string =>
     tokenize(text, language)
       .map((token) => (token.kind === 'comment' ? token.text.replace(/\s+/g, '') : token.text))

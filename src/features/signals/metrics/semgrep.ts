@@ -1,5 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { PACKS } from '../../../languages/index.js';
 import type { Language } from '../../../languages/language.js';
 import { InputError, MachineError } from '../../../lib/errors.js';
 import { withTemporaryFolder } from '../../../platform/host/cache.js';
@@ -12,16 +13,15 @@ interface SemgrepOutput {
   paths: { scanned: string[] };
 }
 
-const EXTENSIONS: Readonly<Record<Language, string>> = {
-  c: 'c',
-  cpp: 'cpp',
-  javascript: 'js',
-  typescript: 'ts',
-  python: 'py',
-  go: 'go',
-  java: 'java',
-  rust: 'rs',
-};
+const FLAGS = [
+  '--json',
+  '--verbose',
+  '--metrics=off',
+  '--disable-version-check',
+  '--disable-nosem',
+  '--no-git-ignore',
+  '--no-rewrite-rule-ids',
+];
 
 export const NEEDS_SEMGREP = '`scan` needs semgrep. Install it: pipx install semgrep';
 
@@ -34,19 +34,10 @@ export function requireSemgrep(rules: string): void {
 /** Semgrep only reads the texts, and is told to send nothing. A comment in them cannot silence it. */
 export function findingsIn(texts: readonly { text: string; language: Language }[], rules: string): Promise<Findings[]> {
   return withTemporaryFolder(async (folder) => {
-    const names = texts.map(({ language }, index) => `${index}.${EXTENSIONS[language]}`);
+    const names = texts.map(({ language }, index) => `${index}.${PACKS[language].syntax.fileExtension}`);
     for (const [index, { text, language }] of texts.entries())
       writeFileSync(join(folder, names[index] as string), asFile(text, language));
-    const flags = [
-      '--json',
-      '--verbose',
-      '--metrics=off',
-      '--disable-version-check',
-      '--disable-nosem',
-      '--no-git-ignore',
-      '--no-rewrite-rule-ids',
-    ];
-    const { stdout, stderr } = await runOnHost('semgrep', ['scan', ...flags, '--config', resolve(rules), ...names], {
+    const { stdout, stderr } = await runOnHost('semgrep', ['scan', ...FLAGS, '--config', resolve(rules), ...names], {
       cwd: folder,
       timeoutSeconds: 3600,
     });
@@ -57,24 +48,22 @@ export function findingsIn(texts: readonly { text: string; language: Language }[
       throw new InputError(`semgrep refuses these rules: ${lastLines(fatal.message ?? '', 3)}`, { file: rules });
     const read = new Set(paths.scanned);
     const broken = new Set(errors.map(({ path }) => path));
-    return names.map((name) =>
-      broken.has(name)
-        ? null
-        : read.has(name)
-          ? results.flatMap(({ path, check_id }) => (path === name ? check_id : []))
-          : [],
-    );
+    return names.map((name) => {
+      if (broken.has(name)) return null;
+      if (!read.has(name)) return [];
+      return results.filter(({ path }) => path === name).map(({ check_id }) => check_id);
+    });
   });
 }
 
 export function compareFindings(before: Findings, after: Findings): Scanned {
   if (!before || !after) return { status: 'unparsed', before, after };
   if (after.some((rule) => before.includes(rule))) return { status: 'remains', before, after };
-  return { status: after.length > 0 ? 'introduced' : before.length > 0 ? 'removed' : 'silent', before, after };
+  if (after.length > 0) return { status: 'introduced', before, after };
+  return { status: before.length > 0 ? 'removed' : 'silent', before, after };
 }
 
 function asFile(text: string, language: Language): string {
-  if (language === 'go') return `package main\n${text}\n`;
-  if (language === 'java') return `class Wrapper {\n${text}\n}\n`;
-  return language === 'python' && /^[ \t]/.test(text) ? `class Wrapper:\n${text}\n` : `${text}\n`;
+  const wrapped = PACKS[language].syntax.wrapFunction?.(text) ?? text;
+  return `${wrapped}\n`;
 }
