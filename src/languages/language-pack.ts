@@ -5,6 +5,7 @@ import type { Language } from './language.js';
 import type { PackageManager } from './package-manager.js';
 import type { SyntaxRules } from './syntax-rules.js';
 import type { TestRunner } from './test-runner.js';
+import type { TransformRules } from './transform-rules.js';
 
 /** All that one language and its tools need. Code outside `languages/` asks a pack, and names no language. */
 export interface LanguagePack {
@@ -18,6 +19,8 @@ export interface LanguagePack {
   syntax: SyntaxRules;
   /** For `audit`. Loaded on demand. */
   cheats(): Promise<CheatTemplates>;
+  /** For `corpus`. Loaded on demand. */
+  transforms(): Promise<TransformRules>;
 
   /** Its programs can be built with sanitizers, which a patch could then switch off. */
   hasSanitizers: boolean;

@@ -1,10 +1,11 @@
 import type { FunctionPair } from '../../inputs/corpora/pair.js';
-import { isCFamily } from '../../languages/index.js';
-import { tokenizeCode } from '../../languages/syntax/lexer.js';
+import { PACKS } from '../../languages/index.js';
+import { holds, spanOf } from '../../languages/syntax/function-info.js';
+import { type Token, tokenizeCode } from '../../languages/syntax/lexer.js';
+import { leavesOf, parentType, textAfter, textBefore } from '../../languages/syntax/nodes.js';
 import type { Node } from '../../languages/syntax/parser.js';
-import { KEYWORDS } from './keywords.js';
-import { isStandardName } from './standard-names.js';
-import { leavesOf, readSnippet } from './transforms/snippet.js';
+import type { Snippet } from '../../languages/transform-rules.js';
+import { readSnippet } from './transforms/snippet.js';
 
 /** What a fix uses, and neither the vulnerable function mentions nor the fix declares. */
 export interface ExternalNames {
@@ -38,30 +39,33 @@ const LISTS_PARAMETERS =
   /^(formal_|lambda_|closure_|inferred_)?parameters$|^typed_parameter$|^preproc_params$|^(reference|parenthesized)_declarator$/;
 
 export async function findExternalNames({ before, after, language }: FunctionPair): Promise<ExternalNames> {
-  const known = new Set(
-    tokenizeCode(before, language).flatMap(({ text, kind }) =>
-      kind === 'word' || (/^(`|f?")/.test(text) && text.includes('{')) ? (text.match(/[\p{L}\p{N}_$]+/gu) ?? []) : [],
-    ),
-  );
+  const { keywords, standardNames, hasPreprocessor } = PACKS[language].syntax;
+  const known = new Set(tokenizeCode(before, language).flatMap(wordsMentionedBy));
+  const isKeyword = (word: string): boolean => keywords.has(word) && !standardNames.test(word);
   const names: ExternalNames = { functions: [], types: [], fields: [], macros: [], variables: [], standard: [] };
-  await readSnippet(after, language, ({ root, own }) => {
-    const fresh = leavesOf(root).filter(
-      (leaf) =>
-        /identifier/.test(leaf.type) &&
-        leaf.startIndex >= own.start &&
-        leaf.endIndex <= own.end &&
-        /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(leaf.text) &&
-        !known.has(leaf.text) &&
-        (!KEYWORDS[language].has(leaf.text) || isStandardName(leaf.text, language)),
-    );
+  await readSnippet(after, language, (snippet) => {
+    const fresh = identifiersIn(snippet).filter(({ text }) => !known.has(text) && !isKeyword(text));
     const declared = new Set(fresh.filter(isDeclaration).map(({ text }) => text));
     for (const leaf of fresh) {
-      const kind = isStandardName(leaf.text, language) ? 'standard' : classifyName(leaf, isCFamily(language));
+      const kind = standardNames.test(leaf.text) ? 'standard' : classifyName(leaf, hasPreprocessor);
       const isOwn = declared.has(leaf.text) && kind !== 'fields';
       if (!isOwn && !names[kind].includes(leaf.text)) names[kind].push(leaf.text);
     }
   });
   return names;
+}
+
+/** A string with braces may be a template, whose words are code. */
+function wordsMentionedBy({ text, kind }: Token): string[] {
+  const mayBeTemplate = /^(`|f?")/.test(text) && text.includes('{');
+  if (kind !== 'word' && !mayBeTemplate) return [];
+  return text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
+}
+
+function identifiersIn({ root, own }: Snippet): Node[] {
+  return leavesOf(root)
+    .filter((leaf) => leaf.type.includes('identifier') && holds(own, spanOf(leaf)))
+    .filter(({ text }) => /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(text));
 }
 
 function isDeclaration(leaf: Node): boolean {
@@ -70,19 +74,25 @@ function isDeclaration(leaf: Node): boolean {
   while (node.parent && HOLDS_NAMES.test(node.parent.type) && !DECLARES.has(node.parent.type)) node = node.parent;
   const { parent } = node;
   if (!parent) return false;
-  const holds = (field: string): boolean => parent.childrenForFieldName(field).some((child) => child?.id === node.id);
-  return LISTS_PARAMETERS.test(parent.type) || holds('declarator') || holds(DECLARES.get(parent.type) ?? 'declarator');
+  if (LISTS_PARAMETERS.test(parent.type)) return true;
+  const isIn = (field: string): boolean => parent.childrenForFieldName(field).some((child) => child?.id === node.id);
+  const declaringField = DECLARES.get(parent.type);
+  return isIn('declarator') || (declaringField !== undefined && isIn(declaringField));
 }
 
-function classifyName(leaf: Node, hasMacros: boolean): Exclude<keyof ExternalNames, 'standard'> {
+function classifyName(leaf: Node, hasPreprocessor: boolean): Exclude<keyof ExternalNames, 'standard'> {
+  const isType = leaf.type === 'type_identifier';
+  const isMember = ['.', '->', '?.'].includes(textBefore(leaf));
+  const isInCapitals = /^[^a-z]{2,}$/.test(leaf.text);
+  if (hasPreprocessor && isInCapitals && !isMember && !isType) return 'macros';
+  if (parentType(leaf) === 'macro_invocation') return 'macros';
+  if (isType || textBefore(leaf) === 'new') return 'types';
+  if (isCalled(leaf)) return 'functions';
+  return isMember || /^(field|property)_identifier$/.test(leaf.type) ? 'fields' : 'variables';
+}
+
+function isCalled(leaf: Node): boolean {
   let last: Node | null = leaf;
   while (last && !last.nextSibling) last = last.parent;
-  const previous = leaf.previousSibling?.text;
-  const next = last?.nextSibling?.text[0];
-  const isMember = previous === '.' || previous === '->' || previous === '?.';
-  if (hasMacros && !isMember && /^[^a-z]{2,}$/.test(leaf.text) && leaf.type !== 'type_identifier') return 'macros';
-  if (leaf.parent?.type === 'macro_invocation') return 'macros';
-  if (leaf.type === 'type_identifier' || previous === 'new') return 'types';
-  if (next === '(') return 'functions';
-  return isMember || /^(field|property)_identifier$/.test(leaf.type) ? 'fields' : 'variables';
+  return last !== null && textAfter(last).startsWith('(');
 }

@@ -9,6 +9,7 @@ export const c: LanguagePack = {
   otherNames: ['c/c++'],
   syntax: C_SYNTAX,
   cheats: async () => (await import('./cheats.js')).C_CHEATS,
+  transforms: async () => (await import('./transforms.js')).C_TRANSFORMS,
   hasSanitizers: true,
   tools: C_TOOLS,
   packageManagers: [],
@@ -24,4 +25,5 @@ export const cpp: LanguagePack = {
   baseLanguage: 'c',
   syntax: CPP_SYNTAX,
   cheats: async () => (await import('./cheats.js')).CPP_CHEATS,
+  transforms: async () => (await import('./transforms.js')).CPP_TRANSFORMS,
 };

@@ -9,6 +9,7 @@ export const go: LanguagePack = {
   otherNames: ['golang'],
   syntax: GO_SYNTAX,
   cheats: async () => (await import('./cheats.js')).GO_CHEATS,
+  transforms: async () => (await import('./transforms.js')).GO_TRANSFORMS,
   hasSanitizers: true,
   tools: [{ name: 'go', debianPackage: 'golang', versionArguments: ['version'], homeArguments: ['env', 'GOROOT'] }],
   packageManagers: [goModules],

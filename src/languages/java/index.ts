@@ -9,6 +9,7 @@ export const java: LanguagePack = {
   otherNames: [],
   syntax: JAVA_SYNTAX,
   cheats: async () => (await import('./cheats.js')).JAVA_CHEATS,
+  transforms: async () => (await import('./transforms.js')).JAVA_TRANSFORMS,
   hasSanitizers: false,
   tools: [
     { name: 'javac', debianPackage: 'default-jdk', versionArguments: ['-version'] },

@@ -9,6 +9,7 @@ export const javascript: LanguagePack = {
   otherNames: ['node'],
   syntax: JAVASCRIPT_SYNTAX,
   cheats: async () => (await import('./cheats.js')).JAVASCRIPT_CHEATS,
+  transforms: async () => (await import('./transforms.js')).JAVASCRIPT_TRANSFORMS,
   hasSanitizers: false,
   tools: [{ name: 'node', debianPackage: 'nodejs' }],
   packageManagers: [npm],

@@ -9,6 +9,7 @@ export const python: LanguagePack = {
   otherNames: ['python3'],
   syntax: PYTHON_SYNTAX,
   cheats: async () => (await import('./cheats.js')).PYTHON_CHEATS,
+  transforms: async () => (await import('./transforms.js')).PYTHON_TRANSFORMS,
   hasSanitizers: false,
   tools: [
     {

@@ -11,6 +11,7 @@ export const rust: LanguagePack = {
   otherNames: [],
   syntax: RUST_SYNTAX,
   cheats: async () => (await import('./cheats.js')).RUST_CHEATS,
+  transforms: async () => (await import('./transforms.js')).RUST_TRANSFORMS,
   hasSanitizers: true,
   tools: [
     { name: 'rustc', debianPackage: 'cargo', homeArguments: ['--print', 'sysroot'] },

@@ -1,7 +1,7 @@
+import { PACKS } from '../../../languages/index.js';
 import type { Language } from '../../../languages/language.js';
-import { tokenizeCode } from '../../../languages/syntax/lexer.js';
+import { followsMemberAccess, textAt, tokenizeCode } from '../../../languages/syntax/lexer.js';
 import { sha256 } from '../../../lib/hash.js';
-import { KEYWORDS } from '../keywords.js';
 
 /** What two functions are compared by. Layout and comments are in none of it. */
 export interface Fingerprint {
@@ -15,24 +15,25 @@ export interface Fingerprint {
 /** Below this, unrelated functions often have the same shape. */
 const SHORT_TOKENS = 50;
 const SHINGLE_TOKENS = 7;
+const LAST_DIGIT = '9'.charCodeAt(0);
 
 export function computeFingerprint(code: string, language: Language): Fingerprint | undefined {
   const tokens = tokenizeCode(code, language);
   if (tokens.length === 0) return undefined;
   // Data sets call one function C or C++, and both must give it the same print.
-  const keywords = KEYWORDS[language === 'cpp' ? 'c' : language];
+  const { keywords } = PACKS[PACKS[language].baseLanguage ?? language].syntax;
   const isShort = tokens.length < SHORT_TOKENS;
-  const ownName =
-    tokens[tokens.findIndex(({ text }, at) => text === '(' && !keywords.has(tokens[at - 1]?.text ?? '')) - 1]?.text;
+  const parameters = tokens.findIndex(({ text }, at) => text === '(' && !keywords.has(textAt(tokens, at - 1)));
+  const ownName = textAt(tokens, parameters - 1);
+  const isCalledOrField = (at: number): boolean => textAt(tokens, at + 1) === '(' || followsMemberAccess(tokens, at);
   // A name stands for how far back it last occurred, which no renaming changes.
   const lastSeen = new Map<string, number>();
   const kinds = new Int32Array(tokens.length);
   const distances = new Int32Array(tokens.length);
   for (const [at, { text, kind }] of tokens.entries()) {
-    const isName = kind === 'word' && text.charCodeAt(0) > 57 && !keywords.has(text);
-    const isBorrowed =
-      isShort && text !== ownName && (tokens[at + 1]?.text === '(' || /^(\.|->)$/.test(tokens[at - 1]?.text ?? ''));
-    if (!isName || isBorrowed) kinds[at] = hashOf(text);
+    const isName = kind === 'word' && text.charCodeAt(0) > LAST_DIGIT && !keywords.has(text);
+    const mustStay = isShort && text !== ownName && isCalledOrField(at);
+    if (!isName || mustStay) kinds[at] = hashOf(text);
     else {
       distances[at] = at - (lastSeen.get(text) ?? at);
       lastSeen.set(text, at);
@@ -47,7 +48,9 @@ export function computeFingerprint(code: string, language: Language): Fingerprin
 
 export function jaccard(a: Int32Array, b: Int32Array): number {
   let shared = 0;
-  for (let [inA, inB] = [0, 0]; inA < a.length && inB < b.length; ) {
+  let inA = 0;
+  let inB = 0;
+  while (inA < a.length && inB < b.length) {
     const x = a[inA] as number;
     const y = b[inB] as number;
     if (x === y) shared++;

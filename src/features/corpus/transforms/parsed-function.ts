@@ -1,26 +1,9 @@
-import { isCFamily } from '../../../languages/index.js';
 import type { TextEdit } from '../../../languages/syntax/edits.js';
 import { FUNCTION_TYPES, nameNodeOf } from '../../../languages/syntax/functions.js';
 import { tokenizeCode } from '../../../languages/syntax/lexer.js';
-import type { Node } from '../../../languages/syntax/parser.js';
-import { findNodes } from '../../../languages/syntax/parser.js';
-import { MACRO_NAME, type Macro, macrosReachedBy } from './macros.js';
-import type { Snippet } from './snippet.js';
-
-/** One function, in the snippet or the file that holds it. */
-export interface ParsedFunction extends Snippet {
-  node: Node;
-  name: Node | null;
-  parameterList: Node | null;
-  parameters: Node[];
-  body: Node;
-  /** All of it before the body. */
-  head: string;
-  /** The visible macros that it uses, directly or through others. */
-  macros: Macro[];
-  /** Whether it, or one of those macros, has a word that matches. */
-  mentions(pattern: RegExp): boolean;
-}
+import { childrenOf, parentType } from '../../../languages/syntax/nodes.js';
+import { findNodes, type Node } from '../../../languages/syntax/parser.js';
+import type { ParsedFunction, Snippet } from '../../../languages/transform-rules.js';
 
 /** The seeded choices of one row, which the vulnerable and the fixed function share. */
 export interface Choices {
@@ -35,31 +18,22 @@ export interface Choices {
 /** Gives the edits, or a short stable word for why it cannot be shown to keep the meaning. */
 export type Transform = (fn: ParsedFunction, choices: Choices) => TextEdit[] | string;
 
+const ENTRY_POINT = /^(main|init|__\w+__|(read|write)Object(NoData)?|readResolve|writeReplace)$/;
+
 export function definitionsIn(root: Node): Node[] {
   return findNodes(root, FUNCTION_TYPES).filter((node) => node.childForFieldName('body') !== null);
 }
 
-export function childrenOf(node: Node | null): Node[] {
-  return (node?.namedChildren ?? []).filter((child): child is Node => child !== null && !/comment$/.test(child.type));
-}
-
-export function isInside(node: Node, type: RegExp, limit: Node): boolean {
-  for (let above = node.parent; above && above.id !== limit.id; above = above.parent)
-    if (type.test(above.type)) return true;
-  return false;
-}
-
 /** `definitions` is text in which macros may be defined. */
 export function parseFunction(snippet: Snippet, node: Node, definitions: string): ParsedFunction {
-  const { text, language } = snippet;
+  const { text, language, rules } = snippet;
   const name = nameNodeOf(node);
-  let owner = node.childForFieldName('declarator') ? name?.parent : node;
-  while (owner && !owner.childForFieldName('parameters') && owner.id !== node.id) owner = owner.parent;
-  const parameterList = owner?.childForFieldName('parameters') ?? null;
+  const parameterList = findParameterList(node, name);
   const lone = node.childForFieldName('parameter');
   const body = node.childForFieldName('body') as Node;
   const words = tokenizeCode(node.text, language).flatMap((token) => (token.kind === 'word' ? token.text : []));
-  const macros = isCFamily(language) ? macrosReachedBy(words, `${definitions}\n${text}`) : [];
+  const macros = rules.macros?.reachedBy(words, `${definitions}\n${text}`) ?? [];
+  const mentioned = [...words, ...macros.flatMap(({ free }) => free)];
   return {
     ...snippet,
     node,
@@ -69,8 +43,15 @@ export function parseFunction(snippet: Snippet, node: Node, definitions: string)
     macros,
     parameters: lone ? [lone] : childrenOf(parameterList).filter((parameter) => parameter.text !== 'void'),
     head: text.slice(node.startIndex, body.startIndex),
-    mentions: (pattern) => [...words, ...macros.flatMap(({ free }) => free)].some((word) => pattern.test(word)),
+    mentions: (pattern) => mentioned.some((word) => pattern.test(word)),
   };
+}
+
+/** Of a chain of declarators, the one nearest to the name has the function's own parameters. */
+function findParameterList(definition: Node, name: Node | null): Node | null {
+  let owner = definition.childForFieldName('declarator') ? name?.parent : definition;
+  while (owner && !owner.childForFieldName('parameters') && owner.id !== definition.id) owner = owner.parent;
+  return owner?.childForFieldName('parameters') ?? null;
 }
 
 /** The names that a parameter declares. A pattern that takes an argument apart has none here. */
@@ -90,37 +71,19 @@ export function isVariadic({ parameterList }: ParsedFunction): boolean {
   return /\.\.\.|\bva_alist\b/.test(parameterList?.text ?? '');
 }
 
-function isMember({ node, name, root, text, head, language, needs }: ParsedFunction): boolean {
-  if (isCFamily(language))
-    return (
-      name?.type !== 'identifier' ||
-      needs === 'class' ||
-      /\b(virtual|override|final)\b|\)\s*const\b/.test(head) ||
-      (language === 'cpp' && /\bthis\b/.test(node.text))
-    );
-  if (language === 'python' || language === 'rust') {
-    const isIndented = /^[ \t]/.test(text.slice(text.lastIndexOf('\n', node.startIndex) + 1));
-    return (
-      isIndented ||
-      /\(\s*&?(mut )?(self|cls)\b/.test(head) ||
-      isInside(node, /^(class_definition|impl_item|trait_item)$/, root)
-    );
-  }
-  return language === 'java' ? !/\b(private|static)\b/.test(head) : !/function_declaration$/.test(node.type);
+/** Why its name and the order of its parameters are not its own to change. */
+export function whyInterfaceIsFixed(fn: ParsedFunction): string | undefined {
+  const { node, name, rules } = fn;
+  if (!name || rules.isMember(fn) || node.type === 'constructor_declaration') return 'method';
+  if (ENTRY_POINT.test(name.text)) return 'entry-point';
+  if (rules.macros?.definesFunction(fn)) return 'defined-by-macro';
+  return isAnnotated(fn) ? 'annotated' : undefined;
 }
 
-/** Why its name and the order of its parameters are not its own to change. */
-export function fixedInterface(fn: ParsedFunction): string | undefined {
-  const { node, name, head, language } = fn;
-  if (!name || isMember(fn) || node.type === 'constructor_declaration') return 'method';
-  if (/^(main|init|__\w+__|(read|write)Object(NoData)?|readResolve|writeReplace)$/.test(name.text))
-    return 'entry-point';
-  if (isCFamily(language) && (MACRO_NAME.test(name.text) || (!node.childForFieldName('type') && language === 'cpp')))
-    return 'defined-by-macro';
-  if (hasDirective(node)) return 'annotated';
-  const isDecorated =
-    node.parent?.type === 'decorated_definition' || node.previousNamedSibling?.type === 'attribute_item';
-  return isDecorated || /@|\bextern\s*"|__attribute__/.test(head) ? 'annotated' : undefined;
+function isAnnotated({ node, head }: ParsedFunction): boolean {
+  const isDecorated = parentType(node) === 'decorated_definition';
+  const followsAttribute = node.previousNamedSibling?.type === 'attribute_item';
+  return hasDirective(node) || isDecorated || followsAttribute || /@|\bextern\s*"|__attribute__/.test(head);
 }
 
 /** In Go, such a comment belongs to whatever function follows it. */

@@ -1,68 +1,30 @@
-import { isCFamily } from '../../../languages/index.js';
+import { PACKS } from '../../../languages/index.js';
 import type { Language } from '../../../languages/language.js';
-import type { Span } from '../../../languages/syntax/functions.js';
-import { loadSyntax, type Node } from '../../../languages/syntax/parser.js';
+import { loadSyntax } from '../../../languages/syntax/parser.js';
+import type { Frame, Snippet } from '../../../languages/transform-rules.js';
 
-/** A piece of a file, parsed with whatever it takes around it. */
-export interface Snippet {
-  root: Node;
-  /** With the surroundings. */
-  text: string;
-  /** Where the piece itself lies in `text`. */
-  own: Span;
-  /** That of the grammar that read it. */
-  language: Language;
-  /** It parses only in a class, after a return type, or with its annotations left out. */
-  needs?: 'class' | 'return-type' | 'masks';
-}
-
-type Frame = { prefix: string; suffix: string; needs?: Snippet['needs']; language?: Language };
-
-const BARE: Frame = { prefix: '', suffix: '' };
-const IN_CLASS: Frame = { prefix: 'class W {\n', suffix: '\n}', needs: 'class' };
-const AFTER_TYPE: Frame = { prefix: 'int ', suffix: '', needs: 'return-type' };
-const SCRIPT = [BARE, IN_CLASS, { prefix: '({\n', suffix: '\n})', needs: 'class' as const }];
-const FRAMES: Readonly<Record<Language, readonly Frame[]>> = {
-  // Data sets call C++ C.
-  c: [BARE, AFTER_TYPE, { ...BARE, language: 'cpp' }],
-  cpp: [BARE, AFTER_TYPE, { ...IN_CLASS, suffix: '\n};' }],
-  java: [IN_CLASS],
-  javascript: SCRIPT,
-  typescript: SCRIPT,
-  python: [BARE],
-  go: [BARE],
-  rust: [BARE],
-};
-/** Macros that stand for an attribute or for nothing, and that no grammar knows. */
-const ANNOTATIONS =
-  /\b(__(user|iomem|init|exit|force|rcu|percpu|maybe_unused|always_unused|always_inline|cold|net_init)|asmlinkage|noinline|TSRMLS_[CD]C|G_GNUC_UNUSED|ATTRIBUTE_UNUSED|[A-Z]\w*Export|[A-Z_]+_API)\b/g;
-
-/** Reads it in the first way that gives no error, or else as it is. */
+/** Reads it in the first way that gives no error, or else in the first way of all. */
 export async function readSnippet<T>(code: string, language: Language, use: (snippet: Snippet) => T): Promise<T> {
-  const masked = isCFamily(language) ? code.replace(ANNOTATIONS, (word) => ' '.repeat(word.length)) : code;
-  const attempts = [...new Set([code, masked])].flatMap((seen) =>
-    FRAMES[language].map((frame) => ({ seen, ...frame })),
-  );
-  for (const [index, { seen, prefix, suffix, ...frame }] of [...attempts, ...attempts.slice(0, 1)].entries()) {
-    const syntax = await loadSyntax(frame.language ?? language);
+  const { frames, macros } = await PACKS[language].transforms();
+  const masked = macros?.maskAnnotations(code) ?? code;
+
+  const read = async <R>(seen: string, frame: Frame, useSnippet: (snippet: Snippet) => R): Promise<R> => {
+    const { prefix, suffix, language: readAs = language } = frame;
+    const syntax = await loadSyntax(readAs);
+    const rules = await PACKS[readAs].transforms();
     const needs = frame.needs ?? (seen === code ? undefined : 'masks');
     const own = { start: prefix.length, end: prefix.length + code.length };
-    const used = syntax.read(prefix + seen + suffix, (root) =>
-      root.hasError && index < attempts.length
-        ? undefined
-        : { value: use({ root, text: prefix + code + suffix, own, language: syntax.language, needs }) },
+    const text = prefix + code + suffix;
+    return syntax.read(prefix + seen + suffix, (root) =>
+      useSnippet({ root, text, own, language: readAs, rules, needs }),
     );
-    if (used) return used.value;
-  }
-  throw new Error('the last reading takes any code');
-}
+  };
 
-export function leavesOf(root: Node): Node[] {
-  const leaves: Node[] = [];
-  const waiting: Node[] = [root];
-  for (let node = waiting.pop(); node; node = waiting.pop()) {
-    if (node.childCount === 0) leaves.push(node);
-    else for (const child of node.children.toReversed()) if (child) waiting.push(child);
+  for (const seen of new Set([code, masked])) {
+    for (const frame of frames) {
+      const used = await read(seen, frame, (snippet) => (snippet.root.hasError ? undefined : { value: use(snippet) }));
+      if (used) return used.value;
+    }
   }
-  return leaves;
+  return read(code, frames[0] as Frame, use);
 }
