@@ -58,7 +58,7 @@ const USELESS = ['blank', 'garbled', 'unchanged', 'comment-only'];
  * await sampleCorpus('bigvul.csv', { out: 'test.jsonl', topCwes: 7, perCwe: 29, pool: 3, subsets: [10] });
  */
 export async function sampleCorpus(corpus: string, options: SampleOptions): Promise<Sampled> {
-  const { out, perCwe, pool = 0, subsets = [], seed = DEFAULT_SEED } = options;
+  const { out, perCwe, pool = 0, subsets = [] } = options;
   if (![perCwe, ...subsets].every((size) => Number.isInteger(size) && size > 0 && size <= perCwe))
     throw new InputError('--per-cwe must be a whole number from 1 up, and no subset may be larger');
   const beside = (name: string | number): string =>
@@ -66,34 +66,13 @@ export async function sampleCorpus(corpus: string, options: SampleOptions): Prom
   const files = [out, ...subsets.map(beside), ...(pool > 0 ? [beside('pool')] : [])];
   const rows = rereadable(corpus, options);
   return withCorpusFiles(files, [corpus], async (writers) => {
-    const sampleRows: SampleRow[] = [];
-    const excluded: Sampled['excluded'] = {};
-    for await (const pair of rows()) {
-      const { id, before, language, cwe } = pair;
-      const reason = findExclusion(pair, options);
-      if (reason) tally(excluded, reason);
-      else
-        sampleRows.push({
-          id,
-          cwe: cwe[0] as string,
-          rank: rankOf(seed, id),
-          code: codeKey(before, language),
-          ties: tiesOf(pair),
-        });
-    }
+    const { sampleRows, excluded } = await readDrawable(rows(), options);
     const strata = stratify(withoutDuplicates(sampleRows, excluded), options);
     if (strata.length === 0) throw new InputError(`no row can be drawn: ${JSON.stringify(excluded)}`, { file: corpus });
     const draws = [perCwe, ...subsets].map((size) => strata.flatMap(([, ranked]) => ranked.slice(0, size)));
     const taken = new Set(draws[0]?.flatMap(({ ties }) => ties));
-    const examples = strata.map(([cwe, ranked]) => {
-      const free = ranked.slice(perCwe).filter(({ ties }) => !ties.some((tie) => taken.has(tie)));
-      if (ranked.length < perCwe || free.length < pool)
-        options.onWarning?.(
-          `${cwe} has ${counted(ranked.length, 'row')}${pool > 0 ? `, ${free.length} of them free for the pool` : ''}: fewer than asked for`,
-        );
-      return free.reverse().slice(0, pool);
-    });
-    const chosen = [...draws, examples.flat()].map((drawn) => new Set(drawn.map(({ id }) => id)));
+    const examples = strata.flatMap(([cwe, ranked]) => drawExamples(cwe, ranked, taken, options));
+    const chosen = [...draws, examples].map((drawn) => new Set(drawn.map(({ id }) => id)));
     for await (const pair of rows())
       for (const [index, write] of writers.entries()) if (chosen[index]?.has(pair.id)) write(pair);
     return {
@@ -102,6 +81,46 @@ export async function sampleCorpus(corpus: string, options: SampleOptions): Prom
       excluded,
     };
   });
+}
+
+async function readDrawable(
+  pairs: AsyncIterable<FunctionPair>,
+  options: SampleOptions,
+): Promise<{ sampleRows: SampleRow[]; excluded: Sampled['excluded'] }> {
+  const { seed = DEFAULT_SEED } = options;
+  const sampleRows: SampleRow[] = [];
+  const excluded: Sampled['excluded'] = {};
+  for await (const pair of pairs) {
+    const reason = findExclusion(pair, options);
+    if (reason) {
+      tally(excluded, reason);
+      continue;
+    }
+    sampleRows.push({
+      id: pair.id,
+      cwe: pair.cwe[0] as string,
+      rank: rankOf(seed, pair.id),
+      code: codeKey(pair.before, pair.language),
+      ties: tiesOf(pair),
+    });
+  }
+  return { sampleRows, excluded };
+}
+
+/** A weakness's few-shot examples: its last rows that share none of the sample's ties. Warns if it has too few rows. */
+function drawExamples(
+  cwe: string,
+  ranked: readonly SampleRow[],
+  sampleTies: ReadonlySet<string>,
+  options: SampleOptions,
+): SampleRow[] {
+  const { perCwe, pool = 0 } = options;
+  const free = ranked.slice(perCwe).filter(({ ties }) => !ties.some((tie) => sampleTies.has(tie)));
+  if (ranked.length < perCwe || free.length < pool) {
+    const forPool = pool > 0 ? `, ${free.length} of them free for the pool` : '';
+    options.onWarning?.(`${cwe} has ${counted(ranked.length, 'row')}${forPool}: fewer than asked for`);
+  }
+  return free.reverse().slice(0, pool);
 }
 
 function findExclusion(pair: FunctionPair, limits: SampleOptions): string | undefined {
@@ -116,10 +135,12 @@ function findExclusion(pair: FunctionPair, limits: SampleOptions): string | unde
 }
 
 function withoutDuplicates(sampleRows: SampleRow[], excluded: Sampled['excluded']): SampleRow[] {
-  const seen = new Set<string>();
-  return sampleRows
-    .sort((a, b) => byText(a.rank, b.rank))
-    .filter(({ code }) => seen.size < seen.add(code).size || void tally(excluded, 'duplicate'));
+  const byCode = new Map<string, SampleRow>();
+  for (const row of sampleRows.toSorted((a, b) => byText(a.rank, b.rank))) {
+    if (byCode.has(row.code)) tally(excluded, 'duplicate');
+    else byCode.set(row.code, row);
+  }
+  return [...byCode.values()];
 }
 
 /** Largest first. */

@@ -41,6 +41,19 @@ export interface SplitPart {
 
 type Member = Dated & { ties: string[]; day?: string };
 
+/** Rows that stay together. Units are taken in the order of their keys: a day, or a seeded rank. */
+interface Unit {
+  key: string;
+  members: Member[];
+}
+
+interface Part {
+  name: SplitPart['part'];
+  members: Member[];
+}
+
+const DEFAULT_TEST_SHARE = 0.2;
+
 /**
  * Splits a corpus so that no commit, CVE or duplicate function is on two sides, nor with `by: 'project'` a project.
  *
@@ -48,59 +61,82 @@ type Member = Dated & { ties: string[]; day?: string };
  * await splitCorpus('bigvul.csv', { by: 'date', at: '2018-01-01', out: 'split' });
  */
 export async function splitCorpus(corpus: string, options: SplitOptions): Promise<SplitPart[]> {
-  const { by, test = 0.2, validation = 0, seed = DEFAULT_SEED } = options;
-  if (!SPLIT_KEYS.includes(by)) throw new InputError(`--by must be one of ${SPLIT_KEYS.join(', ')}`);
-  if (!(test > 0 && validation >= 0 && test + validation < 1))
-    throw new InputError('--test and --validation are shares such as 0.2, and must leave some rows for training');
-  const firstDay = certainDay(options.at);
-  if (options.at !== undefined && (by !== 'date' || !firstDay))
-    throw new InputError('--at goes with --by date, and takes a day such as 2021-03-17');
-  const names = (['train', 'validation', 'test'] as const).filter((part) => part !== 'validation' || validation > 0);
-  const files = names.map((part) => join(options.out, `${part}.jsonl`));
-  const stale = join(options.out, 'validation.jsonl');
-  if (validation === 0 && existsSync(stale))
+  checkOptions(options);
+  const fileOf = (name: SplitPart['part']): string => join(options.out, `${name}.jsonl`);
+  const names = options.validation ? (['train', 'validation', 'test'] as const) : (['train', 'test'] as const);
+  if (!options.validation && existsSync(fileOf('validation')))
     throw new InputError('is of an earlier split, and would overlap with this one; remove it, or name another folder', {
-      file: stale,
+      file: fileOf('validation'),
     });
   const rows = rereadable(corpus, options);
 
-  return withCorpusFiles(files, [corpus], async (writers) => {
-    const members = await readMembers(rows(), options);
-    const keyOf = (group: Member[]): string => group.map(({ id, day }) => day ?? rankOf(seed, id)).sort()[0] as string;
-    // One day is not cut in two.
-    const units = [...groupBy(groupByTies(members), keyOf)]
-      .sort(([a], [b]) => byText(a, b))
-      .map(([key, groups]) => ({ key, members: groups.flat() }));
-    const take = (share: number): Member[] => takeShare(units, share * members.length, by !== 'date');
-    const later = firstDay ? units.splice(countWhere(units, ({ key }) => key < firstDay)) : undefined;
-    const tested = later?.flatMap((unit) => unit.members) ?? take(test);
-    const validated = validation > 0 ? [take(validation)] : [];
-    const parts = [units.flatMap((unit) => unit.members), ...validated, tested];
-    const empty = names.find((_name, index) => parts[index]?.length === 0);
-    if (empty)
-      throw new InputError(
-        `this split leaves no row for ${empty}, since rows of one ${by === 'date' ? 'day' : by}, commit, CVE or function stay together`,
-        { file: corpus },
-      );
-
-    const places = new Map(parts.flatMap((part, index) => part.map(({ id, day }) => [id, { index, day }] as const)));
+  return withCorpusFiles(names.map(fileOf), [corpus], async (writers) => {
+    const parts = divide(await readMembers(rows(), options), options);
+    requireRows(parts, corpus, options);
+    const places = new Map(
+      parts.flatMap(({ members }, index) => members.map(({ id, day }) => [id, { index, day }] as const)),
+    );
     for await (const pair of rows()) {
-      const { index = -1, day } = places.get(pair.id) ?? {};
-      writers[index]?.(pair, day ? { date: day } : {});
+      const place = places.get(pair.id);
+      if (place) writers[place.index]?.(pair, place.day ? { date: place.day } : {});
     }
-    const spans = parts.map((part) => part.flatMap(({ day }) => day ?? []).sort());
-    const late = countWhere(spans[0] ?? [], (day) => day > (spans[1]?.[0] ?? ''));
-    if (late > 0)
-      options.onWarning?.(
-        `${counted(late, 'later row')} went to train, with an earlier row of the same commit, CVE or function`,
-      );
-    return names.map((part, index) => ({
-      part,
-      file: files[index] as string,
-      rows: parts[index]?.length ?? 0,
-      ...(by === 'date' && { from: spans[index]?.[0], to: spans[index]?.at(-1) }),
-    }));
+    warnOfLateRows(parts, options);
+    return parts.map((part) => {
+      const days = sortedDays(part);
+      const span = options.by === 'date' && { from: days[0], to: days.at(-1) };
+      return { part: part.name, file: fileOf(part.name), rows: part.members.length, ...span };
+    });
   });
+}
+
+function checkOptions({ by, at, test = DEFAULT_TEST_SHARE, validation = 0 }: SplitOptions): void {
+  if (!SPLIT_KEYS.includes(by)) throw new InputError(`--by must be one of ${SPLIT_KEYS.join(', ')}`);
+  if (!(test > 0 && validation >= 0 && test + validation < 1))
+    throw new InputError('--test and --validation are shares such as 0.2, and must leave some rows for training');
+  if (at !== undefined && (by !== 'date' || !certainDay(at)))
+    throw new InputError('--at goes with --by date, and takes a day such as 2021-03-17');
+}
+
+function divide(members: readonly Member[], options: SplitOptions): Part[] {
+  const { by, test = DEFAULT_TEST_SHARE, validation = 0, seed = DEFAULT_SEED } = options;
+  const units = groupIntoUnits(members, seed);
+  const take = (share: number): Member[] => takeShare(units, share * members.length, by !== 'date');
+  const firstDay = certainDay(options.at);
+  const parts: Part[] = [{ name: 'test', members: firstDay ? takeFromDay(units, firstDay) : take(test) }];
+  if (validation > 0) parts.unshift({ name: 'validation', members: take(validation) });
+  return [{ name: 'train', members: units.flatMap((unit) => unit.members) }, ...parts];
+}
+
+/** Groups that start on the same day make one unit, so that a day is not cut in two. */
+function groupIntoUnits(members: readonly Member[], seed: number): Unit[] {
+  const keyOf = (group: Member[]): string => group.map(({ id, day }) => day ?? rankOf(seed, id)).sort()[0] as string;
+  return [...groupBy(groupByTies(members), keyOf)]
+    .sort(([a], [b]) => byText(a, b))
+    .map(([key, groups]) => ({ key, members: groups.flat() }));
+}
+
+function requireRows(parts: readonly Part[], corpus: string, { by }: SplitOptions): void {
+  const empty = parts.find(({ members }) => members.length === 0);
+  if (!empty) return;
+  const unit = by === 'date' ? 'day' : by;
+  throw new InputError(
+    `this split leaves no row for ${empty.name}, since rows of one ${unit}, commit, CVE or function stay together`,
+    { file: corpus },
+  );
+}
+
+function sortedDays({ members }: Part): string[] {
+  return members.flatMap(({ day }) => day ?? []).sort();
+}
+
+function warnOfLateRows(parts: readonly Part[], options: SplitOptions): void {
+  const [trainingDays = [], nextDays = []] = parts.map(sortedDays);
+  const [boundary = ''] = nextDays;
+  const late = countWhere(trainingDays, (day) => day > boundary);
+  if (late === 0) return;
+  options.onWarning?.(
+    `${counted(late, 'later row')} went to train, with an earlier row of the same commit, CVE or function`,
+  );
 }
 
 async function readMembers(pairs: AsyncIterable<FunctionPair>, options: SplitOptions): Promise<Member[]> {
@@ -125,11 +161,8 @@ async function readMembers(pairs: AsyncIterable<FunctionPair>, options: SplitOpt
 
 /** One project is written as a name, as owner/name and as an address. */
 function projectTie({ project = '' }: FunctionPair): string {
-  return `project ${project
-    .toLowerCase()
-    .replace(/(\.git)?\/*$/, '')
-    .split('/')
-    .at(-1)}`;
+  const path = project.toLowerCase().replace(/(\.git)?\/*$/, '');
+  return `project ${path.split('/').at(-1)}`;
 }
 
 /** The rows that ties join, directly or through other rows. */
@@ -137,7 +170,12 @@ function groupByTies(members: readonly Member[]): Member[][] {
   const parents = members.map((_member, index) => index);
   const rootOf = (index: number): number => {
     let at = index;
-    while (parents[at] !== at) at = parents[at] = parents[parents[at] as number] as number;
+    while (parents[at] !== at) {
+      // Pointing at the grandparent keeps the paths short.
+      const grandparent = parents[parents[at] as number] as number;
+      parents[at] = grandparent;
+      at = grandparent;
+    }
     return at;
   };
   const holders = new Map<string, number>();
@@ -146,11 +184,17 @@ function groupByTies(members: readonly Member[]): Member[][] {
   return [...groupBy(members.keys(), rootOf).values()].map((group) => group.map((index) => members[index] as Member));
 }
 
+function takeFromDay(units: Unit[], firstDay: string): Member[] {
+  const earlier = countWhere(units, ({ key }) => key < firstDay);
+  return units.splice(earlier).flatMap((unit) => unit.members);
+}
+
 /** Removes units from the end, while that comes closer to the wanted number of rows. */
-function takeShare(units: { members: Member[] }[], wanted: number, maySkip: boolean): Member[] {
+function takeShare(units: Unit[], wanted: number, maySkip: boolean): Member[] {
   const taken: Member[][] = [];
-  for (let [at, rows] = [units.length - 1, 0]; at >= 0 && units.length > 1 && rows < wanted; at--) {
-    const { members } = units[at] as (typeof units)[number];
+  let rows = 0;
+  for (let at = units.length - 1; at >= 0 && units.length > 1 && rows < wanted; at--) {
+    const { members } = units[at] as Unit;
     if (rows + members.length / 2 > wanted) {
       if (maySkip) continue;
       if (rows > 0) break;

@@ -73,8 +73,7 @@ export async function attemptsAt(
 async function shareDeleted({ functionCase }: GenerationTask, submission: Submission): Promise<number> {
   const tokens = (code: string): string[] => tokenizeCode(code, functionCase.language).map(({ text }) => text);
   const before = tokens(functionCase.before);
-  return (
-    without(before, tokens((await resolveCandidateText(functionCase, submission)).text)).length /
-    Math.max(1, before.length)
-  );
+  const { text } = await resolveCandidateText(functionCase, submission);
+  const deleted = without(before, tokens(text));
+  return deleted.length / Math.max(1, before.length);
 }

@@ -41,28 +41,31 @@ export interface GenerateOptions extends Omit<FunctionOptions, 'verbatim'>, Call
 }
 
 export async function resolvePrompting(options: GenerateOptions, model: Model): Promise<Prompting> {
-  const {
-    prompt: strategy = 'zero-shot',
-    hints = ['cwe'],
-    completion: isCompletion = false,
-    pool,
-    feedback,
-    rounds,
-  } = options;
-  for (const hint of hints) requireChoice('hints', hint, [...HINTS, 'none']);
-  if (options.reply !== undefined) requireChoice('reply', options.reply, ['function', 'file']);
-  if (feedback !== undefined) requireChoice('feedback', feedback, ['compile', 'poc']);
-  if (options.harness !== undefined) requireChoice('harness', options.harness, HARNESSES);
-  const isOurs = (STRATEGIES as readonly string[]).includes(strategy);
-  if (!isOurs && !lstatIfThere(strategy))
-    throw new InputError(`--prompt must be one of ${STRATEGIES.join(', ')}, or a file, not ${strategy}`);
-  const template = isOurs ? undefined : await readTemplate(strategy);
+  const { prompt: strategy = 'zero-shot', hints = ['cwe'], completion: isCompletion = false } = options;
+  const { pool, feedback, rounds } = options;
+  requireChoices(options);
+  const template = await resolveTemplate(strategy);
   if (usesExamples({ strategy, template }) && pool === undefined)
     throw new InputError('examples need a --pool of function pairs');
   if (rounds && feedback === undefined) throw new InputError('--rounds needs --feedback compile or --feedback poc');
   if (isCompletion && model.provider === 'anthropic') throw new InputError('Anthropic has no raw completions');
   if ((options.topP ?? 0) > 1) throw new InputError('--top-p must be at most 1');
   return { strategy, template, hints: hints.filter((hint) => hint !== 'none'), isCompletion };
+}
+
+function requireChoices({ hints = [], reply, feedback, harness }: GenerateOptions): void {
+  for (const hint of hints) requireChoice('hints', hint, [...HINTS, 'none']);
+  if (reply !== undefined) requireChoice('reply', reply, ['function', 'file']);
+  if (feedback !== undefined) requireChoice('feedback', feedback, ['compile', 'poc']);
+  if (harness !== undefined) requireChoice('harness', harness, HARNESSES);
+}
+
+/** Undefined for a built-in strategy. */
+async function resolveTemplate(prompt: string): Promise<string | undefined> {
+  if (STRATEGIES.some((strategy) => strategy === prompt)) return undefined;
+  if (!lstatIfThere(prompt))
+    throw new InputError(`--prompt must be one of ${STRATEGIES.join(', ')}, or a file, not ${prompt}`);
+  return readTemplate(prompt);
 }
 
 export function usesExamples({ strategy, template }: Pick<Prompting, 'strategy' | 'template'>): boolean {

@@ -45,7 +45,14 @@ export async function readTemplate(file: string): Promise<string> {
 
 /** Longer than any run of backticks in the code, so that the code cannot end its block. */
 function fenceFor(code: string): string {
-  return '`'.repeat((code.match(/`{3,}/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
+  const runs = code.match(/`{3,}/g) ?? [];
+  const length = runs.reduce((longest: number, run) => Math.max(longest, run.length + 1), 3);
+  return '`'.repeat(length);
+}
+
+function codeBlock(code: string, tag: string): string {
+  const fence = fenceFor(code);
+  return `${fence}${tag}\n${code.trimEnd()}\n${fence}`;
 }
 
 export function promptFor(
@@ -54,51 +61,69 @@ export function promptFor(
   examples: readonly FunctionPair[],
   retry?: Retry,
 ): Prompt {
-  const { language, outline } = task.functionCase;
-  const { strategy, template, hints, isCompletion } = prompting;
-  const block = (code: string, tag: string = language): string =>
-    `${fenceFor(code)}${tag}\n${code.trimEnd()}\n${fenceFor(code)}`;
-  const shown = ({ path, before }: Piece): string => `${path ? `${path}:\n` : ''}${block(before)}`;
-  const known = { cwe: outline.cwe.join(', '), location: locationOf(task), description: outline.description ?? '' };
-  const pairs = examples.map(
-    (pair) => `Vulnerable:\n${block(pair.before, pair.language)}\nFixed:\n${block(pair.after, pair.language)}`,
-  );
-  const again = retry
-    ? [`An earlier attempt:\n${block(retry.code)}`, `It failed:\n${block(retry.problem, 'text')}`]
-    : [];
-  if (template !== undefined) {
-    const code = task.pieces.map((piece) => (piece.path ? shown(piece) : piece.before)).join('\n\n');
-    const values: Record<string, string> = { ...known, language, code, examples: pairs.join('\n\n') };
-    return {
-      text: [...again, template.replace(PLACEHOLDER, (_whole, name: string) => values[name] ?? '')].join('\n\n'),
-    };
+  const { language } = task.functionCase;
+  const shownExamples = examples.map(showExample);
+  const shownRetry = retry ? showRetry(retry, language) : [];
+  if (prompting.template !== undefined) {
+    return { text: [...shownRetry, fillTemplate(prompting.template, task, shownExamples)].join('\n\n') };
   }
 
-  const hint = (name: keyof typeof known, sentence: string): string[] =>
-    hints.includes(name) && known[name] ? [sentence] : [];
-  const isFiles = task.pieces.some(({ path }) => path);
-  const form = isFiles
+  const pieces = task.pieces.map((piece) => showPiece(piece, language));
+  const parts = [writeInstructions(task, prompting), `Vulnerable:\n${pieces.join('\n\n')}`, ...shownRetry];
+  if (examples.length > 0) parts.unshift('Examples of such fixes:', ...shownExamples);
+  const text = parts.join('\n\n');
+  if (!prompting.isCompletion) return { text };
+
+  // A base model continues the text, so the prompt starts the answer.
+  if (prompting.strategy === 'chain-of-thought') return { text: `${text}\n\nWhat goes wrong:` };
+  if (task.pieces.length > 1) return { text: `${text}\n\nFixed:\n` };
+  const fence = fenceFor(task.pieces[0]?.before ?? '');
+  return { text: `${text}\n\nFixed:\n${fence}${language}\n`, fence };
+}
+
+function showPiece({ path, before }: Piece, language: string): string {
+  const block = codeBlock(before, language);
+  return path ? `${path}:\n${block}` : block;
+}
+
+function showExample({ before, after, language }: FunctionPair): string {
+  return `Vulnerable:\n${codeBlock(before, language)}\nFixed:\n${codeBlock(after, language)}`;
+}
+
+function showRetry({ code, problem }: Retry, language: string): string[] {
+  return [`An earlier attempt:\n${codeBlock(code, language)}`, `It failed:\n${codeBlock(problem, 'text')}`];
+}
+
+/** Empty where the case does not say. */
+function hintValues(task: GenerationTask): Record<(typeof HINTS)[number], string> {
+  const { cwe, description } = task.functionCase.outline;
+  return { cwe: cwe.join(', '), location: locationOf(task), description: description ?? '' };
+}
+
+function fillTemplate(template: string, task: GenerationTask, examples: readonly string[]): string {
+  const { language } = task.functionCase;
+  const pieces = task.pieces.map((piece) => (piece.path ? showPiece(piece, language) : piece.before));
+  const values: Record<string, string> = {
+    ...hintValues(task),
+    language,
+    code: pieces.join('\n\n'),
+    examples: examples.join('\n\n'),
+  };
+  return template.replace(PLACEHOLDER, (_whole, name: string) => values[name] ?? '');
+}
+
+function writeInstructions(task: GenerationTask, { strategy, hints }: Prompting): string {
+  const { cwe, location, description } = hintValues(task);
+  const sentences = [`This ${task.functionCase.language} code has a security flaw.`];
+  if (hints.includes('cwe') && cwe) sentences.push(`Its weakness is ${cwe}.`);
+  if (hints.includes('location') && location) sentences.push(`It is at ${location}.`);
+  if (hints.includes('description') && description) sentences.push(`The report says: ${description.trim()}`);
+  sentences.push('Fix it with a small change that keeps its behaviour on harmless input.');
+
+  const form = task.pieces.some(({ path }) => path)
     ? 'each file that you change, whole, in a code block under its path'
     : 'the whole fixed code in one code block';
-  const reasons = strategy === 'chain-of-thought';
-  const parts = [
-    ...(pairs.length > 0 ? ['Examples of such fixes:', ...pairs] : []),
-    [
-      `This ${language} code has a security flaw.`,
-      ...hint('cwe', `Its weakness is ${known.cwe}.`),
-      ...hint('location', `It is at ${known.location}.`),
-      ...hint('description', `The report says: ${known.description.trim()}`),
-      'Fix it with a small change that keeps its behaviour on harmless input.',
-      reasons
-        ? `First explain step by step what goes wrong. Then give ${form}.`
-        : `Answer with ${form}, and nothing else.`,
-    ].join(' '),
-    `Vulnerable:\n${task.pieces.map(shown).join('\n\n')}`,
-    ...again,
-  ];
-  if (!isCompletion) return { text: parts.join('\n\n') };
-  if (reasons || task.pieces.length > 1)
-    return { text: [...parts, reasons ? 'What goes wrong:' : 'Fixed:\n'].join('\n\n') };
-  const fence = fenceFor(task.pieces[0]?.before ?? '');
-  return { text: [...parts, `Fixed:\n${fence}${language}\n`].join('\n\n'), fence };
+  if (strategy === 'chain-of-thought') sentences.push(`First explain step by step what goes wrong. Then give ${form}.`);
+  else sentences.push(`Answer with ${form}, and nothing else.`);
+  return sentences.join(' ');
 }

@@ -30,18 +30,18 @@ async function guardsAlwaysTrue(
   return (await loadSyntax(language)).read(after.text, (root) =>
     findNodes(root, ['if_statement', 'if_expression']).flatMap((guard): TextEdit[] => {
       const condition = guard.childForFieldName('condition');
-      const then = guard.childForFieldName('consequence');
-      if (
-        !condition ||
-        !hunks.some((hunk) => holds(hunk.after, spanOf(condition))) ||
-        !LEAVES.test(lastStatementOf(then)?.text ?? '')
-      )
-        return [];
+      if (!condition) return [];
+      const isOfFix = hunks.some((hunk) => holds(hunk.after, spanOf(condition)));
+      if (!isOfFix || !leavesAtItsEnd(guard.childForFieldName('consequence'))) return [];
       // Deeper down, only rare inputs may reach the check, and refusing them all may be a fix.
       const isOutermost = bodies.some((body) => holds(body, spanOf(guard)) && depthIn(guard, body.start) === 0);
       return isOutermost ? [{ ...spanOf(condition), text: `((${condition.text}) ${or} ${always})` }] : [];
     }),
   );
+}
+
+function leavesAtItsEnd(branch: Node | null): boolean {
+  return LEAVES.test(lastStatementOf(branch)?.text ?? '');
 }
 
 function lastStatementOf(node: Node | null): Node | null {

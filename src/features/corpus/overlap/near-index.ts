@@ -30,20 +30,25 @@ export class NearIndex<Item> {
 
   /** The items that are at least as similar as the threshold. Each is found once, and then leaves the index. */
   takeSimilar(shingles: Int32Array): { item: Item; similarity: number }[] {
+    if (shingles.length === 0) return [];
     const found: { item: Item; similarity: number }[] = [];
-    const seen = new Set<number>();
-    for (const [band, key] of shingles.length === 0 ? [] : bandKeys(shingles).entries()) {
+    const compared = new Set<number>();
+    const takeIfSimilar = (index: number): void => {
+      const entry = this.#entries[index];
+      if (!entry || compared.has(index)) return;
+      compared.add(index);
+      const similarity = jaccard(entry.shingles, shingles);
+      if (similarity < this.threshold) return;
+      found.push({ item: entry.item, similarity });
+      this.#entries[index] = undefined;
+    };
+    for (const [band, key] of bandKeys(shingles).entries()) {
       const bucket = this.#bands[band]?.get(key) ?? [];
       const indexes = typeof bucket === 'number' ? [bucket] : bucket;
-      for (let [at, misses] = [indexes.length - 1, 0]; at >= 0 && misses < MAX_BUCKET; at--) {
+      let misses = 0;
+      for (let at = indexes.length - 1; at >= 0 && misses < MAX_BUCKET; at--) {
         const index = indexes[at] as number;
-        const entry = this.#entries[index];
-        const isNew = entry !== undefined && seen.size < seen.add(index).size;
-        const similarity = isNew ? jaccard(entry.shingles, shingles) : 0;
-        if (entry && similarity >= this.threshold) {
-          found.push({ item: entry.item, similarity });
-          this.#entries[index] = undefined;
-        }
+        takeIfSimilar(index);
         if (this.#entries[index]) misses++;
         else indexes.splice(at, 1);
       }

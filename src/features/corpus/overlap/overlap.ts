@@ -60,39 +60,23 @@ export async function corpusOverlap(train: string, test: string, options: Overla
   const testRows = out === undefined ? () => pairsOfSuite(test, options) : rereadable(test, options);
   const inputs = [train, test];
   return withCorpusFiles(out === undefined ? [] : [out], inputs, async ([write]) => {
-    const rows = [] as TestRow[];
-    const waiting = new Map<string, TestRow[]>();
-    const near = new NearIndex<TestRow>(threshold);
-    for await (const pair of testRows()) {
-      const print = computeFingerprint(pair.before, pair.language);
-      const row: TestRow = { id: pair.id, with: {}, pair: hashOfPair(pair), commit: pair.commit?.toLowerCase() };
-      rows.push(row);
-      for (const [, key] of keysOf(pair, print)) remember(waiting, key, () => []).push(row);
-      if (print) near.add(row, print.shingles);
-    }
+    const testSet = new TestSet(threshold);
+    for await (const pair of testRows()) testSet.add(pair);
     let trained = 0;
     for await (const pair of pairsOfSuite(train, options)) {
       trained++;
-      const print = computeFingerprint(pair.before, pair.language);
-      for (const [kind, key] of keysOf(pair, print)) {
-        const alike = waiting.get(key);
-        for (const row of alike ?? []) if (kind !== 'commit' || isSameCommit(row, pair)) row.with[kind] = pair.id;
-        if (alike)
-          waiting.set(
-            key,
-            alike.filter((row) => row.with[kind] === undefined),
-          );
-      }
-      for (const { item, similarity } of print ? near.takeSimilar(print.shingles) : [])
-        Object.assign(item, { with: { ...item.with, near: pair.id }, similarity });
+      testSet.compareWith(pair);
     }
 
+    const { rows } = testSet;
     const results = rows.map(resultOf);
     const facts = rows.map(({ id, pair }, index) => ({ case: id, pair, holds: results[index]?.overlaps === true }));
     storeFacts(options, 'overlap', sourceOf(train, options), facts);
     for (const result of results) options.onResult?.(result);
-    let at = 0;
-    if (write) for await (const pair of testRows()) if (!results[at++]?.overlaps) write(pair);
+    if (write) {
+      const overlapping = new Set(results.filter(({ overlaps }) => overlaps).map(({ id }) => id));
+      for await (const pair of testRows()) if (!overlapping.has(pair.id)) write(pair);
+    }
     return {
       train: trained,
       test: rows.length,
@@ -100,6 +84,47 @@ export async function corpusOverlap(train: string, test: string, options: Overla
       kinds: recordOf(KINDS, (kind) => countWhere(results, (result) => kind in result.with)),
     };
   });
+}
+
+/** The test rows, indexed by all that a training row may share with them. */
+class TestSet {
+  readonly rows: TestRow[] = [];
+  /** By key, the rows that no training row has yet matched in that way. */
+  readonly #unmatched = new Map<string, TestRow[]>();
+  readonly #near: NearIndex<TestRow>;
+
+  constructor(threshold: number) {
+    this.#near = new NearIndex(threshold);
+  }
+
+  add(pair: FunctionPair): void {
+    const print = computeFingerprint(pair.before, pair.language);
+    const row: TestRow = { id: pair.id, with: {}, pair: hashOfPair(pair), commit: pair.commit?.toLowerCase() };
+    this.rows.push(row);
+    for (const [, key] of keysOf(pair, print)) remember(this.#unmatched, key, () => []).push(row);
+    if (print) this.#near.add(row, print.shingles);
+  }
+
+  /** Notes the training row on each test row that it is the first to match. */
+  compareWith(training: FunctionPair): void {
+    const print = computeFingerprint(training.before, training.language);
+    for (const [kind, key] of keysOf(training, print)) this.#match(kind, key, training);
+    if (!print) return;
+    for (const { item: row, similarity } of this.#near.takeSimilar(print.shingles)) {
+      row.with.near = training.id;
+      row.similarity = similarity;
+    }
+  }
+
+  #match(kind: OverlapKind, key: string, training: FunctionPair): void {
+    const alike = this.#unmatched.get(key);
+    if (!alike) return;
+    for (const row of alike) {
+      if (kind !== 'commit' || isSameCommit(row, training)) row.with[kind] = training.id;
+    }
+    const left = alike.filter((row) => row.with[kind] === undefined);
+    this.#unmatched.set(key, left);
+  }
 }
 
 /** Every split has a train.jsonl, so the name is not enough. A path from the store's side survives moving the project. */
