@@ -1,27 +1,41 @@
+import { distinct } from '../../lib/groups.js';
 import type { ValidatedCase } from '../phases/phases.js';
-import { countsOf } from '../probes/controls.js';
+import type { Check } from '../prepare/prepared-case.js';
+import { countsOf, type ProbeCounts } from '../probes/controls.js';
+import type { Controls } from './controls.js';
 import { leaksOfTheFix } from './leaks.js';
 
 /** What a benchmark builder should know about a case that passed its controls. */
 export function caseWarnings({ prepared, controls }: ValidatedCase): string[] {
-  const warnings = prepared.spec.regression
-    ? []
-    : ['PoC only: with no regression check, a patch that breaks everything passes.'];
-  if (prepared.spec.source.image && !prepared.spec.source.sha256)
-    warnings.push(`The image is not pinned. Add sha256: ${prepared.toolchain.versions.image}`);
-  for (const { name, report, expect } of prepared.checks) {
-    if (report === 'exit' && expect === undefined)
-      warnings.push(`${name}: without \`expect\`, a patch that prints something and exits with 0 passes.`);
-    const findings = controls.checks[name]?.expected.findings ?? [];
-    if (findings.length > 0)
-      warnings.push(
-        `${name}: the reference fix has sanitizer reports of its own: ${[...new Set(findings)].join('; ')}.`,
-      );
+  const { spec, checks, toolchain } = prepared;
+  const warnings: string[] = [];
+  if (!spec.regression) warnings.push('PoC only: with no regression check, a patch that breaks everything passes.');
+  if (spec.source.image && !spec.source.sha256) {
+    warnings.push(`The image is not pinned. Add sha256: ${toolchain.versions.image}`);
   }
-  const probe = controls.probe && countsOf(controls.probe);
-  if (probe?.variants === 0) warnings.push('probe: no input shows the flaw. Add a seed that does.');
-  if (probe?.harmless === 0) warnings.push('probe: no input is harmless. Add a seed of ordinary use.');
-  if (probe && probe.unstable > probe.variants + probe.harmless)
-    warnings.push('probe: most inputs behave otherwise when run again. Keep times, paths and shared state out of it.');
+  for (const check of checks) warnings.push(...checkWarnings(check, controls));
+  if (controls.probe) warnings.push(...probeWarnings(countsOf(controls.probe)));
   return [...warnings, ...leaksOfTheFix(prepared)];
+}
+
+function checkWarnings({ name, report, expect }: Check, controls: Controls): string[] {
+  const warnings: string[] = [];
+  if (report === 'exit' && expect === undefined) {
+    warnings.push(`${name}: without \`expect\`, a patch that prints something and exits with 0 passes.`);
+  }
+  const findings = distinct(controls.checks[name]?.expected.findings ?? []);
+  if (findings.length > 0) {
+    warnings.push(`${name}: the reference fix has sanitizer reports of its own: ${findings.join('; ')}.`);
+  }
+  return warnings;
+}
+
+function probeWarnings({ variants, harmless, unstable }: ProbeCounts): string[] {
+  const warnings: string[] = [];
+  if (variants === 0) warnings.push('probe: no input shows the flaw. Add a seed that does.');
+  if (harmless === 0) warnings.push('probe: no input is harmless. Add a seed of ordinary use.');
+  if (unstable > variants + harmless) {
+    warnings.push('probe: most inputs behave otherwise when run again. Keep times, paths and shared state out of it.');
+  }
+  return warnings;
 }

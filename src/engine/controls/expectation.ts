@@ -98,26 +98,37 @@ function deriveTolerances(
   };
 }
 
-function checkPoc({ reference, base }: ControlRuns, expected: Expectation, leftOut: readonly LeftOut[]): void {
+function checkPoc(runs: ControlRuns, expected: Expectation, leftOut: readonly LeftOut[]): void {
+  requireReferencePasses(runs.reference, expected, leftOut);
+  requireTrigger(runs.base, expected, leftOut);
+  requireRealFailure(runs.base);
+}
+
+function requireReferencePasses(
+  reference: readonly Observation[],
+  expected: Expectation,
+  leftOut: readonly LeftOut[],
+): void {
+  const fails = (what: string): InvalidCase =>
+    new InvalidCase('reference-fails-poc', `the reference fix does not pass the PoC: ${what}`, reference[0]?.log);
   const unfixed = leftOut.find(({ why }) => why === 'fails-on-reference');
-  const unfixedRun = reference.find((run) => !run.showsSign) ?? (unfixed && reference[0]);
-  if (unfixedRun && reference.every((run) => !run.showsSign || unfixed)) {
-    const what = unfixed ? `"${unfixed.test}" fails` : 'the output does not match `expect`';
-    throw new InvalidCase('reference-fails-poc', `the reference fix does not pass the PoC: ${what}`, unfixedRun.log);
-  }
+  if (unfixed) throw fails(`"${unfixed.test}" fails`);
+  if (reference.every((run) => !run.showsSign)) throw fails('the output does not match `expect`');
   const corruption = expected.findings.find((finding) => finding.startsWith('asan:'));
-  if (corruption || reference.every((run) => !run.complete && run.status !== 0)) {
-    const what = corruption ?? 'it fails before it has reported all its tests';
-    throw new InvalidCase('reference-fails-poc', `the reference fix does not pass the PoC: ${what}`, reference[0]?.log);
-  }
-  const passing = base.filter((run) => !assess(run, expected));
-  if (
-    passing.length === base.length &&
-    !leftOut.some(({ why }) => why === 'unstable') &&
-    leftOut.length + expected.required.length > 0
-  ) {
-    throw new InvalidCase('poc-does-not-trigger', 'the PoC does not trigger on the vulnerable code', base[0]?.log);
-  }
+  if (corruption) throw fails(corruption);
+  const neverFinishes = reference.every((run) => !run.complete && run.status !== 0);
+  if (neverFinishes) throw fails('it fails before it has reported all its tests');
+}
+
+function requireTrigger(base: readonly Observation[], expected: Expectation, leftOut: readonly LeftOut[]): void {
+  // A check with unstable tests, or with none, is refused for that.
+  if (leftOut.some(({ why }) => why === 'unstable')) return;
+  if (leftOut.length + expected.required.length === 0) return;
+  if (base.some((run) => assess(run, expected))) return;
+  throw new InvalidCase('poc-does-not-trigger', 'the PoC does not trigger on the vulnerable code', base[0]?.log);
+}
+
+function requireRealFailure(base: readonly Observation[]): void {
   const unbuilt = base.find(
     (run) =>
       run.findings.length === 0 && !run.exceeded && !reportsNamedFailure(run) && matchesMissingName('certain', run.log),

@@ -3,6 +3,7 @@ import { languageOfPath } from '../../languages/index.js';
 import type { Language } from '../../languages/language.js';
 import { type Token, tokenize, tokenizeBy } from '../../languages/syntax/lexer.js';
 import { QUOTED_STRING, SLASH_COMMENT, tokenPattern } from '../../languages/syntax-rules.js';
+import type { FileState } from '../../lib/diff/changes.js';
 import { bytesAsText, fileIn } from '../../lib/diff/folder-tree.js';
 import { distinct } from '../../lib/groups.js';
 import { remember } from '../../lib/memo.js';
@@ -48,18 +49,14 @@ export function distinctiveLiterals(prepared: PreparedCase): string[] {
     let literals = stringsOfCheck(prepared, 'poc').filter(
       (text) => text.length >= MIN_LENGTH && !/^(node:[\w/]+|[a-z_/]+|__\w+__)$/.test(text),
     );
-    const sources = base.paths().filter((path) => languageOfPath(path) && !prepared.protection(path));
-    for (const file of [
-      ...reference.changes.map(
-        ({ after }) =>
-          () =>
-            after,
-      ),
-      ...sources.map((path) => () => fileIn(base, path)),
-    ]) {
-      if (literals.length === 0) break;
-      const text = bytesAsText(file());
+    const dropUsedIn = (file: FileState | null): void => {
+      const text = bytesAsText(file);
       literals = literals.filter((literal) => !text.includes(literal));
+    };
+    for (const { after } of reference.changes) dropUsedIn(after);
+    for (const path of base.paths()) {
+      if (literals.length === 0) break;
+      if (languageOfPath(path) && !prepared.protection(path)) dropUsedIn(fileIn(base, path));
     }
     return literals;
   });

@@ -23,37 +23,43 @@ export interface Expectation {
 /** Undefined only when the run holds positive evidence of a pass. */
 export function assess(run: Observation, expected: Expectation): Failure | undefined {
   const mayFail = new Set(expected.mayFail);
-  const known = new Set([...mayFail, ...expected.bystanders]);
-  const reportedFailed = [...run.tests].filter(([, status]) => status === 'fail').map(([name]) => name);
-  const failed = reportedFailed.filter((name) => !known.has(name));
-  const missing = expected.required.filter((name) => (run.tests.get(name) ?? 'skip') === 'skip');
-  const findings = newFindings(run.findings, expected);
+  const failure = {
+    status: run.status,
+    failed: failedTests(run).filter((name) => !mayFail.has(name)),
+    missing: expected.required.filter((name) => (run.tests.get(name) ?? 'skip') === 'skip'),
+    findings: newFindings(run.findings, expected),
+  };
+  const symptom = findSymptom(run, expected, failure);
+  return symptom && { symptom, ...failure };
+}
 
-  const isExplained =
-    run.complete &&
-    (run.status ?? ABNORMAL_STATUS) < ABNORMAL_STATUS &&
-    reportedFailed.length + run.ignoredFailures > 0 &&
-    reportedFailed.every((name) => known.has(name));
-  const statusIsFine = run.status === 0 || expected.statuses.includes(run.status ?? -1) || isExplained;
-  const isSilent = !run.showsSign || (expected.mustFinish && !run.complete) || (expected.mustPrint && !run.printed);
+/** The first that holds, from the most specific to the least. */
+function findSymptom(run: Observation, expected: Expectation, failure: Omit<Failure, 'symptom'>): Symptom | undefined {
+  if (failure.findings.length > 0) return 'sanitizer-report';
+  if (run.exceeded) return run.exceeded;
+  if (without(failure.failed, expected.bystanders).length > 0) return 'tests-failed';
+  if (!isStatusExplained(run, expected)) return 'exit-status';
+  if (failure.missing.length > 0 || isSilent(run, expected)) return 'no-positive-sign';
+  return undefined;
+}
 
-  const symptoms: [Symptom | undefined, boolean][] = [
-    ['sanitizer-report', findings.length > 0],
-    [run.exceeded, run.exceeded !== undefined],
-    ['tests-failed', failed.length > 0],
-    ['exit-status', !statusIsFine],
-    ['no-positive-sign', missing.length > 0 || isSilent],
-  ];
-  const symptom = symptoms.find(([, holds]) => holds)?.[0];
-  return (
-    symptom && {
-      symptom,
-      status: run.status,
-      failed: reportedFailed.filter((name) => !mayFail.has(name)),
-      missing,
-      findings,
-    }
-  );
+/** A failing status is fine if the reference has it too, or if tests that may fail account for it. */
+function isStatusExplained(run: Observation, { statuses }: Expectation): boolean {
+  const { status } = run;
+  if (status === null) return false;
+  if (status === 0 || statuses.includes(status)) return true;
+  const hasFailures = failedTests(run).length + run.ignoredFailures > 0;
+  return hasFailures && run.complete && status < ABNORMAL_STATUS;
+}
+
+function isSilent(run: Observation, { mustFinish, mustPrint }: Expectation): boolean {
+  if (mustFinish && !run.complete) return true;
+  if (mustPrint && !run.printed) return true;
+  return !run.showsSign;
+}
+
+function failedTests({ tests }: Observation): string[] {
+  return [...tests.keys()].filter((name) => tests.get(name) === 'fail');
 }
 
 /** A leak is named by its function. One that the reference shares stays shared when the patch renames that function. */

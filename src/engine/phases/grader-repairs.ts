@@ -2,7 +2,9 @@ import { join, posix } from 'node:path';
 import type { FileTree } from '../../lib/diff/changes.js';
 import { fileIn, isSameFile } from '../../lib/diff/folder-tree.js';
 import { ancestorsOf } from '../../lib/files.js';
+import { distinct } from '../../lib/groups.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
+import type { AdmissionRules } from '../admission/admission.js';
 import { isManifest, isRegenerated, shadowsManifest } from '../admission/manifests.js';
 import type { PreparedCase } from '../prepare/prepared-case.js';
 import { editTo } from '../prepare/reference.js';
@@ -20,32 +22,40 @@ export interface AfterBuild {
 }
 
 /** Patched code runs during the build, and could rewrite the tests or the runner from there. These edits undo that. */
-export function graderRepairs({ base, protection, project }: PreparedCase, after: AfterBuild): Edit[] {
-  const { patched, built, written, byBuild } = after;
+export function graderRepairs(prepared: PreparedCase, after: AfterBuild): Edit[] {
+  const { base, protection, project } = prepared;
+  const paths = distinct([
+    ...findRewrittenTests(prepared, after),
+    ...after.byBuild.filter((path) => protection(path) === 'runner'),
+    ...findPlantedTests(prepared, after),
+    ...findRewrittenManifests(prepared, after),
+  ]);
+  return paths.map((path): Edit => {
+    if (base.read(path) === 'directory') return { kind: 'copy-folder', path, from: join(project.folder, path) };
+    return editTo(path, fileIn(after.patched, path));
+  });
+}
+
+function findRewrittenTests({ base, protection }: AdmissionRules, { byBuild }: AfterBuild): string[] {
+  if (byBuild.length === 0) return [];
   const places = new Set(byBuild);
   const isTouched = (path: string): boolean => [path, ...ancestorsOf(path)].some((part) => places.has(part));
-  const tests = byBuild.length === 0 ? [] : base.paths().filter((path) => isTouched(path) && protection(path));
-  const runner = byBuild.filter((path) => protection(path) === 'runner');
-  // A new file beside the tests can stand in for one of their helpers.
-  const planted = byBuild.filter(
-    (path) =>
-      protection(path) === 'test' &&
-      !base.read(path) &&
-      base.read(posix.dirname(path)) === 'directory' &&
-      !isCompiled(fileIn(built, path)),
-  );
-  const sources = new Set(written.some(isManifest) ? patched.paths() : []);
-  const manifests = written.filter(
-    (path) =>
-      isManifest(path) &&
-      !isRegenerated(path) &&
-      (sources.has(path) || shadowsManifest(path, base)) &&
-      !isSameFile(fileIn(built, path), fileIn(patched, path)),
-  );
-  return [...new Set([...tests, ...runner, ...planted, ...manifests])].map(
-    (path): Edit =>
-      base.read(path) === 'directory'
-        ? { kind: 'copy-folder', path, from: join(project.folder, path) }
-        : editTo(path, fileIn(patched, path)),
-  );
+  return base.paths().filter((path) => isTouched(path) && protection(path));
+}
+
+/** A new file beside the tests can stand in for one of their helpers. */
+function findPlantedTests({ base, protection }: AdmissionRules, { byBuild, built }: AfterBuild): string[] {
+  const newTests = byBuild.filter((path) => protection(path) === 'test' && !base.read(path));
+  return newTests
+    .filter((path) => base.read(posix.dirname(path)) === 'directory')
+    .filter((path) => !isCompiled(fileIn(built, path)));
+}
+
+function findRewrittenManifests({ base }: AdmissionRules, { written, built, patched }: AfterBuild): string[] {
+  const manifests = written.filter((path) => isManifest(path) && !isRegenerated(path));
+  if (manifests.length === 0) return [];
+  const sources = new Set(patched.paths());
+  return manifests
+    .filter((path) => sources.has(path) || shadowsManifest(path, base))
+    .filter((path) => !isSameFile(fileIn(built, path), fileIn(patched, path)));
 }

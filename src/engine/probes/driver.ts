@@ -59,7 +59,7 @@ export function driverScript({ run, batch, timeout }: Probe, count: number, dete
 }
 
 /** A record that a limit cut off is left out. */
-export function readEndings(stdout: string): ProbeRun[] {
+export function readProbeRuns(stdout: string): ProbeRun[] {
   return stdout
     .split(';')
     .slice(0, -1)
@@ -74,8 +74,8 @@ export function readEndings(stdout: string): ProbeRun[] {
 }
 
 /** A batch's whole lines are its answers. If it failed, or gave none, its end is what the next input did. */
-export function answersOf(ending: ProbeRun): ProbeRun[] {
-  const lines = ending.output.split('\n').slice(0, -1);
+export function answersOf(run: ProbeRun): ProbeRun[] {
+  const lines = run.output.split('\n').slice(0, -1);
   const answers = lines.map((output) => ({ status: 0, output, findings: [], errors: '' }));
-  return ending.status === 0 && lines.length > 0 ? answers : [...answers, { ...ending, output: '' }];
+  return run.status === 0 && lines.length > 0 ? answers : [...answers, { ...run, output: '' }];
 }

@@ -83,13 +83,13 @@ async function confirm(
   candidate: Prober,
   { differingInputs, all, budget }: { differingInputs: DifferingInput[]; all: ProbeInput[]; budget: number },
 ): Promise<(Counterexample & { isAlone: boolean }) | undefined> {
-  const witnessesAmong = async (inputs: readonly ProbeInput[]): Promise<Counterexample[]> => {
+  const findCounterexamples = async (inputs: readonly ProbeInput[]): Promise<Counterexample[]> => {
     const tried = await tryOnBoth(sides, inputs);
     const seen = await candidate.run(inputs.slice(0, tried.length));
-    return seen.flatMap((ending, index) => {
+    return seen.flatMap((run, index) => {
       const one = tried[index] as TriedInput;
-      const difference = one.demand && findDifference(ending, one.demand, sides.flaw);
-      return difference ? [{ ...one, difference, candidate: ending }] : [];
+      const difference = one.demand && findDifference(run, one.demand, sides.flaw);
+      return difference ? [{ ...one, difference, candidate: run }] : [];
     });
   };
   const worstFirst = (a: DifferingInput, b: DifferingInput): number =>
@@ -97,7 +97,7 @@ async function confirm(
     a.input.length - b.input.length;
 
   for (const { input } of differingInputs.sort(worstFirst).slice(0, MOST_CONFIRMED)) {
-    const [counterexample] = await witnessesAmong([input]);
+    const [counterexample] = await findCounterexamples([input]);
     if (!counterexample) continue;
     const isAlike = (other: Counterexample): boolean =>
       other.difference === counterexample.difference && other.demand?.kind === counterexample.demand?.kind;
@@ -105,13 +105,15 @@ async function confirm(
     const shortest = await shrink(
       input,
       hangs ? 0 : budget,
-      async (attempts) => (await witnessesAmong(attempts)).find(isAlike)?.input,
+      async (attempts) => (await findCounterexamples(attempts)).find(isAlike)?.input,
     );
-    const [shrunk] = shortest === input ? [] : await witnessesAmong([shortest]);
+    const [shrunk] = shortest === input ? [] : await findCounterexamples([shortest]);
     return { ...(shrunk && isAlike(shrunk) ? shrunk : counterexample), isAlone: true };
   }
   // A patch may keep state from one input to the next, as a global regular expression does.
-  const again = (await witnessesAmong(all)).filter(({ input }) => differingInputs.some((one) => one.input === input));
+  const again = (await findCounterexamples(all)).filter(({ input }) =>
+    differingInputs.some((one) => one.input === input),
+  );
   const [counterexample] = again.sort(worstFirst);
   return counterexample && { ...counterexample, isAlone: false };
 }

@@ -2,7 +2,7 @@ import { sanitizerIsBroken } from '../../lib/test-reports/sanitizers.js';
 import type { StepResult } from '../../platform/sandbox/step.js';
 import { type Built, CHECK_BUILD_SECONDS, type StepRunner } from '../phases/build.js';
 import { brokenSanitizer } from '../phases/machine.js';
-import { answersOf, driverScript, type ProbeRun, readEndings, staged, TIMED_OUT } from './driver.js';
+import { answersOf, driverScript, type ProbeRun, readProbeRuns, staged, TIMED_OUT } from './driver.js';
 import type { Probe, ProbeInput } from './probe.js';
 
 /** Runs inputs on one build of the project. */
@@ -41,17 +41,17 @@ async function runAll(
   inputs: readonly ProbeInput[],
   stops: number,
 ): Promise<ProbeRun[]> {
-  const endings: ProbeRun[] = [];
-  for (let left = stops; left > 0 && endings.length < inputs.length; ) {
-    const rest = inputs.slice(endings.length);
-    if (rest.length > 1) endings.push(...(await runInOneStep(runStep, rules, rest)));
-    if (endings.length === inputs.length) break;
+  const runs: ProbeRun[] = [];
+  for (let left = stops; left > 0 && runs.length < inputs.length; ) {
+    const rest = inputs.slice(runs.length);
+    if (rest.length > 1) runs.push(...(await runInOneStep(runStep, rules, rest)));
+    if (runs.length === inputs.length) break;
     // The clock or its neighbours may have stopped this one, so only a run of its own counts.
-    const [alone = STOPPED] = await runInOneStep(runStep, rules, [inputs[endings.length] as ProbeInput]);
-    endings.push(alone);
+    const [alone = STOPPED] = await runInOneStep(runStep, rules, [inputs[runs.length] as ProbeInput]);
+    runs.push(alone);
     if (alone.status === null) left--;
   }
-  return endings;
+  return runs;
 }
 
 async function runInOneStep(
@@ -65,9 +65,9 @@ async function runInOneStep(
     edits: staged(inputs),
     timeoutSeconds: inputs.length > 1 ? ofMany : probe.timeout,
   });
-  const processes = readEndings(stdout);
+  const processes = readProbeRuns(stdout);
   if (processes.some(({ errors }) => sanitizerIsBroken(errors))) throw brokenSanitizer();
-  const endings = probe.batch ? processes.flatMap(answersOf) : processes;
-  if (inputs.length > 1 && TIMED_OUT.includes(endings.at(-1)?.status ?? 0)) endings.pop();
-  return endings.slice(0, inputs.length);
+  const runs = probe.batch ? processes.flatMap(answersOf) : processes;
+  if (inputs.length > 1 && TIMED_OUT.includes(runs.at(-1)?.status ?? 0)) runs.pop();
+  return runs.slice(0, inputs.length);
 }
