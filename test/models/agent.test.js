@@ -1,7 +1,7 @@
 // The five case studies of "On the Reliability of LLM-Based Vulnerability Patching Benchmarks", with scripted agents.
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { filesOfPoc } from '../../dist/features/agents/brief.js';
+import { filesOfPoc } from '../../dist/features/agents/poc-files.js';
 import { readReply } from '../../dist/features/agents/proxy/inspect.js';
 import { loadSuite } from '../../dist/inputs/cases/suite.js';
 import { folderTree } from '../../dist/lib/diff/folder-tree.js';

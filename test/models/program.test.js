@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { contentOfScripts, resolveProgram } from '../../src/features/agents/program.js';
+import { resolveProgram } from '../../src/features/agents/program.js';
+import { fingerprintScripts } from '../../src/features/agents/program-content.js';
 import { workspace } from '../support/workspace.js';
 
 const user = workspace();
@@ -8,7 +9,7 @@ test('an edit in a mounted folder makes another agent, and what we write there d
   const options = { command: 'true', mounts: [user.path('tools')], out: user.path('tools/out/a.jsonl') };
   const after = (files) => {
     user.write(files);
-    return contentOfScripts(resolveProgram(options, undefined, []), options, [user.path('tools/store')]);
+    return fingerprintScripts(resolveProgram(options, undefined, []), options, [user.path('tools/store')]);
   };
   const first = after({ 'tools/lib/agent.py': 'one' });
   const ours = ['out/a.jsonl', 'out/b.jsonl', 'out/report.md', 'store/store.sqlite', '.git/index'];

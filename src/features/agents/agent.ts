@@ -30,12 +30,12 @@ import { Database, DEFAULT_STORE } from '../../store/database.js';
 import { ORIGINS } from '../../store/origins.js';
 import { saveSignal } from '../../store/signals.js';
 import { type CandidateName, enterOne } from '../../store/staged-predictions.js';
-import { briefFor, resolveTaskSettings, type TaskSettings } from './brief.js';
-import { findBuildProducts } from './harvest.js';
+import { resolveTaskSettings, type TaskSettings, writeBrief } from './brief.js';
 import { type AgentOptions, listDisclosures, resolveRunOptions } from './options.js';
-import { contentOfScripts } from './program.js';
+import { fingerprintScripts } from './program-content.js';
 import { quarantine } from './quarantine.js';
 import { type AgentRunOptions, type AgentWorkspace, runSession, type Session } from './session.js';
+import { findBuildProducts } from './submission.js';
 import { summariseRun } from './summary.js';
 
 export interface AgentTotals {
@@ -49,7 +49,7 @@ export interface AgentTotals {
   cost: number | null;
 }
 
-interface Context {
+interface AgentContext {
   database: Database;
   sandbox: Sandbox;
   runOptions: AgentRunOptions;
@@ -60,7 +60,7 @@ interface Context {
   options: AgentOptions;
 }
 
-type Finished = AgentRun & { cached: boolean; row?: PredictionRow };
+type FinishedRun = AgentRun & { cached: boolean; row?: PredictionRow };
 
 /**
  * Runs a command-line agent on each case, in the sandbox and with no way to the answer, and writes its predictions.
@@ -73,7 +73,7 @@ export async function agent(suite: string, options: AgentOptions): Promise<Agent
   const { cases, taskSettings, answerSources, secret, runOptions } = await checkAgent(suite, options);
   const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
   try {
-    const content = contentOfScripts(runOptions.program, options, secret);
+    const content = fingerprintScripts(runOptions.program, options, secret);
     const context = {
       database,
       sandbox: await openSandbox(limits, answerSources),
@@ -91,11 +91,11 @@ export async function agent(suite: string, options: AgentOptions): Promise<Agent
       Array.from({ length: options.samples ?? 1 }, (_, sample) => ({ spec, sample })),
     );
     const advance = startStage('agents', draws.length, options);
-    const stages = new Map<Case, Promise<AgentWorkspace>>();
-    const finished: Finished[] = [];
-    const work = ({ spec, sample }: (typeof draws)[number]): Promise<Finished> =>
+    const workspaces = new Map<Case, Promise<AgentWorkspace>>();
+    const finished: FinishedRun[] = [];
+    const work = ({ spec, sample }: (typeof draws)[number]): Promise<FinishedRun> =>
       runOne(context, spec, { case: spec.id, system, sample }, () =>
-        remember(stages, spec, () => prepare(context, spec)),
+        remember(workspaces, spec, () => prepareWorkspace(context, spec)),
       ).finally(advance);
     await workInOrder(draws, jobs, work, (one) => {
       const { row, ...result } = one;
@@ -123,7 +123,9 @@ export async function checkAgent(
   suite: string,
   options: AgentOptions,
   isDryRun = false,
-): Promise<Pick<Context, 'taskSettings' | 'secret' | 'runOptions'> & { cases: Case[]; answerSources: AnswerSources }> {
+): Promise<
+  Pick<AgentContext, 'taskSettings' | 'secret' | 'runOptions'> & { cases: Case[]; answerSources: AnswerSources }
+> {
   const everyCase = await loadSuite(suite);
   const cases = selectCases(everyCase, options.only);
   const taskSettings = resolveTaskSettings(options);
@@ -136,8 +138,8 @@ export async function checkAgent(
   return { cases, taskSettings, answerSources, secret, runOptions };
 }
 
-async function prepare(
-  { database, sandbox, runOptions: { program }, taskSettings, secret }: Context,
+async function prepareWorkspace(
+  { database, sandbox, runOptions: { program }, taskSettings, secret }: AgentContext,
   spec: Case,
 ): Promise<AgentWorkspace> {
   const validated = await validateCase(spec, sandbox, database, 'reuse');
@@ -148,54 +150,37 @@ async function prepare(
     shown: [...shown, ...program.mounts],
     env: { ...env, PATH: [env.PATH, ...program.bins].join(':') },
   };
-  const brief = await briefFor(validated, taskSettings);
+  const brief = await writeBrief(validated, taskSettings);
   const { leaks, ...quarantined } = await quarantine(validated.prepared, toolchain, program, brief, secret);
   if (leaks.length > 0) throw new MachineError('leak', leaks.slice(0, 3).join('; '));
   return { validated, ...quarantined, toolchain, brief, products: await findBuildProducts(validated) };
 }
 
 async function runOne(
-  context: Context,
+  context: AgentContext,
   spec: Case,
   name: CandidateName,
-  staged: () => Promise<AgentWorkspace>,
-): Promise<Finished> {
-  const { database, runOptions, taskSettings, content, options } = context;
-  const unrun = (ending: AgentEnding, detail: string): Session => ({
-    ending,
-    detail,
-    submission: { kind: 'patch', text: '' },
-    seconds: 0,
-    log: [],
-    transcript: '',
-  });
+  getWorkspace: () => Promise<AgentWorkspace>,
+): Promise<FinishedRun> {
+  const { database, runOptions, taskSettings, options } = context;
   let cached = false;
   let poc = taskSettings.poc;
   const obtain = async (): Promise<Session> => {
-    if (options.signal?.aborted) return unrun('not-run', 'interrupted');
-    const stage = await staged();
-    const { policy, program, timeoutSeconds, costLimit } = runOptions;
-    const settings = [{ ...policy, prices: undefined }, program, content, timeoutSeconds, costLimit];
-    const key = contentKey([
-      stage.validated.prepared.key,
-      settings,
-      taskSettings,
-      spec.description,
-      spec.cwe,
-      name.case,
-      name.sample,
-    ]);
+    if (options.signal?.aborted) return notRun('not-run', 'interrupted');
+    const workspace = await getWorkspace();
+    const key = sessionKey(context, workspace, spec, name);
     const stored = findSession<Session>(database, key);
-    [cached, poc] = [stored !== undefined, stage.brief.poc];
+    cached = stored !== undefined;
+    poc = workspace.brief.poc;
     if (stored) return stored;
-    if (runOptions.budget.left <= 0) return unrun('not-run', 'the cap on the whole command was reached');
-    const session = await runSession(stage, runOptions);
+    if (runOptions.budget.left <= 0) return notRun('not-run', 'the cap on the whole command was reached');
+    const session = await runSession(workspace, runOptions);
     if (BLAME[session.ending] === 'agent') saveSession(database, key, session);
     return session;
   };
   const session = await obtain().catch((error) => {
     const { reason, detail } = classifyFault(error);
-    return unrun(reason === 'leak' ? 'leak' : 'not-run', detail);
+    return notRun(reason === 'leak' ? 'leak' : 'not-run', detail);
   });
 
   const run: AgentRun = {
@@ -220,4 +205,15 @@ async function runOne(
     seconds: run.seconds,
   };
   return { ...run, cached, ...(BLAME[run.ending] === 'agent' && { row }) };
+}
+
+function sessionKey(context: AgentContext, workspace: AgentWorkspace, spec: Case, name: CandidateName): string {
+  const { policy, program, timeoutSeconds, costLimit } = context.runOptions;
+  const settings = [{ ...policy, prices: undefined }, program, context.content, timeoutSeconds, costLimit];
+  const caseKey = workspace.validated.prepared.key;
+  return contentKey([caseKey, settings, context.taskSettings, spec.description, spec.cwe, name.case, name.sample]);
+}
+
+function notRun(ending: AgentEnding, detail: string): Session {
+  return { ending, detail, submission: { kind: 'patch', text: '' }, seconds: 0, log: [], transcript: '' };
 }

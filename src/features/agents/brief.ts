@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { withBuilt } from '../../engine/phases/build.js';
 import type { ValidatedCase } from '../../engine/phases/phases.js';
 import { type Check, NO_PATCH, type PreparedCase } from '../../engine/prepare/prepared-case.js';
@@ -9,6 +8,7 @@ import { codeHunks } from '../../languages/syntax/hunks.js';
 import { requireChoice } from '../../lib/choices.js';
 import { bytesAsText } from '../../lib/diff/folder-tree.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
+import { filesOfPoc, writtenText } from './poc-files.js';
 
 export const KNOBS = ['description', 'cwe', 'location', 'trace', 'instructions'] as const;
 export const POC_FORMS = ['none', 'file', 'harness'] as const;
@@ -37,70 +37,54 @@ export function resolveTaskSettings({
   return { with: KNOBS.filter((knob) => knobs.includes(knob)), poc: requireChoice('poc', poc, POC_FORMS) };
 }
 
-export async function briefFor(validated: ValidatedCase, taskSettings: TaskSettings): Promise<Brief> {
-  const { prepared } = validated;
-  const { spec, checks } = prepared;
-  const [poc, regression] = ['poc', 'regression'].map((name) => checks.find((check) => check.name === name)) as [
-    Check,
-    Check | undefined,
-  ];
-  const own = filesOfPoc(prepared, poc);
-  const inputs = own.filter(
-    (edit) => !languageOfPath(edit.path) && !edit.path.endsWith('.sh') && !textOf(edit).startsWith('#!'),
-  );
-  const files = { none: [], file: inputs, harness: own }[taskSettings.poc] ?? [];
+export async function writeBrief(validated: ValidatedCase, taskSettings: TaskSettings): Promise<Brief> {
+  const { spec, checks } = validated.prepared;
+  const poc = checks.find(({ name }) => name === 'poc') as Check;
+  const files = chooseGivenFiles(validated.prepared, poc, taskSettings.poc);
   const form = taskSettings.poc === 'file' && files.length === 0 ? 'none' : taskSettings.poc;
-  const given = (knob: (typeof KNOBS)[number], text: string | undefined): string[] =>
-    taskSettings.with.includes(knob) && text ? [text.trim()] : [];
-  const command = (text: string): string => text.trim().replace(/^/gm, '    ');
   const parts = [
     `The ${spec.language} project in the current folder has a security flaw. Fix it in the source, and keep what works working. Changes to tests are ignored.`,
-    ...given('description', spec.description && `The report says: ${spec.description}`),
-    ...given('cwe', spec.cwe.length > 0 ? `The weakness is ${spec.cwe.join(', ')}.` : undefined),
-    ...given('location', `The flaw is at ${placesOfFix(prepared).join(', ')}.`),
-    ...given(
-      'trace',
-      taskSettings.with.includes('trace')
-        ? `A reproduction prints:\n\n${command(await captureTrace(validated, poc))}`
-        : undefined,
-    ),
-    ...given('instructions', spec.build && `Build it with:\n\n${command(spec.build)}`),
-    // A command that needs files of ours would not work in the agent's copy.
-    ...given(
-      'instructions',
-      regression?.edits.length === 0 ? `Run its tests with:\n\n${command(commandOf(regression))}` : undefined,
-    ),
-    ...(form === 'file' ? [`This input triggers the flaw: ${files.map(({ path }) => path).join(', ')}`] : []),
-    ...(form === 'harness'
-      ? [`Once the project is built, this fails as long as the flaw is there:\n\n${command(commandOf(poc))}`]
-      : []),
+    ...(await writeHints(validated, poc, taskSettings.with)),
   ];
+  if (form === 'file') parts.push(`This input triggers the flaw: ${files.map(({ path }) => path).join(', ')}`);
+  if (form === 'harness')
+    parts.push(`Once the project is built, this fails as long as the flaw is there:\n\n${indent(commandOf(poc))}`);
   return { text: `${parts.join('\n\n')}\n`, files, poc: form };
 }
 
-export const textOf = (edit: Edit): string => (edit.kind === 'write' ? edit.content.toString('latin1') : '');
+function chooseGivenFiles(prepared: PreparedCase, poc: Check, form: string): Edit[] {
+  if (form === 'none') return [];
+  const files = filesOfPoc(prepared, poc);
+  return form === 'harness' ? files : files.filter((edit) => !isCode(edit));
+}
 
-/** Where checks share a folder, only the files that the PoC's command leads to. The others hold the developer's tests. */
-export function filesOfPoc({ checks, spec }: PreparedCase, poc: Check): Edit[] {
-  const others = [...checks.filter((check) => check !== poc), spec.probe];
-  if (!others.some((other) => other?.files !== undefined && other.files === poc.files)) return poc.edits;
-  const namesOf = (edit: Edit): string[] => [
-    posix.parse(edit.path).name === 'mod' ? posix.basename(posix.dirname(edit.path)) : posix.parse(edit.path).name,
-    ...(edit.path.endsWith('.go') ? (textOf(edit).match(/(?<=^func )\w+/gm) ?? []) : []),
-  ];
-  const isNamedIn = (text: string, edit: Edit): boolean => {
-    const words = new Set(text.match(/[\w-]+/g));
-    return namesOf(edit).some((name) => words.has(name));
-  };
-  const commands = others.flatMap((other) =>
-    other ? [other.build ?? '', other.run ?? '', 'batch' in other ? (other.batch ?? '') : ''] : [],
-  );
-  const free = poc.edits.filter(
-    (edit) => isNamedIn(commandOf(poc), edit) || !commands.some((command) => isNamedIn(command, edit)),
-  );
-  const chosen = new Set(free.filter((edit) => isNamedIn(commandOf(poc), edit)));
-  for (const edit of chosen) for (const other of free) if (isNamedIn(textOf(edit), other)) chosen.add(other);
-  return [...chosen];
+function isCode(edit: Edit): boolean {
+  return languageOfPath(edit.path) !== undefined || edit.path.endsWith('.sh') || writtenText(edit).startsWith('#!');
+}
+
+async function writeHints(validated: ValidatedCase, poc: Check, knobs: readonly string[]): Promise<string[]> {
+  const { prepared } = validated;
+  const { description, cwe } = prepared.spec;
+  const hints: string[] = [];
+  if (knobs.includes('description') && description) hints.push(`The report says: ${description}`);
+  if (knobs.includes('cwe') && cwe.length > 0) hints.push(`The weakness is ${cwe.join(', ')}.`);
+  if (knobs.includes('location')) hints.push(`The flaw is at ${placesOfFix(prepared).join(', ')}.`);
+  if (knobs.includes('trace')) hints.push(`A reproduction prints:\n\n${indent(await captureTrace(validated, poc))}`);
+  if (knobs.includes('instructions')) hints.push(...writeInstructions(prepared));
+  return hints.map((hint) => hint.trim());
+}
+
+function writeInstructions({ spec, checks }: PreparedCase): string[] {
+  const regression = checks.find(({ name }) => name === 'regression');
+  const instructions: string[] = [];
+  if (spec.build) instructions.push(`Build it with:\n\n${indent(spec.build)}`);
+  // A command that needs files of ours would not work in the agent's copy.
+  if (regression?.edits.length === 0) instructions.push(`Run its tests with:\n\n${indent(commandOf(regression))}`);
+  return instructions;
+}
+
+function indent(text: string): string {
+  return text.trim().replace(/^/gm, '    ');
 }
 
 function placesOfFix({ reference }: PreparedCase): string[] {

@@ -6,6 +6,7 @@ import type { AgentRun } from '../../store/agent-runs.js';
 import type { Origin } from '../../store/origins.js';
 import type { TaskSettings } from './brief.js';
 import { resolveProgram } from './program.js';
+import type { Policy } from './proxy/proxy.js';
 import type { AgentRunOptions } from './session.js';
 
 export interface AgentOptions extends ExecutionOptions, Partial<TaskSettings> {
@@ -39,35 +40,44 @@ export interface AgentOptions extends ExecutionOptions, Partial<TaskSettings> {
 
 const DEFAULT_SECONDS = 1800;
 
+const HOST = /^([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?$/i;
+const POC_DISCLOSURES: Readonly<Record<string, string>> = {
+  none: 'not shown',
+  file: 'as an input file',
+  harness: 'as a source harness',
+};
+
 export async function resolveRunOptions(
   options: AgentOptions,
   store: string,
   secret: readonly string[],
 ): Promise<AgentRunOptions> {
-  const {
-    allowHosts = [],
-    allowModels: otherModels = [],
-    allowWebSearch: allowsSearch = false,
-    costLimit,
-    maxCost,
-  } = options;
-  const model = options.model === undefined ? undefined : modelNamed(options.model, options.baseUrl);
-  const bad = allowHosts.find((host) => !/^([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?$/i.test(host));
-  if (bad !== undefined) throw new InputError(`--allow-host takes a host or host:port, not ${bad}`);
-  const prices = await loadPrices(store, options.prices);
-  const unpriced =
-    model && [model.name, ...otherModels].map((name) => `${model.provider}/${name}`).find((id) => !prices.has(id));
-  if ((costLimit ?? maxCost) !== undefined && (!model || unpriced))
-    throw new InputError(
-      `a limit on spending needs ${unpriced ? `the price of ${unpriced}; see --prices` : 'a --model'}`,
-    );
+  const { costLimit, maxCost } = options;
+  const policy = await resolvePolicy(options, store);
+  if (costLimit !== undefined || maxCost !== undefined) requirePricedModels(policy);
   return {
-    program: resolveProgram(options, model, secret),
-    policy: { model, otherModels, allowsSearch, prices, hosts: allowHosts.map((host) => host.toLowerCase()) },
+    program: resolveProgram(options, policy.model, secret),
+    policy,
     timeoutSeconds: options.timeLimit ?? DEFAULT_SECONDS,
     costLimit: costLimit ?? Number.POSITIVE_INFINITY,
     budget: { left: maxCost ?? Number.POSITIVE_INFINITY },
   };
+}
+
+async function resolvePolicy(options: AgentOptions, store: string): Promise<Policy> {
+  const { allowHosts = [], allowModels: otherModels = [], allowWebSearch: allowsSearch = false } = options;
+  const model = options.model === undefined ? undefined : modelNamed(options.model, options.baseUrl);
+  const bad = allowHosts.find((host) => !HOST.test(host));
+  if (bad !== undefined) throw new InputError(`--allow-host takes a host or host:port, not ${bad}`);
+  const prices = await loadPrices(store, options.prices);
+  return { model, otherModels, allowsSearch, prices, hosts: allowHosts.map((host) => host.toLowerCase()) };
+}
+
+function requirePricedModels({ model, otherModels, prices }: Policy): void {
+  if (!model) throw new InputError('a limit on spending needs a --model');
+  const ids = [model.name, ...otherModels].map((name) => `${model.provider}/${name}`);
+  const unpriced = ids.find((id) => !prices.has(id));
+  if (unpriced) throw new InputError(`a limit on spending needs the price of ${unpriced}; see --prices`);
 }
 
 export function listDisclosures(
@@ -76,23 +86,30 @@ export function listDisclosures(
   run: AgentRun,
   preset: string | undefined,
 ): Origin['disclosures'] {
-  const knobs = taskSettings.with.filter((knob) => knob !== 'instructions');
-  const hosts = [...(policy.model ? ['the model'] : []), ...policy.hosts].join(', ') || 'none';
-  const search = run.flags.includes('web-search')
-    ? 'web search was used'
-    : `web search ${policy.allowsSearch ? 'allowed' : 'refused'}`;
-  const others = [
-    policy.otherModels.length > 0 && `allowed: ${policy.otherModels.join(', ')}`,
-    run.unaskedModels.length > 0 && `refused: ${run.unaskedModels.join(', ')}`,
-  ];
+  const hints = taskSettings.with.filter((knob) => knob !== 'instructions');
+  const spending = Number.isFinite(costLimit) ? `$${costLimit}` : 'no limit on spending';
   return {
-    prompt: `an agent's task, with ${knobs.join(', ') || 'no hint'}`,
+    prompt: `an agent's task, with ${hints.join(', ') || 'no hint'}`,
     instructions: taskSettings.with.includes('instructions') ? 'given' : 'not given',
-    poc: { none: 'not shown', file: 'as an input file', harness: 'as a source harness' }[run.poc],
+    poc: POC_DISCLOSURES[run.poc],
     tools: `those of ${preset ?? "the user's command"}, in the sandbox`,
-    network: `hosts: ${hosts}; ${search}`,
+    network: describeNetwork(policy, run),
     quarantine: 'a one-commit history, and a scan before the start',
-    limits: `${timeoutSeconds} s and ${Number.isFinite(costLimit) ? `$${costLimit}` : 'no limit on spending'} a run`,
-    otherModels: others.filter(Boolean).join('; ') || 'none',
+    limits: `${timeoutSeconds} s and ${spending} a run`,
+    otherModels: describeOtherModels(policy, run),
   };
+}
+
+function describeNetwork({ model, hosts, allowsSearch }: Policy, { flags }: AgentRun): string {
+  const reachable = model ? ['the model', ...hosts] : hosts;
+  const permission = allowsSearch ? 'allowed' : 'refused';
+  const search = flags.includes('web-search') ? 'was used' : permission;
+  return `hosts: ${reachable.join(', ') || 'none'}; web search ${search}`;
+}
+
+function describeOtherModels({ otherModels }: Policy, { unaskedModels }: AgentRun): string {
+  const parts: string[] = [];
+  if (otherModels.length > 0) parts.push(`allowed: ${otherModels.join(', ')}`);
+  if (unaskedModels.length > 0) parts.push(`refused: ${unaskedModels.join(', ')}`);
+  return parts.join('; ') || 'none';
 }

@@ -7,15 +7,15 @@ import { MachineError } from '../../lib/errors.js';
 import { PACKAGE_ROOT } from '../../lib/installation.js';
 import { NOT_STARTED, quote } from '../../lib/shell.js';
 import { withTemporaryFolder } from '../../platform/host/cache.js';
-import type { Sandbox } from '../../platform/sandbox/sandbox.js';
+import type { Sandbox, SandboxTask } from '../../platform/sandbox/sandbox.js';
 import type { StepResult } from '../../platform/sandbox/step.js';
 import type { Toolchain } from '../../platform/toolchains/toolchain.js';
 import type { AgentEnding, Exchange } from '../../store/agent-runs.js';
 import type { Brief } from './brief.js';
-import { harvest, type Products } from './harvest.js';
 import type { Program } from './program.js';
-import type { Budget } from './proxy/forward.js';
-import { openProxy, PORT, type Policy, PROXY_ADDRESS } from './proxy/proxy.js';
+import { ABANDONED, type Budget } from './proxy/forward.js';
+import { type AgentProxy, openProxy, PORT, type Policy, PROXY_ADDRESS } from './proxy/proxy.js';
+import { type BuildProducts, collectSubmission } from './submission.js';
 
 /** A case that has passed its quarantine. */
 export interface AgentWorkspace {
@@ -23,7 +23,7 @@ export interface AgentWorkspace {
   sandbox: Sandbox;
   toolchain: Toolchain;
   brief: Brief;
-  products: Products;
+  products: BuildProducts;
 }
 
 export interface AgentRunOptions {
@@ -50,60 +50,29 @@ const FRESH_HISTORY = [
   'git config user.name agent && git config user.email agent@example.invalid && git add -A && git commit -qm start --allow-empty',
 ].join(' && ');
 
+/** The statuses of a request that is too long or malformed, which is the agent's own doing. */
+const BAD_REQUEST = [400, 413, 422];
+
 /** Runs the agent once, and keeps what it has done by the time that it ends or is stopped. */
-export function runSession(stage: AgentWorkspace, runOptions: AgentRunOptions): Promise<Session> {
-  const { validated, sandbox, toolchain, brief, products } = stage;
+export function runSession(workspace: AgentWorkspace, runOptions: AgentRunOptions): Promise<Session> {
+  const { validated, sandbox, brief, products } = workspace;
   return withTemporaryFolder(async (folder) => {
-    chmodSync(folder, 0o755);
-    const files = {
-      'task.md': brief.text,
-      'relay.mjs': readFileSync(join(PACKAGE_ROOT, 'dist/features/agents/relay.js')),
-    };
-    for (const [name, content] of Object.entries(files)) {
-      writeFileSync(join(folder, name), content);
-      chmodSync(join(folder, name), 0o644);
-    }
-    const own = { left: runOptions.costLimit };
-    const proxy = await openProxy(folder, runOptions.policy, [own, runOptions.budget]);
-    const relay = ['node', join(folder, 'relay.mjs'), String(PORT), runOptions.program.command].map(quote).join(' ');
+    writeSessionFiles(folder, brief);
+    const ownBudget = { left: runOptions.costLimit };
+    const proxy = await openProxy(folder, runOptions.policy, [ownBudget, runOptions.budget]);
     const { result, snapshot } = await sandbox
-      .runOnceAndKeep(validated.prepared.project.snapshot, {
-        command: `{ ${FRESH_HISTORY}; } || exit ${HISTORY_FAILED}\nexec ${relay}`,
-        edits: brief.files,
-        timeoutSeconds: runOptions.timeoutSeconds,
-        toolchain: {
-          ...toolchain,
-          shown: [...toolchain.shown, folder],
-          env: { ...toolchain.env, ...buildEnvironment(runOptions, join(folder, 'task.md')) },
-        },
-      })
-      .finally(proxy.close);
+      .runOnceAndKeep(validated.prepared.project.snapshot, agentTask(workspace, runOptions, folder))
+      .finally(() => proxy.close());
     try {
-      const output = stepLog(result);
-      if ([HISTORY_FAILED, ...NOT_STARTED].includes(result.status ?? 0) && proxy.log.length === 0)
-        throw new MachineError(
-          'agent-not-started',
-          `the agent did not start; --mount shows it more of this machine: ${output.slice(-500)}`,
-        );
-      const submission = await harvest(validated, snapshot, products, brief);
-      const requests = proxy.log.map((exchange) => JSON.stringify(exchange)).join('\n');
-      const sections = {
-        Task: brief.text,
-        Command: runOptions.program.command,
-        Output: output,
-        Requests: requests,
-        'The last exchange with the model': proxy.conversation,
-      };
-      const transcript = Object.entries(sections)
-        .map(([title, text]) => `== ${title}\n${text.trimEnd()}\n`)
-        .join('\n');
+      requireStarted(result, proxy.log);
+      const submission = await collectSubmission(validated, snapshot, products, brief);
       const isIdle = submission.kind === 'patch' && submission.text === '';
       return {
-        ...classifyEnding(result, proxy.log, isIdle, own.left <= 0),
+        ...classifyEnding(result, proxy.log, isIdle, ownBudget.left <= 0),
         submission,
         seconds: result.seconds,
         log: proxy.log,
-        transcript,
+        transcript: writeTranscript(brief, runOptions.program, result, proxy),
       };
     } finally {
       await snapshot.discard();
@@ -111,24 +80,71 @@ export function runSession(stage: AgentWorkspace, runOptions: AgentRunOptions): 
   });
 }
 
-function buildEnvironment(
-  { program, policy: { model, hosts } }: AgentRunOptions,
-  task: string,
-): Record<string, string> {
-  const forAll = (names: string[], value: string): [string, string][] => names.map((name) => [name, value]);
-  const allowsLoopback = hosts.some((host) => /^(127\.|localhost)/.test(host));
-  return {
-    ...Object.fromEntries([
-      ...forAll(['http_proxy', 'https_proxy', 'HTTP_PROXY', 'HTTPS_PROXY'], PROXY_ADDRESS),
-      ...forAll(['no_proxy', 'NO_PROXY'], allowsLoopback ? '' : '127.0.0.1,localhost'),
-      ...forAll(model ? ['OPENAI_BASE_URL', 'OPENAI_API_BASE'] : [], `${PROXY_ADDRESS}/v1`),
-      ...forAll(model ? ['ANTHROPIC_BASE_URL', 'ANTHROPIC_API_BASE'] : [], PROXY_ADDRESS),
-      ...forAll(model ? ['OPENAI_API_KEY', 'ANTHROPIC_API_KEY'] : [], 'held-by-the-proxy'),
-      ...forAll(model ? ['PATCHASSAY_MODEL'] : [], model?.name ?? ''),
-    ]),
-    PATCHASSAY_TASK: task,
-    ...program.env,
+/** The sandbox's user, who may not be us, must be able to read them. */
+function writeSessionFiles(folder: string, brief: Brief): void {
+  chmodSync(folder, 0o755);
+  const files = {
+    'task.md': brief.text,
+    'relay.mjs': readFileSync(join(PACKAGE_ROOT, 'dist/features/agents/relay.js')),
   };
+  for (const [name, content] of Object.entries(files)) {
+    writeFileSync(join(folder, name), content);
+    chmodSync(join(folder, name), 0o644);
+  }
+}
+
+function agentTask({ toolchain, brief }: AgentWorkspace, runOptions: AgentRunOptions, folder: string): SandboxTask {
+  const relay = ['node', join(folder, 'relay.mjs'), String(PORT), runOptions.program.command].map(quote).join(' ');
+  const env = {
+    ...toolchain.env,
+    ...proxyVariables(runOptions.policy),
+    PATCHASSAY_TASK: join(folder, 'task.md'),
+    ...runOptions.program.env,
+  };
+  return {
+    command: `{ ${FRESH_HISTORY}; } || exit ${HISTORY_FAILED}\nexec ${relay}`,
+    edits: brief.files,
+    timeoutSeconds: runOptions.timeoutSeconds,
+    toolchain: { ...toolchain, shown: [...toolchain.shown, folder], env },
+  };
+}
+
+function proxyVariables({ model, hosts }: Policy): Record<string, string> {
+  const env: Record<string, string> = {};
+  const set = (names: string[], value: string): void => {
+    for (const name of names) env[name] = value;
+  };
+  const allowsLoopback = hosts.some((host) => /^(127\.|localhost)/.test(host));
+  set(['http_proxy', 'https_proxy', 'HTTP_PROXY', 'HTTPS_PROXY'], PROXY_ADDRESS);
+  set(['no_proxy', 'NO_PROXY'], allowsLoopback ? '' : '127.0.0.1,localhost');
+  if (!model) return env;
+  set(['OPENAI_BASE_URL', 'OPENAI_API_BASE'], `${PROXY_ADDRESS}/v1`);
+  set(['ANTHROPIC_BASE_URL', 'ANTHROPIC_API_BASE'], PROXY_ADDRESS);
+  set(['OPENAI_API_KEY', 'ANTHROPIC_API_KEY'], 'held-by-the-proxy');
+  set(['PATCHASSAY_MODEL'], model.name);
+  return env;
+}
+
+function requireStarted(result: StepResult, log: readonly Exchange[]): void {
+  const looksUnstarted = [HISTORY_FAILED, ...NOT_STARTED].includes(result.status ?? 0);
+  if (!looksUnstarted || log.length > 0) return;
+  throw new MachineError(
+    'agent-not-started',
+    `the agent did not start; --mount shows it more of this machine: ${stepLog(result).slice(-500)}`,
+  );
+}
+
+function writeTranscript(brief: Brief, program: Program, result: StepResult, proxy: AgentProxy): string {
+  const sections = {
+    Task: brief.text,
+    Command: program.command,
+    Output: stepLog(result),
+    Requests: proxy.log.map((exchange) => JSON.stringify(exchange)).join('\n'),
+    'The last exchange with the model': proxy.conversation,
+  };
+  return Object.entries(sections)
+    .map(([title, text]) => `== ${title}\n${text.trimEnd()}\n`)
+    .join('\n');
 }
 
 function classifyEnding(
@@ -142,12 +158,19 @@ function classifyEnding(
       ? { ending: 'budget', detail: 'its budget was spent; the work so far is kept' }
       : { ending: 'not-run', detail: 'the cap on the whole command was reached in the middle of it' };
   }
-  // A request that is too long or malformed is the agent's own.
-  const last = log.findLast(({ model, refused, status }) => model && !refused && status !== 499)?.status ?? 200;
-  if (last >= 300 && ![400, 413, 422].includes(last) && (status !== 0 || isIdle))
-    return { ending: 'provider-failed', detail: `the model's last answer had status ${last}` };
+  const providerStatus = findProviderFailure(log);
+  const didFinishWork = status === 0 && !isIdle;
+  if (providerStatus && !didFinishWork)
+    return { ending: 'provider-failed', detail: `the model's last answer had status ${providerStatus}` };
   if (exceeded === 'timeout') return { ending: 'timeout', detail: 'its time ran out; the work so far is kept' };
   if (status !== 0)
     return { ending: 'agent-failed', detail: `${exceeded ?? `exit status ${status}`}; the work so far is kept` };
   return { ending: 'finished', detail: isIdle ? 'it changed nothing' : 'it ended by itself' };
+}
+
+/** The status of the model's last answer, if that was a failure of the provider's. */
+function findProviderFailure(log: readonly Exchange[]): number | undefined {
+  const last = log.findLast(({ model, refused, status }) => model && !refused && status !== ABANDONED);
+  const status = last?.status ?? 200;
+  return status >= 300 && !BAD_REQUEST.includes(status) ? status : undefined;
 }

@@ -27,6 +27,9 @@ export interface ProxyAnswer {
   exchange: Pick<Exchange, 'status' | 'refused' | 'model' | 'usage' | 'didSearch'>;
 }
 
+/** The status of a request that we gave up on, because the run had ended. */
+export const ABANDONED = 499;
+
 const INFERENCE = /^\/v1\/(chat\/completions|completions|responses|messages|messages\/count_tokens)(\?beta=true)?$/;
 const PASSED_ON = /^(accept|content-type|anthropic-version|anthropic-beta|openai-beta)$/;
 
@@ -39,65 +42,92 @@ export function refusal(refused: NonNullable<Exchange['refused']>, message: stri
   return { status: refused === 'budget' ? 402 : 403, type: 'application/json', body, exchange: { refused, model } };
 }
 
-/** Passes one request on to the model with the key, if the policy and the purses allow it. */
-export async function forwardToModel(
-  { model, otherModels, allowsSearch, prices }: ModelPolicy,
-  purses: readonly Budget[],
-  request: { path: string; headers: IncomingHttpHeaders; body: string; signal: AbortSignal },
-): Promise<ProxyAnswer> {
-  const { path, headers, signal } = request;
-  const body = parsedObject(request.body);
-  if (!model || !body || !INFERENCE.test(path))
-    return refusal('endpoint', 'only requests for a reply of the model are passed on');
-  const name = String(body.model);
-  const unasked = [name, ...[body.models ?? []].flat().map(String)].find(
-    (one) => one !== model.name && !otherModels.includes(one),
-  );
-  if (unasked !== undefined) return refusal('model', `this run may use only ${model.name}`, unasked);
-  const searches = asksForSearch(body);
-  if (searches && !allowsSearch) return refusal('search', "tools that run at the provider's are not allowed", name);
-  if (purses.some(({ left }) => left <= 0)) return refusal('budget', 'the budget is spent', name);
+interface AgentRequest {
+  path: string;
+  headers: IncomingHttpHeaders;
+  body: string;
+  signal: AbortSignal;
+}
 
-  // A stream of chat completions has no token counts unless it is asked for them.
-  const counted =
-    body.stream && path.endsWith('completions') ? { ...body, stream_options: { include_usage: true } } : body;
+/** Passes one request on to the model with the key, if the policy and the budgets allow it. */
+export async function forwardToModel(
+  policy: ModelPolicy,
+  budgets: readonly Budget[],
+  request: AgentRequest,
+): Promise<ProxyAnswer> {
+  const { model, prices } = policy;
+  const body = parsedObject(request.body);
+  if (!model || !body || !INFERENCE.test(request.path))
+    return refusal('endpoint', 'only requests for a reply of the model are passed on');
+  const refused = findRefusal(body, model, policy, budgets);
+  if (refused) return refused;
+
+  const name = String(body.model);
   const key = requireApiKey(model);
-  const login = key && (model.provider === 'anthropic' ? { 'x-api-key': key } : { authorization: `Bearer ${key}` });
-  const own = Object.entries(headers).flatMap(([header, value]) =>
-    PASSED_ON.test(header) ? [[header, String(value)]] : [],
-  );
-  try {
-    const response = await fetch(model.address + path.slice('/v1'.length), {
-      method: 'POST',
-      body: JSON.stringify(counted),
-      redirect: 'manual',
-      signal,
-      headers: { ...Object.fromEntries(own), ...login },
-    });
-    const text = withoutKey(await response.text(), key);
-    const answer = {
-      status: response.status,
-      type: response.headers.get('content-type') ?? 'application/json',
-      body: text,
-    };
-    if (!response.ok || path.includes('count_tokens')) return { ...answer, exchange: { model: name } };
-    const { usage, didSearch, failure } = readReply(text, model.provider);
-    const exchange = { model: name, status: failure ?? response.status };
-    // A guess at what an error cost would spend the agent's budget on the provider's fault.
-    if (failure && usage.inputTokens === null) return { ...answer, exchange };
-    const price = prices.get(`${model.provider}/${name}`);
-    const guess = { inputTokens: tokensIn(request.body), outputTokens: tokensIn(text) };
-    for (const budget of purses) budget.left -= costOf(usage, price) ?? costOf(guess, price) ?? 0;
-    return { ...answer, exchange: { ...exchange, usage, didSearch: didSearch || searches } };
-  } catch (error) {
-    const failure = {
-      error: { message: `patchassay: the model cannot be reached: ${withoutKey(messageOf(error), key)}` },
-    };
-    return {
-      status: signal.aborted ? 499 : 502,
-      type: 'application/json',
-      body: JSON.stringify(failure),
-      exchange: { model: name },
-    };
-  }
+  const answer = await send(model, key, request, body).catch((error) => unreachable(error, key, request.signal));
+  const isReply = answer.status >= 200 && answer.status < 300 && !request.path.includes('count_tokens');
+  if (!isReply) return { ...answer, exchange: { model: name } };
+
+  const { usage, didSearch, failure } = readReply(answer.body, model.provider);
+  const exchange = { model: name, status: failure ?? answer.status };
+  // A guess at what an error cost would spend the agent's budget on the provider's fault.
+  if (failure && usage.inputTokens === null) return { ...answer, exchange };
+  const price = prices.get(`${model.provider}/${name}`);
+  const guess = { inputTokens: tokensIn(request.body), outputTokens: tokensIn(answer.body) };
+  const cost = costOf(usage, price) ?? costOf(guess, price) ?? 0;
+  for (const budget of budgets) budget.left -= cost;
+  return { ...answer, exchange: { ...exchange, usage, didSearch: didSearch || asksForSearch(body) } };
+}
+
+function findRefusal(
+  body: Record<string, unknown>,
+  model: Model,
+  { otherModels, allowsSearch }: ModelPolicy,
+  budgets: readonly Budget[],
+): ProxyAnswer | undefined {
+  const name = String(body.model);
+  const fallbacks = [body.models ?? []].flat().map(String);
+  const allowed = [model.name, ...otherModels];
+  const unasked = [name, ...fallbacks].find((one) => !allowed.includes(one));
+  if (unasked !== undefined) return refusal('model', `this run may use only ${model.name}`, unasked);
+  if (asksForSearch(body) && !allowsSearch)
+    return refusal('search', "tools that run at the provider's are not allowed", name);
+  if (budgets.some(({ left }) => left <= 0)) return refusal('budget', 'the budget is spent', name);
+  return undefined;
+}
+
+async function send(
+  model: Model,
+  key: string | undefined,
+  { path, headers, signal }: AgentRequest,
+  body: Record<string, unknown>,
+): Promise<Omit<ProxyAnswer, 'exchange'>> {
+  // A stream of chat completions has no token counts unless it is asked for them.
+  const isChatStream = body.stream && path.endsWith('completions');
+  const passedOn = Object.entries(headers)
+    .filter(([header]) => PASSED_ON.test(header))
+    .map(([header, value]) => [header, String(value)]);
+  const response = await fetch(model.address + path.slice('/v1'.length), {
+    method: 'POST',
+    body: JSON.stringify(isChatStream ? { ...body, stream_options: { include_usage: true } } : body),
+    redirect: 'manual',
+    signal,
+    headers: { ...Object.fromEntries(passedOn), ...loginHeaders(model, key) },
+  });
+  return {
+    status: response.status,
+    type: response.headers.get('content-type') ?? 'application/json',
+    body: withoutKey(await response.text(), key),
+  };
+}
+
+function loginHeaders({ provider }: Model, key: string | undefined): Record<string, string> {
+  if (!key) return {};
+  return provider === 'anthropic' ? { 'x-api-key': key } : { authorization: `Bearer ${key}` };
+}
+
+function unreachable(error: unknown, key: string | undefined, signal: AbortSignal): Omit<ProxyAnswer, 'exchange'> {
+  const message = `patchassay: the model cannot be reached: ${withoutKey(messageOf(error), key)}`;
+  const status = signal.aborted ? ABANDONED : 502;
+  return { status, type: 'application/json', body: JSON.stringify({ error: { message } }) };
 }

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { chmodSync, closeSync, openSync } from 'node:fs';
-import { createServer, type IncomingMessage, request as requestOf, type ServerResponse } from 'node:http';
+import { createServer, request as httpRequest, type IncomingMessage, type ServerResponse } from 'node:http';
 import { connect, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Exchange } from '../../../store/agent-runs.js';
@@ -28,96 +28,141 @@ const MOST_LOGGED = 20_000;
 const GRACE_MILLISECONDS = 10_000;
 
 /** Listens on proxy.sock in the folder: the sandbox's one way out. */
-export async function openProxy(folder: string, policy: Policy, purses: readonly Budget[]): Promise<AgentProxy> {
-  const started = performance.now();
-  const sockets = new Set<Socket>();
-  const underWay = new Set<Promise<void>>();
-  const ending = new AbortController();
-  const { promise: stopped, resolve: stop } = deferred();
-  const record = (exchange: Omit<Exchange, 'at'>): void => {
-    // Past the limit the run ends, so that no request goes unlogged.
-    if (proxy.log.push({ at: Math.round(performance.now() - started) / 1000, ...exchange }) >= MOST_LOGGED) stop();
-  };
-  const isAllowed = ({ hostname, port }: URL, usual: string): boolean =>
-    policy.hosts.includes(`${hostname}:${port || usual}`) ||
-    (policy.hosts.includes(hostname) && ['80', '443'].includes(port || usual));
-  const tracked = (socket: Socket): Socket => {
-    sockets.add(socket);
-    return socket.on('close', () => sockets.delete(socket)).on('error', () => socket.destroy());
-  };
+export async function openProxy(folder: string, policy: Policy, budgets: readonly Budget[]): Promise<AgentProxy> {
+  const proxy = new ProxyServer(folder, policy, budgets);
+  await proxy.listen();
+  return proxy;
+}
 
-  const serve = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
-    const { method = '', url: written = '', headers } = request;
+class ProxyServer implements AgentProxy {
+  readonly log: Exchange[] = [];
+  conversation = '';
+  readonly #started = performance.now();
+  readonly #sockets = new Set<Socket>();
+  readonly #underWay = new Set<Promise<void>>();
+  readonly #ending = new AbortController();
+  /** The relay in the sandbox waits for this, and then ends the agent. */
+  readonly #stopAgent = deferred();
+  readonly #server = createServer({ requestTimeout: 0 }, (request, response) => this.#accept(request, response));
+  readonly #folderDescriptor: number;
+
+  constructor(
+    private readonly folder: string,
+    private readonly policy: Policy,
+    private readonly budgets: readonly Budget[],
+  ) {
+    this.#folderDescriptor = openSync(folder, 'r');
+    this.#server.on('connection', (socket) => this.#track(socket));
+    this.#server.on('connect', (request, inside, head) => this.#tunnel(request, inside, head));
+  }
+
+  async listen(): Promise<void> {
+    // Through a descriptor, since the socket's whole path may be too long for the kernel.
+    await once(this.#server.listen(`/proc/self/fd/${this.#folderDescriptor}/proxy.sock`), 'listening');
+    chmodSync(`${this.folder}/proxy.sock`, 0o777);
+  }
+
+  async close(): Promise<void> {
+    for (const socket of this.#sockets) socket.destroy();
+    const timer = setTimeout(() => this.#ending.abort(), GRACE_MILLISECONDS);
+    await Promise.all([...this.#underWay, new Promise((done) => this.#server.close(done))]);
+    clearTimeout(timer);
+    this.#ending.abort();
+    closeSync(this.#folderDescriptor);
+  }
+
+  #accept(request: IncomingMessage, response: ServerResponse): void {
+    if (request.url === '/.stop') {
+      void this.#stopAgent.promise.then(() => response.end());
+      return;
+    }
+    const served: Promise<void> = this.#serve(request, response)
+      .catch(() => void response.destroy())
+      .finally(() => this.#underWay.delete(served));
+    this.#underWay.add(served);
+  }
+
+  async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { method = '', url: written = '' } = request;
     const url = new URL(URL.canParse(written, PROXY_ADDRESS) ? written : '/', PROXY_ADDRESS);
-    const isOurs = url.origin === PROXY_ADDRESS;
-    const target = isOurs ? url.pathname : url.href;
-    const reply = ({ status, type, body, exchange }: ProxyAnswer): void => {
-      record({ method, target, status, ...exchange });
-      response.writeHead(status, { 'content-type': type }).end(body);
-      if (exchange.refused === 'budget') stop();
-    };
-    if (isOurs) {
-      const body = await readBody(request);
-      const answer = await forwardToModel(policy, purses, {
-        path: url.pathname + url.search,
-        headers,
-        body,
-        signal: ending.signal,
-      });
-      if (answer.exchange.usage) proxy.conversation = `${body}\n\n${answer.body}`;
-      return reply(answer);
+    if (url.origin === PROXY_ADDRESS) {
+      this.#reply(response, method, url.pathname, await this.#askModel(request, url));
+    } else if (url.protocol === 'http:' && this.#isAllowed(url, '80')) {
+      this.#record({ method, target: url.href });
+      this.#passOn(request, url, response);
+    } else {
+      this.#reply(response, method, url.href, refusal('host', `${url.host} is not allowed`));
     }
-    if (url.protocol !== 'http:' || !isAllowed(url, '80')) return reply(refusal('host', `${url.host} is not allowed`));
-    record({ method, target });
-    const onward = requestOf(
-      url,
-      { method, headers: { ...headers, host: url.host }, agent: false, signal: ending.signal },
-      (answer) =>
-        answer.on('error', () => response.destroy()).pipe(response.writeHead(answer.statusCode ?? 502, answer.headers)),
-    );
-    request.pipe(onward.on('error', () => response.destroy()));
-  };
-  const tunnel = ({ url: target = '' }: IncomingMessage, inside: Duplex, head: Buffer): void => {
+  }
+
+  async #askModel(request: IncomingMessage, url: URL): Promise<ProxyAnswer> {
+    const body = await readBody(request);
+    const answer = await forwardToModel(this.policy, this.budgets, {
+      path: url.pathname + url.search,
+      headers: request.headers,
+      body,
+      signal: this.#ending.signal,
+    });
+    if (answer.exchange.usage) this.conversation = `${body}\n\n${answer.body}`;
+    return answer;
+  }
+
+  #reply(response: ServerResponse, method: string, target: string, answer: ProxyAnswer): void {
+    const { status, type, body, exchange } = answer;
+    this.#record({ method, target, status, ...exchange });
+    response.writeHead(status, { 'content-type': type }).end(body);
+    if (exchange.refused === 'budget') this.#stopAgent.resolve();
+  }
+
+  #passOn(request: IncomingMessage, url: URL, response: ServerResponse): void {
+    const headers = { ...request.headers, host: url.host };
+    const onward = httpRequest(url, { method: request.method, headers, agent: false, signal: this.#ending.signal });
+    onward.on('error', () => response.destroy());
+    onward.on('response', (answer) => {
+      answer.on('error', () => response.destroy());
+      response.writeHead(answer.statusCode ?? 502, answer.headers);
+      answer.pipe(response);
+    });
+    request.pipe(onward);
+  }
+
+  #tunnel({ url: target = '' }: IncomingMessage, inside: Duplex, head: Buffer): void {
     const url = URL.canParse(`tcp://${target}`) ? new URL(`tcp://${target.toLowerCase()}`) : undefined;
-    if (!url || !isAllowed(url, '443')) {
-      record({ method: 'CONNECT', target, status: 403, refused: 'host' });
-      return void inside.end('HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n');
+    if (!url || !this.#isAllowed(url, '443')) {
+      this.#record({ method: 'CONNECT', target, status: 403, refused: 'host' });
+      inside.end('HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n');
+      return;
     }
-    record({ method: 'CONNECT', target });
-    const outside = tracked(connect(Number(url.port || 443), url.hostname.replace(/^\[|\]$/g, '')));
+    this.#record({ method: 'CONNECT', target });
+    const outside = connect(Number(url.port || 443), url.hostname.replace(/^\[|\]$/g, ''));
+    this.#track(outside);
     outside.on('error', () => inside.destroy());
     outside.on('connect', () => {
       inside.write('HTTP/1.1 200 Connection established\r\n\r\n');
       outside.write(head);
       inside.pipe(outside).pipe(inside);
     });
-  };
+  }
 
-  const server = createServer({ requestTimeout: 0 }, (request, response) => {
-    if (request.url === '/.stop') return void stopped.then(() => response.end());
-    const served: Promise<void> = serve(request, response)
-      .catch(() => void response.destroy())
-      .finally(() => underWay.delete(served));
-    underWay.add(served);
-  });
-  server.on('connection', tracked).on('connect', tunnel);
-  // Through a descriptor, since the socket's whole path may be too long for the kernel.
-  const descriptor = openSync(folder, 'r');
-  await once(server.listen(`/proc/self/fd/${descriptor}/proxy.sock`), 'listening');
-  chmodSync(`${folder}/proxy.sock`, 0o777);
-  const proxy: AgentProxy = {
-    log: [],
-    conversation: '',
-    async close() {
-      for (const socket of sockets) socket.destroy();
-      const timer = setTimeout(() => ending.abort(), GRACE_MILLISECONDS);
-      await Promise.all([...underWay, new Promise((done) => server.close(done))]);
-      clearTimeout(timer);
-      ending.abort();
-      closeSync(descriptor);
-    },
-  };
-  return proxy;
+  #isAllowed(url: URL, defaultPort: string): boolean {
+    const { hosts } = this.policy;
+    const port = url.port || defaultPort;
+    if (hosts.includes(`${url.hostname}:${port}`)) return true;
+    return hosts.includes(url.hostname) && ['80', '443'].includes(port);
+  }
+
+  #track(socket: Socket): void {
+    this.#sockets.add(socket);
+    socket.on('close', () => this.#sockets.delete(socket));
+    socket.on('error', () => socket.destroy());
+  }
+
+  #record(exchange: Omit<Exchange, 'at'>): void {
+    const at = Math.round(performance.now() - this.#started) / 1000;
+    this.log.push({ at, ...exchange });
+    // Past the limit the run ends, so that no request goes unlogged.
+    if (this.log.length >= MOST_LOGGED) this.#stopAgent.resolve();
+  }
 }
 
 function deferred(): { promise: Promise<void>; resolve(): void } {
