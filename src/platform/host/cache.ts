@@ -27,12 +27,12 @@ export async function cachedFolder(
   fill: (folder: string) => Promise<void>,
 ): Promise<string> {
   const home = join(cacheRoot(), kind, key.slice(0, 32));
-  if (existsSync(home)) return used(home);
+  if (existsSync(home)) return markUsed(home);
   return remember(filling, home, () => fillAndPublish(home, fill).finally(() => filling.delete(home)));
 }
 
-/** Pruning goes by this date. A cache that cannot be written is still a cache. */
-function used(home: string): string {
+/** Pruning goes by this date. A cache that cannot be written can still be read. */
+function markUsed(home: string): string {
   try {
     utimesSync(home, new Date(), new Date());
   } catch {
@@ -47,7 +47,10 @@ export function isCacheInUse(): boolean {
     .flatMap((root) => unlessGone(() => readdirSync(root)) ?? [])
     .some((name) => {
       const [, space, pid] = OWN_FOLDER.exec(name) ?? [];
-      return space !== undefined && (space !== processSpace() || (Number(pid) !== process.pid && isAlive(Number(pid))));
+      if (space === undefined) return false;
+      // Of a process on another machine, nothing can be known.
+      if (space !== processSpace()) return true;
+      return Number(pid) !== process.pid && isAlive(Number(pid));
     });
 }
 
@@ -71,7 +74,7 @@ const ownFolders = new Map<string, string>();
 
 /** A new private folder that goes away with this process, or with the next run if this one is killed. */
 export function temporaryFolder(root: string = scratchRoot()): string {
-  const own = remember(ownFolders, root, () => claimFolder(root));
+  const own = remember(ownFolders, root, () => makeProcessFolder(root));
   mkdirSync(own, { recursive: true, mode: 0o700 });
   return mkdtempSync(`${own}/`);
 }
@@ -96,7 +99,7 @@ const removeOwnFoldersAtExit = once(() =>
   }),
 );
 
-function claimFolder(root: string): string {
+function makeProcessFolder(root: string): string {
   try {
     mkdirSync(root, { recursive: true, mode: 0o700 });
     for (const name of readdirSync(root)) {

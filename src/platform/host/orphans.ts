@@ -23,7 +23,7 @@ const reaper = once((): Socket | null => {
 });
 
 /** From now on the process group dies with this process, even when that is killed outright. */
-export function adoptGroup(group: number): void {
+export function trackGroup(group: number): void {
   groups.add(group);
   tellReaper();
 }

@@ -4,7 +4,7 @@ import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { MachineError, messageOf } from '../../lib/errors.js';
 import type { Exceeded } from '../sandbox/limits.js';
-import { adoptGroup, endGroup } from './orphans.js';
+import { endGroup, trackGroup } from './orphans.js';
 
 export interface Launch {
   program: string;
@@ -45,7 +45,7 @@ export async function supervise(launch: Launch): Promise<Finished> {
     const [error] = await nextEvent(child, 'error');
     throw new MachineError('cannot-start', `cannot start ${launch.program}: ${messageOf(error)}`, { cause: error });
   }
-  adoptGroup(group);
+  trackGroup(group);
   let exceeded: Exceeded | undefined;
   const stop = (why: Exceeded): void => {
     exceeded ??= why;

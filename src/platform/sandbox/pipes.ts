@@ -48,16 +48,13 @@ function openPipe(path: string): Pipe {
 
 const CLOSE_ON_EXEC = 0o2000000;
 
-const inheritedDescriptors = once(() =>
-  readdirSync('/proc/self/fdinfo')
-    .map(Number)
-    .filter((descriptor) => {
-      const flags = /^flags:\s*(\d+)/m.exec(
-        unlessGone(() => readFileSync(`/proc/self/fdinfo/${descriptor}`, 'utf8')) ?? '',
-      );
-      return flags && (Number.parseInt(flags[1] ?? '', 8) & CLOSE_ON_EXEC) === 0;
-    }),
-);
+const inheritedDescriptors = once(() => readdirSync('/proc/self/fdinfo').map(Number).filter(staysOpenOnExec));
+
+function staysOpenOnExec(descriptor: number): boolean {
+  const info = unlessGone(() => readFileSync(`/proc/self/fdinfo/${descriptor}`, 'utf8')) ?? '';
+  const flags = /^flags:\s*(\d+)/m.exec(info)?.[1];
+  return flags !== undefined && (Number.parseInt(flags, 8) & CLOSE_ON_EXEC) === 0;
+}
 
 const nullDevice = once(() => openSync('/dev/null', 'r'));
 

@@ -24,33 +24,46 @@ export interface Features {
   sizesMounts: boolean;
 }
 
+/** The last is the first to be given up. */
+const OPTIONAL_FEATURES = ['dropsRoot', 'filtersCalls', 'fixedAddresses', 'overlay'] as const;
+
 /** Finds the best sandbox that really works here, by starting one. Throws when there is none. */
 export async function detectFeatures(): Promise<Features> {
-  if (process.platform !== 'linux') throw refusal(`this is ${process.platform}, and the sandbox needs Linux`);
-  const program = findProgram(process.env.PATCHASSAY_BWRAP || 'bwrap');
-  if (!program) {
-    const { PATCHASSAY_BWRAP: named } = process.env;
-    throw refusal(named ? `PATCHASSAY_BWRAP names ${named}, which is not a program` : 'bubblewrap is not installed');
-  }
+  const program = findBubblewrap();
   const [version, help] = await Promise.all([runOnHost(program, ['--version']), runOnHost(program, ['--help'])]);
-  const offers = (flag: string): boolean => help.stdout.includes(flag);
-  const choices = (wanted: boolean): boolean[] => (wanted ? [true, false] : [false]);
-
-  const known = { program, version: version.stdout.trim(), sizesMounts: offers('--size') };
-  let failure = '';
-  for (const dropsRoot of choices(process.getuid?.() === 0)) {
-    for (const filtersCalls of choices(CAN_FILTER)) {
-      for (const fixedAddresses of choices(true)) {
-        for (const overlay of choices(offers('--tmp-overlay') && process.env.PATCHASSAY_OVERLAY !== '0')) {
-          const features = { ...known, overlay, dropsRoot, filtersCalls, fixedAddresses };
-          const problem = await tryOut(features);
-          if (problem === undefined) return features;
-          failure = problem;
-        }
-      }
-    }
+  const best: Features = {
+    program,
+    version: version.stdout.trim(),
+    sizesMounts: help.stdout.includes('--size'),
+    overlay: help.stdout.includes('--tmp-overlay') && process.env.PATCHASSAY_OVERLAY !== '0',
+    dropsRoot: process.getuid?.() === 0,
+    filtersCalls: CAN_FILTER,
+    fixedAddresses: true,
+  };
+  let lastProblem = '';
+  for (const features of listFallbacks(best)) {
+    const problem = await tryOut(features);
+    if (problem === undefined) return features;
+    lastProblem = problem;
   }
-  throw refusal(failure);
+  throw noSandbox(lastProblem);
+}
+
+function findBubblewrap(): string {
+  if (process.platform !== 'linux') throw noSandbox(`this is ${process.platform}, and the sandbox needs Linux`);
+  const named = process.env.PATCHASSAY_BWRAP;
+  const program = findProgram(named || 'bwrap');
+  if (program) return program;
+  throw noSandbox(named ? `PATCHASSAY_BWRAP names ${named}, which is not a program` : 'bubblewrap is not installed');
+}
+
+/** Every way to do without some of the optional features, best first. */
+function listFallbacks(best: Features): Features[] {
+  let fallbacks = [best];
+  for (const name of OPTIONAL_FEATURES.filter((one) => best[one])) {
+    fallbacks = fallbacks.flatMap((features) => [features, { ...features, [name]: false }]);
+  }
+  return fallbacks;
 }
 
 export function listWarnings({ dropsRoot, filtersCalls, fixedAddresses }: Features): string[] {
@@ -95,7 +108,7 @@ function tryOut(features: Features): Promise<string | undefined> {
   });
 }
 
-function refusal(problem: string): MachineError {
+function noSandbox(problem: string): MachineError {
   return new MachineError(
     'no-sandbox',
     `No working sandbox, so nothing will run: ${problem}.\n${sandboxAdvice(problem)}`,

@@ -23,7 +23,7 @@ export function startHandshake(child: ChildProcess, features: Features, onReady:
   let info = '';
   let isWaiting = false;
   let pid: number | undefined;
-  const answer = (): void => {
+  const answerIfReady = (): void => {
     if (isWaiting && pid !== undefined) ready.end(onReady(pid) ? '\n' : '');
   };
   channel(child, 'info').on('data', (chunk) => {
@@ -34,11 +34,11 @@ export function startHandshake(child: ChildProcess, features: Features, onReady:
     // If this fails, so does bubblewrap, and its message is the one to show.
     if (features.dropsRoot) whileAlive(() => mapAllUsers(found));
     releaser.end('go');
-    answer();
+    answerIfReady();
   });
   ready.once('data', () => {
     isWaiting = true;
-    answer();
+    answerIfReady();
   });
 }
 
@@ -53,7 +53,7 @@ function mapAllUsers(pid: string): void {
 }
 
 /** The kernel lets a namespace's first process end only after all the others. */
-export async function untilEmpty(pid: number): Promise<void> {
+export async function waitUntilEmpty(pid: number): Promise<void> {
   for (let waited = 0; waited < 30_000; waited += 2) {
     const status = whileAlive(() => readFileSync(`/proc/${pid}/status`, 'utf8'));
     if (status === undefined || /^State:\s*[ZX]/m.test(status)) return;

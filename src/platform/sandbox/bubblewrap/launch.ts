@@ -12,7 +12,7 @@ import { STAGE } from './stage.js';
 const STACK_KIB = 8192;
 
 /** bubblewrap's arguments for everything but the file system. */
-export function isolation(features: Features, { network }: BubblewrapStep): string[] {
+export function isolationArguments(features: Features, { network }: BubblewrapStep): string[] {
   const user = features.dropsRoot
     ? ['--userns-block-fd', String(CHANNELS.release), '--cap-add', 'CAP_SETUID', '--cap-add', 'CAP_SETGID']
     : ['--uid', String(SANDBOX_USER), '--gid', String(SANDBOX_USER)];
@@ -34,7 +34,7 @@ export function isolation(features: Features, { network }: BubblewrapStep): stri
 }
 
 /** The programs that give up privileges and set limits, and then run the start script. */
-export function entry(features: Features, limits: Limits): string[] {
+export function entryArguments(features: Features, limits: Limits): string[] {
   // Before Linux 5.14 the kernel counted all of the user's processes against this limit, not only the sandbox's.
   const [major = 0, minor = 0] = release().split('.').map(Number);
   const processes = major * 1000 + minor >= 5014 ? [`--nproc=${limits.processes}`] : [];

@@ -36,7 +36,7 @@ export interface KeptLayer extends Layer {
 
 export async function throwAwayLayer(features: Features, stack: LayerStack): Promise<Layer> {
   if (!features.overlay) return copyTree(stack);
-  const args = [...sources(stack), '--tmp-overlay', PROJECT, '--chmod', '0777', PROJECT];
+  const args = [...overlaySources(stack), '--tmp-overlay', PROJECT, '--chmod', '0777', PROJECT];
   return { mount: { args }, discard: async () => undefined };
 }
 
@@ -53,7 +53,7 @@ export async function keptLayer(features: Features, stack: LayerStack): Promise<
     removed = removedWithTheirFolder(stack, upper, project);
   };
   return {
-    mount: { args: [...sources(stack), '--overlay', upper, work, PROJECT], folder: upper, inspect },
+    mount: { args: [...overlaySources(stack), '--overlay', upper, work, PROJECT], folder: upper, inspect },
     stack: [...stack, upper],
     written: upper,
     seal: () => {
@@ -91,7 +91,7 @@ function removedWithTheirFolder(stack: LayerStack, upper: string, project: strin
     });
 }
 
-function sources(stack: LayerStack): string[] {
+function overlaySources(stack: LayerStack): string[] {
   return stack.flatMap((folder) => ['--overlay-src', folder]);
 }
 
@@ -109,17 +109,17 @@ async function copyTree([original]: LayerStack): Promise<Layer & { copy: string 
 }
 
 function trackChanges(layer: Layer & { copy: string }): KeptLayer {
-  const before = stamps(layer.copy);
+  const before = readChangeStamps(layer.copy);
   const seal = (): string[] => {
     unlockTree(layer.copy);
-    const after = stamps(layer.copy);
+    const after = readChangeStamps(layer.copy);
     return [...new Set([...before.keys(), ...after.keys()])].filter((path) => before.get(path) !== after.get(path));
   };
   return { ...layer, stack: [layer.copy], written: layer.copy, seal };
 }
 
 /** A program can set a file's modification time, but not its change time. */
-function stamps(folder: string): Map<string, string> {
+function readChangeStamps(folder: string): Map<string, string> {
   const found = new Map<string, string>();
   for (const { path, kind } of walk(folder)) {
     const stats = kind.isDirectory() ? undefined : unlessGone(() => lstatSync(join(folder, path), { bigint: true }));

@@ -12,7 +12,7 @@ const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'];
 const HARMLESS_SETTINGS =
   /^(alternatives|ld\.so\.(cache|conf|conf\.d)|java.*|maven|python3.*|protocols|services|mime\.types|os-release)$/;
 const CERTIFICATES = ['/etc/ssl/certs', '/etc/ssl/openssl.cnf', '/etc/pki/tls/certs', '/etc/pki/ca-trust'];
-const OURS = /^\/(proc|dev|sys|tmp|project|\.patchassay|etc\/(passwd|group|hosts|resolv\.conf|nsswitch\.conf))$/;
+const OWN_MOUNTS = /^\/(proc|dev|sys|tmp|project|\.patchassay|etc\/(passwd|group|hosts|resolv\.conf|nsswitch\.conf))$/;
 const NETWORK_SETTINGS = ['/etc/hosts', '/etc/resolv.conf', '/etc/nsswitch.conf'];
 
 /** bubblewrap's arguments for the file system around the project. */
@@ -35,12 +35,12 @@ export function mountArguments({ root, shown, hidden, network }: BubblewrapStep,
     ...['passwd', 'group'].flatMap((name) => ['--ro-bind', join(ownSettings(), name), `/etc/${name}`]),
     ...settings,
     ...shown.flatMap(readOnly),
-    ...covers(hidden, root === undefined ? [...SYSTEM_FOLDERS, ...shown] : shown),
+    ...coverHidden(hidden, root === undefined ? [...SYSTEM_FOLDERS, ...shown] : shown),
   ];
 }
 
 /** An empty folder over each hidden one that a mount would show. What is shown from inside it stays. */
-function covers(hidden: readonly string[], visible: readonly string[]): string[] {
+function coverHidden(hidden: readonly string[], visible: readonly string[]): string[] {
   const folders = hidden.flatMap((path) => resolveRealPath(path) ?? []);
   // A mount may be reached through a symlink, and then shows the folder under another name.
   const places = visible.flatMap((mount) => {
@@ -84,7 +84,7 @@ const systemMounts = once((): string[] => [
 function imageMounts(root: string, folder = ''): string[] {
   return readdirSync(root + folder, { withFileTypes: true }).flatMap((entry) => {
     const path = `${folder}/${entry.name}`;
-    if (OURS.test(path)) return [];
+    if (OWN_MOUNTS.test(path)) return [];
     if (entry.isSymbolicLink()) return ['--symlink', readlinkSync(root + path), path];
     return path === '/etc' ? ['--dir', path, ...imageMounts(root, path)] : ['--ro-bind', root + path, path];
   });

@@ -4,16 +4,17 @@ import { MachineError, messageOf, OUT_OF_SPACE } from '../../../lib/errors.js';
 import { once } from '../../../lib/memo.js';
 import { temporaryFolder, withTemporaryFolder } from '../../host/cache.js';
 import { lastLines } from '../../host/programs.js';
-import { supervise } from '../../host/supervisor.js';
+import { type Finished, type Launch, supervise } from '../../host/supervisor.js';
 import { diskFull, freeBytes, refusesWrites } from '../disk.js';
 import { PROJECT, SYSTEM_PATH } from '../environment.js';
+import type { Limits } from '../limits.js';
 import { openOutputPipes, withInheritedCovered } from '../pipes.js';
 import type { Step, StepResult } from '../step.js';
 import type { Features } from './features.js';
-import { channel, startHandshake, untilEmpty } from './handshake.js';
-import { entry, isolation, startScript } from './launch.js';
+import { channel, startHandshake, waitUntilEmpty } from './handshake.js';
+import { entryArguments, isolationArguments, startScript } from './launch.js';
 import type { ProjectMount } from './layers.js';
-import { MEMORY_MOUNTS, mountArguments } from './mounts.js';
+import { mountArguments } from './mounts.js';
 import { STAGE, stageEdits } from './stage.js';
 import { systemCallFilter } from './system-calls.js';
 import { UsageMonitor } from './usage.js';
@@ -24,70 +25,120 @@ export interface BubblewrapStep extends Step {
 
 const START_SECONDS = 300;
 
+/** A sandbox whose command has been let run. From then on, a failure is the command's. */
+interface Started {
+  pid: number;
+  monitor: UsageMonitor;
+  /** A host path to the project as the step sees it. */
+  projectView: string;
+}
+
+/** What the handshake has found out. */
+interface StartState {
+  started?: Started;
+  problem?: string;
+}
+
 /** Throws MachineError unless the command really ran, on a disk with room. */
 export function runInBubblewrap(features: Features, project: ProjectMount, step: BubblewrapStep): Promise<StepResult> {
-  const { limits } = step;
-  return withTemporaryFolder(async (folder) => {
-    const mounts = mountArguments(step, features.sizesMounts ? limits.diskBytes : undefined);
+  return withTemporaryFolder(async (stage) => {
     const args = [
-      ...isolation(features, step),
-      ...mounts,
+      ...isolationArguments(features, step),
+      ...mountArguments(step, features.sizesMounts ? step.limits.diskBytes : undefined),
       ...project.args,
-      ...prepareStage(folder, step),
-      ...entry(features, limits),
+      ...prepareStage(stage, step),
+      ...entryArguments(features, step.limits),
     ];
-    const memoryMounts = [...MEMORY_MOUNTS, ...(project.folder ? [] : [PROJECT])];
-    const pipes = await openOutputPipes();
-    const filter = openSync(filterFile(), 'r');
-    // Once it is `started`, a failure is the command's.
-    const state: { started?: { pid: number; view: string }; monitor?: UsageMonitor; problem?: string } = {};
+    const state: StartState = {};
     try {
-      const { outputs, ...finished } = await supervise({
-        program: features.program,
-        args,
-        env: { PATH: SYSTEM_PATH },
-        descriptors: withInheritedCovered([pipes[0].writer, pipes[1].writer, 'pipe', 'pipe', 'pipe', 'pipe', filter]),
-        timeoutSeconds: START_SECONDS,
-        outputBytes: limits.outputBytes,
-        attach: (child, stop, restartClock) => {
-          for (const pipe of pipes) pipe.closeWriter();
-          startHandshake(child, features, (pid) => {
-            try {
-              state.monitor = new UsageMonitor({ pid, memoryMounts, folder: project.folder }, limits, stop);
-              state.started = { pid, view: state.monitor.hold(PROJECT) };
-              restartClock(step.timeoutSeconds);
-            } catch (error) {
-              state.problem = `its use of memory and disk cannot be watched (${messageOf(error)})`;
-            }
-            return state.started !== undefined;
-          });
-          const channels = (['collected', 'ready', 'info'] as const).map((name) => channel(child, name));
-          return [pipes[0].reader, pipes[1].reader, ...channels];
-        },
-      });
-      const [stdout = '', stderr = '', collected = ''] = outputs.map(String);
-      const { started, monitor, problem } = state;
-      if (!started || !monitor) throw failedStart(problem ?? (lastLines(stderr) || finished.exceeded || 'no message'));
-      await untilEmpty(started.pid);
-      if (finished.status === null && !finished.exceeded) {
-        throw new MachineError('sandbox-failed', 'the sandbox was killed from outside');
-      }
-      const exceeded = finished.exceeded ?? monitor.lastLook();
-      if (project.folder && exceeded !== 'disk-limit') {
-        // A neighbour may have freed its space by now, so on a tight disk the step's own complaint counts too.
-        const complains = finished.status !== 0 && !exceeded && OUT_OF_SPACE.test(stderr + stdout);
-        const isTight = complains && (freeBytes(project.folder) < limits.diskBytes || refusesWrites(folder));
-        if (monitor.sawFullDisk || isTight) throw diskFull();
-      }
-      project.inspect?.(started.view);
-      const status = exceeded ? null : finished.status;
-      return { ...(exceeded && { exceeded }), status, stdout, stderr, collected, seconds: finished.seconds };
+      const finished = await superviseBubblewrap(features, args, project, step, state);
+      const started = requireStarted(state, finished);
+      await waitUntilEmpty(started.pid);
+      const result = readResult(finished, started.monitor);
+      if (project.folder && ranOutOfDisk(result, started.monitor, project.folder, stage, step.limits)) throw diskFull();
+      project.inspect?.(started.projectView);
+      return result;
     } finally {
-      for (const pipe of pipes) pipe.closeWriter();
-      closeSync(filter);
-      await state.monitor?.close();
+      await state.started?.monitor.close();
     }
   });
+}
+
+async function superviseBubblewrap(
+  features: Features,
+  args: readonly string[],
+  project: ProjectMount,
+  { limits, timeoutSeconds }: Step,
+  state: StartState,
+): Promise<Finished> {
+  const [stdout, stderr] = await openOutputPipes();
+  const closeWriters = (): void => {
+    stdout.closeWriter();
+    stderr.closeWriter();
+  };
+  const filter = openSync(filterFile(), 'r');
+  const attach: Launch['attach'] = (child, stop, restartClock) => {
+    closeWriters();
+    startHandshake(child, features, (pid) => {
+      try {
+        const monitor = new UsageMonitor({ pid, folder: project.folder }, limits, stop);
+        state.started = { pid, monitor, projectView: monitor.hold(PROJECT) };
+        restartClock(timeoutSeconds);
+        return true;
+      } catch (error) {
+        state.problem = `its use of memory and disk cannot be watched (${messageOf(error)})`;
+        return false;
+      }
+    });
+    return [stdout.reader, stderr.reader, channel(child, 'collected'), channel(child, 'ready'), channel(child, 'info')];
+  };
+  try {
+    return await supervise({
+      program: features.program,
+      args,
+      env: { PATH: SYSTEM_PATH },
+      descriptors: withInheritedCovered([stdout.writer, stderr.writer, 'pipe', 'pipe', 'pipe', 'pipe', filter]),
+      timeoutSeconds: START_SECONDS,
+      outputBytes: limits.outputBytes,
+      attach,
+    });
+  } finally {
+    closeWriters();
+    closeSync(filter);
+  }
+}
+
+function requireStarted({ started, problem }: StartState, { outputs, exceeded }: Finished): Started {
+  if (started) return started;
+  const [, stderr = ''] = outputs.map(String);
+  const cause = problem ?? (lastLines(stderr) || exceeded || 'no message');
+  if (OUT_OF_SPACE.test(cause)) throw diskFull();
+  throw new MachineError('sandbox-failed', `the sandbox did not start: ${cause}`);
+}
+
+function readResult(finished: Finished, monitor: UsageMonitor): StepResult {
+  const { status, seconds } = finished;
+  if (status === null && !finished.exceeded)
+    throw new MachineError('sandbox-failed', 'the sandbox was killed from outside');
+  const [stdout = '', stderr = '', collected = ''] = finished.outputs.map(String);
+  const exceeded = finished.exceeded ?? monitor.checkAfterEnd();
+  if (exceeded) return { exceeded, status: null, stdout, stderr, collected, seconds };
+  return { status, stdout, stderr, collected, seconds };
+}
+
+/** Whether the host's disk filled up, which is no fault of the step's. */
+function ranOutOfDisk(
+  result: StepResult,
+  monitor: UsageMonitor,
+  written: string,
+  stage: string,
+  limits: Limits,
+): boolean {
+  if (result.exceeded === 'disk-limit') return false;
+  if (monitor.sawFullDisk) return true;
+  // Another step may have freed its space by now, so on a tight disk this one's own complaint counts too.
+  const complains = result.status !== 0 && !result.exceeded && OUT_OF_SPACE.test(result.stderr + result.stdout);
+  return complains && (freeBytes(written) < limits.diskBytes || refusesWrites(stage));
 }
 
 /** Fills the folder that the sandbox starts from, and returns its mounts. */
@@ -104,8 +155,3 @@ const filterFile = once((): string => {
   writeFileSync(file, systemCallFilter());
   return file;
 });
-
-function failedStart(problem: string): MachineError {
-  if (OUT_OF_SPACE.test(problem)) return diskFull();
-  return new MachineError('sandbox-failed', `the sandbox did not start: ${problem}`);
-}

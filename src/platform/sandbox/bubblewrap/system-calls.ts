@@ -26,7 +26,7 @@ type Instruction = [code: number, operand: number, skipIfTrue?: number, skipIfFa
 export const CAN_FILTER: boolean = ['x64', 'ia32', 'arm64', 'arm'].includes(process.arch);
 
 /**
- * A seccomp program that closes two doors which namespaces leave open: the user's kernel keyring, and new user
+ * A seccomp program that refuses two things which namespaces allow: the user's kernel keyring, and new user
  * namespaces, in which a step could mount file systems that no limit counts.
  */
 export function systemCallFilter(): Buffer {

@@ -1,14 +1,14 @@
 import { close, constants, openSync, readdirSync, readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { isNearlyFull, measureFolder, usedBytes } from '../disk.js';
+import { PROJECT } from '../environment.js';
 import type { Exceeded, Limits } from '../limits.js';
+import { MEMORY_MOUNTS } from './mounts.js';
 
 export interface MonitoredStep {
   /** The sandbox's first process, as the host numbers it. */
   pid: number;
-  /** Mount points inside the sandbox whose files live in memory. */
-  memoryMounts: readonly string[];
-  /** The host folder that receives the step's writes. */
+  /** The host folder that receives the step's writes. Without one, they stay in memory. */
   folder?: string;
 }
 
@@ -25,6 +25,8 @@ export class UsageMonitor {
   readonly #held = new Map<string, number>();
   readonly #timer: NodeJS.Timeout;
   readonly #start = { folderBytes: 0, diskBytes: 0 };
+  /** Mount points inside the sandbox whose files live in memory. */
+  readonly #memoryMounts: readonly string[];
   #folderBytes = 0;
 
   constructor(
@@ -32,9 +34,10 @@ export class UsageMonitor {
     private readonly limits: Limits,
     stop: (why: Exceeded) => void,
   ) {
-    const { folder, memoryMounts } = watched;
+    const { folder } = watched;
+    this.#memoryMounts = folder ? MEMORY_MOUNTS : [...MEMORY_MOUNTS, PROJECT];
     try {
-      for (const mount of ['/proc', ...memoryMounts]) this.hold(mount);
+      for (const mount of ['/proc', PROJECT, ...MEMORY_MOUNTS]) this.hold(mount);
       if (folder) this.#start = { folderBytes: measureFolder(folder) ?? 0, diskBytes: usedBytes(folder) };
     } catch (error) {
       void this.close();
@@ -42,7 +45,8 @@ export class UsageMonitor {
     }
     let polls = 0;
     this.#timer = setInterval(() => {
-      const exceeded = whileAlive(() => this.#exceeded(++polls % POLLS_PER_FOLDER_WALK === 0));
+      polls++;
+      const exceeded = whileAlive(() => this.#findExceeded(polls % POLLS_PER_FOLDER_WALK === 0));
       if (exceeded) stop(exceeded);
     }, POLL_MILLISECONDS);
   }
@@ -56,8 +60,8 @@ export class UsageMonitor {
   }
 
   /** After the step, so that writing too much between two polls is no way round the limit. */
-  lastLook(): Exceeded | undefined {
-    return this.#exceeded(true);
+  checkAfterEnd(): Exceeded | undefined {
+    return this.#findExceeded(true);
   }
 
   /** Letting go of a mount's last descriptor waits for the kernel to take it down, so it is done off the main thread. */
@@ -68,20 +72,22 @@ export class UsageMonitor {
     await Promise.allSettled(descriptors.map((descriptor) => promisify(close)(descriptor)));
   }
 
-  #exceeded(walksFolder: boolean): Exceeded | undefined {
-    const { folder, memoryMounts } = this.watched;
+  #findExceeded(walksFolder: boolean): Exceeded | undefined {
+    const { folder } = this.watched;
     const { threads, memoryBytes } = processUsage(this.hold('/proc'));
     if (threads >= this.limits.processes) return 'process-limit';
     if (memoryBytes > this.limits.memoryBytes) return 'memory-limit';
     if (folder) this.sawFullDisk ||= isNearlyFull(folder);
-    if (folder && walksFolder) {
-      const size = measureFolder(folder);
-      // A step that hides its files answers for all that the disk has gained.
-      this.#folderBytes =
-        size === undefined ? usedBytes(folder) - this.#start.diskBytes : size - this.#start.folderBytes;
-    }
-    const written = memoryMounts.reduce((sum, mount) => sum + usedBytes(this.hold(mount)), this.#folderBytes);
+    if (folder && walksFolder) this.#folderBytes = this.#measureGrowth(folder);
+    const written = this.#memoryMounts.reduce((sum, mount) => sum + usedBytes(this.hold(mount)), this.#folderBytes);
     return written >= this.limits.diskBytes ? 'disk-limit' : undefined;
+  }
+
+  #measureGrowth(folder: string): number {
+    const size = measureFolder(folder);
+    // A step that hides its files answers for all that the disk has gained.
+    if (size === undefined) return usedBytes(folder) - this.#start.diskBytes;
+    return size - this.#start.folderBytes;
   }
 }
 
