@@ -1,4 +1,4 @@
-import type { Reply, Request } from '../platform/providers/model.js';
+import type { ModelRequest, Reply } from '../platform/providers/model.js';
 import { putBlob } from './blobs.js';
 import type { Database } from './database.js';
 
@@ -7,7 +7,7 @@ export function findReply(database: Database, key: string): Reply | undefined {
   return row && JSON.parse(row.reply);
 }
 
-export function saveCall(database: Database, key: string, model: string, request: Request, reply: Reply): void {
+export function saveCall(database: Database, key: string, model: string, request: ModelRequest, reply: Reply): void {
   database.atomically(() => {
     const stored = [model, new Date().toISOString(), putBlob(database, JSON.stringify(request)), JSON.stringify(reply)];
     database.run('INSERT OR REPLACE INTO calls VALUES (?, ?, ?, ?, ?)', key, ...stored);

@@ -169,7 +169,7 @@ test.each([
   vi.stubEnv('PATCHASSAY_CACHE', machine.path('cache'));
   mkdirSync(machine.path('private'));
   machine.addCase(textCase(fields(machine.path('private'))));
-  const [folder, file] = [machine.path('suite/TEXT-1'), machine.path('parcel')];
+  const [folder, file] = [machine.path('suite/TEXT-1'), machine.path('archive')];
   await create({ cwd: folder, file }, readdirSync(folder));
   await expect(unpackCase(digestOfFolder(folder), async () => readFileSync(file))).rejects.toThrow(
     'names files outside itself',

@@ -2,7 +2,7 @@ import type { FunctionPair } from '../../inputs/corpora/pair.js';
 import type { Submission } from '../../inputs/predictions/prediction.js';
 import { tokenizeCode } from '../../languages/syntax/lexer.js';
 import { without } from '../../lib/groups.js';
-import type { Model, Reply, Request } from '../../platform/providers/model.js';
+import type { Model, ModelRequest, Reply } from '../../platform/providers/model.js';
 import type { ModelClient } from '../../runtime/models/model-client.js';
 import type { Spent } from '../../store/origins.js';
 import { resolveCandidateText } from '../signals/index.js';
@@ -14,7 +14,7 @@ export interface Method {
   model: Model;
   client: ModelClient;
   prompting: Prompting;
-  sampling: Pick<Request, 'maxTokens' | 'temperature' | 'topP'>;
+  sampling: Pick<ModelRequest, 'maxTokens' | 'temperature' | 'topP'>;
   rounds: number;
   feedback: Feedback | undefined;
   isDryRun: boolean;

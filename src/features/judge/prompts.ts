@@ -1,5 +1,5 @@
 import { sha256 } from '../../lib/hash.js';
-import type { Request } from '../../platform/providers/model.js';
+import type { ModelRequest } from '../../platform/providers/model.js';
 import type { FunctionCase } from '../signals/index.js';
 
 /** How each variant asks the second question. */
@@ -23,7 +23,7 @@ export function judgeRequest(
   variant: JudgePrompt,
   functionCase: FunctionCase,
   { fix, candidate }: JudgeInputs,
-): Pick<Request, 'system' | 'prompt'> {
+): Pick<ModelRequest, 'system' | 'prompt'> {
   const { outline, language, before } = functionCase;
   // A text cannot hold its own hash, so no part can close itself.
   const mark = sha256(JSON.stringify([before, fix, candidate, outline.description])).slice(0, 12);

@@ -9,7 +9,7 @@ import { VERSION } from '../../lib/installation.js';
 import { workInOrder } from '../../lib/pool.js';
 import { FIXED_ENVIRONMENT } from '../../platform/sandbox/environment.js';
 import { outlineOf } from '../../runtime/executor/cases.js';
-import { warnOfReplacements, within } from '../../runtime/executor/entries.js';
+import { onlyForCases, warnOfReplacements } from '../../runtime/executor/entries.js';
 import { type Executor, type GradingRules, localExecutor } from '../../runtime/executor/executor.js';
 import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { type ExecutionOptions, resolveResources, startStage } from '../../runtime/executor/options.js';
@@ -68,12 +68,12 @@ export async function run(suite: string, predictions: readonly string[], options
     const selected = [...cases.values()];
     const staged = await StagedPredictions.read(
       database,
-      within(selected, readPredictions(predictions, everyCase, onWarning)),
+      onlyForCases(selected, readPredictions(predictions, everyCase, onWarning)),
     );
     const totals = { candidates: staged.count(), cached: 0, unscored: 0 };
     if (totals.candidates === 0) throw new InputError('no prediction is for one of the selected cases');
     const rules = { strict, allPhases, clean };
-    executor = await executorFor(database, everyCase, rules, options);
+    executor = await openExecutor(database, everyCase, rules, options);
     const { width, grade, sandbox } = executor;
     const settings = {
       version: VERSION,
@@ -85,17 +85,17 @@ export async function run(suite: string, predictions: readonly string[], options
       limits,
       environment: FIXED_ENVIRONMENT,
     };
-    const id = enter(database, staged, selected, settings, onWarning);
+    const id = saveNewRun(database, staged, selected, settings, onWarning);
 
     // In the order in which the candidates need them, so that the first are judged while the rest are prepared.
     const needed = [...staged.caseIds()].map((name) => cases.get(name) as Case);
-    const validated = controlAll(needed, executor, database, options);
+    const validated = startControls(needed, executor, database, options);
     let advance = (): void => undefined;
     let judged = 0;
     void Promise.allSettled(validated.values()).then(() => {
       advance = startStage('candidates', totals.candidates, options, judged);
     });
-    const judge = async (entry: StagedPrediction): Promise<RunResult> => {
+    const gradeAndSave = async (entry: StagedPrediction): Promise<RunResult> => {
       await validated.get(entry.case);
       const graded = await grade(cases.get(entry.case) as Case, entry);
       saveCandidate(database, id, entry, graded);
@@ -103,7 +103,7 @@ export async function run(suite: string, predictions: readonly string[], options
       advance();
       return { ...resultOf({ ...entry, ...graded }), cached: graded.cached };
     };
-    await workInOrder(staged.entries(), width, judge, (result) => {
+    await workInOrder(staged.entries(), width, gradeAndSave, (result) => {
       if (result.cached) totals.cached++;
       if (result.outcome === 'unscored') totals.unscored++;
       options.onResult?.(result);
@@ -115,7 +115,7 @@ export async function run(suite: string, predictions: readonly string[], options
   }
 }
 
-async function executorFor(
+async function openExecutor(
   database: Database,
   everyCase: readonly Case[],
   rules: GradingRules,
@@ -137,7 +137,7 @@ async function executorFor(
   });
 }
 
-function enter(
+function saveNewRun(
   database: Database,
   staged: StagedPredictions,
   cases: readonly Case[],
@@ -156,14 +156,14 @@ function enter(
   });
 }
 
-function controlAll(
+function startControls(
   cases: readonly Case[],
   executor: Executor,
   database: Database,
   options: ExecutionOptions,
 ): Map<string, Promise<void>> {
   const advance = startStage('controls', cases.length, options);
-  const advised = new Set<string>();
+  const warned = new Set<string>();
   const control = async (spec: Case): Promise<void> => {
     const { known, fault } = await executor.control(spec);
     advance();
@@ -171,7 +171,8 @@ function controlAll(
     if (!fault) return;
     const isGeneral = ['toolchain-missing', 'no-worker'].includes(fault.reason);
     const warning = isGeneral ? fault.detail : `${spec.id} cannot judge patches: ${fault.detail}`;
-    if (advised.size < advised.add(warning).size) options.onWarning?.(warning);
+    if (!warned.has(warning)) options.onWarning?.(warning);
+    warned.add(warning);
   };
   return new Map(cases.map((spec) => [spec.id, control(spec)]));
 }

@@ -66,12 +66,12 @@ export function findCandidate(database: Database, caseId: string, system: string
 export function describeCandidate(database: Database, record: CandidateRecord): Shown {
   const { decidedBy } = decideVerdict(record.evidence);
   const decisive = record.evidence.kind === 'executed' && decidedBy ? record.evidence.phases[decidedBy] : undefined;
-  const named = (tests: string[] = []): string[] => tests.filter((test) => test !== WHOLE_COMMAND);
+  const realTests = (tests: string[] = []): string[] => tests.filter((test) => test !== WHOLE_COMMAND);
   return {
     ...resultOf(record),
     ...(decidedBy && { decidedBy }),
-    failedTests: named(decisive?.failure?.failed ?? decisive?.broken),
-    missingTests: named(decisive?.failure?.missing),
+    failedTests: realTests(decisive?.failure?.failed ?? decisive?.broken),
+    missingTests: realTests(decisive?.failure?.missing),
     findings: decisive?.failure?.findings ?? [],
     notes: [...record.remarks.notes, ...evidenceNotes(record)],
     ...(record.diff && { diff: getBlob(database, record.diff) }),

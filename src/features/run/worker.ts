@@ -9,6 +9,7 @@ import { contentKey } from '../../lib/hash.js';
 import { remember } from '../../lib/memo.js';
 import { findProgram } from '../../platform/host/programs.js';
 import type { Limits } from '../../platform/sandbox/limits.js';
+import { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { type Executor, localExecutor } from '../../runtime/executor/executor.js';
 import { IMAGE_QUEUE, type WorkerAnswer, type WorkerJob } from '../../runtime/executor/jobs.js';
 import { openSandbox } from '../../runtime/executor/open-sandbox.js';
@@ -34,6 +35,14 @@ interface OpenRun {
   cases: Map<string, Promise<Case>>;
 }
 
+interface WorkerContext {
+  database: Database;
+  /** Its limits are the most that a run may ask for. */
+  sandbox: Sandbox;
+  jobs: number;
+  runs: Map<string, OpenRun>;
+}
+
 /** Each run checks its cases anew, so that a mended machine is noticed. */
 const RUNS_KEPT = 8;
 
@@ -45,30 +54,11 @@ const RUNS_KEPT = 8;
  */
 export async function worker(queue: string, options: WorkerOptions = {}): Promise<void> {
   const { jobs, limits: caps } = resolveResources(options);
-  const toolchains = await toolchainsHere(options.languages);
+  const toolchains = await findServedToolchains(options.languages);
   const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
   try {
-    const sandbox = (await openSandbox(caps, { store: database })).sharing(pLimit(jobs));
-    const runs = new Map<string, OpenRun>();
-    const answerFor = async (
-      { run, parcel, job }: Envelope<WorkerJob>,
-      fetch: () => Promise<Buffer>,
-    ): Promise<WorkerAnswer> => {
-      requireWithin(job.limits, caps);
-      const { executor, cases } = remember(runs, run, () => ({
-        executor: localExecutor(database, sandbox.limitedTo(job.limits), job.rules, jobs),
-        cases: new Map(),
-      }));
-      for (const old of [...runs.keys()].slice(0, -RUNS_KEPT)) runs.delete(old);
-      const spec = await remember(cases, parcel, () => unpackCase(parcel, fetch)).catch((error: unknown) => {
-        cases.delete(parcel);
-        throw error instanceof InputError ? new MachineError('case-cannot-travel', error.message) : error;
-      });
-      if (!job.entry) return { controls: await executor.control(spec) };
-      const assayed = await executor.grade(spec, job.entry);
-      const logs = Object.entries(assayed.logs).map(([phase, hash]) => [phase, getBlob(database, hash)]);
-      return { assayed: { ...assayed, logs: Object.fromEntries(logs) } };
-    };
+    const sandbox = await openSandbox(caps, { store: database });
+    const context: WorkerContext = { database, sandbox: sandbox.sharing(pLimit(jobs)), jobs, runs: new Map() };
     const { consume } = await import('../../runtime/queue/consumer.js');
     await consume<WorkerJob, WorkerAnswer>(queue, {
       toolchains,
@@ -77,14 +67,43 @@ export async function worker(queue: string, options: WorkerOptions = {}): Promis
       signal: options.signal,
       onWarning: options.onWarning,
       onReady: () => options.onReady?.([...toolchains.keys()]),
-      answer: (envelope, fetch) => answerFor(envelope, fetch).catch((error) => ({ fault: classifyFault(error) })),
+      answer: (envelope, fetch) =>
+        answerJob(context, envelope, fetch).catch((error) => ({ fault: classifyFault(error) })),
     });
   } finally {
     database.close();
   }
 }
 
-async function toolchainsHere(wanted: readonly string[] | undefined): Promise<Map<string, string>> {
+async function answerJob(
+  context: WorkerContext,
+  { run, parcel: archiveHash, job }: Envelope<WorkerJob>,
+  fetchArchive: () => Promise<Buffer>,
+): Promise<WorkerAnswer> {
+  requireWithin(job.limits, context.sandbox.limits);
+  const { executor, cases } = openRun(context, run, job);
+  const spec = await remember(cases, archiveHash, () => unpackCase(archiveHash, fetchArchive)).catch(
+    (error: unknown) => {
+      cases.delete(archiveHash);
+      throw error instanceof InputError ? new MachineError('case-cannot-travel', error.message) : error;
+    },
+  );
+  if (!job.entry) return { controls: await executor.control(spec) };
+  const graded = await executor.grade(spec, job.entry);
+  const logs = Object.entries(graded.logs).map(([phase, hash]) => [phase, getBlob(context.database, hash)]);
+  return { assayed: { ...graded, logs: Object.fromEntries(logs) } };
+}
+
+function openRun({ database, sandbox, jobs, runs }: WorkerContext, run: string, job: WorkerJob): OpenRun {
+  const opened = remember(runs, run, () => ({
+    executor: localExecutor(database, sandbox.limitedTo(job.limits), job.rules, jobs),
+    cases: new Map(),
+  }));
+  for (const old of [...runs.keys()].slice(0, -RUNS_KEPT)) runs.delete(old);
+  return opened;
+}
+
+async function findServedToolchains(wanted: readonly string[] | undefined): Promise<Map<string, string>> {
   const found = new Map<string, string>();
   for (const language of wanted?.map(requireLanguage) ?? LANGUAGES) {
     const toolchain = await findToolchain(language).catch((error) => (wanted ? Promise.reject(error) : undefined));
@@ -96,10 +115,12 @@ async function toolchainsHere(wanted: readonly string[] | undefined): Promise<Ma
 
 /** Lower limits than the run's could blame a good patch, so the job is refused instead. */
 function requireWithin(asked: Limits, caps: Limits): void {
-  for (const name of Object.keys(caps) as (keyof Limits)[])
-    if (!(Number.isSafeInteger(asked[name]) && asked[name] > 0 && asked[name] <= caps[name]))
-      throw new MachineError(
-        'over-worker-limit',
-        `the run asks for ${name} of ${asked[name]}, and a worker allows ${caps[name]}; give both the same --max flags`,
-      );
+  for (const name of Object.keys(caps) as (keyof Limits)[]) {
+    const value = asked[name];
+    if (Number.isSafeInteger(value) && value > 0 && value <= caps[name]) continue;
+    throw new MachineError(
+      'over-worker-limit',
+      `the run asks for ${name} of ${value}, and a worker allows ${caps[name]}; give both the same --max flags`,
+    );
+  }
 }

@@ -7,7 +7,7 @@ import type { CorpusOptions, FunctionPair } from '../../inputs/corpora/pair.js';
 import { readPredictions } from '../../inputs/predictions/readers/index.js';
 import { InputError } from '../../lib/errors.js';
 import { outlineOf } from '../../runtime/executor/cases.js';
-import { warnOfReplacements, within } from '../../runtime/executor/entries.js';
+import { onlyForCases, warnOfReplacements } from '../../runtime/executor/entries.js';
 import type { ExecutionOptions } from '../../runtime/executor/options.js';
 import { type CaseOutline, noteCase } from '../../store/case-records.js';
 import { Database, DEFAULT_STORE } from '../../store/database.js';
@@ -90,7 +90,7 @@ export async function withBatches<T>(
     const { everyCase, selected, open } = await openFunctionSuite(suite, database, options);
     const staged = await StagedPredictions.read(
       database,
-      within(selected, readPredictions(predictions, everyCase, onWarning)),
+      onlyForCases(selected, readPredictions(predictions, everyCase, onWarning)),
     );
     const total = staged.count();
     const answered = staged.caseIds();

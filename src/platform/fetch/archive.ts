@@ -12,7 +12,7 @@ const DECOMPRESSORS: Readonly<Record<string, string>> = { fd377a: 'xz', '425a68'
 /** Unpacks a tar archive as the new folder `target`, without its single top folder if it has one. */
 export async function unpack(archive: string, target: string): Promise<void> {
   const { extract } = await import('tar');
-  const file = await decompressed(archive);
+  const file = await decompress(archive);
   const unpacked = `${target}.unpacked`;
   mkdirSync(unpacked);
   let bytes = 0;
@@ -42,7 +42,7 @@ export async function unpack(archive: string, target: string): Promise<void> {
   await Promise.all([removeTree(unpacked), removeTree(file)]);
 }
 
-async function decompressed(archive: string): Promise<string> {
+async function decompress(archive: string): Promise<string> {
   const start = Buffer.alloc(3);
   const descriptor = openSync(archive, 'r');
   readSync(descriptor, start);

@@ -10,7 +10,7 @@ const APT_HELPER = '/usr/lib/apt/apt-helper';
 export async function byDebianMirrors(release: string): Promise<DownloadSource[]> {
   if (!findProgram('apt-get') || !findProgram(APT_HELPER)) return [];
   const [name = '', version] = release.split('@');
-  const shelf = name.slice(0, name.startsWith('lib') ? 4 : 1);
+  const poolPrefix = name.slice(0, name.startsWith('lib') ? 4 : 1);
   const { stdout } = await runOnHost('apt-get', ['update', '--print-uris']);
   const mirrors = new Set(
     [...stdout.matchAll(/^'(\S+\/(?:debian|ubuntu|ubuntu-ports))\/dists\//gm)].map((match) => match[1] as string),
@@ -18,7 +18,7 @@ export async function byDebianMirrors(release: string): Promise<DownloadSource[]
   return ['gz', 'xz', 'bz2'].flatMap((suffix) =>
     [...mirrors].flatMap((mirror) =>
       (mirror.endsWith('debian') ? ['main'] : ['main', 'universe']).map((area): DownloadSource => {
-        const address = `${mirror}/pool/${area}/${shelf}/${name}/${name}_${version}.orig.tar.${suffix}`;
+        const address = `${mirror}/pool/${area}/${poolPrefix}/${name}/${name}_${version}.orig.tar.${suffix}`;
         return { name: `apt (${name}_${version}.orig.tar.${suffix})`, fetch: (target) => download(address, target) };
       }),
     ),

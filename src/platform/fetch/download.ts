@@ -9,7 +9,7 @@ export interface DownloadSource {
   fetch(target: string): Promise<string | undefined>;
 }
 
-/** Tries each way until one gives the file with this hash. */
+/** Tries each source until one gives the file with this hash. */
 export async function downloadVerified(
   sources: readonly DownloadSource[],
   sha256: string,
@@ -39,8 +39,8 @@ export async function downloadVerified(
 export function byUrl(url: string): DownloadSource {
   const fetch = async (target: string): Promise<string | undefined> => {
     if (!findProgram('curl')) return `curl is missing. Install it: ${installCommand('curl')}`;
-    const patience = ['--connect-timeout', '20', '--speed-limit', '1', '--speed-time', '60'];
-    const { ok, stderr } = await runOnHost('curl', ['-fsSL', '--globoff', ...patience, '-o', target, '--url', url]);
+    const timeouts = ['--connect-timeout', '20', '--speed-limit', '1', '--speed-time', '60'];
+    const { ok, stderr } = await runOnHost('curl', ['-fsSL', '--globoff', ...timeouts, '-o', target, '--url', url]);
     return ok ? undefined : lastLines(stderr, 1);
   };
   return { name: url, fetch };

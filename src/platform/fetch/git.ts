@@ -7,7 +7,7 @@ import { lastLines, requireProgram, runOnHost } from '../host/programs.js';
 const MAX_SUBMODULE_DEPTH = 4;
 
 // The files must be the commit's own bytes, and nothing that a repository names may run.
-const PLAIN = [
+const SAFE_SETTINGS = [
   'core.hooksPath=/dev/null',
   'core.autocrlf=false',
   'core.symlinks=true',
@@ -35,7 +35,7 @@ export function runGit(args: readonly string[], cwd: string): ReturnType<typeof 
     GIT_INDEX_FILE: undefined,
     GIT_OPTIONAL_LOCKS: '0',
   };
-  return runOnHost('git', [...PLAIN, ...args], { cwd, env });
+  return runOnHost('git', [...SAFE_SETTINGS, ...args], { cwd, env });
 }
 
 interface ExportRules {
@@ -52,37 +52,17 @@ export function exportCommit(
   { submodules = 'any', depth = 0 }: ExportRules = {},
 ): Promise<string> {
   return withTemporaryFolder(async (folder) => {
-    const git = async (...args: string[]): Promise<string> => {
-      const { ok, stdout, stderr } = await runGit(args, folder);
-      if (ok) return stdout;
-      throw new MachineError('fetch-failed', `git cannot get ${commit} from ${repository}: ${lastLines(stderr, 2)}`);
-    };
-    await git('init', '--quiet', '--template=');
-    const shallow = await runGit(
-      ['fetch', '--quiet', '--depth=2', '--', repository, commit.replace(/\^$/, '')],
-      folder,
-    );
-    // Not every server gives out a commit by its hash, and none by a short one.
-    if (!shallow.ok) await git('fetch', '--quiet', '--update-shallow', '--', repository, '+refs/*:refs/fetched/*');
-    const isName = shallow.ok && !/^[0-9a-f]{40}\^?$/.test(commit);
-    const wanted = isName ? `FETCH_HEAD${commit.endsWith('^') ? '^' : ''}` : commit;
-    const hash = (await git('rev-parse', '--verify', '--end-of-options', `${wanted}^{commit}`)).trim();
-
-    mkdirSync(join(folder, '.git/info'), { recursive: true });
-    writeFileSync(join(folder, '.git/info/attributes'), NO_CONVERSION);
-    mkdirSync(target, { recursive: true });
-    await git('read-tree', hash);
-    await git(`--work-tree=${target}`, 'checkout-index', '--all', '--force');
-    for (const [, pinned = '', path = ''] of (await git('ls-files', '--stage', '-z')).matchAll(
-      /(?:^|\0)160000 (\w+) \d\t([^\0]+)/g,
-    )) {
-      if (submodules === 'checked-out' && !existsSync(join(repository, path, '.git')))
+    const clone = { folder, repository, commit };
+    const hash = await fetchCommit(clone);
+    await checkOut(clone, hash, target);
+    for (const { path, pinned } of await listSubmodules(clone)) {
+      if (submodules === 'checked-out' && !isCheckedOut(repository, path))
         throw new MachineError(
           'submodule-missing',
           `the submodule ${path} is not checked out; run git submodule update --init --recursive`,
         );
       const settings = await runGit(['config', '--blob', `${hash}:.gitmodules`, '--list'], folder);
-      const address = submoduleAddress(settings.stdout, path, repository);
+      const address = findSubmoduleAddress(settings.stdout, path, repository);
       if (!address || depth >= MAX_SUBMODULE_DEPTH)
         throw new MachineError('fetch-failed', `the submodule ${path} of ${repository} has no usable address`);
       await exportCommit(address, pinned, join(target, path), { submodules, depth: depth + 1 });
@@ -91,16 +71,71 @@ export function exportCommit(
   });
 }
 
-function submoduleAddress(settings: string, path: string, parent: string): string | undefined {
+/** A temporary repository in `folder`, for one commit of another. */
+interface Clone {
+  folder: string;
+  repository: string;
+  commit: string;
+}
+
+async function mustRunGit({ folder, repository, commit }: Clone, args: readonly string[]): Promise<string> {
+  const { ok, stdout, stderr } = await runGit(args, folder);
+  if (ok) return stdout;
+  throw new MachineError('fetch-failed', `git cannot get ${commit} from ${repository}: ${lastLines(stderr, 2)}`);
+}
+
+/** Returns the commit's whole hash. */
+async function fetchCommit(clone: Clone): Promise<string> {
+  const { folder, repository, commit } = clone;
+  const name = commit.replace(/\^$/, '');
+  await mustRunGit(clone, ['init', '--quiet', '--template=']);
+  const shallow = await runGit(['fetch', '--quiet', '--depth=2', '--', repository, name], folder);
+  // Not every server gives out a commit by its hash, and none by a short one.
+  if (!shallow.ok)
+    await mustRunGit(clone, ['fetch', '--quiet', '--update-shallow', '--', repository, '+refs/*:refs/fetched/*']);
+  const isFetchedByName = shallow.ok && !/^[0-9a-f]{40}$/.test(name);
+  const wanted = isFetchedByName ? `FETCH_HEAD${commit.slice(name.length)}` : commit;
+  const hash = await mustRunGit(clone, ['rev-parse', '--verify', '--end-of-options', `${wanted}^{commit}`]);
+  return hash.trim();
+}
+
+async function checkOut(clone: Clone, hash: string, target: string): Promise<void> {
+  mkdirSync(join(clone.folder, '.git/info'), { recursive: true });
+  writeFileSync(join(clone.folder, '.git/info/attributes'), NO_CONVERSION);
+  mkdirSync(target, { recursive: true });
+  await mustRunGit(clone, ['read-tree', hash]);
+  await mustRunGit(clone, [`--work-tree=${target}`, 'checkout-index', '--all', '--force']);
+}
+
+async function listSubmodules(clone: Clone): Promise<{ path: string; pinned: string }[]> {
+  const index = await mustRunGit(clone, ['ls-files', '--stage', '-z']);
+  const links = index.matchAll(/(?:^|\0)160000 (\w+) \d\t([^\0]+)/g);
+  return [...links].map(([, pinned = '', path = '']) => ({ path, pinned }));
+}
+
+function isCheckedOut(repository: string, submodule: string): boolean {
+  return existsSync(join(repository, submodule, '.git'));
+}
+
+function findSubmoduleAddress(settings: string, path: string, parent: string): string | undefined {
   const isLocal = parent.startsWith('/');
   // A local clone's own copy needs no network.
-  if (isLocal && existsSync(join(parent, path, '.git'))) return join(parent, path);
-  const lines = settings.split('\n');
-  const name = lines.find((line) => line.endsWith(`.path=${path}`))?.slice(0, -`.path=${path}`.length);
-  const address = lines.find((line) => line.startsWith(`${name}.url=`))?.slice(`${name}.url=`.length);
+  if (isLocal && isCheckedOut(parent, path)) return join(parent, path);
+  const address = readSubmoduleUrl(settings, path);
   if (address === undefined) return undefined;
-  if (/^\.\.?\//.test(address))
-    return isLocal ? resolve(parent, address) : URL.canParse(parent) ? new URL(address, `${parent}/`).href : undefined;
+
+  const isRelative = /^\.\.?\//.test(address);
+  if (isLocal) return isRelative ? resolve(parent, address) : address;
+  if (isRelative) return URL.canParse(parent) ? new URL(address, `${parent}/`).href : undefined;
   // A remote repository may not point at this machine's folders.
-  return isLocal || /^(https?|ssh|git):\/\/|^[\w.-]+@[\w.-]+:/.test(address) ? address : undefined;
+  return /^(https?|ssh|git):\/\/|^[\w.-]+@[\w.-]+:/.test(address) ? address : undefined;
+}
+
+/** `settings` is what `git config --list` prints. */
+function readSubmoduleUrl(settings: string, path: string): string | undefined {
+  const lines = settings.split('\n');
+  const pathEnding = `.path=${path}`;
+  const name = lines.find((line) => line.endsWith(pathEnding))?.slice(0, -pathEnding.length);
+  const urlStart = `${name}.url=`;
+  return lines.find((line) => line.startsWith(urlStart))?.slice(urlStart.length);
 }

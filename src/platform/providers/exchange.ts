@@ -1,5 +1,5 @@
 import type { JSONSchema7, LanguageModelV3, LanguageModelV3Prompt } from '@ai-sdk/provider';
-import type { Model, Reply, Request } from './model.js';
+import type { Model, ModelRequest, Reply } from './model.js';
 import { openWire } from './wire.js';
 
 const FINISHES: Readonly<Record<string, Reply['finish']>> = { length: 'cut-off', 'content-filter': 'refused' };
@@ -8,7 +8,7 @@ const FINISHES: Readonly<Record<string, Reply['finish']>> = { length: 'cut-off',
 export async function exchange(
   model: Model,
   key: string | undefined,
-  request: Request,
+  request: ModelRequest,
   timeoutSeconds: number,
 ): Promise<Reply> {
   const wire = openWire(model, request);
@@ -44,7 +44,7 @@ export async function exchange(
 async function providerModel(
   { provider, name }: Model,
   settings: { baseURL: string; apiKey: string | undefined; fetch: typeof fetch },
-  { isCompletion }: Request,
+  { isCompletion }: ModelRequest,
 ): Promise<LanguageModelV3> {
   if (provider === 'anthropic') return (await import('@ai-sdk/anthropic')).createAnthropic(settings).messages(name);
   if (provider === 'openai' && !isCompletion) return (await import('@ai-sdk/openai')).createOpenAI(settings).chat(name);

@@ -18,7 +18,7 @@ export interface Model {
 export const DEFAULT_MAX_TOKENS = 4096;
 
 /** What is undefined is not sent. */
-export interface Request {
+export interface ModelRequest {
   system?: string;
   prompt: string;
   /** The model continues the prompt, with no chat template. */
@@ -59,12 +59,10 @@ export class NoReply extends Error {
 
 export function modelNamed(id: string, baseUrl: string | undefined): Model {
   const [, prefix = '', name = ''] = /^([^/]*)\/(\S.*)$/.exec(id) ?? [];
-  if (!Object.hasOwn(PROVIDERS, prefix))
-    throw new InputError(
-      `the model ${id} must start with ${Object.keys(PROVIDERS)
-        .map((one) => `${one}/`)
-        .join(', ')}`,
-    );
+  if (!Object.hasOwn(PROVIDERS, prefix)) {
+    const prefixes = Object.keys(PROVIDERS).map((one) => `${one}/`);
+    throw new InputError(`the model ${id} must start with ${prefixes.join(', ')}`);
+  }
   const provider = prefix as Model['provider'];
   const address = baseUrl ?? PROVIDERS[provider].address;
   if (address === undefined) throw new InputError(`${id} needs --base-url, such as http://127.0.0.1:8080/v1`);

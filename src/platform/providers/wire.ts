@@ -1,5 +1,5 @@
 import { isObject, parsedObject } from '../../lib/json.js';
-import type { Model, Request, Usage } from './model.js';
+import type { Model, ModelRequest, Usage } from './model.js';
 
 /** What one exchange showed, before the SDK interpreted it. */
 export interface Wire {
@@ -7,13 +7,15 @@ export interface Wire {
   usage: Usage;
 }
 
+type JsonObject = Record<string, unknown>;
+
 const count = (value: unknown): number | null => (typeof value === 'number' && value >= 0 ? value : null);
 
 /**
  * Stands between the SDK and the server, for three things that the SDK does otherwise. It turns missing token counts
  * into zeros or into an error, wraps a raw prompt in a dialogue, and takes an error under status 200 for a bad reply.
  */
-export function openWire({ provider }: Model, request: Request): Wire {
+export function openWire({ provider }: Model, request: ModelRequest): Wire {
   const wire: Wire = {
     usage: { inputTokens: null, outputTokens: null },
     async fetch(address, init) {
@@ -41,31 +43,41 @@ export function openWire({ provider }: Model, request: Request): Wire {
 }
 
 /** The error that a reply, or one event of a stream, reports under status 200, with the status that it stands for. */
-export function failureIn(
-  part: Record<string, unknown>,
-): { error: Record<string, unknown>; status: number } | undefined {
-  const [choice] = Array.isArray(part.choices) ? part.choices : [];
-  const error = [
-    part.error,
-    choice?.error,
-    isObject(part.response) && part.response.error,
-    part.type === 'error' && part,
-    typeof part.error === 'string' && part.error !== '' && { message: part.error },
-    choice?.finish_reason === 'error' && { message: 'the server gave up in the middle of its reply' },
-  ].find(isObject);
-  if (!error) return undefined;
-  const status = error.code === 'context_length_exceeded' ? 400 : count(error.code);
-  return { error, status: status && status >= 400 && status < 600 ? status : 502 };
+export function failureIn(part: JsonObject): { error: JsonObject; status: number } | undefined {
+  const error = findError(part);
+  return error && { error, status: statusFor(error) };
 }
 
-export function usageIn(usage: Record<string, unknown>, provider: Model['provider']): Usage {
-  const input = count(usage.prompt_tokens ?? usage.input_tokens);
-  // Anthropic counts cached input apart.
-  const cached = (count(usage.cache_read_input_tokens) ?? 0) + (count(usage.cache_creation_input_tokens) ?? 0);
-  const billed = provider === 'openrouter' ? count(usage.cost) : null;
-  return {
-    inputTokens: input === null ? null : input + (provider === 'anthropic' ? cached : 0),
-    outputTokens: count(usage.completion_tokens ?? usage.output_tokens),
-    ...(billed !== null && { billed }),
+/** Each API has its own place for one. */
+function findError(part: JsonObject): JsonObject | undefined {
+  const [choice] = Array.isArray(part.choices) ? part.choices : [];
+  const response = isObject(part.response) ? part.response : {};
+  const stated = [part.error, choice?.error, response.error].find(isObject);
+  if (stated) return stated;
+  if (part.type === 'error') return part;
+  if (typeof part.error === 'string' && part.error !== '') return { message: part.error };
+  if (choice?.finish_reason === 'error') return { message: 'the server gave up in the middle of its reply' };
+  return undefined;
+}
+
+function statusFor({ code }: JsonObject): number {
+  if (code === 'context_length_exceeded') return 400;
+  const isStatus = typeof code === 'number' && code >= 400 && code < 600;
+  return isStatus ? code : 502;
+}
+
+export function usageIn(counts: JsonObject, provider: Model['provider']): Usage {
+  const usage: Usage = {
+    inputTokens: count(counts.prompt_tokens ?? counts.input_tokens),
+    outputTokens: count(counts.completion_tokens ?? counts.output_tokens),
   };
+  if (provider === 'anthropic' && usage.inputTokens !== null) usage.inputTokens += cachedInputIn(counts);
+  const billed = count(counts.cost);
+  if (provider === 'openrouter' && billed !== null) usage.billed = billed;
+  return usage;
+}
+
+/** Anthropic counts cached input apart. */
+function cachedInputIn(counts: JsonObject): number {
+  return (count(counts.cache_read_input_tokens) ?? 0) + (count(counts.cache_creation_input_tokens) ?? 0);
 }

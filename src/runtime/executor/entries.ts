@@ -1,7 +1,7 @@
 import type { Prediction } from '../../inputs/predictions/prediction.js';
 import type { StagedPredictions } from '../../store/staged-predictions.js';
 
-export async function* within(
+export async function* onlyForCases(
   cases: readonly { id: string }[],
   predictions: AsyncIterable<Prediction>,
 ): AsyncGenerator<Prediction> {

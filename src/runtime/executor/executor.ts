@@ -39,9 +39,9 @@ export interface Executor {
 export function localExecutor(database: Database, sandbox: Sandbox, rules: GradingRules, jobs: number): Executor {
   const grader = new Grader(database, rules);
   const validations = new Map<string, Promise<CaseValidation>>();
-  const inTurn = pLimit({ concurrency: jobs, rejectOnClear: true });
+  const limit = pLimit({ concurrency: jobs, rejectOnClear: true });
   const validate = (spec: Case): Promise<CaseValidation> =>
-    remember(validations, spec.file, () => inTurn(() => validateCase(spec, sandbox, database, 'reuse', rules.clean)));
+    remember(validations, spec.file, () => limit(() => validateCase(spec, sandbox, database, 'reuse', rules.clean)));
   const { version, overlay } = sandbox.info;
   return {
     // One more than can run, so that our own work on it overlaps with the others' steps.
@@ -62,7 +62,7 @@ export function localExecutor(database: Database, sandbox: Sandbox, rules: Gradi
     },
     grade: async (spec, entry) => grader.grade(entry, await validate(spec)),
     async close() {
-      inTurn.clearQueue();
+      limit.clearQueue();
       await Promise.allSettled(validations.values());
     },
   };

@@ -46,5 +46,8 @@ export function startStage(
 ): () => void {
   let done = doneAlready;
   onProgress?.({ stage, done, total });
-  return () => onProgress?.({ stage, done: ++done, total });
+  return () => {
+    done++;
+    onProgress?.({ stage, done, total });
+  };
 }

@@ -1,5 +1,5 @@
 import { GRADER_VERSION } from '../../engine/verdict/evidence.js';
-import { classifyFault } from '../../engine/verdict/faults.js';
+import { classifyFault, type Fault } from '../../engine/verdict/faults.js';
 import type { Case } from '../../inputs/cases/schema.js';
 import { distinct } from '../../lib/groups.js';
 import { contentKey } from '../../lib/hash.js';
@@ -31,24 +31,26 @@ export async function remoteExecutor(database: Database, address: string, option
   const archives = new Map<string, Promise<CaseArchive>>();
   const running = new Map<string, Promise<CachedResult>>();
   const pack = (spec: Case): Promise<CaseArchive> => remember(archives, spec.file, () => packCase(spec));
+  const unscoredFor = (fault: Fault): CachedResult => ({ ...unscored(database, fault), remarks: NO_REMARKS });
 
   /** A stored answer counts only if a worker with the toolchain that gave it is there now. */
-  async function obtain(spec: Case, archive: CaseArchive, entry: GradeRequest, key: string): Promise<CachedResult> {
+  async function findOrSubmit(
+    spec: Case,
+    archive: CaseArchive,
+    entry: GradeRequest,
+    key: string,
+  ): Promise<CachedResult> {
     for (const toolchain of distinct(submitter.presence.workers(chooseQueue(spec)).map((one) => one.toolchain))) {
       const known = findAnswer(database, contentKey([key, toolchain]));
       if (known) return { ...known, cached: true };
     }
     const { answer, toolchain } = await submitter.submit(chooseQueue(spec), archive, { rules, limits, entry }, isFault);
-    if (!('assayed' in answer))
-      return {
-        ...unscored(database, (answer as Extract<WorkerAnswer, { fault: unknown }>).fault),
-        remarks: NO_REMARKS,
-      };
+    if (!('assayed' in answer)) return unscoredFor((answer as Extract<WorkerAnswer, { fault: Fault }>).fault);
     return database.atomically(() => {
       const logs = Object.entries(answer.assayed.logs).map(([phase, text]) => [phase, putBlob(database, text)]);
-      const assayed = { ...answer.assayed, logs: Object.fromEntries(logs) };
-      if (assayed.evidence.kind !== 'unscored') saveAnswer(database, contentKey([key, toolchain]), assayed);
-      return assayed;
+      const graded = { ...answer.assayed, logs: Object.fromEntries(logs) };
+      if (graded.evidence.kind !== 'unscored') saveAnswer(database, contentKey([key, toolchain]), graded);
+      return graded;
     });
   }
 
@@ -57,7 +59,8 @@ export async function remoteExecutor(database: Database, address: string, option
     async control(spec) {
       try {
         const { answer } = await submitter.submit(chooseQueue(spec), await pack(spec), { rules, limits }, isFault);
-        return 'controls' in answer ? answer.controls : { fault: 'fault' in answer ? answer.fault : undefined };
+        if ('controls' in answer) return answer.controls;
+        return { fault: 'fault' in answer ? answer.fault : undefined };
       } catch (error) {
         return { fault: classifyFault(error) };
       }
@@ -66,13 +69,16 @@ export async function remoteExecutor(database: Database, address: string, option
       try {
         const archive = await pack(spec);
         const key = contentKey([archive.hash, submissionHash, rules, limits, GRADER_VERSION]);
-        const twin = running.get(key);
-        if (twin) return await twin.then((same) => ({ ...same, cached: same.evidence.kind !== 'unscored' }));
+        const identical = running.get(key);
+        if (identical) {
+          const result = await identical;
+          return { ...result, cached: result.evidence.kind !== 'unscored' };
+        }
         return await remember(running, key, () =>
-          obtain(spec, archive, { submission, submissionHash }, key).finally(() => running.delete(key)),
+          findOrSubmit(spec, archive, { submission, submissionHash }, key).finally(() => running.delete(key)),
         );
       } catch (error) {
-        return { ...unscored(database, classifyFault(error)), remarks: NO_REMARKS };
+        return unscoredFor(classifyFault(error));
       }
     },
     close: () => submitter.close(),

@@ -45,7 +45,7 @@ export function resultOf(record: Pick<CandidateRecord, 'case' | 'system' | 'samp
     flags: [...flags],
     repairs: [...repairs],
     detail,
-    ...(finding && { probe: differenceFor(record, finding) }),
+    ...(finding && { probe: describeDifference(record, finding) }),
   };
 }
 
@@ -53,14 +53,13 @@ export function findingOf({ evidence }: Pick<CandidateRecord, 'evidence'>): Prob
   return evidence.kind === 'executed' ? evidence.phases.probe?.finding : undefined;
 }
 
-function differenceFor({ case: id, system, sample }: CandidateName, finding: ProbeFinding): ProbeDifference {
+function describeDifference({ case: id, system, sample }: CandidateName, finding: ProbeFinding): ProbeDifference {
   const names = [id, system].some((name) => name.startsWith('-')) ? ['--', id, system] : [id, system];
+  const flags = sample === 0 ? [] : ['--sample', String(sample)];
   return {
     ...finding,
     input: quoted(finding.input),
     base64: Buffer.from(finding.input, 'latin1').toString('base64'),
-    replay: ['patchassay', 'replay', ...(sample === 0 ? [] : ['--sample', String(sample)]), ...names]
-      .map(quote)
-      .join(' '),
+    replay: ['patchassay', 'replay', ...flags, ...names].map(quote).join(' '),
   };
 }

@@ -1,7 +1,7 @@
 import { InputError } from '../../lib/errors.js';
 import { contentKey } from '../../lib/hash.js';
 import { ask } from '../../platform/providers/ask.js';
-import { type Model, NoReply, type Reply, type Request, requireApiKey } from '../../platform/providers/model.js';
+import { type Model, type ModelRequest, NoReply, type Reply, requireApiKey } from '../../platform/providers/model.js';
 import { findReply, saveCall } from '../../store/calls.js';
 import type { Database } from '../../store/database.js';
 import type { Spent } from '../../store/origins.js';
@@ -69,7 +69,7 @@ export class ModelClient {
   }
 
   /** `draw` tells equal requests apart, such as the samples of one case. Undefined when no reply could be had. */
-  async call(model: Model, request: Request, draw: unknown): Promise<Reply | undefined> {
+  async call(model: Model, request: ModelRequest, draw: unknown): Promise<Reply | undefined> {
     const key = contentKey([model.id, model.address, request, draw]);
     const stored = findReply(this.database, key);
     if (stored) this.totals.reused++;
@@ -85,18 +85,18 @@ export class ModelClient {
   }
 
   /** In a dry run, counts requests that cannot be written until earlier ones are answered. */
-  expect(model: Model, request: Request, count: number): void {
+  expect(model: Model, request: ModelRequest, count: number): void {
     this.totals.missing += count;
-    this.totals.cost = total([this.totals.cost, ...Array(count).fill(this.#mostFor(model, request))]);
+    this.totals.cost = total([this.totals.cost, ...Array(count).fill(this.#highestCost(model, request))]);
   }
 
-  #mostFor({ id }: Model, { system = '', prompt, maxTokens }: Request): number | null {
+  #highestCost({ id }: Model, { system = '', prompt, maxTokens }: ModelRequest): number | null {
     return costOf({ inputTokens: tokensIn(system + prompt), outputTokens: maxTokens }, this.prices.get(id));
   }
 
-  async #send(model: Model, request: Request, key: string): Promise<Reply | undefined> {
+  async #send(model: Model, request: ModelRequest, key: string): Promise<Reply | undefined> {
     const { dryRun, maxCost = Number.POSITIVE_INFINITY, signal } = this.options;
-    const most = this.#mostFor(model, request);
+    const most = this.#highestCost(model, request);
     if (dryRun) {
       this.totals.cost = total([this.totals.cost, most]);
       return undefined;
@@ -117,7 +117,7 @@ export class ModelClient {
     return reply;
   }
 
-  async #receive(model: Model, request: Request, key: string, reserved: number): Promise<Reply | undefined> {
+  async #receive(model: Model, request: ModelRequest, key: string, reserved: number): Promise<Reply | undefined> {
     const { retries = 3, timeout: timeoutSeconds = LONGEST_TIMEOUT_SECONDS, signal } = this.options;
     try {
       const reply = await ask(model, request, {
@@ -130,13 +130,15 @@ export class ModelClient {
       const cost = costOf(reply, this.prices.get(model.id));
       // A reply of unknown cost counts against the cap as the most that it could be.
       this.#committed += (cost ?? reserved) - reserved;
-      Object.assign(this.totals, { asked: this.totals.asked + 1, cost: total([this.totals.cost, cost]) });
+      this.totals.asked++;
+      this.totals.cost = total([this.totals.cost, cost]);
       this.#failuresInARow = 0;
       return reply;
     } catch (error) {
       if (!(error instanceof NoReply)) throw error;
       this.#committed -= reserved;
-      if (error.isOfThisRequest && ++this.#failuresInARow < MOST_FAILURES_IN_A_ROW) this.#warn(error.message);
+      if (error.isOfThisRequest) this.#failuresInARow++;
+      if (error.isOfThisRequest && this.#failuresInARow < MOST_FAILURES_IN_A_ROW) this.#warn(error.message);
       else this.totals.stopped ??= error.message;
       return undefined;
     }

@@ -20,13 +20,13 @@ async function readPrices(file: string): Promise<[string, Price][]> {
 }
 
 /** The store's own prices also apply to what was paid for before they were written. */
-export async function pricesOfStore(store: string): Promise<Prices> {
+export async function readStorePrices(store: string): Promise<Prices> {
   return new Map(existsSync(join(store, FILE)) ? await readPrices(join(store, FILE)) : []);
 }
 
 export async function loadPrices(store: string, file: string | undefined): Promise<Prices> {
   const own = file === undefined ? [] : await readPrices(file);
-  return new Map([...(await readPrices(join(PACKAGE_ROOT, FILE))), ...own, ...(await pricesOfStore(store))]);
+  return new Map([...(await readPrices(join(PACKAGE_ROOT, FILE))), ...own, ...(await readStorePrices(store))]);
 }
 
 /** For a spending cap. */

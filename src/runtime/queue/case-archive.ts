@@ -9,6 +9,7 @@ import type { Source } from '../../inputs/cases/sources/schema.js';
 import { draftOf, writeCase } from '../../inputs/cases/write.js';
 import { MachineError } from '../../lib/errors.js';
 import { isWithin, unlessGone, walk } from '../../lib/files.js';
+import { remember } from '../../lib/memo.js';
 import { unpack } from '../../platform/fetch/archive.js';
 import { isAddress } from '../../platform/fetch/git.js';
 import { cachedFolder, withTemporaryFolder } from '../../platform/host/cache.js';
@@ -27,39 +28,58 @@ export function packCase(spec: Case): Promise<CaseArchive> {
   return withTemporaryFolder(async (scratch) => {
     const folder = join(scratch, 'case');
     mkdirSync(join(folder, 'parts'), { recursive: true });
-    const draft = structuredClone(draftOf(spec));
-    for (const side of ['source', 'fix'] as const) {
-      const { paths, hunks, patch, ...source } = spec[side] as Case['fix'];
-      if (source.image !== undefined && isImageArchive(source.image))
-        throw cannotSend('its image is a local archive; push it to a registry');
-      if (isOnThisDisk(source)) draft[side] = { dir: (await fetchSource(source, spec.folder)).folder, paths, hunks };
-    }
-    const parts = new Map<string, string>();
-    for (const [owner, key] of placesIn(draft)) {
-      const from = realpathSync(resolve(spec.folder, owner[key] as string));
-      const part = parts.get(from) ?? `parts/${parts.size}`;
-      if (!parts.has(from)) (statSync(from).isDirectory() ? copySource : cpSync)(from, join(folder, part));
-      parts.set(from, part);
-      owner[key] = part;
-    }
-    const escaping = [...walk(folder)].find(
-      ({ path, kind }) =>
-        kind.isSymbolicLink() && !isWithin(folder, resolve(folder, dirname(path), readlinkSync(join(folder, path)))),
-    );
-    if (escaping)
-      throw cannotSend(
-        `${escaping.path.split('/').slice(2).join('/')} is a link to a file outside the case; put a copy in its place`,
-      );
+    const draft = await draftWithLocalSources(spec);
+    copyParts(draft, spec.folder, folder);
+    requireNoEscapingLink(folder);
     writeCase(folder, draft);
     const file = join(scratch, 'archive');
-    await (await import('tar')).create({ cwd: folder, file, gzip: true, portable: true }, ['case.yaml', 'parts']);
+    const tar = await import('tar');
+    await tar.create({ cwd: folder, file, gzip: true, portable: true }, ['case.yaml', 'parts']);
     if (statSync(file).size > MAX_BYTES)
       throw cannotSend('its own files pack to more than 256 MiB; name its source by a release');
     return { hash: digestOfFolder(folder), archive: readFileSync(file) };
   });
 }
 
-/** Fetches a parcel once per user. It comes from whoever can write to the queue, so it may name no file outside itself. */
+/** A source that only this machine can fetch becomes a folder, to be packed with the rest. */
+async function draftWithLocalSources(spec: Case): Promise<CaseDraft> {
+  const draft = structuredClone(draftOf(spec));
+  for (const side of ['source', 'fix'] as const) {
+    const { paths, hunks, patch, ...source } = spec[side] as Case['fix'];
+    if (source.image !== undefined && isImageArchive(source.image))
+      throw cannotSend('its image is a local archive; push it to a registry');
+    if (!isOnThisDisk(source)) continue;
+    const fetched = await fetchSource(source, spec.folder);
+    draft[side] = { dir: fetched.folder, paths, hunks };
+  }
+  return draft;
+}
+
+/** Copies each file and folder that the draft names, and points the draft at the copy. */
+function copyParts(draft: CaseDraft, caseFolder: string, target: string): void {
+  const parts = new Map<string, string>();
+  for (const [owner, key] of listPathFields(draft)) {
+    const from = realpathSync(resolve(caseFolder, owner[key] as string));
+    owner[key] = remember(parts, from, () => {
+      const part = `parts/${parts.size}`;
+      if (statSync(from).isDirectory()) copySource(from, join(target, part));
+      else cpSync(from, join(target, part));
+      return part;
+    });
+  }
+}
+
+function requireNoEscapingLink(folder: string): void {
+  for (const { path, kind } of walk(folder)) {
+    if (!kind.isSymbolicLink()) continue;
+    const target = resolve(folder, dirname(path), readlinkSync(join(folder, path)));
+    if (isWithin(folder, target)) continue;
+    const pathInPart = path.split('/').slice(2).join('/');
+    throw cannotSend(`${pathInPart} is a link to a file outside the case; put a copy in its place`);
+  }
+}
+
+/** Fetches an archive once per user. It comes from whoever can write to the queue, so it may name no file outside itself. */
 export async function unpackCase(hash: string, fetch: () => Promise<Buffer>): Promise<Case> {
   if (!/^[0-9a-f]{64}$/.test(hash)) throw cannotSend('its hash is none');
   const home = await cachedFolder('cases', hash, async (folder) => {
@@ -73,7 +93,7 @@ export async function unpackCase(hash: string, fetch: () => Promise<Buffer>): Pr
   const readsThisDisk = [spec.source, spec.fix].some(
     (source) => isOnThisDisk(source) || isImageArchive(source.image ?? ''),
   );
-  if (readsThisDisk || !placesIn(draftOf(spec)).every(([owner, key]) => isInside(owner[key] as string)))
+  if (readsThisDisk || !listPathFields(draftOf(spec)).every(([owner, key]) => isInside(owner[key] as string)))
     throw cannotSend('it names files outside itself');
   return spec;
 }
@@ -83,7 +103,7 @@ function isOnThisDisk({ git, url }: Source): boolean {
 }
 
 /** Each field that holds a path from the case's folder. */
-function placesIn(draft: CaseDraft): [Record<string, unknown>, string][] {
+function listPathFields(draft: CaseDraft): [Record<string, unknown>, string][] {
   const { source, fix, probe, dependencies = {} } = draft;
   const fields: [object | undefined, string[]][] = [
     [source, ['dir']],

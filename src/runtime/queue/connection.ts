@@ -9,7 +9,7 @@ export const PREFIX = `patchassay:${VERSION}:${GRADER_VERSION}`;
 export const KEYS = {
   /** A sorted set of `WORKER TOOLCHAIN` for one queue, by when each was last announced. */
   workers: (queue: string): string => `${PREFIX}:workers:${queue}`,
-  parcel: (hash: string): string => `${PREFIX}:parcel:${hash}`,
+  caseArchive: (hash: string): string => `${PREFIX}:parcel:${hash}`,
   /** Exists while the run's submitter lives. */
   run: (run: string): string => `${PREFIX}:run:${run}`,
   replies: (run: string): string => `${PREFIX}:replies:${run}`,
@@ -21,7 +21,7 @@ export const KEPT_SECONDS = 3600;
 
 export interface Envelope<Job> {
   run: string;
-  /** The hash of the parcel that the job needs. */
+  /** The hash of the case archive that the job needs. */
   parcel: string;
   job: Job;
   /** The workers that have tried it, and could not judge it. */
@@ -38,11 +38,7 @@ export interface QueueReply<Answer> {
 
 /** Fails at once if the server cannot be used. After that it reconnects for ever, and commands wait. */
 export async function connect(address: string, warn?: (message: string) => void): Promise<Redis> {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (!url || !/^rediss?:$/.test(url.protocol) || !url.hostname)
-    throw new InputError('--queue must look like redis://host:6379, or rediss://host:6379 for TLS');
-  if (!url.password && process.env.PATCHASSAY_QUEUE_PASSWORD)
-    url.password = encodeURIComponent(process.env.PATCHASSAY_QUEUE_PASSWORD);
+  const url = parseQueueAddress(address);
   let wasReady = false;
   let problem = '';
   const client = new Redis(url.href, {
@@ -62,19 +58,26 @@ export async function connect(address: string, warn?: (message: string) => void)
     await client.ping();
   } catch (error) {
     client.disconnect();
-    const cause = problem || messageOf(error);
-    const advice = /NOAUTH|WRONGPASS/.test(cause)
-      ? ' Put the password in PATCHASSAY_QUEUE_PASSWORD.'
-      : /certificate/.test(cause)
-        ? " For a private authority's certificate, set NODE_EXTRA_CA_CERTS."
-        : '';
-    throw new MachineError(
-      'queue-unreachable',
-      `cannot use the queue at ${url.host}: ${cause.replace(/\.?$/, '.')}${advice}`,
-    );
+    throw unreachable(url.host, problem || messageOf(error));
   }
   wasReady = true;
   return client;
+}
+
+function parseQueueAddress(address: string): URL {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (!url || !/^rediss?:$/.test(url.protocol) || !url.hostname)
+    throw new InputError('--queue must look like redis://host:6379, or rediss://host:6379 for TLS');
+  const password = process.env.PATCHASSAY_QUEUE_PASSWORD;
+  if (password && !url.password) url.password = encodeURIComponent(password);
+  return url;
+}
+
+function unreachable(host: string, cause: string): MachineError {
+  const sentences = [`cannot use the queue at ${host}: ${cause.replace(/\.?$/, '.')}`];
+  if (/NOAUTH|WRONGPASS/.test(cause)) sentences.push('Put the password in PATCHASSAY_QUEUE_PASSWORD.');
+  else if (/certificate/.test(cause)) sentences.push("For a private authority's certificate, set NODE_EXTRA_CA_CERTS.");
+  return new MachineError('queue-unreachable', sentences.join(' '));
 }
 
 /** The server's own clock, in seconds, so that the machines' clocks need not agree. */

@@ -19,7 +19,7 @@ export interface ConsumerOptions<Job, Answer> {
   /** A job goes to another worker when this one has been silent for so long. */
   leaseSeconds: number;
   /** If it throws, the submitter sends the job again. */
-  answer(envelope: Envelope<Job>, fetchParcel: () => Promise<Buffer>): Promise<Answer>;
+  answer(envelope: Envelope<Job>, fetchArchive: () => Promise<Buffer>): Promise<Answer>;
   signal?: AbortSignal;
   onReady?: () => void;
   onWarning?: (message: string) => void;
@@ -46,14 +46,14 @@ export async function consume<Job, Answer>(address: string, options: ConsumerOpt
   };
   const handle = async (id: string, toolchain: string, envelope: Envelope<Job>): Promise<void> => {
     if ((await client.exists(KEYS.run(envelope.run))) === 0) return;
-    const fetchParcel = async (): Promise<Buffer> => {
-      const archive = await client.getBuffer(KEYS.parcel(envelope.parcel));
+    const fetchArchive = async (): Promise<Buffer> => {
+      const archive = await client.getBuffer(KEYS.caseArchive(envelope.parcel));
       if (!archive) throw new Error('the server has lost the case');
       return archive;
     };
     const answer = await (envelope.avoid.includes(self)
       ? sleep(DECLINE_MILLISECONDS, undefined)
-      : options.answer(envelope, fetchParcel));
+      : options.answer(envelope, fetchArchive));
     const key: string = KEYS.replies(envelope.run);
     const reply: QueueReply<Answer> = { id, worker: self, toolchain, answer };
     await client.multi().rpush(key, JSON.stringify(reply)).expire(key, KEPT_SECONDS).exec();
@@ -70,7 +70,9 @@ export async function consume<Job, Answer>(address: string, options: ConsumerOpt
       .on('error', () => undefined)
       .on('failed', (_job, { message }) => options.onWarning?.(`a job goes back to its submitter: ${message}`)),
   );
-  const announceAgain = (): void => void (client.status === 'ready' && announce().catch(() => undefined));
+  const announceAgain = (): void => {
+    if (client.status === 'ready') announce().catch(() => undefined);
+  };
   const timer = setInterval(announceAgain, ANNOUNCE_MILLISECONDS);
   client.on('ready', announceAgain);
   try {

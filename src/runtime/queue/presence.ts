@@ -27,13 +27,13 @@ export class Presence {
   workers(queue: string): Served['workers'] {
     return remember(this.#queues, queue, () => {
       const served = { workers: [] };
-      this.#look(queue, served).catch(() => undefined);
+      this.#readWorkers(queue, served).catch(() => undefined);
       return served;
     }).workers;
   }
 
   async refresh(): Promise<void> {
-    for (const [queue, served] of this.#queues) await this.#look(queue, served);
+    for (const [queue, served] of this.#queues) await this.#readWorkers(queue, served);
   }
 
   /** Asks nothing of the server, which may be away. */
@@ -43,7 +43,7 @@ export class Presence {
     return Date.now() - (served?.missedSince ?? Infinity) >= 1000 * this.options.waitSeconds;
   }
 
-  async #look(queue: string, served: Served): Promise<void> {
+  async #readWorkers(queue: string, served: Served): Promise<void> {
     const since = (await serverTime(this.client)) - SILENCE_SECONDS;
     const announced = await this.client.zrangebyscore(KEYS.workers(queue), since, '+inf');
     served.workers = announced.map((text) => text.split(' ')).map(([id = '', toolchain = '']) => ({ id, toolchain }));

@@ -10,7 +10,7 @@ import { Presence, type WaitOptions } from './presence.js';
 
 interface Pending<Job, Answer> {
   queue: string;
-  parcel: CaseArchive;
+  caseArchive: CaseArchive;
   envelope: Envelope<Job>;
   sentAt: number;
   losses: number;
@@ -18,7 +18,7 @@ interface Pending<Job, Answer> {
   reject(error: unknown): void;
 }
 
-const PATROL_MILLISECONDS = 2000;
+const RECOVERY_MILLISECONDS = 2000;
 /** A job that takes its workers down must not go round for ever. */
 const MAX_LOSSES = 10;
 const MAX_WORKERS_TRIED = 5;
@@ -45,10 +45,10 @@ export class Submitter<Job, Answer> {
   static async open<Job, Answer>(address: string, options: WaitOptions): Promise<Submitter<Job, Answer>> {
     const client = await connect(address, options.onWarning);
     const submitter = new Submitter<Job, Answer>(client, await connect(address), options);
-    await submitter.#showLife();
-    submitter.#repeat(() => submitter.#collect(), 0);
-    submitter.#repeat(() => submitter.#patrol(), PATROL_MILLISECONDS);
-    submitter.#repeat(async () => submitter.#giveUpOnUnserved(), PATROL_MILLISECONDS / 4);
+    await submitter.#sendHeartbeat();
+    submitter.#repeat(() => submitter.#collectReplies(), 0);
+    submitter.#repeat(() => submitter.#recoverLostJobs(), RECOVERY_MILLISECONDS);
+    submitter.#repeat(async () => submitter.#giveUpOnUnserved(), RECOVERY_MILLISECONDS / 4);
     return submitter;
   }
 
@@ -58,31 +58,29 @@ export class Submitter<Job, Answer> {
    */
   async submit(
     queue: string,
-    parcel: CaseArchive,
+    caseArchive: CaseArchive,
     job: Job,
     isFault: (answer: Answer) => boolean,
   ): Promise<{ answer: Answer; toolchain: string }> {
     const avoid: string[] = [];
-    for (let last: { answer: Answer; toolchain: string } | undefined; ; ) {
+    let last: { answer: Answer; toolchain: string } | undefined;
+    while (true) {
       const isAnyLeft = this.presence.workers(queue).some(({ id }) => !avoid.includes(id));
-      if (last && (!isFault(last.answer) || !isAnyLeft || avoid.length >= MAX_WORKERS_TRIED)) return last;
-      const { answer, toolchain, worker } = await this.#ask(queue, parcel, {
-        run: this.#run,
-        parcel: parcel.hash,
-        job,
-        avoid,
-      });
+      const mayTryAnother = isAnyLeft && avoid.length < MAX_WORKERS_TRIED;
+      if (last && !(isFault(last.answer) && mayTryAnother)) return last;
+      const envelope = { run: this.#run, parcel: caseArchive.hash, job, avoid };
+      const { answer, toolchain, worker } = await this.#ask(queue, caseArchive, envelope);
       if (answer === undefined) continue;
       last = { answer, toolchain };
       avoid.push(worker);
     }
   }
 
-  #ask(queue: string, parcel: CaseArchive, envelope: Envelope<Job>): Promise<QueueReply<Answer>> {
+  #ask(queue: string, caseArchive: CaseArchive, envelope: Envelope<Job>): Promise<QueueReply<Answer>> {
     if (this.presence.isGivenUp(queue)) return Promise.reject(this.#noWorker(queue));
     return new Promise((resolve, reject) => {
       const id = `${this.#run}-${this.#sent++}`;
-      const pending = { queue, parcel, envelope, sentAt: Infinity, losses: 0, resolve, reject };
+      const pending = { queue, caseArchive, envelope, sentAt: Infinity, losses: 0, resolve, reject };
       this.#pending.set(id, pending);
       this.#send(id, pending).catch((error) =>
         this.#fail(id, new MachineError('queue-failed', `the queue refused a job: ${messageOf(error)}`)),
@@ -100,16 +98,20 @@ export class Submitter<Job, Answer> {
   }
 
   async #send(id: string, pending: Pending<Job, Answer>): Promise<void> {
-    const { queue, parcel, envelope } = pending;
-    await remember(this.#uploads, parcel.hash, () => this.#upload(parcel));
+    const { queue, caseArchive, envelope } = pending;
+    await this.#uploadOnce(caseArchive);
     const settings = { jobId: id, removeOnComplete: true, removeOnFail: true };
     await this.#queue(queue).add('job', envelope, settings);
     pending.sentAt = Date.now();
   }
 
+  #uploadOnce(caseArchive: CaseArchive): Promise<void> {
+    return remember(this.#uploads, caseArchive.hash, () => this.#upload(caseArchive));
+  }
+
   async #upload({ hash, archive }: CaseArchive): Promise<void> {
-    if ((await this.client.expire(KEYS.parcel(hash), KEPT_SECONDS)) === 0)
-      await this.client.set(KEYS.parcel(hash), archive, 'EX', KEPT_SECONDS);
+    if ((await this.client.expire(KEYS.caseArchive(hash), KEPT_SECONDS)) === 0)
+      await this.client.set(KEYS.caseArchive(hash), archive, 'EX', KEPT_SECONDS);
   }
 
   #queue(name: string): Queue<Envelope<Job>> {
@@ -118,10 +120,12 @@ export class Submitter<Job, Answer> {
     return remember(this.#queues, name, () => new Queue<Envelope<Job>>(name, settings).on('error', () => undefined));
   }
 
-  async #collect(): Promise<void> {
+  async #collectReplies(): Promise<void> {
     const key = KEYS.replies(this.#run);
     const first = await this.listener.blpop(key, 1);
-    for (const text of first ? [first[1], ...((await this.listener.lpop(key, REPLIES_AT_ONCE)) ?? [])] : []) {
+    if (!first) return;
+    const others = (await this.listener.lpop(key, REPLIES_AT_ONCE)) ?? [];
+    for (const text of [first[1], ...others]) {
       const reply: QueueReply<Answer> = JSON.parse(text);
       // A job that was delivered twice is answered twice, and counted once.
       this.#pending.get(reply.id)?.resolve(reply);
@@ -130,27 +134,27 @@ export class Submitter<Job, Answer> {
   }
 
   /** Puts back what a restarted server has forgotten. */
-  async #patrol(): Promise<void> {
-    await this.#showLife();
+  async #recoverLostJobs(): Promise<void> {
+    await this.#sendHeartbeat();
     await this.presence.refresh();
     this.#uploads.clear();
-    const overdue = [...this.#pending].filter(([, { sentAt }]) => Date.now() - sentAt > PATROL_MILLISECONDS);
-    await Promise.all(
-      overdue.map(async ([id, pending]) => {
-        await remember(this.#uploads, pending.parcel.hash, () => this.#upload(pending.parcel));
-        const isLost = (await this.client.exists(this.#queue(pending.queue).toKey(id))) === 0;
-        if (!isLost || (await this.client.llen(KEYS.replies(this.#run))) > 0 || !this.#pending.has(id)) return;
-        if (++pending.losses > MAX_LOSSES)
-          this.#fail(
-            id,
-            new MachineError('worker-lost', `workers took this job ${MAX_LOSSES} times, and none answered`),
-          );
-        else await this.#send(id, pending);
-      }),
-    );
+    const overdue = [...this.#pending].filter(([, { sentAt }]) => Date.now() - sentAt > RECOVERY_MILLISECONDS);
+    await Promise.all(overdue.map(([id, pending]) => this.#resendIfLost(id, pending)));
   }
 
-  /** Apart from the patrol, which waits while the server is away. */
+  async #resendIfLost(id: string, pending: Pending<Job, Answer>): Promise<void> {
+    await this.#uploadOnce(pending.caseArchive);
+    const isOnServer = (await this.client.exists(this.#queue(pending.queue).toKey(id))) > 0;
+    if (isOnServer) return;
+    // Its reply may be among those that have not been read yet.
+    const hasUnreadReplies = (await this.client.llen(KEYS.replies(this.#run))) > 0;
+    if (hasUnreadReplies || !this.#pending.has(id)) return;
+    pending.losses++;
+    if (pending.losses <= MAX_LOSSES) return this.#send(id, pending);
+    this.#fail(id, new MachineError('worker-lost', `workers took this job ${MAX_LOSSES} times, and none answered`));
+  }
+
+  /** Apart from the recovery of lost jobs, which waits while the server is away. */
   #giveUpOnUnserved(): void {
     for (const [id, { queue }] of this.#pending)
       if (this.presence.isGivenUp(queue)) this.#fail(id, this.#noWorker(queue));
@@ -161,7 +165,7 @@ export class Submitter<Job, Answer> {
     return new MachineError('no-worker', `${problem}; start one with \`patchassay worker\``);
   }
 
-  async #showLife(): Promise<void> {
+  async #sendHeartbeat(): Promise<void> {
     await this.client.set(KEYS.run(this.#run), '', 'EX', SILENCE_SECONDS);
   }
 
@@ -183,7 +187,7 @@ export class Submitter<Job, Answer> {
       sleep(milliseconds, undefined, { signal }).catch(() => undefined);
     void (async (): Promise<void> => {
       while (!signal.aborted) {
-        await work().catch(() => pause(PATROL_MILLISECONDS));
+        await work().catch(() => pause(RECOVERY_MILLISECONDS));
         if (pauseMilliseconds > 0) await pause(pauseMilliseconds);
       }
     })();

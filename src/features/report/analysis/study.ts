@@ -2,7 +2,7 @@ import { type CaseFilter, selectCases } from '../../../inputs/cases/filter.js';
 import { findName } from '../../../lib/names.js';
 import type { StoreOptions } from '../../../runtime/executor/options.js';
 import { type Result, resultOf } from '../../../runtime/executor/result.js';
-import { type Prices, pricesOfStore } from '../../../runtime/models/prices.js';
+import { type Prices, readStorePrices } from '../../../runtime/models/prices.js';
 import { readCandidates } from '../../../store/candidate-records.js';
 import { type CaseRecord, readCases } from '../../../store/case-records.js';
 import { Database, DEFAULT_STORE } from '../../../store/database.js';
@@ -43,7 +43,7 @@ export async function withStudy<T>(options: StudyOptions, use: (study: Study) =>
   const database = Database.openOrEmpty(options.store ?? DEFAULT_STORE);
   try {
     database.script('BEGIN');
-    return await use({ ...readStudy(database, options), prices: await pricesOfStore(database.folder) });
+    return await use({ ...readStudy(database, options), prices: await readStorePrices(database.folder) });
   } finally {
     database.close();
   }
