@@ -9,7 +9,7 @@ import { contentKey } from '../../lib/hash.js';
 import { remember } from '../../lib/memo.js';
 import { findProgram } from '../../platform/host/programs.js';
 import type { Limits } from '../../platform/sandbox/limits.js';
-import { Sandbox } from '../../platform/sandbox/sandbox.js';
+import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { type Executor, localExecutor } from '../../runtime/executor/executor.js';
 import { IMAGE_QUEUE, type WorkerAnswer, type WorkerJob } from '../../runtime/executor/jobs.js';
 import { openSandbox } from '../../runtime/executor/open-sandbox.js';
