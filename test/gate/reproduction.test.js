@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { planReproduction } from '../../src/features/gate/fix-tests.js';
+import { planReproduction } from '../../src/features/gate/reproduction.js';
 import { filesOfReproduction } from '../../src/features/gate/reproduction-files.js';
 import { changedTree } from '../../src/lib/diff/folder-tree.js';
 import { statesOf, treeOf } from '../diff/support.js';
