@@ -1,7 +1,7 @@
 import { languageInProject } from '../../languages/index.js';
 import type { Language } from '../../languages/language.js';
 import { type FunctionSpan, functionsIn } from '../../languages/syntax/functions.js';
-import { loadSyntax } from '../../languages/syntax/parser.js';
+import { loadSyntax, type Syntax } from '../../languages/syntax/parser.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { groupBy } from '../../lib/groups.js';
 
@@ -25,29 +25,33 @@ export async function functionsTouchedBy(
     const language = languageInProject(file, caseLanguage);
     if (!before || !after || !language) continue;
     const syntax = await loadSyntax(language);
-    const oldText = before.content.toString();
-    const newText = after.content.toString();
-    const rewritten = groupBy(functionsIn(syntax, newText), ({ path }) => path);
-    const pairs = functionsIn(syntax, oldText).map((span): SourceFunction => {
-      const own = wholeLines(oldText, span);
-      // Overloads share a path. One that is still there word for word is unchanged; the others pair up in order.
-      const rivals = rewritten.get(span.path) ?? [];
-      const same = rivals.findIndex((rival) => wholeLines(newText, rival) === own);
-      const [partner] = rivals.splice(Math.max(0, same), 1);
-      return {
-        ...span,
-        file,
-        language,
-        before: own,
-        now: partner ? wholeLines(newText, partner) : '',
-        ...(partner && same < 0 && { after: wholeLines(newText, partner) }),
-      };
-    });
+    const pairs = pairFunctions(syntax, before.content.toString(), after.content.toString(), { file, language });
     const changed = changedInThemselves(pairs.filter(({ after }) => after !== undefined));
     const outermost = outermostOf(changed);
     all.push(...pairs.map((pair) => (outermost.includes(pair) ? pair : { ...pair, after: undefined })));
   }
   return all;
+}
+
+/** Each function of the old text, with what became of it in the new one. */
+function pairFunctions(
+  syntax: Syntax,
+  oldText: string,
+  newText: string,
+  origin: Pick<SourceFunction, 'file' | 'language'>,
+): SourceFunction[] {
+  const unpaired = groupBy(functionsIn(syntax, newText), ({ path }) => path);
+  return functionsIn(syntax, oldText).map((span) => {
+    const before = wholeLines(oldText, span);
+    // Overloads share a path. One that is still there word for word is unchanged; the others pair up in order.
+    const overloads = unpaired.get(span.path) ?? [];
+    const unchanged = overloads.findIndex((overload) => wholeLines(newText, overload) === before);
+    const [partner] = overloads.splice(Math.max(0, unchanged), 1);
+    const now = partner ? wholeLines(newText, partner) : '';
+    const pair: SourceFunction = { ...span, ...origin, before, now };
+    if (partner && unchanged < 0) pair.after = now;
+    return pair;
+  });
 }
 
 const holds = (outer: FunctionSpan, inner: FunctionSpan): boolean =>

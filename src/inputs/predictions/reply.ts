@@ -32,33 +32,56 @@ export function extractBlocks(
 ): Omit<ExtractedCode, 'code'> & { blocks: string[] } {
   const isReasoning = /^\s*<(think|thinking|reasoning)>/i.test(reply);
   const answer = isReasoning ? reply.replace(REASONING, '') : reply.replace(/^[\s\S]*?^<\/think>$/m, '');
-  const blocks = [...answer.matchAll(FENCE)].map(([whole, marker = '', tag = '', body = '']) => ({
-    body,
-    tag,
-    isClosed: whole.trimEnd().endsWith(marker) && !body.trimEnd().endsWith(marker),
-  }));
-  const code = blocks
-    .filter(({ tag, body }) => !NOT_CODE.test(tag) && body.trim() !== '')
-    .map((block) => ({ ...block, defined: definedNames(block.body) }));
-  const own = names.map((name) => name.replace(/^~/, ''));
-  const lasts = own.map((name) => code.findLast(({ defined }) => defined.has(name)));
-  const defining = code.filter((block) => lasts.includes(block));
-  // A name that was guessed from a function's text may be that of its decorator.
-  const decorated = code.findLast(
-    ({ body, defined }) => defined.size > 0 && decoratorsIn(body).some((name) => own.includes(name)),
-  );
-  const longest = code.toSorted((a, b) => a.body.length - b.body.length).at(-1);
-  // A fence inside the function's own comment or string is no wrapping.
-  const inLead = definedNames(answer.slice(0, answer.search(/^[ \t]*(```|~~~)/m)));
-  const fallback = own.some((name) => inLead.has(name)) ? undefined : (decorated ?? longest);
-  const chosen = defining.length > 0 || !fallback ? defining : [fallback];
+  const chosen = chooseBlocks(answer, names);
   const texts = chosen.length > 0 ? chosen.map(({ body }) => body.replace(/\r?\n$/, '')) : [withoutProse(answer)];
-  const isOpen = hasBraces && texts.some((text) => openBraces(text) > 0);
+
+  const endsInBraces = hasBraces && texts.some((text) => openBraces(text) > 0);
+  const endsInFence = chosen.some(({ isClosed }) => !isClosed);
+  const endsInReasoning = isReasoning && answer.trim() === '';
   return {
     blocks: texts,
     wasWrapped: texts[0] !== reply,
-    isTruncated: isOpen || chosen.some(({ isClosed }) => !isClosed) || (isReasoning && answer.trim() === ''),
+    isTruncated: endsInBraces || endsInFence || endsInReasoning,
   };
+}
+
+interface CodeBlock {
+  body: string;
+  isClosed: boolean;
+  /** The names of the functions that it defines. */
+  defined: ReadonlySet<string>;
+}
+
+function findCodeBlocks(answer: string): CodeBlock[] {
+  const blocks: CodeBlock[] = [];
+  for (const [whole, marker = '', tag = '', body = ''] of answer.matchAll(FENCE)) {
+    if (NOT_CODE.test(tag) || body.trim() === '') continue;
+    const isClosed = whole.trimEnd().endsWith(marker) && !body.trimEnd().endsWith(marker);
+    blocks.push({ body, isClosed, defined: definedNames(body) });
+  }
+  return blocks;
+}
+
+/** The fenced blocks that hold the answer's code. None if that code stands outside fences. */
+function chooseBlocks(answer: string, names: readonly string[]): CodeBlock[] {
+  const blocks = findCodeBlocks(answer);
+  const wanted = names.map((name) => name.replace(/^~/, ''));
+  const lastDefinitions = wanted.map((name) => blocks.findLast(({ defined }) => defined.has(name)));
+  const defining = blocks.filter((block) => lastDefinitions.includes(block));
+  if (defining.length > 0) return defining;
+
+  // A fence inside the function's own comment or string is no wrapping.
+  const definedBeforeFence = definedNames(answer.slice(0, answer.search(/^[ \t]*(```|~~~)/m)));
+  if (wanted.some((name) => definedBeforeFence.has(name))) return [];
+
+  // A name that was guessed from a function's text may be that of its decorator.
+  const decorated = blocks.findLast(
+    ({ body, defined }) => defined.size > 0 && decoratorsIn(body).some((name) => wanted.includes(name)),
+  );
+  if (decorated) return [decorated];
+
+  const byLength = blocks.toSorted((a, b) => a.body.length - b.body.length);
+  return byLength.slice(-1);
 }
 
 function decoratorsIn(code: string): string[] {
@@ -67,20 +90,27 @@ function decoratorsIn(code: string): string[] {
 
 function withoutProse(text: string): string {
   const lines = text.split('\n');
-  const isCode = (line: string): boolean => line.trim() !== '' && !SENTENCE.test(line);
-  const first = lines.findIndex(isCode);
-  // Prose after the code is set off by a blank line.
-  const end = lines.findIndex(
-    (line, index) => index > first && SENTENCE.test(line) && lines[index - 1]?.trim() === '' && !line.startsWith('#'),
-  );
-  const hasLead = lines.slice(0, Math.max(0, first)).some((line) => line.trim() !== '' && !line.startsWith('#'));
-  const isInside =
-    end >= 0 && (openBraces(lines.slice(0, end).join('\n')) > 0 || /("""|\*\/)/.test(lines.slice(end).join('\n')));
-  if (first < 0 || (!hasLead && (end < 0 || isInside))) return text;
-  return lines
-    .slice(hasLead ? first : 0, end < 0 || isInside ? undefined : end)
-    .join('\n')
-    .trimEnd();
+  const firstCode = lines.findIndex((line) => line.trim() !== '' && !SENTENCE.test(line));
+  if (firstCode < 0) return text;
+
+  const hasLeadingProse = lines.slice(0, firstCode).some((line) => line.trim() !== '' && !line.startsWith('#'));
+  const end = findTrailingProse(lines, firstCode);
+  if (!hasLeadingProse && end === undefined) return text;
+  const start = hasLeadingProse ? firstCode : 0;
+  return lines.slice(start, end).join('\n').trimEnd();
+}
+
+/** Prose after the code is set off by a blank line, and stands in no block, comment or docstring. */
+function findTrailingProse(lines: readonly string[], firstCode: number): number | undefined {
+  const start = lines.findIndex((line, index) => {
+    if (index <= firstCode || line.startsWith('#')) return false;
+    return SENTENCE.test(line) && lines[index - 1]?.trim() === '';
+  });
+  if (start < 0) return undefined;
+
+  const isInBlock = openBraces(lines.slice(0, start).join('\n')) > 0;
+  const isInComment = /("""|\*\/)/.test(lines.slice(start).join('\n'));
+  return isInBlock || isInComment ? undefined : start;
 }
 
 function openBraces(code: string): number {

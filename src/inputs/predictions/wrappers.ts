@@ -29,6 +29,15 @@ interface Owner extends Span {
   outside: string[];
 }
 
+interface UnwrapContext {
+  /** The reply's code, and its outermost functions. */
+  code: string;
+  offered: readonly FunctionSpan[];
+  /** The project's wrappers and functions. */
+  owners: readonly Owner[];
+  known: readonly SourceFunction[];
+}
+
 const WRAPPERS = [
   'class',
   'class_definition',
@@ -66,61 +75,74 @@ export function unwrap(
 ): Offer[] | undefined {
   const parts = syntax.read(code, (root) => partsOf(root, 0));
   if (!parts.some(({ wrapper }) => wrapper)) return undefined;
-  const offered = functionsIn(syntax, code).filter(({ isNested }) => !isNested);
-  const owners = [...new Set(known.map(({ file }) => file))].flatMap((file) => ownersIn(syntax, file, textOf(file)));
-  const methodsOf = (owner: Owner): SourceFunction[] =>
-    known.filter((one) => one.file === owner.file && holds(owner, one));
-  const twinsOf = (part: Part): Owner[] => {
-    if (!part.wrapper) return [];
-    const names = offered.filter((one) => holds(part, one)).flatMap((one) => one.names);
-    return owners.filter(
-      (owner) =>
-        owner.name === part.wrapper?.name &&
-        methodsOf(owner).some((one) => one.names.some((name) => names.includes(name))),
-    );
-  };
 
-  const offersIn = (
-    members: readonly Part[],
-    scope: readonly SourceFunction[],
-    present: readonly string[],
-  ): Offer[] => {
-    const wrapped = members.map((part) => ({ part, twins: twinsOf(part) })).filter(({ twins }) => twins.length > 0);
-    const twins = wrapped.flatMap((one) => one.twins);
-    const repeated = new Set([...present, ...twins.flatMap(({ outside }) => outside)]);
-    const isFunction = (part: Part): boolean => !part.wrapper && offered.some((one) => holds(part, one));
-    // After the wrapper, a statement that names it shows how to use it.
-    const isExample = (part: Part): boolean =>
-      !part.wrapper &&
-      wrapped.some(
-        ({ part: { end, wrapper } }) =>
-          part.start >= end &&
-          code
-            .slice(part.start, part.end)
-            .split(/\W+/)
-            .includes(wrapper?.name ?? ''),
-      );
-    const loose = members.filter(
-      (part) =>
-        !wrapped.some((one) => one.part === part) &&
-        (isFunction(part) || !(repeated.has(part.essence) || isExample(part))),
-    );
-    const [first] = twins;
-    const own: Offer = {
-      ...joined(code, loose, offered),
-      scope: scope.filter((one) => !twins.some((twin) => twin.file === one.file && holds(twin, one))),
-      ...(first && { otherwise: { file: first.file, start: first.start } }),
-    };
-    const inner = wrapped.flatMap(({ part, twins }) =>
-      offersIn(
-        part.wrapper?.members ?? [],
-        twins.flatMap(methodsOf),
-        twins.flatMap(({ inside }) => inside),
-      ),
-    );
-    return loose.length > 0 ? [own, ...inner] : inner;
+  const offered = functionsIn(syntax, code).filter(({ isNested }) => !isNested);
+  const files = new Set(known.map(({ file }) => file));
+  const owners = [...files].flatMap((file) => ownersIn(syntax, file, textOf(file)));
+  const context = { code, offered, owners, known };
+  if (!parts.some((part) => findOwners(part, context).length > 0)) return undefined;
+  return splitByScope(parts, known, [], context);
+}
+
+/** The project's wrappers that have this part's name and one of its functions. */
+function findOwners(part: Part, { offered, owners, known }: UnwrapContext): Owner[] {
+  const { wrapper } = part;
+  if (!wrapper) return [];
+  const names = offered.filter((one) => holds(part, one)).flatMap((one) => one.names);
+  const isOffered = (method: SourceFunction): boolean => method.names.some((name) => names.includes(name));
+  return owners.filter((owner) => owner.name === wrapper.name && methodsOf(owner, known).some(isOffered));
+}
+
+function methodsOf(owner: Owner, known: readonly SourceFunction[]): SourceFunction[] {
+  return known.filter((one) => owns(owner, one));
+}
+
+function owns(owner: Owner, method: SourceFunction): boolean {
+  return method.file === owner.file && holds(owner, method);
+}
+
+/** One offer for the parts that stand directly in this scope, and more for those inside its known wrappers. */
+function splitByScope(
+  members: readonly Part[],
+  scope: readonly SourceFunction[],
+  present: readonly string[],
+  context: UnwrapContext,
+): Offer[] {
+  const { code, offered, known } = context;
+  const matches = members
+    .map((part) => ({ part, owners: findOwners(part, context) }))
+    .filter(({ owners }) => owners.length > 0);
+  const inner = matches.flatMap(({ part, owners }) => {
+    const methods = owners.flatMap((owner) => methodsOf(owner, known));
+    const inside = owners.flatMap((owner) => owner.inside);
+    return splitByScope(part.wrapper?.members ?? [], methods, inside, context);
+  });
+
+  const wrappers = matches.map(({ part }) => part);
+  const owners = matches.flatMap((match) => match.owners);
+  const repeated = new Set([...present, ...owners.flatMap(({ outside }) => outside)]);
+  const loose = members.filter((part) => {
+    if (wrappers.includes(part)) return false;
+    const isFunction = !part.wrapper && offered.some((one) => holds(part, one));
+    if (isFunction) return true;
+    return !repeated.has(part.essence) && !isUsageExample(part, wrappers, code);
+  });
+  if (loose.length === 0) return inner;
+
+  const own: Offer = {
+    ...joined(code, loose, offered),
+    scope: scope.filter((one) => !owners.some((owner) => owns(owner, one))),
   };
-  return parts.some((part) => twinsOf(part).length > 0) ? offersIn(parts, known, []) : undefined;
+  const [first] = owners;
+  if (first) own.otherwise = { file: first.file, start: first.start };
+  return [own, ...inner];
+}
+
+/** After a wrapper, a statement that names it shows how to use it. */
+function isUsageExample(part: Part, wrappers: readonly Part[], code: string): boolean {
+  if (part.wrapper) return false;
+  const words = code.slice(part.start, part.end).split(/\W+/);
+  return wrappers.some(({ end, wrapper }) => part.start >= end && words.includes(wrapper?.name ?? ''));
 }
 
 function holds(outer: Span, inner: Span): boolean {
@@ -178,16 +200,21 @@ function partsOf(parent: Node | null, depth: number): Part[] {
       attributes.push(part);
       continue;
     }
-    let inner = node;
-    while (FRAMES.has(inner.type) && inner.lastNamedChild) inner = inner.lastNamedChild;
-    const body = WRAPPERS.includes(inner.type) && depth < MAX_DEPTH && inner.childForFieldName('body');
-    if (body) part.wrapper = { name: nameOf(inner), members: partsOf(body, depth + 1) };
+    if (depth < MAX_DEPTH) part.wrapper = readWrapper(node, depth);
     // A function of the file keeps its Rust attributes when it is replaced. Any other item comes with its own.
     if (FUNCTION_TYPES.includes(node.type)) parts.push(...attributes, part);
     else parts.push({ ...part, start: attributes[0]?.start ?? part.start });
     attributes = [];
   }
   return parts;
+}
+
+function readWrapper(node: Node, depth: number): Part['wrapper'] {
+  let inner = node;
+  while (FRAMES.has(inner.type) && inner.lastNamedChild) inner = inner.lastNamedChild;
+  if (!WRAPPERS.includes(inner.type)) return undefined;
+  const body = inner.childForFieldName('body');
+  return body ? { name: nameOf(inner), members: partsOf(body, depth + 1) } : undefined;
 }
 
 function nameOf(wrapper: Node): string {

@@ -30,29 +30,43 @@ export function applyEdits(edits: readonly FileEdit[], tree: FileTree, journal: 
 }
 
 function applyEdit(edit: FileEdit, workspace: Workspace): void {
-  const { tree, draft } = workspace;
   const source = readSource(edit, workspace);
-  const creates = edit.action === 'create' || (!source && startsFromNothing(edit));
-  if (!creates && !source) {
-    throw refuse(edit, tree.read(edit.source) === 'directory' ? 'it is a directory' : 'there is no such file');
-  }
-  if ((creates || edit.target !== edit.source) && currentFile(tree, draft, edit.target)) {
-    throw refuse(edit, `${excerpt(edit.target)} already exists`);
-  }
-  if (source && edit.oldMode && (edit.oldMode === 'symlink') !== (source.mode === 'symlink')) {
-    throw refuse(edit, source.mode === 'symlink' ? 'it is a symlink' : 'it is not a symlink');
-  }
+  checkPaths(edit, source, workspace);
+  if (source) checkFileType(edit, source);
 
   const content = newContent(edit, source, workspace);
   if (edit.action === 'delete') {
-    // `git diff --irreversible-delete` leaves out the content, and an empty file has none.
-    const accounted = edit.hunks.length > 0 ? content.length === 0 : !edit.blobs || isBlobOf(edit.blobs.old, source);
-    if (!accounted) throw refuse(edit, 'the file holds more than the patch deletes');
+    if (!deletesEverything(edit, source, content)) throw refuse(edit, 'the file holds more than the patch deletes');
     write(edit.source, null, workspace);
     return;
   }
   if (edit.action === 'rename') write(edit.source, null, workspace);
   write(edit.target, { mode: edit.newMode ?? source?.mode ?? 'file', content }, workspace);
+}
+
+/** What the edit reads must exist, and what it brings into being must not. */
+function checkPaths(edit: FileEdit, source: FileState | null, { tree, draft }: Workspace): void {
+  const creates = edit.action === 'create' || (!source && startsFromNothing(edit));
+  if (!creates && !source) {
+    throw refuse(edit, tree.read(edit.source) === 'directory' ? 'it is a directory' : 'there is no such file');
+  }
+  const hasNewTarget = creates || edit.target !== edit.source;
+  if (hasNewTarget && currentFile(tree, draft, edit.target)) {
+    throw refuse(edit, `${excerpt(edit.target)} already exists`);
+  }
+}
+
+function checkFileType(edit: FileEdit, source: FileState): void {
+  if (!edit.oldMode) return;
+  const isLink = source.mode === 'symlink';
+  const expectsLink = edit.oldMode === 'symlink';
+  if (isLink !== expectsLink) throw refuse(edit, isLink ? 'it is a symlink' : 'it is not a symlink');
+}
+
+function deletesEverything(edit: FileEdit, source: FileState | null, remainder: Buffer): boolean {
+  if (edit.hunks.length > 0) return remainder.length === 0;
+  // `git diff --irreversible-delete` leaves out the content, and an empty file has none.
+  return !edit.blobs || isBlobOf(edit.blobs.old, source);
 }
 
 /** Git copies from the file as it was before the commit, even if the same commit changes it. */

@@ -25,8 +25,8 @@ export function applyHunks(content: Buffer, edit: FileEdit, journal: Journal, sp
   spend(content.length / 16);
   const lines = splitLines(content.toString('latin1'));
   const placed = placeHunks(lines, edit, journal, spend);
-  const ordered = placed.toSorted((a, b) => a.start - b.start || a.end - b.end);
-  if (placed.some((hunk, index) => hunk.start < (placed[index - 1]?.end ?? 0))) journal.repairs.add('reordered-hunks');
+  if (isOutOfOrder(placed)) journal.repairs.add('reordered-hunks');
+  const ordered = placed.toSorted(byPosition);
 
   const endingsDiffer = placed.some((hunk) => hunk.differences.has('converted-line-endings'));
   const splices = ordered.flatMap((hunk) => {
@@ -34,26 +34,46 @@ export function applyHunks(content: Buffer, edit: FileEdit, journal: Journal, sp
     const adapts = endingsDiffer || (hunk.start === hunk.end && !edit.blobs);
     return toSplices(hunk, adapts ? nearbyEnding(lines, hunk.start) : '', journal);
   });
-  splices.sort((a, b) => a.start - b.start || a.end - b.end);
-  // A line that matched by its second key shows the file's encoding, and new lines must have it too.
-  const isLegacy = placed.some(
-    ({ reading, start, differences }) =>
-      differences.has('matched-undecodable-bytes') &&
-      oldSide(reading.lines).some(({ bytes }, index) => lineKey(bytes) !== lineKey(lines[start + index] ?? '')),
-  );
-  if (isLegacy) for (const splice of splices) splice.added = splice.added.map(toLegacy);
-  const result = assemble(lines, splices, journal);
-
-  const first = ordered[0];
-  const missesMark =
-    first?.start === 0 && (first.differences.has('ignored-byte-order-mark') || (first.end === 0 && !edit.blobs));
-  if (missesMark && lines[0]?.startsWith(BYTE_ORDER_MARK) && result.length > 0 && result[0] !== lines[0]) {
-    journal.repairs.add('ignored-byte-order-mark');
-    const moved = result.indexOf(lines[0]);
-    if (moved > 0) result[moved] = withoutMark(lines[0]);
-    result[0] = BYTE_ORDER_MARK + withoutMark(result[0] ?? '');
+  splices.sort(byPosition);
+  if (placed.some((hunk) => showsLegacyEncoding(hunk, lines))) {
+    for (const splice of splices) splice.added = splice.added.map(toLegacy);
   }
+
+  const result = assemble(lines, splices, journal);
+  if (overlooksByteOrderMark(ordered[0], edit)) restoreByteOrderMark(result, lines[0] ?? '', journal);
   return Buffer.from(result.join(''), 'latin1');
+}
+
+function byPosition(a: Splice | PlacedHunk, b: Splice | PlacedHunk): number {
+  return a.start - b.start || a.end - b.end;
+}
+
+function isOutOfOrder(hunks: readonly PlacedHunk[]): boolean {
+  return hunks.some((hunk, index) => hunk.start < (hunks[index - 1]?.end ?? 0));
+}
+
+/** A line that matched only when read as legacy text shows the file's encoding, which new lines must have too. */
+function showsLegacyEncoding({ reading, start, differences }: PlacedHunk, lines: readonly string[]): boolean {
+  if (!differences.has('matched-undecodable-bytes')) return false;
+  return oldSide(reading.lines).some(({ bytes }, index) => lineKey(bytes) !== lineKey(lines[start + index] ?? ''));
+}
+
+/** Whether the hunk changes the top of the file without knowing of a mark there. */
+function overlooksByteOrderMark(first: PlacedHunk | undefined, edit: FileEdit): boolean {
+  if (first?.start !== 0) return false;
+  return first.differences.has('ignored-byte-order-mark') || (first.end === 0 && !edit.blobs);
+}
+
+/** Puts the mark back at the start of `result`, if the line that carried it was changed or pushed down. */
+function restoreByteOrderMark(result: string[], oldFirstLine: string, journal: Journal): void {
+  const [newFirstLine] = result;
+  if (!oldFirstLine.startsWith(BYTE_ORDER_MARK)) return;
+  if (newFirstLine === undefined || newFirstLine === oldFirstLine) return;
+
+  journal.repairs.add('ignored-byte-order-mark');
+  const moved = result.indexOf(oldFirstLine);
+  if (moved > 0) result[moved] = withoutMark(oldFirstLine);
+  result[0] = BYTE_ORDER_MARK + withoutMark(newFirstLine);
 }
 
 function placeHunks(lines: readonly string[], edit: FileEdit, journal: Journal, spend: Spend): PlacedHunk[] {
@@ -116,37 +136,57 @@ function toSplices(hunk: PlacedHunk, ending: string, journal: Journal): Splice[]
       open = { start: at, end: at, added: [], hunk };
       splices.push(open);
     }
-    if (sign === '-') open.end = ++at;
-    else if (ending === '' || endingOf(bytes) === '' || endingOf(bytes) === ending) open.added.push(bytes);
-    else {
-      journal.repairs.add('converted-line-endings');
-      open.added.push(withoutEnding(bytes) + ending);
+    if (sign === '-') {
+      at++;
+      open.end = at;
+    } else {
+      open.added.push(convertEnding(bytes, ending, journal));
     }
   }
   return splices;
 }
 
+/** An empty `ending` leaves the line as it is. */
+function convertEnding(line: string, ending: string, journal: Journal): string {
+  if (ending === '' || endingOf(line) === '' || endingOf(line) === ending) return line;
+  journal.repairs.add('converted-line-endings');
+  return withoutEnding(line) + ending;
+}
+
 function assemble(lines: readonly string[], splices: readonly Splice[], journal: Journal): string[] {
   const result: string[] = [];
   let at = 0;
-  for (const [index, { start, end, added, hunk }] of splices.entries()) {
-    const previous = splices[index - 1];
-    if (previous && (start < at || start === previous.start)) {
-      throw new PatchRefused('does-not-apply', `${hunk.label}: it changes the same place as ${previous.hunk.label}`);
-    }
-    while (at < start) result.push(lines[at++] ?? '');
-    at = end;
+  for (const [index, splice] of splices.entries()) {
+    requireNoOverlap(splice, splices[index - 1]);
+    for (; at < splice.start; at++) result.push(lines[at] ?? '');
+    at = splice.end;
 
-    const last = result.at(-1);
-    if (added.length > 0 && last !== undefined && endingOf(last) === '') {
-      journal.repairs.add('inferred-no-newline');
-      result[result.length - 1] = last + (endingOf(added[0] ?? '') || '\n');
-    }
-    const unterminated = added.findIndex((line) => endingOf(line) === '');
-    if (unterminated >= 0 && (unterminated < added.length - 1 || end < lines.length || index < splices.length - 1)) {
-      throw new PatchRefused('does-not-apply', `${hunk.label}: its no-newline marker is not at the end of the file`);
-    }
-    for (const line of added) result.push(line);
+    const [firstAdded] = splice.added;
+    if (firstAdded === undefined) continue;
+    terminateLastLine(result, endingOf(firstAdded) || '\n', journal);
+    const endsFile = splice.end >= lines.length && index === splices.length - 1;
+    requireLineEndings(splice, endsFile);
+    for (const line of splice.added) result.push(line);
   }
   return result.concat(lines.slice(at));
+}
+
+function requireNoOverlap({ start, hunk }: Splice, previous: Splice | undefined): void {
+  if (previous && (start < previous.end || start === previous.start)) {
+    throw new PatchRefused('does-not-apply', `${hunk.label}: it changes the same place as ${previous.hunk.label}`);
+  }
+}
+
+/** A file's last line may lack an ending, and needs one before more lines follow it. */
+function terminateLastLine(lines: string[], ending: string, journal: Journal): void {
+  const last = lines.at(-1);
+  if (last === undefined || endingOf(last) !== '') return;
+  journal.repairs.add('inferred-no-newline');
+  lines[lines.length - 1] = last + ending;
+}
+
+function requireLineEndings({ added, hunk }: Splice, endsFile: boolean): void {
+  const unterminated = added.findIndex((line) => endingOf(line) === '');
+  if (unterminated < 0 || (endsFile && unterminated === added.length - 1)) return;
+  throw new PatchRefused('does-not-apply', `${hunk.label}: its no-newline marker is not at the end of the file`);
 }

@@ -47,46 +47,72 @@ function requireFits(size: number): void {
 }
 
 function applyDelta(base: Buffer, delta: Buffer, spend: Spend): Buffer {
-  let at = 0;
-  const next = (): number => {
-    const byte = delta[at++];
-    if (byte === undefined) throw damaged();
-    return byte;
-  };
-  const readSize = (): number => {
+  const reader = new DeltaReader(delta);
+  if (reader.readSize() !== base.length) {
+    throw new PatchRefused('does-not-apply', 'its binary delta is for a file of another size');
+  }
+  const size = reader.readSize();
+  requireFits(size);
+  spend(size / 4);
+
+  const result = Buffer.alloc(size);
+  let written = 0;
+  while (!reader.isAtEnd) {
+    spend(4);
+    const { source, from, length } = reader.readInstruction(base);
+    if (length === 0 || from + length > source.length || written + length > size) throw damaged();
+    written += source.copy(result, written, from, from + length);
+  }
+  if (written !== size) throw damaged();
+  return result;
+}
+
+/** Reads a delta: the old size, the new size, and then instructions. */
+class DeltaReader {
+  #at = 0;
+
+  constructor(private readonly delta: Buffer) {}
+
+  get isAtEnd(): boolean {
+    return this.#at >= this.delta.length;
+  }
+
+  readSize(): number {
     let size = 0;
     for (let shift = 0; shift < 49; shift += 7) {
-      const byte = next();
+      const byte = this.#readByte();
       size += (byte & 0x7f) * 2 ** shift;
       if (byte < 0x80) return size;
     }
     throw damaged();
-  };
-  /** Each set bit says that one more byte of the number is present. */
-  const readSparse = (bits: number): number => {
-    let value = 0;
-    for (let index = 0; index < 4; index++) if (bits & (1 << index)) value += next() * 256 ** index;
-    return value;
-  };
-
-  if (readSize() !== base.length)
-    throw new PatchRefused('does-not-apply', 'its binary delta is for a file of another size');
-  const size = readSize();
-  requireFits(size);
-  spend(size / 4);
-  const result = Buffer.alloc(size);
-  let written = 0;
-  while (at < delta.length) {
-    spend(4);
-    const command = next();
-    const copies = command >= 0x80;
-    const from = copies ? readSparse(command & 0x0f) : at;
-    const length = copies ? readSparse((command >> 4) & 0x07) || 0x10000 : command;
-    const source = copies ? base : delta;
-    if (length === 0 || from + length > source.length || written + length > size) throw damaged();
-    written += source.copy(result, written, from, from + length);
-    if (!copies) at += length;
   }
-  if (written !== size) throw damaged();
-  return result;
+
+  /** Where the result's next bytes are: in the old file, or in the delta itself. */
+  readInstruction(base: Buffer): { source: Buffer; from: number; length: number } {
+    const command = this.#readByte();
+    if (command >= 0x80) {
+      const from = this.#readSparseNumber(command & 0x0f);
+      const length = this.#readSparseNumber((command >> 4) & 0x07) || 0x10000;
+      return { source: base, from, length };
+    }
+    const from = this.#at;
+    this.#at += command;
+    return { source: this.delta, from, length: command };
+  }
+
+  /** Each set bit says that one more byte of the number is present. */
+  #readSparseNumber(bits: number): number {
+    let value = 0;
+    for (let index = 0; index < 4; index++) {
+      if (bits & (1 << index)) value += this.#readByte() * 256 ** index;
+    }
+    return value;
+  }
+
+  #readByte(): number {
+    const byte = this.delta[this.#at];
+    if (byte === undefined) throw damaged();
+    this.#at++;
+    return byte;
+  }
 }

@@ -1,4 +1,4 @@
-import { fitsInHunk, startsCommit, startsHunk } from './landmarks.js';
+import { fitsInHunk, startsCommit, startsHunk, textAt } from './landmarks.js';
 import type { PatchLine } from './model.js';
 
 /** The inside of one Markdown fence, or the text between two. */
@@ -17,24 +17,31 @@ interface Fence {
 
 export function splitAtFences(lines: PatchLine[]): Passage[] {
   // Fences in a mail belong to its commit message.
-  if (startsCommit(lines[0]?.text ?? '')) return [{ fenced: false, interruptsHunk: false, lines }];
+  if (startsCommit(textAt(lines, 0))) return [{ fenced: false, interruptsHunk: false, lines }];
 
   let passage: Passage = { fenced: false, interruptsHunk: false, lines: [] };
   const passages = [passage];
+  const startPassage = (fenced: boolean, interruptsHunk: boolean): void => {
+    passage = { fenced, interruptsHunk, lines: [] };
+    passages.push(passage);
+  };
+
   let open: Fence | undefined;
   let inHunk = false;
   for (const line of lines) {
     const fence = readFence(line.text);
-    // In a diff of a Markdown file, the file's own fences stand one column further in, behind their prefix.
-    const opens = !open && fence && !(inHunk && fence.indent > 0);
-    if (opens || (open && fence && closes(fence, open))) {
-      open = opens ? fence : undefined;
-      passage = { fenced: open !== undefined, interruptsHunk: inHunk && passage.lines.at(-1)?.text !== '', lines: [] };
-      passages.push(passage);
+    if (open && closes(fence, open)) {
+      open = undefined;
+      startPassage(false, false);
+    } else if (open) {
+      passage.lines.push(dedent(line, open.indent));
+    } else if (opens(fence, inHunk)) {
+      open = fence;
+      startPassage(true, inHunk && passage.lines.at(-1)?.text !== '');
       inHunk = false;
     } else {
-      passage.lines.push(open?.indent ? dedent(line, open.indent) : line);
-      inHunk = !open && (startsHunk(line.text) || (inHunk && fitsInHunk(line.text)));
+      passage.lines.push(line);
+      inHunk = startsHunk(line.text) || (inHunk && fitsInHunk(line.text));
     }
   }
   return passages;
@@ -48,11 +55,19 @@ function readFence(text: string): Fence | undefined {
   return info.includes(marks.charAt(0)) ? undefined : { indent: indent.length, marks, info };
 }
 
-function closes(fence: Fence, open: Fence): boolean {
+/** In a diff of a Markdown file, the file's own fences stand one column further in, behind their prefix. */
+function opens(fence: Fence | undefined, inHunk: boolean): boolean {
+  if (!fence) return false;
+  return !inHunk || fence.indent === 0;
+}
+
+function closes(fence: Fence | undefined, open: Fence): boolean {
+  if (!fence) return false;
   return fence.info === '' && fence.indent <= open.indent && fence.marks.startsWith(open.marks);
 }
 
 function dedent(line: PatchLine, indent: number): PatchLine {
+  if (indent === 0) return line;
   let cut = 0;
   while (cut < indent && line.text[cut] === ' ') cut++;
   return { ...line, text: line.text.slice(cut) };

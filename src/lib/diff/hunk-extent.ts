@@ -66,7 +66,7 @@ function countedEnd(
     const text = textAt(lines, at);
     if (at >= lines.length || !fitsInHunk(text)) return undefined;
     // Counts that are one too high would swallow the next file's header.
-    if (!git && hasLabels(lines, at) && startsHunk(textAt(lines, at + 2)) && labelsAgree(lines, at)) return undefined;
+    if (!git && isSurelyFileHeader(lines, at)) return undefined;
     if (text.startsWith('\\')) continue;
     if (!text.startsWith('+')) oldLeft--;
     if (!text.startsWith('-')) newLeft--;
@@ -75,18 +75,24 @@ function countedEnd(
   return textAt(lines, at).startsWith('\\ ') ? at + 1 : at;
 }
 
+function isSurelyFileHeader(lines: readonly PatchLine[], at: number): boolean {
+  return hasLabels(lines, at) && startsHunk(textAt(lines, at + 2)) && labelsAgree(lines, at);
+}
+
 function isBoundary(lines: readonly PatchLine[], at: number, counted: number | undefined): boolean {
   const text = textAt(lines, at);
-  if (text === '-- ' || text === '--') {
-    const signature = textAt(lines, at + 1);
-    return (
-      /^\d+\.\d/.test(signature) ||
-      (at === counted && text === '-- ' && !fitsInHunk(signature) && !startsHunk(signature))
-    );
-  }
+  if (text === '-- ' || text === '--') return startsMailSignature(lines, at, counted);
   return (
     startsHunk(text) || isToolChatter(text) || startsCommit(text) || isBinaryStub(text) || startsPlainSection(lines, at)
   );
+}
+
+/** `git format-patch` ends a mail with `-- ` and its version. The same line could also remove a `- `. */
+function startsMailSignature(lines: readonly PatchLine[], at: number, counted: number | undefined): boolean {
+  const signature = textAt(lines, at + 1);
+  if (/^\d+\.\d/.test(signature)) return true;
+  if (at !== counted || textAt(lines, at) !== '-- ') return false;
+  return !fitsInHunk(signature) && !startsHunk(signature);
 }
 
 /** Everything up to the last change and its context. Lines without a prefix on the way have to match as context. */
@@ -120,8 +126,9 @@ function couldBeProse(rest: readonly string[]): boolean {
   let afterGap = false;
   let afterSentence = false;
   for (const text of rest) {
-    if (text.startsWith('+') && !(afterGap && looksLikeMarkdown(text))) return false;
-    if (text.startsWith('-') && !(afterSentence || looksLikeMarkdown(text))) return false;
+    const isAddition = text.startsWith('+') && !(afterGap && looksLikeMarkdown(text));
+    const isRemoval = text.startsWith('-') && !afterSentence && !looksLikeMarkdown(text);
+    if (isAddition || isRemoval) return false;
     afterSentence ||= !fitsInHunk(text);
     afterGap ||= afterSentence || isBlank(text);
   }

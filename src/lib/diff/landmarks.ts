@@ -41,7 +41,7 @@ export function isBinaryStub(text: string): boolean {
   return text.startsWith('Binary files ') && text.endsWith(' differ');
 }
 
-/** What diff, svn and their kin print between files. */
+/** What tools such as diff and svn print between files. */
 export function isToolChatter(text: string): boolean {
   return /^(?:diff -|Index: |={20}|Only in |Common subdirectories: )/.test(text);
 }

@@ -95,20 +95,25 @@ function matchingLines(file: SearchableFile, old: readonly HunkLine[], keys: rea
   return count;
 }
 
-function positionsOf(file: SearchableFile, key: string): readonly number[] {
-  if (!file.positions) {
-    file.spend(file.keys.length * 10);
-    file.positions = new Map();
-    for (const [index, own] of file.keys.entries()) {
-      const legacy = file.legacyKeys.get(index) ?? own;
-      for (const each of legacy === own ? [own] : [own, legacy]) {
-        const found = file.positions.get(each);
-        if (found) found.push(index);
-        else file.positions.set(each, [index]);
-      }
-    }
-  }
+function findPositions(file: SearchableFile, key: string): readonly number[] {
+  file.positions ??= indexLines(file);
   return file.positions.get(key) ?? [];
+}
+
+function indexLines(file: SearchableFile): Map<string, number[]> {
+  file.spend(file.keys.length * 10);
+  const positions = new Map<string, number[]>();
+  const add = (key: string, index: number): void => {
+    const found = positions.get(key);
+    if (found) found.push(index);
+    else positions.set(key, [index]);
+  };
+  for (const [index, key] of file.keys.entries()) {
+    add(key, index);
+    const legacy = file.legacyKeys.get(index);
+    if (legacy !== undefined && legacy !== key) add(legacy, index);
+  }
+  return positions;
 }
 
 /** Anchoring on the hunk's rarest line keeps the search short. Lines that the file lacks cannot anchor. */
@@ -116,8 +121,12 @@ function candidateStarts(file: SearchableFile, keys: readonly string[]): number[
   let anchor = 0;
   let rarest: readonly number[] = [];
   for (const [index, key] of keys.entries()) {
-    const found = positionsOf(file, key);
-    if (found.length > 0 && (rarest.length === 0 || found.length < rarest.length)) [anchor, rarest] = [index, found];
+    const found = findPositions(file, key);
+    if (found.length === 0) continue;
+    if (rarest.length === 0 || found.length < rarest.length) {
+      anchor = index;
+      rarest = found;
+    }
   }
   file.spend(rarest.length);
   return rarest.map((position) => position - anchor).filter((start) => start >= 0);

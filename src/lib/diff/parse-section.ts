@@ -9,7 +9,7 @@ import {
   startsPlainSection,
   textAt,
 } from './landmarks.js';
-import type { FileSection, Hunk, PatchLine } from './model.js';
+import type { FileSection, Hunk, NamePair, PatchLine } from './model.js';
 import { certainLines, type HunkSurroundings, parseHunk } from './parse-hunk.js';
 import { excerpt } from './result.js';
 
@@ -49,26 +49,50 @@ export function parseSection(
   return { section, next: readHunks(section, lines, at, around) };
 }
 
+/** Records one of git's extended header lines in the section. False if the text is no such line. */
 function readGitHeader(section: FileSection, text: string): boolean {
   const key = GIT_HEADER.exec(text)?.[1];
   if (key === undefined) return false;
   const value = text.slice(key.length + 1);
 
-  if (key === 'new file mode') section.action = 'create';
-  if (key === 'deleted file mode') section.action = 'delete';
-  if (key === 'old mode' || key === 'deleted file mode') section.oldMode = readMode(section, value);
-  if (key === 'new mode' || key === 'new file mode') section.newMode = readMode(section, value);
-  if (key.endsWith(' from')) section.movedFrom = unquote(value);
-  if (key.endsWith(' to')) {
-    section.action = key === 'copy to' ? 'copy' : 'rename';
-    section.movedTo = unquote(value);
-  }
-  if (key === 'index') {
-    const [, old, current, mode] = /^([0-9a-f]{4,64})\.\.([0-9a-f]{4,64})(?: (\d{6}))?/.exec(value) ?? [];
-    if (old && current) section.blobs = { old, new: current };
-    if (mode) section.oldMode ??= readMode(section, mode);
+  switch (key) {
+    case 'old mode':
+      section.oldMode = readMode(section, value);
+      break;
+    case 'new mode':
+      section.newMode = readMode(section, value);
+      break;
+    case 'new file mode':
+      section.action = 'create';
+      section.newMode = readMode(section, value);
+      break;
+    case 'deleted file mode':
+      section.action = 'delete';
+      section.oldMode = readMode(section, value);
+      break;
+    case 'rename from':
+    case 'copy from':
+      section.movedFrom = unquote(value);
+      break;
+    case 'rename to':
+      section.action = 'rename';
+      section.movedTo = unquote(value);
+      break;
+    case 'copy to':
+      section.action = 'copy';
+      section.movedTo = unquote(value);
+      break;
+    case 'index':
+      readIndexLine(section, value);
+      break;
   }
   return true;
+}
+
+function readIndexLine(section: FileSection, value: string): void {
+  const [, old, current, mode] = /^([0-9a-f]{4,64})\.\.([0-9a-f]{4,64})(?: (\d{6}))?/.exec(value) ?? [];
+  if (old && current) section.blobs = { old, new: current };
+  if (mode) section.oldMode ??= readMode(section, mode);
 }
 
 function readMode(section: FileSection, value: string): FileMode | undefined {
@@ -84,9 +108,10 @@ function readMode(section: FileSection, value: string): FileMode | undefined {
 function readBinary(section: FileSection, lines: readonly PatchLine[], start: number): number {
   let at = start;
   while (/^(?:literal|delta) \d+$/.test(textAt(lines, at))) {
-    const method = textAt(lines, at++).startsWith('delta') ? 'delta' : 'literal';
+    const method = textAt(lines, at).startsWith('delta') ? 'delta' : 'literal';
+    at++;
     const data: string[] = [];
-    while (/^[A-Za-z][!-~]{5,65}$/.test(textAt(lines, at))) data.push(textAt(lines, at++));
+    for (; /^[A-Za-z][!-~]{5,65}$/.test(textAt(lines, at)); at++) data.push(textAt(lines, at));
     section.binary ??= { method, lines: data };
     at = skipEmpty(lines, at);
   }
@@ -100,29 +125,38 @@ function readHunks(section: FileSection, lines: readonly PatchLine[], start: num
   if (labels) {
     section.names = { old: readLabel(labels.old), new: readLabel(labels.new) };
     at = skipEmpty(lines, at + 2);
+    if (startsHeadlessHunk(lines, at)) at = readHunk(section, lines, at, around);
   }
+  while (startsHunk(textAt(lines, at))) at = readHunk(section, lines, at, around);
 
-  let headless = labels !== undefined && startsHeadlessHunk(lines, at);
-  while (headless || startsHunk(textAt(lines, at))) {
-    if (textAt(lines, at).startsWith('@@@')) section.problem = 'a combined diff of a merge cannot be applied';
-    const { hunk, next } = parseHunk(lines, at, around);
-    if (hunk.readings[0]?.lines.length) section.hunks.push(hunk);
-    else if (hunk.ranges && hunk.ranges.old.count + hunk.ranges.new.count > 0) {
-      section.problem = `the hunk at line ${hunk.line} has no lines`;
-    } else section.repairs.push('recounted-hunks');
-    at = next;
-    headless = false;
-  }
-
-  if (labels && section.action === 'edit') {
-    const isAbsent = (label: string, onlySign: string): boolean =>
-      readLabel(label) === NO_FILE ||
-      // Archives date real files to the epoch too.
-      (isDatedAtEpoch(label) && section.hunks.every((hunk) => isWholeFile(hunk, onlySign)));
-    if (isAbsent(labels.old, '+')) section.action = 'create';
-    else if (isAbsent(labels.new, '-')) section.action = 'delete';
-  }
+  if (labels && section.action === 'edit') section.action = inferAction(labels, section.hunks);
   return at;
+}
+
+/** Adds one hunk to the section, and returns the position after it. */
+function readHunk(section: FileSection, lines: readonly PatchLine[], at: number, around: HunkSurroundings): number {
+  if (textAt(lines, at).startsWith('@@@')) section.problem = 'a combined diff of a merge cannot be applied';
+  const { hunk, next } = parseHunk(lines, at, around);
+  if (hunk.readings[0]?.lines.length) {
+    section.hunks.push(hunk);
+  } else if (hunk.ranges && hunk.ranges.old.count + hunk.ranges.new.count > 0) {
+    section.problem = `the hunk at line ${hunk.line} has no lines`;
+  } else {
+    section.repairs.push('recounted-hunks');
+  }
+  return next;
+}
+
+/** Without git's headers, only the `---` and `+++` lines show that a file is new or gone. */
+function inferAction(labels: NamePair, hunks: readonly Hunk[]): FileSection['action'] {
+  const isAbsent = (label: string, onlySign: string): boolean => {
+    if (readLabel(label) === NO_FILE) return true;
+    // Archives date real files to the epoch too.
+    return isDatedAtEpoch(label) && hunks.every((hunk) => isWholeFile(hunk, onlySign));
+  };
+  if (isAbsent(labels.old, '+')) return 'create';
+  if (isAbsent(labels.new, '-')) return 'delete';
+  return 'edit';
 }
 
 function isWholeFile(hunk: Hunk, sign: string): boolean {

@@ -1,5 +1,5 @@
 import { type Passage, splitAtFences } from './fences.js';
-import { isBlank, isToolChatter, looksLikeMarkdown, startsCommit, startsHunk, textAt } from './landmarks.js';
+import { isBlank, isToolChatter, looksLikeMarkdown, startsCommit, startsHunk } from './landmarks.js';
 import { MAX_FILES, MAX_PATCH_BYTES, MAX_PATCH_LINES, requireAtMost } from './limits.js';
 import type { FileSection, PatchLine } from './model.js';
 import { parseSection, startsSection } from './parse-section.js';
@@ -55,36 +55,53 @@ interface Progress {
 }
 
 function readPassage(passage: Passage, block: DiffBlock, progress: Progress, journal: Journal): void {
-  const { lines, fenced } = passage;
+  const { lines } = passage;
   let inMail = false;
   let inMessage = false;
   let at = 0;
   while (at < lines.length) {
     if (startsSection(lines, at)) {
-      requireAtMost(++progress.sections, MAX_FILES, 'file sections');
-      const { section, next } = parseSection(lines, at, { fenced, commit: progress.commits });
-      const last = lines[next - 1];
-      if (last?.number === progress.unterminated?.number) section.repairs.push('added-final-newline');
-      block.sections.push(section);
+      at = readSection(passage, at, block, progress);
       inMessage = false;
-      at = next;
       continue;
     }
 
-    const text = textAt(lines, at);
-    const line = lines[at++]?.number ?? 0;
-    if (startsCommit(text)) {
+    const line = lines[at] as PatchLine;
+    at++;
+    if (startsCommit(line.text)) {
       progress.commits++;
       inMail = true;
       inMessage = true;
     }
-    if (inMessage || isBlank(text)) continue;
-    if (text.startsWith('Only in '))
-      journal.notes.push(`line ${line} names a file that the diff omits: ${excerpt(text)}`);
-    if (startsHunk(text)) block.strays.push({ line, mayBeQuotation: false });
-    else if (text.startsWith('+') && !looksLikeMarkdown(text)) {
-      block.strays.push({ line, mayBeQuotation: fenced && !passage.interruptsHunk });
-    }
-    if (!inMail && !isToolChatter(text)) journal.repairs.add('extracted-from-reply');
+    if (inMessage || isBlank(line.text)) continue;
+    readLineBetweenSections(line, passage, block, journal);
+    if (!inMail && !isToolChatter(line.text)) journal.repairs.add('extracted-from-reply');
+  }
+}
+
+/** Adds one file's section to the block, and returns the position after it. */
+function readSection({ lines, fenced }: Passage, at: number, block: DiffBlock, progress: Progress): number {
+  progress.sections++;
+  requireAtMost(progress.sections, MAX_FILES, 'file sections');
+  const { section, next } = parseSection(lines, at, { fenced, commit: progress.commits });
+  const last = lines[next - 1];
+  if (last?.number === progress.unterminated?.number) section.repairs.push('added-final-newline');
+  block.sections.push(section);
+  return next;
+}
+
+/** Records any sign that the line belongs to a change which no section holds. */
+function readLineBetweenSections(
+  { text, number }: PatchLine,
+  passage: Passage,
+  block: DiffBlock,
+  journal: Journal,
+): void {
+  if (text.startsWith('Only in ')) {
+    journal.notes.push(`line ${number} names a file that the diff omits: ${excerpt(text)}`);
+  } else if (startsHunk(text)) {
+    block.strays.push({ line: number, mayBeQuotation: false });
+  } else if (text.startsWith('+') && !looksLikeMarkdown(text)) {
+    block.strays.push({ line: number, mayBeQuotation: passage.fenced && !passage.interruptsHunk });
   }
 }

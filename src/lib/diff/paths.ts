@@ -10,9 +10,10 @@ export function normalisePath(name: string): string {
   const parts: string[] = [];
   for (const part of name.split('/')) {
     if (isGitFolder(part)) throw refuse('is inside .git');
-    if (part === '..') {
-      if (parts.pop() === undefined) throw refuse('climbs out of the project');
-    } else if (part !== '' && part !== '.') parts.push(part);
+    if (part === '' || part === '.') continue;
+    if (part !== '..') parts.push(part);
+    else if (parts.length > 0) parts.pop();
+    else throw refuse('climbs out of the project');
   }
   const path = parts.join('/');
   if (path === '') throw new PatchRefused('does-not-apply', `the path ${excerpt(name)} names no file`);

@@ -49,24 +49,30 @@ function splitTypeChange(change: FileChange): FileChange[] {
   ];
 }
 
-function renderChange({ path, before, after }: FileChange, allowance: { steps: number }): string {
-  const a = quoteName(`a/${path}`);
-  const b = quoteName(`b/${path}`);
-  let header = `diff --git ${a} ${b}\n`;
-  if (!before && after) header += `new file mode ${GIT_MODES[after.mode]}\n`;
-  if (before && !after) header += `deleted file mode ${GIT_MODES[before.mode]}\n`;
-  if (before && after && before.mode !== after.mode) {
-    header += `old mode ${GIT_MODES[before.mode]}\nnew mode ${GIT_MODES[after.mode]}\n`;
-  }
+function renderChange(change: FileChange, allowance: { steps: number }): string {
+  const { path, before, after } = change;
+  const oldName = quoteName(`a/${path}`);
+  const newName = quoteName(`b/${path}`);
+  const header = `diff --git ${oldName} ${newName}\n${renderModes(change)}`;
+  if (contentOf(before).equals(contentOf(after))) return header;
 
-  const empty = Buffer.alloc(0);
-  if ((before?.content ?? empty).equals(after?.content ?? empty)) return header;
-  const from = before ? a : NO_FILE;
-  const to = after ? b : NO_FILE;
+  const from = before ? oldName : NO_FILE;
+  const to = after ? newName : NO_FILE;
   if (isBinary(before) || isBinary(after)) return `${header}Binary files ${from} and ${to} differ\n`;
   const label = (name: string): string => (name.includes(' ') ? `${name}\t` : name);
   const hunks = renderHunks(signLines(linesOf(before), linesOf(after), allowance));
   return `${header}--- ${label(from)}\n+++ ${label(to)}\n${toText(hunks)}`;
+}
+
+function renderModes({ before, after }: FileChange): string {
+  if (!before) return after ? `new file mode ${GIT_MODES[after.mode]}\n` : '';
+  if (!after) return `deleted file mode ${GIT_MODES[before.mode]}\n`;
+  if (before.mode === after.mode) return '';
+  return `old mode ${GIT_MODES[before.mode]}\nnew mode ${GIT_MODES[after.mode]}\n`;
+}
+
+function contentOf(file: FileState | null): Buffer {
+  return file?.content ?? Buffer.alloc(0);
 }
 
 /** Git's own test. */
@@ -89,22 +95,55 @@ function signLines(old: string[], current: string[], allowance: { steps: number 
   while (head < shorter && old[head] === current[head]) head++;
   let tail = 0;
   while (head + tail < shorter && old.at(-1 - tail) === current.at(-1 - tail)) tail++;
+
   const removed = old.slice(head, old.length - tail);
   const added = current.slice(head, current.length - tail);
+  const middle = diffLines(removed, added, allowance);
+  return [...withSign(' ', old.slice(0, head)), ...middle, ...withSign(' ', old.slice(old.length - tail))];
+}
+
+/** A minimal diff if the allowance covers it, or else all the removals and then all the additions. */
+function diffLines(removed: string[], added: string[], allowance: { steps: number }): string[] {
+  const replaceAll = (): string[] => [...withSign('-', removed), ...withSign('+', added)];
+  if (removed.length === 0 || added.length === 0) return replaceAll();
 
   const size = removed.length + added.length;
-  const maxEditLength = Math.min(MAX_EDITS, Math.floor(allowance.steps / Math.max(size, 1)));
-  const isMixed = removed.length > 0 && added.length > 0;
-  const parts = isMixed && maxEditLength > 0 ? diffArrays(removed, added, { maxEditLength }) : undefined;
-  const sign = (mark: string, lines: readonly string[]): string[] => lines.map((line) => mark + line);
-  const middle = parts
-    ? parts.flatMap((part) => sign(part.added ? '+' : part.removed ? '-' : ' ', part.value))
-    : [...sign('-', removed), ...sign('+', added)];
-  if (isMixed) allowance.steps -= size * Math.min(maxEditLength, middle.filter((line) => line[0] !== ' ').length);
-  return [...sign(' ', old.slice(0, head)), ...middle, ...sign(' ', old.slice(old.length - tail))];
+  const maxEditLength = Math.min(MAX_EDITS, Math.floor(allowance.steps / size));
+  const parts = maxEditLength > 0 ? diffArrays(removed, added, { maxEditLength }) : undefined;
+  const lines = parts ? parts.flatMap((part) => withSign(signOf(part), part.value)) : replaceAll();
+  const edits = lines.filter((line) => line[0] !== ' ').length;
+  allowance.steps -= size * Math.min(maxEditLength, edits);
+  return lines;
+}
+
+function signOf(part: { added: boolean; removed: boolean }): string {
+  if (part.added) return '+';
+  return part.removed ? '-' : ' ';
+}
+
+function withSign(sign: string, lines: readonly string[]): string[] {
+  return lines.map((line) => sign + line);
 }
 
 function renderHunks(lines: readonly string[]): string {
+  let text = '';
+  let added = 0;
+  let removed = 0;
+  for (const { start, end } of findHunkSpans(lines)) {
+    const body = lines.slice(start, end);
+    const plus = body.filter((line) => line[0] === '+').length;
+    const minus = body.filter((line) => line[0] === '-').length;
+    const oldRange = renderRange(start - added, body.length - plus);
+    const newRange = renderRange(start - removed, body.length - minus);
+    text += `@@ -${oldRange} +${newRange} @@\n${body.map(markMissingNewline).join('')}`;
+    added += plus;
+    removed += minus;
+  }
+  return text;
+}
+
+/** Each change with its context. Spans that touch become one. */
+function findHunkSpans(lines: readonly string[]): { start: number; end: number }[] {
   const spans: { start: number; end: number }[] = [];
   for (const [index, line] of lines.entries()) {
     if (line[0] === ' ') continue;
@@ -112,23 +151,15 @@ function renderHunks(lines: readonly string[]): string {
     if (last && index - CONTEXT <= last.end) last.end = index + CONTEXT + 1;
     else spans.push({ start: Math.max(index - CONTEXT, 0), end: index + CONTEXT + 1 });
   }
+  return spans;
+}
 
-  let added = 0;
-  let removed = 0;
-  const range = (skipped: number, count: number): string =>
-    count === 1 ? `${skipped + 1}` : `${count === 0 ? skipped : skipped + 1},${count}`;
-  return spans
-    .map(({ start, end }) => {
-      const body = lines.slice(start, end);
-      const count = (mark: string): number => body.filter((line) => line[0] === mark).length;
-      const plus = count('+');
-      const minus = count('-');
-      const header = `@@ -${range(start - added, body.length - plus)} +${range(start - removed, body.length - minus)} @@\n`;
-      added += plus;
-      removed += minus;
-      return (
-        header + body.map((line) => (line.endsWith('\n') ? line : `${line}\n\\ No newline at end of file\n`)).join('')
-      );
-    })
-    .join('');
+/** An empty range is named by the line before it. */
+function renderRange(skipped: number, count: number): string {
+  if (count === 0) return `${skipped},0`;
+  return count === 1 ? `${skipped + 1}` : `${skipped + 1},${count}`;
+}
+
+function markMissingNewline(line: string): string {
+  return line.endsWith('\n') ? line : `${line}\n\\ No newline at end of file\n`;
 }

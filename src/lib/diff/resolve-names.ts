@@ -42,38 +42,59 @@ export function resolveNames(
 }
 
 function resolveSection(section: FileSection, known: KnownNames): NamedSection {
+  requireNamesInsideTree(section);
+  if (section.movedFrom !== undefined || section.movedTo !== undefined) return resolveMove(section);
+
+  const stripped = stripPrefixes(requireNames(section), section, known);
+  const names = { old: normalisePath(stripped.old), new: normalisePath(stripped.new) };
+  if (isSameOrBackup(names)) {
+    return { edit: { ...section, source: names.new, target: names.new }, sides: [names.new] };
+  }
+  return chooseBetweenNames(names, section, known);
+}
+
+/** Every name counts, even one that will not be used. */
+function requireNamesInsideTree(section: FileSection): void {
   for (const names of [section.gitNames, section.names]) {
-    for (const name of names ? [names.old, names.new] : []) {
+    if (!names) continue;
+    for (const name of [names.old, names.new]) {
       if (name !== NO_FILE) normalisePath(name.replace(/^[ab]\//, ''));
     }
   }
-  const { movedFrom, movedTo } = section;
-  if (movedFrom !== undefined || movedTo !== undefined) {
-    if (movedFrom === undefined || movedTo === undefined) throw malformed(section, 'has half of a rename or copy');
-    const edit = { ...section, source: normalisePath(movedFrom), target: normalisePath(movedTo) };
-    if (section.names && !section.names.new.endsWith(movedTo)) edit.problem = 'its headers name different files';
-    return { edit, sides: [edit.source, edit.target] };
-  }
+}
 
+/** A rename or a copy, whose headers give both paths without prefixes. */
+function resolveMove(section: FileSection): NamedSection {
+  const { movedFrom, movedTo } = section;
+  if (movedFrom === undefined || movedTo === undefined) throw malformed(section, 'has half of a rename or copy');
+  const edit = { ...section, source: normalisePath(movedFrom), target: normalisePath(movedTo) };
+  if (section.names && !section.names.new.endsWith(movedTo)) edit.problem = 'its headers name different files';
+  return { edit, sides: [edit.source, edit.target] };
+}
+
+function requireNames(section: FileSection): NamePair {
   const written = writtenNames(section);
   if (!written || (written.old === NO_FILE && written.new === NO_FILE)) throw malformed(section, 'names no file');
   const { gitNames } = section;
-  if (gitNames && (section.newMode || section.action !== 'edit') && !nameOneFile(gitNames.new, written.new)) {
+  const changesMoreThanContent = section.newMode !== undefined || section.action !== 'edit';
+  if (gitNames && changesMoreThanContent && !nameOneFile(gitNames.new, written.new)) {
     throw malformed(section, 'has headers that name different files');
   }
-  const stripped = stripPrefixes(written, section, known);
-  const names = { old: normalisePath(stripped.old), new: normalisePath(stripped.new) };
-  if (names.old === names.new || withoutBackupSuffix(names.old) === names.new) {
-    return { edit: { ...section, source: names.new, target: names.new }, sides: [names.new] };
-  }
+  return written;
+}
 
-  // Two names and no rename, as from `diff -u file file.new`.
+/** Two names and no rename, as from `diff -u file file.new`. */
+function chooseBetweenNames(names: NamePair, section: FileSection, known: KnownNames): NamedSection {
   const sides = [names.old, names.new];
   const present = sides.filter((path) => exists(path, known));
   const path = section.action === 'create' ? names.new : (present[0] ?? names.old);
   const edit: FileEdit = { ...section, source: path, target: path, repairs: [...section.repairs, 'chose-file-name'] };
   if (present.length === 2) edit.problem = `it could mean ${excerpt(names.old)} or ${excerpt(names.new)}`;
   return { edit, sides };
+}
+
+function isSameOrBackup(names: NamePair): boolean {
+  return names.old === names.new || withoutBackupSuffix(names.old) === names.new;
 }
 
 function malformed(section: FileSection, why: string): PatchRefused {
@@ -88,27 +109,31 @@ function writtenNames({ names, gitNames }: FileSection): NamePair | undefined {
 }
 
 function stripPrefixes(names: NamePair, section: FileSection, known: KnownNames): NamePair {
-  if (names.old === NO_FILE || names.new === NO_FILE) {
-    const side = names.old === NO_FILE ? 'new' : 'old';
-    const name = names[side];
-    const { prefixes } = known;
-    const isPrefixed = [prefixes.old, prefixes.new].includes(firstPart(name));
-    const path = isPrefixed ? withoutFirstPart(name) : name;
-    return { old: path, new: path };
-  }
+  if (names.old === NO_FILE) return stripOnlyName(names.new, known.prefixes);
+  if (names.new === NO_FILE) return stripOnlyName(names.old, known.prefixes);
 
-  const hasGitPrefixes = names.old.startsWith('a/') && names.new.startsWith('b/');
-  const bare = hasGitPrefixes ? withoutFirstParts(names) : names;
-  if (hasGitPrefixes && bare.old === bare.new) return bare;
-  if (differOnlyInPrefix(bare)) {
-    const shorter = withoutFirstParts(bare);
-    const meansLonger = !exists(shorter.new, known) && (exists(bare.old, known) || exists(bare.new, known));
-    return meansLonger ? bare : shorter;
+  if (names.old.startsWith('a/') && names.new.startsWith('b/')) {
+    const bare = withoutFirstParts(names);
+    return differOnlyInPrefix(bare) ? stripDifferingPrefixes(bare, known) : bare;
   }
-  if (hasGitPrefixes) return bare;
+  if (differOnlyInPrefix(names)) return stripDifferingPrefixes(names, known);
   if (names.old === `a/${names.new}`) return { old: names.new, new: names.new };
   if (names.new === `b/${names.old}`) return { old: names.old, new: names.old };
   return hasSharedPrefix(names, section, known) ? withoutFirstParts(names) : names;
+}
+
+/** A created or deleted file has one name, so only the other sections can show what a prefix is. */
+function stripOnlyName(name: string, prefixes: NamePair): NamePair {
+  const isPrefixed = [prefixes.old, prefixes.new].includes(firstPart(name));
+  const path = isPrefixed ? withoutFirstPart(name) : name;
+  return { old: path, new: path };
+}
+
+/** `old/x` and `new/x` mean `x`, unless the tree lacks `x` and has one of the two. */
+function stripDifferingPrefixes(names: NamePair, known: KnownNames): NamePair {
+  const shorter = withoutFirstParts(names);
+  if (exists(shorter.new, known)) return shorter;
+  return exists(names.old, known) || exists(names.new, known) ? names : shorter;
 }
 
 function withoutFirstParts(names: NamePair): NamePair {
@@ -123,8 +148,7 @@ function differOnlyInPrefix(names: NamePair): boolean {
   const old = firstPart(names.old);
   const current = firstPart(names.new);
   if (old === current || !isPrefix(old) || !isPrefix(current)) return false;
-  const rest = withoutFirstParts(names);
-  return rest.old === rest.new || withoutBackupSuffix(rest.old) === rest.new;
+  return isSameOrBackup(withoutFirstParts(names));
 }
 
 /** As in `project/x.orig` and `project/x`: a folder that the tree lacks, in front of a file that it has. */

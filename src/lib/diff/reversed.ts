@@ -14,8 +14,14 @@ const OPPOSITE_ACTION = { edit: 'edit', rename: 'rename', create: 'delete', dele
 export function appliesBackwards(edits: readonly FileEdit[], tree: FileTree, spend: Spend): boolean {
   const outcome = attempt(() => {
     const isDone = (edit: FileEdit): boolean => resultIsPresent(edit, tree, spend);
-    if (!edits.some((edit) => isDone(edit) || edit.action === 'rename' || edit.hunks.some(provesItself))) return false;
-    if (!edits.every((edit) => !edit.binary || edit.action === 'delete' || isDone(edit))) return false;
+    const canShowReversal = (edit: FileEdit): boolean =>
+      isDone(edit) || edit.action === 'rename' || edit.hunks.some(provesItself);
+    if (!edits.some(canShowReversal)) return false;
+
+    // Binary data cannot be inverted, so its result must be in the tree already.
+    const binary = edits.filter((edit) => edit.binary && edit.action !== 'delete');
+    if (!binary.every(isDone)) return false;
+
     const textual = edits.filter((edit) => !edit.binary);
     applyEdits(textual.map(invert).reverse(), tree, newJournal(), spend);
     return true;

@@ -1,5 +1,5 @@
 import { ancestorsOf } from '../files.js';
-import type { FileTree } from './changes.js';
+import type { FileMode, FileState, FileTree } from './changes.js';
 import { currentFile, type Draft } from './draft.js';
 import { fileIn } from './folder-tree.js';
 import { MAX_PATH_BYTES } from './limits.js';
@@ -16,16 +16,26 @@ export function checkAnnouncedLinks(edits: readonly FileEdit[], tree: FileTree):
   const draft: Draft = new Map();
   for (const edit of edits) {
     const source = currentFile(tree, draft, edit.source) ?? fileIn(tree, edit.source);
-    const mode = edit.newMode ?? (edit.action === 'create' ? 'file' : (source?.mode ?? edit.oldMode ?? 'file'));
     if (edit.action === 'delete' || edit.action === 'rename') draft.set(edit.source, null);
-    if (edit.action === 'delete') continue;
-    const written = mode === 'symlink' ? edit.hunks.flatMap((hunk) => newSide(certainLines(hunk))) : [];
-    const content = Buffer.from(written.map((line) => line.bytes).join(''), 'latin1');
-    draft.set(edit.target, { mode, content: written.length === 0 && source ? source.content : content });
+    if (edit.action !== 'delete') draft.set(edit.target, announcedFile(edit, source));
   }
   const copied = edits.filter((edit) => edit.action === 'copy').map((edit) => edit.source);
   checkPathsAvoidLinks(copied, tree, draft);
   checkLinks(tree, draft);
+}
+
+/** The file that the edit says it leaves. Only a symlink's content is worked out. */
+function announcedFile(edit: FileEdit, source: FileState | null): FileState {
+  const mode = announcedMode(edit, source);
+  const written = mode === 'symlink' ? edit.hunks.flatMap((hunk) => newSide(certainLines(hunk))) : [];
+  if (written.length === 0 && source) return { mode, content: source.content };
+  return { mode, content: Buffer.from(written.map((line) => line.bytes).join(''), 'latin1') };
+}
+
+function announcedMode(edit: FileEdit, source: FileState | null): FileMode {
+  if (edit.newMode) return edit.newMode;
+  if (edit.action === 'create') return 'file';
+  return source?.mode ?? edit.oldMode ?? 'file';
 }
 
 /** Refuses a finished draft that writes through a symlink, or in which a symlink has come to point outside. */
@@ -89,9 +99,13 @@ function pointsOutside(link: string, tree: FileTree, draft: Draft): boolean {
     if (isGitFolder(part)) return true;
     const path = reached.length === 0 ? part : `${reached.at(-1)}/${part}`;
     const target = linkTarget(tree, draft, path);
-    if (target === undefined) reached.push(path);
-    else if (++hops > MAX_HOPS || target.startsWith('/') || target.includes('\0')) return true;
-    else pending.push(...target.split('/').reverse());
+    if (target === undefined) {
+      reached.push(path);
+      continue;
+    }
+    hops++;
+    if (hops > MAX_HOPS || target.startsWith('/') || target.includes('\0')) return true;
+    pending.push(...target.split('/').reverse());
   }
   return false;
 }

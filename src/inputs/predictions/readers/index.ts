@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { InputError } from '../../../lib/errors.js';
+import { InputError, type Place } from '../../../lib/errors.js';
 import { readText } from '../../../lib/tables/index.js';
 import { counted } from '../../../lib/text.js';
 import type { Prediction } from '../prediction.js';
@@ -50,26 +50,30 @@ export async function* readPredictions(
         }
         const system = stated.system ?? defaultSystem(file);
         const { sample, duplicate } = numberSample(caseId, system, stated.sample);
-        if (duplicate) {
-          const where = place.line === undefined ? basename(place.file) : `line ${place.line}`;
-          note(duplicates, `${where} as sample ${sample} of ${caseId} by ${system}`);
-        }
+        if (duplicate) note(duplicates, `${lineOrFileName(place)} as sample ${sample} of ${caseId} by ${system}`);
         matched++;
         yield { case: caseId, system, sample, submission, place };
       }
     }
 
     if (matched === matchedBefore && skipped.count === 0) warn(`${path}: holds no predictions`);
-    if (skipped.count > 0) {
-      warn(
-        `${path}: skipped ${counted(skipped.count, 'prediction')} for cases not in the suite (${examplesOf(skipped)})`,
-      );
-    }
-    if (duplicates.count > 0) {
-      warn(`${path}: kept ${counted(duplicates.count, 'duplicate')} as further samples (${examplesOf(duplicates)})`);
-    }
+    warnOfOddRows(path, skipped, duplicates, warn);
   }
   if (matched === 0) throw nothingMatched(paths, allSkipped, cases);
+}
+
+function lineOrFileName(place: Place): string {
+  return place.line === undefined ? basename(place.file) : `line ${place.line}`;
+}
+
+function warnOfOddRows(path: string, skipped: SkippedRows, duplicates: SkippedRows, warn: Warn): void {
+  if (skipped.count > 0) {
+    const predictions = counted(skipped.count, 'prediction');
+    warn(`${path}: skipped ${predictions} for cases not in the suite (${examplesOf(skipped)})`);
+  }
+  if (duplicates.count > 0) {
+    warn(`${path}: kept ${counted(duplicates.count, 'duplicate')} as further samples (${examplesOf(duplicates)})`);
+  }
 }
 
 async function* readEntries({ file, id }: InputFile, warn: Warn): AsyncGenerator<PredictionEntry> {
