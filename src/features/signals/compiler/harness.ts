@@ -28,16 +28,14 @@ export function sandboxedCompiler(sandbox: Sandbox, toolchain: Toolchain, emptyF
       toolchain,
       timeoutSeconds: TIMEOUT_SECONDS,
     });
-    const errors = [...stderr.matchAll(/^(?:\S+ )?(?:fatal )?error: (.*)/gm)].map(([, message = '']) =>
-      message.slice(0, 300),
-    );
-    return {
-      ok: status === 0,
-      errors: exceeded
-        ? [`stopped: ${exceeded}`]
-        : status !== 0 && errors.length === 0
-          ? [stderr.slice(0, 300)]
-          : errors,
-    };
+    const ok = status === 0;
+    return { ok, errors: exceeded ? [`stopped: ${exceeded}`] : parseErrors(stderr, ok) };
   };
+}
+
+/** A failure without an error line is described by the start of its output. */
+function parseErrors(stderr: string, ok: boolean): string[] {
+  const messages = [...stderr.matchAll(/^(?:\S+ )?(?:fatal )?error: (.*)/gm)].map(([, message = '']) => message);
+  if (!ok && messages.length === 0) messages.push(stderr);
+  return messages.map((message) => message.slice(0, 300));
 }

@@ -1,3 +1,4 @@
+import { remember } from '../../../../lib/memo.js';
 import type { Inferred } from './inference.js';
 import type { Shape } from './shapes.js';
 import { isKeyword } from './words.js';
@@ -5,6 +6,7 @@ import { isKeyword } from './words.js';
 /** Far from the small numbers that a `switch` may have beside the constants. */
 const FIRST_CONSTANT = 1000;
 const MAX_POINTER_DEPTH = 8;
+const PREDEFINED = /^(__builtin_|__func|__FUNCTION|__PRETTY|__(FILE|LINE|VA_ARGS)__|NULL$)/;
 
 /** C declarations for everything that the function takes from outside. `opaque` names become macros that take anything. */
 export function writeDeclarations(
@@ -12,56 +14,80 @@ export function writeDeclarations(
   opaque: ReadonlySet<string>,
   returnType: string,
 ): string {
-  const records = new Map<Shape, string>();
-  const definitions = [] as string[];
-  const defined = new Set<Shape>();
-  const nameOf = (shape: Shape, depth = 0): string => {
-    const { form, root } = shape;
-    if (depth > MAX_POINTER_DEPTH) return 'void';
-    if (form.kind === 'pointer') return `${nameOf(form.to, depth + 1)}*`;
-    if (form.kind === 'function') return `__typeof__(${nameOf(form.returns, depth + 1)} ())`;
-    if (form.kind !== 'record') return 'long';
-    if (!records.has(root))
-      records.set(root, form.tag && !/ \d/.test(form.tag) ? form.tag : `struct inferred_${records.size}`);
-    return records.get(root) as string;
-  };
-  /** After the records that it holds by value. */
-  const define = (shape: Shape): void => {
-    const { form, root } = shape;
-    if (form.kind !== 'record' || defined.has(root) || (form.isDefined && !/ \d/.test(form.tag ?? ''))) return;
-    defined.add(root);
-    for (const field of form.fields.values()) define(field);
-    const fields = [...form.fields].map(([name, field]) => `${nameOf(field)} ${name};`);
-    const name = nameOf(root);
-    definitions.push(
-      name.startsWith('enum')
-        ? `${name} { inferred_${defined.size} };`
-        : `${name} { ${fields.join(' ') || 'long inferred_field;'} };`,
-    );
-  };
-
-  let constant = FIRST_CONSTANT;
+  const writer = new TypeWriter();
   const typedefs = [...types, [returnType, returns] as const]
     .filter(([name]) => isName(name))
-    .map(([name, shape]) => `typedef ${nameOf(shape)} ${name};`);
-  const others = [...values].flatMap(([name, { shape, isPlace, isCalled }]) => {
-    if (
-      types.has(name) ||
-      !isName(name) ||
-      /^(__builtin_|__func|__FUNCTION|__PRETTY|__(FILE|LINE|VA_ARGS)__|NULL$)/.test(name)
-    )
-      return [];
-    const result = isCalled ? shape.result() : shape;
-    if (isCalled && (opaque.has(name) || isPlace))
-      return `#define ${name}(...) ${isPlace || result.form.kind !== 'open' ? `(*(${nameOf(result)}*)0)` : `(${10 * FIRST_CONSTANT} + __COUNTER__)`}`;
-    if (isCalled) return `${nameOf(result)} ${name}();`;
-    return shape.form.kind === 'open' && !isPlace ? `enum { ${name} = ${constant++} };` : `${nameOf(shape)} ${name};`;
-  });
-  for (const shape of tags.values()) define(shape);
-  // A Map's loop also visits the records that defining the others brings up.
-  for (const shape of records.keys()) define(shape);
-  const forward = [...records.values()].filter((name) => !name.startsWith('enum')).map((name) => `${name};`);
-  return ['#define NULL ((void *)0)', ...forward, ...definitions, ...typedefs, ...others].join('\n');
+    .map(([name, shape]) => `typedef ${writer.spell(shape)} ${name};`);
+
+  const declarations: string[] = [];
+  let constant = FIRST_CONSTANT;
+  for (const [name, { shape, isPlace, isCalled }] of values) {
+    if (types.has(name) || !isName(name) || PREDEFINED.test(name)) continue;
+    if (isCalled && (opaque.has(name) || isPlace)) {
+      declarations.push(`#define ${name}(...) ${writeMacroBody(shape.result(), isPlace, writer)}`);
+    } else if (isCalled) {
+      declarations.push(`${writer.spell(shape.result())} ${name}();`);
+    } else if (shape.form.kind === 'open' && !isPlace) {
+      declarations.push(`enum { ${name} = ${constant} };`);
+      constant++;
+    } else {
+      declarations.push(`${writer.spell(shape)} ${name};`);
+    }
+  }
+  const records = writer.writeRecords(tags.values());
+  return ['#define NULL ((void *)0)', ...records, ...typedefs, ...declarations].join('\n');
+}
+
+/** A value of the right type, or a constant that differs at each use and so can be a `case` label. */
+function writeMacroBody(result: Shape, isPlace: boolean, writer: TypeWriter): string {
+  if (isPlace || result.form.kind !== 'open') return `(*(${writer.spell(result)}*)0)`;
+  return `(${10 * FIRST_CONSTANT} + __COUNTER__)`;
+}
+
+/** Spells shapes as C types, and remembers the structs, unions and enums that those spellings need. */
+class TypeWriter {
+  readonly #recordNames = new Map<Shape, string>();
+  readonly #defined = new Set<Shape>();
+  readonly #definitions: string[] = [];
+
+  spell(shape: Shape, depth = 0): string {
+    const { form, root } = shape;
+    if (depth > MAX_POINTER_DEPTH) return 'void';
+    if (form.kind === 'pointer') return `${this.spell(form.to, depth + 1)}*`;
+    if (form.kind === 'function') return `__typeof__(${this.spell(form.returns, depth + 1)} ())`;
+    if (form.kind !== 'record') return 'long';
+    return remember(this.#recordNames, root, () =>
+      form.tag && !isAnonymous(form.tag) ? form.tag : `struct inferred_${this.#recordNames.size}`,
+    );
+  }
+
+  /** Forward declarations and then definitions, of `tagged` and of every record that was spelt. */
+  writeRecords(tagged: Iterable<Shape>): string[] {
+    for (const shape of tagged) this.#define(shape);
+    // A Map's loop also visits the records that defining the others brings up.
+    for (const shape of this.#recordNames.keys()) this.#define(shape);
+    const forward = [...this.#recordNames.values()].filter((name) => !name.startsWith('enum'));
+    return [...forward.map((name) => `${name};`), ...this.#definitions];
+  }
+
+  /** A record comes after those that it holds by value. */
+  #define({ form, root }: Shape): void {
+    if (form.kind !== 'record' || this.#defined.has(root)) return;
+    const isDefinedByFunction = form.isDefined && !isAnonymous(form.tag ?? '');
+    if (isDefinedByFunction) return;
+    this.#defined.add(root);
+    for (const field of form.fields.values()) this.#define(field);
+
+    const fields = [...form.fields].map(([name, field]) => `${this.spell(field)} ${name};`).join(' ');
+    const name = this.spell(root);
+    const body = name.startsWith('enum') ? `inferred_${this.#defined.size}` : fields || 'long inferred_field;';
+    this.#definitions.push(`${name} { ${body} };`);
+  }
+}
+
+/** A record without a name is tagged with its node's number. */
+function isAnonymous(tag: string): boolean {
+  return / \d/.test(tag);
 }
 
 /** Around a parse error the tree may take a keyword, or nothing, for a name. */

@@ -1,6 +1,6 @@
 import type { Node } from '../../../../languages/syntax/parser.js';
 import { remember } from '../../../../lib/memo.js';
-import { number, pointerTo, Shape } from './shapes.js';
+import { type Form, number, pointerTo, Shape } from './shapes.js';
 
 /** A name that the function uses and does not declare. */
 export interface Outside {
@@ -20,8 +20,21 @@ export interface Inferred {
 
 const SCOPES = new Set(['compound_statement', 'for_statement', 'function_definition']);
 const NUMBERS = new Set(['number_literal', 'char_literal', 'sized_type_specifier', 'alignof_expression']);
+const NAMES = new Set(['identifier', 'true', 'false']);
+const STRINGS = new Set(['string_literal', 'concatenated_string']);
+const TYPE_NAMES = new Set(['primitive_type', 'type_identifier']);
+const TAGGED_TYPES = new Set(['struct_specifier', 'union_specifier', 'enum_specifier']);
+const MACRO_DEFINITIONS = new Set(['preproc_def', 'preproc_function_def']);
+const DECLARATIONS = new Set(['declaration', 'parameter_declaration', 'type_definition', 'function_definition']);
+/** Their value is that of their last child. */
+const SEQUENCES = new Set([
+  'parenthesized_expression',
+  'comma_expression',
+  'compound_statement',
+  'expression_statement',
+]);
 
-/** Learns from how the function uses them what the names from outside must be. What it declares itself is never bent. */
+/** Learns from how the function uses them what the names from outside must be. Its own declarations stay as written. */
 export function inferFrom(root: Node): Inferred {
   return new Inference().run(root);
 }
@@ -37,8 +50,8 @@ class Inference {
   run(root: Node): Inferred {
     this.#shapeOf(root);
     for (const _round of [1, 2, 3]) {
-      for (const [a, b] of this.#differences) if ([a, b].some(({ form }) => form.kind === 'pointer')) a.unify(b);
-      for (const [a, b] of this.#flows) if ([a, b].some(({ form }) => form.kind === 'record')) a.unify(b);
+      unifyPairs(this.#differences, 'pointer');
+      unifyPairs(this.#flows, 'record');
     }
     return this.#found;
   }
@@ -46,37 +59,35 @@ class Inference {
   #shapeOf(node: Node | null): Shape {
     if (!node) return new Shape();
     const { type } = node;
-    const part = (name: string): Node | null => node.childForFieldName(name);
-    const of = (name: string): Shape => this.#shapeOf(part(name));
     if (NUMBERS.has(type)) return number();
-    switch (type) {
-      case 'identifier':
-      case 'true':
-      case 'false':
-        return this.#named(node.text);
-      case 'primitive_type':
-      case 'type_identifier':
-        return /^(void|char|int|float|double)$/.test(node.text)
-          ? number()
-          : (this.#ownTypes.get(node.text) ?? remember(this.#found.types, node.text, () => new Shape()));
-      case 'struct_specifier':
-      case 'union_specifier':
-      case 'enum_specifier':
-        return this.#tagged(node);
-      case 'string_literal':
-      case 'concatenated_string':
-        return pointerTo(number());
-      case 'type_descriptor':
-        return this.#declare(part('declarator'), of('type'), new Map());
-      case 'field_expression':
-        return (part('operator')?.text === '->' ? of('argument').pointee() : of('argument')).field(
-          part('field')?.text ?? '',
-        );
+    if (STRINGS.has(type)) return pointerTo(number());
+    if (NAMES.has(type)) return this.#named(node.text);
+    if (TYPE_NAMES.has(type)) return this.#namedType(node.text);
+    if (TAGGED_TYPES.has(type)) return this.#tagged(node);
+    if (MACRO_DEFINITIONS.has(type)) return this.#macroDefinition(node);
+    if (type === 'return_statement') return this.#flow(this.#found.returns, node.firstNamedChild);
+    if (type === 'type_descriptor') {
+      const base = this.#shapeOf(node.childForFieldName('type'));
+      return this.#declare(node.childForFieldName('declarator'), base, new Map());
+    }
+    return this.#expression(node) ?? this.#statement(node);
+  }
+
+  /** Undefined for a node that has no rule of its own. Every operand is visited, even one whose shape is not used. */
+  #expression(node: Node): Shape | undefined {
+    const part = (name: string): Node | null => node.childForFieldName(name);
+    switch (node.type) {
+      case 'field_expression': {
+        const argument = this.#shapeOf(part('argument'));
+        const record = part('operator')?.text === '->' ? argument.pointee() : argument;
+        return record.field(part('field')?.text ?? '');
+      }
       case 'subscript_expression':
-        of('index');
-        return of('argument').pointee();
+        this.#shapeOf(part('index'));
+        return this.#shapeOf(part('argument')).pointee();
       case 'pointer_expression':
-        return part('operator')?.text === '*' ? of('argument').pointee() : pointerTo(this.#place(part('argument')));
+        if (part('operator')?.text === '*') return this.#shapeOf(part('argument')).pointee();
+        return pointerTo(this.#place(part('argument')));
       case 'update_expression':
         return this.#place(part('argument'));
       case 'call_expression':
@@ -84,69 +95,76 @@ class Inference {
       case 'assignment_expression':
         return this.#flow(this.#place(part('left')), part('right'));
       case 'cast_expression':
+        this.#shapeOf(part('value'));
+        return this.#shapeOf(part('type'));
       case 'compound_literal_expression':
-        return type === 'cast_expression'
-          ? ([of('value'), of('type')][1] as Shape)
-          : this.#flow(of('type'), part('value'));
+        return this.#flow(this.#shapeOf(part('type')), part('value'));
       case 'conditional_expression':
-        of('condition');
-        return this.#either(of('consequence'), of('alternative'));
+        this.#shapeOf(part('condition'));
+        return this.#either(this.#shapeOf(part('consequence')), this.#shapeOf(part('alternative')));
       case 'binary_expression':
-        return this.#combined(part('operator')?.text, of('left'), of('right'));
-      case 'return_statement':
-        return this.#flow(this.#found.returns, node.firstNamedChild);
-      case 'preproc_def':
-      case 'preproc_function_def':
-        for (const name of part('value')?.text.match(/(?<![.>\w])[A-Za-z_]\w*\b(?!\s*\()/g) ?? [])
-          if (!this.#lookUp(name)) this.#named(name);
-        return number();
+        return this.#combined(part('operator')?.text, this.#shapeOf(part('left')), this.#shapeOf(part('right')));
       default:
-        return this.#statement(node);
+        return undefined;
     }
   }
 
+  #namedType(name: string): Shape {
+    if (/^(void|char|int|float|double)$/.test(name)) return number();
+    return this.#ownTypes.get(name) ?? remember(this.#found.types, name, () => new Shape());
+  }
+
+  /** A macro's body is not parsed, so each name in it that is neither a member nor called counts as a value. */
+  #macroDefinition(node: Node): Shape {
+    const body = node.childForFieldName('value')?.text ?? '';
+    for (const [name] of body.matchAll(/(?<![.>\w])[A-Za-z_]\w*\b(?!\s*\()/g)) this.#named(name);
+    return number();
+  }
+
   #statement(node: Node): Shape {
-    const isScope = SCOPES.has(node.type);
+    const { type } = node;
+    const isScope = SCOPES.has(type);
     if (isScope) this.#scopes.push(new Map());
     let last = number();
-    if (/^(declaration|parameter_declaration|type_definition|function_definition)$/.test(node.type)) {
-      const base = node.childForFieldName('type') ? this.#shapeOf(node.childForFieldName('type')) : new Shape();
-      const scope = node.type === 'type_definition' ? this.#ownTypes : (this.#scopes.at(-1) as Map<string, Shape>);
-      for (const declarator of node.childrenForFieldName('declarator')) last = this.#declare(declarator, base, scope);
-      if (node.type === 'function_definition') {
-        if (last.form.kind === 'function') this.#found.returns.unify(last.form.returns);
-        for (const child of node.namedChildren)
-          if (child?.type === 'declaration' || child?.type === 'compound_statement') this.#shapeOf(child);
-      }
+    if (DECLARATIONS.has(type)) {
+      this.#declaration(node);
     } else {
-      const skipped = node.type.startsWith('preproc_')
-        ? (node.childForFieldName('condition') ?? node.childForFieldName('name'))?.id
-        : undefined;
-      for (const child of node.namedChildren)
-        if (child && child.id !== skipped && child.type !== 'comment') last = this.#shapeOf(child);
+      for (const child of codeChildren(node)) last = this.#shapeOf(child);
     }
     if (isScope) this.#scopes.pop();
-    return /^(parenthesized_expression|comma_expression|compound_statement|expression_statement)$/.test(node.type)
-      ? last
-      : number();
+    return SEQUENCES.has(type) ? last : number();
+  }
+
+  #declaration(node: Node): void {
+    const base = this.#shapeOf(node.childForFieldName('type'));
+    const scope = node.type === 'type_definition' ? this.#ownTypes : (this.#scopes.at(-1) as Map<string, Shape>);
+    let declared = number();
+    for (const declarator of node.childrenForFieldName('declarator')) {
+      declared = this.#declare(declarator, base, scope);
+    }
+    if (node.type !== 'function_definition') return;
+
+    if (declared.form.kind === 'function') this.#found.returns.unify(declared.form.returns);
+    // An old-style definition declares its parameters between the head and the body.
+    for (const child of node.namedChildren) {
+      if (child?.type === 'declaration' || child?.type === 'compound_statement') this.#shapeOf(child);
+    }
   }
 
   #declare(declarator: Node | null, shape: Shape, scope: Map<string, Shape>): Shape {
     if (!declarator) return shape;
     const { type } = declarator;
-    const inner =
-      declarator.childForFieldName('declarator') ??
-      (/parenthesized|attributed/.test(type) ? declarator.firstNamedChild : null);
-    if (type === 'init_declarator')
+    if (!type.endsWith('declarator')) {
+      scope.set(declarator.text, shape);
+      return shape;
+    }
+
+    const inner = innerDeclarator(declarator);
+    if (type === 'init_declarator') {
       return this.#flow(this.#declare(inner, shape, scope), declarator.childForFieldName('value'));
-    if (!type.endsWith('declarator')) return scope.set(declarator.text, shape) && shape;
+    }
     this.#shapeOf(declarator.childForFieldName('size') ?? declarator.childForFieldName('parameters'));
-    const wrapped = /pointer|array/.test(type)
-      ? pointerTo(shape)
-      : /function/.test(type)
-        ? new Shape({ kind: 'function', returns: shape })
-        : shape;
-    return this.#declare(inner, wrapped, scope);
+    return this.#declare(inner, derivedShape(type, shape), scope);
   }
 
   #tagged(node: Node): Shape {
@@ -157,14 +175,24 @@ class Inference {
     if (body && shape.form.kind === 'record') {
       shape.form.isDefined = true;
       for (const member of body.namedChildren) {
-        const constant = member?.type === 'enumerator' && member.childForFieldName('name');
-        const base = this.#shapeOf(member?.childForFieldName(constant ? 'value' : 'type') ?? null);
-        if (constant) this.#scopes.at(-1)?.set(constant.text, number());
-        for (const declarator of member?.childrenForFieldName('declarator') ?? [])
-          this.#declare(declarator, base, shape.form.fields);
+        if (member) this.#member(member, shape.form.fields);
       }
     }
     return node.type === 'enum_specifier' ? number() : shape;
+  }
+
+  /** A constant of an enum, or one line of fields of a struct or union. */
+  #member(member: Node, fields: Map<string, Shape>): void {
+    const constant = member.type === 'enumerator' && member.childForFieldName('name');
+    if (constant) {
+      this.#shapeOf(member.childForFieldName('value'));
+      this.#scopes.at(-1)?.set(constant.text, number());
+      return;
+    }
+    const base = this.#shapeOf(member.childForFieldName('type'));
+    for (const declarator of member.childrenForFieldName('declarator')) {
+      this.#declare(declarator, base, fields);
+    }
   }
 
   #lookUp(name: string): Shape | undefined {
@@ -178,60 +206,109 @@ class Inference {
     );
   }
 
+  /** The shape of something that is assigned to, or whose address is taken. */
   #place(node: Node | null): Shape {
     const shape = this.#shapeOf(node);
     let core = node;
-    while (
-      core &&
-      /^(parenthesized|call|field)_expression$/.test(core.type) &&
-      core.childForFieldName('operator')?.text !== '->'
-    )
-      core = core.firstNamedChild;
-    const outside = core && !this.#lookUp(core.text) && this.#found.values.get(core.text);
-    if (outside) outside.isPlace = true;
+    while (core && isPartOfFirstChild(core)) core = core.firstNamedChild;
+    const external = this.#external(core);
+    if (external) external.isPlace = true;
     return shape;
+  }
+
+  #external(node: Node | null): Outside | undefined {
+    if (!node || this.#lookUp(node.text)) return undefined;
+    return this.#found.values.get(node.text);
   }
 
   #called(callee: Node | null, list: Node | null): Shape {
     this.#shapeOf(list);
     const result = this.#shapeOf(callee).result();
-    const outside = callee && !this.#lookUp(callee.text) && this.#found.values.get(callee.text);
-    if (outside) outside.isCalled = true;
+    const external = this.#external(callee);
+    if (external) external.isCalled = true;
     return result;
   }
 
+  /** Records that `value` is assigned to `target`. */
   #flow(target: Shape, value: Node | null): Shape {
-    if (value?.type !== 'initializer_list') this.#flows.push([target, this.#shapeOf(value)]);
-    else {
-      for (const item of value.namedChildren) {
+    if (value?.type !== 'initializer_list') {
+      this.#flows.push([target, this.#shapeOf(value)]);
+      return target;
+    }
+    for (const item of value.namedChildren) {
+      if (item?.type === 'initializer_pair') {
+        this.#flow(this.#designated(target, item), item.childForFieldName('value'));
+      } else {
         const element = target.form.kind === 'pointer' ? target.form.to : new Shape();
-        if (item?.type !== 'initializer_pair') this.#flow(element, item);
-        else {
-          const steps = item.childrenForFieldName('designator');
-          const member = steps.reduce(
-            (shape, step) =>
-              step?.type === 'field_designator'
-                ? shape.field(step.text.slice(1).trim())
-                : ([this.#shapeOf(step), shape.pointee()][1] as Shape),
-            target,
-          );
-          this.#flow(member, item.childForFieldName('value'));
-        }
+        this.#flow(element, item);
       }
     }
     return target;
   }
 
+  /** The part of `target` that `.a[2].b = …` sets. */
+  #designated(target: Shape, pair: Node): Shape {
+    let shape = target;
+    for (const designator of pair.childrenForFieldName('designator')) {
+      if (designator?.type === 'field_designator') {
+        shape = shape.field(designator.text.slice(1).trim());
+      } else {
+        this.#shapeOf(designator);
+        shape = shape.pointee();
+      }
+    }
+    return shape;
+  }
+
   #either(a: Shape, b: Shape): Shape {
     this.#flows.push([a, b]);
-    return a.form.kind === 'number' || b.form.kind === 'pointer' ? b : a;
+    return likelierPointer(a, b);
   }
 
   #combined(operator: string | undefined, left: Shape, right: Shape): Shape {
-    if (operator === '+') return left.form.kind === 'number' || right.form.kind === 'pointer' ? right : left;
+    if (operator === '+') return likelierPointer(left, right);
     if (operator !== '-') return number();
+    if (right.form.kind !== 'pointer') return left;
     // Only a pointer can have a pointer taken from it.
-    if (right.form.kind === 'pointer') this.#differences.push([left, right]);
-    return right.form.kind === 'pointer' ? number() : left;
+    this.#differences.push([left, right]);
+    return number();
   }
+}
+
+/** Unifies each pair of which one side is known to be of this kind. */
+function unifyPairs(pairs: readonly [Shape, Shape][], kind: Form['kind']): void {
+  for (const [a, b] of pairs) {
+    if (a.form.kind === kind || b.form.kind === kind) a.unify(b);
+  }
+}
+
+function likelierPointer(a: Shape, b: Shape): Shape {
+  return a.form.kind === 'number' || b.form.kind === 'pointer' ? b : a;
+}
+
+function derivedShape(declaratorType: string, base: Shape): Shape {
+  if (/pointer|array/.test(declaratorType)) return pointerTo(base);
+  if (/function/.test(declaratorType)) return new Shape({ kind: 'function', returns: base });
+  return base;
+}
+
+function innerDeclarator(declarator: Node): Node | null {
+  const inner = declarator.childForFieldName('declarator');
+  if (inner) return inner;
+  return /parenthesized|attributed/.test(declarator.type) ? declarator.firstNamedChild : null;
+}
+
+/** Assigning to `(x)`, `x.field` or the macro call `x(…)` assigns to `x`. Assigning to `x->field` does not. */
+function isPartOfFirstChild(node: Node): boolean {
+  if (!/^(parenthesized|call|field)_expression$/.test(node.type)) return false;
+  return node.childForFieldName('operator')?.text !== '->';
+}
+
+/** Without comments, and without the condition of an `#if` or `#ifdef`, whose names need no declaration. */
+function codeChildren(node: Node): Node[] {
+  const isDirective = node.type.startsWith('preproc_');
+  const condition = isDirective ? (node.childForFieldName('condition') ?? node.childForFieldName('name')) : null;
+  return node.namedChildren
+    .filter((child) => child !== null)
+    .filter((child) => child.id !== condition?.id && child.type !== 'comment');
 }

@@ -34,7 +34,7 @@ interface MacroSite {
   end: number;
   name: string;
   isCall: boolean;
-  isShouted: boolean;
+  isUpperCase: boolean;
   startsStatement: boolean;
   word(at: number): string;
   isName(at: number): boolean;
@@ -55,73 +55,120 @@ function siteOf({ tokens, text, body }: Layout, at: number): MacroSite {
     isCall,
     word,
     isWord,
-    isShouted: !/[a-z]/.test(word(at).replace(/^Py_/, '')),
+    isUpperCase: !/[a-z]/.test(word(at).replace(/^Py_/, '')),
     startsStatement: at > body && ['{', '}', ';', ')', ':', 'else'].includes(word(at - 1)),
     isName: (index) => isWord(index) && !/^\d/.test(word(index)) && !isKeyword(word(index)),
     endsLine: text.slice(tokens[end]?.start, tokens[end + 1]?.start).includes('\n'),
   };
 }
 
-/** `PHP_FUNCTION(name)`, `API(int) name(...)`, `static __init int name(...)`. */
-function inHead({ nameAt }: Layout, { at, end, name, isCall, isShouted, word, isName }: MacroSite): string | undefined {
-  const others = [...Array(nameAt).keys()].filter(
-    (index) => (index < at || index > end) && !ANNOTATION.test(word(index)),
-  );
-  const hasType = others.some((index) => TYPE_WORDS.has(word(index)) || TAGS.has(word(index)) || isName(index));
-  if (at === nameAt) {
-    if (word(end + 1) === '(') return 'defined_here';
-    return isShouted ? `${hasType ? '' : 'long '}defined_here()` : undefined;
-  }
-  if (isCall) return hasType ? '' : 'long';
+/** A macro up to and including the function's name: `API(int) name(...)`, `static __init int name(...)`. */
+function inHead({ nameAt }: Layout, site: MacroSite): string | undefined {
+  const { at, end, word, isName } = site;
+  const others = [...Array(nameAt).keys()]
+    .filter((index) => index < at || index > end)
+    .filter((index) => !ANNOTATION.test(word(index)));
+  const hasType = others.some((index) => isTypeKeyword(word(index)) || isName(index));
+  if (at === nameAt) return asFunctionName(site, hasType);
+  if (site.isCall) return hasType ? '' : 'long';
+
   const isInsideMacro = others.some((index) => index < at && word(index) === '(');
   if (TAGS.has(word(at - 1)) || isInsideMacro) return undefined;
-  // Of two names, the later is the type, unless a star stands between them.
+  if (ANNOTATION.test(site.name) && hasType) return '';
+  return isReturnType(site, others, nameAt) ? undefined : '';
+}
+
+/** `PHP_FUNCTION(name)`, `PREFIXED(name)(...)`. */
+function asFunctionName({ end, word, isUpperCase }: MacroSite, hasType: boolean): string | undefined {
+  if (word(end + 1) === '(') return 'defined_here';
+  if (!isUpperCase) return undefined;
+  return hasType ? 'defined_here()' : 'long defined_here()';
+}
+
+/** Of two names in the head, the later is the type, unless a star stands between them. */
+function isReturnType({ at, word, isName }: MacroSite, others: readonly number[], nameAt: number): boolean {
+  if (others.some((index) => isTypeKeyword(word(index)))) return false;
   const star = others.find((index) => word(index) === '*') ?? nameAt;
-  const yields = others.some(
-    (index) => TYPE_WORDS.has(word(index)) || TAGS.has(word(index)) || (isName(index) && index > at && index < star),
-  );
-  return yields || at > star || (ANNOTATION.test(name) && hasType) ? '' : undefined;
+  if (at > star) return false;
+  return !others.some((index) => isName(index) && index > at && index < star);
+}
+
+function isTypeKeyword(word: string): boolean {
+  return TYPE_WORDS.has(word) || TAGS.has(word);
 }
 
 /** `"%" PRIu64`, `char __user *`. */
 function asWord({ tokens }: Layout, { at, name, word, isWord }: MacroSite): string | undefined {
-  const isPrefix = /^(L|u8?|U)$/.test(name);
-  if (tokens[at - 1]?.kind === 'string' || (tokens[at + 1]?.kind === 'string' && !isPrefix)) return '""';
+  const isStringPrefix = /^(L|u8?|U)$/.test(name);
+  if (tokens[at - 1]?.kind === 'string') return '""';
+  if (tokens[at + 1]?.kind === 'string' && !isStringPrefix) return '""';
+
+  if (!ANNOTATION.test(name) || TAGS.has(word(at - 1))) return undefined;
   const isSpare = isWord(at - 1) || isWord(at + 1) || [')', ']'].includes(word(at - 1));
-  return ANNOTATION.test(name) && isSpare && !TAGS.has(word(at - 1)) ? '' : undefined;
+  return isSpare ? '' : undefined;
 }
 
 /** `list_for_each(a, b) { }`, `STACK_OF(X509) *chain`, `container_of(p, struct s, f)`. */
-function asCall({ tokens }: Layout, site: MacroSite): string | typeof OPAQUE | undefined {
-  const { at, end, name, word, isName, isShouted, startsStatement, endsLine } = site;
-  if (startsStatement && (word(end + 1) === '{' || (LOOP.test(name) && tokens[end + 1]?.kind === 'word')))
-    return 'for (;;)';
-  const declares = !endsLine && (isName(end + 1) || (word(end + 1) === '*' && isName(end + 2)));
-  if (isShouted && ((startsStatement && declares) || QUALIFIERS.has(word(at - 1)))) return 'long';
-  return word(at - 1) === 'case' || takesNoExpression(tokens, at + 1, end) ? OPAQUE : undefined;
+function asCall(layout: Layout, site: MacroSite): string | typeof OPAQUE | undefined {
+  const { at, end, word } = site;
+  if (isLoopHead(layout, site)) return 'for (;;)';
+  if (isTypeMacro(site)) return 'long';
+  if (word(at - 1) === 'case' || takesNoExpression(layout.tokens, at + 1, end)) return OPAQUE;
+  return undefined;
+}
+
+function isLoopHead({ tokens }: Layout, { end, name, word, startsStatement }: MacroSite): boolean {
+  if (!startsStatement) return false;
+  if (word(end + 1) === '{') return true;
+  return LOOP.test(name) && tokens[end + 1]?.kind === 'word';
+}
+
+/** It follows a qualifier, or starts a statement and has a variable's name after it. */
+function isTypeMacro({ at, end, word, isName, isUpperCase, startsStatement, endsLine }: MacroSite): boolean {
+  if (!isUpperCase) return false;
+  if (QUALIFIERS.has(word(at - 1))) return true;
+  if (!startsStatement || endsLine) return false;
+  return isName(word(end + 1) === '*' ? end + 2 : end + 1);
 }
 
 /** `Py_BEGIN_ALLOW_THREADS`, alone on its line. */
-function asStatement(
-  { tokens }: Layout,
-  { at, end, word, isShouted, startsStatement, endsLine }: MacroSite,
-): string | undefined {
-  const isOnlyItem = word(at - 1) === '{' && word(end + 1) === '}';
-  const standsAlone =
-    word(end + 1) === '{' || (endsLine && !isOnlyItem && (tokens[end + 1]?.kind === 'word' || word(end + 1) === '}'));
-  return startsStatement && isShouted && ![')', ':'].includes(word(at - 1)) && standsAlone ? '' : undefined;
+function asStatement({ tokens }: Layout, site: MacroSite): string | undefined {
+  const previous = site.word(site.at - 1);
+  const next = site.word(site.end + 1);
+  if (!site.startsStatement || !site.isUpperCase) return undefined;
+  if ([')', ':'].includes(previous)) return undefined;
+  if (next === '{') return '';
+  if (!site.endsLine) return undefined;
+  // Alone between two braces, it may be an initialiser's only item.
+  if (next === '}') return previous === '{' ? undefined : '';
+  return tokens[site.end + 1]?.kind === 'word' ? '' : undefined;
 }
 
 /** An argument that is a type, an operator or a statement. */
 function takesNoExpression(tokens: readonly Token[], open: number, close: number): boolean {
   for (let at = open; at < close; at++) {
-    const [mark = '', first = '', second = ''] = [at, at + 1, at + 2].map((index) => tokens[index]?.text);
-    if (at > open && '([{'.includes(mark)) at = findClosingBracket(tokens, at);
-    else if (mark === '*' && [',', ')'].includes(first)) return true;
-    else if (at === open || mark === ',') {
-      const isOperator = tokens[at + 1]?.kind === 'mark' && !'()'.includes(first) && [',', ')'].includes(second);
-      if (first === '{' || isOperator || (isKeyword(first) && !/sizeof|typeof|alignof/i.test(first))) return true;
+    const mark = tokens[at]?.text ?? '';
+    if (at > open && '([{'.includes(mark)) {
+      at = findClosingBracket(tokens, at);
+      continue;
     }
+    const endsPointerType = mark === '*' && endsArgument(tokens[at + 1]);
+    if (endsPointerType) return true;
+    const argumentFollows = at === open || mark === ',';
+    if (argumentFollows && startsNoExpression(tokens, at + 1)) return true;
   }
   return false;
+}
+
+function startsNoExpression(tokens: readonly Token[], at: number): boolean {
+  const first = tokens[at];
+  if (!first) return false;
+  if (first.text === '{') return true;
+  const isBareOperator = first.kind === 'mark' && !'()'.includes(first.text) && endsArgument(tokens[at + 1]);
+  if (isBareOperator) return true;
+  return isKeyword(first.text) && !/sizeof|typeof|alignof/i.test(first.text);
+}
+
+function endsArgument(token: Token | undefined): boolean {
+  return token?.text === ',' || token?.text === ')';
 }

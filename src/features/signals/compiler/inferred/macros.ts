@@ -1,5 +1,5 @@
 import { findClosingBracket, type Token, tokenizeCode } from '../../../../languages/syntax/lexer.js';
-import { expansionAt, OPAQUE } from './macro-rules.js';
+import { expansionAt, type Layout, OPAQUE } from './macro-rules.js';
 
 export interface Macros {
   /** The text that the parser gets: what the macros stand for in place of their uses. */
@@ -17,30 +17,58 @@ export function findMacros(source: string): Macros {
   const tokens = tokenizeCode(text, 'c');
   const body = tokens.findIndex((token) => token.text === '{');
   const layout = { tokens, text, body, nameAt: positionOfName(tokens, body) };
-  const headOf = (at: number): string => `${tokens[at]?.text}${tokens[at + 1]?.text === '(' ? '(...)' : ''}`;
+  const expansions = findExpansions(layout);
 
-  const expansions = new Map<string, string | typeof OPAQUE>();
-  for (const at of tokens.keys()) {
-    const expansion = expansionAt(layout, at);
-    if (expansion !== undefined && typeof expansions.get(headOf(at)) !== 'string')
-      expansions.set(headOf(at), expansion);
+  const definitions: string[] = [];
+  const opaque: string[] = [];
+  for (const [head, expansion] of expansions) {
+    if (expansion === OPAQUE) opaque.push(head.replace('(...)', ''));
+    else definitions.push(`#define ${head} ${expansion}`);
   }
+  return {
+    expanded: expand(source, tokens, expansions),
+    definitions,
+    opaque,
+    lacksReturnType: layout.nameAt === 0 && !expansions.has(macroHead(tokens, 0)),
+  };
+}
+
+/** By the macro's head. */
+type Expansions = Map<string, string | typeof OPAQUE>;
+
+/** `NAME` or `NAME(...)`, as in a `#define`. */
+function macroHead(tokens: readonly Token[], at: number): string {
+  const parameters = tokens[at + 1]?.text === '(' ? '(...)' : '';
+  return `${tokens[at]?.text}${parameters}`;
+}
+
+/** Of a macro's uses, the first that gives it a text decides. */
+function findExpansions(layout: Layout): Expansions {
+  const expansions: Expansions = new Map();
+  for (const at of layout.tokens.keys()) {
+    const expansion = expansionAt(layout, at);
+    if (expansion === undefined) continue;
+    const head = macroHead(layout.tokens, at);
+    if (typeof expansions.get(head) !== 'string') expansions.set(head, expansion);
+  }
+  return expansions;
+}
+
+function expand(source: string, tokens: readonly Token[], expansions: Expansions): string {
   let expanded = '';
   let copied = 0;
   for (let at = 0; at < tokens.length; at++) {
     const { text: name, start } = tokens[at] as Token;
-    const expansion = expansions.get(headOf(at));
+    const expansion = expansions.get(macroHead(tokens, at));
     if (expansion === undefined) continue;
+    expanded += source.slice(copied, start);
+    expanded += expansion === OPAQUE ? `${name}()` : expansion;
+
     if (tokens[at + 1]?.text === '(') at = findClosingBracket(tokens, at + 1);
-    expanded += source.slice(copied, start) + (typeof expansion === 'string' ? expansion : `${name}()`);
-    copied = (tokens[at]?.start ?? source.length) + (tokens[at]?.text.length ?? 0);
+    const last = tokens[at];
+    copied = last ? last.start + last.text.length : source.length;
   }
-  return {
-    expanded: expanded + source.slice(copied),
-    definitions: [...expansions].flatMap(([head, value]) => (value === OPAQUE ? [] : `#define ${head} ${value}`)),
-    opaque: [...expansions].flatMap(([head, value]) => (value === OPAQUE ? head.replace('(...)', '') : [])),
-    lacksReturnType: layout.nameAt === 0 && !expansions.has(headOf(0)),
-  };
+  return expanded + source.slice(copied);
 }
 
 /** Before the last bracket of the head that holds no annotation. */

@@ -22,7 +22,8 @@ export class Shape {
   /** What it points to. An open shape becomes a pointer; a misuse gets a shape that nothing declares. */
   pointee(): Shape {
     const form = this.#settle(() => ({ kind: 'pointer', to: new Shape() }));
-    return form.kind === 'pointer' ? form.to : form.kind === 'function' ? this : new Shape();
+    if (form.kind === 'pointer') return form.to;
+    return form.kind === 'function' ? this : new Shape();
   }
 
   field(name: string): Shape {
@@ -45,16 +46,22 @@ export class Shape {
     const mine = a.own;
     const theirs = b.own;
     if (a === b) return;
-    if (mine.kind === 'open') a.#same = b;
-    else if (theirs.kind === 'open') b.#same = a;
-    else if (mine.kind === 'pointer' && theirs.kind === 'pointer') {
+    if (mine.kind === 'open') {
+      a.#same = b;
+    } else if (theirs.kind === 'open') {
+      b.#same = a;
+    } else if (mine.kind === 'pointer' && theirs.kind === 'pointer') {
       a.#same = b;
       mine.to.unify(theirs.to);
-    } else if (mine.kind === 'record' && theirs.kind === 'record' && !(mine.tag && theirs.tag)) {
-      const [kept, merged, fields] = mine.tag ? [a, b, theirs.fields] : [b, a, mine.fields];
-      merged.#same = kept;
-      for (const [name, shape] of fields) kept.field(name).unify(shape);
+    } else if (mine.kind === 'record' && theirs.kind === 'record') {
+      if (!mine.tag) a.#mergeInto(b, mine.fields);
+      else if (!theirs.tag) b.#mergeInto(a, theirs.fields);
     }
+  }
+
+  #mergeInto(record: Shape, ownFields: ReadonlyMap<string, Shape>): void {
+    this.#same = record;
+    for (const [name, shape] of ownFields) record.field(name).unify(shape);
   }
 
   #settle(make: () => Form): Form {

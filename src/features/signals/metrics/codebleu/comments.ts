@@ -32,34 +32,69 @@ export function withoutComments(text: string, language: Language): string {
 /** The text put together again from its tokens, as the reference does. Undefined where Python 3.11's tokenizer gives up. */
 function rebuiltPython(text: string): string | undefined {
   const indents = [0];
+  const state: LineState = { depth: 0, startsStatement: true, followsBreak: true };
   let rebuilt = '';
   let end = 0;
-  let depth = 0;
-  let startsStatement = true;
-  let followsBreak = true;
   for (const { 0: token, index, groups = {} } of text.matchAll(PYTHON_TOKEN)) {
-    let gap = ' '.repeat(index - end);
-    const isAtMargin = index === 0 || text[index - 1] === '\n';
     if (groups.triple && !groups.closed) return undefined;
-    if (startsStatement && !groups.comment && !groups.newline) {
-      const column = [...text.slice(end, index)].reduce(
-        (at, space) => (space === '\t' ? at + 8 - (at % 8) : space === '\f' ? 0 : at + 1),
-        0,
-      );
-      if (column > (indents.at(-1) as number)) [gap, followsBreak] = [text.slice(end, index), true];
-      else if (column < (indents.at(-1) as number)) followsBreak = false;
-      while (column < (indents.at(-1) as number)) indents.pop();
-      if (column > (indents.at(-1) as number) && !followsBreak) return undefined;
-      if (column > (indents.at(-1) as number)) indents.push(column);
-      startsStatement = false;
+    let gap = ' '.repeat(index - end);
+    if (state.startsStatement && !groups.comment && !groups.newline) {
+      const indentation = text.slice(end, index);
+      const change = changeIndentation(indents, columnAfter(indentation));
+      if (change === 'inconsistent') return undefined;
+      if (change === 'indent') gap = indentation;
+      if (change !== 'none') state.followsBreak = change === 'indent';
+      state.startsStatement = false;
     }
     end = index + token.length;
     if (groups.joint) continue;
-    const isDocstring = groups.string !== undefined && (followsBreak || isAtMargin);
+
+    const isDocstring = groups.string !== undefined && (state.followsBreak || isAtMargin(text, index));
     rebuilt += groups.comment || isDocstring ? gap : gap + token;
-    if (token.length === 1) depth += Number('([{'.includes(token)) - Number(')]}'.includes(token));
-    followsBreak = groups.newline !== undefined && !startsStatement && depth <= 0;
-    startsStatement ||= followsBreak && depth === 0;
+    advance(state, token, groups.newline !== undefined);
   }
-  return depth === 0 ? rebuilt : undefined;
+  return state.depth === 0 ? rebuilt : undefined;
+}
+
+interface LineState {
+  /** How many brackets are open. */
+  depth: number;
+  startsStatement: boolean;
+  /** The last token was the end of a statement or an indent. The reference takes a string there for a docstring. */
+  followsBreak: boolean;
+}
+
+function advance(state: LineState, token: string, isNewline: boolean): void {
+  if (token.length === 1) {
+    if ('([{'.includes(token)) state.depth++;
+    if (')]}'.includes(token)) state.depth--;
+  }
+  state.followsBreak = isNewline && !state.startsStatement && state.depth <= 0;
+  if (state.followsBreak && state.depth === 0) state.startsStatement = true;
+}
+
+/** Brings the stack of open blocks' columns up to a statement at `column`. */
+function changeIndentation(indents: number[], column: number): 'none' | 'indent' | 'dedent' | 'inconsistent' {
+  const current = indents.at(-1) as number;
+  if (column === current) return 'none';
+  if (column > current) {
+    indents.push(column);
+    return 'indent';
+  }
+  while (column < (indents.at(-1) as number)) indents.pop();
+  return column === indents.at(-1) ? 'dedent' : 'inconsistent';
+}
+
+function columnAfter(indentation: string): number {
+  let column = 0;
+  for (const space of indentation) {
+    if (space === '\t') column += 8 - (column % 8);
+    else if (space === '\f') column = 0;
+    else column++;
+  }
+  return column;
+}
+
+function isAtMargin(text: string, index: number): boolean {
+  return index === 0 || text[index - 1] === '\n';
 }

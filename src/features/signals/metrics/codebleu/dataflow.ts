@@ -37,6 +37,13 @@ function required(node: FlatNode | undefined): FlatNode {
   return node;
 }
 
+function addDefinitions(all: Definitions, more: Definitions): void {
+  more.forEach((numbers, text) => {
+    const known = all.get(text);
+    if (known !== numbers) all.set(text, known ? union(known, numbers) : numbers);
+  });
+}
+
 class Flow {
   readonly edges: Edge[] = [];
   #definitions: Definitions = new Map();
@@ -49,22 +56,45 @@ class Flow {
   ) {}
 
   walk(node: FlatNode): void {
-    if (++this.#steps > MAX_STEPS) throw new NoGraph();
+    this.#steps++;
+    if (this.#steps > MAX_STEPS) throw new NoGraph();
+    if (isToken(node)) {
+      this.#use(node);
+      return;
+    }
     const construct = node.children.length === 0 ? undefined : this.rules.constructs.get(node.type);
-    if (isToken(node)) this.#use(node);
-    else if (construct === undefined) this.#walkChildren(node);
-    else if (construct === 'if') this.#branches(node);
-    else if (construct === 'increment') this.#link(node, node, true);
-    else if (construct === 'declaration')
-      this.#assign(required(fieldOf(node, 'name', 'pattern')), fieldOf(node, 'value'), false);
-    else if (construct !== 'assignment') this.#loop(node, construct);
-    else if (this.isPython) this.#assignInPython(node);
-    else this.#assign(required(fieldOf(node, 'left')), required(fieldOf(node, 'right')), true);
+    switch (construct) {
+      case undefined:
+        this.#walkChildren(node);
+        break;
+      case 'if':
+        this.#branches(node);
+        break;
+      case 'increment':
+        this.#link(node, node, true);
+        break;
+      case 'declaration':
+        this.#assign(required(fieldOf(node, 'name', 'pattern')), fieldOf(node, 'value'), false);
+        break;
+      case 'assignment':
+        if (this.isPython) this.#assignInPython(node);
+        else this.#assign(required(fieldOf(node, 'left')), required(fieldOf(node, 'right')), true);
+        break;
+      default:
+        this.#loop(node, construct);
+    }
   }
 
   #walkChildren({ children }: FlatNode): void {
-    if (this.isPython) for (const child of children) if (child.type === 'for_in_clause') this.walk(child);
-    for (const child of children) if (!this.isPython || child.type !== 'for_in_clause') this.walk(child);
+    // A comprehension's variables are defined after the expression that uses them.
+    if (this.isPython) {
+      for (const child of children) {
+        if (child.type === 'for_in_clause') this.walk(child);
+      }
+    }
+    for (const child of children) {
+      if (!this.isPython || child.type !== 'for_in_clause') this.walk(child);
+    }
   }
 
   #use(node: FlatNode): void {
@@ -102,9 +132,8 @@ class Flow {
     const right = node.type === 'for_in_clause' ? node.children.at(-1) : fieldOf(node, 'right');
     if (!right) return;
     const left = required(fieldOf(node, 'left'));
-    const [targets = [], values = []] = [left, right].map(({ children }) =>
-      children.filter(({ type }) => type !== ','),
-    );
+    const targets = left.children.filter(({ type }) => type !== ',');
+    const values = right.children.filter(({ type }) => type !== ',');
     const pairsUp = node.type !== 'for_in_clause' && targets.length === values.length && targets.length > 0;
     const pairs = pairsUp
       ? targets.map((target, index) => [target, values[index] as FlatNode] as const)
@@ -117,24 +146,29 @@ class Flow {
     const earlier = this.#definitions;
     const outcomes: Definitions[] = [];
     let main = new Map(earlier);
-    let hasLeftMain = false;
+    let isAlternative = false;
     for (const child of children) {
-      hasLeftMain = this.isPython
-        ? /^el(if|se)_clause$/.test(child.type)
-        : hasLeftMain || child.type === 'else' || this.rules.constructs.get(child.type) === 'if';
-      this.#definitions = !hasLeftMain ? main : this.rules.sharesEarlier ? earlier : new Map(earlier);
-      this.walk(child);
-      if (hasLeftMain) outcomes.push(this.#definitions);
-      else main = this.#definitions;
+      isAlternative = this.#isAlternative(child, isAlternative);
+      if (isAlternative) {
+        this.#definitions = this.rules.sharesEarlier ? earlier : new Map(earlier);
+        this.walk(child);
+        outcomes.push(this.#definitions);
+      } else {
+        this.#definitions = main;
+        this.walk(child);
+        main = this.#definitions;
+      }
     }
-    if (this.rules.keepsEarlier || !children.some(({ type }) => type.includes('else'))) outcomes.push(earlier);
-    for (const outcome of outcomes) {
-      outcome.forEach((numbers, text) => {
-        const known = main.get(text);
-        if (known !== numbers) main.set(text, known ? union(known, numbers) : numbers);
-      });
-    }
+    const hasElse = children.some(({ type }) => type.includes('else'));
+    if (this.rules.keepsEarlier || !hasElse) outcomes.push(earlier);
+    for (const outcome of outcomes) addDefinitions(main, outcome);
     this.#definitions = main;
+  }
+
+  /** Whether this child of an `if` lies outside its first branch. */
+  #isAlternative({ type }: FlatNode, followsAlternative: boolean): boolean {
+    if (this.isPython) return /^el(if|se)_clause$/.test(type);
+    return followsAlternative || type === 'else' || this.rules.constructs.get(type) === 'if';
   }
 
   #loop(node: FlatNode, kind: 'for' | 'for-each' | 'while'): void {
@@ -147,18 +181,22 @@ class Flow {
         required(fieldOf(node, 'right'));
         this.#assignInPython(node);
         if (node.children.at(-1)?.type === 'block') this.walk(node.children.at(-1) as FlatNode);
-      } else for (const child of kind === 'for' && pass === 2 ? this.#repeated(node) : node.children) this.walk(child);
+      } else {
+        const children = kind === 'for' && pass === 2 ? this.#repeated(node) : node.children;
+        for (const child of children) this.walk(child);
+      }
     }
-    for (const edge of merged(
-      this.edges.splice(first),
-      ({ token, isComputed }) => 2 * token.number + Number(isComputed),
-    ))
-      this.edges.push(edge);
+    const ofBothPasses = this.edges.splice(first);
+    const distinct = merged(ofBothPasses, ({ token, isComputed }) => 2 * token.number + Number(isComputed));
+    for (const edge of distinct) this.edges.push(edge);
   }
 
+  /** The parts of a `for` loop that run again after its first round. */
   #repeated({ children }: FlatNode): FlatNode[] {
     const head = children.find(({ type }) => type === this.rules.repeatsAfter);
-    const update = head && fieldOf(head, 'update');
-    return head ? [...(update ? [update] : []), ...children.slice(children.indexOf(head) + 1)] : [];
+    if (!head) return [];
+    const rest = children.slice(children.indexOf(head) + 1);
+    const update = fieldOf(head, 'update');
+    return update ? [update, ...rest] : rest;
   }
 }
