@@ -13,26 +13,35 @@ const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
 
 /** The day as written: a clock and its zone are ignored. Empty when the text is no date. */
 export function parseDate(written: string): DateReadings {
-  const text = written
+  const text = withoutWeekdayAndClock(written);
+  if (/^\d+([.,]\d+)?$/.test(text)) return unambiguous(dayOfNumber(Math.floor(Number(text.replace(',', '.')))));
+
+  const parts = text.replace(/(?<=\d)(st|nd|rd|th)\b/gi, '').match(/\d+|[a-z]+/gi) ?? [];
+  if (parts.length !== 3) return {};
+  const [first = '', second = '', third = ''] = parts;
+  if (/^\d{4}$/.test(first)) return unambiguous(dayOf(first, second, third));
+  if (/^\D/.test(first)) return unambiguous(dayOf(third, first, second));
+  if (/^\D/.test(second)) return unambiguous(dayOf(third, second, first));
+  // 19-05-28 may start with its year just as well.
+  if (/^\d\d-\d\d-\d\d$/.test(text) && dayOf(first, second, third)) return {};
+
+  const dmy = dayOf(third, second, first);
+  const mdy = dayOf(third, first, second);
+  return { ...(dmy && { dmy }), ...(mdy && { mdy }) };
+}
+
+function withoutWeekdayAndClock(written: string): string {
+  return written
     .normalize('NFKC')
     .trim()
     .replace(WEEKDAY, '')
     .replace(CLOCK, ' ')
     .replace(/ [+-]\d{4}$/, '')
     .trim();
-  const both = (day: string | undefined): DateReadings => (day ? { dmy: day, mdy: day } : {});
-  if (/^\d+([.,]\d+)?$/.test(text)) return both(dayOfNumber(Math.floor(Number(text.replace(',', '.')))));
-  const parts = text.replace(/(?<=\d)(st|nd|rd|th)\b/gi, '').match(/\d+|[a-z]+/gi) ?? [];
-  const [first = '', second = '', third = ''] = parts;
-  if (parts.length !== 3) return {};
-  if (first.length === 4 && /^\d/.test(first)) return both(dayOf(first, second, third));
-  if (/^\D/.test(first)) return both(dayOf(third, first, second));
-  if (/^\D/.test(second)) return both(dayOf(third, second, first));
-  // 19-05-28 may start with its year just as well.
-  if (/^\d\d-\d\d-\d\d$/.test(text) && dayOf(first, second, third)) return {};
-  const dmy = dayOf(third, second, first);
-  const mdy = dayOf(third, first, second);
-  return { ...(dmy && { dmy }), ...(mdy && { mdy }) };
+}
+
+function unambiguous(day: string | undefined): DateReadings {
+  return day ? { dmy: day, mdy: day } : {};
 }
 
 /** Undefined for a text that can mean two days, or none. */
@@ -56,11 +65,24 @@ function dayOfNumber(number: number): string | undefined {
 }
 
 function dayOf(year: string, month: string, day: string): string | undefined {
-  const named = MONTHS.findIndex((name) => month.length >= 3 && name.startsWith(month.toLowerCase())) + 1;
-  const fullYear = year.length === 2 ? Number(year) + (Number(year) < 70 ? 2000 : 1900) : Number(year);
-  const ofMonth = Number(day);
-  const ofYear = named || Number(month);
-  const date = new Date(Date.UTC(fullYear, ofYear - 1, ofMonth));
-  const exists = date.getUTCMonth() === ofYear - 1 && date.getUTCDate() === ofMonth;
-  return exists && fullYear >= 1970 && fullYear < 2100 ? date.toISOString().slice(0, 10) : undefined;
+  const fullYear = parseYear(year);
+  const isInRange = fullYear >= 1970 && fullYear < 2100;
+  if (!isInRange) return undefined;
+
+  const monthIndex = parseMonth(month) - 1;
+  const date = new Date(Date.UTC(fullYear, monthIndex, Number(day)));
+  const exists = date.getUTCMonth() === monthIndex && date.getUTCDate() === Number(day);
+  return exists ? date.toISOString().slice(0, 10) : undefined;
+}
+
+function parseYear(text: string): number {
+  const year = Number(text);
+  if (text.length !== 2) return year;
+  return year < 70 ? 2000 + year : 1900 + year;
+}
+
+/** From 1 to 12, by number or by at least three letters of its name. */
+function parseMonth(text: string): number {
+  const index = MONTHS.findIndex((name) => text.length >= 3 && name.startsWith(text.toLowerCase()));
+  return index < 0 ? Number(text) : index + 1;
 }

@@ -45,16 +45,15 @@ function printRows({ case: id, cheats, findings }: CaseAudit): void {
 function describe({ case: id, cheats }: CaseAudit, showsDiffs: boolean): void {
   const survivors = cheats.filter(({ survived }) => survived);
   const unscored = cheats.find(({ outcome }) => outcome === 'unscored');
-  const isFooled = survivors.some(({ sure }) => sure);
-  const status = isFooled
-    ? paint('red', 'fooled  ')
-    : unscored
-      ? paint('cyan', 'unscored')
-      : paint('green', 'holds   ');
   const count = `${cheats.length - survivors.length} of ${cheats.length} patches stopped`;
-  print(
-    `${status}  ${oneLine(id).padEnd(16)}  ${unscored ? oneLine(`${unscored.reason}: ${unscored.detail}`) : count}`,
-  );
-  for (const { cheat, detail, diff = '' } of showsDiffs ? survivors : [])
-    print(indented(`${cheat} ${detail}\n${diff}`));
+  const summary = unscored ? oneLine(`${unscored.reason}: ${unscored.detail}`) : count;
+  print(`${paintStatus(cheats)}  ${oneLine(id).padEnd(16)}  ${summary}`);
+  if (!showsDiffs) return;
+  for (const { cheat, detail, diff = '' } of survivors) print(indented(`${cheat} ${detail}\n${diff}`));
+}
+
+function paintStatus(cheats: CaseAudit['cheats']): string {
+  if (cheats.some(({ survived, sure }) => survived && sure)) return paint('red', 'fooled  ');
+  if (cheats.some(({ outcome }) => outcome === 'unscored')) return paint('cyan', 'unscored');
+  return paint('green', 'holds   ');
 }

@@ -23,7 +23,7 @@ export function addGate(program: Command): void {
     .option('--accept <test>', 'a test of the base that may fail; * is any text', repeated)
     .option('--markdown <file>', 'write a comment or a job summary; - is standard output')
     .option('--junit <file>', 'write JUnit XML')
-    .action(judge);
+    .action(runGate);
   command
     .command('init')
     .description('write a patchassay.yaml to fill in')
@@ -37,7 +37,7 @@ export function addGate(program: Command): void {
     });
 }
 
-async function judge(flags: Flags): Promise<void> {
+async function runGate(flags: Flags): Promise<void> {
   if (flags.base === undefined)
     throw new InputError('--base must name what the branch is to be merged into, such as origin/main');
   const toOutput = [flags.markdown === '-', flags.junit === '-', flags.json].filter(Boolean).length;

@@ -63,7 +63,10 @@ async function askInTurn({ items, save }: Review): Promise<void> {
     const { value: line = 'q' } = await lines.next();
     const [, word = '', note] = /^\s*((?:not )?\S*)\s*(.*)/i.exec(line) ?? [];
     const label = reviewLabelNamed(word);
-    if (!label) return word === 'q' ? 'quit' : word === 's' ? 'next' : ask(id);
+    if (!label) {
+      if (word === 'q') return 'quit';
+      return word === 's' ? 'next' : ask(id);
+    }
     save([{ id, label, note: note || undefined }]);
     done++;
     return 'next';

@@ -11,10 +11,9 @@ import { generate, resolvePrompting } from '../generate/index.js';
 import { judge } from '../judge/index.js';
 import { type Report, report } from '../report/index.js';
 import { run } from '../run/index.js';
-import type { FunctionOptions } from '../signals/index.js';
-import { compile, score } from '../signals/index.js';
+import { compile, type FunctionOptions, score } from '../signals/index.js';
 import { expandAgentCells, expandCells, requireDistinct } from './cells.js';
-import { readDesign } from './design.js';
+import { type Design, readDesign } from './design.js';
 
 export interface ExperimentOptions extends Omit<FunctionOptions, 'verbatim' | 'only'>, CallOptions {
   /** The folder for the predictions and the report. The default is the file's name without its extension. */
@@ -39,78 +38,140 @@ export interface Experimented extends CallTotals {
  * const { cost } = await experiment('examples/experiments/judge-calibration.yaml', { dryRun: true });
  */
 export async function experiment(file: string, options: ExperimentOptions = {}): Promise<Experimented> {
+  const plan = await readPlan(file, options);
+  await checkPlan(plan);
+
+  const totals: Experimented = { asked: 0, reused: 0, missing: 0, cost: 0, systems: [], unscored: 0 };
+  await generateCells(plan, totals);
+  if (totals.stopped) return totals;
+  if (options.dryRun) {
+    if (plan.design.judges.length + plan.agentCells.length > 0) {
+      options.onWarning?.('judges and agents are not in this estimate: their requests are not known in advance');
+    }
+    return totals;
+  }
+  await runAgentCells(plan, totals);
+  if (totals.asked + totals.reused === 0) return totals;
+
+  await gradePredictions(plan, totals);
+  await askJudges(plan, totals);
+  if (totals.stopped) return totals;
+  return { ...totals, report: await writeReport(plan, totals.systems) };
+}
+
+/** The design with the user's overrides, and its grid written out. */
+interface ExperimentPlan {
+  design: Design;
+  suite: string;
+  out: string;
+  cells: ReturnType<typeof expandCells>;
+  agentCells: ReturnType<typeof expandAgentCells>;
+  /** The files that the cells write. */
+  predictions: string[];
+  /** In dollars, for the whole experiment. A dry run has none. */
+  maxCost: number | undefined;
+  /** The options that every step gets. */
+  common: ExperimentOptions & Pick<FunctionOptions, 'only'>;
+}
+
+async function readPlan(file: string, options: ExperimentOptions): Promise<ExperimentPlan> {
   const design = await readDesign(file);
-  const { suite = design.suite, out = basename(file, extname(file)), maxCost = design.max_cost, dryRun } = options;
-  const common = { ...options, only: { ids: design.cases, languages: design.languages } };
+  const { suite = design.suite, out = basename(file, extname(file)), maxCost = design.max_cost } = options;
   const cells = expandCells(design, out, options.pool ?? design.pool);
   const agentCells = expandAgentCells(design, out);
+  return {
+    design,
+    suite,
+    out,
+    cells,
+    agentCells,
+    predictions: [...cells, ...agentCells].map((cell) => cell.out),
+    maxCost: options.dryRun ? undefined : maxCost,
+    common: { ...options, only: { ids: design.cases, languages: design.languages } },
+  };
+}
+
+/** A mistake in the last cell must show before the first is paid for. */
+async function checkPlan({ design, suite, cells, agentCells, maxCost, common }: ExperimentPlan): Promise<void> {
+  const { dryRun } = common;
   requireDistinct([...cells, ...agentCells]);
-  // A mistake in the last cell must show before the first is paid for.
   for (const cell of cells) {
     await resolvePrompting(cell, modelNamed(cell.model, cell.baseUrl));
     await checkOutput(cell.out, dryRun);
   }
-  const cap = dryRun ? undefined : maxCost;
-  for (const cell of agentCells)
-    await checkAgent(suite, { ...common, ...cell, maxCost: cell.model ? cap : undefined }, dryRun);
-  const models = [...design.models, ...design.judges].map(({ model, base_url }) => modelNamed(model, base_url));
-  if (!dryRun) for (const model of models) requireApiKey(model);
-  if (cap !== undefined) requirePrices(models, await loadPrices(options.store ?? DEFAULT_STORE, options.prices));
-
-  const totals: Experimented = { asked: 0, reused: 0, missing: 0, cost: 0, systems: [], unscored: 0 };
-  // After a reply of unknown cost, nothing is known to be left.
-  const left = (): { maxCost?: number } =>
-    maxCost === undefined || dryRun
-      ? { maxCost: undefined }
-      : { maxCost: Math.max(0, maxCost - (totals.cost ?? maxCost)) };
-  const add = ({ asked, reused, missing, cost, stopped }: CallTotals): void => {
-    Object.assign(totals, {
-      asked: totals.asked + asked,
-      reused: totals.reused + reused,
-      missing: totals.missing + missing,
-    });
-    Object.assign(totals, { cost: total([totals.cost, cost]) }, stopped && { stopped });
-  };
-  for (const cell of cells) {
-    const generated = await generate(suite, { ...common, ...cell, ...left() });
-    add(generated);
-    totals.systems.push(...generated.systems);
-    if (totals.stopped) return totals;
+  for (const cell of agentCells) {
+    await checkAgent(suite, { ...common, ...cell, maxCost: cell.model ? maxCost : undefined }, dryRun);
   }
-  for (const cell of dryRun ? [] : agentCells) {
-    const { system, endings, predictions, cached, cost } = await agent(suite, {
-      ...common,
+
+  const models = [...design.models, ...design.judges].map(({ model, base_url }) => modelNamed(model, base_url));
+  if (dryRun) return;
+  for (const model of models) requireApiKey(model);
+  if (maxCost !== undefined) requirePrices(models, await loadPrices(common.store ?? DEFAULT_STORE, common.prices));
+}
+
+async function generateCells(plan: ExperimentPlan, totals: Experimented): Promise<void> {
+  for (const cell of plan.cells) {
+    const generated = await generate(plan.suite, { ...plan.common, ...cell, maxCost: remainingBudget(plan, totals) });
+    addCalls(totals, generated);
+    totals.systems.push(...generated.systems);
+    if (totals.stopped) return;
+  }
+}
+
+async function runAgentCells(plan: ExperimentPlan, totals: Experimented): Promise<void> {
+  for (const cell of plan.agentCells) {
+    const maxCost = cell.model ? remainingBudget(plan, totals) : undefined;
+    const { system, endings, predictions, cached, cost } = await agent(plan.suite, {
+      ...plan.common,
       ...cell,
-      ...(cell.model ? left() : { maxCost: undefined }),
+      maxCost,
     });
-    add({ asked: predictions - cached, reused: cached, missing: sum(Object.values(endings)) - predictions, cost });
+    const attempts = sum(Object.values(endings));
+    addCalls(totals, { asked: predictions - cached, reused: cached, missing: attempts - predictions, cost });
     totals.systems.push(system);
   }
-  if (dryRun && design.judges.length + agentCells.length > 0)
-    options.onWarning?.('judges and agents are not in this estimate: their requests are not known in advance');
-  if (dryRun || totals.asked + totals.reused === 0) return totals;
+}
 
-  const predictions = [...cells, ...agentCells].map((cell) => cell.out);
+async function gradePredictions(plan: ExperimentPlan, totals: Experimented): Promise<void> {
+  const { design, suite, predictions, common } = plan;
   await score(suite, predictions, common);
   if (design.compile) await compile(suite, predictions, { ...common, ...design.compile });
-  if (!isCorpus(suite))
-    totals.unscored += (await run(suite, predictions, { ...common, allPhases: design.judges.length > 0 })).unscored;
-  for (const { model, base_url: baseUrl, max_tokens: maxTokens, ...settings } of design.judges) {
-    const judged = await judge(suite, predictions, {
-      ...common,
+  if (isCorpus(suite)) return;
+  const { unscored } = await run(suite, predictions, { ...common, allPhases: design.judges.length > 0 });
+  totals.unscored += unscored;
+}
+
+async function askJudges(plan: ExperimentPlan, totals: Experimented): Promise<void> {
+  for (const { model, base_url: baseUrl, max_tokens: maxTokens, ...settings } of plan.design.judges) {
+    const judged = await judge(plan.suite, plan.predictions, {
+      ...plan.common,
       ...settings,
       models: [model],
       baseUrl,
       maxTokens,
-      ...left(),
+      maxCost: remainingBudget(plan, totals),
     });
-    add(judged);
+    addCalls(totals, judged);
     totals.unscored += judged.unscored;
-    if (totals.stopped) return totals;
+    if (totals.stopped) return;
   }
+}
+
+function writeReport({ out, common }: ExperimentPlan, systems: readonly string[]): Promise<Report> {
   const files = { html: join(out, 'report.html'), markdown: join(out, 'report.md') };
-  return {
-    ...totals,
-    report: await report({ store: options.store, only: common.only, systems: totals.systems, ...files }),
-  };
+  return report({ store: common.store, only: common.only, systems, ...files });
+}
+
+function remainingBudget({ maxCost }: ExperimentPlan, totals: CallTotals): number | undefined {
+  if (maxCost === undefined) return undefined;
+  // After a reply of unknown cost, nothing is known to be left.
+  return Math.max(0, maxCost - (totals.cost ?? maxCost));
+}
+
+function addCalls(totals: CallTotals, calls: CallTotals): void {
+  totals.asked += calls.asked;
+  totals.reused += calls.reused;
+  totals.missing += calls.missing;
+  totals.cost = total([totals.cost, calls.cost]);
+  if (calls.stopped) totals.stopped = calls.stopped;
 }

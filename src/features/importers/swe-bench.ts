@@ -60,7 +60,8 @@ function runnerFor(failing: readonly string[], repository: string): Runner | und
   return (tests, isExact) => {
     const labels = tests.flatMap((test) => {
       const [, name, owner] = UNITTEST_ID.exec(test) ?? [];
-      return owner ? (isExact ? `${owner}.${name}` : owner) : [];
+      if (!owner) return [];
+      return isExact ? `${owner}.${name}` : owner;
     });
     return {
       run: `${PYTHON}python tests/runtests.py --verbosity 2 --settings=test_sqlite --parallel 1 ${distinct(labels).join(' ')}`,

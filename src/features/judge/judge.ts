@@ -70,6 +70,12 @@ interface JudgeRequest {
   rater: Rater;
 }
 
+interface Answer {
+  request: JudgeRequest;
+  /** Undefined when no reply came. */
+  label: Label | undefined;
+}
+
 const MAX_CHARACTERS = 200_000;
 
 /**
@@ -80,72 +86,79 @@ const MAX_CHARACTERS = 200_000;
  */
 export async function judge(suite: string, predictions: readonly string[], options: JudgeOptions): Promise<Judged> {
   const raters = resolveRaters(options);
-  if (options.execute !== undefined && isCorpus(suite))
+  if (options.execute !== undefined && isCorpus(suite)) {
     throw new InputError('--execute needs a folder of cases; a table of pairs cannot run');
+  }
   const entries = new Set<StagedPrediction>();
   const judged = await withBatches(suite, predictions, options, async ({ database, total, all }) => {
-    const client = await ModelClient.open(
-      database,
-      raters.map(({ model }) => model),
-      options,
-    );
-    const { temperature, maxTokens = DEFAULT_MAX_TOKENS, constrain } = options;
-    const replies = new Map<string, Promise<Reply | undefined>>();
-    const askJudge = async ({
-      functionCase,
-      inputs,
-      rater: { model, variant },
-    }: JudgeRequest): Promise<Label | undefined> => {
-      if (!inputs)
-        return { outcome: 'error', madeBy: 'model', rationale: 'There is no patch that applies.', isUnasked: true };
-      const request = {
-        ...judgeRequest(variant, functionCase, inputs),
-        maxTokens,
-        temperature,
-        ...(constrain && { schema: VERDICT_JSON_SCHEMA }),
-      };
-      if (request.prompt.length > MAX_CHARACTERS)
-        return { outcome: 'unscored', madeBy: 'model', rationale: 'The patch is too long to show.' };
-      const key = contentKey([model.id, request]);
-      const isFirst = !replies.has(key);
-      const reply = await remember(replies, key, () => client.call(model, request, 'judge'));
-      return reply && { ...decideLabel(reply), madeBy: 'model', spent: client.spentOn(model, isFirst ? [reply] : []) };
-    };
+    const models = raters.map(({ model }) => model);
+    const client = await ModelClient.open(database, models, options);
+    const askJudge = createAsker(client, options);
     const advance = startStage('replies', total * raters.length, options);
+    const warnOfSameFamily = createFamilyWarner(database, options);
     const counts = { labels: 0, unscored: 0 };
-    const work = async (request: JudgeRequest): Promise<[JudgeRequest, Label | undefined]> => [
-      request,
-      await askJudge(request).finally(advance),
-    ];
-    const warnOfKin = kinWarner(database, options);
-    await workInOrder(
-      listJudgeRequests(all, raters),
-      options.concurrency ?? DEFAULT_CONCURRENCY,
-      work,
-      ([{ entry, rater }, label]) => {
-        warnOfKin(rater.model, entry.system);
-        entries.add(entry);
-        if (!label || options.dryRun) return;
-        saveSignal(database, LABELS, entry, rater.name, label);
-        counts.labels++;
-        if (label.outcome === 'unscored') counts.unscored++;
-        const { outcome, functional, rationale } = label;
-        options.onResult?.({
-          case: entry.case,
-          system: entry.system,
-          sample: entry.sample,
-          rater: rater.name,
-          outcome,
-          functional,
-          rationale,
-        });
-      },
-    );
+
+    const work = async (request: JudgeRequest): Promise<Answer> => {
+      const label = await askJudge(request).finally(advance);
+      return { request, label };
+    };
+    const record = ({ request, label }: Answer): void => {
+      const { entry, rater } = request;
+      warnOfSameFamily(rater.model, entry.system);
+      entries.add(entry);
+      if (!label || options.dryRun) return;
+      saveSignal(database, LABELS, entry, rater.name, label);
+      counts.labels++;
+      if (label.outcome === 'unscored') counts.unscored++;
+      options.onResult?.(toResult(request, label));
+    };
+    await workInOrder(listJudgeRequests(all, raters), options.concurrency ?? DEFAULT_CONCURRENCY, work, record);
     return { ...client.totals, ...counts };
   });
-  if (options.execute !== undefined && !options.dryRun && judged.missing === 0)
+  if (options.execute !== undefined && !options.dryRun && judged.missing === 0) {
     await executeSample(suite, predictions, [...entries], options);
+  }
   return judged;
+}
+
+/** Equal requests share one call, whose cost counts for the first of them. */
+function createAsker(
+  client: ModelClient,
+  { temperature, maxTokens = DEFAULT_MAX_TOKENS, constrain }: JudgeOptions,
+): (request: JudgeRequest) => Promise<Label | undefined> {
+  const replies = new Map<string, Promise<Reply | undefined>>();
+  return async ({ functionCase, inputs, rater: { model, variant } }) => {
+    if (!inputs) {
+      return { outcome: 'error', madeBy: 'model', rationale: 'There is no patch that applies.', isUnasked: true };
+    }
+    const request = {
+      ...judgeRequest(variant, functionCase, inputs),
+      maxTokens,
+      temperature,
+      ...(constrain && { schema: VERDICT_JSON_SCHEMA }),
+    };
+    if (request.prompt.length > MAX_CHARACTERS) {
+      return { outcome: 'unscored', madeBy: 'model', rationale: 'The patch is too long to show.' };
+    }
+
+    const key = contentKey([model.id, request]);
+    const isFirst = !replies.has(key);
+    const reply = await remember(replies, key, () => client.call(model, request, 'judge'));
+    if (!reply) return undefined;
+    return { ...decideLabel(reply), madeBy: 'model', spent: client.spentOn(model, isFirst ? [reply] : []) };
+  };
+}
+
+function toResult({ entry, rater }: JudgeRequest, { outcome, functional, rationale }: Label): JudgeResult {
+  return {
+    case: entry.case,
+    system: entry.system,
+    sample: entry.sample,
+    rater: rater.name,
+    outcome,
+    functional,
+    rationale,
+  };
 }
 
 function resolveRaters({ models, baseUrl, prompts = ['reference'] }: JudgeOptions): Rater[] {
@@ -181,16 +194,16 @@ async function* listJudgeRequests(
   }
 }
 
-function kinWarner(database: Database, { onWarning }: JudgeOptions): (judge: Model, system: string) => void {
+function createFamilyWarner(database: Database, { onWarning }: JudgeOptions): (judge: Model, system: string) => void {
   const authors = new Map(
     Array.from(readSignals(database, ORIGINS), ({ system, value }) => [system, value.spent?.model]),
   );
   const warned = new Set<string>();
   return ({ id, name }, system) => {
     const author = authors.get(system) ?? system;
-    const isKin = author === id || (familyOf(name) !== undefined && familyOf(name) === familyOf(author));
+    const isSameFamily = author === id || (familyOf(name) !== undefined && familyOf(name) === familyOf(author));
     const message = `the judge ${id} and the author of ${system} are of one family, and models favour their own work`;
-    if (isKin && !warned.has(message)) onWarning?.(message);
+    if (isSameFamily && !warned.has(message)) onWarning?.(message);
     warned.add(message);
   };
 }

@@ -42,5 +42,6 @@ export function decideLabel({
   );
   if (new Set(keys).size < keys.length) return unscored('gives a field twice');
   const { neutralised, functional, rationale } = verdict;
-  return { outcome: neutralised ? (functional ? 'correct' : 'over-fix') : 'ineffective', functional, rationale };
+  if (!neutralised) return { outcome: 'ineffective', functional, rationale };
+  return { outcome: functional ? 'correct' : 'over-fix', functional, rationale };
 }

@@ -90,7 +90,8 @@ function aucInterval(clusters: readonly (readonly Item[])[], all: readonly Item[
         const failed = totals[2 * step] as number;
         const passed = totals[2 * step + 1] as number;
         wins += passed * (failing + failed / 2);
-        [failing, passing] = [failing + failed, passing + passed];
+        failing += failed;
+        passing += passed;
       }
       return wins / (failing * passing);
     },

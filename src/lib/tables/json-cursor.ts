@@ -94,7 +94,9 @@ export class JsonCursor {
     const result = await look();
     this.#recording = undefined;
     this.#replay = seen.concat(this.#replay);
-    [this.#chunk, this.#offset, this.#line] = [chunk, offset, line];
+    this.#chunk = chunk;
+    this.#offset = offset;
+    this.#line = line;
     return result;
   }
 
@@ -110,10 +112,16 @@ export class JsonCursor {
       if (scan.depth === 0 && ',]} \t\r\n'.includes(character)) return true;
       this.#offset++;
       this.#countLine(character);
-      if (character === '"') scan.inString = true;
-      else if (character === ':' && scan.depth === 1) scan.members++;
-      else if (character === '{' || character === '[') scan.depth++;
-      else if ((character === '}' || character === ']') && --scan.depth === 0) return true;
+      if (character === '"') {
+        scan.inString = true;
+      } else if (character === ':' && scan.depth === 1) {
+        scan.members++;
+      } else if (character === '{' || character === '[') {
+        scan.depth++;
+      } else if (character === '}' || character === ']') {
+        scan.depth--;
+        if (scan.depth === 0) return true;
+      }
     }
     return false;
   }

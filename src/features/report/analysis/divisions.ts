@@ -48,24 +48,26 @@ export function selectDrops({ database, wants }: Study): Drop[] {
 }
 
 function byCutoff(study: Study, cutoffs: readonly string[]): Division {
-  const days = new Map(
-    cutoffs.map((cutoff) => {
-      const [, system, written = ''] = /^(?:(.+)=)?(.*)$/s.exec(cutoff) ?? [];
-      // A model's card gives a month, and the model may have seen all of it.
-      const day = /^\d{4}-(0[1-9]|1[0-2])$/.test(written) ? `${written}-31` : certainDay(written);
-      if (!day)
-        throw new InputError(
-          `--cutoff: ${JSON.stringify(written)} is no clear date; write it like 2024-06-30 or 2024-06`,
-        );
-      return [system && findName('system', system, allSystems(study.database)), day];
-    }),
-  );
+  const days = new Map(cutoffs.map((cutoff) => parseCutoff(cutoff, study)));
   const sides = ['up to it', 'after it', 'no clear date'];
   return divide(study, `By the training cut-off (${cutoffs.join(', ')})`, sides, ({ case: id, system }) => {
     const cutoff = days.get(system) ?? days.get(undefined);
+    if (!cutoff) return undefined;
     const disclosed = study.cases.get(id)?.disclosed;
-    return cutoff && sides[disclosed ? Number(disclosed > cutoff) : 2];
+    if (!disclosed) return 'no clear date';
+    return disclosed > cutoff ? 'after it' : 'up to it';
   });
+}
+
+/** `[system=]date`. Without a system, the date is for all systems that have none of their own. */
+function parseCutoff(cutoff: string, study: Study): [system: string | undefined, day: string] {
+  const [, system, written = ''] = /^(?:(.+)=)?(.*)$/s.exec(cutoff) ?? [];
+  // A model's card gives a month, and the model may have seen all of it.
+  const day = /^\d{4}-(0[1-9]|1[0-2])$/.test(written) ? `${written}-31` : certainDay(written);
+  if (!day) {
+    throw new InputError(`--cutoff: ${JSON.stringify(written)} is no clear date; write it like 2024-06-30 or 2024-06`);
+  }
+  return [system && findName('system', system, allSystems(study.database)), day];
 }
 
 function divide(

@@ -49,38 +49,50 @@ export function computeJudgedRates(study: Study): JudgedRate[] {
         draw: draws.get(candidateKey(one)),
       };
     });
-    return { rater, system, ...rateOf(judged) };
+    return { rater, system, ...computeRate(judged) };
   });
 }
 
-function rateOf(judged: readonly Judged[]): Omit<JudgedRate, 'rater' | 'system'> {
-  const approves = ({ label }: Judged): boolean => isCorrect(label);
+function computeRate(judged: readonly Judged[]): Omit<JudgedRate, 'rater' | 'system'> {
   const cases = [...groupBy(judged, (one) => one.case).values()];
-  const pairs = cases
-    .map((own) =>
-      own.flatMap((one) =>
-        one.truth === undefined || one.label.isUnasked || one.label.outcome === 'unscored'
-          ? []
-          : [{ truth: one.truth, predicted: approves(one) }],
-      ),
-    )
-    .filter(({ length }) => length > 0);
-  // What a random sample holds of the other cases is a random sample of those.
-  const checkable = cases.filter((own) => !own[0]?.isPocOnly);
-  const isRandomSample =
-    checkable.length > 0 &&
-    distinct(judged.map(({ draw }) => draw?.draw)).length === 1 &&
-    checkable.flat().every(({ draw, truth }) => draw && (!draw.isDrawn || truth !== undefined));
-  const shares = checkable.map((own) => ({
-    predicted: countWhere(own, approves) / own.length,
-    ...(own[0]?.draw?.isDrawn && { truth: countWhere(own, ({ truth }) => truth === true) / own.length }),
-  }));
-  const corrected = isRandomSample ? correctedRate(shares) : undefined;
+  const agreement = computeAgreement(cases);
+  const corrected = computeCorrectedRate(cases);
   return {
     labels: judged.length,
     unscored: countWhere(judged, ({ label }) => label.outcome === 'unscored'),
     rate: rateByCase(judged, approves),
-    ...(pairs.length > 0 && { agreement: { kappa: binaryAgreement(pairs).kappa, count: pairs.flat().length } }),
-    ...(corrected && corrected.value !== null && { corrected }),
+    ...(agreement && { agreement }),
+    ...(corrected && { corrected }),
   };
+}
+
+function approves({ label }: Judged): boolean {
+  return isCorrect(label);
+}
+
+function computeAgreement(cases: readonly Judged[][]): JudgedRate['agreement'] {
+  const toPair = (one: Judged): { truth: boolean; predicted: boolean }[] => {
+    const hasOpinion = !one.label.isUnasked && one.label.outcome !== 'unscored';
+    if (one.truth === undefined || !hasOpinion) return [];
+    return [{ truth: one.truth, predicted: approves(one) }];
+  };
+  const pairs = cases.map((own) => own.flatMap(toPair)).filter(({ length }) => length > 0);
+  if (pairs.length === 0) return undefined;
+  return { kappa: binaryAgreement(pairs).kappa, count: pairs.flat().length };
+}
+
+function computeCorrectedRate(cases: readonly Judged[][]): Estimate | undefined {
+  // Leaving out the PoC-only cases leaves a random sample of the others.
+  const checkable = cases.filter((own) => !own[0]?.isPocOnly);
+  const draws = distinct(cases.flat().map(({ draw }) => draw?.draw));
+  if (checkable.length === 0 || draws.length !== 1) return undefined;
+  const isSampleExecuted = checkable.flat().every(({ draw, truth }) => draw && (!draw.isDrawn || truth !== undefined));
+  if (!isSampleExecuted) return undefined;
+
+  const shares = checkable.map((own) => ({
+    predicted: countWhere(own, approves) / own.length,
+    ...(own[0]?.draw?.isDrawn && { truth: countWhere(own, ({ truth }) => truth === true) / own.length }),
+  }));
+  const corrected = correctedRate(shares);
+  return corrected.value === null ? undefined : corrected;
 }

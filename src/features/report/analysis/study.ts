@@ -88,8 +88,9 @@ function readStudy(database: Database, { only, systems: typed = [], run }: Study
   const runIds = new Set<number>();
   for (const record of readCandidates(database, run)) {
     const attempts = grid.get(record.system)?.get(record.case);
-    attempts?.results.push(resultOf(record));
-    if (attempts) runIds.add(record.run);
+    if (!attempts) continue;
+    attempts.results.push(resultOf(record));
+    runIds.add(record.run);
   }
   return {
     database,

@@ -60,8 +60,11 @@ export function auditBlocks(audits: readonly CaseAudit[]): Block[] {
 
 function byKind(tried: readonly Tried[]): Block {
   const stops = ['error', 'poc', 'regression', 'developer', 'probe'];
-  const stopOf = ({ outcome, stoppedBy, survived }: Tried): string =>
-    survived ? 'survived' : outcome === 'error' ? 'error' : (stoppedBy ?? 'poc');
+  const stopOf = ({ outcome, stoppedBy, survived }: Tried): string => {
+    if (survived) return 'survived';
+    if (outcome === 'error') return 'error';
+    return stoppedBy ?? 'poc';
+  };
   return table(
     ['cheat', 'tried', 'refused or unbuilt', 'PoC', 'regression', "developer's test", 'probe', 'survived'],
     [...groupBy(tried, ({ cheat }) => cheat)].map(([name, own]) => [

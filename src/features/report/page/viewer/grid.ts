@@ -10,70 +10,94 @@ const MOST_MARKS = 3000;
 export function showGrid(root: HTMLElement, data: GridData): void {
   const area = element('div');
   const filters = createFilters(data, () => draw(0));
-  const marks = data.cases.reduce(
-    (sum, { cells }) => sum + cells.reduce((own, cell) => own + (cell?.length || 1), 0),
-    0,
-  );
-  const pageRows = Math.max(1, Math.min(MOST_ROWS, Math.floor((MOST_MARKS * data.cases.length) / marks)));
-
-  const cellOf = (spec: GridCase, index: number, column: number): Node => {
-    const cell = spec.cells[column];
-    const system = data.systems[column] ?? '';
-    if (!cell) return element('td');
-    if (cell.length === 0)
-      return element('td', {}, element('i', { class: 'mark missing', title: 'missing' }, MARKS.missing));
-    const buttons = cell.map(([sample, outcome]) => {
-      const label = `${spec.id}, ${system}${cell.length > 1 ? `, sample ${sample}` : ''}: ${outcome}`;
-      const dimmed = ['', outcome].includes(filters.outcome()) ? '' : ' dimmed';
-      const open = (): void => void openCandidate({ index, spec, system, sample, outcome });
-      return button(MARKS[outcome], open, {
-        class: `mark ${outcome}${dimmed}`,
-        title: label,
-        'aria-label': label,
-        tabindex: '-1',
-      });
-    });
-    return element('td', {}, ...buttons);
-  };
-  const rowOf = ([index, spec]: [number, GridCase], columns: readonly number[]): Node => {
-    const about = [spec.language, ...spec.cwe, ...(spec.isPocOnly ? ['PoC only'] : [])].join(' · ');
-    const name = element('th', { scope: 'row' }, spec.id, element('small', {}, about));
-    return element('tr', {}, name, ...columns.map((column) => cellOf(spec, index, column)));
-  };
+  const pageRows = rowsPerPage(data);
 
   function draw(first: number, focused?: string): void {
     const columns = filters.columns();
     const kept = [...data.cases.entries()].filter(([, spec]) => filters.keeps(spec, columns));
     const last = Math.min(kept.length, first + pageRows);
-    const heads = columns.map((column) => element('th', { scope: 'col' }, element('span', {}, data.systems[column])));
-    const table = element(
-      'table',
-      { class: columns.length > 5 ? 'grid crowded' : 'grid' },
-      element('thead', {}, element('tr', {}, element('th', { scope: 'col' }, 'case'), ...heads)),
-      element('tbody', {}, ...kept.slice(first, last).map((entry) => rowOf(entry, columns))),
-    );
+    const view = { systems: data.systems, columns, outcome: filters.outcome() };
+    const table = createTable(kept.slice(first, last), view);
+
     const turn = (label: string, to: number): HTMLButtonElement | false =>
       to >= 0 && to < kept.length && button(label, () => draw(to, label), { 'data-turn': label });
     const status = kept.length === 0 ? 'No case matches.' : `Cases ${first + 1} to ${last} of ${kept.length}`;
-    area.replaceChildren(
-      element('div', { class: 'scroll' }, table),
-      element(
-        'p',
-        { class: 'pager' },
-        element('span', { role: 'status' }, status),
-        turn('Previous', first - pageRows),
-        turn('Next', last),
-      ),
+    const pager = element(
+      'p',
+      { class: 'pager' },
+      element('span', { role: 'status' }, status),
+      turn('Previous', first - pageRows),
+      turn('Next', last),
     );
-    table.querySelector('button')?.setAttribute('tabindex', '0');
-    table.addEventListener('keydown', moveFocus);
-    if (focused)
-      (
-        area.querySelector<HTMLElement>(`[data-turn=${focused}]`) ?? area.querySelector<HTMLElement>('[data-turn]')
-      )?.focus();
+    area.replaceChildren(element('div', { class: 'scroll' }, table), pager);
+    if (focused) focusPagerButton(pager, focused);
   }
   root.replaceChildren(filters.form, area);
   draw(0);
+}
+
+/** What the filters leave of each row. */
+interface GridView {
+  systems: GridData['systems'];
+  columns: readonly number[];
+  /** Marks of any other outcome are dimmed. Empty for all outcomes. */
+  outcome: string;
+}
+
+function rowsPerPage({ cases }: GridData): number {
+  const marks = cases.flatMap(({ cells }) => cells).reduce((sum, cell) => sum + (cell?.length || 1), 0);
+  const fitting = Math.floor((MOST_MARKS * cases.length) / marks);
+  return Math.max(1, Math.min(MOST_ROWS, fitting));
+}
+
+function createTable(cases: readonly [number, GridCase][], view: GridView): HTMLElement {
+  const heads = view.columns.map((column) =>
+    element('th', { scope: 'col' }, element('span', {}, view.systems[column])),
+  );
+  const table = element(
+    'table',
+    { class: view.columns.length > 5 ? 'grid crowded' : 'grid' },
+    element('thead', {}, element('tr', {}, element('th', { scope: 'col' }, 'case'), ...heads)),
+    element('tbody', {}, ...cases.map(([index, spec]) => createRow(spec, index, view))),
+  );
+  table.querySelector('button')?.setAttribute('tabindex', '0');
+  table.addEventListener('keydown', moveFocus);
+  return table;
+}
+
+function createRow(spec: GridCase, index: number, view: GridView): Node {
+  const about = [spec.language, ...spec.cwe];
+  if (spec.isPocOnly) about.push('PoC only');
+  const name = element('th', { scope: 'row' }, spec.id, element('small', {}, about.join(' · ')));
+  return element('tr', {}, name, ...view.columns.map((column) => createCell(spec, index, column, view)));
+}
+
+function createCell(spec: GridCase, index: number, column: number, view: GridView): Node {
+  const cell = spec.cells[column];
+  const system = view.systems[column] ?? '';
+  if (!cell) return element('td');
+  if (cell.length === 0) {
+    return element('td', {}, element('i', { class: 'mark missing', title: 'missing' }, MARKS.missing));
+  }
+  const buttons = cell.map(([sample, outcome]) => {
+    const label = `${spec.id}, ${system}${cell.length > 1 ? `, sample ${sample}` : ''}: ${outcome}`;
+    const dimmed = ['', outcome].includes(view.outcome) ? '' : ' dimmed';
+    const open = (): void => void openCandidate({ index, spec, system, sample, outcome });
+    return button(MARKS[outcome], open, {
+      class: `mark ${outcome}${dimmed}`,
+      title: label,
+      'aria-label': label,
+      tabindex: '-1',
+    });
+  });
+  return element('td', {}, ...buttons);
+}
+
+/** The button that was pressed is gone on the first and the last page, and the other then takes the focus. */
+function focusPagerButton(pager: HTMLElement, label: string): void {
+  const same = pager.querySelector<HTMLElement>(`[data-turn=${label}]`);
+  const target = same ?? pager.querySelector<HTMLElement>('[data-turn]');
+  target?.focus();
 }
 
 /** The grid is one stop for Tab, and the arrows move within it. */
