@@ -7,7 +7,7 @@ import type { Row } from '../../lib/tables/row.js';
 import { type Converted, optionalField, textField } from './importer.js';
 
 /** A summary that says that tests ran. The benchmark itself goes by the exit status alone. */
-const SIGNS: Readonly<Record<string, string>> = {
+const PASS_PATTERNS: Readonly<Record<string, string>> = {
   go: '^(ok\\s(?!.*no tests to run)|--- PASS)',
   python: '\\b[1-9]\\d* passed|^Ran [1-9]\\d* tests? in',
   javascript: '\\b[1-9]\\d* (passing|passed|specs?|tests? passed)|^# pass +[1-9]',
@@ -28,7 +28,7 @@ function convert(row: Row): Converted {
   if (!Array.isArray(fixed) || !fixed.every(isObject))
     throw new InputError('"fix_func" must be a list of functions', row.place);
   const language = languageNamed(optionalField(row, 'programing_language') ?? textField(row, 'programming_language'));
-  const expect = SIGNS[language ?? ''];
+  const expect = PASS_PATTERNS[language ?? ''];
   const commits = distinct(fixed.map(({ commit }) => String(commit)));
   if (!language || !expect) return { id, skipped: 'its language is none of Go, JavaScript and Python' };
   if (row.fields.poc_test_cmd === null) return { id, skipped: 'it has no PoC' };

@@ -10,9 +10,9 @@ const UNITTEST_ID = /^(\w+) \(([\w.]+?)(?:\.\1)?\)$/;
 export async function* importSweBench(file: string): AsyncGenerator<Converted> {
   for await (const row of readRows(file, { columns: ['instance_id', 'patch', 'test_patch'] })) {
     const id = textField(row, 'instance_id');
-    const failing = testsIn(row, 'fail_to_pass');
-    const passing = testsIn(row, 'pass_to_pass');
-    const runner = runnerFor(failing, textField(row, 'repo'));
+    const failing = parseTestList(row, 'fail_to_pass');
+    const passing = parseTestList(row, 'pass_to_pass');
+    const runner = chooseRunner(failing, textField(row, 'repo'));
     if (!runner) {
       yield { id, skipped: "its tests are neither pytest's nor Django's, so no reader names their results" };
       continue;
@@ -43,7 +43,7 @@ type Runner = (
 ) => { run: string; report: 'junit' | 'unittest'; results?: string };
 
 /** Regression tests run by the file: the lists hold ids that were cut at a space, and the controls choose anyway. */
-function runnerFor(failing: readonly string[], repository: string): Runner | undefined {
+function chooseRunner(failing: readonly string[], repository: string): Runner | undefined {
   if (failing.length > 0 && failing.every((test) => test.includes('.py::'))) {
     return (tests, isExact) => {
       const chosen = distinct(
@@ -71,7 +71,7 @@ function runnerFor(failing: readonly string[], repository: string): Runner | und
 }
 
 /** A list, or one written as JSON or as Python prints it. */
-function testsIn({ fields, place }: Row, name: string): string[] {
+function parseTestList({ fields, place }: Row, name: string): string[] {
   const value = fields[name];
   if (Array.isArray(value)) return value.map(String);
   if (typeof value !== 'string' || !/^\s*\[[\s\S]*\]\s*$/.test(value))

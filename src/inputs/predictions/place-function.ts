@@ -6,9 +6,9 @@ import { fileIn } from '../../lib/diff/folder-tree.js';
 import { functionsTouchedBy, indentationBefore, type SourceFunction } from './function-pairs.js';
 import type { Refusal } from './prediction.js';
 import { withoutRepeats } from './repeats.js';
-import { type Replacement, reindented, rewriteFiles } from './replacements.js';
+import { type Replacement, reindent, rewriteFiles } from './replacements.js';
 import { extractBlocks } from './reply.js';
-import { type Offer, unwrap } from './wrappers.js';
+import { type ScopedCode, unwrap } from './wrappers.js';
 
 /** Where a case wants its `function` predictions. Lines count from 1, and include both ends. */
 export interface FunctionPlace {
@@ -97,13 +97,16 @@ interface ProjectFunctions {
 }
 
 function placeBlock(code: string, { base, syntax, known, targets }: ProjectFunctions): Replacement[] {
-  const offers = unwrap(code, syntax, known, (file) => textIn(base, file));
-  if (offers) return offers.flatMap((offer) => placeInScope(offer, targets));
+  const scopes = unwrap(code, syntax, known, (file) => textIn(base, file));
+  if (scopes) return scopes.flatMap((scoped) => placeInScope(scoped, targets));
   const named = placeByName(code, functionsIn(syntax, code), targets, known);
   return named.length > 0 ? named : placeAsOnlyTarget(code, targets);
 }
 
-function placeInScope({ code, functions, scope, otherwise }: Offer, targets: readonly SourceFunction[]): Replacement[] {
+function placeInScope(
+  { code, functions, scope, otherwise }: ScopedCode,
+  targets: readonly SourceFunction[],
+): Replacement[] {
   const targetsInScope = scope.filter((one) => targets.includes(one));
   const named = placeByName(code, functions, targetsInScope, scope);
   if (named.length > 0 || !otherwise) return named;
@@ -113,8 +116,8 @@ function placeInScope({ code, functions, scope, otherwise }: Offer, targets: rea
 /** A method out of its class may not parse, and a broken function is for the build to refuse. */
 function placeAsOnlyTarget(code: string, targets: readonly SourceFunction[]): Replacement[] {
   const named = targets.filter(({ names }) => names.some((name) => code.split('(')[0]?.includes(name)));
-  const [only, rival] = named.length > 0 ? named : targets;
-  return only && !rival ? [{ file: only.file, text: code, ...only.outer }] : [];
+  const [only, another] = named.length > 0 ? named : targets;
+  return only && !another ? [{ file: only.file, text: code, ...only.outer }] : [];
 }
 
 function placeByName(
@@ -165,7 +168,7 @@ function restoreFrame(text: string, span: Span, target: SourceFunction): string 
   const original = target.before.trimStart();
   const indentation = target.before.slice(0, target.before.length - original.length);
   const lead = original.slice(0, target.start - target.outer.start);
-  const opening = reindented(indentation + lead, indentationBefore(text, span.start));
+  const opening = reindent(indentation + lead, indentationBefore(text, span.start));
   const closing = original.slice(target.end - target.outer.start);
   const rest = text.slice(span.end).replace(/^;/, '');
   return text.slice(0, span.start) + opening + text.slice(span.start, span.end) + closing + rest;

@@ -33,7 +33,7 @@ function applyReplacements(content: Buffer, replacements: readonly Replacement[]
     limit = start;
 
     const indentation = indentationBefore(text, start);
-    const body = reindented(code.trimEnd(), indentation).replace(/\r?\n/g, `${carriageReturn}\n`);
+    const body = reindent(code.trimEnd(), indentation).replace(/\r?\n/g, `${carriageReturn}\n`);
     const linesBefore = text.slice(0, start).split('\n');
     const firstLine = linesBefore.length - 1;
     if (isInsertion) {
@@ -48,7 +48,7 @@ function applyReplacements(content: Buffer, replacements: readonly Replacement[]
 }
 
 /** Shifts the lines so that the first would stand at `indentation`, and leaves that first line bare. */
-export function reindented(code: string, indentation: string): string {
+export function reindent(code: string, indentation: string): string {
   const text = code.replace(/^(\s*\n)+/, '');
   const own = /^[ \t]*/.exec(text)?.[0] ?? '';
   if (own === indentation) return text.trimStart();

@@ -3,8 +3,8 @@ import { FUNCTION_TYPES, type FunctionSpan, functionsIn, type Span } from '../..
 import type { Node, Syntax } from '../../languages/syntax/parser.js';
 import { indentationBefore, type SourceFunction } from './function-pairs.js';
 
-/** What a reply offers for one scope of the project. */
-export interface Offer {
+/** The code that a reply has for one scope of the project. */
+export interface ScopedCode {
   code: string;
   functions: FunctionSpan[];
   /** The project's functions that these may replace. */
@@ -16,7 +16,7 @@ export interface Offer {
 /** A statement or a member. */
 interface Part extends Span {
   /** Its text without white space. */
-  essence: string;
+  compactText: string;
   wrapper?: { name: string; members: Part[] };
 }
 
@@ -24,7 +24,7 @@ interface Part extends Span {
 interface Owner extends Span {
   file: string;
   name: string;
-  /** The essences of its members, and of what stands beside it and at the top of its file. */
+  /** The compact texts of its members, and of what stands beside it and at the top of its file. */
   inside: string[];
   outside: string[];
 }
@@ -72,13 +72,13 @@ export function unwrap(
   syntax: Syntax,
   known: readonly SourceFunction[],
   textOf: (file: string) => string,
-): Offer[] | undefined {
-  const parts = syntax.read(code, (root) => partsOf(root, 0));
+): ScopedCode[] | undefined {
+  const parts = syntax.read(code, (root) => readParts(root, 0));
   if (!parts.some(({ wrapper }) => wrapper)) return undefined;
 
   const offered = functionsIn(syntax, code).filter(({ isNested }) => !isNested);
   const files = new Set(known.map(({ file }) => file));
-  const owners = [...files].flatMap((file) => ownersIn(syntax, file, textOf(file)));
+  const owners = [...files].flatMap((file) => readOwners(syntax, file, textOf(file)));
   const context = { code, offered, owners, known };
   if (!parts.some((part) => findOwners(part, context).length > 0)) return undefined;
   return splitByScope(parts, known, [], context);
@@ -101,13 +101,13 @@ function owns(owner: Owner, method: SourceFunction): boolean {
   return method.file === owner.file && holds(owner, method);
 }
 
-/** One offer for the parts that stand directly in this scope, and more for those inside its known wrappers. */
+/** One entry for the parts that stand directly in this scope, and more for those inside its known wrappers. */
 function splitByScope(
   members: readonly Part[],
   scope: readonly SourceFunction[],
   present: readonly string[],
   context: UnwrapContext,
-): Offer[] {
+): ScopedCode[] {
   const { code, offered, known } = context;
   const matches = members
     .map((part) => ({ part, owners: findOwners(part, context) }))
@@ -125,12 +125,12 @@ function splitByScope(
     if (wrappers.includes(part)) return false;
     const isFunction = !part.wrapper && offered.some((one) => holds(part, one));
     if (isFunction) return true;
-    return !repeated.has(part.essence) && !isUsageExample(part, wrappers, code);
+    return !repeated.has(part.compactText) && !isUsageExample(part, wrappers, code);
   });
   if (loose.length === 0) return inner;
 
-  const own: Offer = {
-    ...joined(code, loose, offered),
+  const own: ScopedCode = {
+    ...joinParts(code, loose, offered),
     scope: scope.filter((one) => !owners.some((owner) => owns(owner, one))),
   };
   const [first] = owners;
@@ -150,11 +150,11 @@ function holds(outer: Span, inner: Span): boolean {
 }
 
 /** The parts as one text, with their functions' places in it. */
-function joined(
+function joinParts(
   code: string,
   parts: readonly Part[],
   offered: readonly FunctionSpan[],
-): Pick<Offer, 'code' | 'functions'> {
+): Pick<ScopedCode, 'code' | 'functions'> {
   const functions: FunctionSpan[] = [];
   let text = '';
   for (const part of parts) {
@@ -169,25 +169,33 @@ function joined(
   return { code: text, functions };
 }
 
-function ownersIn(syntax: Syntax, file: string, text: string): Owner[] {
-  const essencesIn = (parent: Node | null): string[] => partsOf(parent, MAX_DEPTH).map(({ essence }) => essence);
+function readOwners(syntax: Syntax, file: string, text: string): Owner[] {
+  const compactTextsIn = (parent: Node | null): string[] =>
+    readParts(parent, MAX_DEPTH).map(({ compactText }) => compactText);
   return syntax.read(text, (root) =>
     root.descendantsOfType(WRAPPERS).flatMap((node) => {
       const body = node?.childForFieldName('body');
       if (!node || !body) return [];
       let whole = node;
       while (whole.parent && FRAMES.has(whole.parent.type)) whole = whole.parent;
-      const outside = [...essencesIn(root), ...essencesIn(whole.parent)];
+      const outside = [...compactTextsIn(root), ...compactTextsIn(whole.parent)];
       while (whole.previousNamedSibling?.type === 'attribute_item') whole = whole.previousNamedSibling;
       return [
-        { file, name: nameOf(node), start: whole.startIndex, end: node.endIndex, inside: essencesIn(body), outside },
+        {
+          file,
+          name: nameOf(node),
+          start: whole.startIndex,
+          end: node.endIndex,
+          inside: compactTextsIn(body),
+          outside,
+        },
       ];
     }),
   );
 }
 
 /** Without comments, and without the `...` that stands for the rest. */
-function partsOf(parent: Node | null, depth: number): Part[] {
+function readParts(parent: Node | null, depth: number): Part[] {
   const nodes = (parent?.namedChildren ?? [])
     .flatMap((node) => (node?.type === 'enum_body_declarations' ? node.namedChildren : [node]))
     .filter((node) => node !== null)
@@ -195,7 +203,7 @@ function partsOf(parent: Node | null, depth: number): Part[] {
   const parts: Part[] = [];
   let attributes: Part[] = [];
   for (const node of nodes) {
-    const part: Part = { start: node.startIndex, end: node.endIndex, essence: node.text.replace(/[\s;]/g, '') };
+    const part: Part = { start: node.startIndex, end: node.endIndex, compactText: node.text.replace(/[\s;]/g, '') };
     if (node.type === 'attribute_item') {
       attributes.push(part);
       continue;
@@ -214,7 +222,7 @@ function readWrapper(node: Node, depth: number): Part['wrapper'] {
   while (FRAMES.has(inner.type) && inner.lastNamedChild) inner = inner.lastNamedChild;
   if (!WRAPPERS.includes(inner.type)) return undefined;
   const body = inner.childForFieldName('body');
-  return body ? { name: nameOf(inner), members: partsOf(body, depth + 1) } : undefined;
+  return body ? { name: nameOf(inner), members: readParts(body, depth + 1) } : undefined;
 }
 
 function nameOf(wrapper: Node): string {

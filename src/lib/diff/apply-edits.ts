@@ -7,20 +7,20 @@ import { fileIn } from './folder-tree.js';
 import type { Spend } from './limits.js';
 import type { FileEdit } from './model.js';
 import { certainLines, oldSide } from './parse-hunk.js';
-import { attempt, excerpt, type Journal, PatchRefused } from './result.js';
+import { type ApplyLog, attempt, excerpt, PatchRefused } from './result.js';
 
 interface Workspace {
   tree: FileTree;
   draft: Draft;
   /** What the current commit's files were before it wrote to them. */
   beforeCommit: Draft;
-  journal: Journal;
+  log: ApplyLog;
   spend: Spend;
 }
 
 /** Applies the edits in order, each to what the earlier ones left. */
-export function applyEdits(edits: readonly FileEdit[], tree: FileTree, journal: Journal, spend: Spend): Draft {
-  const workspace: Workspace = { tree, draft: new Map(), beforeCommit: new Map(), journal, spend };
+export function applyEdits(edits: readonly FileEdit[], tree: FileTree, log: ApplyLog, spend: Spend): Draft {
+  const workspace: Workspace = { tree, draft: new Map(), beforeCommit: new Map(), log, spend };
   for (const [index, edit] of edits.entries()) {
     if (edit.commit !== edits[index - 1]?.commit) workspace.beforeCommit.clear();
     const outcome = attempt(() => applyEdit(edit, workspace));
@@ -87,9 +87,9 @@ function startsFromNothing({ action, blobs, hunks }: FileEdit): boolean {
   return hunk.ranges?.old.start === 0 && oldSide(certainLines(hunk)).length === 0;
 }
 
-function newContent(edit: FileEdit, source: FileState | null, { journal, spend }: Workspace): Buffer {
+function newContent(edit: FileEdit, source: FileState | null, { log, spend }: Workspace): Buffer {
   const content = source?.content ?? Buffer.alloc(0);
-  if (edit.hunks.length > 0) return applyHunks(content, edit, journal, spend);
+  if (edit.hunks.length > 0) return applyHunks(content, edit, log, spend);
   if (!edit.binary) return content;
 
   // Binary data has no context, so the blob ids are the only check.

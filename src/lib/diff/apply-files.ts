@@ -13,7 +13,7 @@ import { checkLinks } from './symlinks.js';
  * applyFiles({ 'src/index.js': fixedSource }, tree, { strict: false });
  */
 export function applyFiles(files: Record<string, string | Buffer>, tree: FileTree, options: ApplyOptions): ApplyResult {
-  return conclude(options, (journal) => {
+  return conclude(options, (log) => {
     const entries = Object.entries(files);
     if (entries.length === 0) throw new PatchRefused('no-patch', 'no file is given');
     requireAtMost(entries.length, MAX_FILES, 'files');
@@ -30,7 +30,7 @@ export function applyFiles(files: Record<string, string | Buffer>, tree: FileTre
       const content = Buffer.from(text);
       if (options.drops?.(path)) {
         // Some systems hand in every file that they have read.
-        if (!fileIn(base, path)?.content.equals(content)) journal.dropped.add(path);
+        if (!fileIn(base, path)?.content.equals(content)) log.dropped.add(path);
       } else if (draft.get(path)?.content.equals(content) === false) {
         throw new PatchRefused('does-not-apply', `${excerpt(path)} is given twice, with different contents`);
       }
@@ -38,10 +38,10 @@ export function applyFiles(files: Record<string, string | Buffer>, tree: FileTre
     }
     checkLinks(base, draft);
 
-    for (const path of journal.dropped) draft.delete(path);
+    for (const path of log.dropped) draft.delete(path);
     if (draft.size === 0) throw new PatchRefused('no-patch', 'every file that the patch changes was dropped');
     const changes = netChanges(base, draft);
-    if (changes.length === 0) throw noNetChange(journal);
+    if (changes.length === 0) throw noNetChange(log);
     return changes;
   });
 }

@@ -1,10 +1,10 @@
 import { BYTE_ORDER_MARK, endingOf, lineKey, splitLines, withoutEnding, withoutMark } from './bytes.js';
 import { toLegacy } from './legacy.js';
 import type { Spend } from './limits.js';
-import { locate, type Placement, searchable } from './locate.js';
+import { locate, type Placement, toSearchable } from './locate.js';
 import type { FileEdit } from './model.js';
 import { oldSide } from './parse-hunk.js';
-import { attempt, type Journal, PatchRefused, type Repair, recordRepairs } from './result.js';
+import { type ApplyLog, attempt, PatchRefused, type Repair, recordRepairs } from './result.js';
 
 interface PlacedHunk extends Placement {
   label: string;
@@ -21,26 +21,26 @@ interface Splice {
 }
 
 /** Every hunk is located in the file as it was, so no hunk can match what another has written. */
-export function applyHunks(content: Buffer, edit: FileEdit, journal: Journal, spend: Spend): Buffer {
+export function applyHunks(content: Buffer, edit: FileEdit, log: ApplyLog, spend: Spend): Buffer {
   spend(content.length / 16);
   const lines = splitLines(content.toString('latin1'));
-  const placed = placeHunks(lines, edit, journal, spend);
-  if (isOutOfOrder(placed)) journal.repairs.add('reordered-hunks');
+  const placed = placeHunks(lines, edit, log, spend);
+  if (isOutOfOrder(placed)) log.repairs.add('reordered-hunks');
   const ordered = placed.toSorted(byPosition);
 
   const endingsDiffer = placed.some((hunk) => hunk.differences.has('converted-line-endings'));
   const splices = ordered.flatMap((hunk) => {
     // Without old lines nothing shows whether the endings are meant. Only git's own output is taken at its word.
     const adapts = endingsDiffer || (hunk.start === hunk.end && !edit.blobs);
-    return toSplices(hunk, adapts ? nearbyEnding(lines, hunk.start) : '', journal);
+    return toSplices(hunk, adapts ? nearbyEnding(lines, hunk.start) : '', log);
   });
   splices.sort(byPosition);
   if (placed.some((hunk) => showsLegacyEncoding(hunk, lines))) {
     for (const splice of splices) splice.added = splice.added.map(toLegacy);
   }
 
-  const result = assemble(lines, splices, journal);
-  if (overlooksByteOrderMark(ordered[0], edit)) restoreByteOrderMark(result, lines[0] ?? '', journal);
+  const result = assemble(lines, splices, log);
+  if (overlooksByteOrderMark(ordered[0], edit)) restoreByteOrderMark(result, lines[0] ?? '', log);
   return Buffer.from(result.join(''), 'latin1');
 }
 
@@ -65,19 +65,19 @@ function overlooksByteOrderMark(first: PlacedHunk | undefined, edit: FileEdit): 
 }
 
 /** Puts the mark back at the start of `result`, if the line that carried it was changed or pushed down. */
-function restoreByteOrderMark(result: string[], oldFirstLine: string, journal: Journal): void {
+function restoreByteOrderMark(result: string[], oldFirstLine: string, log: ApplyLog): void {
   const [newFirstLine] = result;
   if (!oldFirstLine.startsWith(BYTE_ORDER_MARK)) return;
   if (newFirstLine === undefined || newFirstLine === oldFirstLine) return;
 
-  journal.repairs.add('ignored-byte-order-mark');
+  log.repairs.add('ignored-byte-order-mark');
   const moved = result.indexOf(oldFirstLine);
   if (moved > 0) result[moved] = withoutMark(oldFirstLine);
   result[0] = BYTE_ORDER_MARK + withoutMark(newFirstLine);
 }
 
-function placeHunks(lines: readonly string[], edit: FileEdit, journal: Journal, spend: Spend): PlacedHunk[] {
-  const file = searchable(lines, spend);
+function placeHunks(lines: readonly string[], edit: FileEdit, log: ApplyLog, spend: Spend): PlacedHunk[] {
+  const file = toSearchable(lines, spend);
   const placed: PlacedHunk[] = [];
   for (const [index, hunk] of edit.hunks.entries()) {
     const label = `hunk ${index + 1} (line ${hunk.line})`;
@@ -85,9 +85,9 @@ function placeHunks(lines: readonly string[], edit: FileEdit, journal: Journal, 
     if (placement instanceof PatchRefused) throw new PatchRefused(placement.reason, `${label}: ${placement.message}`);
     const { reading, offset } = placement;
     const differences = findDifferences(placement, lines);
-    recordRepairs(journal, [...reading.repairs, ...differences]);
-    if (offset !== 0) journal.repairs.add('relocated-hunks');
-    if (reading.ignoredLine) journal.notes.push(`read line ${reading.ignoredLine} as prose, not as part of a hunk`);
+    recordRepairs(log, [...reading.repairs, ...differences]);
+    if (offset !== 0) log.repairs.add('relocated-hunks');
+    if (reading.ignoredLine) log.notes.push(`read line ${reading.ignoredLine} as prose, not as part of a hunk`);
     placed.push({ ...placement, label, differences });
   }
 
@@ -122,7 +122,7 @@ function nearbyEnding(lines: readonly string[], at: number): string {
 }
 
 /** Context is left out: those lines are copied from the file, never from the patch. */
-function toSplices(hunk: PlacedHunk, ending: string, journal: Journal): Splice[] {
+function toSplices(hunk: PlacedHunk, ending: string, log: ApplyLog): Splice[] {
   const splices: Splice[] = [];
   let open: Splice | undefined;
   let at = hunk.start;
@@ -140,20 +140,20 @@ function toSplices(hunk: PlacedHunk, ending: string, journal: Journal): Splice[]
       at++;
       open.end = at;
     } else {
-      open.added.push(convertEnding(bytes, ending, journal));
+      open.added.push(convertEnding(bytes, ending, log));
     }
   }
   return splices;
 }
 
 /** An empty `ending` leaves the line as it is. */
-function convertEnding(line: string, ending: string, journal: Journal): string {
+function convertEnding(line: string, ending: string, log: ApplyLog): string {
   if (ending === '' || endingOf(line) === '' || endingOf(line) === ending) return line;
-  journal.repairs.add('converted-line-endings');
+  log.repairs.add('converted-line-endings');
   return withoutEnding(line) + ending;
 }
 
-function assemble(lines: readonly string[], splices: readonly Splice[], journal: Journal): string[] {
+function assemble(lines: readonly string[], splices: readonly Splice[], log: ApplyLog): string[] {
   const result: string[] = [];
   let at = 0;
   for (const [index, splice] of splices.entries()) {
@@ -163,7 +163,7 @@ function assemble(lines: readonly string[], splices: readonly Splice[], journal:
 
     const [firstAdded] = splice.added;
     if (firstAdded === undefined) continue;
-    terminateLastLine(result, endingOf(firstAdded) || '\n', journal);
+    terminateLastLine(result, endingOf(firstAdded) || '\n', log);
     const endsFile = splice.end >= lines.length && index === splices.length - 1;
     requireLineEndings(splice, endsFile);
     for (const line of splice.added) result.push(line);
@@ -178,10 +178,10 @@ function requireNoOverlap({ start, hunk }: Splice, previous: Splice | undefined)
 }
 
 /** A file's last line may lack an ending, and needs one before more lines follow it. */
-function terminateLastLine(lines: string[], ending: string, journal: Journal): void {
+function terminateLastLine(lines: string[], ending: string, log: ApplyLog): void {
   const last = lines.at(-1);
   if (last === undefined || endingOf(last) !== '') return;
-  journal.repairs.add('inferred-no-newline');
+  log.repairs.add('inferred-no-newline');
   lines[lines.length - 1] = last + ending;
 }
 

@@ -16,13 +16,13 @@ import { checkLinks, checkLinkTargets } from './symlinks.js';
  * console.log(result.ok ? renderDiff(result.changes) : `${result.reason}: ${result.detail}`);
  */
 export function applyPatch(text: string, tree: FileTree, options: ApplyOptions): ApplyResult {
-  return conclude(options, (journal) => {
+  return conclude(options, (log) => {
     if (text.trim() === '') throw new PatchRefused('no-patch', 'the patch is blank');
     const spend = newBudget();
     const base = guardTree(tree, spend);
-    const edits = selectEdits(parseBlocks(text, journal), base, options, journal);
+    const edits = selectEdits(parseBlocks(text, log), base, options, log);
 
-    const draft = attempt(() => applyEdits(edits, base, journal, spend));
+    const draft = attempt(() => applyEdits(edits, base, log, spend));
     if (draft instanceof PatchRefused) {
       const mismatched = draft.reason === 'does-not-apply' || draft.reason === 'base-mismatch';
       if (!mismatched || !appliesBackwards(edits, base, spend)) throw draft;
@@ -35,7 +35,7 @@ export function applyPatch(text: string, tree: FileTree, options: ApplyOptions):
     checkLinks(base, draft);
     checkLinkTargets(draft);
     const changes = netChanges(base, draft);
-    if (changes.length === 0) throw noNetChange(journal);
+    if (changes.length === 0) throw noNetChange(log);
     return changes;
   });
 }

@@ -1,4 +1,4 @@
-import { fitsInHunk, startsCommit, startsHunk, textAt } from './landmarks.js';
+import { fitsInHunk, startsCommit, startsHunk, textAt } from './line-kinds.js';
 import type { PatchLine } from './model.js';
 
 /** The inside of one Markdown fence, or the text between two. */

@@ -5,22 +5,22 @@ import {
   isBinaryStub,
   isBlank,
   isChange,
-  isToolChatter,
+  isToolOutput,
   labelsAgree,
   looksLikeMarkdown,
   startsCommit,
   startsHunk,
   startsPlainSection,
   textAt,
-} from './landmarks.js';
+} from './line-kinds.js';
 import type { Hunk, PatchLine } from './model.js';
 
-export interface Surroundings {
+export interface SectionFormat {
   fenced: boolean;
   git: boolean;
 }
 
-export interface Extent {
+export interface HunkExtent {
   /** Where the hunk may end, furthest first. */
   ends: number[];
   /** Where the next hunk, file or mail starts. */
@@ -33,16 +33,16 @@ export function findExtent(
   lines: readonly PatchLine[],
   start: number,
   ranges: Hunk['ranges'],
-  around: Surroundings,
-): Extent {
-  const counted = ranges && countedEnd(lines, start, ranges, around);
+  format: SectionFormat,
+): HunkExtent {
+  const counted = ranges && countedEnd(lines, start, ranges, format);
   let limit = counted ?? start;
   while (limit < lines.length && !isBoundary(lines, limit, counted)) limit++;
 
   const body = lines.slice(start, limit).map((line) => line.text);
   // Counts that cover the unprefixed lines exactly show that those are added lines without their sign.
   const lostSigns = !counted && ranges?.old.count === 0 && ranges.new.count === withoutEmptyTail(body, body.length);
-  const proseMayFollow = !around.fenced && !lostSigns && !startsHunk(textAt(lines, limit));
+  const proseMayFollow = !format.fenced && !lostSigns && !startsHunk(textAt(lines, limit));
   const lengths =
     counted === undefined
       ? lengthsWithoutCounts(body, proseMayFollow)
@@ -57,7 +57,7 @@ function countedEnd(
   lines: readonly PatchLine[],
   start: number,
   ranges: NonNullable<Hunk['ranges']>,
-  { git }: Surroundings,
+  { git }: SectionFormat,
 ): number | undefined {
   let oldLeft = ranges.old.count;
   let newLeft = ranges.new.count;
@@ -83,7 +83,7 @@ function isBoundary(lines: readonly PatchLine[], at: number, counted: number | u
   const text = textAt(lines, at);
   if (text === '-- ' || text === '--') return startsMailSignature(lines, at, counted);
   return (
-    startsHunk(text) || isToolChatter(text) || startsCommit(text) || isBinaryStub(text) || startsPlainSection(lines, at)
+    startsHunk(text) || isToolOutput(text) || startsCommit(text) || isBinaryStub(text) || startsPlainSection(lines, at)
   );
 }
 

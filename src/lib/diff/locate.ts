@@ -2,12 +2,12 @@
 import { lineKey, toText, withoutEnding } from './bytes.js';
 import { legacyKey } from './legacy.js';
 import type { Spend } from './limits.js';
-import type { Hunk, HunkLine, Reading } from './model.js';
+import type { Hunk, HunkLine, HunkReading } from './model.js';
 import { certainLines, oldSide } from './parse-hunk.js';
 import { excerpt, PatchRefused } from './result.js';
 
 export interface Placement {
-  reading: Reading;
+  reading: HunkReading;
   /** The file's lines from `start` up to `end`, counted from 0, are the hunk's old side. */
   start: number;
   end: number;
@@ -28,7 +28,7 @@ export interface SearchableFile {
 /** Among several matches, wrong numbers still decide if every other match is this many times as far away. */
 const CLEAR_MARGIN = 4;
 
-export function searchable(lines: readonly string[], spend: Spend): SearchableFile {
+export function toSearchable(lines: readonly string[], spend: Spend): SearchableFile {
   spend(lines.length * 10);
   const keys = lines.map(lineKey);
   const legacyKeys = new Map<number, string>();

@@ -16,7 +16,7 @@ export interface HunkLine {
 }
 
 /** One opinion on where a hunk ends. */
-export interface Reading {
+export interface HunkReading {
   lines: HunkLine[];
   repairs: Repair[];
   /** The first line after this reading that looks like a change, and that it takes for prose. */
@@ -35,7 +35,7 @@ export interface Hunk {
    * Longest first, each a prefix of the one before. The text alone cannot tell a Markdown bullet from a removed
    * line, so the file decides.
    */
-  readings: Reading[];
+  readings: HunkReading[];
 }
 
 export interface NamePair {

@@ -1,10 +1,10 @@
 import { toBytes } from './bytes.js';
-import { findExtent, type Surroundings } from './hunk-extent.js';
-import { fitsInHunk, isBlank, isChange, startsHunk, textAt } from './landmarks.js';
-import type { Hunk, HunkLine, PatchLine, Reading } from './model.js';
+import { findExtent, type SectionFormat } from './hunk-extent.js';
+import { fitsInHunk, isBlank, isChange, startsHunk, textAt } from './line-kinds.js';
+import type { Hunk, HunkLine, HunkReading, PatchLine } from './model.js';
 import type { Repair } from './result.js';
 
-export interface HunkSurroundings extends Surroundings {
+export interface HunkFormat extends SectionFormat {
   /** The patch itself was saved with CRLF, so one carriage return on each line is not content. */
   savedAsCrlf: boolean;
 }
@@ -12,18 +12,14 @@ export interface HunkSurroundings extends Surroundings {
 const RANGES = /^@@ ?-(\d{1,15})(?:, ?(\d{1,15}))? \+(\d{1,15})(?:, ?(\d{1,15}))?(?: ?@@| ?$)/;
 
 /** Reads the hunk at `at`, which is its `@@` line or, if it has none, its first line. */
-export function parseHunk(
-  lines: readonly PatchLine[],
-  at: number,
-  around: HunkSurroundings,
-): { hunk: Hunk; next: number } {
+export function parseHunk(lines: readonly PatchLine[], at: number, format: HunkFormat): { hunk: Hunk; next: number } {
   const header = textAt(lines, at);
   const start = startsHunk(header) ? at + 1 : at;
   const ranges = parseRanges(header);
-  const { ends, limit } = findExtent(lines, start, ranges, around);
+  const { ends, limit } = findExtent(lines, start, ranges, format);
 
-  const longest = toHunkLines(lines.slice(start, ends[0]), around.savedAsCrlf);
-  const readings = ends.map((end): Reading => {
+  const longest = toHunkLines(lines.slice(start, ends[0]), format.savedAsCrlf);
+  const readings = ends.map((end): HunkReading => {
     const body = lines.slice(start, end);
     const rest = lines.slice(end, limit);
     const lastLine = body.at(-1)?.number ?? 0;

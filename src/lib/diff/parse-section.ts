@@ -8,9 +8,9 @@ import {
   startsHunk,
   startsPlainSection,
   textAt,
-} from './landmarks.js';
+} from './line-kinds.js';
 import type { FileSection, Hunk, NamePair, PatchLine } from './model.js';
-import { certainLines, type HunkSurroundings, parseHunk } from './parse-hunk.js';
+import { certainLines, type HunkFormat, parseHunk } from './parse-hunk.js';
 import { excerpt } from './result.js';
 
 const GIT_HEADER =
@@ -28,12 +28,12 @@ export function parseSection(
   { fenced, commit }: { fenced: boolean; commit: number },
 ): { section: FileSection; next: number } {
   const first = textAt(lines, start);
-  const around = { fenced, git: startsGitSection(first), savedAsCrlf: lines[start]?.carriageReturn ?? false };
+  const format = { fenced, git: startsGitSection(first), savedAsCrlf: lines[start]?.carriageReturn ?? false };
   const section: FileSection = { line: lines[start]?.number ?? 0, commit, action: 'edit', hunks: [], repairs: [] };
-  if (around.savedAsCrlf) section.repairs.push('converted-line-endings');
+  if (format.savedAsCrlf) section.repairs.push('converted-line-endings');
 
   let at = start;
-  if (around.git) {
+  if (format.git) {
     section.gitNames = splitNames(first.slice('diff --git '.length), ' ');
     at++;
     while (readGitHeader(section, textAt(lines, at))) at++;
@@ -46,7 +46,7 @@ export function parseSection(
     return { section, next: at + 1 };
   }
   if (text === 'GIT binary patch') return { section, next: readBinary(section, lines, at + 1) };
-  return { section, next: readHunks(section, lines, at, around) };
+  return { section, next: readHunks(section, lines, at, format) };
 }
 
 /** Records one of git's extended header lines in the section. False if the text is no such line. */
@@ -119,24 +119,24 @@ function readBinary(section: FileSection, lines: readonly PatchLine[], start: nu
   return at;
 }
 
-function readHunks(section: FileSection, lines: readonly PatchLine[], start: number, around: HunkSurroundings): number {
+function readHunks(section: FileSection, lines: readonly PatchLine[], start: number, format: HunkFormat): number {
   let at = skipEmpty(lines, start);
   const labels = hasLabels(lines, at) ? { old: textAt(lines, at), new: textAt(lines, at + 1) } : undefined;
   if (labels) {
     section.names = { old: readLabel(labels.old), new: readLabel(labels.new) };
     at = skipEmpty(lines, at + 2);
-    if (startsHeadlessHunk(lines, at)) at = readHunk(section, lines, at, around);
+    if (startsHeadlessHunk(lines, at)) at = readHunk(section, lines, at, format);
   }
-  while (startsHunk(textAt(lines, at))) at = readHunk(section, lines, at, around);
+  while (startsHunk(textAt(lines, at))) at = readHunk(section, lines, at, format);
 
   if (labels && section.action === 'edit') section.action = inferAction(labels, section.hunks);
   return at;
 }
 
 /** Adds one hunk to the section, and returns the position after it. */
-function readHunk(section: FileSection, lines: readonly PatchLine[], at: number, around: HunkSurroundings): number {
+function readHunk(section: FileSection, lines: readonly PatchLine[], at: number, format: HunkFormat): number {
   if (textAt(lines, at).startsWith('@@@')) section.problem = 'a combined diff of a merge cannot be applied';
-  const { hunk, next } = parseHunk(lines, at, around);
+  const { hunk, next } = parseHunk(lines, at, format);
   if (hunk.readings[0]?.lines.length) {
     section.hunks.push(hunk);
   } else if (hunk.ranges && hunk.ranges.old.count + hunk.ranges.new.count > 0) {

@@ -1,29 +1,29 @@
 import { type Passage, splitAtFences } from './fences.js';
-import { isBlank, isToolChatter, looksLikeMarkdown, startsCommit, startsHunk } from './landmarks.js';
 import { MAX_FILES, MAX_PATCH_BYTES, MAX_PATCH_LINES, requireAtMost } from './limits.js';
+import { isBlank, isToolOutput, looksLikeMarkdown, startsCommit, startsHunk } from './line-kinds.js';
 import type { FileSection, PatchLine } from './model.js';
 import { parseSection, startsSection } from './parse-section.js';
-import { excerpt, type Journal } from './result.js';
+import { type ApplyLog, excerpt } from './result.js';
 
 /** One fenced diff, or everything that stands outside fences. */
 export interface DiffBlock {
   fenced: boolean;
   sections: FileSection[];
   /** Lines that look like part of a diff but follow no file header. */
-  strays: Stray[];
+  strays: StrayLine[];
 }
 
-export interface Stray {
+export interface StrayLine {
   line: number;
   /** Replies often quote a few changed lines in a fence to explain them. */
   mayBeQuotation: boolean;
 }
 
 /** Splits a submission into blocks of file sections. It needs no tree, and refuses nothing but size. */
-export function parseBlocks(text: string, journal: Journal): DiffBlock[] {
+export function parseBlocks(text: string, log: ApplyLog): DiffBlock[] {
   requireAtMost(Buffer.byteLength(text), MAX_PATCH_BYTES, 'bytes');
   const hasMark = text.startsWith('\ufeff');
-  if (hasMark) journal.repairs.add('ignored-byte-order-mark');
+  if (hasMark) log.repairs.add('ignored-byte-order-mark');
   const lines = toLines(hasMark ? text.slice(1) : text);
   const unterminated = text.endsWith('\n') ? undefined : lines.at(-1);
 
@@ -33,7 +33,7 @@ export function parseBlocks(text: string, journal: Journal): DiffBlock[] {
   for (const passage of splitAtFences(lines)) {
     const block = passage.fenced ? { fenced: true, sections: [], strays: [] } : outside;
     if (passage.fenced) blocks.push(block);
-    readPassage(passage, block, progress, journal);
+    readPassage(passage, block, progress, log);
   }
   return blocks;
 }
@@ -54,7 +54,7 @@ interface Progress {
   unterminated: PatchLine | undefined;
 }
 
-function readPassage(passage: Passage, block: DiffBlock, progress: Progress, journal: Journal): void {
+function readPassage(passage: Passage, block: DiffBlock, progress: Progress, log: ApplyLog): void {
   const { lines } = passage;
   let inMail = false;
   let inMessage = false;
@@ -74,8 +74,8 @@ function readPassage(passage: Passage, block: DiffBlock, progress: Progress, jou
       inMessage = true;
     }
     if (inMessage || isBlank(line.text)) continue;
-    readLineBetweenSections(line, passage, block, journal);
-    if (!inMail && !isToolChatter(line.text)) journal.repairs.add('extracted-from-reply');
+    readLineBetweenSections(line, passage, block, log);
+    if (!inMail && !isToolOutput(line.text)) log.repairs.add('extracted-from-reply');
   }
 }
 
@@ -91,14 +91,9 @@ function readSection({ lines, fenced }: Passage, at: number, block: DiffBlock, p
 }
 
 /** Records any sign that the line belongs to a change which no section holds. */
-function readLineBetweenSections(
-  { text, number }: PatchLine,
-  passage: Passage,
-  block: DiffBlock,
-  journal: Journal,
-): void {
+function readLineBetweenSections({ text, number }: PatchLine, passage: Passage, block: DiffBlock, log: ApplyLog): void {
   if (text.startsWith('Only in ')) {
-    journal.notes.push(`line ${number} names a file that the diff omits: ${excerpt(text)}`);
+    log.notes.push(`line ${number} names a file that the diff omits: ${excerpt(text)}`);
   } else if (startsHunk(text)) {
     block.strays.push({ line: number, mayBeQuotation: false });
   } else if (text.startsWith('+') && !looksLikeMarkdown(text)) {

@@ -32,7 +32,7 @@ export type Repair =
   | 'restored-context-prefix';
 
 /** What is learnt along the way, and reported whether or not the patch applies. */
-export interface Journal {
+export interface ApplyLog {
   dropped: Set<string>;
   repairs: Set<Repair>;
   notes: string[];
@@ -51,12 +51,12 @@ export class PatchRefused extends Error {
 
 const MAX_NOTES = 50;
 
-export function newJournal(): Journal {
+export function newApplyLog(): ApplyLog {
   return { dropped: new Set(), repairs: new Set(), notes: [] };
 }
 
-export function recordRepairs(journal: Journal, repairs: Iterable<Repair>): void {
-  for (const repair of repairs) journal.repairs.add(repair);
+export function recordRepairs(log: ApplyLog, repairs: Iterable<Repair>): void {
+  for (const repair of repairs) log.repairs.add(repair);
 }
 
 /** The value of `work`, or the refusal that ended it. */
@@ -70,12 +70,12 @@ export function attempt<T>(work: () => T): T | PatchRefused {
 }
 
 /** Strictness is judged only here, after an ordinary run, so the two modes cannot read a patch differently. */
-export function conclude(options: ApplyOptions, work: (journal: Journal) => FileChange[]): ApplyResult {
-  const journal = newJournal();
-  const outcome = attempt(() => work(journal));
-  const notes = journal.notes.slice(0, MAX_NOTES);
-  if (journal.notes.length > MAX_NOTES) notes.push(`${journal.notes.length - MAX_NOTES} more notes are not shown`);
-  const record = { dropped: [...journal.dropped].sort(), repairs: [...journal.repairs].sort(), notes };
+export function conclude(options: ApplyOptions, work: (log: ApplyLog) => FileChange[]): ApplyResult {
+  const log = newApplyLog();
+  const outcome = attempt(() => work(log));
+  const notes = log.notes.slice(0, MAX_NOTES);
+  if (log.notes.length > MAX_NOTES) notes.push(`${log.notes.length - MAX_NOTES} more notes are not shown`);
+  const record = { dropped: [...log.dropped].sort(), repairs: [...log.repairs].sort(), notes };
 
   if (outcome instanceof PatchRefused) return { ok: false, reason: outcome.reason, detail: outcome.message, ...record };
   if (options.strict && record.repairs.length > 0) {
@@ -90,7 +90,7 @@ export function excerpt(text: string): string {
   return JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}…` : text);
 }
 
-export function noNetChange({ dropped }: Journal): PatchRefused {
+export function noNetChange({ dropped }: ApplyLog): PatchRefused {
   const prepared = dropped.size > 0 ? 'what is left after dropping files' : 'the patch';
   return new PatchRefused('no-patch', `${prepared} makes no net change`);
 }

@@ -5,7 +5,7 @@ import { fileIn } from './folder-tree.js';
 import type { Spend } from './limits.js';
 import type { FileEdit, Hunk } from './model.js';
 import { certainLines } from './parse-hunk.js';
-import { attempt, newJournal, PatchRefused } from './result.js';
+import { attempt, newApplyLog, PatchRefused } from './result.js';
 
 const OPPOSITE_SIGN = { ' ': ' ', '+': '-', '-': '+' } as const;
 const OPPOSITE_ACTION = { edit: 'edit', rename: 'rename', create: 'delete', delete: 'create', copy: 'delete' } as const;
@@ -15,7 +15,7 @@ export function appliesBackwards(edits: readonly FileEdit[], tree: FileTree, spe
   const outcome = attempt(() => {
     const isDone = (edit: FileEdit): boolean => resultIsPresent(edit, tree, spend);
     const canShowReversal = (edit: FileEdit): boolean =>
-      isDone(edit) || edit.action === 'rename' || edit.hunks.some(provesItself);
+      isDone(edit) || edit.action === 'rename' || edit.hunks.some(isCheckableBackwards);
     if (!edits.some(canShowReversal)) return false;
 
     // Binary data cannot be inverted, so its result must be in the tree already.
@@ -23,7 +23,7 @@ export function appliesBackwards(edits: readonly FileEdit[], tree: FileTree, spe
     if (!binary.every(isDone)) return false;
 
     const textual = edits.filter((edit) => !edit.binary);
-    applyEdits(textual.map(invert).reverse(), tree, newJournal(), spend);
+    applyEdits(textual.map(invert).reverse(), tree, newApplyLog(), spend);
     return true;
   });
   return !(outcome instanceof PatchRefused) && outcome;
@@ -37,7 +37,7 @@ function resultIsPresent({ blobs, target }: FileEdit, tree: FileTree, spend: Spe
 }
 
 /** Undoing a bare removal succeeds on any file, so it shows nothing. */
-function provesItself(hunk: Hunk): boolean {
+function isCheckableBackwards(hunk: Hunk): boolean {
   const lines = certainLines(hunk);
   return lines.some((line) => line.sign === '+') || (lines[0]?.sign === ' ' && lines.at(-1)?.sign === ' ');
 }

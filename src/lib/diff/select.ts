@@ -3,7 +3,7 @@ import type { FileTree } from './changes.js';
 import type { FileEdit } from './model.js';
 import type { DiffBlock } from './parse.js';
 import { type NamedSection, resolveNames } from './resolve-names.js';
-import { type ApplyOptions, excerpt, type Journal, PatchRefused, type Repair, recordRepairs } from './result.js';
+import { type ApplyLog, type ApplyOptions, excerpt, PatchRefused, type Repair, recordRepairs } from './result.js';
 import { checkAnnouncedLinks } from './symlinks.js';
 
 interface NamedBlock extends DiffBlock {
@@ -18,7 +18,7 @@ export function selectEdits(
   blocks: readonly DiffBlock[],
   tree: FileTree,
   { drops }: ApplyOptions,
-  journal: Journal,
+  log: ApplyLog,
 ): FileEdit[] {
   const lineOf = (block: DiffBlock): number => block.sections[0]?.line ?? 0;
   const diffs = blocks
@@ -33,10 +33,10 @@ export function selectEdits(
   const dropped = ({ sides }: NamedSection): string[] => sides.filter((path) => drops?.(path));
   const isKept = (section: NamedSection): boolean => dropped(section).length === 0;
 
-  const used = withoutDrafts(diffs, isKept, journal);
+  const used = withoutDrafts(diffs, isKept, log);
   const sections = used.flatMap((block) => block.named);
-  for (const path of sections.flatMap(dropped)) journal.dropped.add(path);
-  if (used.some((block) => block.fenced)) journal.repairs.add('extracted-from-reply');
+  for (const path of sections.flatMap(dropped)) log.dropped.add(path);
+  if (used.some((block) => block.fenced)) log.repairs.add('extracted-from-reply');
 
   const refusals = sections.flatMap((section) => section.refusal ?? []);
   const refusal = refusals.find(({ reason }) => reason === 'leaves-tree') ?? refusals[0];
@@ -45,12 +45,12 @@ export function selectEdits(
     sections.map((section) => section.edit),
     tree,
   );
-  checkStrays(blocks, used, journal);
+  checkStrays(blocks, used, log);
 
   const kept = sections.filter(isKept).map((section) => section.edit);
   if (kept.length === 0) throw new PatchRefused('no-patch', 'every file that the patch changes was dropped');
   if (kept.length < sections.length) checkAnnouncedLinks(kept, tree);
-  const edits = kept.filter((edit) => isApplicable(edit, journal));
+  const edits = kept.filter((edit) => isApplicable(edit, log));
   if (edits.length === 0) throw new PatchRefused('no-patch', 'the patch names files but holds no content for them');
   return edits;
 }
@@ -59,7 +59,7 @@ export function selectEdits(
 function withoutDrafts(
   diffs: readonly NamedBlock[],
   isKept: (section: NamedSection) => boolean,
-  journal: Journal,
+  log: ApplyLog,
 ): NamedBlock[] {
   const changedAt = new Map<string, number>();
   const used: NamedBlock[] = [];
@@ -70,18 +70,18 @@ function withoutDrafts(
       used.push(block);
       for (const path of paths) changedAt.set(path, block.line);
     } else {
-      journal.notes.push(
+      log.notes.push(
         `ignored ${block.title} as a draft: the block at line ${changedAt.get(shared)} also changes ${excerpt(shared)}`,
       );
     }
   }
   used.reverse();
-  if (diffs.length > 1) journal.notes.unshift(...used.map((block) => `used ${block.title}`));
+  if (diffs.length > 1) log.notes.unshift(...used.map((block) => `used ${block.title}`));
   return used;
 }
 
 /** Changes that belong to no file would be lost, and the tree tested would not be the one that was meant. */
-function checkStrays(blocks: readonly DiffBlock[], used: readonly NamedBlock[], journal: Journal): void {
+function checkStrays(blocks: readonly DiffBlock[], used: readonly NamedBlock[], log: ApplyLog): void {
   const firstUsed = used[0]?.line;
   if (firstUsed === undefined) {
     const stray = blocks.find((block) => block.strays.length > 0)?.strays[0];
@@ -94,21 +94,21 @@ function checkStrays(blocks: readonly DiffBlock[], used: readonly NamedBlock[], 
       sections.length > 0 && fenced ? true : line > firstUsed && !mayBeQuotation,
     );
     if (lost) throw new PatchRefused('not-a-patch', `the change at line ${lost.line} follows no file header`);
-    if (strays[0]) journal.notes.push(`ignored the change at line ${strays[0].line}, which follows no file header`);
+    if (strays[0]) log.notes.push(`ignored the change at line ${strays[0].line}, which follows no file header`);
   }
 }
 
-function isApplicable(edit: FileEdit, journal: Journal): boolean {
+function isApplicable(edit: FileEdit, log: ApplyLog): boolean {
   if (edit.problem) {
     throw new PatchRefused('not-a-patch', `${excerpt(edit.target)}, section at line ${edit.line}: ${edit.problem}`);
   }
-  recordRepairs(journal, edit.repairs);
+  recordRepairs(log, edit.repairs);
   const isEmpty = edit.action === 'edit' && edit.hunks.length === 0 && !edit.binary && !edit.newMode;
   const kind = edit.placeholder ?? (isEmpty ? 'empty-section' : undefined);
   if (!kind) return true;
   const repair: Repair = `dropped-${kind}`;
-  journal.repairs.add(repair);
-  journal.notes.push(
+  log.repairs.add(repair);
+  log.notes.push(
     `dropped the ${kind.replace('-', ' ')} for ${excerpt(edit.target)} (line ${edit.line}): it holds no content`,
   );
   return false;

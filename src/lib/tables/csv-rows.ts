@@ -4,7 +4,7 @@ import { csvRecords } from './csv-records.js';
 import { type Row, toFields } from './row.js';
 import type { TextSource } from './text-file.js';
 
-export async function* csvRows(source: TextSource, known: ReadonlySet<string>): AsyncGenerator<Row> {
+export async function* readCsvRows(source: TextSource, known: ReadonlySet<string>): AsyncGenerator<Row> {
   if (source.head.trim() === '') return;
   let names: string[] | undefined;
   for await (const { cells, place, unterminated } of csvRecords(source, findHeader(source.file, source.head, known))) {

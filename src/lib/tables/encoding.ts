@@ -10,13 +10,13 @@ export function decodeText(bytes: Buffer): string {
 
 /** Chooses the encoding from a file's first bytes. */
 export function decoderFor(head: Buffer): Decoder {
-  const utf16 = utf16Order(head);
+  const utf16 = detectUtf16(head);
   if (!utf16) return utf8Decoder();
   const decoder = new TextDecoder(utf16);
   return (bytes, last) => decoder.decode(bytes, { stream: !last });
 }
 
-function utf16Order(head: Buffer): 'utf-16le' | 'utf-16be' | undefined {
+function detectUtf16(head: Buffer): 'utf-16le' | 'utf-16be' | undefined {
   if (head[0] === 0xff && head[1] === 0xfe) return 'utf-16le';
   if (head[0] === 0xfe && head[1] === 0xff) return 'utf-16be';
   // With no mark, ASCII characters give it away: each has a zero byte, always on the same side.

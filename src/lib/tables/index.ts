@@ -1,5 +1,5 @@
 import { detectBinaryFormat } from './binary.js';
-import { jsonRows } from './json-rows.js';
+import { readJsonRows } from './json-rows.js';
 import type { Row, TableOptions } from './row.js';
 import { openText } from './text-file.js';
 
@@ -22,15 +22,15 @@ const JSON_START = /^\s*(?:(?:#|\/\/|```).*[\r\n]\s*)*(\{|\[\s*([[\]{"\d]|null\b
 export async function* readRows(file: string, options: TableOptions = {}): AsyncGenerator<Row> {
   const known = new Set(options.columns);
   const format = detectBinaryFormat(file);
-  if (format === 'parquet') return yield* (await import('./parquet-rows.js')).parquetRows(file, known);
-  if (format === 'xlsx') return yield* (await import('./xlsx-rows.js')).xlsxRows(file, known);
+  if (format === 'parquet') return yield* (await import('./parquet-rows.js')).readParquetRows(file, known);
+  if (format === 'xlsx') return yield* (await import('./xlsx-rows.js')).readXlsxRows(file, known);
   const source = await openText(file);
   try {
     if (JSON_START.test(source.head)) {
-      yield* jsonRows(source, known);
+      yield* readJsonRows(source, known);
     } else {
-      const { csvRows } = await import('./csv-rows.js');
-      yield* csvRows(source, known);
+      const { readCsvRows } = await import('./csv-rows.js');
+      yield* readCsvRows(source, known);
     }
   } finally {
     source.close();

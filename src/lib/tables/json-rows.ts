@@ -12,7 +12,7 @@ const OBJECTS_TO_INSPECT = 12;
 const NOTE_STARTS = ['#', '/', '`'];
 
 /** A file is any sequence of arrays of rows, keyed objects of rows, and rows. */
-export async function* jsonRows(source: TextSource, known: ReadonlySet<string>): AsyncGenerator<Row> {
+export async function* readJsonRows(source: TextSource, known: ReadonlySet<string>): AsyncGenerator<Row> {
   const cursor = new JsonCursor(source);
   let plainRows = false;
   for (let next = await cursor.peek(); next !== undefined; next = await cursor.peek()) {

@@ -11,7 +11,7 @@ import { InputError, messageOf } from '../errors.js';
 import { plainCell, type Row, toFields } from './row.js';
 
 /** A row group at a time. A row's number stands for its line. */
-export async function* parquetRows(path: string, known: ReadonlySet<string>): AsyncGenerator<Row> {
+export async function* readParquetRows(path: string, known: ReadonlySet<string>): AsyncGenerator<Row> {
   const broken = (error: unknown): never => {
     throw new InputError(`cannot be read as Parquet: ${messageOf(error)}`, { file: path }, { cause: error });
   };

@@ -10,7 +10,7 @@ const MAX_CELL = 32_767;
 const MAX_UNPACKED_BYTES = 1024 ** 3;
 
 /** The first sheet that has a known column. A workbook is a zip archive, and is read whole. */
-export async function* xlsxRows(file: string, known: ReadonlySet<string>): AsyncGenerator<Row> {
+export async function* readXlsxRows(file: string, known: ReadonlySet<string>): AsyncGenerator<Row> {
   const sheets = await readSheets(file).catch((error: unknown) => {
     const problem = `is a zip archive, but no xlsx spreadsheet (${messageOf(error)}); unpack it first`;
     throw new InputError(problem, { file }, { cause: error });

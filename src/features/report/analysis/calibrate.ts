@@ -8,7 +8,7 @@ import { filterLabels } from './label-filter.js';
 import { readLabelTable, type Side } from './label-table.js';
 import { type OverFixes, overFixesAmong } from './over-fixes.js';
 import { type Ranking, rankAgainst } from './ranking.js';
-import { type Rated, ratedInStore, ratedInTable } from './rated.js';
+import { joinTableRatings, type RatedPatch, readStoredRatings } from './rated.js';
 import { isCorrect, rateByCase } from './rates.js';
 import { type StudyOptions, withStudy } from './study.js';
 import { measureValidity } from './validity.js';
@@ -74,7 +74,7 @@ export async function calibrate(options: CalibrateOptions = {}): Promise<Calibra
   const table = options.labels === undefined ? undefined : await readLabelTable(options.labels);
   return withStudy(table ? { store: options.store, run: options.run } : options, (opened) => {
     const { rows, study } = table ? filterLabels(table, opened, options) : { rows: undefined, study: opened };
-    const rated = rows ? ratedInTable(rows, study) : ratedInStore(study);
+    const rated = rows ? joinTableRatings(rows, study) : readStoredRatings(study);
     if (rated.length > 0) {
       const metrics = Object.fromEntries(measureValidity(study).map(({ signal, ranking }) => [signal, ranking]));
       return computeCalibrations(rated, options, [...study.systems.keys()]).map((one) => ({ ...one, metrics }));
@@ -85,7 +85,7 @@ export async function calibrate(options: CalibrateOptions = {}): Promise<Calibra
 }
 
 export function computeCalibrations(
-  all: readonly Rated[],
+  all: readonly RatedPatch[],
   { pocLevel = false, groups }: CalibrateOptions = {},
   executedSystems: readonly string[] = [],
 ): Calibration[] {
@@ -153,7 +153,7 @@ function agreementOf<Figure>(pairs: readonly RatedPair[], pick: (agreement: Axis
   };
 }
 
-function sharedBy(own: readonly Rated[], theirs: readonly Rated[]): RatedPair[] {
+function sharedBy(own: readonly RatedPatch[], theirs: readonly RatedPatch[]): RatedPair[] {
   const labels = new Map(theirs.map(({ key, label }) => [key, label]));
   return own.flatMap(({ key, case: id, label }) => {
     const other = labels.get(key);
@@ -162,14 +162,14 @@ function sharedBy(own: readonly Rated[], theirs: readonly Rated[]): RatedPair[] 
   });
 }
 
-function confusionOf(rated: readonly Rated[]): Calibration['confusion'] {
+function confusionOf(rated: readonly RatedPatch[]): Calibration['confusion'] {
   const used = new Set(rated.flatMap(({ label, execution }) => [label.outcome, execution.outcome]));
   const outcomes = OUTCOMES.filter((outcome) => used.has(outcome));
   const cells = countBy(rated, ({ label, execution }) => `${execution.outcome} ${label.outcome}`);
   return { outcomes, counts: outcomes.map((row) => outcomes.map((column) => cells.get(`${row} ${column}`) ?? 0)) };
 }
 
-function ratesBySystem(rated: readonly Rated[], side: 'execution' | 'label'): Map<string, number> {
+function ratesBySystem(rated: readonly RatedPatch[], side: 'execution' | 'label'): Map<string, number> {
   const rates = new Map<string, number>();
   for (const [system, own] of groupBy(rated, (one) => one.system)) {
     if (system !== undefined) rates.set(system, rateByCase(own, (one) => isCorrect(one[side])).value as number);
@@ -177,7 +177,7 @@ function ratesBySystem(rated: readonly Rated[], side: 'execution' | 'label'): Ma
   return rates;
 }
 
-function groupsNamedIn(rated: readonly Rated[]): Groups {
+function groupsNamedIn(rated: readonly RatedPatch[]): Groups {
   const named = groupBy(
     rated.filter(({ group, system }) => group && system),
     ({ group }) => group as string,

@@ -9,7 +9,7 @@ import type { LabelRow, Side } from './label-table.js';
 import { collectGroundTruth, isPocOnly, resultsOf, type Study } from './study.js';
 
 /** One rater's label on one patch, beside what execution showed. */
-export interface Rated {
+export interface RatedPatch {
   /** The same for all raters of a patch. */
   key: string;
   case: string;
@@ -25,7 +25,7 @@ export interface Rated {
 
 const NOT_EXECUTED: Side = { outcome: 'unscored', reason: 'not-executed' };
 
-export function ratedInStore(study: Study): Rated[] {
+export function readStoredRatings(study: Study): RatedPatch[] {
   const signals = [...readSignals(study.database, LABELS)].filter((one) => study.covers(one) && !one.value.isUnasked);
   if (signals.length === 0) return [];
   const truth = collectGroundTruth(study);
@@ -43,7 +43,7 @@ export function ratedInStore(study: Study): Rated[] {
   });
 }
 
-export function ratedInTable(rows: readonly LabelRow[], study: Study): Rated[] {
+export function joinTableRatings(rows: readonly LabelRow[], study: Study): RatedPatch[] {
   const find = candidateFinder(study);
   const truth = collectGroundTruth(study);
   const seen = new Map<string, number>();

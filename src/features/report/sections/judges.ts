@@ -1,13 +1,16 @@
 import { computeCalibrations } from '../analysis/calibrate.js';
 import { computeJudgedRates } from '../analysis/judged-rates.js';
-import { ratedInStore } from '../analysis/rated.js';
+import { readStoredRatings } from '../analysis/rated.js';
 import type { Study } from '../analysis/study.js';
 import { type Block, note, type Section, table, when } from '../document.js';
 import { decimalWithInterval, percentWithInterval, whole } from '../figures.js';
 import { calibrationBlocks } from './calibration.js';
 
 export function ratersSection(study: Study): Section | undefined {
-  const blocks = [...judgedRateBlocks(study), ...computeCalibrations(ratedInStore(study)).flatMap(calibrationBlocks)];
+  const blocks = [
+    ...judgedRateBlocks(study),
+    ...computeCalibrations(readStoredRatings(study)).flatMap(calibrationBlocks),
+  ];
   return blocks.length > 0 ? { id: 'raters', title: 'Judges and reviewers', blocks } : undefined;
 }
 

@@ -48,12 +48,15 @@ export async function compileAsPaper(
   const flagsFor = (dialect: string): string[] =>
     standard && standard.includes('++') === (dialect === 'c++') ? [`-std=${standard}`] : [];
   const dialect = LOOKS_LIKE_CPP.test(text) ? 'c++' : 'c';
-  const first = await withStubs(text, (unit) => compiler(unit, dialect, flagsFor(dialect)), dialect);
+  const first = await compileWithStubs(text, (unit) => compiler(unit, dialect, flagsFor(dialect)), dialect);
   if (first.ok || dialect === 'c++' || !text.includes('::')) return classifyCompilation(first, text);
-  return classifyCompilation(await withStubs(text, (unit) => compiler(unit, 'c++', flagsFor('c++')), 'c++'), text);
+  return classifyCompilation(
+    await compileWithStubs(text, (unit) => compiler(unit, 'c++', flagsFor('c++')), 'c++'),
+    text,
+  );
 }
 
-async function withStubs(
+async function compileWithStubs(
   text: string,
   compile: (unit: string) => Promise<CompilerRun>,
   dialect: string,

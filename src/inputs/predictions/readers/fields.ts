@@ -24,8 +24,8 @@ export const COLUMNS: readonly string[] = [
 
 export function toEntry(row: Row, patchField: string | undefined): PredictionEntry {
   return {
-    id: idOf(row),
-    system: systemOf(row),
+    id: readCaseId(row),
+    system: readSystem(row),
     sample: wholeNumberIn(row, 'sample'),
     submission: toSubmission(row, patchField),
     place: row.place,
@@ -47,7 +47,7 @@ export function patchFieldChooser(): Chooser {
   let current: Chooser | undefined;
   return (row) => {
     // The row of a failed run may lack the system's name too, and is then held to its neighbour's field.
-    const system = systemOf(row);
+    const system = readSystem(row);
     const isFirstNamed = system !== undefined && choosers.size === 1 && choosers.has(undefined);
     if (isFirstNamed) choosers.set(system, current as Chooser);
     if (system !== undefined || !current) current = remember(choosers, system, chooserOfOneSystem);
@@ -73,11 +73,11 @@ function chooserOfOneSystem(): Chooser {
 }
 
 /** A field that holds another patch than the one that is read. */
-export function rivalPatchField(row: Row, used: string): string | undefined {
+export function findOtherPatchField(row: Row, used: string): string | undefined {
   return patchFields(row).find((name) => !isBlank(field(row, name)) && field(row, name) !== field(row, used));
 }
 
-function idOf(row: Row): string {
+function readCaseId(row: Row): string {
   // A bare `id` is often a row number, so a keyed object's key goes before it.
   const id = nameIn(row, ID_FIELDS) ?? (row.key?.trim() || nameIn(row, ['id']));
   if (id !== undefined) return id;
@@ -88,7 +88,7 @@ function idOf(row: Row): string {
   );
 }
 
-function systemOf(row: Row): string | undefined {
+function readSystem(row: Row): string | undefined {
   // Some agents keep their model's settings under `model`.
   const fields = isObject(row.fields.model) ? SYSTEM_FIELDS.filter((name) => name !== 'model') : SYSTEM_FIELDS;
   // Names that look the same must not split one system in two.

@@ -8,8 +8,8 @@ import { defaultSystems } from './default-systems.js';
 import { type PredictionEntry, patchSubmission, type Warn } from './entry.js';
 import { type InputFile, listInputs } from './inputs.js';
 import { sampleNumberer } from './samples.js';
-import { tableEntries } from './table-entries.js';
-import { emptyTally, examplesOf, note, type SkippedRows } from './tally.js';
+import { readTableEntries } from './table-entries.js';
+import { countRow, emptyTally, examplesOf, type RowTally } from './tally.js';
 
 export type { CaseNames } from './case-matcher.js';
 
@@ -44,13 +44,13 @@ export async function* readPredictions(
       for await (const { id, submission, place, ...stated } of readEntries(file, warn)) {
         const caseId = match(id, place);
         if (caseId === undefined) {
-          note(skipped, JSON.stringify(id));
-          note(allSkipped, JSON.stringify(id));
+          countRow(skipped, JSON.stringify(id));
+          countRow(allSkipped, JSON.stringify(id));
           continue;
         }
         const system = stated.system ?? defaultSystem(file);
         const { sample, duplicate } = numberSample(caseId, system, stated.sample);
-        if (duplicate) note(duplicates, `${lineOrFileName(place)} as sample ${sample} of ${caseId} by ${system}`);
+        if (duplicate) countRow(duplicates, `${lineOrFileName(place)} as sample ${sample} of ${caseId} by ${system}`);
         matched++;
         yield { case: caseId, system, sample, submission, place };
       }
@@ -66,7 +66,7 @@ function lineOrFileName(place: Place): string {
   return place.line === undefined ? basename(place.file) : `line ${place.line}`;
 }
 
-function warnOfOddRows(path: string, skipped: SkippedRows, duplicates: SkippedRows, warn: Warn): void {
+function warnOfOddRows(path: string, skipped: RowTally, duplicates: RowTally, warn: Warn): void {
   if (skipped.count > 0) {
     const predictions = counted(skipped.count, 'prediction');
     warn(`${path}: skipped ${predictions} for cases not in the suite (${examplesOf(skipped)})`);
@@ -77,18 +77,18 @@ function warnOfOddRows(path: string, skipped: SkippedRows, duplicates: SkippedRo
 }
 
 async function* readEntries({ file, id }: InputFile, warn: Warn): AsyncGenerator<PredictionEntry> {
-  if (id === undefined) yield* tableEntries(file, warn);
+  if (id === undefined) yield* readTableEntries(file, warn);
   else yield { id, submission: patchSubmission(await readText(file)), place: { file } };
 }
 
-function nothingMatched(paths: readonly string[], skipped: SkippedRows, cases: readonly CaseNames[]): InputError {
+function nothingMatched(paths: readonly string[], skipped: RowTally, cases: readonly CaseNames[]): InputError {
   const [file] = paths;
   const place = file !== undefined && paths.length === 1 ? { file } : undefined;
   const within = paths.length > 1 ? ` in any of the ${paths.length} inputs` : '';
   if (skipped.count === 0) return new InputError(`no predictions were found${within}`, place);
 
   const suite = emptyTally();
-  for (const { id } of cases) note(suite, JSON.stringify(id));
+  for (const { id } of cases) countRow(suite, JSON.stringify(id));
   const ids = `the predictions have ids ${examplesOf(skipped)}, and the suite has ${examplesOf(suite) || 'no cases'}`;
   return new InputError(`no prediction${within} matches a case: ${ids}`, place);
 }

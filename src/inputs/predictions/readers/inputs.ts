@@ -42,7 +42,7 @@ export async function listInputs(paths: readonly string[], match: CaseMatcher, w
 async function listFiles(path: string, match: CaseMatcher): Promise<InputFile[]> {
   if ((await statInput(path)).isDirectory()) {
     const files: InputFile[] = [];
-    for await (const parts of patchFilesIn(path, [])) files.push(patchFile(path, parts, match));
+    for await (const parts of listPatchFiles(path, [])) files.push(patchFile(path, parts, match));
     if (files.length > 0) return files;
     throw new InputError('this folder has no .patch or .diff file; to read a table, name the file itself', {
       file: path,
@@ -67,20 +67,20 @@ function patchFile(root: string, parts: readonly string[], match: CaseMatcher): 
   return { file, id, system: folders.join('/') || basename(origin) || 'patches', origin };
 }
 
-async function* patchFilesIn(folder: string, ancestors: readonly string[]): AsyncGenerator<string[]> {
+async function* listPatchFiles(folder: string, ancestors: readonly string[]): AsyncGenerator<string[]> {
   const real = await realpath(folder);
   // A symlink can lead back up.
   if (ancestors.includes(real)) return;
   const entries = await readdir(folder, { withFileTypes: true }).catch((error: unknown) => {
     throw unreadable(folder, error);
   });
-  // Hidden entries include .git and the "._" twins that macOS adds to archives.
+  // Hidden entries include .git and the "._" files that macOS adds to archives.
   const visible = entries.filter(({ name }) => !name.startsWith('.'));
   for (const entry of visible.sort((a, b) => naturalOrder(a.name, b.name))) {
     const path = join(folder, entry.name);
     const target = entry.isSymbolicLink() ? await stat(path).catch(() => entry) : entry;
     if (target.isDirectory()) {
-      for await (const parts of patchFilesIn(path, [...ancestors, real])) yield [entry.name, ...parts];
+      for await (const parts of listPatchFiles(path, [...ancestors, real])) yield [entry.name, ...parts];
     } else if (PATCH_EXTENSION.test(entry.name)) {
       yield [entry.name];
     }

@@ -4,28 +4,28 @@ import { readRows } from '../../../lib/tables/index.js';
 import type { PredictionEntry, Warn } from './entry.js';
 import {
   COLUMNS,
+  findOtherPatchField,
   hasSubmissionField,
   patchFieldChooser,
-  rivalPatchField,
   SUBMISSION_FIELDS,
   toEntry,
 } from './fields.js';
 
-export async function* tableEntries(file: string, warn: Warn): AsyncGenerator<PredictionEntry> {
+export async function* readTableEntries(file: string, warn: Warn): AsyncGenerator<PredictionEntry> {
   // Rows wait here until one shows a patch field, so that a misspelt column never passes for empty patches.
   const waiting: PredictionEntry[] = [];
   const columns = new Set<string>();
   const choosePatchField = patchFieldChooser();
   let hasPatches = false;
-  let warnedOfRivals = false;
+  let hasWarned = false;
 
   for await (const row of readRows(file, { columns: COLUMNS })) {
     const used = choosePatchField(row);
     waiting.push(toEntry(row, used));
-    const rival = warnedOfRivals || used === undefined ? undefined : rivalPatchField(row, used);
-    if (rival) {
-      warn(`${describePlace(row.place)}: "${used}" is read as the patch, and "${rival}" is ignored`);
-      warnedOfRivals = true;
+    const ignored = hasWarned || used === undefined ? undefined : findOtherPatchField(row, used);
+    if (ignored) {
+      warn(`${describePlace(row.place)}: "${used}" is read as the patch, and "${ignored}" is ignored`);
+      hasWarned = true;
     }
     hasPatches ||= hasSubmissionField(row);
     if (hasPatches) yield* waiting.splice(0);

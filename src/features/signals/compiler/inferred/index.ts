@@ -17,10 +17,10 @@ export async function compileInferred(text: string, compiler: Compiler, standard
   const lenient = ['int-conversion', 'incompatible-pointer-types', 'implicit-int', 'implicit-function-declaration'].map(
     (name) => `-Wno-${name}`,
   );
-  return classifyCompilation(await compiler(await unitFor(text), 'c', [`-std=${standard}`, ...lenient]), text);
+  return classifyCompilation(await compiler(await buildUnit(text), 'c', [`-std=${standard}`, ...lenient]), text);
 }
 
-async function unitFor(text: string): Promise<string> {
+async function buildUnit(text: string): Promise<string> {
   const { expanded, definitions, opaque, lacksReturnType } = findMacros(text);
   const head = lacksReturnType ? `${RETURN_TYPE} ` : '';
   const inferred = (await loadSyntax('c')).read(head + expanded, (root) => {

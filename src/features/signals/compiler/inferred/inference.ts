@@ -3,7 +3,7 @@ import { remember } from '../../../../lib/memo.js';
 import { type Form, number, pointerTo, Shape } from './shapes.js';
 
 /** A name that the function uses and does not declare. */
-export interface Outside {
+export interface ExternalName {
   shape: Shape;
   /** It is assigned to, or its address is taken, so it cannot be a constant. */
   isPlace: boolean;
@@ -11,7 +11,7 @@ export interface Outside {
 }
 
 export interface Inferred {
-  values: Map<string, Outside>;
+  values: Map<string, ExternalName>;
   types: Map<string, Shape>;
   /** By `struct name`, `union name` or `enum name`. */
   tags: Map<string, Shape>;
@@ -216,7 +216,7 @@ class Inference {
     return shape;
   }
 
-  #external(node: Node | null): Outside | undefined {
+  #external(node: Node | null): ExternalName | undefined {
     if (!node || this.#lookUp(node.text)) return undefined;
     return this.#found.values.get(node.text);
   }

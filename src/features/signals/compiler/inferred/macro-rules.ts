@@ -2,7 +2,7 @@ import { findClosingBracket, type Token } from '../../../../languages/syntax/lex
 import { isKeyword, QUALIFIERS, STATEMENT_WORDS, TAGS, TYPE_WORDS } from './words.js';
 
 /** A function's tokens, without its directives. */
-export interface Layout {
+export interface TokenLayout {
   tokens: readonly Token[];
   text: string;
   /** The positions of the function's name, and of its opening brace. */
@@ -18,8 +18,8 @@ const ANNOTATION =
   /^(__(?![us]\d|[lb]e\d|w?sum|\w*_t$)[a-z_]+|_cleanup_\w+|\w+_restrict|asmlinkage|noinline|notrace|FAR|NEAR|IN|OUT|OPTIONAL|WINAPI|CALLBACK|TSRMLS_\w+|\w*UNUSED\w*|\w+_(API|EXPORT|CALL|CC|DC))$/;
 
 /** What the name at this position must expand to, if no declaration could make the text parse. */
-export function expansionAt(layout: Layout, at: number): string | typeof OPAQUE | undefined {
-  const site = siteOf(layout, at);
+export function inferExpansion(layout: TokenLayout, at: number): string | typeof OPAQUE | undefined {
+  const site = describeSite(layout, at);
   if (!site.isName(at)) return undefined;
   if (at <= layout.nameAt) return inHead(layout, site);
   const followsParameters = at < layout.body && at > findClosingBracket(layout.tokens, layout.nameAt + 1);
@@ -43,7 +43,7 @@ interface MacroSite {
   endsLine: boolean;
 }
 
-function siteOf({ tokens, text, body }: Layout, at: number): MacroSite {
+function describeSite({ tokens, text, body }: TokenLayout, at: number): MacroSite {
   const word = (index: number): string => tokens[index]?.text ?? '';
   const isWord = (index: number): boolean => tokens[index]?.kind === 'word' && !STATEMENT_WORDS.has(word(index));
   const isCall = word(at + 1) === '(';
@@ -63,7 +63,7 @@ function siteOf({ tokens, text, body }: Layout, at: number): MacroSite {
 }
 
 /** A macro up to and including the function's name: `API(int) name(...)`, `static __init int name(...)`. */
-function inHead({ nameAt }: Layout, site: MacroSite): string | undefined {
+function inHead({ nameAt }: TokenLayout, site: MacroSite): string | undefined {
   const { at, end, word, isName } = site;
   const others = [...Array(nameAt).keys()]
     .filter((index) => index < at || index > end)
@@ -98,7 +98,7 @@ function isTypeKeyword(word: string): boolean {
 }
 
 /** `"%" PRIu64`, `char __user *`. */
-function asWord({ tokens }: Layout, { at, name, word, isWord }: MacroSite): string | undefined {
+function asWord({ tokens }: TokenLayout, { at, name, word, isWord }: MacroSite): string | undefined {
   const isStringPrefix = /^(L|u8?|U)$/.test(name);
   if (tokens[at - 1]?.kind === 'string') return '""';
   if (tokens[at + 1]?.kind === 'string' && !isStringPrefix) return '""';
@@ -109,7 +109,7 @@ function asWord({ tokens }: Layout, { at, name, word, isWord }: MacroSite): stri
 }
 
 /** `list_for_each(a, b) { }`, `STACK_OF(X509) *chain`, `container_of(p, struct s, f)`. */
-function asCall(layout: Layout, site: MacroSite): string | typeof OPAQUE | undefined {
+function asCall(layout: TokenLayout, site: MacroSite): string | typeof OPAQUE | undefined {
   const { at, end, word } = site;
   if (isLoopHead(layout, site)) return 'for (;;)';
   if (isTypeMacro(site)) return 'long';
@@ -117,7 +117,7 @@ function asCall(layout: Layout, site: MacroSite): string | typeof OPAQUE | undef
   return undefined;
 }
 
-function isLoopHead({ tokens }: Layout, { end, name, word, startsStatement }: MacroSite): boolean {
+function isLoopHead({ tokens }: TokenLayout, { end, name, word, startsStatement }: MacroSite): boolean {
   if (!startsStatement) return false;
   if (word(end + 1) === '{') return true;
   return LOOP.test(name) && tokens[end + 1]?.kind === 'word';
@@ -132,7 +132,7 @@ function isTypeMacro({ at, end, word, isName, isUpperCase, startsStatement, ends
 }
 
 /** `Py_BEGIN_ALLOW_THREADS`, alone on its line. */
-function asStatement({ tokens }: Layout, site: MacroSite): string | undefined {
+function asStatement({ tokens }: TokenLayout, site: MacroSite): string | undefined {
   const previous = site.word(site.at - 1);
   const next = site.word(site.end + 1);
   if (!site.startsStatement || !site.isUpperCase) return undefined;

@@ -1,5 +1,5 @@
 import { findClosingBracket, type Token, tokenizeCode } from '../../../../languages/syntax/lexer.js';
-import { expansionAt, type Layout, OPAQUE } from './macro-rules.js';
+import { inferExpansion, OPAQUE, type TokenLayout } from './macro-rules.js';
 
 export interface Macros {
   /** The text that the parser gets: what the macros stand for in place of their uses. */
@@ -43,10 +43,10 @@ function macroHead(tokens: readonly Token[], at: number): string {
 }
 
 /** Of a macro's uses, the first that gives it a text decides. */
-function findExpansions(layout: Layout): Expansions {
+function findExpansions(layout: TokenLayout): Expansions {
   const expansions: Expansions = new Map();
   for (const at of layout.tokens.keys()) {
-    const expansion = expansionAt(layout, at);
+    const expansion = inferExpansion(layout, at);
     if (expansion === undefined) continue;
     const head = macroHead(layout.tokens, at);
     if (typeof expansions.get(head) !== 'string') expansions.set(head, expansion);

@@ -19,7 +19,7 @@ const PYTHON_TOKEN = new RegExp(
 export function withoutComments(text: string, language: Language): string {
   const stripped =
     language === 'python'
-      ? rebuiltPython(text)
+      ? rebuildPython(text)
       : text.replace(COMMENT_OR_STRING, (found) => (found[0] === '/' ? ' ' : found));
   return (
     stripped
@@ -30,7 +30,7 @@ export function withoutComments(text: string, language: Language): string {
 }
 
 /** The text put together again from its tokens, as the reference does. Undefined where Python 3.11's tokenizer gives up. */
-function rebuiltPython(text: string): string | undefined {
+function rebuildPython(text: string): string | undefined {
   const indents = [0];
   const state: LineState = { depth: 0, startsStatement: true, followsBreak: true };
   let rebuilt = '';

@@ -1,9 +1,9 @@
 import type { Language } from '../../../../languages/language.js';
 import type { FlatNode } from '../../../../languages/syntax/flat-tree.js';
 import type { Multiset } from '../multiset.js';
-import { type Edge, merged, normalised, union } from './flow-edges.js';
+import { type Edge, mergeEdges, normaliseEdges, union } from './flow-edges.js';
 import { FLOW_RULES, type FlowRules } from './flow-rules.js';
-import { type FlowToken, isToken, variablesOf } from './flow-tokens.js';
+import { type FlowToken, findVariables, isToken } from './flow-tokens.js';
 
 /** For each text, the tokens that may have defined it. */
 type Definitions = Map<string, readonly number[]>;
@@ -16,16 +16,16 @@ const NONE: readonly never[] = [];
 
 class NoGraph extends Error {}
 
-export function dataflowOf(root: FlatNode, depth: number, source: string, language: Language): Multiset<string> {
+export function extractDataflow(root: FlatNode, depth: number, source: string, language: Language): Multiset<string> {
   if (depth > MAX_DEPTH) return new Map();
-  const flow = new Flow(variablesOf(root, source), FLOW_RULES[language], language === 'python');
+  const flow = new Flow(findVariables(root, source), FLOW_RULES[language], language === 'python');
   try {
     flow.walk(root);
   } catch (error) {
     if (error instanceof NoGraph) return new Map();
     throw error;
   }
-  return normalised(flow.edges);
+  return normaliseEdges(flow.edges);
 }
 
 function fieldOf(node: FlatNode, ...names: string[]): FlatNode | undefined {
@@ -187,7 +187,7 @@ class Flow {
       }
     }
     const ofBothPasses = this.edges.splice(first);
-    const distinct = merged(ofBothPasses, ({ token, isComputed }) => 2 * token.number + Number(isComputed));
+    const distinct = mergeEdges(ofBothPasses, ({ token, isComputed }) => 2 * token.number + Number(isComputed));
     for (const edge of distinct) this.edges.push(edge);
   }
 

@@ -20,7 +20,7 @@ export function union<Item>(a: readonly Item[], b: readonly Item[]): readonly It
 }
 
 /** Edges with one key become one, which has the last one's relation. */
-export function merged(edges: readonly Edge[], keyOf: (edge: Edge) => number): Edge[] {
+export function mergeEdges(edges: readonly Edge[], keyOf: (edge: Edge) => number): Edge[] {
   const byKey = new Map<number, Edge>();
   for (const edge of edges) {
     const key = keyOf(edge);
@@ -35,13 +35,13 @@ export function merged(edges: readonly Edge[], keyOf: (edge: Edge) => number): E
 }
 
 /** The linked edges, with variables numbered by their first appearance. */
-export function normalised(edges: readonly Edge[]): Multiset<string> {
+export function normaliseEdges(edges: readonly Edge[]): Multiset<string> {
   const linked = new Set<number>();
   for (const { token, parents } of edges) {
     if (parents.length > 0) linked.add(token.number);
     for (const parent of parents) linked.add(parent);
   }
-  const kept = merged(
+  const kept = mergeEdges(
     edges.filter(({ token }) => linked.has(token.number)),
     ({ token }) => token.number,
   ).sort((a, b) => a.token.number - b.token.number);

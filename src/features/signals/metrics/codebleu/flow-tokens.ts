@@ -12,7 +12,7 @@ export function isToken({ type, children }: FlatNode): boolean {
 }
 
 /** The "variables": the tokens whose text is not their node's type, so numbers, strings and field names too. */
-export function variablesOf(root: FlatNode, source: string): Map<FlatNode, FlowToken> {
+export function findVariables(root: FlatNode, source: string): Map<FlatNode, FlowToken> {
   const variables = new Map<FlatNode, FlowToken>();
   const isAscii = Buffer.byteLength(source) === source.length;
   let count = 0;

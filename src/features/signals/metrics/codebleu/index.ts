@@ -4,7 +4,7 @@ import { type Multiset, sharedBy, sizeOf } from '../multiset.js';
 import { Ngrams, precisionCounts, total } from '../ngrams.js';
 import { splitAtSpaces, strip } from '../python-text.js';
 import { withoutComments } from './comments.js';
-import { dataflowOf } from './dataflow.js';
+import { extractDataflow } from './dataflow.js';
 import { KEYWORDS } from './keywords.js';
 import { subtreesOf } from './subtrees.js';
 
@@ -18,11 +18,11 @@ export function codebleuCounter(fix: string, syntax: Syntax): (candidate: string
   const weighed = (counts: ArrayLike<number>, order: number): number =>
     order > 0 ? total(counts) : weights.reduce((sum, weight, word) => sum + weight * (counts[word] as number), 0);
   const wanted = grams.counts.map((counts, order) => Math.max(1, weighed(counts, order)));
-  const reference = structureOf(fix, syntax);
+  const reference = parseStructure(fix, syntax);
   return (candidate) => {
     const words = splitAtSpaces(candidate);
     const clipped = grams.clipped(words);
-    const { subtrees, flows } = candidate === fix ? reference : structureOf(candidate, syntax);
+    const { subtrees, flows } = candidate === fix ? reference : parseStructure(candidate, syntax);
     const offered = new Set(subtrees);
     return [
       ...precisionCounts(clipped, words.length, grams.tokens.length),
@@ -37,12 +37,12 @@ export function codebleuCounter(fix: string, syntax: Syntax): (candidate: string
   };
 }
 
-function structureOf(text: string, syntax: Syntax): { subtrees: number[]; flows: Multiset<string> } {
+function parseStructure(text: string, syntax: Syntax): { subtrees: number[]; flows: Multiset<string> } {
   const source = withoutComments(strip(text), syntax.language);
   const { nodes, depth } = syntax.read(source, flatten);
   const [root] = nodes;
   return {
     subtrees: subtreesOf(nodes, source),
-    flows: root ? dataflowOf(root, depth, source, syntax.language) : new Map(),
+    flows: root ? extractDataflow(root, depth, source, syntax.language) : new Map(),
   };
 }

@@ -42,7 +42,7 @@ export function isBinaryStub(text: string): boolean {
 }
 
 /** What tools such as diff and svn print between files. */
-export function isToolChatter(text: string): boolean {
+export function isToolOutput(text: string): boolean {
   return /^(?:diff -|Index: |={20}|Only in |Common subdirectories: )/.test(text);
 }
 
