@@ -10,7 +10,8 @@ export function addDoctor(program: Command): void {
       const diagnoses = await doctor();
       for (const diagnosis of diagnoses) {
         const { name, ok, required, detail } = diagnosis;
-        const status = ok ? paint('green', 'ok     ') : paint(required ? 'red' : 'yellow', 'missing');
+        const warningColour = required ? 'red' : 'yellow';
+        const status = ok ? paint('green', 'ok     ') : paint(warningColour, 'missing');
         if (flags.json) printJson(diagnosis);
         else print(`${status}  ${name.padEnd(10)}  ${indented(detail).trim()}`);
       }

@@ -22,7 +22,8 @@ export function percentWithInterval(figure: Rate | Estimate): string {
 
 /** A difference of two rates, in percentage points. */
 export function points(share: number | null): string {
-  return share === null ? UNDEFINED : `${share > 0 ? '+' : ''}${hundredths(share)}`;
+  if (share === null) return UNDEFINED;
+  return `${share > 0 ? '+' : ''}${hundredths(share)}`;
 }
 
 export function pointsRange({ low, high }: Estimate): string {

@@ -32,12 +32,15 @@ export function applyTokenDiff(
   let isAmbiguous = false;
   for (const { before, inserted, after } of changesIn(diff)) {
     const starts = placesOf(before, Math.max(0, copied - CONTEXT)).filter((at) => at <= source.length);
-    const start = (starts[0] ?? Number.NaN) + before.length;
-    const ends = after ? placesOf(after.length > 0 ? after : padding, start) : [start];
-    if (starts.length === 0 || ends.length === 0 || before.length < CONTEXT) return undefined;
+    if (starts[0] === undefined || before.length < CONTEXT) return undefined;
+    const start = starts[0] + before.length;
+    // An end marker with no tokens after it means the end of the function.
+    const closing = after?.length === 0 ? padding : after;
+    const ends = closing ? placesOf(closing, start) : [start];
+    if (ends[0] === undefined) return undefined;
     isAmbiguous ||= starts.length > 1 || ends.length > 1;
     parts.push(padded.slice(copied, start), inserted);
-    copied = ends[0] as number;
+    copied = ends[0];
   }
   return { tokens: [...parts, padded.slice(copied)].flat().filter((token) => token !== NOTHING), isAmbiguous };
 }

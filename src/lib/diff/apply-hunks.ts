@@ -118,7 +118,11 @@ function findDifferences({ reading, start }: Placement, lines: readonly string[]
 }
 
 function nearbyEnding(lines: readonly string[], at: number): string {
-  return endingOf(lines[at] ?? '') || endingOf(lines[at - 1] ?? '') || endingOf(lines[at - 2] ?? '');
+  for (const index of [at, at - 1, at - 2]) {
+    const ending = endingOf(lines[index] ?? '');
+    if (ending !== '') return ending;
+  }
+  return '';
 }
 
 /** Context is left out: those lines are copied from the file, never from the patch. */

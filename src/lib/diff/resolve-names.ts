@@ -103,8 +103,9 @@ function malformed(section: FileSection, why: string): PatchRefused {
 
 /** The labels are the surer source, but git's own line still shows both prefixes when a label is /dev/null. */
 function writtenNames({ names, gitNames }: FileSection): NamePair | undefined {
-  if (!names || !gitNames) return names ?? gitNames;
-  const agrees = (side: keyof NamePair): boolean => names[side] === NO_FILE || names[side] === gitNames[side];
+  if (!names) return gitNames;
+  if (!gitNames) return names;
+  const agrees = (side: keyof NamePair): boolean => [NO_FILE, gitNames[side]].includes(names[side]);
   return agrees('old') && agrees('new') ? gitNames : names;
 }
 

@@ -20,39 +20,44 @@ export function selectEdits(
   { drops }: ApplyOptions,
   log: ApplyLog,
 ): FileEdit[] {
-  const lineOf = (block: DiffBlock): number => block.sections[0]?.line ?? 0;
-  const diffs = blocks
-    .filter((block) => block.sections.length > 0)
-    .sort((a, b) => lineOf(a) - lineOf(b))
-    .map((block, index, all) => ({
-      ...block,
-      line: lineOf(block),
-      title: `diff block ${index + 1} of ${all.length} (line ${lineOf(block)})`,
-      named: resolveNames(block.sections, tree, drops),
-    }));
   const dropped = ({ sides }: NamedSection): string[] => sides.filter((path) => drops?.(path));
   const isKept = (section: NamedSection): boolean => dropped(section).length === 0;
 
-  const used = withoutDrafts(diffs, isKept, log);
+  const used = withoutDrafts(nameBlocks(blocks, tree, drops), isKept, log);
   const sections = used.flatMap((block) => block.named);
   for (const path of sections.flatMap(dropped)) log.dropped.add(path);
   if (used.some((block) => block.fenced)) log.repairs.add('extracted-from-reply');
 
-  const refusals = sections.flatMap((section) => section.refusal ?? []);
-  const refusal = refusals.find(({ reason }) => reason === 'leaves-tree') ?? refusals[0];
-  if (refusal) throw refusal;
-  checkAnnouncedLinks(
-    sections.map((section) => section.edit),
-    tree,
-  );
+  checkNames(sections);
+  const all = sections.map((section) => section.edit);
+  checkAnnouncedLinks(all, tree);
   checkStrays(blocks, used, log);
 
   const kept = sections.filter(isKept).map((section) => section.edit);
   if (kept.length === 0) throw new PatchRefused('no-patch', 'every file that the patch changes was dropped');
-  if (kept.length < sections.length) checkAnnouncedLinks(kept, tree);
+  if (kept.length < all.length) checkAnnouncedLinks(kept, tree);
   const edits = kept.filter((edit) => isApplicable(edit, log));
   if (edits.length === 0) throw new PatchRefused('no-patch', 'the patch names files but holds no content for them');
   return edits;
+}
+
+/** The blocks that hold sections, in the order of the text, with their paths in the tree. */
+function nameBlocks(blocks: readonly DiffBlock[], tree: FileTree, drops: ApplyOptions['drops']): NamedBlock[] {
+  const lineOf = (block: DiffBlock): number => block.sections[0]?.line ?? 0;
+  const diffs = blocks.filter((block) => block.sections.length > 0).sort((a, b) => lineOf(a) - lineOf(b));
+  return diffs.map((block, index) => ({
+    ...block,
+    line: lineOf(block),
+    title: `diff block ${index + 1} of ${diffs.length} (line ${lineOf(block)})`,
+    named: resolveNames(block.sections, tree, drops),
+  }));
+}
+
+/** A path that leaves the tree is reported before any other bad name. */
+function checkNames(sections: readonly NamedSection[]): void {
+  const refusals = sections.flatMap((section) => section.refusal ?? []);
+  const refusal = refusals.find(({ reason }) => reason === 'leaves-tree') ?? refusals[0];
+  if (refusal) throw refusal;
 }
 
 /** A block is a draft if a later block changes one of its files. Dropped files cannot make it one. */
@@ -90,9 +95,8 @@ function checkStrays(blocks: readonly DiffBlock[], used: readonly NamedBlock[], 
   }
   const withoutFiles = blocks.filter((block) => block.sections.length === 0);
   for (const { strays, sections, fenced } of [...used, ...withoutFiles]) {
-    const lost = strays.find(({ line, mayBeQuotation }) =>
-      sections.length > 0 && fenced ? true : line > firstUsed && !mayBeQuotation,
-    );
+    const isFencedDiff = fenced && sections.length > 0;
+    const lost = isFencedDiff ? strays[0] : strays.find((stray) => stray.line > firstUsed && !stray.mayBeQuotation);
     if (lost) throw new PatchRefused('not-a-patch', `the change at line ${lost.line} follows no file header`);
     if (strays[0]) log.notes.push(`ignored the change at line ${strays[0].line}, which follows no file header`);
   }

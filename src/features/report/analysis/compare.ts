@@ -122,9 +122,8 @@ function comparePair([a, b]: Sides, common: readonly CommonCase[]): Omit<Compari
     detectable: detectableDifference(pairs).difference,
     disagreements: pairs.flatMap(({ attempts: [first, second], ...tallies }) => {
       const lead = tallies.a.successes * tallies.b.samples - tallies.b.successes * tallies.a.samples;
-      return lead === 0
-        ? []
-        : [{ case: first.spec.id, better: lead > 0 ? a : b, a: outcomes(first), b: outcomes(second) }];
+      if (lead === 0) return [];
+      return [{ case: first.spec.id, better: lead > 0 ? a : b, a: outcomes(first), b: outcomes(second) }];
     }),
   };
 }

@@ -74,11 +74,10 @@ function candidateFinder(study: Study): (row: LabelRow) => Result {
   const match = caseMatcher([...study.cases.values()]);
   const byCase = groupBy(resultsOf(study), (result) => result.case);
   return ({ case: typed, system, sample, place }) => {
-    const found = (byCase.get(match(typed, place) ?? '') ?? []).filter(
-      (result) =>
-        result.system.toLowerCase() === (system ?? result.system).toLowerCase() &&
-        result.sample === (sample ?? result.sample),
-    );
+    const ofCase = byCase.get(match(typed, place) ?? '') ?? [];
+    const found = ofCase
+      .filter((result) => system === undefined || result.system.toLowerCase() === system.toLowerCase())
+      .filter((result) => sample === undefined || result.sample === sample);
     if (found.length === 1) return found[0] as Result;
     const what = [typed, system && `by ${system}`, sample !== undefined && `sample ${sample}`]
       .filter(Boolean)

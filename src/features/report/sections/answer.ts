@@ -12,17 +12,19 @@ export function theAnswer(summaries: readonly SystemSummary[], againstLeader: re
   if (summaries.every(({ outcomes, samples }) => outcomes.unscored === samples)) {
     return [lead('No patch could be scored, so there is no rate yet.')];
   }
-  const { system, correct, cases } = best;
+  const sentences = [describeLeader(best, next)];
+  if (best.correct.count > 0 && againstLeader.length > 0) sentences.push(margin(againstLeader));
+  sentences.push(...overstatement(summaries));
+  return [lead(sentences.join(' '))];
+}
+
+function describeLeader({ system, correct, cases }: SystemSummary, next: SystemSummary | undefined): string {
   const interval = `95% interval ${percentRange(correct)}`;
   const rate = `${percent(correct.rate)} of ${counted(cases, 'case')} (${interval})`;
-  const isTied = next?.correct.rate === correct.rate;
-  const opening = next ? `${system} ${isTied ? 'shares the lead' : 'leads'}, and fixes` : `${system} fixes`;
-  const sentences = [
-    correct.count === 0 && next ? `No system fixes any case (${interval} for ${system}).` : `${opening} ${rate}.`,
-    ...(correct.count > 0 && againstLeader.length > 0 ? [margin(againstLeader)] : []),
-    ...overstatement(summaries),
-  ];
-  return [lead(sentences.join(' '))];
+  if (!next) return `${system} fixes ${rate}.`;
+  if (correct.count === 0) return `No system fixes any case (${interval} for ${system}).`;
+  const position = next.correct.rate === correct.rate ? 'shares the lead' : 'leads';
+  return `${system} ${position}, and fixes ${rate}.`;
 }
 
 function margin(comparisons: readonly Comparison[]): string {

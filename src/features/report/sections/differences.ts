@@ -107,11 +107,12 @@ export function comparisonBlocks(comparison: Comparison): Block[] {
 
 function conclusion({ a, b, cases, difference, p, method, significant }: Comparison): string {
   const value = difference.value ?? 0;
-  const gap =
-    value === 0 ? 'level with' : `${decimal(100 * Math.abs(value), 1)} points ${value > 0 ? 'ahead of' : 'behind'}`;
-  const test = `p ${pValue(p)
+  const direction = value > 0 ? 'ahead of' : 'behind';
+  const gap = value === 0 ? 'level with' : `${decimal(100 * Math.abs(value), 1)} points ${direction}`;
+  const relation = pValue(p)
     .replace(/^</, '< ')
-    .replace(/^(?=\d)/, '= ')}, ${METHODS[method ?? 'exact-mcnemar']}`;
+    .replace(/^(?=\d)/, '= ');
+  const test = `p ${relation}, ${METHODS[method ?? 'exact-mcnemar']}`;
   const verdict = significant ? 'That is more than noise' : 'That could be noise';
   return `${a} is ${gap} ${b} on ${counted(cases, 'common case')} (95% interval ${pointsRange(difference)}). ${verdict} (${test}).`;
 }

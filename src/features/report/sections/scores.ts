@@ -12,11 +12,10 @@ export function scoresSection(summaries: readonly ScoreSummary[]): Section | und
     const names = systems
       .filter(({ noBetterThanNothing }) => noBetterThanNothing.includes(metric))
       .map(({ system }) => system);
-    const who =
-      names.length === systems.length && names.length > 1
-        ? 'no system beats'
-        : `${names.join(', ')} ${names.length > 1 ? 'do' : 'does'} not beat`;
-    return names.length > 0 ? `On ${metric}, ${who} doing nothing.` : [];
+    if (names.length === 0) return [];
+    if (names.length === 1) return `On ${metric}, ${names[0]} does not beat doing nothing.`;
+    if (names.length === systems.length) return `On ${metric}, no system beats doing nothing.`;
+    return `On ${metric}, ${names.join(', ')} do not beat doing nothing.`;
   });
   const gaps = systems.flatMap(({ system, missing }) =>
     missing > 0 ? `${system} lacks ${counted(missing, 'case')}` : [],

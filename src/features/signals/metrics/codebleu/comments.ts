@@ -17,16 +17,14 @@ const PYTHON_TOKEN = new RegExp(
 
 /** The text that the reference parses: no comments, no docstrings and no blank lines. */
 export function withoutComments(text: string, language: Language): string {
-  const stripped =
-    language === 'python'
-      ? rebuildPython(text)
-      : text.replace(COMMENT_OR_STRING, (found) => (found[0] === '/' ? ' ' : found));
-  return (
-    stripped
-      ?.split('\n')
-      .filter((line) => !isBlank(line))
-      .join('\n') ?? text
-  );
+  const stripped = language === 'python' ? rebuildPython(text) : withoutSlashComments(text);
+  if (stripped === undefined) return text;
+  const lines = stripped.split('\n').filter((line) => !isBlank(line));
+  return lines.join('\n');
+}
+
+function withoutSlashComments(text: string): string {
+  return text.replace(COMMENT_OR_STRING, (found) => (found[0] === '/' ? ' ' : found));
 }
 
 /** The text put together again from its tokens, as the reference does. Undefined where Python 3.11's tokenizer gives up. */

@@ -25,12 +25,11 @@ export function findVariables(root: FlatNode, source: string): Map<FlatNode, Flo
     const start = edgeOf(node, 0).start;
     const end = edgeOf(node, -1).end;
     const raw = isAscii ? source.slice(start, end) : cutByBytes(source, start, end);
+    const text = raw.includes('\n') ? raw.replaceAll('\n', '') : raw;
     // The reference looks tokens up by their span, so of two empty ones in one place the later stands for both.
-    const token =
-      start === last.start && end === last.end
-        ? last.token
-        : { number: 0, text: raw.includes('\n') ? raw.replaceAll('\n', '') : raw };
-    token.number = count++;
+    const token = start === last.start && end === last.end ? last.token : { number: 0, text };
+    token.number = count;
+    count++;
     last = { token, start, end };
     if (token.text !== node.type) variables.set(node, token);
   };
