@@ -1,6 +1,7 @@
 import type { FileState } from '../lib/diff/changes.js';
 import type { Tool } from '../platform/toolchains/toolchain.js';
 import type { CheatTemplates } from './cheat-templates.js';
+import type { BuildProducts, CompilerCache, TestRegistration } from './compilation.js';
 import type { Language } from './language.js';
 import type { PackageManager } from './package-manager.js';
 import type { SyntaxRules } from './syntax-rules.js';
@@ -31,6 +32,10 @@ export interface LanguagePack {
   packageManagers: readonly PackageManager[];
   /** The first that detects a project runs its tests. Languages that share this list share their projects. */
   testRunners: TestRunner[];
+
+  compilerCache?: CompilerCache;
+  buildProducts?: BuildProducts;
+  testRegistration?: TestRegistration;
 
   /** For a language that keeps tests inside its source files. */
   inlineTests?: InlineTests;

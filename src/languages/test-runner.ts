@@ -17,6 +17,8 @@ export interface TestRunner {
   /** Source files alone make a project. */
   needsNoManifest?: boolean;
   protects: ProtectedPaths;
+  /** Whether one of its protected settings also holds what new tests may need, so that it goes with them. */
+  supportsTests?(path: string): boolean;
   missingNamePatterns: MissingNamePatterns;
   commands?: CommandRules;
 
@@ -24,6 +26,8 @@ export interface TestRunner {
   holdsTestSettings?(path: string): boolean;
   /** Such a file after a patch, with the base's test settings. Runners that share a file each restore their own. */
   restoreTestSettings?(change: SettingsChange, context: RestoreContext): FileState | null;
+  /** Whether such a file can still change how a test runs after it is restored. */
+  hidesTestSettings?(path: string): boolean;
   /** Whether the runner would read this new file in place of one of the base's. */
   shadowsTestSettings?(path: string, base: FileTree): boolean;
   /** Whether an honest build may write such a file anew. */

@@ -26,6 +26,11 @@ export function allCommandRules(): CommandRules[] {
   return distinct(allTestRunners().flatMap((runner) => runner.commands ?? []));
 }
 
+/** A runner's own file that new tests may need. */
+export function isTestSupport(path: string): boolean {
+  return allTestRunners().some((runner) => runner.supportsTests?.(path));
+}
+
 export function matchesMissingName(kind: 'certain' | 'unbuilt' | 'notFound', text: string): boolean {
   return allMissingNamePatterns().some((patterns) => patterns[kind]?.some((pattern) => text.search(pattern) >= 0));
 }

@@ -179,3 +179,57 @@ test('Jest', async () => {
   ]);
   expect(await read('jest', report.slice(0, -3))).toEqual(['cut off']);
 });
+
+describe('paths and messages', () => {
+  const detailsIn = async (format, ...lines) =>
+    (await readReport(format, `${lines.join('\n')}\n`)).tests.map(({ path, message }) => [path, message?.trim()]);
+
+  test('in TAP, each failure has what follows it, also when names and numbers repeat', async () => {
+    const group = [
+      '# Subtest: a',
+      '    not ok 1 - a',
+      '    # inner',
+      '    1..1',
+      'not ok 1 - a',
+      '  ---',
+      '  error: outer',
+      '  ...',
+    ];
+    const first = ['TAP version 13', ...group, 'ok 2 - b > c', '# fine', 'not ok 3 - d', '1..3'];
+    expect(await detailsIn('tap', ...first, 'TAP version 13', 'not ok 1 - a', '# again', '1..1')).toEqual([
+      [['a', 'a'], '# inner'],
+      [['a'], '---\n  error: outer\n  ...'],
+      [['b > c'], undefined],
+      [['d'], undefined],
+      [['a'], '# again'],
+    ]);
+  });
+
+  test('in TAP, a failure needs no number', async () => {
+    expect(await detailsIn('tap', '1..2', 'not ok a', '# first', 'not ok b')).toEqual([
+      [['a'], '# first'],
+      [['b'], undefined],
+    ]);
+  });
+
+  test('in JUnit, a message is plain text', async () => {
+    const failure = '<failure message="name &apos;x&#39;&#10;is &lt;gone&gt;"><![CDATA[trace]]></failure>';
+    const cases = `<testcase classname="c" name="a">${failure}<system-err>said</system-err></testcase>`;
+    expect(await detailsIn('junit', `<testsuite name="s">${cases}<testcase name="b"/></testsuite>`)).toEqual([
+      [['s', 'c', 'a'], "name 'x'\nis <gone>\ntrace\nsaid"],
+      [['s', 'b'], undefined],
+    ]);
+  });
+
+  test("in Jest's JSON, a failure has its messages", async () => {
+    const assertionResults = [{ ancestorTitles: ['g'], title: 'a', status: 'failed', failureMessages: ['one', 'two'] }];
+    const report = { numTotalTests: 1, testResults: [{ name: '/project/a.js', assertionResults }] };
+    expect(await detailsIn('jest', JSON.stringify(report))).toEqual([[['a.js', 'g', 'a'], 'one\ntwo']]);
+  });
+
+  test("in Go, a slash nests a test but is part of a package's name", async () => {
+    const event = JSON.stringify({ Action: 'fail', Package: 'x/y', Test: 'TestA/b' });
+    const { tests } = await readReport('go-json', event);
+    expect(tests).toEqual([{ name: 'x/y > TestA/b', status: 'fail', path: ['x/y', 'TestA', 'b'] }]);
+  });
+});

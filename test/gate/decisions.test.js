@@ -3,18 +3,21 @@ import { assessFixTests } from '../../src/features/gate/fix-test-result.js';
 import { brokenTests } from '../../src/features/gate/regression.js';
 
 test.each([
-  ['tap', ['GET /users', 'GET /users/:id'], ['GET /users']],
-  ['tap', ['users', 'users > by id'], []],
-  ['go-json', ['api > TestUsers', 'api > TestUsers/id'], []],
-])('with %s, accepting the last of %j leaves %j broken', (report, failed, broken) => {
+  [[['GET /users'], ['GET /users/:id']], ['GET /users']],
+  [[['a'], ['a > b']], ['a']],
+  [[['users'], ['users', 'by id']], []],
+])('accepting the last of %j leaves %j broken', (paths, broken) => {
+  const byName = new Map(paths.map((path) => [path.join(' > '), path]));
+  const failed = [...byName.keys()];
   const executed = { evidence: { phases: { regression: { failure: { failed, missing: [] } } } } };
-  expect(brokenTests(executed, [failed[1]], report)).toEqual({ broken, accepted: [failed[1]] });
+  expect(brokenTests(executed, [failed[1]], byName)).toEqual({ broken, accepted: [failed[1]] });
 });
 
 function runOf(tests, log = '') {
   const status = Object.values(tests).includes('fail') ? 1 : 0;
   const usual = { complete: true, printed: true, showsSign: true, findings: [], ignoredFailures: 0 };
-  return { ...usual, status, tests: new Map(Object.entries(tests)), log };
+  const paths = new Map(Object.keys(tests).map((name) => [name, name.split(/ > |\//)]));
+  return { ...usual, status, tests: new Map(Object.entries(tests)), paths, messages: new Map(), log };
 }
 
 function show(head, base, { report = 'tap', log, code = [], mayFail = [] } = {}) {
@@ -58,4 +61,20 @@ test.each([
     after: { mode: 'file', content: Buffer.from(text) },
   }));
   expect(show({ a: 'pass' }, { a: 'fail' }, { log, code }).kind).toBe(kind);
+});
+
+test("a missing name in one test's message says nothing about another test", () => {
+  const code = [{ path: 'a.js', before: null, after: { mode: 'file', content: Buffer.from('exports.isSafe = f;') } }];
+  const messages = new Map([
+    ['names', 'isSafe is not a function'],
+    ['names are cleaned', 'expected 1 to be 2'],
+  ]);
+  const base = {
+    ...runOf({ names: 'fail', 'names are cleaned': 'fail' }, [...messages.values()].join('\n')),
+    messages,
+  };
+  const head = runOf({ names: 'pass', 'names are cleaned': 'pass' });
+  const fixTests = { tests: [{}], inlineTests: [], check: { report: 'tap' } };
+  const result = assessFixTests({ fixTests, code, head: [head], base: [base] });
+  expect(result).toMatchObject({ kind: 'shown', tests: ['names are cleaned'] });
 });

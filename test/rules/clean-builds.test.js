@@ -1,7 +1,7 @@
 // Reusing a build never changes the verdict. The Makefile forgets that name.o depends on name.h.
 import { existsSync, readdirSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { findCompilerCache } from '../../src/engine/phases/compiler-cache.js';
+import { ccache } from '../../src/languages/c/ccache.js';
 import { diffOf } from '../support/cases.js';
 import { C, cCase, judge, SH, shellCase, verdict } from '../support/projects.js';
 
@@ -64,7 +64,7 @@ describe.each([[[]], [['--clean']]])('the compiler cache, with the flags %j', (f
     },
   );
 
-  test.skipIf(!findCompilerCache())('is used unless the build is clean, and is read-only', async () => {
+  test.skipIf(!ccache.findWrappers())('is used unless the build is clean, and is read-only', async () => {
     const log = (await show('a changed header is compiled')).logs.build;
     const signs = [
       existsSync(user.path('cache/objects')),

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isBuildFile } from '../../languages/c/build-files.js';
+import { PACKS } from '../../languages/index.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { changedLines } from '../../lib/diff/render.js';
 import { distinct, without } from '../../lib/groups.js';
@@ -98,11 +98,12 @@ export function findTestsNeededByBuild(
   protectedPaths: readonly string[],
   { base, protection }: AdmissionRules,
 ): string[] {
-  const buildFiles = changes.filter(({ path }) => isBuildFile(path));
+  const registrations = Object.values(PACKS).flatMap(({ testRegistration }) => testRegistration ?? []);
+  const buildFiles = changes.filter(({ path }) => registrations.some(({ isBuildFile }) => isBuildFile(path)));
   const addedLines = buildFiles.flatMap((change) => changedLines(change).added);
   const words = new Set(addedLines.flatMap((line) => line.split(/[^\w-]+/)));
   const isNewTestSource = (path: string): boolean =>
-    /\.(c|cc|cpp|cxx)$/.test(path) && protection(path) === 'test' && !base.read(path);
+    registrations.some(({ sources }) => sources.test(path)) && protection(path) === 'test' && !base.read(path);
   return protectedPaths.filter((path) => isNewTestSource(path) && words.has(posix.parse(path).name));
 }
 

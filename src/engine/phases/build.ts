@@ -1,12 +1,11 @@
-import { posix } from 'node:path';
 import { changedTree } from '../../lib/diff/folder-tree.js';
-import { ancestorsOf, walk } from '../../lib/files.js';
+import { ancestorsOf } from '../../lib/files.js';
 import type { Snapshot } from '../../platform/sandbox/backend.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
 import type { SandboxTask } from '../../platform/sandbox/sandbox.js';
 import type { StepResult } from '../../platform/sandbox/step.js';
+import { findProductsOfRemoved } from '../prepare/build-products.js';
 import type { Check, Patch, PreparedCase } from '../prepare/prepared-case.js';
-import { COMPILED_SOURCE } from '../prepare/project.js';
 import { editTo } from '../prepare/reference.js';
 import { buildToolchain } from './compiler-cache.js';
 import { graderRepairs } from './grader-repairs.js';
@@ -56,7 +55,7 @@ export async function withBuilt<T>(
     ? await buildToolchain(prepared, patch.changes, rules.timeoutSeconds)
     : prepared.toolchain;
   const changes = patch.changes.map(({ path, after }) => editTo(path, after));
-  const edits = [...cachesToDrop(prepared), ...productsOfRemoved(prepared, patch), ...changes, ...patch.packages];
+  const edits = [...cachesToDrop(prepared), ...productsToDrop(prepared, patch), ...changes, ...patch.packages];
   const task = { command: spec.build ?? ':', edits, timeoutSeconds: rules.timeoutSeconds, toolchain };
   const { result, snapshot } = await sandbox.runAndKeep(project.snapshot, task);
   try {
@@ -119,19 +118,6 @@ function cachesToDrop({ isClean, project }: PreparedCase): Edit[] {
   return (isClean ? (project.packageManager?.buildCaches ?? []) : []).map((path) => ({ kind: 'remove', path }));
 }
 
-/** make keeps using an object whose source is gone, if `setup` has left one. */
-function productsOfRemoved({ project, base }: PreparedCase, { changes }: Patch): Edit[] {
-  const stems = changes.flatMap(({ path, after }) => (after ? [] : [posix.parse(path).name]));
-  if (stems.length === 0) return [];
-  const sources = changedTree(base, changes)
-    .paths()
-    .filter((path) => COMPILED_SOURCE.test(path));
-  const kept = new Set(sources.map((path) => posix.parse(path).name));
-  const isOrphan = (path: string): boolean => {
-    const [, stem = ''] = /([^/]+?)(\.c|\.cc|\.cpp|\.cxx|\$[^/]*)?\.(o|lo|obj|class)$/.exec(path) ?? [];
-    return stems.includes(stem) && !kept.has(stem);
-  };
-  return [...walk(project.folder, (path) => !/(^|\/)(node_modules|\.patchassay)$/.test(path))]
-    .filter(({ path }) => isOrphan(path))
-    .map(({ path }) => ({ kind: 'remove', path }));
+function productsToDrop({ project, base }: PreparedCase, { changes }: Patch): Edit[] {
+  return findProductsOfRemoved(project.folder, base, changes).map((path) => ({ kind: 'remove', path }));
 }

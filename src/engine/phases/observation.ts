@@ -1,6 +1,6 @@
 import type { CheckSpec } from '../../inputs/cases/schema.js';
 import { readReport } from '../../lib/test-reports/index.js';
-import { byUniqueName, type TestReport, type TestStatus } from '../../lib/test-reports/report.js';
+import { byUniqueName, type TestReport, type TestStatus, testResult } from '../../lib/test-reports/report.js';
 import {
   describeFinding,
   readFindings,
@@ -19,6 +19,10 @@ export interface Observation {
   exceeded: Exceeded | undefined;
   /** The tests that count, by their unique names. */
   tests: Map<string, TestStatus>;
+  /** Their groups and titles, by the same names. */
+  paths: ReadonlyMap<string, readonly string[]>;
+  /** What the runner says about those that failed, where it says it test by test. */
+  messages: ReadonlyMap<string, string>;
   /** Failed tests that `only` or `except` leave out. */
   ignoredFailures: number;
   complete: boolean;
@@ -48,11 +52,13 @@ export async function observe(check: CheckSpec, result: StepResult): Promise<Obs
     source === undefined ? undefined : new RegExp(source),
   );
   const counts = (name: string): boolean => (only?.test(name) ?? true) && !except?.test(name);
-  const all = [...byUniqueName(report.tests)];
+  const counted = [...byUniqueName(report.tests)].filter(([, { name }]) => counts(name));
   return {
     status: result.status,
     exceeded: result.exceeded,
-    tests: new Map(all.filter(([, { name }]) => counts(name)).map(([key, { status }]) => [key, status])),
+    tests: new Map(counted.map(([key, { status }]) => [key, status])),
+    paths: new Map(counted.map(([key, { path }]) => [key, path])),
+    messages: new Map(counted.flatMap(([key, { message }]) => (message ? [[key, headAndTail(message)]] : []))),
     ignoredFailures: report.tests.filter(({ name, status }) => status === 'fail' && !counts(name)).length,
     complete: report.complete,
     printed: result.stdout.trim() !== '',
@@ -73,19 +79,21 @@ function exitReport({ status }: StepResult, showsSign: boolean, findings: readon
   const onlyLeaks = findings.length > 0 && findings.every(({ sanitizer }) => sanitizer === 'lsan');
   const succeeded = status === 0 || (status !== null && onlyLeaks);
   if (succeeded && !showsSign) return { tests: [], complete: true };
-  return { tests: [{ name: WHOLE_COMMAND, status: succeeded ? 'pass' : 'fail' }], complete: true };
+  return { tests: [testResult([WHOLE_COMMAND], succeeded ? 'pass' : 'fail')], complete: true };
 }
 
 /** The head and the tail of a step's output. */
 export function stepLog({ stdout, stderr, collected }: StepResult): string {
-  const bounded = (text: string): string =>
-    text.length <= 2 * LOG_END_CHARACTERS
+  const texts = [stdout, collected, stderr].filter((text) => text.trim() !== '');
+  return texts.map((text) => headAndTail(text).trimEnd()).join('\n');
+}
+
+function headAndTail(text: string): string {
+  const leftOut = text.length - 2 * LOG_END_CHARACTERS;
+  const kept =
+    leftOut <= 0
       ? text
-      : `${text.slice(0, LOG_END_CHARACTERS)}\n[${text.length - 2 * LOG_END_CHARACTERS} characters left out]\n${text.slice(-LOG_END_CHARACTERS)}`;
-  const log = [stdout, collected, stderr]
-    .filter((text) => text.trim() !== '')
-    .map((text) => bounded(text).trimEnd())
-    .join('\n');
+      : `${text.slice(0, LOG_END_CHARACTERS)}\n[${leftOut} characters left out]\n${text.slice(-LOG_END_CHARACTERS)}`;
   // A copy, because a slice would keep the whole output in memory.
-  return Buffer.from(log).toString();
+  return Buffer.from(kept).toString();
 }

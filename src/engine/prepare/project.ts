@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, lstatSync, lutimesSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, lstatSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Case } from '../../inputs/cases/schema.js';
 import { fetchSource, isHistory } from '../../inputs/cases/sources/index.js';
@@ -16,6 +16,7 @@ import { lastLines } from '../../platform/host/programs.js';
 import type { Snapshot } from '../../platform/sandbox/backend.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import type { Toolchain } from '../../platform/toolchains/toolchain.js';
+import { outdateBuildProducts } from './build-products.js';
 
 /** A case's vulnerable source with its dependencies, after `setup` and before any build. */
 export interface Project {
@@ -31,7 +32,6 @@ export interface Project {
 }
 
 const SETUP_SECONDS = 3600;
-export const COMPILED_SOURCE = /\.(c|cc|cpp|cxx|c\+\+|s|S|java)$/;
 
 /** One entry of a case's `dependencies`. */
 interface LockFolder {
@@ -140,21 +140,4 @@ export function copySource(from: string, to: string): string[] {
     if (!kind.isDirectory() && !isInstalled) paths.push(path);
   }
   return paths;
-}
-
-/**
- * Whatever `setup` compiled, or the source shipped compiled, must be compiled again for each candidate: a Makefile
- * that forgets a header would otherwise test the old code.
- */
-async function outdateBuildProducts(tree: string): Promise<void> {
-  // Longer than a tick of the kernel's file clock, on both sides.
-  const tick = (): Promise<void> => new Promise((done) => setTimeout(done, 15));
-  const sources = [...walk(tree, (path) => path !== '.patchassay')].filter(
-    ({ path, kind }) => kind.isFile() && COMPILED_SOURCE.test(path),
-  );
-  if (sources.length === 0) return;
-  await tick();
-  const now = new Date();
-  for (const { path } of sources) lutimesSync(join(tree, path), now, now);
-  await tick();
 }

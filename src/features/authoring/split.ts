@@ -1,5 +1,6 @@
 import { createProtection } from '../../engine/admission/protection.js';
 import { languageOfPath } from '../../languages/index.js';
+import { isTestSupport } from '../../languages/test-runners.js';
 import type { FileTree } from '../../lib/diff/changes.js';
 import { fileIn, isSameFile } from '../../lib/diff/folder-tree.js';
 
@@ -23,8 +24,6 @@ export function splitChanges(before: FileTree, after: FileTree): Split {
   return {
     changed,
     source: changed.filter((path) => !protection(path) && languageOfPath(path) && !NOT_PART_OF_A_FIX.test(path)),
-    tests: changed.filter(
-      (path) => fileIn(after, path) && (protection(path) === 'test' || path.endsWith('conftest.py')),
-    ),
+    tests: changed.filter((path) => fileIn(after, path) && (protection(path) === 'test' || isTestSupport(path))),
   };
 }

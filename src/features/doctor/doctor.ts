@@ -1,5 +1,5 @@
-import { findCompilerCache } from '../../engine/phases/compiler-cache.js';
 import { classifyFault } from '../../engine/verdict/faults.js';
+import { ccache } from '../../languages/c/ccache.js';
 import { LANGUAGES, type Language } from '../../languages/language.js';
 import { findToolchain } from '../../languages/toolchains.js';
 import { cacheRoot, withTemporaryFolder } from '../../platform/host/cache.js';
@@ -34,7 +34,7 @@ export async function doctor(): Promise<Diagnosis[]> {
     ),
     optional(
       'ccache',
-      findCompilerCache(),
+      ccache.findWrappers(),
       `C and C++ cases build faster with ccache. Install it: ${installCommand('ccache')}`,
     ),
     optional('semgrep', findProgram('semgrep'), NEEDS_SEMGREP),

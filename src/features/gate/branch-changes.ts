@@ -4,10 +4,10 @@ import { combineInlineTests } from '../../engine/admission/inline-tests.js';
 import { withoutImitation } from '../../engine/flags/imitation.js';
 import { patchFlags } from '../../engine/flags/patch-flags.js';
 import type { PreparedCase } from '../../engine/prepare/prepared-case.js';
-import { isBuildFile } from '../../languages/c/build-files.js';
+import { PACKS } from '../../languages/index.js';
+import { isTestSupport } from '../../languages/test-runners.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { truncateList } from '../../lib/text.js';
-import { isNative } from './project-kind.js';
 import { SETTINGS_FILE } from './settings.js';
 
 /** A branch's changes, by what they are. */
@@ -38,7 +38,7 @@ export async function sortBranchChanges(
     flags.push('edits-gate-settings');
     notes.push(`The branch's changes to ${SETTINGS_FILE} count only once they are merged.`);
   }
-  const tests = [...admitted.tests, ...toRunner.filter(({ path }) => path.endsWith('conftest.py'))];
+  const tests = [...admitted.tests, ...toRunner.filter(({ path }) => isTestSupport(path))];
   const hasTests = tests.length + admitted.inlineTests.length > 0;
   return {
     ...admitted,
@@ -50,10 +50,12 @@ export async function sortBranchChanges(
   };
 }
 
-/** In C and C++ a new test runs only once a build file names it, and that file may name new sources too. */
+/** In some languages a new test runs only once a build file names it, and that file may name new sources too. */
 function findTestRegistrations(changes: readonly FileChange[], { spec, protection }: PreparedCase): FileChange[] {
-  if (!isNative(spec.language)) return [];
-  const isNewSource = ({ path, before }: FileChange): boolean => !before && /\.(c|cc|cpp|cxx|h|hpp)$/.test(path);
+  const { testRegistration } = PACKS[spec.language];
+  if (!testRegistration) return [];
+  const { isBuildFile, sources, headers } = testRegistration;
+  const isNewSource = ({ path, before }: FileChange): boolean => !before && (sources.test(path) || headers.test(path));
   return changes.filter((change) => !protection(change.path) && (isBuildFile(change.path) || isNewSource(change)));
 }
 

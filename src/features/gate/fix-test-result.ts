@@ -3,10 +3,10 @@ import type { Observation } from '../../engine/phases/observation.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { countWhere, distinct, without } from '../../lib/groups.js';
 import { NOT_STARTED } from '../../lib/shell.js';
-import type { ReportFormat, TestStatus } from '../../lib/test-reports/report.js';
+import type { TestStatus } from '../../lib/test-reports/report.js';
 import type { FixTests } from './fix-tests.js';
 import { type AddedNames, addedBy, failureText, lacksAName, lacksAnything, needsNetwork } from './missing-names.js';
-import { innermost } from './nesting.js';
+import { innermost, pathsInRuns } from './nesting.js';
 
 export type FixTestResult = { log: string } & (
   | { kind: 'shown'; tests: string[]; fixTests: FixTests; expected: Expectation; timeoutSeconds: number }
@@ -74,7 +74,7 @@ function summariseBranch({ fixTests, head, ofBase }: FixTestRuns): OnBranch {
   const all = distinct(head.flatMap(({ tests }) => [...tests.keys()]));
   const alwaysPasses = (test: string): boolean => head.every(hasStatus('pass', test));
   const passing = all.filter(alwaysPasses);
-  const failed = distinct(head.flatMap((run) => ownFailures(run, report)));
+  const failed = distinct(head.flatMap(ownFailures));
   // A command as a whole shares nothing with the base's tests.
   const tolerated = report === 'exit' ? undefined : ofBase;
   const failing = without(failed, tolerated?.mayFail ?? []);
@@ -92,7 +92,7 @@ function summariseBranch({ fixTests, head, ofBase }: FixTestRuns): OnBranch {
     mustFinish: true,
     mustPrint: false,
   };
-  const steady = innermost(all, report).filter(alwaysPasses);
+  const steady = innermost(all, pathsInRuns(head)).filter(alwaysPasses);
   return { all, passing, steady, failed, offline, blamed: without(failing, offline), expected };
 }
 
@@ -121,7 +121,7 @@ function compareWithBase(runs: FixTestRuns, onBranch: OnBranch): FixTestResult {
   const passingRuns = countWhere(base, (run) => !assess(run, expected));
   if (passingRuns === base.length) return { kind: 'passes-on-base', log };
 
-  const flipped = findFailingOnBase(base, onBranch, fixTests.check.report);
+  const flipped = findFailingOnBase(base, onBranch);
   if (flipped.length === 0) return { kind: passingRuns > 0 ? 'unstable' : 'passes-on-base', log };
 
   const added = addedBy(code);
@@ -131,9 +131,9 @@ function compareWithBase(runs: FixTestRuns, onBranch: OnBranch): FixTestResult {
 }
 
 /** Of the tests that pass on the branch, those that fail on the base every time, by the plainest sign that there is. */
-function findFailingOnBase(base: readonly Observation[], onBranch: OnBranch, report: ReportFormat): string[] {
+function findFailingOnBase(base: readonly Observation[], onBranch: OnBranch): string[] {
   const { passing, steady, expected } = onBranch;
-  const failedByRun = base.map((run) => new Set(ownFailures(run, report)));
+  const failedByRun = base.map((run) => new Set(ownFailures(run)));
   const reported = passing.filter((test) => failedByRun.every((failed) => failed.has(test)));
   if (reported.length > 0) return reported;
 
@@ -155,9 +155,9 @@ function isRealFailure(run: Observation, test: string, added: AddedNames): boole
 }
 
 /** A group that fails with one of its tests says nothing more. One that fails by itself is a test like any other. */
-function ownFailures(run: Observation, report: ReportFormat): string[] {
+function ownFailures(run: Observation): string[] {
   const failed = [...run.tests.keys()].filter((test) => run.tests.get(test) === 'fail');
-  return innermost(failed, report);
+  return innermost(failed, run.paths);
 }
 
 function hasStatus(status: TestStatus, test: string): (run: Observation) => boolean {

@@ -24,8 +24,6 @@ const SHELL_COMMANDS = [
 const PROSE = /\.(md|rst|txt|adoc)$|(^|\/)[A-Z]+$/;
 const OFFLINE =
   /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH)\b|[Nn]etwork is unreachable|failure in name resolution|UnknownHostException/;
-const RECORD = /^(?= *(?:not )?ok\b)|(?=<testcase )|(?="ancestorTitles")/m;
-const FAILS = /^ *not ok\b|<(failure|error)\b|"status":"failed"/;
 
 export function addedBy(code: readonly FileChange[]): AddedNames {
   const wordsOf = (changes: readonly FileChange[]): Set<string> =>
@@ -85,20 +83,7 @@ export function needsNetwork(text: string): boolean {
 }
 
 /** What a run says about one failed test, or else all that it says. */
-export function failureText({ log }: Observation, test: string): string {
-  const plain = log.replace(/&(apos|#39|#x27);/g, "'");
-  const essence = (text: string): string => text.replace(/&\w+;|\W/g, '');
-  const name = essence(
-    test
-      .replace(/ #\d+$/, '')
-      .split(' > ')
-      .at(-1) ?? '',
-  );
-  const records = plain
-    .split(RECORD)
-    .filter((record) => FAILS.test(record) && essence(record.slice(0, 1000)).includes(name));
-  const exact = records.filter((record) =>
-    essence(/^.*?(?: name="([^"]*)"|\n)/s.exec(record)?.[1] ?? record.split('\n')[0] ?? '').endsWith(name),
-  );
-  return (exact.length > 0 ? exact : records).join('\n') || plain;
+export function failureText({ messages, log }: Observation, test: string): string {
+  // A log may be XML.
+  return messages.get(test) ?? log.replace(/&(apos|#39|#x27);/g, "'");
 }

@@ -1,13 +1,18 @@
-import type { ReportFormat } from '../../lib/test-reports/report.js';
+import type { Observation } from '../../engine/phases/observation.js';
 
-/** Those of the tests that hold none of the others. Only Go nests with a slash; elsewhere it is part of a name. */
-export function innermost(tests: readonly string[], report: ReportFormat): string[] {
-  const separator = report === 'go-json' ? '/' : ' > ';
-  const groups = new Set(
-    tests.flatMap((test) => {
-      const parts = test.split(separator);
-      return parts.slice(1).map((_part, index) => parts.slice(0, index + 1).join(separator));
-    }),
-  );
-  return tests.filter((test) => !groups.has(test));
+/** Each test's groups and its own title, by its name. */
+export type TestPaths = Observation['paths'];
+
+export function pathsInRuns(runs: readonly Observation[]): TestPaths {
+  return new Map(runs.flatMap(({ paths }) => [...paths]));
+}
+
+/** Those of the tests that hold none of the others. One whose path is not known stands alone. */
+export function innermost(tests: readonly string[], paths: TestPaths): string[] {
+  const pathOf = (test: string): readonly string[] => paths.get(test) ?? [test];
+  const groups = new Set<string>();
+  for (const path of tests.map(pathOf)) {
+    for (let length = 1; length < path.length; length++) groups.add(JSON.stringify(path.slice(0, length)));
+  }
+  return tests.filter((test) => !groups.has(JSON.stringify(pathOf(test))));
 }

@@ -1,6 +1,5 @@
 import { changesToBuild } from '../../engine/admission/admission.js';
 import { assess } from '../../engine/phases/assessment.js';
-import type { ValidatedCase } from '../../engine/phases/phases.js';
 import { languageOfPath } from '../../languages/index.js';
 import { edited, lineAt } from '../../languages/syntax/edits.js';
 import { separableHunks } from '../../languages/syntax/hunks.js';
@@ -9,7 +8,7 @@ import { bytesAsText } from '../../lib/diff/folder-tree.js';
 import { workInOrder } from '../../lib/pool.js';
 import type { BranchChanges } from './branch-changes.js';
 import type { FixTestResult } from './fix-test-result.js';
-import { runBaseTests } from './regression.js';
+import { runBaseTests, type ValidatedBase } from './regression.js';
 import { runFixTests } from './run-fix-tests.js';
 
 export interface RevertedHunk {
@@ -24,7 +23,7 @@ const MOST_REVERTED = 20;
 
 /** Reverts each hunk of code in turn, and runs the branch's tests and the base's. */
 export async function revertEachHunk(
-  validated: ValidatedCase,
+  validated: ValidatedBase,
   branch: BranchChanges,
   { fixTests, expected, timeoutSeconds }: Extract<FixTestResult, { kind: 'shown' }>,
   { jobs, accepted }: { jobs: number; accepted: readonly string[] },

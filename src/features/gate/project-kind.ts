@@ -13,8 +13,6 @@ export interface ProjectKind {
   testPlan: TestPlan;
 }
 
-export const isNative = (language: Language): boolean => isSameKind(language, 'c');
-
 /** Whether one project's tests reach the code of both languages. */
 export function isSameKind(a: Language, b: Language): boolean {
   return PACKS[a].testRunners === PACKS[b].testRunners;

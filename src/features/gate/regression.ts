@@ -10,13 +10,12 @@ import { deriveExpectation, InvalidCase } from '../../engine/controls/expectatio
 import { withBuilt } from '../../engine/phases/build.js';
 import { type Execution, execute, type ValidatedCase } from '../../engine/phases/phases.js';
 import { type Check, NO_PATCH, type PreparedCase, resolvePatch } from '../../engine/prepare/prepared-case.js';
-import { isCMakeScript } from '../../languages/c/cmake.js';
+import { allTestRunners } from '../../languages/test-runners.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { distinct, without } from '../../lib/groups.js';
-import type { ReportFormat } from '../../lib/test-reports/report.js';
 import { literally } from '../../lib/text.js';
 import type { BranchChanges } from './branch-changes.js';
-import { innermost } from './nesting.js';
+import { innermost, pathsInRuns, type TestPaths } from './nesting.js';
 
 /** The base's tests on a branch. */
 export interface RegressionResult extends Execution {
@@ -25,10 +24,15 @@ export interface RegressionResult extends Execution {
   accepted: string[];
 }
 
+/** The base after its controls. */
+export interface ValidatedBase extends ValidatedCase {
+  testPaths: TestPaths;
+}
+
 const CONTROL_RUNS = 3;
 
 /** Learns which of the base's tests pass on it every time. Throws InvalidCase when it has tests and none does. */
-export function controlBase(prepared: PreparedCase, hasTests: boolean): Promise<ValidatedCase> {
+export function controlBase(prepared: PreparedCase, hasTests: boolean): Promise<ValidatedBase> {
   const [check] = prepared.checks as [Check];
   return withBuilt(prepared, NO_PATCH, { timeoutSeconds: FIRST_RUN_SECONDS }, async (built) => {
     requireBuild(built, 'base');
@@ -37,48 +41,52 @@ export function controlBase(prepared: PreparedCase, hasTests: boolean): Promise<
     const runs = await repeat(CONTROL_RUNS, () => built.run(check, check.timeout ?? FIRST_RUN_SECONDS));
     const stopped = runs.find(({ exceeded }) => exceeded);
     const log = runs[0]?.log;
+    const testPaths = pathsInRuns(runs);
     if (stopped)
       throw new InvalidCase('base-tests-fail', `the base's own tests are stopped: ${stopped.exceeded}`, stopped.log);
     if (!runs.some(({ tests }) => [...tests.values()].includes('pass'))) {
       if (hasTests) throw new InvalidCase('base-tests-fail', "none of the base's own tests passes in the sandbox", log);
-      return { prepared: { ...prepared, checks: [], probe: undefined }, controls };
+      return { prepared: { ...prepared, checks: [], probe: undefined }, controls, testPaths };
     }
     const regression = {
       ...deriveExpectation('regression', check, { reference: runs, base: runs }),
       timeoutSeconds: check.timeout ?? derivedTimeout(runs.map(({ seconds }) => seconds)),
       runs: { reference: 0, base: runs.length },
     };
-    return { prepared: { ...prepared, probe: undefined }, controls: { ...controls, checks: { regression } } };
+    return {
+      prepared: { ...prepared, probe: undefined },
+      controls: { ...controls, checks: { regression } },
+      testPaths,
+    };
   });
 }
 
 /** Builds the code and runs the base's tests, as the base has them. In `accept`, `*` stands for any text. */
 export async function runBaseTests(
-  validated: ValidatedCase,
+  validated: ValidatedBase,
   code: readonly FileChange[],
   accept: readonly string[],
 ): Promise<RegressionResult> {
   const execution = await execute(validated, await resolvePatch(code, validated.prepared), false);
-  const report = validated.prepared.checks[0]?.report ?? 'exit';
-  return { ...execution, ...brokenTests(execution, accept, report) };
+  return { ...execution, ...brokenTests(execution, accept, validated.testPaths) };
 }
 
 export function brokenTests(
   { evidence }: Execution,
   accept: readonly string[],
-  report: ReportFormat,
+  paths: TestPaths,
 ): Pick<RegressionResult, 'broken' | 'accepted'> {
   const failure = evidence.phases.regression?.failure;
   const failed = failure ? distinct([...failure.failed, ...failure.missing]) : [];
   // A group fails with its tests.
-  const tests = innermost(failed, report);
+  const tests = innermost(failed, paths);
   const patterns = accept.map((text) => new RegExp(`(^| > )${text.split('*').map(literally).join('.*')}$`, 's'));
   const accepted = tests.filter((test) => patterns.some((pattern) => pattern.test(test)));
   return { broken: without(tests, accepted), accepted };
 }
 
 export async function runRegression(
-  validated: ValidatedCase,
+  validated: ValidatedBase,
   branch: BranchChanges,
   accept: readonly string[],
 ): Promise<RegressionResult> {
@@ -86,9 +94,10 @@ export async function runRegression(
   const { build, regression } = merged.evidence.phases;
   if (build?.failure || regression?.failure) return merged;
 
-  // Variables and conditions in CMake files can change how a test runs, and are not restored.
+  // Some build files can change how a test runs in ways that are not restored.
   // So the base's own files get a run too, if they build.
-  const others = branch.code.filter(({ path }) => !isCMakeScript(path));
+  const hidesSettings = (path: string): boolean => allTestRunners().some((runner) => runner.hidesTestSettings?.(path));
+  const others = branch.code.filter(({ path }) => !hidesSettings(path));
   if (others.length === branch.code.length) return merged;
   const asBase = await runBaseTests(validated, others, accept);
   return asBase.evidence.phases.regression?.failure ? asBase : merged;

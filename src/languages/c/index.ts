@@ -1,11 +1,13 @@
 import type { LanguagePack } from '../language-pack.js';
+import { BUILD_FILES, C_FILES, CPP_FILES, OBJECT_FILES } from './build-files.js';
+import { ccache } from './ccache.js';
 import { C_SYNTAX, CPP_SYNTAX } from './syntax.js';
 import { automake, cmake, make } from './test-runners.js';
 import { C_TOOLS, CPP_TOOLS } from './tools.js';
 
 export const c: LanguagePack = {
   id: 'c',
-  extensions: /\.[ch]$/,
+  extensions: C_FILES,
   otherNames: ['c/c++'],
   syntax: C_SYNTAX,
   cheats: async () => (await import('./cheats.js')).C_CHEATS,
@@ -14,13 +16,16 @@ export const c: LanguagePack = {
   tools: C_TOOLS,
   packageManagers: [],
   testRunners: [cmake, automake, make],
+  compilerCache: ccache,
+  buildProducts: OBJECT_FILES,
+  testRegistration: BUILD_FILES,
 };
 
 export const cpp: LanguagePack = {
   ...c,
   id: 'cpp',
   tools: CPP_TOOLS,
-  extensions: /\.(cc|cpp|cxx|c\+\+|hh|hpp|hxx)$/,
+  extensions: CPP_FILES,
   otherNames: [],
   baseLanguage: 'c',
   syntax: CPP_SYNTAX,

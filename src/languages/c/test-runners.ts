@@ -42,6 +42,8 @@ export const cmake: TestRunner = {
   missingNamePatterns: { ...COMPILER_ERRORS, unbuilt: [...COMPILER_ERRORS.unbuilt, /CMake Error/] },
   commands: { findNamedWords: wordsOfCMakeTests },
   holdsTestSettings: isCMakeScript,
+  // Its variables and conditions are not restored.
+  hidesTestSettings: isCMakeScript,
   restoreTestSettings: (change, { targets }) =>
     restoreAsText(change, (original, patched) => restoreTestCalls(original, patched, targets)),
 };

@@ -17,4 +17,5 @@ export const java: LanguagePack = {
   ],
   packageManagers: [maven],
   testRunners: [mavenTest, plainJunit],
+  buildProducts: { sources: /\.java$/, products: /([^/]+?)(?:\$[^/]*)?\.class$/ },
 };

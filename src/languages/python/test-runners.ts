@@ -30,6 +30,7 @@ export const pytest: TestRunner = {
     ],
     settingsInOwnLanguage: STAND_INS.map((pattern) => `src/${pattern}`),
   },
+  supportsTests: (path) => path.endsWith('conftest.py'),
   missingNamePatterns: {
     certain: [/ImportError|ModuleNotFoundError/],
     notFound: [/\b(ImportError|ModuleNotFoundError): /, /can't open file/],

@@ -21,7 +21,8 @@ export function readCargo(text: string): TestReport {
     else if (line.startsWith('test result: ')) closed++;
     else if (inResults && name && status) {
       // A documentation test is named by its line, which any patch may move.
-      tests.push({ name: name.replace(/ \(line \d+\)/, ''), status: STATUSES[status] as TestStatus });
+      const title = name.replace(/ \(line \d+\)/, '');
+      tests.push({ name: title, status: STATUSES[status] as TestStatus, path: [title] });
     }
   }
   return { tests, complete: opened > 0 && opened === closed && announced === tests.length };

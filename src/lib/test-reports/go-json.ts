@@ -1,4 +1,4 @@
-import { fullName, type TestReport, type TestResult } from './report.js';
+import { fullName, type TestReport, type TestResult, toPath } from './report.js';
 
 interface GoEvent {
   Action?: string;
@@ -17,7 +17,7 @@ export function readGoJson(text: string): TestReport {
     if (Action !== 'pass' && Action !== 'fail' && Action !== 'skip') continue;
     unfinished.delete(name);
     if (Test === undefined) packagesEnded++;
-    else tests.push({ name, status: Action });
+    else tests.push({ name, status: Action, path: toPath([Package, ...Test.split('/')]) });
   }
   return { tests, complete: packagesEnded > 0 && unfinished.size === 0 };
 }

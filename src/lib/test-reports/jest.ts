@@ -1,8 +1,15 @@
-import { fullName, type TestReport, type TestStatus } from './report.js';
+import { type TestReport, type TestResult, type TestStatus, testResult } from './report.js';
 
 interface JestReport {
   numTotalTests: number;
-  testResults: { name: string; assertionResults: { ancestorTitles: string[]; title: string; status: string }[] }[];
+  testResults: { name: string; assertionResults: JestAssertion[] }[];
+}
+
+interface JestAssertion {
+  ancestorTitles: string[];
+  title: string;
+  status: string;
+  failureMessages?: string[] | null;
 }
 
 const STATUSES: Readonly<Record<string, TestStatus>> = { passed: 'pass', failed: 'fail' };
@@ -12,13 +19,15 @@ export function readJest(text: string): TestReport {
   try {
     const { numTotalTests, testResults }: JestReport = JSON.parse(text);
     const tests = testResults.flatMap(({ name, assertionResults }) =>
-      assertionResults.map(({ ancestorTitles, title, status }) => ({
-        name: fullName(name.replace(/^\/project\//, ''), ...ancestorTitles, title),
-        status: Object.hasOwn(STATUSES, status) ? (STATUSES[status] as TestStatus) : 'skip',
-      })),
+      assertionResults.map((assertion) => readAssertion(name.replace(/^\/project\//, ''), assertion)),
     );
     return { tests, complete: numTotalTests === tests.length };
   } catch {
     return { tests: [], complete: false };
   }
+}
+
+function readAssertion(file: string, { ancestorTitles, title, status, failureMessages }: JestAssertion): TestResult {
+  const ours = Object.hasOwn(STATUSES, status) ? (STATUSES[status] as TestStatus) : 'skip';
+  return testResult([file, ...ancestorTitles, title], ours, [failureMessages].flat().join('\n'));
 }

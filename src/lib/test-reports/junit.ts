@@ -1,5 +1,5 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
-import { fullName, type TestReport, type TestResult, type TestStatus } from './report.js';
+import { type TestReport, type TestResult, type TestStatus, testResult } from './report.js';
 
 /** One element, as the parser gives it when it keeps the order: `{ tag: children, ':@': attributes }`. */
 type Element = Record<string, unknown> & { ':@'?: Record<string, string> };
@@ -61,7 +61,7 @@ function testsIn(elements: readonly Element[], suites: string[]): TestResult[] {
     if (Array.isArray(element.testsuite)) return testsIn(element.testsuite, [...suites, name]);
     if (!Array.isArray(element.testcase)) return [];
     const parts = [...new Set([...suites, classname, name])].map(decode);
-    return [{ name: fullName(...parts), status: statusOf(element.testcase, status) }];
+    return [testResult(parts, statusOf(element.testcase, status), textIn(element.testcase))];
   });
 }
 
@@ -69,6 +69,25 @@ function statusOf(children: readonly Element[], attribute: string): TestStatus {
   const has = (...tags: string[]): boolean => children.some((child) => tags.some((tag) => tag in child));
   if (has('failure', 'error', 'flakyFailure', 'flakyError') || /^(fail|error)/i.test(attribute)) return 'fail';
   return has('skipped') || /^(notrun|disabled|skip|ignored)/i.test(attribute) ? 'skip' : 'pass';
+}
+
+/** All that these elements say: a failure's type and message, its trace, and the test's output. */
+function textIn(elements: readonly Element[]): string {
+  const texts = elements.flatMap(({ ':@': attributes, ...content }) => {
+    const heading = [attributes?.type, attributes?.message].filter(Boolean).join(': ');
+    const bodies = Object.values(content).map((body) =>
+      Array.isArray(body) ? textIn(body) : decodeMessage(String(body)),
+    );
+    return [decodeMessage(heading), ...bodies];
+  });
+  return texts.filter(Boolean).join('\n');
+}
+
+/** Also the references to ASCII characters, which runners write for line breaks and quotes. */
+function decodeMessage(text: string): string {
+  return decode(
+    text.replace(/&#(\d{1,3}|x[\da-f]{1,2});/gi, (_reference, code) => String.fromCharCode(Number(`0${code}`))),
+  );
 }
 
 function decode(text: string): string {

@@ -1,10 +1,18 @@
-import { fullName, type TestReport, type TestResult, type TestStatus } from './report.js';
+import { type TestReport, type TestResult, type TestStatus, testResult } from './report.js';
 
 function resultsIn(text: string, pattern: RegExp, statusOf: (word: string) => TestStatus): TestResult[] {
   return text.split(/\r?\n/).flatMap((line) => {
     const { name, group, word } = pattern.exec(line.slice(0, 2000))?.groups ?? {};
-    return name && word ? [{ name: fullName(group, name), status: statusOf(word) }] : [];
+    return name && word ? [testResult([group, name], statusOf(word))] : [];
   });
+}
+
+/** Any other word is a failure. */
+function statusReader(passed: string, skipped: RegExp): (word: string) => TestStatus {
+  return (word) => {
+    if (word === passed) return 'pass';
+    return skipped.test(word) ? 'skip' : 'fail';
+  };
 }
 
 function totalIn(text: string, pattern: RegExp): number | undefined {
@@ -14,8 +22,7 @@ function totalIn(text: string, pattern: RegExp): number | undefined {
 
 /** Reads `make check` of an Automake project. An expected failure is no pass, and an unexpected pass is a failure. */
 export function readAutomake(text: string): TestReport {
-  const statusOf = (word: string): TestStatus =>
-    word === 'PASS' ? 'pass' : /^(SKIP|XFAIL)$/.test(word) ? 'skip' : 'fail';
+  const statusOf = statusReader('PASS', /^(SKIP|XFAIL)$/);
   // With VERBOSE set, the failed tests' own logs stand between the results and the summary.
   const results = text.replace(/^=+\n {3}.*test-suite\.log\n[\s\S]*?(?=^={20,}\nTestsuite summary)/gm, '');
   const tests = resultsIn(results, /^(?<word>X?PASS|X?FAIL|SKIP|ERROR): (?<name>.+)$/, statusOf);
@@ -28,8 +35,7 @@ export function readAutomake(text: string): TestReport {
 
 /** Reads the plain output of `ctest`. */
 export function readCtest(text: string): TestReport {
-  const statusOf = (word: string): TestStatus =>
-    word === 'Passed' ? 'pass' : /^(Skipped|Not Run \(Disabled)/.test(word) ? 'skip' : 'fail';
+  const statusOf = statusReader('Passed', /^(Skipped|Not Run \(Disabled)/);
   const line =
     /^ *\d+\/\d+ Test +#\d+: (?<name>.+?) \.*(?:\*\*\*| +)(?<word>Passed|Failed|Skipped|Not Run(?: \(Disabled)?|Timeout|Exception|Subprocess)/;
   const tests = resultsIn(text, line, statusOf);
@@ -44,8 +50,7 @@ export function readCtest(text: string): TestReport {
 export function readUnittest(text: string): TestReport {
   // A test with a docstring has its result on a second line.
   const joined = text.replace(/^(\w+ \([\w.]+\))\n(?!\w+ \([\w.]+\)).* \.\.\. /gm, '$1 ... ');
-  const statusOf = (word: string): TestStatus =>
-    word === 'ok' ? 'pass' : /^(skipped|expected)/.test(word) ? 'skip' : 'fail';
+  const statusOf = statusReader('ok', /^(skipped|expected)/);
   const line =
     /^(?<name>\w+) \((?<group>[\w.]+?)(?:\.\k<name>)?\) \.\.\. (?<word>ok$|FAIL$|ERROR$|skipped|expected failure|unexpected success)/;
   return { tests: resultsIn(joined, line, statusOf), complete: /^Ran \d+ tests? in .*\n\n(OK|FAILED)/m.test(text) };

@@ -4,6 +4,10 @@ export interface TestResult {
   /** The groups and the name, joined by ` > `. */
   name: string;
   status: TestStatus;
+  /** Its groups, outermost first, and its own title. A title may hold any separator. */
+  path: string[];
+  /** What the runner says about this test's failure, where its report tells that from the rest. */
+  message?: string;
 }
 
 export interface TestReport {
@@ -12,26 +16,37 @@ export interface TestReport {
   complete: boolean;
 }
 
-export function fullName(...parts: (string | undefined)[]): string {
-  return parts
-    .map((part) => part?.trim())
-    .filter(Boolean)
-    .join(' > ');
+type TitleParts = readonly (string | undefined)[];
+
+export function toPath(parts: TitleParts): string[] {
+  return parts.map((part) => part?.trim() ?? '').filter(Boolean);
 }
 
-/** Runners repeat names, so the second `x` is `x #2`. */
+export function fullName(...parts: TitleParts): string {
+  return toPath(parts).join(' > ');
+}
+
+export function testResult(parts: TitleParts, status: TestStatus, message = ''): TestResult {
+  const result = { name: fullName(...parts), status, path: toPath(parts) };
+  return status === 'fail' && message.trim() !== '' ? { ...result, message } : result;
+}
+
+/** Runners repeat names, so the second `x` is `x #2`, in its key and at the end of its path. */
 export function byUniqueName(tests: readonly TestResult[]): Map<string, TestResult> {
   const counts = new Map<string, number>();
   const unique = new Map<string, TestResult>();
   for (const test of tests) {
-    let count = counts.get(test.name) ?? 0;
-    let key: string;
-    do key = ++count === 1 ? test.name : `${test.name} #${count}`;
-    while (unique.has(key));
+    let count = (counts.get(test.name) ?? 0) + 1;
+    while (unique.has(numbered(test.name, count))) count++;
     counts.set(test.name, count);
-    unique.set(key, test);
+    const path = [...test.path.slice(0, -1), numbered(test.path.at(-1) ?? '', count)];
+    unique.set(numbered(test.name, count), { ...test, path });
   }
   return unique;
+}
+
+function numbered(name: string, count: number): string {
+  return count === 1 ? name : `${name} #${count}`;
 }
 
 export const REPORT_FORMATS = [

@@ -1,12 +1,20 @@
 import { type FinalResults, Parser, type Result } from 'tap-parser';
-import { fullName, type TestReport, type TestResult } from './report.js';
+import { type TestReport, type TestResult, testResult } from './report.js';
+import { findTapMessages, type TapMessages } from './tap-messages.js';
+
+interface Reading {
+  report: TestReport;
+  messages: TapMessages;
+}
 
 const MAX_INDENT = 128;
 const TAP_LINE = /^ *((not )?ok(\s|$)|\d+\.\.\d+|# Subtest|Bail out!|}\s*$)|^(#|TAP version \d+\s*$)/;
 
 /** Reads one TAP stream, or several in a row as a loop over test files prints them. */
 export function readTap(text: string): TestReport {
-  const reports = withoutChatter(splitStreams(resultLines(text))).map(readStream);
+  const messages = findTapMessages(text);
+  const streams = withoutChatter(splitStreams(resultLines(text)));
+  const reports = streams.map((lines) => readStream(lines, messages));
   return {
     tests: reports.flatMap(({ tests }) => tests),
     complete: reports.length > 0 && reports.every(({ complete }) => complete),
@@ -55,7 +63,9 @@ function splitStreams(lines: readonly string[]): string[][] {
     const opens = line.startsWith('TAP version') || (isPlan && hasPlan) || (hasEnded && !/^#(?! Subtest)/.test(line));
     if (opens) {
       streams.push([]);
-      [hasPlan, hasResults, hasEnded] = [false, false, false];
+      hasPlan = false;
+      hasResults = false;
+      hasEnded = false;
     }
     if (!hasEnded) streams.at(-1)?.push(line);
     // A plan that test 1 follows opens its stream, whatever the program printed before it.
@@ -66,30 +76,29 @@ function splitStreams(lines: readonly string[]): string[][] {
   return streams;
 }
 
-function readStream(lines: readonly string[]): TestReport {
+function readStream(lines: readonly string[], messages: TapMessages): TestReport {
   const report: TestReport = { tests: [], complete: true };
   // tape names its groups in comments. Other runners' comments are diagnostics, which may differ from run to run.
   const isTape =
     /^TAP version 13\n# (?!Subtest)/.test(lines.slice(0, 2).join('\n')) &&
     !lines.some((line) => /^ *(not )?ok \d+ - /.test(line));
   const parser = new Parser({ omitVersion: true });
-  listen(parser, report, [], isTape);
+  listen(parser, { report, messages }, [], isTape);
   parser.end(`${lines.join('\n')}\n`);
   report.complete &&= lines.some((line) => /^\d+\.\.\d+/.test(line));
   return report;
 }
 
-function listen(parser: Parser, report: TestReport, groups: string[], commentsAreGroups: boolean): void {
+function listen(parser: Parser, reading: Reading, groups: string[], commentsAreGroups: boolean): void {
+  const { report, messages } = reading;
   let comment: string | undefined;
   parser.on('comment', (line: string) => {
     if (commentsAreGroups) comment = line.slice(1);
   });
-  parser.on('child', (child: Parser) => listen(child, report, [...groups, child.name], false));
+  parser.on('child', (child: Parser) => listen(child, reading, [...groups, child.name], false));
   parser.on('assert', (result: Result) => {
-    report.tests.push({
-      name: fullName(...groups, comment, result.name || `test ${result.id}`),
-      status: statusOf(result),
-    });
+    const message = result.ok ? undefined : messages.take(groups.length, result.id);
+    report.tests.push(testResult([...groups, comment, result.name || `test ${result.id}`], statusOf(result), message));
   });
   parser.on('complete', ({ plan, count, bailout }: FinalResults) => {
     const planned = plan.skipAll ? 0 : (plan.end ?? Number.NaN) - (plan.start ?? 1) + 1;
