@@ -1,31 +1,28 @@
-import type { FileChange, FileState, FileTree } from '../lib/diff/changes.js';
+import type { FileChange, FileTree } from '../lib/diff/changes.js';
+import { type ManifestReader, readDeclarations, requireReadableManifests } from './manifest-reader.js';
 import type { PackageManager } from './package-manager.js';
 
-export interface ManifestReader {
-  /** Matches the paths of the manifests. */
-  paths: RegExp;
-  /** What a manifest needs from outside the project. */
-  declaredIn(text: string, path: string): string[];
-  /** Of these needs, those that the installed packages do not meet. The default is all. */
-  findUnmet?(needs: readonly string[], base: FileTree): Promise<string[]>;
-}
-
-/** For a manager that fetches no added dependency. Its tools refuse to run without one that they need. */
-export function unfetchedAdditions(reader: ManifestReader): Pick<PackageManager, 'addedBy' | 'fetchAdded'> {
-  const declared = (file: FileState | null, path: string): string[] =>
-    reader.declaredIn(String(file?.content ?? ''), path);
+/**
+ * For a manager that fetches no added dependency. Its tools refuse to run without one that they need.
+ * `findUnmet` leaves out the needs that the installed packages meet.
+ */
+export function unfetchedAdditions(
+  reader: ManifestReader,
+  findUnmet?: (needs: readonly string[], base: FileTree) => Promise<string[]>,
+): Pick<PackageManager, 'addedBy' | 'fetchAdded'> {
+  const editedManifests = (changes: readonly FileChange[]): FileChange[] =>
+    changes.filter(({ path, before }) => before && reader.paths.test(path));
   const addedBy = (changes: readonly FileChange[]): string[] =>
-    changes
-      .filter(({ path, before }) => before && reader.paths.test(path))
-      .flatMap(({ path, before, after }) => {
-        const known = new Set(declared(before, path));
-        return declared(after, path).filter((need) => !known.has(need));
-      });
+    editedManifests(changes).flatMap(({ path, before, after }) => {
+      const known = new Set(readDeclarations(reader, path, before));
+      return readDeclarations(reader, path, after).filter((need) => !known.has(need));
+    });
   return {
     addedBy,
     async fetchAdded(changes, { base }) {
+      requireReadableManifests(reader, editedManifests(changes));
       const added = addedBy(changes);
-      const unfetched = (await reader.findUnmet?.(added, base)) ?? added;
+      const unfetched = findUnmet && added.length > 0 ? await findUnmet(added, base) : added;
       return { edits: [], digests: [], unfetched };
     },
   };

@@ -1,4 +1,3 @@
-// biome-ignore-all lint/suspicious/noTemplateCurlyInString: a property of Maven's
 // A dependency that a patch asks for, and we cannot get, is the patch's fault only if it does not exist.
 
 import { spawnSync } from 'node:child_process';
@@ -33,7 +32,8 @@ describe('a change to what the project needs', () => {
   const project = {
     'Cargo.toml': '[package]\nversion = "1.0.0"\n[dependencies]\nsmallvec = "0.6"\n',
     'Cargo.lock': '[[package]]\nname = "smallvec"\nversion = "0.6.9"\nsource = "registry"\n',
-    'pom.xml': '<v>1</v><dependency><artifactId>a</artifactId><version>${v}</version></dependency>',
+    'pom.xml': `<project><properties><v>1</v></properties>
+      <dependency><artifactId>a</artifactId><version>\${v}</version></dependency></project>`,
     'requirements.txt': 'bleach==2.0\n',
     '.patchassay/dependencies/python/bleach-2.0.dist-info/METADATA': '',
   };
@@ -46,9 +46,9 @@ describe('a change to what the project needs', () => {
     ['rust', 'Cargo.lock', '0.6.9', '0.6.14', 'unfetched'],
     ['rust', 'Cargo.toml', '"0.6"', '{ version = "0.6.5" } # at least', 'tested'],
     ['rust', 'Cargo.toml', '1.0.0', '1.0.1', 'tested'],
-    ['java', 'pom.xml', /$/, forTests, 'unfetched'],
+    ['java', 'pom.xml', /(?=<\/project>)/, forTests, 'unfetched'],
     ['java', 'pom.xml', '<v>1', '<v>2', 'unfetched'],
-    ['java', 'pom.xml', /$/, `<!-- ${forTests} -->`, 'tested'],
+    ['java', 'pom.xml', /(?=<\/project>)/, `<!-- ${forTests} -->`, 'tested'],
     ['python', 'requirements.txt', '==2.0', '>=3.3', 'outdated'],
     ['python', 'requirements.txt', '==2.0', '>=1.5', 'tested'],
   ])('%s: in %s, %s to %j', async ([language, path, from, to, expected], { skip }) => {

@@ -6,10 +6,11 @@ import { contentKey } from '../../../lib/hash.js';
 import { cachedFolder } from '../../../platform/host/cache.js';
 import { mustRunOnHost } from '../../../platform/host/programs.js';
 import { requireFewAdditions } from '../../addition-limit.js';
+import { readDeclarations, requireReadableManifests } from '../../manifest-reader.js';
 import { type AdditionContext, DEPENDENCIES, type Packages } from '../../package-manager.js';
 import { installByName, meetsRequirements } from './pip.js';
 import { LOCKED_WHEELS } from './registry.js';
-import { declaredIn, MANIFESTS, nameOf } from './requirements.js';
+import { nameOf, runtimeReader } from './requirements.js';
 
 export const ADDED_WHEELS = `${DEPENDENCIES}/python-added`;
 
@@ -17,14 +18,15 @@ export const ADDED_WHEELS = `${DEPENDENCIES}/python-added`;
 export function addedRequirements(changes: readonly FileChange[]): string[] {
   const essence = (requirement: string): string => requirement.toLowerCase().replace(/\s/g, '');
   return changes
-    .filter(({ path }) => MANIFESTS.includes(path))
+    .filter(({ path }) => runtimeReader.paths.test(path))
     .flatMap(({ path, before, after }) => {
-      const known = new Set(declaredIn(path, before).map(essence));
-      return declaredIn(path, after).filter((requirement) => !known.has(essence(requirement)));
+      const known = new Set(readDeclarations(runtimeReader, path, before).map(essence));
+      return readDeclarations(runtimeReader, path, after).filter((requirement) => !known.has(essence(requirement)));
     });
 }
 
 export async function fetchAddedWheels(changes: readonly FileChange[], context: AdditionContext): Promise<Packages> {
+  requireReadableManifests(runtimeReader, changes);
   const asked = addedRequirements(changes);
   requireFewAdditions(asked);
   if (asked.length === 0) return { edits: [], digests: [] };

@@ -1,61 +1,58 @@
 import type { FileTree } from '../../../lib/diff/changes.js';
 import { fileIn } from '../../../lib/diff/folder-tree.js';
-import type { ManifestReader } from '../../unfetched.js';
+import { asList, asStrings, type DocumentNode, nodeAt, parseToml } from '../../../lib/documents.js';
+import { type ManifestReader, readDeclarations } from '../../manifest-reader.js';
 
-const SECTION =
-  /^[ \t]*\[(?:(?:target\..*\.|workspace\.)?(?:build[-_]|dev[-_])?dependencies|patch\.[\w-]+)(?:\.([\w-]+))?\]/;
+const DEPENDENCY_TABLE = /^(build[-_]|dev[-_])?dependencies$/;
+const ORIGIN_KEYS = ['git', 'rev', 'tag', 'branch', 'package', 'registry'];
 
-export const cargoReader: ManifestReader = { paths: /(^|\/)Cargo\.(toml|lock)$/, declaredIn, findUnmet };
+/** A need is `name`, `name@requirement`, or `name/detail` for a feature or an origin. */
+export const cargoReader: ManifestReader = {
+  paths: /(^|\/)Cargo\.(toml|lock)$/,
+  declaredIn: (text, path) => (path.endsWith('.lock') ? lockedNeeds(parseToml(text)) : manifestNeeds(parseToml(text))),
+};
 
-async function findUnmet(needs: readonly string[], base: FileTree): Promise<string[]> {
-  const unmet: string[] = [];
-  for (const need of needs) if (!(await isLocked(need, base))) unmet.push(need);
-  return unmet;
-}
-
-/** What a Cargo.toml or Cargo.lock needs from outside the project: `name`, `name@version` and `name/feature`. */
-function declaredIn(text: string, path: string): string[] {
-  if (path.endsWith('.lock')) return lockedIn(text).map(([name, version]) => `${name}@=${version}`);
-  const sections = text.replace(/(^|\s)#.*/g, '').split(/^(?=[ \t]*\[)/m);
-  return sections.flatMap((section) => {
-    const [head, name] = SECTION.exec(section) ?? [];
-    if (head === undefined) return [];
-    const body = section.slice(head.length);
-    if (name !== undefined) return needsOf(name, body);
-    return body.split(/^(?=[ \t]*[\w-]+[ \t]*[=.])/m).flatMap((entry) => {
-      const [whole, own] = /^\s*([\w-]+)[ \t]*[=.]/.exec(entry) ?? [];
-      return whole && own ? needsOf(own, entry.slice(whole.length)) : [];
-    });
-  });
-}
-
-/** Whether the release that the case has locked meets a `name@version`. */
-async function isLocked(need: string, base: FileTree): Promise<boolean> {
-  const [name, requirement] = need.split('@');
-  if (requirement === undefined) return false;
+/** The needs that no release in the case's Cargo.lock meets. */
+export async function findUnlocked(needs: readonly string[], base: FileTree): Promise<string[]> {
   const { satisfies } = (await import('semver')).default;
-  // To Cargo a bare version is a caret range.
-  const range = requirement.split(',').map((part) => part.trim().replace(/^(?=\d[^*]*$)/, '^'));
-  return lockedIn(String(fileIn(base, 'Cargo.lock')?.content ?? '')).some(
-    ([locked, version]) => locked === name && satisfies(version, range.join(' ')),
+  const locked = readDeclarations(cargoReader, 'Cargo.lock', fileIn(base, 'Cargo.lock')).map((need) =>
+    need.split('@='),
   );
+  const isLocked = (need: string): boolean => {
+    const [name, requirement] = need.split('@');
+    if (requirement === undefined) return false;
+    const range = toSemverRange(requirement);
+    return locked.some(([lockedName, version = '']) => lockedName === name && satisfies(version, range));
+  };
+  return needs.filter((need) => !isLocked(need));
 }
 
-function needsOf(name: string, settings: string): string[] {
-  if (/\bpath\s*=/.test(settings)) return [];
-  const values = (pattern: RegExp): string[] => [...settings.matchAll(pattern)].map(([, value = '']) => value);
-  const features = values(/(?<![\w-])features\s*=\s*\[([^\]]*)/g).flatMap((list) => list.match(/[\w/+-]+/g) ?? []);
-  const versions = values(/(?:^|\bversion\s*=)\s*["']([^"']*)/g);
-  const origins = values(/\b(?:git|rev|tag|branch|package|registry)\s*=\s*["']([^"']*)/g);
-  return [
-    ...(versions.length > 0 ? versions.map((version) => `${name}@${version}`) : [name]),
-    // A feature may need crates of its own.
-    ...[...features, ...origins].map((detail) => `${name}/${detail}`),
-  ];
+/** To Cargo a bare version is a caret range. */
+function toSemverRange(requirement: string): string {
+  const bounds = requirement.split(',').map((bound) => bound.trim().replace(/^(?=\d[^*]*$)/, '^'));
+  return bounds.join(' ');
 }
 
-function lockedIn(lock: string): [name: string, version: string][] {
-  return [...lock.matchAll(/^name = "(.*)"\r?\nversion = "(.*)"\r?\nsource = /gm)].map(
-    ([, name = '', version = '']) => [name, version],
-  );
+function manifestNeeds(manifest: DocumentNode): string[] {
+  const scopes = [manifest, manifest.workspace, ...Object.values(nodeAt(manifest, 'target'))];
+  const tables = scopes.flatMap((scope) => Object.entries(nodeAt(scope))).filter(([key]) => DEPENDENCY_TABLE.test(key));
+  const patches = Object.entries(nodeAt(manifest, 'patch'));
+  const dependencies = [...tables, ...patches].flatMap(([, table]) => Object.entries(nodeAt(table)));
+  return dependencies.flatMap(([name, settings]) => dependencyNeeds(name, settings));
+}
+
+function dependencyNeeds(name: string, written: unknown): string[] {
+  if (typeof written === 'string') return [`${name}@${written}`];
+  const settings = nodeAt(written);
+  if (settings.path !== undefined) return [];
+  const release = typeof settings.version === 'string' ? `${name}@${settings.version}` : name;
+  // A feature may need crates of its own.
+  const details = ['features', ...ORIGIN_KEYS].flatMap((key) => asStrings(settings[key]));
+  return [release, ...details.map((detail) => `${name}/${detail}`)];
+}
+
+/** The project's own packages have no source. */
+function lockedNeeds(lock: DocumentNode): string[] {
+  const packages = asList(lock.package).map((entry) => nodeAt(entry));
+  return packages.filter(({ source }) => source !== undefined).map(({ name, version }) => `${name}@=${version}`);
 }

@@ -16,7 +16,7 @@ import {
 } from '../../package-manager.js';
 import { unfetchedAdditions } from '../../unfetched.js';
 import { runCargo } from './client.js';
-import { cargoReader } from './declarations.js';
+import { cargoReader, findUnlocked } from './declarations.js';
 
 const HOME = `${DEPENDENCIES}/cargo`;
 const SETTINGS = `[source.crates-io]\nreplace-with = "vendored"\n[source.vendored]\ndirectory = "${PROJECT}/${HOME}/crates"\n`;
@@ -40,7 +40,7 @@ export const cargo: PackageManager = {
   detect: (project) => hasAnyFile(project, MANIFESTS),
   lock,
   install,
-  ...unfetchedAdditions(cargoReader),
+  ...unfetchedAdditions(cargoReader, findUnlocked),
 };
 
 async function lock({ tree, target }: LockRequest, toolchain: Toolchain): Promise<void> {
