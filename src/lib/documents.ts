@@ -6,9 +6,13 @@ export type DocumentNode = Readonly<Record<string, unknown>>;
 // The parsers load on first use, since most commands read no such file.
 const require = Module.createRequire(import.meta.url);
 
+export function loadToml(): typeof import('smol-toml') {
+  return require('smol-toml');
+}
+
 /** Throws if the text is not TOML. */
 export function parseToml(text: string): DocumentNode {
-  const { parse, TomlError }: typeof import('smol-toml') = require('smol-toml');
+  const { parse, TomlError } = loadToml();
   try {
     return parse(text, { integersAsBigInt: 'asNeeded' });
   } catch (error) {

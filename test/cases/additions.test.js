@@ -2,8 +2,8 @@
 
 import { spawnSync } from 'node:child_process';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { defaultPackageManager } from '../../src/languages/package-managers.js';
 import { UnavailablePackage } from '../../src/languages/package-manager.js';
+import { defaultPackageManager } from '../../src/languages/package-managers.js';
 import { installByName } from '../../src/languages/python/pip/pip.js';
 import { findProgram } from '../../src/platform/host/programs.js';
 import { treeOf } from '../diff/support.js';
@@ -55,7 +55,10 @@ describe('a change to what the project needs', () => {
     skip(language === 'python' && !hasPip);
     const base = treeOf(project);
     const after = { mode: 'file', content: Buffer.from(project[path].replace(from, to)) };
-    const fetched = defaultPackageManager(language).fetchAdded([{ path, before: base.read(path), after }], { base, toolchain: {} });
+    const fetched = defaultPackageManager(language).fetchAdded([{ path, before: base.read(path), after }], {
+      base,
+      toolchain: {},
+    });
     const { unfetched = [], outdated = [] } = await fetched;
     expect(unfetched.length > 0 ? 'unfetched' : outdated.length > 0 ? 'outdated' : 'tested').toBe(expected);
   });

@@ -2,7 +2,7 @@ import { languageOfPath, PACKS } from '../../languages/index.js';
 import { LANGUAGES, type Language } from '../../languages/language.js';
 import { detectMainLanguage, UNKNOWN_PROJECT } from '../../languages/main-language.js';
 import type { TestPlan } from '../../languages/test-runner.js';
-import { allTestRunners, detectTestPlan } from '../../languages/test-runners.js';
+import { detectTestPlan } from '../../languages/test-runners.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { fileIn } from '../../lib/diff/folder-tree.js';
 import { ancestorsOf } from '../../lib/files.js';
@@ -20,7 +20,7 @@ export function isSameKind(a: Language, b: Language): boolean {
 
 /** The folder that we were started in, the nearest project above it, or else the one below it that holds the changes. */
 export function projectPrefix(base: FileTree, start: string, changes: readonly FileChange[]): string {
-  const markers = [SETTINGS_FILE, ...allTestRunners().flatMap(({ manifests }) => manifests)];
+  const markers = [SETTINGS_FILE, ...LANGUAGES.flatMap(projectMarkers)];
   const isProject = (prefix: string): boolean => markers.some((name) => fileIn(base, prefix + name));
   const prefixesOf = (path: string): string[] => ['', ...ancestorsOf(path).map((folder) => `${folder}/`)];
   const code = changes.map(({ path }) => path).filter((path) => path.startsWith(start) && languageOfPath(path));
@@ -54,9 +54,13 @@ function detectLanguage(base: FileTree, changed: readonly string[], settings: Pa
 }
 
 function hasProject(base: FileTree, language: Language): boolean {
-  return PACKS[language].testRunners.some(
-    ({ needsNoManifest, manifests }) => needsNoManifest || manifests.some((name) => fileIn(base, name)),
-  );
+  if (PACKS[language].testRunners.some(({ needsNoManifest }) => needsNoManifest)) return true;
+  return projectMarkers(language).some((name) => fileIn(base, name));
+}
+
+function projectMarkers(language: Language): string[] {
+  const { packageManagers, testRunners } = PACKS[language];
+  return [...packageManagers, ...testRunners].flatMap(({ manifests }) => manifests);
 }
 
 function withOwnCommand(detected: TestPlan | undefined, test: NonNullable<Settings['test']>): TestPlan {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { parse, stringify } from 'smol-toml';
 import type { FileState } from '../../lib/diff/changes.js';
+import { loadToml } from '../../lib/documents.js';
 import { distinct } from '../../lib/groups.js';
 import { restoreAsText, type SettingsChange } from '../test-runner.js';
 import { restoreRunnerSections } from './ini-sections.js';
@@ -22,7 +22,7 @@ export function restorePytestSettings(change: SettingsChange): FileState {
     const restored = SETTINGS.reduce<unknown>((table, keys) => restoreValue(before, table, keys), after);
     if (restored === after) return patched;
     if (isDeepStrictEqual(restored, before)) return original;
-    return { ...patched, content: Buffer.from(stringify(restored ?? {}, { numbersAsFloat: true })) };
+    return { ...patched, content: Buffer.from(loadToml().stringify(restored ?? {}, { numbersAsFloat: true })) };
   } catch {
     // Nested too deeply to compare or to write.
     return original;
@@ -32,7 +32,7 @@ export function restorePytestSettings(change: SettingsChange): FileState {
 function parseToml(file: FileState | null): Table | undefined {
   try {
     // So that an integer and a float can be told apart when they are written again.
-    return parse(file?.content.toString() ?? '', { integersAsBigInt: true });
+    return loadToml().parse(file?.content.toString() ?? '', { integersAsBigInt: true });
   } catch {
     return undefined;
   }

@@ -33,7 +33,7 @@ function findElements(parent: DocumentNode, tag: string): DocumentNode[] {
 
 function coordinatesOf(element: unknown): string {
   const { groupId, artifactId, version, classifier } = nodeAt(element);
-  return [groupId, artifactId, version, classifier].flatMap(asStrings).join(':');
+  return [groupId, artifactId, version, classifier].flatMap(asStrings).filter(Boolean).join(':');
 }
 
 /** The project's properties, alone and under each profile's, since any profile may be active. */
