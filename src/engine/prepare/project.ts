@@ -129,15 +129,25 @@ async function installAndSetUp(plan: InstallPlan, tree: string, workFolder: stri
 
 /** Timestamps are kept, or Automake would try to regenerate its files. Modes are made writable. */
 export function copySource(from: string, to: string): string[] {
-  const isWanted = (path: string): boolean =>
-    path === from || !(isHistory(path) || lstatSync(path).isFIFO() || lstatSync(path).isSocket());
-  cpSync(from, to, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true, filter: isWanted });
+  const filter = (path: string): boolean => path === from || isSourceEntry(path);
+  cpSync(from, to, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true, filter });
   chmodSync(to, 0o755);
   const paths: string[] = [];
   for (const { path, kind } of walk(to)) {
-    if (!kind.isSymbolicLink()) chmodSync(join(to, path), lstatSync(join(to, path)).mode & 0o100 ? 0o755 : 0o644);
+    if (!kind.isSymbolicLink()) resetMode(join(to, path));
     const isInstalled = path.startsWith('.patchassay/') || isInPackageFolder(path);
     if (!kind.isDirectory() && !isInstalled) paths.push(path);
   }
   return paths;
+}
+
+function isSourceEntry(path: string): boolean {
+  if (isHistory(path)) return false;
+  const stats = lstatSync(path);
+  return !stats.isFIFO() && !stats.isSocket();
+}
+
+function resetMode(path: string): void {
+  const isExecutable = lstatSync(path).mode & 0o100;
+  chmodSync(path, isExecutable ? 0o755 : 0o644);
 }

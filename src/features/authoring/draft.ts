@@ -24,46 +24,64 @@ export const OWN_TESTS = 'checks';
  * A PoC should pass for any real fix, and the maintainers' tests often ask for their own wording. So where the author
  * brings a PoC, theirs become the developer's test.
  */
-export function draftChecks({
-  testPlan,
-  before,
-  after,
-  ofFix,
-  own,
-  regression,
-}: DraftInputs): Pick<CaseDraft, 'poc' | 'regression' | 'developer'> {
-  const named = (word: string): string[] =>
-    own.filter((path) => testPlan.holdsTests(path) && posix.basename(path).toLowerCase().includes(word));
-  const check = (
-    theirs: readonly string[] | undefined,
-    mine: readonly string[],
-    fromFix: string[] = [],
-  ): CheckDraft => {
-    const all = theirs?.length === 0 && mine.length > 0 ? before.paths().filter(testPlan.holdsTests) : theirs;
-    return {
-      ...(mine.length > 0 && { files: OWN_TESTS }),
-      ...(fromFix.length > 0 && { from_fix: fromFix }),
-      run: testPlan.test([...(all ?? []), ...mine], fromFix.length + mine.length > 0 ? after : before),
-      report: testPlan.report,
-      results: testPlan.results,
-      written_by: [theirs && 'maintainers', mine.length > 0 && "the case's author"].filter(Boolean).join(' and '),
-    };
-  };
-  const poc = named('poc');
-  const variants = named('variant');
-  const kept = named('regression');
-  const fixTests = ofFix.some(testPlan.holdsTests) ? ofFix.filter(testPlan.holdsTests) : undefined;
-  const shipsTests = regression.length > 0 || before.paths().some(testPlan.holdsTests);
-  const ofMaintainers = poc.length > 0 ? fixTests : undefined;
+export function draftChecks(inputs: DraftInputs): Pick<CaseDraft, 'poc' | 'regression' | 'developer'> {
+  const { testPlan, ofFix } = inputs;
+  const ownPoc = ownTestsNamed(inputs, 'poc');
+  const fixTests = ofFix.filter(testPlan.holdsTests);
+  const hasOwnPoc = ownPoc.length > 0;
+  const poc = draftCheck(inputs, hasOwnPoc ? { own: ownPoc } : { maintainers: fixTests, fromFix: ofFix });
   return {
-    poc: { ...(poc.length > 0 ? check(undefined, poc) : check(fixTests ?? [], [], ofFix)), repeats: testPlan.repeats },
-    regression: shipsTests || kept.length > 0 ? check(shipsTests ? regression : undefined, kept) : undefined,
-    developer:
-      ofMaintainers || variants.length > 0
-        ? {
-            ...check(ofMaintainers, variants, ofMaintainers ? ofFix : []),
-            ...(variants.length > 0 && { shows_flaw: '[Vv]ariant' }),
-          }
-        : undefined,
+    poc: { ...poc, repeats: testPlan.repeats },
+    regression: draftRegression(inputs),
+    developer: draftDeveloper(inputs, hasOwnPoc ? fixTests : []),
+  };
+}
+
+function draftRegression(inputs: DraftInputs): CheckDraft | undefined {
+  const { testPlan, before, regression } = inputs;
+  const own = ownTestsNamed(inputs, 'regression');
+  const shipsTests = regression.length > 0 || before.paths().some(testPlan.holdsTests);
+  if (shipsTests) return draftCheck(inputs, { maintainers: regression, own });
+  return own.length > 0 ? draftCheck(inputs, { own }) : undefined;
+}
+
+function draftDeveloper(inputs: DraftInputs, fixTests: readonly string[]): CheckDraft | undefined {
+  const variants = ownTestsNamed(inputs, 'variant');
+  const ofMaintainers = fixTests.length > 0 ? { maintainers: fixTests, fromFix: inputs.ofFix } : undefined;
+  if (variants.length === 0) return ofMaintainers && draftCheck(inputs, ofMaintainers);
+  return { ...draftCheck(inputs, { ...ofMaintainers, own: variants }), shows_flaw: '[Vv]ariant' };
+}
+
+function ownTestsNamed({ own, testPlan }: DraftInputs, word: string): string[] {
+  return own.filter((path) => testPlan.holdsTests(path) && posix.basename(path).toLowerCase().includes(word));
+}
+
+interface CheckFiles {
+  /** The maintainers' tests to run, if any. An empty list means all of them. */
+  maintainers?: readonly string[];
+  own?: readonly string[];
+  /** What to take from the fixed code. */
+  fromFix?: string[];
+}
+
+function draftCheck(
+  { testPlan, before, after }: DraftInputs,
+  { maintainers, own = [], fromFix = [] }: CheckFiles,
+): CheckDraft {
+  const hasOwn = own.length > 0;
+  const usesFix = fromFix.length > 0;
+  // A command that names the author's files runs no others unless it names them too.
+  const mustNameAll = hasOwn && maintainers?.length === 0;
+  const theirs = mustNameAll ? before.paths().filter(testPlan.holdsTests) : (maintainers ?? []);
+  const authors: string[] = [];
+  if (maintainers) authors.push('maintainers');
+  if (hasOwn) authors.push("the case's author");
+  return {
+    ...(hasOwn && { files: OWN_TESTS }),
+    ...(usesFix && { from_fix: fromFix }),
+    run: testPlan.test([...theirs, ...own], usesFix || hasOwn ? after : before),
+    report: testPlan.report,
+    results: testPlan.results,
+    written_by: authors.join(' and '),
   };
 }

@@ -27,22 +27,22 @@ const FETCHERS = {
 /** Tries the sandbox for real, and looks for each language's toolchain. */
 export async function doctor(): Promise<Diagnosis[]> {
   return Promise.all([
-    attempt('cache', true, () => withTemporaryFolder(async () => cacheRoot())),
-    attempt('sandbox', true, describeSandbox),
+    diagnose('cache', true, () => withTemporaryFolder(async () => cacheRoot())),
+    diagnose('sandbox', true, describeSandbox),
     ...Object.entries(FETCHERS).map(([name, use]) =>
-      optional(name, findProgram(name), `${use} need ${name}. Install it: ${installCommand(name)}`),
+      diagnoseProgram(name, findProgram(name), `${use} need ${name}. Install it: ${installCommand(name)}`),
     ),
-    optional(
+    diagnoseProgram(
       'ccache',
       ccache.findWrappers(),
       `C and C++ cases build faster with ccache. Install it: ${installCommand('ccache')}`,
     ),
-    optional('semgrep', findProgram('semgrep'), NEEDS_SEMGREP),
-    ...LANGUAGES.map((language) => attempt(language, false, () => describeToolchain(language))),
+    diagnoseProgram('semgrep', findProgram('semgrep'), NEEDS_SEMGREP),
+    ...LANGUAGES.map((language) => diagnose(language, false, () => describeToolchain(language))),
   ]);
 }
 
-async function attempt(name: string, required: boolean, describe: () => Promise<string>): Promise<Diagnosis> {
+async function diagnose(name: string, required: boolean, describe: () => Promise<string>): Promise<Diagnosis> {
   try {
     return { name, ok: true, required, detail: await describe() };
   } catch (error) {
@@ -50,7 +50,7 @@ async function attempt(name: string, required: boolean, describe: () => Promise<
   }
 }
 
-function optional(name: string, place: string | undefined, advice: string): Diagnosis {
+function diagnoseProgram(name: string, place: string | undefined, advice: string): Diagnosis {
   return { name, ok: place !== undefined, required: false, detail: place ?? advice };
 }
 

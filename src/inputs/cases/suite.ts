@@ -9,7 +9,7 @@ import type { Case } from './schema.js';
 export async function loadSuite(suite: string): Promise<Case[]> {
   const cases: Case[] = [];
   const owners = new Map<string, Case>();
-  for (const file of caseFiles(suite === 'bundled' ? join(PACKAGE_ROOT, 'suites', 'bundled') : suite)) {
+  for (const file of findCaseFiles(suite === 'bundled' ? join(PACKAGE_ROOT, 'suites', 'bundled') : suite)) {
     const loaded = await loadCase(file);
     const twin = owners.get(loaded.id.toLowerCase());
     if (twin) throw new InputError(`id: ${loaded.id} is also the id of ${twin.file}`, { file });
@@ -24,7 +24,7 @@ export function lastingName(suite: string): string {
   return suite === 'bundled' ? suite : resolve(suite);
 }
 
-function caseFiles(path: string): string[] {
+function findCaseFiles(path: string): string[] {
   if (!existsSync(path)) throw new InputError('no such suite; give a folder of cases, or `bundled`', { file: path });
   if (!statSync(path).isDirectory()) {
     if (/\.ya?ml$/i.test(path)) return [path];
@@ -33,12 +33,9 @@ function caseFiles(path: string): string[] {
     });
   }
   const own = caseFileIn(path);
-  const files =
-    own.length > 0
-      ? own
-      : readdirSync(path)
-          .sort()
-          .flatMap((name) => caseFileIn(join(path, name)));
+  if (own.length > 0) return own;
+  const names = readdirSync(path).sort();
+  const files = names.flatMap((name) => caseFileIn(join(path, name)));
   if (files.length === 0)
     throw new InputError('holds no case; a suite has a FOLDER/case.yaml for each', { file: path });
   return files;

@@ -32,36 +32,50 @@ export async function unpackImage(source: Source, caseFolder: string, folder: st
   await mustRunOnHost('bad-archive', 'chmod', ['-R', 'u+rwX,go+rX,ug-s', root]);
   await Promise.all([removeTree(bundle), removeTree(join(folder, 'layout'))]);
 
-  const project = inside(root, posix.resolve(cwd, workdir));
+  const project = resolveInImage(root, posix.resolve(cwd, workdir));
   if (project === root || !lstatIfThere(project)?.isDirectory()) {
     throw new MachineError(
       'bad-archive',
       `the image has no project folder ${posix.resolve(cwd, workdir)}; \`workdir\` names it`,
     );
   }
-  for (const path of hide) await removeTree(inside(root, path));
+  for (const path of hide) await removeTree(resolveInImage(root, path));
   renameSync(project, join(folder, 'tree'));
   symlinkSync(PROJECT, project);
-  if (writable.length > 0) mkdirSync(inside(join(folder, 'tree'), WRITABLE, true));
+  moveWritableFolders(root, join(folder, 'tree'), writable);
+  writeFileSync(join(folder, 'environment.json'), JSON.stringify(parseEnvironment(env)));
+  requireSandboxPrograms(root);
+  return pin;
+}
+
+/** A step can write only in the project, so these folders move there and leave links behind. */
+function moveWritableFolders(root: string, tree: string, writable: readonly string[]): void {
+  if (writable.length > 0) mkdirSync(resolveInImage(tree, WRITABLE, true));
   for (const [index, path] of writable.entries()) {
-    const place = inside(root, path, true);
-    const moved = join(folder, 'tree', WRITABLE, String(index));
+    const place = resolveInImage(root, path, true);
+    const moved = join(tree, WRITABLE, String(index));
     if (lstatIfThere(place)) renameSync(place, moved);
     else mkdirSync(moved);
     symlinkSync(`${PROJECT}/${WRITABLE}/${index}`, place);
   }
-  const variables = env.map((line) => [line.slice(0, line.indexOf('=')), line.slice(line.indexOf('=') + 1)]);
-  writeFileSync(
-    join(folder, 'environment.json'),
-    JSON.stringify(Object.fromEntries(variables.filter(([name]) => !/^(HOME|TERM)$/.test(name ?? '')))),
-  );
+}
+
+/** From lines of `NAME=VALUE`. The sandbox sets HOME and TERM itself. */
+function parseEnvironment(lines: readonly string[]): Record<string, string> {
+  const variables = lines.map((line): [string, string] => {
+    const equals = line.indexOf('=');
+    return [line.slice(0, equals), line.slice(equals + 1)];
+  });
+  return Object.fromEntries(variables.filter(([name]) => name !== 'HOME' && name !== 'TERM'));
+}
+
+function requireSandboxPrograms(root: string): void {
   const lacking = NEEDED.filter((name) => !['/usr/bin', '/bin'].some((bin) => lstatIfThere(join(root, bin, name))));
   if (lacking.length > 0)
     throw new MachineError(
       'bad-archive',
       `the sandbox needs ${lacking.join(', ')} in the image (coreutils, findutils and util-linux)`,
     );
-  return pin;
 }
 
 /** What `unpackImage` left in a folder. */
@@ -110,7 +124,7 @@ function needsTls(image: string): boolean {
 }
 
 /** An image's links may point anywhere, so a path through one that leaves it is refused. */
-function inside(root: string, path: string, makesParents = false): string {
+function resolveInImage(root: string, path: string, makesParents = false): string {
   const relative = posix.resolve('/', path).slice(1);
   for (const parent of ancestorsOf(relative).map((ancestor) => join(root, ancestor))) {
     if (!lstatIfThere(parent)) {

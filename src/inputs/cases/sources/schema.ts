@@ -64,10 +64,12 @@ function checkKind(source: Source, context: z.RefinementCtx, otherKinds: string[
     return;
   }
   const { needs, allows }: Companions = KINDS[kind];
+  const permitted = [kind, ...needs, ...allows];
+  // In an image, `workdir` names the project.
+  if (kind !== 'image') permitted.push('root');
   for (const key of Object.keys(sourceFields) as (keyof Source)[]) {
     if (needs.includes(key) && !source[key]) complain(`\`${kind}\` needs \`${key}\` beside it`);
-    if (source[key] && ![kind, ...(kind === 'image' ? [] : ['root']), ...needs, ...allows].includes(key))
-      complain(`does not go with \`${kind}\``, key);
+    if (source[key] && !permitted.includes(key)) complain(`does not go with \`${kind}\``, key);
   }
 }
 

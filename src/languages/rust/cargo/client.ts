@@ -62,8 +62,11 @@ export async function downloadCrate(crate: Crate): Promise<CrateArchive> {
     const why = answer.ok ? "it is not in cargo's cache afterwards" : lastLines(answer.stderr);
     throw new MachineError('fetch-failed', `cargo cannot fetch ${name}@${version}: ${why}`);
   }
-  const found = checksum ? archives.find(isWanted) : archives.every((one) => one.checksum === first.checksum) && first;
-  if (found) return found;
+  // Without a pin, every mirror must have served the same archive.
+  const allAgree = archives.every((archive) => archive.checksum === first.checksum);
+  if (!checksum && allAgree) return first;
+  const pinned = archives.find(isWanted);
+  if (pinned) return pinned;
   const hashes = [...new Set(archives.map((archive) => archive.checksum))].join(' or ');
   throw new MachineError(
     'hash-mismatch',

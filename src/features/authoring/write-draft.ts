@@ -1,0 +1,123 @@
+import { cpSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { copySource } from '../../engine/prepare/project.js';
+import { type CaseDraft, caseSchema } from '../../inputs/cases/schema.js';
+import { fetchSource } from '../../inputs/cases/sources/index.js';
+import { writeCase } from '../../inputs/cases/write.js';
+import { languageNamed } from '../../languages/index.js';
+import { LANGUAGES, type Language } from '../../languages/language.js';
+import { detectMainLanguage } from '../../languages/main-language.js';
+import type { LockRequest, PackageManager } from '../../languages/package-manager.js';
+import { detectPackageManager } from '../../languages/package-managers.js';
+import type { TestPlan } from '../../languages/test-runner.js';
+import { detectTestPlan } from '../../languages/test-runners.js';
+import { findToolchain } from '../../languages/toolchains.js';
+import { cweNamed } from '../../lib/cwe.js';
+import { changedTree, fileIn, folderTree } from '../../lib/diff/folder-tree.js';
+import { InputError } from '../../lib/errors.js';
+import { lstatIfThere } from '../../lib/files.js';
+import { withTemporaryFolder } from '../../platform/host/cache.js';
+import type { Toolchain } from '../../platform/toolchains/toolchain.js';
+import { draftChecks, OWN_TESTS } from './draft.js';
+import type { NewCaseOptions } from './new-case.js';
+import { pinnedSources } from './origins.js';
+import { type Split, splitChanges } from './split.js';
+
+const LOCK_FOLDER = 'deps';
+
+export const UNKNOWN_PLAN: TestPlan = {
+  name: 'unknown',
+  report: 'exit',
+  holdsTests: () => false,
+  test: () => 'echo "fill in the command"; false',
+};
+
+export async function writeDraft(
+  id: string,
+  folder: string,
+  options: NewCaseOptions,
+): Promise<{ draft: CaseDraft; testPlan: TestPlan }> {
+  if (options.tests !== undefined && !lstatIfThere(options.tests)?.isDirectory())
+    throw new InputError('is not a folder of tests', { file: options.tests });
+  const [source, fix] = await pinnedSources(options, folder);
+  const vulnerable = await fetchSource(source, folder);
+  const fixed = await fetchSource(fix, folder);
+  const before = folderTree(vulnerable.folder);
+  const after = folderTree(fixed.folder);
+  const split = splitChanges(before, after);
+  const paths = chooseFixPaths(split, options);
+  const language = chooseLanguage(paths, options);
+
+  const own = options.tests === undefined ? undefined : folderTree(options.tests);
+  const ownFiles = own?.paths().map((path) => ({ path, before: null, after: fileIn(own, path) })) ?? [];
+  const testPlan = detectTestPlan(language, { tree: after, dir: '.', isDraft: true }) ?? UNKNOWN_PLAN;
+  const { cwe, description, disclosed, hunks, regression = [] } = options;
+  const manager = detectPackageManager(language, { tree: before, dir: '.' });
+  const needsLock = manager?.lock !== undefined && testPlan.packages !== undefined;
+  const draft: CaseDraft = {
+    version: 1,
+    id,
+    language,
+    cwe: cwe?.map(cweNamed),
+    description,
+    disclosed,
+    source,
+    fix: { ...fix, paths, hunks },
+    dependencies: needsLock ? { [manager.registry]: LOCK_FOLDER } : undefined,
+    setup: testPlan.setup,
+    build: testPlan.build,
+    ...draftChecks({
+      testPlan,
+      before,
+      after: changedTree(after, ownFiles),
+      ofFix: options.fixTests?.filter((path) => path !== 'none') ?? split.tests,
+      own: ownFiles.map(({ path }) => path),
+      regression,
+    }),
+  };
+  requireValid(draft);
+  if (needsLock) {
+    const packages = [...(testPlan.packages ?? []), ...(options.packages ?? [])];
+    const request = { release: source[manager.registry], packages, target: join(folder, LOCK_FOLDER) };
+    await writeLocks(manager, await findToolchain(language), vulnerable.folder, request);
+  }
+  if (options.tests !== undefined) cpSync(options.tests, join(folder, OWN_TESTS), { recursive: true });
+  writeCase(folder, draft);
+  return { draft, testPlan };
+}
+
+function chooseFixPaths({ source, changed }: Split, { paths = source }: NewCaseOptions): string[] {
+  if (paths.length > 0) return paths;
+  const shown = changed.slice(0, 8).join(', ') || 'nothing';
+  throw new InputError(`the fix changes no source file (it changes: ${shown}); --paths names some`);
+}
+
+function chooseLanguage(paths: readonly string[], options: NewCaseOptions): Language {
+  const language = options.language === undefined ? detectMainLanguage(paths) : languageNamed(options.language);
+  if (!language) throw new InputError(`--language must be one of ${LANGUAGES.join(', ')}`);
+  return language;
+}
+
+/** Works on copies, so that the source stays as it is and a failure leaves nothing in the case's folder. */
+function writeLocks(
+  manager: PackageManager,
+  toolchain: Toolchain,
+  sourceFolder: string,
+  request: Omit<LockRequest, 'tree'>,
+): Promise<void> {
+  return withTemporaryFolder(async (scratch) => {
+    const tree = join(scratch, 'tree');
+    const target = join(scratch, LOCK_FOLDER);
+    copySource(sourceFolder, tree);
+    mkdirSync(target);
+    await manager.lock?.({ ...request, tree, target }, toolchain);
+    cpSync(target, request.target, { recursive: true });
+  });
+}
+
+/** Before anything is written, since a second try refuses a folder that is not empty. */
+function requireValid(draft: CaseDraft): void {
+  const [issue] = caseSchema.safeParse(draft).error?.issues ?? [];
+  if (issue)
+    throw new InputError(`\`${issue.path.filter((key) => typeof key === 'string').join('.')}\` ${issue.message}`);
+}
