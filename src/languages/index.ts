@@ -36,11 +36,6 @@ export function languageNamed(written: string): Language | undefined {
   return named ?? languageOfPath(`.${name}`);
 }
 
-/** The languages with a preprocessor. */
-export function isCFamily(language: Language): boolean {
-  return language === 'c' || language === 'cpp';
-}
-
 /** For a value of `--language`. */
 export function requireLanguage(written: string): Language {
   const language = languageNamed(written);
