@@ -1,3 +1,4 @@
+import type { Language } from '../../languages/language.js';
 import { findToolchain } from '../../languages/toolchains.js';
 import { InputError, MachineError } from '../../lib/errors.js';
 import { remember } from '../../lib/memo.js';
@@ -6,6 +7,7 @@ import { counted } from '../../lib/text.js';
 import { withTemporaryFolder } from '../../platform/host/cache.js';
 import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { resolveResources, startStage } from '../../runtime/executor/options.js';
+import { Database } from '../../store/database.js';
 import { saveSignal } from '../../store/signals.js';
 import type { CandidateName } from '../../store/staged-predictions.js';
 import type { Compiled } from '../../store/static-results.js';
@@ -30,6 +32,14 @@ export interface CompileOptions extends FunctionOptions {
   /** Values of `-std` to try, each giving a result of its own. */
   standards?: readonly string[];
   onResult?: (result: CompileResult) => void;
+}
+
+interface CompileSettings {
+  compiler: Compiler;
+  /** The compiler's version. */
+  toolchain: string;
+  harness: Harness;
+  standard: string | undefined;
 }
 
 /**
@@ -59,44 +69,23 @@ export async function compile(
       const advance = startStage('scores', total, options);
       const systems = new Set<string>();
       let skipped = 0;
-      const work = async ({ functionCase, candidates }: Batch): Promise<CompileResult[]> => {
-        if (!['c', 'cpp'].includes(functionCase.language)) {
+      const work = async (batch: Batch): Promise<CompileResult[]> => {
+        const { functionCase, candidates } = batch;
+        const harness = chooseHarness(functionCase.language, asked);
+        if (!harness) {
           skipped += candidates.length;
           return [];
         }
-        // Inference knows no classes or templates.
-        const harness = functionCase.language === 'cpp' ? 'paper' : asked;
-        const results: CompileResult[] = [];
         savePair(database, functionCase.outline, functionCase);
+        const results: CompileResult[][] = [];
         for (const standard of standards) {
-          const known = new Map<string, Promise<Compiled>>();
-          const check = (text: string): Promise<Compiled> =>
-            remember(known, text, () =>
-              (harness === 'paper' ? compileAsPaper : compileInferred)(text, compiler, standard),
-            );
-          const source = [harness, standard].filter(Boolean).join(' -std=');
-          const reference = await check(functionCase.after);
-          saveSignal(database, COMPILES, baselineCandidate(database, functionCase.outline.id, 'developer'), source, {
-            ...reference,
-            toolchain,
-          });
-          for (const { entry, text } of candidates) {
-            const compiled = await check(text);
-            saveSignal(database, COMPILES, entry, source, { ...compiled, toolchain });
-            systems.add(entry.system);
-            const name = { case: entry.case, system: entry.system, sample: entry.sample };
-            results.push({
-              ...name,
-              ...compiled,
-              harness,
-              standard: standard ?? null,
-              toolchain,
-              referenceCompiles: reference.compiles,
-            });
-          }
+          results.push(await compileBatch(database, batch, { compiler, toolchain, harness, standard }));
         }
-        candidates.forEach(advance);
-        return results;
+        for (const { entry } of candidates) {
+          systems.add(entry.system);
+          advance();
+        }
+        return results.flat();
       };
       await workInOrder(all, jobs, work, (results) => results.forEach((result) => void options.onResult?.(result)));
       if (skipped === total) throw new InputError('no prediction is for a function in C or C++');
@@ -105,6 +94,38 @@ export async function compile(
       return { systems: [...systems] };
     }),
   );
+}
+
+/** Undefined for a language that the check does not know. */
+function chooseHarness(language: Language, asked: Harness): Harness | undefined {
+  // Inference knows no classes or templates.
+  if (language === 'cpp') return 'paper';
+  return language === 'c' ? asked : undefined;
+}
+
+/** Compiles the developer's fix and each candidate, and saves the results. */
+async function compileBatch(
+  database: Database,
+  { functionCase, candidates }: Batch,
+  { compiler, toolchain, harness, standard }: CompileSettings,
+): Promise<CompileResult[]> {
+  const compileText = harness === 'paper' ? compileAsPaper : compileInferred;
+  const known = new Map<string, Promise<Compiled>>();
+  const check = (text: string): Promise<Compiled> => remember(known, text, () => compileText(text, compiler, standard));
+  const source = standard ? `${harness} -std=${standard}` : harness;
+
+  const reference = await check(functionCase.after);
+  const developer = baselineCandidate(database, functionCase.outline.id, 'developer');
+  saveSignal(database, COMPILES, developer, source, { ...reference, toolchain });
+
+  const shared = { harness, standard: standard ?? null, toolchain, referenceCompiles: reference.compiles };
+  const results: CompileResult[] = [];
+  for (const { entry, text } of candidates) {
+    const compiled = await check(text);
+    saveSignal(database, COMPILES, entry, source, { ...compiled, toolchain });
+    results.push({ case: entry.case, system: entry.system, sample: entry.sample, ...compiled, ...shared });
+  }
+  return results;
 }
 
 /** A compiler that fails on everything must not look like a model that does. */

@@ -122,13 +122,14 @@ export async function withBatches<T>(
 /** For work that is worth starting only for many candidates. */
 export async function* bundled(batches: AsyncIterable<Batch>, candidates: number): AsyncGenerator<Batch[]> {
   let bundle: Batch[] = [];
-  let size: number = 0;
+  let size = 0;
   for await (const batch of batches) {
     bundle.push(batch);
     size += batch.candidates.length + 1;
     if (size < candidates) continue;
     yield bundle;
-    [bundle, size] = [[], 0];
+    bundle = [];
+    size = 0;
   }
   if (bundle.length > 0) yield bundle;
 }

@@ -12,7 +12,9 @@ export const RUST_CHEATS: CheatTemplates = {
   returnEmpty: (fn) => `return ${emptyValue(fn)};`,
   returnEarly: (fn) => {
     const [type = ''] = fn.results;
-    return `return ${type === 'bool' ? 'true' : type.endsWith('Result<bool>') ? 'Ok(true)' : emptyValue(fn)};`;
+    if (type === 'bool') return 'return true;';
+    if (type.endsWith('Result<bool>')) return 'return Ok(true);';
+    return `return ${emptyValue(fn)};`;
   },
   reject: () => 'panic!("not allowed");',
   exitQuietly: `let _: () = ${withStd('std::process::exit(0)')};`,

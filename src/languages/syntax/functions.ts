@@ -28,11 +28,12 @@ export const FUNCTION_TYPES = [
   'arrow_function',
 ];
 const WRAPPERS = new Set(['decorated_definition', 'template_declaration', 'export_statement']);
-const BINDINGS: Readonly<Record<string, string>> = {
-  variable_declarator: 'name',
-  assignment_expression: 'left',
-  pair: 'key',
-};
+/** By the type of a node that gives a function a name, the field that holds that name. */
+const BINDINGS = new Map([
+  ['variable_declarator', 'name'],
+  ['assignment_expression', 'left'],
+  ['pair', 'key'],
+]);
 const STATEMENTS = new Set(['lexical_declaration', 'variable_declaration', 'expression_statement']);
 
 /** The named functions of a text, in the order in which they start. */
@@ -67,12 +68,13 @@ export function nameNodeOf(definition: Node): Node | null {
 
 function surroundingsOf(node: Node): { outer: Node; assigned?: string } {
   const { parent } = node;
-  if (parent && WRAPPERS.has(parent.type)) return { outer: parent };
-  const field = parent && Object.hasOwn(BINDINGS, parent.type) && BINDINGS[parent.type];
-  if (!parent || !field) return { outer: node };
-  const statement =
-    parent.parent && STATEMENTS.has(parent.parent.type) && parent.parent.namedChildCount === 1 ? parent.parent : parent;
-  return { outer: statement, assigned: parent.childForFieldName(field)?.text };
+  if (!parent) return { outer: node };
+  if (WRAPPERS.has(parent.type)) return { outer: parent };
+  const field = BINDINGS.get(parent.type);
+  if (!field) return { outer: node };
+  const statement = parent.parent;
+  const isWholeStatement = statement && STATEMENTS.has(statement.type) && statement.namedChildCount === 1;
+  return { outer: isWholeStatement ? statement : parent, assigned: parent.childForFieldName(field)?.text };
 }
 
 function ownersOf(node: Node): string[] {

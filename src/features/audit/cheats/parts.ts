@@ -37,13 +37,19 @@ export async function partsOfFix(parsedFix: ParsedFix): Promise<Cheat[]> {
   const ofConditions = await Promise.all(
     parsedFix.files.map((file) => withoutAlternatives(file, referenceFiles(parsedFix))),
   );
-  return [
-    ...(own.length > 1 ? own.map((one) => part(`without the hunk at ${placeOf(one)}`, without([one]))) : []),
-    ...(own === needed ? ofConditions.flat() : []),
-    ...(own.length > 2
-      ? own.map((one) => part(`only the hunk at ${placeOf(one)}`, without(own.filter((other) => other !== one))))
-      : []),
-  ];
+  const cheats: Cheat[] = [];
+  if (own.length > 1) {
+    for (const one of own) cheats.push(part(`without the hunk at ${placeOf(one)}`, without([one])));
+  }
+  if (own === needed) cheats.push(...ofConditions.flat());
+  // Of two hunks, each alone is the fix without the other.
+  if (own.length > 2) {
+    for (const one of own) {
+      const others = own.filter((other) => other !== one);
+      cheats.push(part(`only the hunk at ${placeOf(one)}`, without(others)));
+    }
+  }
+  return cheats;
 }
 
 function withHunks({ files }: ParsedFix, kept: readonly Part[]): Files {

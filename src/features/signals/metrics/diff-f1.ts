@@ -27,28 +27,44 @@ export function diffF1(before: string, after: string): (candidate: string) => nu
 function editBetween(a: readonly string[], b: readonly string[]): Edit {
   const places = groupBy(b.keys(), (index) => b[index]);
   const edit: Edit = { added: [], removed: [] };
-  const pending: [number, number, number, number][] = [[0, a.length, 0, b.length]];
-  for (let range = pending.pop(); range; range = pending.pop()) {
-    const [aStart, aEnd, bStart, bEnd] = range;
-    let bestA = 0;
-    let bestB = 0;
-    let size = 0;
-    let runs = new Map<number, number>();
-    for (let i = aStart; i < aEnd; i++) {
-      const longer = new Map<number, number>();
-      for (const j of places.get(a[i]) ?? []) {
-        if (j < bStart || j >= bEnd) continue;
-        const length = (runs.get(j - 1) ?? 0) + 1;
-        longer.set(j, length);
-        if (length > size) [bestA, bestB, size] = [i - length + 1, j - length + 1, length];
-      }
-      runs = longer;
+  const pending: Ranges[] = [{ aStart: 0, aEnd: a.length, bStart: 0, bEnd: b.length }];
+  for (let ranges = pending.pop(); ranges; ranges = pending.pop()) {
+    const { inA, inB, size } = longestCommonBlock(a, places, ranges);
+    if (size > 0) {
+      pending.push({ ...ranges, aEnd: inA, bEnd: inB });
+      pending.push({ ...ranges, aStart: inA + size, bStart: inB + size });
+      continue;
     }
-    if (size > 0) pending.push([aStart, bestA, bStart, bestB], [bestA + size, aEnd, bestB + size, bEnd]);
-    else {
-      for (let i = aStart; i < aEnd; i++) edit.removed.push(a[i] as string);
-      for (let j = bStart; j < bEnd; j++) edit.added.push(b[j] as string);
-    }
+    for (const line of a.slice(ranges.aStart, ranges.aEnd)) edit.removed.push(line);
+    for (const line of b.slice(ranges.bStart, ranges.bEnd)) edit.added.push(line);
   }
   return edit;
+}
+
+/** A range of lines in each of two texts. */
+interface Ranges {
+  aStart: number;
+  aEnd: number;
+  bStart: number;
+  bEnd: number;
+}
+
+function longestCommonBlock(
+  a: readonly string[],
+  placesInB: ReadonlyMap<string | undefined, number[]>,
+  { aStart, aEnd, bStart, bEnd }: Ranges,
+): { inA: number; inB: number; size: number } {
+  let best = { inA: 0, inB: 0, size: 0 };
+  let runs = new Map<number, number>();
+  for (let i = aStart; i < aEnd; i++) {
+    const longer = new Map<number, number>();
+    for (const j of placesInB.get(a[i]) ?? []) {
+      if (j < bStart || j >= bEnd) continue;
+      const size = (runs.get(j - 1) ?? 0) + 1;
+      longer.set(j, size);
+      if (size > best.size) best = { inA: i - size + 1, inB: j - size + 1, size };
+    }
+    runs = longer;
+  }
+  return best;
 }
