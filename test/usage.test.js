@@ -49,3 +49,15 @@ test('filters take the other spellings of a language and a weakness', async () =
   expect(plain).not.toEqual([]);
   expect(await listed('--language', 'JS', '--cwe', 'cwe0601')).toEqual(plain);
 });
+
+test('the help loads no language pack, and a command that needs one loads no cheats or transforms', async () => {
+  const env = { NODE_OPTIONS: `--import ${new URL('./support/log-modules.js', import.meta.url)}` };
+  // The command line is bundled, so a pack shows by the constants that a loaded part defines.
+  const rulesLoadedBy = async (args) => {
+    const { stderr } = await workspace().cli(args, { env });
+    const parts = stderr.match(/^file:.*\/dist\/cli\/.*/gm).map((url) => readFileSync(new URL(url), 'utf8'));
+    return parts.flatMap((code) => code.match(/\bPYTHON_(SYNTAX|CHEATS|TRANSFORMS)(?=\s*=)/g) ?? []);
+  };
+  expect(await rulesLoadedBy(['--help'])).toEqual([]);
+  expect(await rulesLoadedBy(['cases'])).toEqual(['PYTHON_SYNTAX']);
+});
