@@ -2,3 +2,6 @@
 export const LANGUAGES = ['c', 'cpp', 'javascript', 'typescript', 'python', 'go', 'java', 'rust'] as const;
 
 export type Language = (typeof LANGUAGES)[number];
+
+/** For a project in no known language. */
+export const DEFAULT_LANGUAGE: Language = 'c';

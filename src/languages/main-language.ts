@@ -1,9 +1,9 @@
 import { countBy } from '../lib/groups.js';
-import { languageOfPath } from './index.js';
-import type { Language } from './language.js';
+import { languageOfPath, PACKS } from './index.js';
+import { DEFAULT_LANGUAGE, type Language } from './language.js';
 
 /** What we assume of a project in no known language: make can build and test anything. */
-export const UNKNOWN_PROJECT = { language: 'c', setup: './configure', build: 'make' } as const;
+export const UNKNOWN_PROJECT = { language: DEFAULT_LANGUAGE, setup: './configure', build: 'make' } as const;
 
 /** Of the languages that have no pack. */
 export const OTHER_INTERPRETERS = /^(perl|ruby|php)$/;
@@ -14,7 +14,15 @@ export function detectMainLanguage(paths: readonly string[]): Language | undefin
     paths.flatMap((path) => languageOfPath(path) ?? []),
     (language) => language,
   );
-  // A header may belong to either.
-  if (counts.has('cpp') && !paths.some((path) => path.endsWith('.c'))) counts.delete('c');
+  for (const language of [...counts.keys()]) {
+    const { baseLanguage } = PACKS[language];
+    // A header may belong to either, so the base language counts only if it has source files too.
+    if (baseLanguage && !hasSourceFile(paths, baseLanguage)) counts.delete(baseLanguage);
+  }
   return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0];
+}
+
+function hasSourceFile(paths: readonly string[], language: Language): boolean {
+  const { fileExtension } = PACKS[language].syntax;
+  return paths.some((path) => path.endsWith(`.${fileExtension}`));
 }

@@ -1,3 +1,4 @@
+import { PACKS } from '../../languages/index.js';
 import type { Language } from '../../languages/language.js';
 import { type FunctionSpan, functionsIn, type Span } from '../../languages/syntax/functions.js';
 import { loadSyntax, type Syntax } from '../../languages/syntax/parser.js';
@@ -40,7 +41,7 @@ export async function placeFunction(reply: string, placing: Placing): Promise<Pl
   const wanted = range ? known.filter(({ start, end }) => start < range.end && end > range.start) : targets;
   const { blocks, wasWrapped, isTruncated } = extractBlocks(reply, {
     names: wanted.flatMap(({ names }) => names),
-    hasBraces: language !== 'python',
+    hasBraces: PACKS[language].syntax.blocks === 'braces',
   });
   if (blocks.join('').trim() === '') return refuse('no-patch', 'the function is blank');
 
