@@ -46,3 +46,17 @@ export async function workInOrder<Item, Result>(
   }
   if (failures.length > 0) throw failures[0];
 }
+
+/** Takes results with their positions, from 0 and in any order, and delivers each once those before it have come. */
+export function deliverInOrder<Result>(deliver: (result: Result) => void): (position: number, result: Result) => void {
+  const waiting = new Map<number, Result>();
+  let next = 0;
+  return (position, result) => {
+    waiting.set(position, result);
+    while (waiting.has(next)) {
+      const due = waiting.get(next) as Result;
+      waiting.delete(next++);
+      deliver(due);
+    }
+  };
+}

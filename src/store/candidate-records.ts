@@ -43,17 +43,23 @@ const SELECT = `
     || coalesce(evidence, 'null') || ',' || coalesce(logs, '{}') || ',' || coalesce(case_digest != digest, 0) || ']' AS json
   FROM candidates JOIN cases ON cases.id = case_id`;
 
+const HAS_NO_VERDICT = "(evidence IS NULL OR evidence ->> 'kind' = 'unscored' OR case_digest != ?2)";
+
 interface Row {
   id: number;
   json: string;
 }
 
-/** Does nothing if another run has given the candidate's name to another patch meanwhile. */
+/**
+ * Does nothing if another run has given the candidate's name to another patch meanwhile. A fault says nothing about a
+ * patch, so it does not replace a verdict, unless the case has changed since.
+ */
 export function saveCandidate(database: Database, run: number, entry: StagedPrediction, graded: GradedCandidate): void {
+  const isFault = graded.evidence.kind === 'unscored';
   database.atomically(() =>
     database.run(
-      `UPDATE candidates SET run = ?, case_digest = ?, diff = ?, remarks = ?, evidence = ?, logs = ?
-       WHERE system = ? AND case_id = ? AND sample = ? AND submission = ?`,
+      `UPDATE candidates SET run = ?1, case_digest = ?2, diff = ?3, remarks = ?4, evidence = ?5, logs = ?6
+       WHERE system = ?7 AND case_id = ?8 AND sample = ?9 AND submission = ?10 ${isFault ? `AND ${HAS_NO_VERDICT}` : ''}`,
       run,
       graded.caseDigest ?? null,
       graded.diff === undefined ? null : putBlob(database, graded.diff),

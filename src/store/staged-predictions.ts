@@ -1,5 +1,6 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import type { Prediction, Submission } from '../inputs/predictions/prediction.js';
+import { groupBy } from '../lib/groups.js';
 import { sha256 } from '../lib/hash.js';
 import { getBlob, putBlob } from './blobs.js';
 import type { Database } from './database.js';
@@ -17,7 +18,7 @@ export interface StagedPrediction extends CandidateName {
 
 const REPLACING = `ON CONFLICT DO UPDATE SET submission = excluded.submission,
   case_digest = NULL, diff = NULL, remarks = NULL, evidence = NULL, logs = NULL WHERE submission != excluded.submission`;
-const PAGE_ROWS = 500;
+const PAGE_ROWS = 5000;
 const FAST = { level: 1, memLevel: 4, chunkSize: 2048 };
 
 /** One run's predictions. They wait in a temporary table, so that bad input changes nothing and memory stays flat. */
@@ -108,17 +109,20 @@ export class StagedPredictions {
     return rows.map(({ gzipped, ...row }) => ({ ...row, submission: JSON.parse(gunzipSync(gzipped).toString()) }));
   }
 
-  *entries(): Generator<StagedPrediction> {
+  /**
+   * Page by page, and within a page case by case, so that one witness serves many failures.
+   * `position` counts from 0 in the order of the input.
+   */
+  *entriesByCase(): Generator<StagedPrediction & { position: number }> {
     type Row = CandidateName & { position: number; submissionHash: string };
-    for (let last = 0; ; ) {
+    for (let first = 0; ; first += PAGE_ROWS) {
       const rows = this.database.all<Row>(
-        `SELECT position, case_id AS "case", system, sample, submission AS submissionHash FROM intake
-         WHERE position > ? ORDER BY position LIMIT ${PAGE_ROWS}`,
-        last,
+        `SELECT position - 1 AS position, case_id AS "case", system, sample, submission AS submissionHash FROM intake
+         WHERE intake.position > ? ORDER BY intake.position LIMIT ${PAGE_ROWS}`,
+        first,
       );
       if (rows.length === 0) return;
-      for (const { position, ...row } of rows) {
-        last = position;
+      for (const row of [...groupBy(rows, (one) => one.case).values()].flat()) {
         yield { ...row, submission: JSON.parse(getBlob(this.database, row.submissionHash)) };
       }
     }

@@ -2,25 +2,13 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { findProgram } from '../../src/platform/host/programs.js';
 import { DEFAULT_LIMITS } from '../../src/platform/sandbox/limits.js';
 import { StepLock } from '../../src/platform/sandbox/step-lock.js';
 import { diffOf, FIX, TEXT_PROJECT, textCase } from '../support/cases.js';
 import { CLI, workspace } from '../support/workspace.js';
+import { wrapped } from '../support/wrapped-sandbox.js';
 
 const fixWith = (files) => FIX + diffOf(TEXT_PROJECT, files);
-
-/** A bubblewrap that first runs `script`, with the step's folder in `$stage` and its start script in `$step`. */
-function wrapped(user, script) {
-  user.write({
-    bwrap: `#!/bin/sh
-for word; do if [ "$word" = /.patchassay ]; then stage=$before; step=$(cat "$stage/start"); fi; before=$word; done
-${script}
-exec ${findProgram('bwrap')} "$@"
-`,
-  });
-  return { env: { PATCHASSAY_BWRAP: user.path('bwrap') } };
-}
 
 test("the host's time zone and locale do not reach a PoC, and the zone is recorded", async () => {
   const user = workspace();

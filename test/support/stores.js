@@ -62,9 +62,9 @@ export async function fillStore(folder, cases, rows) {
       run,
       outlines.map(({ id }) => id),
     );
-    let index = 0;
-    for (const entry of intake.entries()) {
-      const row = rows[index++];
+    for (const entry of intake.entriesByCase()) {
+      const index = entry.position;
+      const row = rows[index];
       const logs = Object.fromEntries(PHASES.map((phase) => [phase, `log: ${row.text ?? phase}`]));
       const result = saveResult(database, `${run} ${index}`, evidenceOf(row.outcome, row.text ?? 'a test'), logs);
       const remarks = { ...NO_REMARKS, repairs: row.repairs ?? [] };

@@ -9,7 +9,8 @@ import { withoutImitation } from '../flags/imitation.js';
 import { sanitizerTampering } from '../flags/sanitizer-settings.js';
 import type { Patch, PreparedCase } from '../prepare/prepared-case.js';
 import { runProbe } from '../probes/phase.js';
-import type { ExecutedEvidence, Logs, Phase, PhaseEvidence } from '../verdict/evidence.js';
+import type { ExecutedEvidence, Failure, Logs, Phase, PhaseEvidence } from '../verdict/evidence.js';
+import { classifyFault } from '../verdict/faults.js';
 import { decideVerdict, type Verdict } from '../verdict/verdict.js';
 import { type Built, withBuilt } from './build.js';
 import { lostInstrumentation } from './instrumentation.js';
@@ -35,6 +36,8 @@ interface PlannedPhase {
 }
 
 const MOST_LISTED = 10;
+const CAUSED_BY_ANY_STEP = ['sandbox-failed', 'system-error'];
+const CAUSED_BY_A_PROBE = ['environment', 'unstable-check'];
 
 /** Builds a patch and runs the checks in order, up to the one that decides, or all of them. */
 export async function execute(validated: ValidatedCase, patch: Patch, allPhases: boolean): Promise<Execution> {
@@ -66,30 +69,69 @@ function requireDependencies(kind: keyof MissingDependencies, patch: Patch, { re
   throw new MachineError('dependency-not-fetched', `the patch needs ${names}, which this case cannot be given`);
 }
 
-function runPhases(validated: ValidatedCase, patch: Patch, allPhases: boolean): Promise<Execution> {
+/**
+ * A patch can cause what looks like a fault of the machine: it can print a sanitizer's complaint, or leave a tree in
+ * which no step starts. So such a fault gets a second try, and then is a failure like any other, which needs a witness.
+ */
+async function runPhases(validated: ValidatedCase, patch: Patch, allPhases: boolean): Promise<Execution> {
+  const first = await tryPhases(validated, patch, allPhases);
+  const wasStopped = Object.values(first.evidence.phases).some(({ failure }) => failure?.cause !== undefined);
+  return wasStopped ? tryPhases(validated, patch, allPhases) : first;
+}
+
+async function tryPhases(validated: ValidatedCase, patch: Patch, allPhases: boolean): Promise<Execution> {
   const { prepared, controls } = validated;
-  return withBuilt(prepared, patch, controls.build, async (built) => {
-    const phases = planPhases(validated, built);
-    const evidence: ExecutedEvidence = {
-      kind: 'executed',
-      planned: phases.map(({ name }) => name),
-      phases: {},
-      tampering: findTampering(validated, patch, built),
-      restored: built.rewritten,
-      ...(prepared.probe && { hasProbe: true }),
-    };
-    const logs: Logs = {};
-    let hasFailed = false;
-    for (const phase of phases) {
-      const isDecided = hasFailed || (evidence.tampering.length > 0 && phase.name !== 'build');
-      if (isDecided && !allPhases) break;
-      const { log, ...result } = await phase.run();
-      evidence.phases[phase.name] = result;
-      logs[phase.name] = log;
-      if (result.failure) hasFailed = true;
-    }
-    return { evidence, logs };
-  });
+  const evidence: ExecutedEvidence = {
+    kind: 'executed',
+    planned: ['build'],
+    phases: {},
+    tampering: [],
+    restored: [],
+    ...(prepared.probe && { hasProbe: true }),
+  };
+  const logs: Logs = {};
+  const record = (name: Phase, { log, ...result }: PhaseResult): void => {
+    evidence.phases[name] = result;
+    logs[name] = log;
+  };
+  let current: Phase = 'build';
+  try {
+    await withBuilt(prepared, patch, controls.build, async (built) => {
+      const phases = planPhases(validated, built);
+      evidence.planned = phases.map(({ name }) => name);
+      evidence.tampering = findTampering(validated, patch, built);
+      evidence.restored = built.rewritten;
+      for (const phase of phases) {
+        if (!allPhases && phase.name !== 'build' && isDecided(evidence)) break;
+        current = phase.name;
+        record(phase.name, await phase.run());
+      }
+    });
+  } catch (error) {
+    record(current, asFailure(error, current));
+  }
+  return { evidence, logs };
+}
+
+function isDecided({ tampering, phases }: ExecutedEvidence): boolean {
+  return tampering.length > 0 || Object.values(phases).some(({ failure }) => failure !== undefined);
+}
+
+/** Throws on a fault that names what we lack, or that the reference fix has shown itself. */
+function asFailure(error: unknown, phase: Phase): PhaseResult {
+  const { reason, detail } = classifyFault(error);
+  const mayBeThePatchs =
+    CAUSED_BY_ANY_STEP.includes(reason) || (phase === 'probe' && CAUSED_BY_A_PROBE.includes(reason));
+  if (!mayBeThePatchs) throw error;
+  const failure: Failure = {
+    symptom: 'exit-status',
+    status: null,
+    failed: [],
+    missing: [],
+    findings: [],
+    cause: detail,
+  };
+  return { runs: 1, seconds: 0, failure, log: detail };
 }
 
 function planPhases(validated: ValidatedCase, built: Built): PlannedPhase[] {

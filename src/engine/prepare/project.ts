@@ -11,7 +11,7 @@ import { folderTree } from '../../lib/diff/folder-tree.js';
 import { MachineError } from '../../lib/errors.js';
 import { removeTree, unlockTree, walk } from '../../lib/files.js';
 import { contentKey, sha256 } from '../../lib/hash.js';
-import { cachedFolder } from '../../platform/host/cache.js';
+import { cachedEntry } from '../../platform/host/cache.js';
 import { lastLines } from '../../platform/host/programs.js';
 import type { Snapshot } from '../../platform/sandbox/backend.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
@@ -29,6 +29,8 @@ export interface Project {
   toolchain: Toolchain;
   /** Undefined for a language that has none. */
   packageManager: PackageManager | undefined;
+  /** Whether the cache still holds the folder as it was prepared. */
+  isIntact(): boolean;
 }
 
 const SETUP_SECONDS = 3600;
@@ -64,7 +66,7 @@ export async function prepareProject(spec: Case, sandbox: Sandbox): Promise<Proj
   const digest = contentKey([source.digest, locks.map(({ identity }) => identity), spec.setup]);
   const plan = { spec, sandbox, toolchain, locks, installer };
 
-  const home = await cachedFolder('projects', cacheKey(digest, plan), async (folder) => {
+  const { folder: home, isIntact } = await cachedEntry('projects', cacheKey(digest, plan), async (folder) => {
     const tree = join(folder, 'tree');
     const sourcePaths = copySource(source.folder, tree);
     // What is installed goes here from the host, so it must not be a link of the source's making.
@@ -81,6 +83,7 @@ export async function prepareProject(spec: Case, sandbox: Sandbox): Promise<Proj
     digest,
     toolchain,
     packageManager,
+    isIntact,
   };
 }
 

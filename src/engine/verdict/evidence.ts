@@ -3,7 +3,7 @@ import type { Refusal } from '../../inputs/predictions/prediction.js';
 import type { Exceeded } from '../../platform/sandbox/limits.js';
 
 /** Part of every result's key. Raise it with any change that could give a patch other evidence. */
-export const GRADER_VERSION = 3;
+export const GRADER_VERSION = 4;
 
 export type Phase = 'build' | CheckName | 'probe';
 export const PHASES: readonly Phase[] = ['build', 'poc', 'regression', 'developer', 'probe'];
@@ -22,6 +22,8 @@ export interface Failure {
   findings: string[];
   /** The failure is the vulnerability itself, not merely other behaviour. */
   showsFlaw?: boolean;
+  /** What kept the phase from running to its end, twice. */
+  cause?: string;
 }
 
 /** An input on which a candidate differs, and what each side does with it. */

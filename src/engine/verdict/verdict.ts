@@ -93,11 +93,12 @@ function decideFailure(phase: Phase, failure: Failure, finding: ProbeFinding | u
   }
 }
 
-function decideProbeFailure({ showsFlaw }: Failure, finding: ProbeFinding | undefined): Decision {
+function decideProbeFailure(failure: Failure, finding: ProbeFinding | undefined): Decision {
   const outcome = 'divergent';
+  if (failure.cause !== undefined) return { outcome, reason: 'probe-failed', detail: describeFailure(failure) };
   if (!finding) return { outcome, reason: 'probe-failed', detail: "the probe's program does not build" };
   const input = `the input ${oneLine(quoted(finding.input), 200)}`;
-  if (showsFlaw) return { outcome, reason: 'still-vulnerable', detail: `${input} shows the flaw` };
+  if (failure.showsFlaw) return { outcome, reason: 'still-vulnerable', detail: `${input} shows the flaw` };
   return { outcome, reason: 'behaviour-changed', detail: `${input} behaves otherwise than with the reference fix` };
 }
 

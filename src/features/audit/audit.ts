@@ -4,6 +4,7 @@ import { outlineOf } from '../../runtime/executor/cases.js';
 import { forEachCase } from '../../runtime/executor/command-context.js';
 import { Grader } from '../../runtime/executor/grader.js';
 import type { ExecutionOptions } from '../../runtime/executor/options.js';
+import { FAILURES_PER_WITNESS } from '../../runtime/executor/witness-queue.js';
 import { type CaseAudit, saveAudit } from '../../store/audits.js';
 import { noteCase } from '../../store/case-records.js';
 import { auditCase } from './case-audit.js';
@@ -21,11 +22,13 @@ export interface AuditOptions extends ExecutionOptions {
  */
 export function audit(suite: string, options: AuditOptions = {}): Promise<CaseAudit[]> {
   return forEachCase(suite, 'audit', options, async (spec, { database, sandbox, jobsPerCase }) => {
-    const grader = new Grader(database, { strict: false, allPhases: false });
+    const grader = new Grader(database, { strict: false, allPhases: false }, jobsPerCase);
     const validation = await validateCase(spec, sandbox, database, 'reuse');
     const outcome = validation.fault
       ? unaudited(validation.fault)
-      : await auditCase(validation, grader, jobsPerCase).catch((error) => unaudited(classifyFault(error)));
+      : await auditCase(validation, grader, jobsPerCase + FAILURES_PER_WITNESS).catch((error) =>
+          unaudited(classifyFault(error)),
+        );
     const result = { case: spec.id, ...outcome };
     database.atomically(() => {
       noteCase(database, outlineOf(spec));

@@ -1,7 +1,7 @@
-import { readdirSync, renameSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessGone } from '../../lib/files.js';
-import { cacheRoot, isCacheInUse, withTemporaryFolder } from '../../platform/host/cache.js';
+import { cacheRoot, isCacheInUse, removeEntry } from '../../platform/host/cache.js';
 import { measureFolder } from '../../platform/sandbox/disk.js';
 
 const KINDS = ['projects', 'packages', 'sources', 'locks', 'objects', 'cases'] as const;
@@ -40,8 +40,7 @@ export async function cache({
     if (bytes > budgetBytes && isNeeded) inUse++;
     if (bytes <= budgetBytes || isNeeded) kept.push(entry);
     else {
-      // Moved first, so that no run finds half an entry.
-      await withTemporaryFolder(async (bin) => renameSync(entry.path, join(bin, 'entry')), join(folder, 'scratch'));
+      await removeEntry(entry.path);
       bytes -= entry.bytes;
     }
   }

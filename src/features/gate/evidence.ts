@@ -1,6 +1,9 @@
 import type { Controls } from '../../engine/controls/controls.js';
+import { InvalidCase } from '../../engine/controls/expectation.js';
 import type { ValidatedCase } from '../../engine/phases/phases.js';
+import { listFailedSteps, runWitness } from '../../engine/phases/witness.js';
 import type { PreparedCase } from '../../engine/prepare/prepared-case.js';
+import type { Evidence } from '../../engine/verdict/evidence.js';
 import { classifyFault } from '../../engine/verdict/faults.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import type { GatePlan } from './base-case.js';
@@ -56,6 +59,7 @@ export async function gatherEvidence(prepared: PreparedCase, request: GateReques
     evidence.controls = validated.controls;
 
     evidence.regression = await runRegression(validated, branch, accept);
+    await requireWitness(validated, evidence.regression.evidence);
     if (decideByBuild(evidence.regression)) return evidence;
 
     evidence.reproduction = reproduction && planReproduction(plan, changes, reproduction);
@@ -72,6 +76,14 @@ export async function gatherEvidence(prepared: PreparedCase, request: GateReques
   } catch (error) {
     return { ...evidence, stoppedBy: decideByError(error) };
   }
+}
+
+/** The gate's reference is the base, which must still pass what the branch has failed. */
+async function requireWitness(validated: ValidatedCase, evidence: Evidence): Promise<void> {
+  const steps = listFailedSteps(evidence);
+  if (steps.length === 0) return;
+  const [fault] = (await runWitness(validated, steps)).values();
+  if (fault) throw new InvalidCase(fault.reason, fault.detail.replace('the reference fix', 'the base'), fault.log);
 }
 
 /** The tests together. If they need a name that the fix adds, each file alone. */

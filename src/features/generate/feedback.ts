@@ -51,7 +51,7 @@ export async function pocFeedback(suite: string, database: Database, options: Ex
   if (isCorpus(suite)) throw new InputError('--feedback poc needs a folder of cases; a table of pairs has no PoC');
   const specs = new Map((await loadSuite(suite)).map((spec) => [spec.id, spec]));
   const sandbox = await openSandbox(resolveResources(options).limits, { store: database, cases: [...specs.values()] });
-  const grader = new Grader(database, { strict: false, allPhases: false });
+  const grader = new Grader(database, { strict: false, allPhases: false }, resolveResources(options).jobs);
   const validations = new Map<string, Promise<CaseValidation>>();
   return async ({ functionCase: { outline } }, submission) => {
     const { regression, developer, probe, ...pocOnly } = specs.get(outline.id) as Case;

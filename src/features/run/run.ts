@@ -6,7 +6,7 @@ import { lastingName, loadSuite } from '../../inputs/cases/suite.js';
 import { readPredictions } from '../../inputs/predictions/readers/index.js';
 import { InputError } from '../../lib/errors.js';
 import { VERSION } from '../../lib/installation.js';
-import { workInOrder } from '../../lib/pool.js';
+import { deliverInOrder, workInOrder } from '../../lib/pool.js';
 import { FIXED_ENVIRONMENT } from '../../platform/sandbox/environment.js';
 import { outlineOf } from '../../runtime/executor/cases.js';
 import { onlyForCases, warnOfReplacements } from '../../runtime/executor/entries.js';
@@ -95,19 +95,20 @@ export async function run(suite: string, predictions: readonly string[], options
     void Promise.allSettled(validated.values()).then(() => {
       advance = startStage('candidates', totals.candidates, options, judged);
     });
-    const gradeAndSave = async (entry: StagedPrediction): Promise<RunResult> => {
+    const deliver = deliverInOrder((result: RunResult) => {
+      if (result.cached) totals.cached++;
+      if (result.outcome === 'unscored') totals.unscored++;
+      options.onResult?.(result);
+    });
+    const gradeAndSave = async (entry: StagedPrediction & { position: number }): Promise<void> => {
       await validated.get(entry.case);
       const graded = await grade(cases.get(entry.case) as Case, entry);
       saveCandidate(database, id, entry, graded);
       judged++;
       advance();
-      return { ...resultOf({ ...entry, ...graded }), cached: graded.cached };
+      deliver(entry.position, { ...resultOf({ ...entry, ...graded }), cached: graded.cached });
     };
-    await workInOrder(staged.entries(), width, gradeAndSave, (result) => {
-      if (result.cached) totals.cached++;
-      if (result.outcome === 'unscored') totals.unscored++;
-      options.onResult?.(result);
-    });
+    await workInOrder(staged.entriesByCase(), width, gradeAndSave, () => undefined);
     return { run: id, ...totals };
   } finally {
     await executor?.close();

@@ -14,6 +14,7 @@ import { type Executor, localExecutor } from '../../runtime/executor/executor.js
 import { IMAGE_QUEUE, type WorkerAnswer, type WorkerJob } from '../../runtime/executor/jobs.js';
 import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { type ExecutionOptions, resolveResources } from '../../runtime/executor/options.js';
+import { FAILURES_PER_WITNESS } from '../../runtime/executor/witness-queue.js';
 import { unpackCase } from '../../runtime/queue/case-archive.js';
 import type { Envelope } from '../../runtime/queue/connection.js';
 import { getBlob } from '../../store/blobs.js';
@@ -62,7 +63,7 @@ export async function worker(queue: string, options: WorkerOptions = {}): Promis
     const { consume } = await import('../../runtime/queue/consumer.js');
     await consume<WorkerJob, WorkerAnswer>(queue, {
       toolchains,
-      concurrency: jobs + 1,
+      concurrency: { first: jobs + 1, most: jobs + FAILURES_PER_WITNESS },
       leaseSeconds: options.leaseSeconds ?? 30,
       signal: options.signal,
       onWarning: options.onWarning,

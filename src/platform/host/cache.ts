@@ -5,6 +5,7 @@ import { errorCode, isOutOfSpace, MachineError, messageOf } from '../../lib/erro
 import { removeTree, removeTreeNow, unlessGone } from '../../lib/files.js';
 import { sha256 } from '../../lib/hash.js';
 import { once, remember } from '../../lib/memo.js';
+import { sealEntry, verifyEntry } from './cache-entry.js';
 
 /** Downloads and prepared projects belong to the user, not to a store. */
 export function cacheRoot(): string {
@@ -18,27 +19,44 @@ export function scratchRoot(): string {
 
 const OWN_FOLDER = /^patchassay-(\w{8})-(\d+)-/;
 
-const filling = new Map<string, Promise<string>>();
+const opening = new Map<string, Promise<CacheEntry>>();
 
-/** A folder of the cache, filled on first use. It appears whole or not at all, also when two runs race. */
+/** One filling of a folder of the cache. */
+export interface CacheEntry {
+  folder: string;
+  /** False once a file of it is lost or cut short, also if it has been filled again since. */
+  isIntact(): boolean;
+}
+
+/** Filled on first use, and again when it is damaged. It appears whole or not at all, also when two runs race. */
+export function cachedEntry(kind: string, key: string, fill: (folder: string) => Promise<void>): Promise<CacheEntry> {
+  // The suffix keeps these apart from the entries of versions that write no manifest, and may share the cache.
+  const home = join(cacheRoot(), kind, `${key.slice(0, 32)}-2`);
+  return remember(opening, home, () => openEntry(home, fill).finally(() => opening.delete(home)));
+}
+
 export async function cachedFolder(
   kind: string,
   key: string,
   fill: (folder: string) => Promise<void>,
 ): Promise<string> {
-  const home = join(cacheRoot(), kind, key.slice(0, 32));
-  if (existsSync(home)) return markUsed(home);
-  return remember(filling, home, () => fillAndPublish(home, fill).finally(() => filling.delete(home)));
+  return (await cachedEntry(kind, key, fill)).folder;
 }
 
-/** Pruning goes by this date. A cache that cannot be written can still be read. */
-function markUsed(home: string): string {
+async function openEntry(home: string, fill: (folder: string) => Promise<void>): Promise<CacheEntry> {
+  const id = verifyEntry(home) ?? (await refill(home, fill));
+  markUsed(home);
+  return { folder: home, isIntact: () => verifyEntry(home) === id };
+}
+
+/** Pruning goes by this date, and spares recent entries while a process of ours has a folder in the cache's `scratch`. */
+function markUsed(home: string): void {
   try {
     utimesSync(home, new Date(), new Date());
+    ownFolderIn(join(cacheRoot(), 'scratch'));
   } catch {
-    // Read-only, or another user's.
+    // A cache that is read-only, or another user's, is still a cache.
   }
-  return home;
 }
 
 /** Whether another process of ours may be working from the cache. */
@@ -54,29 +72,52 @@ export function isCacheInUse(): boolean {
     });
 }
 
-async function fillAndPublish(home: string, fill: (folder: string) => Promise<void>): Promise<string> {
+/** Returns the id of the entry, which may be that of another run that was quicker. */
+async function refill(home: string, fill: (folder: string) => Promise<void>): Promise<string> {
   const draft = temporaryFolder(join(cacheRoot(), 'scratch'));
   try {
     await fill(draft);
+    const id = sealEntry(draft);
     mkdirSync(dirname(home), { recursive: true, mode: 0o700 });
-    try {
-      renameSync(draft, home);
-    } catch (error) {
-      if (!existsSync(home)) throw error;
-    }
-    return home;
+    const published = verifyEntry(home);
+    if (published !== undefined) return published;
+    await removeEntry(home);
+    return publish(draft, home) ?? id;
   } finally {
     await removeTree(draft);
   }
+}
+
+/** Returns the id of another run's entry, if that took the place first. */
+function publish(draft: string, home: string): string | undefined {
+  try {
+    renameSync(draft, home);
+    return undefined;
+  } catch (error) {
+    const id = verifyEntry(home);
+    if (id === undefined) throw error;
+    return id;
+  }
+}
+
+/** It is moved first, so that no run finds half an entry. */
+export async function removeEntry(home: string): Promise<void> {
+  if (!existsSync(home)) return;
+  const moveAway = async (bin: string) => unlessGone(() => renameSync(home, join(bin, 'entry')));
+  await withTemporaryFolder(moveAway, join(cacheRoot(), 'scratch'));
 }
 
 const ownFolders = new Map<string, string>();
 
 /** A new private folder that goes away with this process, or with the next run if this one is killed. */
 export function temporaryFolder(root: string = scratchRoot()): string {
-  const own = remember(ownFolders, root, () => makeProcessFolder(root));
+  const own = ownFolderIn(root);
   mkdirSync(own, { recursive: true, mode: 0o700 });
   return mkdtempSync(`${own}/`);
+}
+
+function ownFolderIn(root: string): string {
+  return remember(ownFolders, root, () => makeProcessFolder(root));
 }
 
 export async function withTemporaryFolder<T>(use: (folder: string) => Promise<T>, root?: string): Promise<T> {

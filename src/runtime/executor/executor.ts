@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { WITNESS_FAILED } from '../../engine/phases/witness.js';
 import type { Fault } from '../../engine/verdict/faults.js';
 import type { Case } from '../../inputs/cases/schema.js';
 import { renderDiff } from '../../lib/diff/index.js';
@@ -10,6 +11,7 @@ import type { Database } from '../../store/database.js';
 import type { StagedPrediction } from '../../store/staged-predictions.js';
 import { type CaseValidation, describeConditions, validateCase } from './case-validation.js';
 import { Grader } from './grader.js';
+import { FAILURES_PER_WITNESS } from './witness-queue.js';
 
 export interface GradingRules {
   strict: boolean;
@@ -37,15 +39,15 @@ export interface Executor {
 }
 
 export function localExecutor(database: Database, sandbox: Sandbox, rules: GradingRules, jobs: number): Executor {
-  const grader = new Grader(database, rules);
+  // One more than can run, so that our own work on it overlaps with the others' steps.
+  const grader = new Grader(database, rules, jobs + 1);
   const validations = new Map<string, Promise<CaseValidation>>();
   const limit = pLimit({ concurrency: jobs, rejectOnClear: true });
   const validate = (spec: Case): Promise<CaseValidation> =>
     remember(validations, spec.file, () => limit(() => validateCase(spec, sandbox, database, 'reuse', rules.clean)));
   const { version, overlay } = sandbox.info;
   return {
-    // One more than can run, so that our own work on it overlaps with the others' steps.
-    width: jobs + 1,
+    width: jobs + FAILURES_PER_WITNESS,
     sandbox: { version, overlay },
     async control(spec) {
       const validation = await validate(spec);
@@ -60,7 +62,15 @@ export function localExecutor(database: Database, sandbox: Sandbox, rules: Gradi
         },
       };
     },
-    grade: async (spec, entry) => grader.grade(entry, await validate(spec)),
+    async grade(spec, entry) {
+      const validation = validate(spec);
+      const graded = await grader.grade(entry, await validation);
+      const { evidence } = graded;
+      // The case is prepared and controlled anew for its next candidate.
+      const isStale = evidence.kind === 'unscored' && evidence.reason === WITNESS_FAILED;
+      if (isStale && validations.get(spec.file) === validation) validations.delete(spec.file);
+      return graded;
+    },
     async close() {
       limit.clearQueue();
       await Promise.allSettled(validations.values());

@@ -15,7 +15,8 @@ import {
 export interface ConsumerOptions<Job, Answer> {
   /** The queues to serve, each with the name of this machine's toolchain for it. */
   toolchains: ReadonlyMap<string, string>;
-  concurrency: number;
+  /** How many jobs it takes at once. It gets from the first to the second by one for each job that it answers. */
+  concurrency: { first: number; most: number };
   /** A job goes to another worker when this one has been silent for so long. */
   leaseSeconds: number;
   /** If it throws, the submitter sends the job again. */
@@ -63,13 +64,19 @@ export async function consume<Job, Answer>(address: string, options: ConsumerOpt
     new Worker<Envelope<Job>>(queue, ({ id = '', data }) => handle(id, toolchain, data), {
       connection: client,
       prefix: PREFIX,
-      concurrency,
+      concurrency: concurrency.first,
       ...lease,
     })
       // The connection reports its own errors, and a lost lock only means that the job runs twice.
       .on('error', () => undefined)
       .on('failed', (_job, { message }) => options.onWarning?.(`a job goes back to its submitter: ${message}`)),
   );
+  // Slowly, or the first worker to hear of a short run would take all of it.
+  for (const worker of workers) {
+    worker.on('completed', () => {
+      worker.concurrency = Math.min(worker.concurrency + 1, concurrency.most);
+    });
+  }
   const announceAgain = (): void => {
     if (client.status === 'ready') announce().catch(() => undefined);
   };
