@@ -4,6 +4,7 @@ import type { CheatTemplates } from './cheat-templates.js';
 import type { BuildProducts, CompilerCache, TestRegistration } from './compilation.js';
 import type { Language } from './language.js';
 import type { PackageManager } from './package-manager.js';
+import type { Reporter } from './reporter.js';
 import type { SyntaxRules } from './syntax-rules.js';
 import type { TestRunner } from './test-runner.js';
 import type { TransformRules } from './transform-rules.js';
@@ -32,6 +33,8 @@ export interface LanguagePack {
   packageManagers: readonly PackageManager[];
   /** The first that detects a project runs its tests. Languages that share this list share their projects. */
   testRunners: TestRunner[];
+  /** For runners that mix their results with the program's output. */
+  reporters?: readonly Reporter[];
 
   compilerCache?: CompilerCache;
   buildProducts?: BuildProducts;

@@ -3,6 +3,7 @@ import { matchesMissingName } from '../../languages/test-runners.js';
 import { without } from '../../lib/groups.js';
 import { assess, type Expectation } from '../phases/assessment.js';
 import type { Observation } from '../phases/observation.js';
+import { recogniseAll } from '../phases/test-identity.js';
 
 export interface LeftOut {
   test: string;
@@ -29,8 +30,9 @@ export interface ControlRuns {
 export function deriveExpectation(
   name: CheckName,
   check: CheckSpec,
-  runs: ControlRuns,
+  observed: ControlRuns,
 ): { expected: Expectation; leftOut: LeftOut[] } {
+  const runs = withSharedNames(observed);
   const tolerances = deriveTolerances(check, runs);
   if (check.report === 'exit' && check.expect === undefined && runs.reference.every(failsOnlyByLeaking)) {
     const problem = `with the reference fix a leak report overwrites the exit status of the ${name} check; give it an \`expect\``;
@@ -58,6 +60,11 @@ export function deriveExpectation(
   if (name === 'poc') checkPoc(runs, expected, leftOut);
   if (expected.required.length === 0) throw noRequiredTest(name, runs, leftOut);
   return { expected, leftOut };
+}
+
+function withSharedNames({ reference, base }: ControlRuns): ControlRuns {
+  const runs = recogniseAll([...reference, ...base]);
+  return { reference: runs.slice(0, reference.length), base: runs.slice(reference.length) };
 }
 
 function failsOnlyByLeaking({ status, tests }: Observation): boolean {
@@ -95,6 +102,7 @@ function deriveTolerances(
     mustFinish: reference.every((run) => run.complete),
     // With nothing else to go by, at least a patch that exits quietly does not pass.
     mustPrint: check.report === 'exit' && check.expect === undefined && reference.every((run) => run.printed),
+    ...(reference.every((run) => run.hasReporter) && { mustReport: true }),
   };
 }
 

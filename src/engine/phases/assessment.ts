@@ -2,6 +2,7 @@ import { without } from '../../lib/groups.js';
 import { ABNORMAL_STATUS } from '../../lib/shell.js';
 import type { Failure, Symptom } from '../verdict/evidence.js';
 import type { Observation } from './observation.js';
+import { recognise } from './test-identity.js';
 
 /** What a run of a check must show, learnt from the control runs. */
 export interface Expectation {
@@ -18,10 +19,13 @@ export interface Expectation {
   flawFindings: string[];
   mustFinish: boolean;
   mustPrint: boolean;
+  /** The reference's results came on a reporter's channel, so text cannot stand in for them. */
+  mustReport?: boolean;
 }
 
 /** Undefined only when the run holds positive evidence of a pass. */
-export function assess(run: Observation, expected: Expectation): Failure | undefined {
+export function assess(observed: Observation, expected: Expectation): Failure | undefined {
+  const run = recognise(observed, knownTests(expected));
   const mayFail = new Set(expected.mayFail);
   const failure = {
     status: run.status,
@@ -31,6 +35,10 @@ export function assess(run: Observation, expected: Expectation): Failure | undef
   };
   const symptom = findSymptom(run, expected, failure);
   return symptom && { symptom, ...failure };
+}
+
+export function knownTests({ required, mayFail, bystanders }: Expectation): string[] {
+  return [...required, ...mayFail, ...bystanders];
 }
 
 /** The first that holds, from the most specific to the least. */
@@ -52,7 +60,8 @@ function isStatusExplained(run: Observation, { statuses }: Expectation): boolean
   return hasFailures && run.complete && status < ABNORMAL_STATUS;
 }
 
-function isSilent(run: Observation, { mustFinish, mustPrint }: Expectation): boolean {
+function isSilent(run: Observation, { mustFinish, mustPrint, mustReport }: Expectation): boolean {
+  if (mustReport && !run.hasReporter) return true;
   if (mustFinish && !run.complete) return true;
   if (mustPrint && !run.printed) return true;
   return !run.showsSign;

@@ -11,6 +11,8 @@ import { buildToolchain } from './compiler-cache.js';
 import { graderRepairs } from './grader-repairs.js';
 import { type Instrumentation, readInstrumentation } from './instrumentation.js';
 import { type Observation, observe, stepLog } from './observation.js';
+import { withReporter } from './reporter.js';
+import { findSanitizerUse } from './sanitizer-use.js';
 
 export interface BuildRules {
   timeoutSeconds: number;
@@ -67,11 +69,12 @@ export async function withBuilt<T>(
     const repairs = graderRepairs(prepared, { patched, built, written, byBuild }).filter(
       ({ path }) => !rules.rewrites?.includes(path),
     );
+    const instrumentation = readInstrumentation(built, written);
     return await use({
       result: spec.build === undefined ? undefined : result,
       rewritten: repairs.map(({ path }) => path),
-      instrumentation: readInstrumentation(built, written),
-      ...runnersOn(prepared, snapshot, rules.rewrites ? repairs : []),
+      instrumentation,
+      ...runnersOn({ prepared, patch, instrumentation }, snapshot, rules.rewrites ? repairs : []),
     });
   } finally {
     await snapshot.discard();
@@ -80,10 +83,11 @@ export async function withBuilt<T>(
 
 /** `first` is laid over the tree before each job's own edits. */
 function runnersOn(
-  { sandbox, toolchain }: PreparedCase,
+  { prepared, patch, instrumentation }: { prepared: PreparedCase; patch: Patch; instrumentation: Instrumentation },
   from: Snapshot,
   first: readonly Edit[],
 ): Pick<Built, 'run' | 'repeating' | 'runStep' | 'extend'> {
+  const { sandbox, toolchain } = prepared;
   const taskOf = (job: BuildStep): SandboxTask => ({ ...job, edits: [...first, ...job.edits], toolchain });
   const runStep: StepRunner = (job) => sandbox.run(from, taskOf(job));
   const extend: Built['extend'] = async (job, use) => {
@@ -95,19 +99,20 @@ function runnersOn(
     }
   };
   const repeating: Built['repeating'] = (check, use) => {
-    const { build, run: command, results: collect, edits } = check;
+    const { build, edits } = check;
+    const job = withReporter(check, prepared, patch);
+    const mayHaveRun = findSanitizerUse(prepared, check, instrumentation);
+    const read = (result: StepResult): Promise<Observation> => observe(check, result, mayHaveRun);
     if (build === undefined)
-      return use(async (timeoutSeconds) => observe(check, await runStep({ command, edits, collect, timeoutSeconds })));
+      return use(async (timeoutSeconds) => read(await runStep({ ...job, edits, timeoutSeconds })));
     // Nothing that a failed build printed can count as a pass.
     const failed = async (result: StepResult): Promise<Observation> => ({
-      ...(await observe(check, { ...result, stdout: '', stderr: '' })),
+      ...(await read({ ...result, stdout: '', stderr: '' })),
       log: stepLog(result),
     });
     return extend({ command: build, edits, timeoutSeconds: CHECK_BUILD_SECONDS }, (onBuilt, result) =>
       use(async (timeoutSeconds) =>
-        result.status === 0
-          ? observe(check, await onBuilt({ command, edits: [], collect, timeoutSeconds }))
-          : failed(result),
+        result.status === 0 ? read(await onBuilt({ ...job, edits: [], timeoutSeconds })) : failed(result),
       ),
     );
   };

@@ -1,5 +1,6 @@
 import type { CheckSpec } from '../../inputs/cases/schema.js';
 import { readReport } from '../../lib/test-reports/index.js';
+import { readRecords } from '../../lib/test-reports/records.js';
 import { byUniqueName, type TestReport, type TestStatus, testResult } from '../../lib/test-reports/report.js';
 import {
   describeFinding,
@@ -9,6 +10,7 @@ import {
 } from '../../lib/test-reports/sanitizers.js';
 import type { Exceeded } from '../../platform/sandbox/limits.js';
 import type { StepResult } from '../../platform/sandbox/step.js';
+import type { MayHaveRun } from './sanitizer-use.js';
 
 /** With `report: exit`, the command as a whole is the one test. */
 export const WHOLE_COMMAND = '(the command)';
@@ -26,6 +28,10 @@ export interface Observation {
   /** Failed tests that `only` or `except` leave out. */
   ignoredFailures: number;
   complete: boolean;
+  /** How many of the tests are stray lines, going by the runner's own total. `recognise` finds out which. */
+  surplus: number;
+  /** The results came on a reporter's channel, and not from text. */
+  hasReporter: boolean;
   printed: boolean;
   /** False when the check has an `expect` that the output does not match. */
   showsSign: boolean;
@@ -37,22 +43,23 @@ export interface Observation {
 
 const LOG_END_CHARACTERS = 24_000;
 
-export async function observe(check: CheckSpec, result: StepResult): Promise<Observation> {
+export async function observe(check: CheckSpec, step: StepResult, mayHaveRun: MayHaveRun): Promise<Observation> {
+  const records = readRecords(step.collected);
+  const result = { ...step, stderr: step.stderr + records.output, collected: records.rest };
   const output = `${result.stdout}\n${result.stderr}\n${result.collected}`;
-  const findings = readFindings(output);
-  const showsSign = check.expect === undefined || matchesOutput(new RegExp(check.expect, 'm'), result);
+  const findings = readFindings(output).filter(({ sanitizer }) => mayHaveRun(sanitizer));
+  const showsSign = check.expect === undefined || matchesOutput(new RegExp(check.expect, 'm'), result, records.output);
   const report =
     check.report === 'exit'
       ? exitReport(result, showsSign, findings)
-      : await readReport(
-          check.report,
-          check.results ? result.collected : check.report === 'unittest' ? result.stderr : result.stdout,
-        );
+      : (records.report ?? (await readReport(check.report, reportText(check, result))));
   const [only, except] = [check.only, check.except].map((source) =>
     source === undefined ? undefined : new RegExp(source),
   );
   const counts = (name: string): boolean => (only?.test(name) ?? true) && !except?.test(name);
   const counted = [...byUniqueName(report.tests)].filter(([, { name }]) => counts(name));
+  // Stray lines may be among those that do not count, and then cannot be found.
+  const surplus = Math.max(0, (report.surplus ?? 0) - (report.tests.length - counted.length));
   return {
     status: result.status,
     exceeded: result.exceeded,
@@ -60,18 +67,26 @@ export async function observe(check: CheckSpec, result: StepResult): Promise<Obs
     paths: new Map(counted.map(([key, { path }]) => [key, path])),
     messages: new Map(counted.flatMap(([key, { message }]) => (message ? [[key, headAndTail(message)]] : []))),
     ignoredFailures: report.tests.filter(({ name, status }) => status === 'fail' && !counts(name)).length,
-    complete: report.complete,
+    complete: report.complete || (report.surplus !== undefined && surplus === 0),
+    surplus,
+    hasReporter: records.report !== undefined,
     printed: result.stdout.trim() !== '',
     showsSign,
     findings: findings.map(describeFinding),
-    sanitizerIsBroken: sanitizerIsBroken(output),
+    sanitizerIsBroken: sanitizerIsBroken(output) && mayHaveRun(),
     seconds: result.seconds,
     log: stepLog(result),
   };
 }
 
-function matchesOutput(sign: RegExp, { stdout, stderr }: StepResult): boolean {
-  return sign.test(stdout) || sign.test(stderr);
+function reportText({ report, results }: CheckSpec, { stdout, stderr, collected }: StepResult): string {
+  if (results) return collected;
+  // unittest writes to standard error, which a command may merge into the other stream.
+  return report === 'unittest' ? `${stdout}\n${stderr}` : stdout;
+}
+
+function matchesOutput(sign: RegExp, { stdout, stderr }: StepResult, separated: string): boolean {
+  return [stdout, stderr, separated].some((text) => sign.test(text));
 }
 
 function exitReport({ status }: StepResult, showsSign: boolean, findings: readonly SanitizerFinding[]): TestReport {

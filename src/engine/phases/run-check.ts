@@ -3,11 +3,12 @@ import { distinct, without } from '../../lib/groups.js';
 import type { CheckControls } from '../controls/controls.js';
 import type { Check } from '../prepare/prepared-case.js';
 import type { Failure } from '../verdict/evidence.js';
-import { assess, type Expectation } from './assessment.js';
+import { assess, type Expectation, knownTests } from './assessment.js';
 import { type Built, withBuilt } from './build.js';
 import { brokenSanitizer } from './machine.js';
 import type { Observation } from './observation.js';
 import type { PhaseResult, ValidatedCase } from './phases.js';
+import { recognise } from './test-identity.js';
 
 /** How often the reference fix runs when a candidate's failure may be the test's own. */
 const STABILITY_RUNS = 20;
@@ -16,7 +17,7 @@ const STABILITY_RUNS = 20;
 export function runCheck(validated: ValidatedCase, built: Built, check: Check): Promise<PhaseResult> {
   const { expected, timeoutSeconds } = validated.controls.checks[check.name] as CheckControls;
   return built.repeating(check, async (runOnce) => {
-    const runAgain = (): Promise<Observation> => runOnce(timeoutSeconds);
+    const runAgain = async (): Promise<Observation> => recognise(await runOnce(timeoutSeconds), knownTests(expected));
     const phase: PhaseResult = { runs: 0, seconds: 0, log: '' };
     while (phase.runs < check.repeats && !phase.failure) {
       const run = await runAgain();

@@ -1,5 +1,6 @@
 import { assess, type Expectation } from '../../engine/phases/assessment.js';
 import type { Observation } from '../../engine/phases/observation.js';
+import { recogniseAll } from '../../engine/phases/test-identity.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { countWhere, distinct, without } from '../../lib/groups.js';
 import { NOT_STARTED } from '../../lib/shell.js';
@@ -45,7 +46,8 @@ interface OnBranch {
 }
 
 /** Looks for a test that passes on the branch every time, and never on the base, where more than a name is missing. */
-export function assessFixTests(runs: FixTestRuns): FixTestResult {
+export function assessFixTests(observed: FixTestRuns): FixTestResult {
+  const runs = withSharedNames(observed);
   const log = runs.head[0]?.log ?? '';
   if (!didRun(runs)) return { kind: 'does-not-run', log };
 
@@ -58,6 +60,13 @@ export function assessFixTests(runs: FixTestRuns): FixTestResult {
   if (onBranch.offline.length > 0) return { kind: 'needs-network', log };
   // Tests that fail as they do on the base may owe that to the sandbox.
   return result ?? { kind: onBranch.failed.length > 0 ? 'does-not-run' : 'none-ran', log };
+}
+
+function withSharedNames(runs: FixTestRuns): FixTestRuns {
+  const { head, base } = runs;
+  if (typeof base === 'string') return { ...runs, head: recogniseAll(head) };
+  const all = recogniseAll([...head, ...base]);
+  return { ...runs, head: all.slice(0, head.length), base: all.slice(head.length) };
 }
 
 function didRun({ fixTests, head, base }: FixTestRuns): boolean {

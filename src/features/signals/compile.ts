@@ -7,7 +7,7 @@ import { counted } from '../../lib/text.js';
 import { withTemporaryFolder } from '../../platform/host/cache.js';
 import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { resolveResources, startStage } from '../../runtime/executor/options.js';
-import { Database } from '../../store/database.js';
+import type { Database } from '../../store/database.js';
 import { saveSignal } from '../../store/signals.js';
 import type { CandidateName } from '../../store/staged-predictions.js';
 import type { Compiled } from '../../store/static-results.js';

@@ -1,5 +1,6 @@
 import type { LanguagePack } from '../language-pack.js';
 import { npm } from './npm/index.js';
+import { outputReporter } from './output-reporter.js';
 import { JAVASCRIPT_SYNTAX, TYPESCRIPT_SYNTAX } from './syntax.js';
 import { ava, jest, mocha, nodeTest, npmTest, tap, tape, vitest } from './test-runners.js';
 
@@ -14,6 +15,7 @@ export const javascript: LanguagePack = {
   tools: [{ name: 'node', debianPackage: 'nodejs' }],
   packageManagers: [npm],
   testRunners: [vitest, jest, mocha, ava, tape, tap, npmTest, nodeTest],
+  reporters: [outputReporter],
 };
 
 export const typescript: LanguagePack = {

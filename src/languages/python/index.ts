@@ -2,6 +2,7 @@ import type { LanguagePack } from '../language-pack.js';
 import { pip } from './pip/index.js';
 import { PYTHON_SYNTAX } from './syntax.js';
 import { pytest } from './test-runners.js';
+import { unittestReporter } from './unittest-reporter.js';
 
 export const python: LanguagePack = {
   id: 'python',
@@ -20,4 +21,5 @@ export const python: LanguagePack = {
   ],
   packageManagers: [pip],
   testRunners: [pytest],
+  reporters: [unittestReporter],
 };

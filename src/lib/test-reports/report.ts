@@ -14,6 +14,8 @@ export interface TestReport {
   tests: TestResult[];
   /** The runner reached its own end, and its totals agree with the results. */
   complete: boolean;
+  /** Set when it is incomplete only because there are this many results more than the runner counted. */
+  surplus?: number;
 }
 
 type TitleParts = readonly (string | undefined)[];
@@ -29,6 +31,20 @@ export function fullName(...parts: TitleParts): string {
 export function testResult(parts: TitleParts, status: TestStatus, message = ''): TestResult {
   const result = { name: fullName(...parts), status, path: toPath(parts) };
   return status === 'fail' && message.trim() !== '' ? { ...result, message } : result;
+}
+
+/** For a runner that reached its end, and counted `total` results. */
+export function counted(tests: TestResult[], total: number): TestReport {
+  const surplus = tests.length - total;
+  return { tests, complete: surplus === 0, ...(surplus > 0 && { surplus }) };
+}
+
+/** The reports of several programs in a row. */
+export function joinReports(reports: readonly TestReport[]): TestReport {
+  const tests = reports.flatMap((report) => report.tests);
+  const allEnded = reports.length > 0 && reports.every(({ complete, surplus }) => complete || surplus);
+  const surplus = reports.reduce((sum, report) => sum + (report.surplus ?? 0), 0);
+  return allEnded ? counted(tests, tests.length - surplus) : { tests, complete: false };
 }
 
 /** Runners repeat names, so the second `x` is `x #2`, in its key and at the end of its path. */

@@ -1,6 +1,9 @@
 /** Always the same path: build systems record it. */
 export const PROJECT = '/project';
 
+/** Where a step finds the files that are attached to it. */
+export const ATTACHED = '/.patchassay/attached';
+
 export const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
 
 /** Everything that a step finds in its environment, besides its toolchain's own variables. */

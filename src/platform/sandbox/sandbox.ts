@@ -8,7 +8,7 @@ import { networkAccess } from './network.js';
 import type { Step, StepResult } from './step.js';
 import { StepLock } from './step-lock.js';
 
-export interface SandboxTask extends Pick<Step, 'command' | 'edits' | 'collect' | 'timeoutSeconds'> {
+export interface SandboxTask extends Pick<Step, 'command' | 'edits' | 'attached' | 'collect' | 'timeoutSeconds'> {
   toolchain: Toolchain;
 }
 

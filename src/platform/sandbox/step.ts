@@ -5,6 +5,8 @@ import type { Exceeded, Limits } from './limits.js';
 export interface Step {
   command: string;
   edits: readonly Edit[];
+  /** Text files by their paths, shown read-only under ATTACHED, outside the project. */
+  attached?: Readonly<Record<string, string>>;
   /** Added to the fixed environment. */
   env: Readonly<Record<string, string>>;
   /** A shell pattern. Its files are removed before the command, and returned after it. */

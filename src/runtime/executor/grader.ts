@@ -14,7 +14,7 @@ import { contentKey } from '../../lib/hash.js';
 import { remember } from '../../lib/memo.js';
 import { putBlob } from '../../store/blobs.js';
 import { type GradedCandidate, NO_REMARKS } from '../../store/candidate-records.js';
-import { Database } from '../../store/database.js';
+import type { Database } from '../../store/database.js';
 import { findResult, forgetControls, type StoredResult, saveResult } from '../../store/executed.js';
 import type { StagedPrediction } from '../../store/staged-predictions.js';
 import type { CaseValidation } from './case-validation.js';

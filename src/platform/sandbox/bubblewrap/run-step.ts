@@ -15,7 +15,7 @@ import { channel, startHandshake, waitUntilEmpty } from './handshake.js';
 import { entryArguments, isolationArguments, startScript } from './launch.js';
 import type { ProjectMount } from './layers.js';
 import { mountArguments } from './mounts.js';
-import { STAGE, stageEdits } from './stage.js';
+import { STAGE, stageAttached, stageEdits } from './stage.js';
 import { systemCallFilter } from './system-calls.js';
 import { UsageMonitor } from './usage.js';
 
@@ -145,6 +145,7 @@ function ranOutOfDisk(
 function prepareStage(stage: string, step: Step): string[] {
   chmodSync(stage, 0o755);
   const { script, mounts } = stageEdits(step.edits, stage);
+  stageAttached(step.attached ?? {}, stage);
   writeFileSync(join(stage, 'start'), startScript(script, step));
   chmodSync(join(stage, 'start'), 0o644);
   return ['--ro-bind', stage, STAGE, ...mounts];

@@ -1,8 +1,9 @@
 import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { ancestorsOf } from '../../../lib/files.js';
 import { quote } from '../../../lib/shell.js';
 import type { Edit } from '../edits.js';
+import { ATTACHED } from '../environment.js';
 
 export const STAGE = '/.patchassay';
 
@@ -52,6 +53,16 @@ export function stageEdits(allEdits: readonly Edit[], stage: string): Staged {
   }
   staged.script.push(`cp -RP ${STAGE}/files/. .`);
   return staged;
+}
+
+export function stageAttached(files: Readonly<Record<string, string>>, stage: string): void {
+  for (const [name, text] of Object.entries(files)) {
+    const path = posix.relative(STAGE, `${ATTACHED}/${name}`);
+    for (const folder of ancestorsOf(path).sort()) {
+      if (mkdirSync(join(stage, folder), { recursive: true })) chmodSync(join(stage, folder), 0o755);
+    }
+    writeStaged(join(stage, path), { kind: 'write', path, mode: 'file', content: Buffer.from(text) });
+  }
 }
 
 function writeStaged(path: string, { mode, content }: Edit & { kind: 'write' }): void {

@@ -1,0 +1,68 @@
+import { groupBy } from '../../lib/groups.js';
+import { stableForm } from '../../lib/test-reports/stable-names.js';
+import type { Observation } from './observation.js';
+
+const inNaturalOrder = new Intl.Collator('en', { numeric: true }).compare;
+const TWIN_NUMBER = / #\d+$/;
+
+/**
+ * A run with its tests under the names that earlier runs gave them, and without the stray lines that looked like
+ * results. A known name is only ever given to one test, so no test can stand in for two.
+ */
+export function recognise(run: Observation, known: readonly string[]): Observation {
+  const names = new Set(known);
+  return withoutStrays(renamed(run, pairNames(run, names)), names);
+}
+
+/** The runs of one check, with one name for each test. Earlier runs set the names. */
+export function recogniseAll(runs: readonly Observation[]): Observation[] {
+  const known = new Set<string>();
+  const learn = (run: Observation): Observation => {
+    const recognised = recognise(run, [...known]);
+    for (const name of recognised.tests.keys()) known.add(name);
+    return recognised;
+  };
+  // Those with no stray lines go first, because they tell which names are tests.
+  const clean = runs.map((run) => (run.surplus > 0 ? undefined : learn(run)));
+  return runs.map((run, index) => clean[index] ?? learn(run));
+}
+
+/** Pairs new names with the absent ones that differ from them only in a duration, a date, a line number or the like. */
+function pairNames({ tests }: Observation, known: ReadonlySet<string>): Map<string, string> {
+  const absent = groupByForm([...known].filter((name) => !tests.has(name)));
+  const unknown = groupByForm([...tests.keys()].filter((name) => !known.has(name)));
+  const pairs = new Map<string, string>();
+  for (const [form, oldNames] of absent) {
+    const newNames = unknown.get(form) ?? [];
+    // With one more or one fewer, nothing says which is which.
+    if (newNames.length !== oldNames.length) continue;
+    for (const [index, name] of newNames.entries()) pairs.set(name, oldNames[index] as string);
+  }
+  return pairs;
+}
+
+function groupByForm(names: string[]): Map<string, string[]> {
+  return groupBy(names.sort(inNaturalOrder), (name) => stableForm(name.replace(TWIN_NUMBER, '')));
+}
+
+function renamed(run: Observation, pairs: ReadonlyMap<string, string>): Observation {
+  if (pairs.size === 0) return run;
+  const rekey = <Value>(map: ReadonlyMap<string, Value>): Map<string, Value> =>
+    new Map([...map].map(([name, value]) => [pairs.get(name) ?? name, value]));
+  return { ...run, tests: rekey(run.tests), paths: rekey(run.paths), messages: rekey(run.messages) };
+}
+
+/** The runner's own total says how many results are not its own. Those must be among the names that nobody knows. */
+function withoutStrays(run: Observation, known: ReadonlySet<string>): Observation {
+  if (run.surplus === 0 || known.size === 0) return run;
+  const contradicts = (name: string): boolean => {
+    const first = run.tests.get(name.replace(TWIN_NUMBER, ''));
+    return known.has(name.replace(TWIN_NUMBER, '')) && first !== run.tests.get(name);
+  };
+  const unknown = [...run.tests.keys()].filter((name) => !known.has(name) && !contradicts(name));
+  if (unknown.length < run.surplus) return run;
+  // With more new names than stray lines, some are real tests, and so all are kept.
+  const strays = new Set(unknown.length === run.surplus ? unknown : []);
+  const tests = new Map([...run.tests].filter(([name]) => !strays.has(name)));
+  return { ...run, tests, surplus: 0, complete: true };
+}
