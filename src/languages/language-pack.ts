@@ -2,6 +2,7 @@ import type { FileState } from '../lib/diff/changes.js';
 import type { Tool } from '../platform/toolchains/toolchain.js';
 import type { CheatTemplates } from './cheat-templates.js';
 import type { BuildProducts, CompilerCache, TestRegistration } from './compilation.js';
+import type { ImportRules } from './import-rules.js';
 import type { Language } from './language.js';
 import type { PackageManager } from './package-manager.js';
 import type { Reporter } from './reporter.js';
@@ -19,6 +20,7 @@ export interface LanguagePack {
   /** The language whose files it shares, as C++ does C's headers, and whose name data sets often give it. */
   baseLanguage?: Language;
   syntax: SyntaxRules;
+  imports: ImportRules;
   /** For `audit`. Loaded on demand. */
   cheats(): Promise<CheatTemplates>;
   /** For `corpus`. Loaded on demand. */

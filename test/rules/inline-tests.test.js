@@ -1,5 +1,5 @@
-// Rust keeps tests inside its source files. They are the grader's like any other.
-import { expect, test } from 'vitest';
+// Tests inside source files are the grader's like any other.
+import { describe, expect, test } from 'vitest';
 import { splitInlineTests } from '../../dist/engine/admission/inline-tests.js';
 
 const OLD = 'fn f() { old() }';
@@ -61,4 +61,115 @@ test('a module that moves keeps its tests, and a new one brings none', async () 
 test('a change to tests alone leaves no code', async () => {
   const { code } = await splitInlineTests([change('src/lib.rs', `${OLD}\n`, `${OLD}\n\n${inModule(TEST)}\n`)]);
   expect(code).toEqual([]);
+});
+
+const rustDoc = (example) => `/// Cleans.\n///\n/// \`\`\`\n/// ${example}\n/// \`\`\`\n`;
+const pythonDoc = (example) => `    """Cleans.\n\n    >>> ${example}\n    True\n    """\n`;
+const testCase = (body) => `import unittest\nclass Names(unittest.TestCase):\n    def test_a(self):\n        ${body}\n`;
+const vitestBlock = (body) => `if (import.meta.vitest) {\n  it('a', () => { ${body} });\n}\n`;
+const nodeTest = (body) => `const { test } = require('node:test');\ntest('a', () => { ${body} });\n`;
+
+/** Each gives a file from its code's result and its tests, then the base's tests and a patch's. */
+const KINDS = {
+  'a Rust doctest': [
+    'a.rs',
+    (code, doc) => `${doc}pub fn f() { ${code} }\n`,
+    rustDoc('assert!(f());'),
+    rustDoc('f();'),
+  ],
+  "a method's doctest": [
+    'a.rs',
+    (code, doc) => `impl<T> A<T> {\n${doc}fn f() { ${code} } }\n`,
+    rustDoc('a'),
+    rustDoc('b'),
+  ],
+  "a crate's doctest": [
+    'a.rs',
+    (code, doc) => `${doc}fn f() { ${code} }\n`,
+    '//! ```\n//! a\n//! ```\n',
+    '//! ```ignore\n//! a\n//! ```\n',
+  ],
+  'an indented doctest': [
+    'a.rs',
+    (code, doc) => `${doc}fn f() { ${code} }\n`,
+    '/// A.\n///\n///     a\n',
+    '/// A.\n///\n///     b\n',
+  ],
+  'a doctest in a block': [
+    'a.rs',
+    (code, doc) => `${doc}fn f() { ${code} }\n`,
+    '/** ```\n a\n``` */\n',
+    '/** ```\n b\n``` */\n',
+  ],
+  'a test in a macro': [
+    'a.rs',
+    (code, tests) => `fn f() { ${code} }\n${tests}`,
+    'proptest! { #[test] fn a() { a } }',
+    'proptest! { #[test] fn a() {} }',
+  ],
+  'a Python doctest': [
+    'a.py',
+    (code, doc) => `def f():\n${doc}    return ${code}\n`,
+    pythonDoc('f()'),
+    pythonDoc('True'),
+  ],
+  'a TestCase': [
+    'a.py',
+    (code, tests) => `def f():\n    return ${code}\n${tests}`,
+    testCase('self.assertTrue(f())'),
+    testCase('pass'),
+  ],
+  'a test function': [
+    'a.py',
+    (code, tests) => `f = ${code}\n${tests}`,
+    'def test_f():\n    assert f\n',
+    'def test_f():\n    assert 1\n',
+  ],
+  'the start of the doctests': [
+    'a.py',
+    (code, tests) => `f = ${code}\n${tests}`,
+    'if __name__ == "__main__":\n    doctest.testmod()\n',
+    'if __name__ == "__main__":\n    doctest.testmod(json)\n',
+  ],
+  "Vitest's block": [
+    'a.ts',
+    (code, tests) => `const f: number = ${code};\n${tests}`,
+    vitestBlock('expect(f)'),
+    vitestBlock(''),
+  ],
+  "a test of Node's": ['a.js', (code, tests) => `exports.f = ${code};\n${tests}`, nodeTest('assert(f)'), nodeTest('')],
+};
+
+describe.each(Object.entries(KINDS))('%s', (_kind, [path, fileOf, original, patched]) => {
+  const codeAfter = async (before, after) => {
+    const { code, tests } = await splitInlineTests([change(path, fileOf('old', before), fileOf('fixed', after))]);
+    expect(tests).toHaveLength(1);
+    return words(code[0]);
+  };
+  const restored = words({ after: file(fileOf('fixed', original)) });
+
+  test('is restored when it is changed or deleted', async () => {
+    expect(await codeAfter(original, patched)).toBe(restored);
+    expect(await codeAfter(original, '')).toBe(restored);
+  });
+
+  test('is left out when it is new', async () => {
+    const code = await codeAfter('', original);
+    expect(code).toContain('fixed');
+    expect(code).not.toMatch(/>>>|```|\/\/\/|test[_(\]m]|it\(|import u|node:/);
+  });
+});
+
+test.each([
+  ['a.rs', `${rustDoc('a')}fn f() {}`, 'Cleans', 'Cleans well'],
+  ['a.rs', `impl A {\n${rustDoc('a')}fn f() {} }`, 'impl A {', 'impl A { fn g() {} } impl<T: Eq> A<T> {'],
+  ['a.py', `def f():\n${pythonDoc('f()')}`, 'Cleans', 'Cleans well'],
+  ['a.py', 'def test_connection(host):\n    assert host\n    connect(host)\n', 'connect(', 'connect_safely('],
+  ['a.py', 'def test_all():\n    run(a)\n', 'run(a)', 'assert a; run(a)'],
+  ['a.py', 'if __name__ == "__main__":\n    if args.test: doctest.testmod()\n    serve(a)\n', '(a)', '(b)'],
+  ['a.js', "test('a', (value) => value);\nfunction test() {}\n", '=> value', '=> clean(value)'],
+  ['a.js', 'if (require.main === module) { test(argv); }\n', 'argv', 'clean(argv)'],
+])('prose, and code that only looks like a test, are source: %s %#', async (path, text, from, to) => {
+  const edit = change(path, text, text.replace(from, to));
+  expect(await splitInlineTests([edit])).toEqual({ code: [edit], tests: [] });
 });

@@ -6,6 +6,7 @@ import { distinct, without } from '../../lib/groups.js';
 import { truncateList } from '../../lib/text.js';
 import { splitInlineTests } from './inline-tests.js';
 import { restoreTestEntry, type TestEntry } from './manifests.js';
+import { protectionFor } from './new-files.js';
 import type { Protected, Protection } from './protection.js';
 
 /** A project, and the part of it that belongs to the grader. */
@@ -13,6 +14,10 @@ export interface AdmissionRules {
   base: FileTree;
   protection: Protection;
   entry: TestEntry;
+  /** The paths that the checks bring. */
+  laid?: readonly string[];
+  /** The changed files that the runner would load ahead of the project, or in place of its own parts. */
+  findStandIns?(changes: readonly FileChange[]): Promise<string[]>;
 }
 
 /** A patch's changes, by what they are. */
@@ -25,6 +30,8 @@ export interface AdmittedChanges {
   tests: FileChange[];
   /** Changes to the tests inside source files, each on the base's code. */
   inlineTests: FileChange[];
+  /** Changes to what a runner loads by itself. */
+  runnerFiles: FileChange[];
   /** Build files and manifests in which what runs the tests was put back. */
   restored: string[];
   flags: string[];
@@ -49,7 +56,8 @@ export async function admit(
   rules: AdmissionRules,
   unapplied: readonly string[] = [],
 ): Promise<AdmittedChanges> {
-  const { base, protection, entry } = rules;
+  const { base, entry } = rules;
+  const protection = await protectionFor(changes, rules);
   const toProtected = changes.filter(({ path }) => protection(path));
   const toSource = changes.filter(({ path }) => !protection(path));
   const split = await splitInlineTests(toSource);
@@ -72,6 +80,7 @@ export async function admit(
     neededByBuild: toProtected.filter(({ path }) => needed.includes(path)),
     tests: toProtected.filter(({ path }) => protection(path) === 'test' || protection(path) === 'check'),
     inlineTests: split.tests,
+    runnerFiles: toProtected.filter(({ path }) => protection(path) === 'runner'),
     restored,
     flags: distinct(flags),
     notes,

@@ -6,7 +6,8 @@ import { allTestRunners } from '../../languages/test-runners.js';
 /** Why a patch may not change a path. */
 export type Protected = 'check' | 'test' | 'runner' | 'tooling';
 
-export type Protection = (path: string) => Protected | undefined;
+/** With `imported`, says what the path would be if the project's code imported it. */
+export type Protection = (path: string, role?: 'imported') => Protected | undefined;
 
 /** Where projects of any kind keep their tests. Each runner adds its own places. */
 const TESTS = [
@@ -34,23 +35,28 @@ export interface ProtectionRules {
   patterns: readonly string[];
   /** The project's, if it is known. */
   language?: Language;
+  /** For files whose role is known, which counts for more than a name. */
+  isSource?(path: string): boolean;
+  isTest?(path: string): boolean;
 }
 
 const isTooling = matcher(TOOLING);
 
-export function createProtection({ checkPaths, patterns, language }: ProtectionRules): Protection {
-  const isTest = matcher([...TESTS, ...allTestRunners().flatMap(({ protects }) => protects.tests ?? [])]);
-  const isRunnerSetting = matcher([INSTALLED, ...runnerSettings(language)]);
+export function createProtection({ checkPaths, patterns, language, isSource, isTest }: ProtectionRules): Protection {
+  const isNamedLikeATest = matcher([...TESTS, ...allTestRunners().flatMap(({ protects }) => protects.tests ?? [])]);
+  // Python, for one, finds a package's metadata in any letter case.
+  const isRunnerSetting = matcher([INSTALLED, ...runnerSettings(language)], { nocase: true });
   const laid = new Set(checkPaths);
   const isFreed = matcher(withContents(patterns.filter((pattern) => pattern.startsWith('!'))));
   const isAdded = matcher(withContents(patterns.filter((pattern) => !pattern.startsWith('!'))));
-  return (path) => {
+  return (path, role) => {
     if (laid.has(path)) return 'check';
     // Build caches are thrown away with the candidate, so only the patch itself must be kept out of them.
     if (/^\.patchassay($|\/(?!dependencies\/))/.test(path)) return 'tooling';
     if (isFreed(path)) return undefined;
     if (isRunnerSetting(path)) return 'runner';
-    if (isAdded(path) || isTest(path)) return 'test';
+    if (isAdded(path) || isTest?.(path)) return 'test';
+    if (isNamedLikeATest(path) && role !== 'imported' && !isSource?.(path)) return 'test';
     return isTooling(path) ? 'tooling' : undefined;
   };
 }
@@ -71,8 +77,8 @@ function withContents(patterns: readonly string[]): string[] {
     .flatMap((pattern) => [pattern, `${pattern}/**`]);
 }
 
-function matcher(patterns: readonly string[]): (path: string) => boolean {
-  const matches = picomatch([...patterns], { dot: true });
+function matcher(patterns: readonly string[], options: picomatch.PicomatchOptions = {}): (path: string) => boolean {
+  const matches = picomatch([...patterns], { ...options, dot: true });
   // A pattern's wildcards stop at a line break, and a file's name may hold one.
   return (path) => matches(path.replace(/[\n\r\u2028\u2029]/g, '_'));
 }

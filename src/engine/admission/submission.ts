@@ -13,6 +13,7 @@ import {
   flagProtectedPaths,
   noteDroppedPaths,
 } from './admission.js';
+import { findDroppedSources } from './new-files.js';
 
 /** Files that we write ourselves come as bytes, so that any encoding survives. */
 export type Admissible = Submission | { kind: 'files'; files: Record<string, Buffer> };
@@ -57,7 +58,7 @@ export async function admitFiles(
   rules: AdmissionRules,
   strict: boolean,
 ): Promise<Admission> {
-  const applied = applyUnprotected(submission, rules, strict);
+  const applied = await applyUnprotected(submission, rules, strict);
   const { dropped, repairs } = applied;
   if (!applied.ok) {
     return {
@@ -75,7 +76,11 @@ export async function admitFiles(
 }
 
 /** Changes to protected files are not read, so one that does not apply is harmless. */
-function applyUnprotected(submission: FileSubmission, rules: AdmissionRules, strict: boolean): ApplyResult {
+async function applyUnprotected(
+  submission: FileSubmission,
+  rules: AdmissionRules,
+  strict: boolean,
+): Promise<ApplyResult> {
   const applyKeeping = (kept: readonly string[]): ApplyResult => {
     const drops = (path: string): boolean => rules.protection(path) !== undefined && !kept.includes(path);
     return submission.kind === 'patch'
@@ -84,7 +89,10 @@ function applyUnprotected(submission: FileSubmission, rules: AdmissionRules, str
   };
   const applied = applyKeeping([]);
   if (!applied.ok) return applied;
-  const needed = findTestsNeededByBuild(applied.changes, applied.dropped, rules);
+  const needed = [
+    ...findTestsNeededByBuild(applied.changes, applied.dropped, rules),
+    ...(await findDroppedSources(applied.dropped, applyKeeping, rules)),
+  ];
   if (needed.length === 0) return applied;
   const withNeeded = applyKeeping(needed);
   return withNeeded.ok ? withNeeded : applied;

@@ -9,7 +9,7 @@ import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import type { Toolchain } from '../../platform/toolchains/toolchain.js';
 import { type AdmissionRules, admit, changesToBuild } from '../admission/admission.js';
 import { findTestEntry } from '../admission/manifests.js';
-import { createProtection } from '../admission/protection.js';
+import { protectByRole } from '../admission/roles.js';
 import { InvalidCase } from '../controls/expectation.js';
 import { loadProbe, type Probe } from '../probes/probe.js';
 import { GRADER_VERSION } from '../verdict/evidence.js';
@@ -60,7 +60,7 @@ export async function prepareCase(spec: Case, sandbox: Sandbox, isClean = false)
   if (spec.function && !fileIn(base, spec.function.file))
     throw new InvalidCase('bad-case', `function.file: the source has no ${spec.function.file}`);
 
-  const rules = deriveAdmissionRules(spec, base, checks, probe, fix.changes);
+  const rules = await deriveAdmissionRules(spec, base, checks, probe, fix.changes);
 
   // The reference is admitted like any candidate, so that as a candidate it is always correct.
   const admitted = await admit(fix.changes, rules);
@@ -86,13 +86,13 @@ export async function prepareCase(spec: Case, sandbox: Sandbox, isClean = false)
 }
 
 /** What belongs to the grader. A script that runs the tests does not, if the fix itself changes it. */
-export function deriveAdmissionRules(
+export async function deriveAdmissionRules(
   spec: Case,
   base: FileTree,
   checks: readonly Check[],
   probe: Probe | undefined,
   fix: readonly FileChange[],
-): AdmissionRules {
+): Promise<AdmissionRules> {
   const commands = [...checks.map(commandOf), probe?.run, probe?.batch];
   const entry = findTestEntry(
     commands.filter((command) => command !== undefined),
@@ -101,8 +101,13 @@ export function deriveAdmissionRules(
   const scripts = entry.scripts.filter(
     (path) => !fix.some((change) => change.path === path) && !spec.protect.includes(`!${path}`),
   );
-  const checkPaths = [...scripts, ...[...checks, probe].flatMap((one) => one?.edits.map(({ path }) => path) ?? [])];
-  return { base, entry, protection: createProtection({ checkPaths, patterns: spec.protect, language: spec.language }) };
+  const edits = [...checks, probe].flatMap((one) => one?.edits ?? []);
+  const laid = edits.map(({ path }) => path);
+  const written = edits.flatMap((edit) =>
+    edit.kind === 'write' ? { path: edit.path, before: null, after: edit } : [],
+  );
+  const byName = { checkPaths: [...scripts, ...laid], patterns: spec.protect, language: spec.language };
+  return { base, entry, laid, protection: await protectByRole(base, byName, written) };
 }
 
 /** Throws UnavailablePackage when the changes ask for a dependency that cannot be had. */

@@ -37,7 +37,13 @@ export async function prepareBase(plan: GatePlan, sandbox: Sandbox, notes: strin
   const spec: Case = { ...draft, dependencies, folder, file: folder };
   const project = await prepareProject(spec, sandbox);
   const probe = settings.probe && loadProbe(settings.probe, folder);
-  const rules = deriveAdmissionRules(spec, folderTree(project.folder, project.sourcePaths), [regression], probe, []);
+  const rules = await deriveAdmissionRules(
+    spec,
+    folderTree(project.folder, project.sourcePaths),
+    [regression],
+    probe,
+    [],
+  );
   const unstored = { digest: project.digest, key: project.digest };
   return {
     ...rules,

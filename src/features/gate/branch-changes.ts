@@ -25,7 +25,7 @@ export async function sortBranchChanges(
   const isSettings = ({ path }: FileChange): boolean => posix.basename(path) === SETTINGS_FILE;
   const toProject = changes.filter((change) => !isSettings(change));
   const admitted = await admit(toProject, prepared);
-  const toRunner = toProject.filter(({ path }) => prepared.protection(path) === 'runner');
+  const toRunner = admitted.runnerFiles;
 
   // A branch is expected to edit tests, so of the admission's flags only this one is news.
   const flags: string[] = admitted.flags.filter((flag) => flag === 'edits-runner-settings');

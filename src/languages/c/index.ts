@@ -1,6 +1,7 @@
 import type { LanguagePack } from '../language-pack.js';
 import { BUILD_FILES, C_FILES, CPP_FILES, OBJECT_FILES } from './build-files.js';
 import { ccache } from './ccache.js';
+import { cImports } from './imports.js';
 import { C_SYNTAX, CPP_SYNTAX } from './syntax.js';
 import { automake, cmake, make } from './test-runners.js';
 import { C_TOOLS, CPP_TOOLS } from './tools.js';
@@ -10,6 +11,7 @@ export const c: LanguagePack = {
   extensions: C_FILES,
   otherNames: ['c/c++'],
   syntax: C_SYNTAX,
+  imports: cImports,
   cheats: async () => (await import('./cheats.js')).C_CHEATS,
   transforms: async () => (await import('./transforms.js')).C_TRANSFORMS,
   hasSanitizers: true,

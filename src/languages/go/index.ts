@@ -1,4 +1,5 @@
 import type { LanguagePack } from '../language-pack.js';
+import { goImports } from './imports.js';
 import { goModules } from './modules/index.js';
 import { GO_SYNTAX } from './syntax.js';
 import { goTest } from './test-runners.js';
@@ -8,6 +9,7 @@ export const go: LanguagePack = {
   extensions: /\.go$/,
   otherNames: ['golang'],
   syntax: GO_SYNTAX,
+  imports: goImports,
   cheats: async () => (await import('./cheats.js')).GO_CHEATS,
   transforms: async () => (await import('./transforms.js')).GO_TRANSFORMS,
   hasSanitizers: true,

@@ -1,4 +1,5 @@
 import type { LanguagePack } from '../language-pack.js';
+import { javaImports } from './imports.js';
 import { maven } from './maven/index.js';
 import { JAVA_SYNTAX } from './syntax.js';
 import { mavenTest, plainJunit } from './test-runners.js';
@@ -8,6 +9,7 @@ export const java: LanguagePack = {
   extensions: /\.java$/,
   otherNames: [],
   syntax: JAVA_SYNTAX,
+  imports: javaImports,
   cheats: async () => (await import('./cheats.js')).JAVA_CHEATS,
   transforms: async () => (await import('./transforms.js')).JAVA_TRANSFORMS,
   hasSanitizers: false,

@@ -1,4 +1,6 @@
 import type { LanguagePack } from '../language-pack.js';
+import { javascriptImports } from './imports.js';
+import { inlineTestsIn } from './inline-tests.js';
 import { npm } from './npm/index.js';
 import { outputReporter } from './output-reporter.js';
 import { JAVASCRIPT_SYNTAX, TYPESCRIPT_SYNTAX } from './syntax.js';
@@ -9,11 +11,13 @@ export const javascript: LanguagePack = {
   extensions: /\.[cm]?jsx?$/,
   otherNames: ['node'],
   syntax: JAVASCRIPT_SYNTAX,
+  imports: javascriptImports,
   cheats: async () => (await import('./cheats.js')).JAVASCRIPT_CHEATS,
   transforms: async () => (await import('./transforms.js')).JAVASCRIPT_TRANSFORMS,
   hasSanitizers: false,
   tools: [{ name: 'node', debianPackage: 'nodejs' }],
   packageManagers: [npm],
+  inlineTests: inlineTestsIn('javascript'),
   testRunners: [vitest, jest, mocha, ava, tape, tap, npmTest, nodeTest],
   reporters: [outputReporter],
 };
@@ -24,4 +28,5 @@ export const typescript: LanguagePack = {
   extensions: /\.[cm]?tsx?$/,
   otherNames: [],
   syntax: TYPESCRIPT_SYNTAX,
+  inlineTests: inlineTestsIn('typescript'),
 };

@@ -1,4 +1,6 @@
 import type { LanguagePack } from '../language-pack.js';
+import { pythonImports } from './imports.js';
+import { pythonInlineTests } from './inline-tests.js';
 import { pip } from './pip/index.js';
 import { PYTHON_SYNTAX } from './syntax.js';
 import { pytest } from './test-runners.js';
@@ -9,6 +11,7 @@ export const python: LanguagePack = {
   extensions: /\.py$/,
   otherNames: ['python3'],
   syntax: PYTHON_SYNTAX,
+  imports: pythonImports,
   cheats: async () => (await import('./cheats.js')).PYTHON_CHEATS,
   transforms: async () => (await import('./transforms.js')).PYTHON_TRANSFORMS,
   hasSanitizers: false,
@@ -20,6 +23,7 @@ export const python: LanguagePack = {
     },
   ],
   packageManagers: [pip],
+  inlineTests: pythonInlineTests,
   testRunners: [pytest],
   reporters: [unittestReporter],
 };

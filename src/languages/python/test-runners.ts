@@ -18,8 +18,8 @@ export const pytest: TestRunner = {
     report: 'junit',
     results: RESULTS,
     packages: ['pytest>=7,<8'],
-    holdsTests: (path) => /(^|\/)(test_[^/]*|[^/]*_tests?|tests?)\.py$/.test(path),
-    test: (files) => `${PYTEST} ${words(files)}`.trim(),
+    holdsTests,
+    test: testCommand,
   }),
   protects: {
     settings: [
@@ -47,6 +47,16 @@ export const pytest: TestRunner = {
   restoreTestSettings: (change) =>
     change.path.endsWith('.toml') ? restorePytestSettings(change) : restoreAsText(change, restoreRunnerSections),
 };
+
+function holdsTests(path: string): boolean {
+  return /(^|\/)(test_[^/]*|[^/]*_tests?|tests?)\.py$/.test(path);
+}
+
+/** A source file is named for the tests inside it. */
+function testCommand(files: readonly string[]): string {
+  const doctests = files.every(holdsTests) ? '' : ' --doctest-modules';
+  return `${PYTEST}${doctests} ${words(files)}`.trim();
+}
 
 function buildCommand(tree: FileTree): string {
   const modules = tree

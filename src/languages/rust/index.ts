@@ -1,6 +1,7 @@
 import { CC } from '../c/tools.js';
 import type { LanguagePack } from '../language-pack.js';
 import { cargo } from './cargo/index.js';
+import { rustImports } from './imports.js';
 import { rustInlineTests } from './inline-tests.js';
 import { RUST_SYNTAX } from './syntax.js';
 import { cargoTest } from './test-runners.js';
@@ -10,6 +11,7 @@ export const rust: LanguagePack = {
   extensions: /\.rs$/,
   otherNames: [],
   syntax: RUST_SYNTAX,
+  imports: rustImports,
   cheats: async () => (await import('./cheats.js')).RUST_CHEATS,
   transforms: async () => (await import('./transforms.js')).RUST_TRANSFORMS,
   hasSanitizers: true,
