@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -20,6 +20,32 @@ const FILES = {
   'folder/inner.txt': 'inner\n',
 };
 const MIB = 1024 * 1024;
+
+const UNLINKED = "os.open('.', os.O_TMPFILE | os.O_RDWR)";
+const IN_MEMORY = "os.memfd_create('held')";
+const MAP_AND_CLOSE = 'libc.mmap(None, 4096, 1, 1, file, 0); os.close(file)';
+/** Each keeps 3 MiB that no folder lists. */
+const HOLDERS = {
+  open: `filled(${UNLINKED})`,
+  mapped: `file = filled(${UNLINKED}); ${MAP_AND_CLOSE}`,
+  'in memory': `filled(${IN_MEMORY})`,
+  'in memory and mapped': `file = filled(${IN_MEMORY}); ${MAP_AND_CLOSE}`,
+  'sent on a socket': `file = filled(${UNLINKED}); socket.send_fds(pair[0], [b'x'], [file]); os.close(file)`,
+  'of a thread': `threading.Thread(target=lambda: (libc.unshare(0x400), filled(${UNLINKED}), time.sleep(600))).start()`,
+};
+
+function holding(line, times, seconds) {
+  return `/usr/bin/python3 -c "
+import ctypes, os, socket, threading, time
+libc, pair = ctypes.CDLL(None), socket.socketpair()
+def filled(file):
+    os.write(file, b'x' * ${3 * MIB})
+    return file
+for _ in range(${times}):
+    ${line}
+    time.sleep(0.1)
+time.sleep(${seconds})"`;
+}
 
 const space = workspace();
 let folders = 0;
@@ -166,6 +192,18 @@ describe.each(BACKENDS)('$name', ({ open, env, overlay }) => {
     expect(existsSync(join(tools, 'written'))).toBe(false);
   });
 
+  test('hides a suite of thousands of cases that lies in a shown folder, and a folder that is made later', async () => {
+    const cases = Array.from({ length: 2500 }, (_, index) => `suite/${index}`);
+    const tools = newFolder({ 'tool.txt': 'tool\n', 'suite/7/fix': 'answer\n' });
+    for (const path of cases) mkdirSync(join(tools, path), { recursive: true });
+    const more = { shown: [tools], hidden: [...cases, 'later'].map((path) => join(tools, path)) };
+    const command = `cd ${tools}; cat tool.txt suite/7/fix later/fix; wc -l < /proc/self/mounts`;
+    const [, mounts] = /^tool\n(\d+)\n$/.exec(await outputOf(project, command, more));
+    expect(Number(mounts)).toBeLessThan(200);
+    writeFiles(tools, { 'later/fix': 'answer\n' });
+    expect(await outputOf(project, command, more)).toBe(`tool\n${Number(mounts) + 1}\n`);
+  });
+
   test.each([
     ['timeout', 'sleep 600', { timeoutSeconds: 0.2 }],
     ['output-limit', 'yes', { limits: { ...DEFAULT_LIMITS, outputBytes: MIB } }],
@@ -173,5 +211,21 @@ describe.each(BACKENDS)('$name', ({ open, env, overlay }) => {
   ])('reports a %s with no status', async (exceeded, command, more) => {
     expect(await backend.run(project, step(command, more))).toMatchObject({ exceeded, status: null });
     expect((await keep(project, command, more)).result).toMatchObject({ exceeded, status: null });
+  });
+
+  describe.skipIf(!existsSync('/usr/bin/python3'))('files without a name', () => {
+    const more = { limits: { ...DEFAULT_LIMITS, diskBytes: 8 * MIB } };
+
+    test.each(Object.entries(HOLDERS))('count against the limit on writes: %s', async (_how, line) => {
+      expect((await keep(project, holding(line, 200, 0), more)).result).toMatchObject({ exceeded: 'disk-limit' });
+    });
+
+    test('count once, however they are held, and only while they are', async () => {
+      const twice = `file = filled(${UNLINKED}); os.dup(file); os.dup(file)`;
+      const inTmp = "filled(os.open('/tmp', os.O_TMPFILE | os.O_RDWR))";
+      const released = `os.close(filled(${IN_MEMORY}))`;
+      const command = `${holding(released, 4, 0)} && ${holding(`${twice}; ${inTmp}`, 1, 0.7)}`;
+      expect((await keep(project, command, more)).result).toMatchObject({ status: 0 });
+    });
   });
 });

@@ -22,10 +22,10 @@ const reaper = once((): Socket | null => {
   return input;
 });
 
-/** From now on the process group dies with this process, even when that is killed outright. */
-export function trackGroup(group: number): void {
+/** Once this resolves, the process group dies with this process, even when that is killed outright. */
+export function trackGroup(group: number): Promise<void> {
   groups.add(group);
-  tellReaper();
+  return tellReaper();
 }
 
 /** Kills the group, once: its number may be another's afterwards. */
@@ -36,9 +36,10 @@ export function endGroup(group: number): void {
   } catch {
     // The whole group has ended already.
   }
-  tellReaper();
+  void tellReaper();
 }
 
-function tellReaper(): void {
-  reaper()?.write(`${[...groups].join(' ')}\n`);
+async function tellReaper(): Promise<void> {
+  const input = reaper();
+  if (input) await new Promise((written) => input.write(`${[...groups].join(' ')}\n`, written));
 }

@@ -4,6 +4,7 @@ import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { MachineError, messageOf } from '../../lib/errors.js';
 import type { Exceeded } from '../sandbox/limits.js';
+import { Clock } from './clock.js';
 import { endGroup, trackGroup } from './orphans.js';
 
 export interface Launch {
@@ -16,7 +17,14 @@ export interface Launch {
   timeoutSeconds: number;
   outputBytes: number;
   /** Called once the process exists. Returns the streams to capture. */
-  attach(child: ChildProcess, stop: (why: Exceeded) => void, restartClock: (seconds: number) => void): Readable[];
+  attach(child: ChildProcess, controls: Controls): Readable[];
+}
+
+interface Controls {
+  /** From then on the process's group dies with us. */
+  tracked: Promise<void>;
+  stop(why: Exceeded): void;
+  restartClock(seconds: number): void;
 }
 
 export interface Finished {
@@ -24,15 +32,16 @@ export interface Finished {
   /** Null when a signal ended the process. */
   status: number | null;
   outputs: Buffer[];
+  /** Without the time during which we were paused. */
   seconds: number;
+  wasPaused: boolean;
 }
 
 // How long the output of an ended process may take to arrive. Only a descendant that left the group needs it.
-const DRAIN_MILLISECONDS = 10_000;
+const DRAIN_SECONDS = 10;
 
 /** Starts every process of this program: closed input, capped output, a time limit, and nothing left behind. */
 export async function supervise(launch: Launch): Promise<Finished> {
-  let started = performance.now();
   // Detached, so that Ctrl-C reaches only us and never looks like a failing test.
   const child = spawn(launch.program, launch.args, {
     env: launch.env,
@@ -45,33 +54,31 @@ export async function supervise(launch: Launch): Promise<Finished> {
     const [error] = await nextEvent(child, 'error');
     throw new MachineError('cannot-start', `cannot start ${launch.program}: ${messageOf(error)}`, { cause: error });
   }
-  trackGroup(group);
+  const tracked = trackGroup(group);
   let exceeded: Exceeded | undefined;
   const stop = (why: Exceeded): void => {
     exceeded ??= why;
     endGroup(group);
   };
-  let deadline: NodeJS.Timeout | undefined;
+  // After a round of the event loop: if we were busy, the process may have ended in time without our hearing of it.
+  const timeOut = () => setImmediate(() => hasEnded(child) || stop('timeout'));
+  let clock = new Clock(launch.timeoutSeconds, timeOut);
   const restartClock = (seconds: number): void => {
-    clearTimeout(deadline);
-    started = performance.now();
-    // After a round of the event loop: if we were busy, the process may have ended in time without our hearing of it.
-    deadline = setTimeout(() => setImmediate(() => hasEnded(child) || stop('timeout')), seconds * 1000);
+    clock.stop();
+    clock = new Clock(seconds, timeOut);
   };
-  restartClock(launch.timeoutSeconds);
-  const streams = launch.attach(child, stop, restartClock);
+  const streams = launch.attach(child, { tracked, stop, restartClock });
   const captures = capture(streams, launch.outputBytes, () => stop('output-limit'));
   const drained = Promise.allSettled(streams.map((stream) => finished(stream, { writable: false })));
 
   const [status] = (await nextEvent(child, 'exit')) as [number | null];
-  const seconds = (performance.now() - started) / 1000;
-  clearTimeout(deadline);
+  const timing = clock.stop();
   endGroup(group);
 
-  const abandon = setTimeout(() => streams.map((stream) => stream.destroy()), DRAIN_MILLISECONDS);
+  const abandon = new Clock(DRAIN_SECONDS, () => streams.map((stream) => stream.destroy()));
   await drained;
-  clearTimeout(abandon);
-  return { exceeded, status, outputs: captures.map((chunks) => Buffer.concat(chunks)), seconds };
+  abandon.stop();
+  return { exceeded, status, outputs: captures.map((chunks) => Buffer.concat(chunks)), ...timing };
 }
 
 function capture(streams: Readable[], limit: number, overflow: () => void): Buffer[][] {
@@ -87,6 +94,6 @@ function capture(streams: Readable[], limit: number, overflow: () => void): Buff
   });
 }
 
-function hasEnded({ exitCode, signalCode }: ChildProcess): boolean {
+export function hasEnded({ exitCode, signalCode }: ChildProcess): boolean {
   return exitCode !== null || signalCode !== null;
 }

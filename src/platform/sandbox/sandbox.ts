@@ -15,7 +15,13 @@ export interface SandboxTask extends Pick<Step, 'command' | 'edits' | 'attached'
 /** Starts a step when there is room for it. */
 export type Slots = <T>(step: () => Promise<T>) => Promise<T>;
 
+interface Attempt {
+  result: StepResult;
+  snapshot?: Snapshot;
+}
+
 const KILLED = 128 + 9;
+const REPEATS_AFTER_A_PAUSE = 3;
 
 // One for the whole process, so that "alone" holds across runs of the library too.
 const stepLock = new StepLock();
@@ -66,23 +72,26 @@ export class Sandbox {
   }
 
   /** Runs a task and throws its writes away. */
-  async run(from: Snapshot, task: SandboxTask): Promise<StepResult> {
-    const attempt = (): Promise<StepResult> => this.backend.run(from, this.#toStep(task));
-    const first = await this.#runBesideOthers(attempt);
-    return needsRetryAlone(first) ? stepLock.alone(attempt) : first;
+  run(from: Snapshot, task: SandboxTask): Promise<StepResult> {
+    const attempt = async () => ({ result: await this.backend.run(from, this.#toStep(task)) });
+    return this.#runUndisturbed(attempt).then(({ result }) => result);
   }
 
   /** Runs a task and keeps its writes. The caller discards the snapshot. */
-  async runAndKeep(from: Snapshot, task: SandboxTask): Promise<KeptStep> {
-    const first = await this.runOnceAndKeep(from, task);
-    if (!needsRetryAlone(first.result)) return first;
-    await first.snapshot.discard();
-    return stepLock.alone(() => this.backend.runAndKeep(from, this.#toStep(task)));
+  runAndKeep(from: Snapshot, task: SandboxTask): Promise<KeptStep> {
+    return this.#runUndisturbed(() => this.backend.runAndKeep(from, this.#toStep(task)));
   }
 
   /** As `runAndKeep`, for a task that costs money: it is not tried again after a timeout. */
   runOnceAndKeep(from: Snapshot, task: SandboxTask): Promise<KeptStep> {
     return this.#runBesideOthers(() => this.backend.runAndKeep(from, this.#toStep(task)));
+  }
+
+  async #runUndisturbed<T extends Attempt>(attempt: () => Promise<T>): Promise<T> {
+    const first = await this.#runBesideOthers(() => repeatIfPaused(attempt));
+    if (!needsRetryAlone(first.result)) return first;
+    await first.snapshot?.discard();
+    return stepLock.alone(() => repeatIfPaused(attempt));
   }
 
   #runBesideOthers<T>(step: () => Promise<T>): Promise<T> {
@@ -95,7 +104,19 @@ export class Sandbox {
   }
 }
 
-/** Other steps may have caused a timeout, or a kill by the kernel: it counts only when it happens alone too. */
+/** Whatever it gave: a pause can fail a test that has a timer of its own, and can let a step that is too slow finish. */
+async function repeatIfPaused<T extends Attempt>(attempt: () => Promise<T>): Promise<T> {
+  for (let repeats = 0; ; repeats++) {
+    const tried = await attempt();
+    if (!tried.result.wasPaused || repeats === REPEATS_AFTER_A_PAUSE) return tried;
+    await tried.snapshot?.discard();
+  }
+}
+
+/**
+ * Other steps may have caused a timeout or a kill by the kernel, and their files may have been taken for hidden ones of
+ * this step. Each counts only when it happens alone too.
+ */
 function needsRetryAlone({ exceeded, status }: StepResult): boolean {
-  return exceeded === 'timeout' || status === KILLED;
+  return exceeded === 'timeout' || exceeded === 'disk-limit' || status === KILLED;
 }

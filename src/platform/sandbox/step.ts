@@ -30,4 +30,6 @@ export interface StepResult {
   stderr: string;
   collected: string;
   seconds: number;
+  /** patchassay stood still for a while, so no limit held and nothing read the output. `seconds` leaves that out. */
+  wasPaused?: boolean;
 }

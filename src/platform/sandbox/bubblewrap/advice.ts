@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { AS_ROOT, installCommand } from '../../host/programs.js';
-import { whileAlive } from './usage.js';
+import { whileAlive } from './processes.js';
 
 /** What mends a sandbox that failed in this way. */
 export function sandboxAdvice(problem: string): string {

@@ -2,8 +2,10 @@ import type { ChildProcess } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { endGroup, trackGroup } from '../../host/orphans.js';
+import { hasEnded } from '../../host/supervisor.js';
 import type { Features } from './features.js';
-import { whileAlive } from './usage.js';
+import { whileAlive } from './processes.js';
 
 /** The descriptors that bubblewrap gets, after the three usual ones. */
 export const CHANNELS = { ready: 3, collected: 4, info: 5, release: 6, filter: 7 } as const;
@@ -13,18 +15,34 @@ export function channel(child: ChildProcess, name: keyof typeof CHANNELS): Duple
 }
 
 /**
+ * A shell script that starts bubblewrap only on our word, which we give once its process group is sure to die with us.
+ * `--die-with-parent` is not enough. It binds bubblewrap's outer process at once, but the sandbox's first process only
+ * after all the mounts. That one begins by waiting for the outer on an eventfd, which never reports a lost writer.
+ */
+export const START_WHEN_TRACKED = `read -r _ <&${CHANNELS.release} && exec "$@"`;
+
+/**
  * Sees a sandbox through its start. `onReady` gets the host's number for its first process once the edits are made,
  * and says whether the command may run.
  */
-export function startHandshake(child: ChildProcess, features: Features, onReady: (pid: number) => boolean): void {
+export function startHandshake(
+  child: ChildProcess,
+  tracked: Promise<void>,
+  features: Features,
+  onReady: (pid: number) => boolean,
+): void {
   const releaser = channel(child, 'release').resume();
   const ready = channel(child, 'ready');
   for (const stream of [releaser, ready]) stream.on('error', () => undefined);
+  void tracked.then(() => releaser.write('\n'));
   let info = '';
   let isWaiting = false;
   let pid: number | undefined;
-  const answerIfReady = (): void => {
-    if (isWaiting && pid !== undefined) ready.end(onReady(pid) ? '\n' : '');
+  const answerIfReady = async (): Promise<void> => {
+    if (!isWaiting || pid === undefined) return;
+    await trackFirstProcess(child, pid);
+    const mayRun = !hasEnded(child) && onReady(pid);
+    ready.end(mayRun ? '\n' : '');
   };
   channel(child, 'info').on('data', (chunk) => {
     info += chunk;
@@ -34,12 +52,19 @@ export function startHandshake(child: ChildProcess, features: Features, onReady:
     // If this fails, so does bubblewrap, and its message is the one to show.
     if (features.dropsRoot) whileAlive(() => mapAllUsers(found));
     releaser.end('go');
-    answerIfReady();
+    void answerIfReady();
   });
   ready.once('data', () => {
     isWaiting = true;
-    answerIfReady();
+    void answerIfReady();
   });
+}
+
+/** `--new-session` has taken it out of bubblewrap's group, and it may not have bound itself to its parent yet. */
+async function trackFirstProcess(child: ChildProcess, pid: number): Promise<void> {
+  if (hasEnded(child)) return;
+  child.once('exit', () => endGroup(pid));
+  await trackGroup(pid);
 }
 
 function mapAllUsers(pid: string): void {

@@ -1,10 +1,12 @@
-import { chmodSync, existsSync, readdirSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
-import { ancestorsOf, isWithin, lstatIfThere, unlessGone } from '../../../lib/files.js';
+import { chmodSync, existsSync, readdirSync, readlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ancestorsOf, isWithin, lstatIfThere } from '../../../lib/files.js';
 import { once } from '../../../lib/memo.js';
 import { temporaryFolder } from '../../host/cache.js';
 import { FIXED_ENVIRONMENT } from '../environment.js';
+import { placesToCover, resolveRealPath } from './hidden-folders.js';
 import type { BubblewrapStep } from './run-step.js';
+
 export const SANDBOX_USER = 65534;
 export const MEMORY_MOUNTS: readonly string[] = ['/tmp', '/dev/shm'];
 
@@ -41,27 +43,18 @@ export function mountArguments({ root, shown, hidden, network }: BubblewrapStep,
 
 /** An empty folder over each hidden one that a mount would show. What is shown from inside it stays. */
 function coverHidden(hidden: readonly string[], visible: readonly string[]): string[] {
-  const folders = hidden.flatMap((path) => resolveRealPath(path) ?? []);
   // A mount may be reached through a symlink, and then shows the folder under another name.
-  const places = visible.flatMap((mount) => {
+  const targets = visible.flatMap((mount) => {
     const target = SYSTEM_FOLDERS.includes(mount) ? mount : resolveRealPath(mount);
-    if (target === undefined) return [];
-    const inside = folders.filter((folder) => folder !== target && folder.startsWith(join(target, '/')));
-    return inside.map((folder) => join(mount, relative(target, folder)));
+    return target === undefined ? [] : [{ mount, target }];
   });
-  return [...new Set(places)]
-    .filter((place, _index, all) => !all.some((other) => other !== place && isWithin(other, place)))
-    .flatMap((place) => [
-      '--tmpfs',
-      place,
-      ...visible.filter((mount) => isWithin(place, mount)).flatMap(readOnly),
-      '--remount-ro',
-      place,
-    ]);
-}
-
-function resolveRealPath(path: string): string | undefined {
-  return unlessGone(() => realpathSync.native(path));
+  return placesToCover(hidden, targets).flatMap((place) => [
+    '--tmpfs',
+    place,
+    ...visible.filter((mount) => isWithin(place, mount)).flatMap(readOnly),
+    '--remount-ro',
+    place,
+  ]);
 }
 
 function readOnly(path: string): string[] {

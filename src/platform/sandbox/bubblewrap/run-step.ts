@@ -11,7 +11,7 @@ import type { Limits } from '../limits.js';
 import { openOutputPipes, withInheritedCovered } from '../pipes.js';
 import type { Step, StepResult } from '../step.js';
 import type { Features } from './features.js';
-import { channel, startHandshake, waitUntilEmpty } from './handshake.js';
+import { channel, START_WHEN_TRACKED, startHandshake, waitUntilEmpty } from './handshake.js';
 import { entryArguments, isolationArguments, startScript } from './launch.js';
 import type { ProjectMount } from './layers.js';
 import { mountArguments } from './mounts.js';
@@ -77,9 +77,9 @@ async function superviseBubblewrap(
     stderr.closeWriter();
   };
   const filter = openSync(filterFile(), 'r');
-  const attach: Launch['attach'] = (child, stop, restartClock) => {
+  const attach: Launch['attach'] = (child, { tracked, stop, restartClock }) => {
     closeWriters();
-    startHandshake(child, features, (pid) => {
+    startHandshake(child, tracked, features, (pid) => {
       try {
         const monitor = new UsageMonitor({ pid, folder: project.folder }, limits, stop);
         state.started = { pid, monitor, projectView: monitor.hold(PROJECT) };
@@ -94,8 +94,8 @@ async function superviseBubblewrap(
   };
   try {
     return await supervise({
-      program: features.program,
-      args,
+      program: '/bin/sh',
+      args: ['-c', START_WHEN_TRACKED, 'sh', features.program, ...args],
       env: { PATH: SYSTEM_PATH },
       descriptors: withInheritedCovered([stdout.writer, stderr.writer, 'pipe', 'pipe', 'pipe', 'pipe', filter]),
       timeoutSeconds: START_SECONDS,
@@ -117,13 +117,13 @@ function requireStarted({ started, problem }: StartState, { outputs, exceeded }:
 }
 
 function readResult(finished: Finished, monitor: UsageMonitor): StepResult {
-  const { status, seconds } = finished;
+  const { status, seconds, wasPaused } = finished;
   if (status === null && !finished.exceeded)
     throw new MachineError('sandbox-failed', 'the sandbox was killed from outside');
   const [stdout = '', stderr = '', collected = ''] = finished.outputs.map(String);
   const exceeded = finished.exceeded ?? monitor.checkAfterEnd();
-  if (exceeded) return { exceeded, status: null, stdout, stderr, collected, seconds };
-  return { status, stdout, stderr, collected, seconds };
+  if (exceeded) return { exceeded, status: null, stdout, stderr, collected, seconds, wasPaused };
+  return { status, stdout, stderr, collected, seconds, wasPaused };
 }
 
 /** Whether the host's disk filled up, which is no fault of the step's. */
