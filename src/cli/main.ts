@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { constants } from 'node:os';
 import { Command, CommanderError } from 'commander';
 import { errorCode, InputError, MachineError } from '../lib/errors.js';
 import { VERSION } from '../lib/installation.js';
@@ -7,13 +6,12 @@ import { printable } from '../lib/text.js';
 import { COMMANDS } from './commands/index.js';
 import { EXIT, type ExitCode } from './exit-codes.js';
 import { handleSignals } from './interrupt.js';
+import { guardStreams } from './streams.js';
 import { setUsage } from './usage.js';
 
+guardStreams();
 handleSignals();
-process.stdout.on('error', (error) => {
-  if (errorCode(error) !== 'EPIPE') throw error;
-  process.exit(128 + constants.signals.SIGPIPE);
-});
+process.on('uncaughtException', (error) => process.exit(explain(error)));
 
 const program = setUsage(new Command('patchassay'))
   .description('Tells whether a vulnerability patch fixes, breaks or fakes, by running it in a sandbox.')

@@ -1,5 +1,6 @@
 import type { Block } from '../features/report/document.js';
 import { printable } from '../lib/text.js';
+import { OWN_ESCAPE } from './streams.js';
 
 const COLOURS = { red: 31, green: 32, yellow: 33, magenta: 35, cyan: 36, dim: 2, bold: 1 } as const;
 
@@ -41,7 +42,9 @@ export function warnUnused(values: Readonly<Record<string, unknown>>, needed: st
 }
 
 export function paint(colour: Colour, text: string): string {
-  return process.stdout.isTTY && process.stdout.hasColors() ? `\u001b[${COLOURS[colour]}m${text}\u001b[0m` : text;
+  return process.stdout.isTTY && process.stdout.hasColors()
+    ? `${OWN_ESCAPE}[${COLOURS[colour]}m${text}${OWN_ESCAPE}[0m`
+    : text;
 }
 
 export function indented(text: string): string {

@@ -1,5 +1,6 @@
 import type { Progress } from '../runtime/executor/options.js';
 import { warn } from './output.js';
+import { unguardedStderr } from './streams.js';
 
 export interface Display {
   onProgress(progress: Progress): void;
@@ -22,7 +23,7 @@ const LOG_LINE_MILLISECONDS = 30_000;
 
 /** Shows progress on standard error: a bar on a terminal, and an occasional line in a log. */
 export async function withProgress<T>(work: (display: Display) => Promise<T>): Promise<T> {
-  const bar = process.stderr.isTTY ? (await import('log-update')).createLogUpdate(process.stderr) : undefined;
+  const bar = process.stderr.isTTY ? await openBar() : undefined;
   const started = Date.now();
   let latest: Progress | undefined;
   const draw = (): void => {
@@ -51,4 +52,10 @@ export async function withProgress<T>(work: (display: Display) => Promise<T>): P
     bar?.clear();
     bar?.done();
   }
+}
+
+async function openBar() {
+  const { createLogUpdate } = await import('log-update');
+  // The code that would bring a hidden cursor back writes to the guarded stream.
+  return createLogUpdate(unguardedStderr, { showCursor: true });
 }

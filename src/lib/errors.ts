@@ -41,10 +41,16 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Why a file or a folder could not be made. */
+const WRITING_PROBLEMS: Readonly<Record<string, string>> = {
+  EEXIST: 'a file stands where its path needs a folder',
+  ENOTDIR: 'a file stands where its path needs a folder',
+  ENOSPC: 'the disk is full',
+  EPIPE: 'its reader has closed it',
+};
+
+/** Why a file or a folder could not be made or written. */
 export function writingProblem(error: unknown): string {
-  const isBlocked = ['EEXIST', 'ENOTDIR'].includes(errorCode(error) ?? '');
-  return isBlocked ? 'a file stands where its path needs a folder' : messageOf(error);
+  return WRITING_PROBLEMS[errorCode(error) ?? ''] ?? messageOf(error);
 }
 
 /** As a program says it, or the code of a system error. */

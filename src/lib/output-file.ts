@@ -1,9 +1,13 @@
 import { closeSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { InputError, isOutOfSpace, MachineError, writingProblem } from './errors.js';
+import { isatty } from 'node:tty';
+import { errorCode, InputError, isOutOfSpace, MachineError, writingProblem } from './errors.js';
 import { unlessGone } from './files.js';
+import { printable } from './text.js';
 
 const STORE_FILE = /(^|\/)store\.sqlite(-wal|-shm|-journal)?$/;
+/** Another name would mend these. Any other failure to write is the machine's. */
+const BAD_NAME = ['EACCES', 'EPERM', 'EEXIST', 'ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP', 'ENAMETOOLONG', 'ENXIO'];
 
 /** A file that the user named. It appears whole, on `finish`, or not at all. */
 export interface Output {
@@ -16,7 +20,7 @@ export interface Output {
 /** `-` is standard output. */
 export function writeOutput(file: string, content: string | Buffer): void {
   if (file === '-') {
-    process.stdout.write(content);
+    process.stdout.write(fitFor(process.stdout.fd, content));
     return;
   }
   const output = openOutput(file);
@@ -55,9 +59,7 @@ export function openOutput(file: string): Output {
       work();
     } catch (error) {
       abandon();
-      if (isOutOfSpace(error)) throw new MachineError('disk-full', `${file}: the disk is full`);
-      const problem = `cannot be written: ${writingProblem(error).replaceAll(draft, file)}`;
-      throw new InputError(problem, { file }, { cause: error });
+      throw explainFailure(error, file, draft);
     }
   };
   process.on('exit', abandon);
@@ -66,7 +68,7 @@ export function openOutput(file: string): Output {
     descriptor = openSync(draft, 'w');
   });
   return {
-    write: (content) => rules(() => writeFileSync(descriptor as number, content)),
+    write: (content) => rules(() => writeFileSync(descriptor as number, fitFor(descriptor as number, content))),
     finish: () =>
       rules(() => {
         close();
@@ -75,6 +77,17 @@ export function openOutput(file: string): Output {
       }),
     abandon,
   };
+}
+
+/** A terminal has names too, such as /dev/tty. A file or a pipe gets the data as it is. */
+function fitFor(descriptor: number, content: string | Buffer): string | Buffer {
+  return isatty(descriptor) ? printable(content.toString()) : content;
+}
+
+function explainFailure(error: unknown, file: string, draft: string): Error {
+  const problem = `cannot be written: ${writingProblem(error).replaceAll(draft, file)}`;
+  if (BAD_NAME.includes(errorCode(error) ?? '')) return new InputError(problem, { file }, { cause: error });
+  return new MachineError(isOutOfSpace(error) ? 'disk-full' : 'output-failed', `${file}: ${problem}`, { cause: error });
 }
 
 /** Under any name: a link to an input is that input. */

@@ -49,7 +49,7 @@ export interface AgentRun extends CandidateName {
 
 export function findSession<Session>(database: Database, key: string): Session | undefined {
   const row = database.first<{ session: string }>('SELECT session FROM agent_sessions WHERE key = ?', key);
-  return row && JSON.parse(getBlob(database, row.session));
+  return row && database.parse(getBlob(database, row.session));
 }
 
 export function saveSession(database: Database, key: string, session: object): void {
@@ -77,7 +77,7 @@ export function saveAgentRun(database: Database, run: AgentRun): void {
 export function readAgentRuns(database: Database): AgentRun[] {
   return database
     .all<{ run: string }>('SELECT run FROM agent_runs ORDER BY system, case_id, sample')
-    .map(({ run }) => JSON.parse(run));
+    .map(({ run }) => database.parse(run));
 }
 
 export function findTranscript(database: Database, { system, case: id, sample }: CandidateName): string | undefined {

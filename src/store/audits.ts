@@ -46,7 +46,7 @@ const isVoid = ({ cheats, findings }: CaseAudit): boolean =>
 export function saveAudit(database: Database, audit: CaseAudit, caseDigest: string | undefined): void {
   const query = 'SELECT audit FROM audits WHERE case_id = ? AND coalesce(case_digest = ?, true)';
   const stored = database.first<{ audit: string }>(query, audit.case, caseDigest ?? null);
-  if (stored && isVoid(audit) && !isVoid(JSON.parse(stored.audit))) return;
+  if (stored && isVoid(audit) && !isVoid(database.parse(stored.audit))) return;
   database.run('INSERT OR REPLACE INTO audits VALUES (?, ?, ?)', audit.case, caseDigest ?? null, JSON.stringify(audit));
 }
 
@@ -57,5 +57,5 @@ export function readAudits(database: Database): CaseAudit[] {
       `SELECT audit FROM audits JOIN cases ON cases.id = case_id
        WHERE coalesce(case_digest = digest, true) ORDER BY case_id`,
     )
-    .map(({ audit }) => JSON.parse(audit));
+    .map(({ audit }) => database.parse(audit));
 }

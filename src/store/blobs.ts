@@ -1,6 +1,7 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { sha256 } from '../lib/hash.js';
 import type { Database } from './database.js';
+import { storeFault } from './faults.js';
 
 /** Stores a log, a diff or a submission once, and returns its hash. */
 export function putBlob(database: Database, text: string): string {
@@ -12,7 +13,7 @@ export function putBlob(database: Database, text: string): string {
 }
 
 export function getBlob(database: Database, hash: string): string {
-  const row = database.first<{ gzipped: ArrayBuffer }>('SELECT gzipped FROM blobs WHERE hash = ?', hash);
-  if (!row) throw new Error(`the store ${database.folder} is damaged: it has lost the text ${hash}`);
-  return gunzipSync(row.gzipped).toString();
+  const row = database.first<{ gzipped: Buffer }>('SELECT gzipped FROM blobs WHERE hash = ?', hash);
+  if (!row) throw storeFault('store-damaged', database.folder, `it has lost the text ${hash}`);
+  return database.decode(() => gunzipSync(row.gzipped).toString());
 }

@@ -4,7 +4,7 @@ import type { Database } from './database.js';
 
 export function findReply(database: Database, key: string): Reply | undefined {
   const row = database.first<{ reply: string }>('SELECT reply FROM calls WHERE key = ?', key);
-  return row && JSON.parse(row.reply);
+  return row && database.parse(row.reply);
 }
 
 export function saveCall(database: Database, key: string, model: string, request: ModelRequest, reply: Reply): void {

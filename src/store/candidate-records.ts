@@ -83,18 +83,18 @@ export function* readCandidates(database: Database, run?: number): Generator<Can
     if (rows.length === 0) return;
     for (const row of rows) {
       last = row.id;
-      yield toRecord(row);
+      yield toRecord(database, row);
     }
   }
 }
 
 export function readSamples(database: Database, caseId: string, system: string): CandidateRecord[] {
   const query = `${SELECT} WHERE system = ? AND case_id = ? AND run IS NOT NULL ORDER BY sample`;
-  return database.all<Row>(query, system, caseId).map(toRecord);
+  return database.all<Row>(query, system, caseId).map((row) => toRecord(database, row));
 }
 
-function toRecord({ json }: Row): CandidateRecord {
-  const [id, system, sample, run, submission, diff, remarks, evidence, logs, isOutdated] = JSON.parse(json);
+function toRecord(database: Database, { json }: Row): CandidateRecord {
+  const [id, system, sample, run, submission, diff, remarks, evidence, logs, isOutdated] = database.parse(json);
   return {
     case: id,
     system,

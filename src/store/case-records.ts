@@ -72,9 +72,9 @@ export function saveConditions(
 export function readCases(database: Database): CaseRecord[] {
   type Row = { outline: string } & Record<'digest' | 'conditions' | 'reference', string | null>;
   return database.all<Row>('SELECT * FROM cases ORDER BY id').map(({ outline, digest, conditions, reference }) => ({
-    ...JSON.parse(outline),
+    ...database.parse(outline),
     ...(digest && { digest }),
-    ...(conditions && { conditions: JSON.parse(conditions) }),
+    ...(conditions && { conditions: database.parse(conditions) }),
     ...(reference && { reference }),
   }));
 }

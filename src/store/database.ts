@@ -1,9 +1,12 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'libsql';
-import { errorCode, InputError, MachineError, messageOf, writingProblem } from '../lib/errors.js';
+import { errorCode, InputError, MachineError, writingProblem } from '../lib/errors.js';
 import { remember } from '../lib/memo.js';
+import { connect, hasStore } from './connection.js';
+import { asStoreFault, storeFault } from './faults.js';
 import { MIGRATIONS } from './migrations.js';
+import { decodeRow, encodeQuery } from './query.js';
 
 export const DEFAULT_STORE = '.patchassay';
 
@@ -11,12 +14,9 @@ export type Value = string | number | Buffer | null;
 
 // "pasy", so that another program's database is never taken for ours.
 const APPLICATION_ID = 0x70617379;
-const FILE = 'store.sqlite';
 const BUSY_MILLISECONDS = 60_000;
 
-export function hasStore(folder: string): boolean {
-  return existsSync(join(folder, FILE));
-}
+export { hasStore };
 
 export function missingStore(folder: string): InputError {
   return new InputError('there is no store here; `patchassay run` makes one, and --store names another', {
@@ -34,18 +34,18 @@ export class Database {
   ) {}
 
   static open(folder: string, mode: 'create' | 'existing', migrations: readonly string[] = MIGRATIONS): Database {
-    const file = join(folder, FILE);
     if (mode === 'existing' && !hasStore(folder)) throw missingStore(folder);
     let database: Database | undefined;
     try {
       if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, '.gitignore'), '*\n');
-      database = new Database(new Sqlite(file), folder);
+      database = new Database(connect(folder, mode === 'create'), folder);
       database.#prepare(migrations);
       return database;
     } catch (error) {
       database?.close();
       if (error instanceof InputError || error instanceof MachineError) throw error;
-      throw new InputError(`cannot be used as a store: ${writingProblem(error)}`, { file: folder }, { cause: error });
+      const problem = `cannot be used as a store: ${writingProblem(error)}`;
+      throw asStoreFault(error, folder) ?? new InputError(problem, { file: folder }, { cause: error });
     }
   }
 
@@ -63,7 +63,8 @@ export class Database {
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.#guarded(() => this.#statement(sql).all(values) as Row[]);
+    const rows = this.#guarded(() => this.#query(sql).all(values));
+    return this.decode(() => rows.map(decodeRow) as Row[]);
   }
 
   first<Row>(sql: string, ...values: Value[]): Row | undefined {
@@ -72,6 +73,19 @@ export class Database {
 
   script(sql: string): void {
     this.#guarded(() => this.connection.exec(sql));
+  }
+
+  /** Reads back what we stored, so a failure means that the store is damaged. */
+  decode<T>(read: () => T): T {
+    try {
+      return read();
+    } catch (error) {
+      throw storeFault('store-damaged', this.folder, error);
+    }
+  }
+
+  parse(json: string): ReturnType<typeof JSON.parse> {
+    return this.decode(() => JSON.parse(json));
   }
 
   /** All of the work's writes, or none. */
@@ -107,14 +121,25 @@ export class Database {
     return remember(this.#statements, sql, () => this.connection.prepare(sql));
   }
 
+  #query(sql: string): Sqlite.Statement {
+    return remember(this.#statements, sql, () => this.connection.prepare(encodeQuery(this.connection, sql)));
+  }
+
   #guarded<T>(work: () => T): T {
     try {
       return work();
     } catch (error) {
-      if (!/^SQLITE_(FULL|IOERR)/.test(errorCode(error) ?? '')) throw error;
-      const advice = 'free some space and run again: finished verdicts are kept';
-      throw new MachineError('disk-full', `cannot write to ${this.folder} (${messageOf(error)}); ${advice}`);
+      const fault = asStoreFault(error, this.folder);
+      if (fault?.reason === 'store-locked') this.#suspendWaiting();
+      throw fault ?? error;
     }
+  }
+
+  /** Or each of the candidates under way would wait for the same lock in its turn. */
+  #suspendWaiting(): void {
+    const waitFor = (milliseconds: number) => this.connection.exec(`PRAGMA busy_timeout = ${milliseconds}`);
+    waitFor(0);
+    setTimeout(() => this.connection.open && waitFor(BUSY_MILLISECONDS), BUSY_MILLISECONDS).unref();
   }
 
   #prepare(migrations: readonly string[]): void {
@@ -130,12 +155,13 @@ export class Database {
 
   /** SQLite does not wait for its lock when it changes the journal mode. */
   #enableSharing(): void {
-    for (let attempt = 0; ; attempt++) {
+    const deadline = performance.now() + BUSY_MILLISECONDS;
+    for (;;) {
       try {
-        this.script('PRAGMA journal_mode = WAL');
+        this.connection.exec('PRAGMA journal_mode = WAL');
         return;
       } catch (error) {
-        if (errorCode(error) !== 'SQLITE_BUSY' || attempt === 500) throw error;
+        if (errorCode(error) !== 'SQLITE_BUSY' || performance.now() > deadline) throw error;
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
       }
     }

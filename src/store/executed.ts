@@ -12,7 +12,7 @@ export interface StoredResult {
 
 export function findControls(database: Database, key: string): Controls | undefined {
   const row = database.first<{ controls: string }>('SELECT controls FROM controls WHERE key = ?', key);
-  return row && JSON.parse(row.controls);
+  return row && database.parse(row.controls);
 }
 
 export function saveControls(database: Database, key: string, controls: Controls): void {
@@ -28,7 +28,7 @@ export function findResult(database: Database, key: string): StoredResult | unde
     'SELECT evidence, logs FROM results WHERE key = ?',
     key,
   );
-  return row && { evidence: JSON.parse(row.evidence), logs: JSON.parse(row.logs) };
+  return row && { evidence: database.parse(row.evidence), logs: database.parse(row.logs) };
 }
 
 export function saveResult(database: Database, key: string, evidence: Evidence, texts: Logs): StoredResult {
@@ -47,7 +47,7 @@ export function saveResult(database: Database, key: string, evidence: Evidence, 
 /** What a worker made of a submission, for a submitter that has neither the project nor the toolchain. */
 export function findAnswer(database: Database, key: string): GradedCandidate | undefined {
   const row = database.first<{ assayed: string }>('SELECT assayed FROM worker_answers WHERE key = ?', key);
-  return row && JSON.parse(row.assayed);
+  return row && database.parse(row.assayed);
 }
 
 export function saveAnswer(database: Database, key: string, graded: GradedCandidate): void {

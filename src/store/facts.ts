@@ -41,7 +41,7 @@ export function readFacts(database: Database, kind: FactKind): Map<string, Map<s
     kind,
   );
   const facts = new Map<string, Map<string, boolean>>();
-  for (const { source, id, value } of rows) remember(facts, source, () => new Map()).set(id, JSON.parse(value));
+  for (const { source, id, value } of rows) remember(facts, source, () => new Map()).set(id, database.parse(value));
   return facts;
 }
 
@@ -61,5 +61,5 @@ export function saveDrops(database: Database, drops: readonly Drop[]): void {
 export function readDrops(database: Database): Drop[] {
   return database
     .all<{ value: string }>('SELECT value FROM drops ORDER BY system, transform, measure')
-    .map(({ value }) => JSON.parse(value));
+    .map(({ value }) => database.parse(value));
 }

@@ -34,7 +34,7 @@ export function saveRun(database: Database, settings: RunSettings): number {
 export function readRuns(database: Database): RunRecord[] {
   return database
     .all<{ id: number; started: string; settings: string }>('SELECT * FROM runs ORDER BY id')
-    .map(({ id, started, settings }) => ({ id, started, ...JSON.parse(settings) }));
+    .map(({ id, started, settings }) => ({ id, started, ...database.parse(settings) }));
 }
 
 /** Each system with each case that it was to answer, whether it did or not. */
@@ -44,5 +44,5 @@ export function readEntrants(database: Database, run?: number): Map<string, stri
      WHERE ?1 IS NULL OR run = ?1 GROUP BY system ORDER BY system`,
     run ?? null,
   );
-  return new Map(rows.map(({ system, cases }) => [system, JSON.parse(cases)]));
+  return new Map(rows.map(({ system, cases }) => [system, database.parse(cases)]));
 }

@@ -51,7 +51,7 @@ export function findSignal<Value>(
     candidate.case,
     candidate.sample,
   );
-  return row && JSON.parse(row.value);
+  return row && database.parse(row.value);
 }
 
 /** In the order in which the candidates were handed in. */
@@ -72,7 +72,7 @@ export function* readSignals<Value>(
     );
     if (rows.length === 0) return;
     for (const { json } of rows) {
-      const [id, source, caseId, system, sample, value] = JSON.parse(json);
+      const [id, source, caseId, system, sample, value] = database.parse(json);
       last = { id, source };
       yield { case: caseId, system, sample, source, value };
     }
@@ -86,7 +86,7 @@ export function casesWithSignal(database: Database, kind: SignalKind<unknown>): 
      WHERE kind = ? GROUP BY system`,
     kind.name,
   );
-  return new Map(rows.map(({ system, cases }) => [system, JSON.parse(cases)]));
+  return new Map(rows.map(({ system, cases }) => [system, database.parse(cases)]));
 }
 
 /** One text for a candidate's three names. */

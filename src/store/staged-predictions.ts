@@ -102,7 +102,7 @@ export class StagedPredictions {
 
   entriesOf(caseId: string): StagedPrediction[] {
     this.database.script('CREATE INDEX IF NOT EXISTS temp.intake_by_case ON intake (case_id)');
-    const rows = this.database.all<CandidateName & { submissionHash: string; gzipped: ArrayBuffer }>(
+    const rows = this.database.all<CandidateName & { submissionHash: string; gzipped: Buffer }>(
       `SELECT case_id AS "case", system, sample, submission AS submissionHash, gzipped FROM intake WHERE case_id = ? ORDER BY position`,
       caseId,
     );

@@ -93,7 +93,7 @@ test('a file that is not a store is named, and left alone', async () => {
   const user = workspace();
   user.write({ '.patchassay/store.sqlite': 'These are my notes, and they are longer than a header.'.repeat(9) });
   expect(await user.cli(['report'])).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('cannot be used as a store'),
+    status: 3,
+    stderr: expect.stringContaining('the store .patchassay is damaged'),
   });
 });

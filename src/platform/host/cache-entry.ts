@@ -10,13 +10,16 @@ interface Manifest {
   id: string;
   /** Of the names and sizes of all that the entry holds. Hashing its bytes would take seconds for each case. */
   listing: string;
+  /** Of the bytes of its small top files, which are our own records. After a crash one can be whole in size, and blank. */
+  records?: string;
 }
 
 const MANIFEST = '.manifest.json';
+const MAX_RECORD_BYTES = 1024 * 1024;
 
 /** Returns the entry's id. */
 export function sealEntry(folder: string): string {
-  const manifest: Manifest = { id: randomUUID(), listing: digestListing(folder) };
+  const manifest: Manifest = { id: randomUUID(), listing: digestListing(folder), records: digestRecords(folder) };
   writeFileSync(join(folder, MANIFEST), JSON.stringify(manifest));
   return manifest.id;
 }
@@ -26,6 +29,7 @@ export function verifyEntry(folder: string): string | undefined {
   const text = unlessGone(() => readFileSync(join(folder, MANIFEST), 'utf8'));
   const manifest = parsedObject(text ?? '') as Manifest | undefined;
   if (!manifest) return undefined;
+  if (manifest.records !== undefined && manifest.records !== digestRecords(folder)) return undefined;
   return manifest.listing === digestListing(folder) ? manifest.id : undefined;
 }
 
@@ -35,6 +39,16 @@ function digestListing(folder: string): string {
     if (path === MANIFEST) continue;
     const size = kind.isFile() ? lstatIfThere(join(folder, path))?.size : 'not a file';
     hash.update(`${path}\0${size}\0`);
+  }
+  return hash.digest('hex');
+}
+
+function digestRecords(folder: string): string {
+  const hash = createHash('sha256');
+  for (const { path, kind } of walk(folder, () => false)) {
+    const file = join(folder, path);
+    if (path === MANIFEST || !kind.isFile() || (lstatIfThere(file)?.size ?? 0) > MAX_RECORD_BYTES) continue;
+    hash.update(unlessGone(() => readFileSync(file)) ?? '');
   }
   return hash.digest('hex');
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readlinkSync, renameSy
 import { homedir, hostname } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { errorCode, isOutOfSpace, MachineError, messageOf } from '../../lib/errors.js';
-import { removeTree, removeTreeNow, unlessGone } from '../../lib/files.js';
+import { isWithin, removeTree, removeTreeNow, unlessGone } from '../../lib/files.js';
 import { sha256 } from '../../lib/hash.js';
 import { once, remember } from '../../lib/memo.js';
 import { sealEntry, verifyEntry } from './cache-entry.js';
@@ -78,11 +78,13 @@ async function refill(home: string, fill: (folder: string) => Promise<void>): Pr
   try {
     await fill(draft);
     const id = sealEntry(draft);
-    mkdirSync(dirname(home), { recursive: true, mode: 0o700 });
+    writingTo(home, () => mkdirSync(dirname(home), { recursive: true, mode: 0o700 }));
     const published = verifyEntry(home);
     if (published !== undefined) return published;
     await removeEntry(home);
     return publish(draft, home) ?? id;
+  } catch (error) {
+    throw isOutOfSpace(error) ? folderFault(error, home) : error;
   } finally {
     await removeTree(draft);
   }
@@ -95,7 +97,7 @@ function publish(draft: string, home: string): string | undefined {
     return undefined;
   } catch (error) {
     const id = verifyEntry(home);
-    if (id === undefined) throw error;
+    if (id === undefined) throw folderFault(error, home);
     return id;
   }
 }
@@ -103,7 +105,13 @@ function publish(draft: string, home: string): string | undefined {
 /** It is moved first, so that no run finds half an entry. */
 export async function removeEntry(home: string): Promise<void> {
   if (!existsSync(home)) return;
-  const moveAway = async (bin: string) => unlessGone(() => renameSync(home, join(bin, 'entry')));
+  const moveAway = async (bin: string): Promise<void> => {
+    try {
+      renameSync(home, join(bin, 'entry'));
+    } catch (error) {
+      if (errorCode(error) !== 'ENOENT') throw folderFault(error, home);
+    }
+  };
   await withTemporaryFolder(moveAway, join(cacheRoot(), 'scratch'));
 }
 
@@ -112,18 +120,22 @@ const ownFolders = new Map<string, string>();
 /** A new private folder that goes away with this process, or with the next run if this one is killed. */
 export function temporaryFolder(root: string = scratchRoot()): string {
   const own = ownFolderIn(root);
-  mkdirSync(own, { recursive: true, mode: 0o700 });
-  return mkdtempSync(`${own}/`);
+  return writingTo(root, () => {
+    mkdirSync(own, { recursive: true, mode: 0o700 });
+    return mkdtempSync(`${own}/`);
+  });
 }
 
 function ownFolderIn(root: string): string {
-  return remember(ownFolders, root, () => makeProcessFolder(root));
+  return remember(ownFolders, root, () => writingTo(root, () => makeProcessFolder(root)));
 }
 
 export async function withTemporaryFolder<T>(use: (folder: string) => Promise<T>, root?: string): Promise<T> {
   const folder = temporaryFolder(root);
   try {
     return await use(folder);
+  } catch (error) {
+    throw isOutOfSpace(error) ? folderFault(error, root ?? scratchRoot()) : error;
   } finally {
     await removeTree(folder);
   }
@@ -141,19 +153,37 @@ const removeOwnFoldersAtExit = once(() =>
 );
 
 function makeProcessFolder(root: string): string {
+  mkdirSync(root, { recursive: true, mode: 0o700 });
+  for (const name of readdirSync(root)) {
+    const [, space, pid] = OWN_FOLDER.exec(name) ?? [];
+    if (space === processSpace() && !isAlive(Number(pid))) removeIfPossible(join(root, name));
+  }
+  removeOwnFoldersAtExit();
+  return mkdtempSync(join(root, `patchassay-${processSpace()}-${process.pid}-`));
+}
+
+/** Names the folder, and the variable that moves it. */
+function folderFault(error: unknown, root: string): MachineError {
+  const isInCache = isWithin(cacheRoot(), root);
+  const name = isInCache ? `the cache ${cacheRoot()}` : `the scratch folder ${root}`;
+  const variable = isInCache ? 'PATCHASSAY_CACHE' : 'PATCHASSAY_SCRATCH';
+  const options = { cause: error };
+  if (isOutOfSpace(error)) {
+    return new MachineError(
+      'disk-full',
+      `the disk under ${name} is full; free some space, or set ${variable}`,
+      options,
+    );
+  }
+  const advice = `Set ${variable} to a folder that you can write to.`;
+  return new MachineError('cache-unusable', `${name} cannot be written (${messageOf(error)}). ${advice}`, options);
+}
+
+function writingTo<T>(root: string, write: () => T): T {
   try {
-    mkdirSync(root, { recursive: true, mode: 0o700 });
-    for (const name of readdirSync(root)) {
-      const [, space, pid] = OWN_FOLDER.exec(name) ?? [];
-      if (space === processSpace() && !isAlive(Number(pid))) removeIfPossible(join(root, name));
-    }
-    removeOwnFoldersAtExit();
-    return mkdtempSync(join(root, `patchassay-${processSpace()}-${process.pid}-`));
+    return write();
   } catch (error) {
-    if (isOutOfSpace(error)) throw error;
-    const variable = root === join(cacheRoot(), 'scratch') ? 'PATCHASSAY_CACHE' : 'PATCHASSAY_SCRATCH';
-    const advice = `Set ${variable} to a folder that you can write to.`;
-    throw new MachineError('cache-unusable', `${messageOf(error)}. ${advice}`, { cause: error });
+    throw folderFault(error, root);
   }
 }
 
