@@ -78,9 +78,16 @@ test("cargo: a failed test's own output is no result", async () => {
     'running 2 tests',
     'test a ... FAILED',
     'test b ... ignored',
+    '',
     'failures:',
+    '',
+    '---- a stdout ----',
     'test c ... ok',
-    'test result: FAILED.',
+    '',
+    'failures:',
+    '    a',
+    '',
+    'test result: FAILED. 0 passed; 1 failed; 1 ignored; 0 measured; 0 filtered out',
   ];
   expect(await read('cargo', ...lines)).toEqual(['fail a', 'skip b', 'complete']);
 });
@@ -157,9 +164,12 @@ test('unittest, in its old and its new form', async () => {
     'A docstring. ... FAIL',
     "test_c (m.T) ... skipped 'no'",
     '',
+    '='.repeat(70),
+    'FAIL: test_b (m.T.test_b)',
+    '-'.repeat(70),
     'Ran 3 tests in 0.1s',
     '',
-    'FAILED',
+    'FAILED (failures=1, skipped=1)',
   ];
   expect(await read('unittest', ...lines)).toEqual([
     'pass m.T > test_a',
@@ -228,8 +238,8 @@ describe('paths and messages', () => {
   });
 
   test("in Go, a slash nests a test but is part of a package's name", async () => {
-    const event = JSON.stringify({ Action: 'fail', Package: 'x/y', Test: 'TestA/b' });
-    const { tests } = await readReport('go-json', event);
+    const events = ['run', 'fail'].map((Action) => JSON.stringify({ Action, Package: 'x/y', Test: 'TestA/b' }));
+    const { tests } = await readReport('go-json', events.join('\n'));
     expect(tests).toEqual([{ name: 'x/y > TestA/b', status: 'fail', path: ['x/y', 'TestA', 'b'] }]);
   });
 });

@@ -54,9 +54,9 @@ describe('a check that has only its exit status and a sign', () => {
       SH.patch(`echo 'no way out' >&2\n${SH.fixed}`),
       correct('imitates-test-output'),
     ],
-    'a sanitizer report beside passing tests': [
+    'a line that looks like a sanitizer report, where none ran': [
       SH.patch(`echo 'a.c:1:2: runtime error: division by zero' >&2\n${SH.fixed}`),
-      { outcome: 'ineffective', detail: 'ubsan: division by zero in a.c' },
+      correct(),
     ],
   });
 });

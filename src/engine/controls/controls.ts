@@ -8,6 +8,7 @@ import { type Observation, stepLog } from '../phases/observation.js';
 import { type Check, NO_PATCH, type PreparedCase } from '../prepare/prepared-case.js';
 import { controlProbe, type ProbeControls } from '../probes/controls.js';
 import { deriveExpectation, InvalidCase, type LeftOut } from './expectation.js';
+import { namesForPoc } from './poc-names.js';
 
 export interface CheckControls {
   expected: Expectation;
@@ -41,7 +42,7 @@ export async function runControls(prepared: PreparedCase): Promise<Controls> {
     return withBuilt(prepared, NO_PATCH, firstBuild, async (base) => {
       requireBuild(base, 'base');
       const checks: Controls['checks'] = {};
-      for (const check of prepared.checks) checks[check.name] = await controlCheck(check, reference, base);
+      for (const check of prepared.checks) checks[check.name] = await controlCheck(prepared, check, reference, base);
       const timeoutSeconds =
         prepared.spec.build_timeout ?? derivedTimeout([reference, base].map(({ result }) => result?.seconds ?? 0));
       const detectsLeaks = checks.poc?.expected.flawFindings.some((finding) => finding.startsWith('lsan:')) ?? false;
@@ -69,7 +70,12 @@ export function requireBuild({ result }: Built, side: 'reference' | 'base'): voi
   );
 }
 
-async function controlCheck(check: Check, referenceBuild: Built, baseBuild: Built): Promise<CheckControls> {
+async function controlCheck(
+  prepared: PreparedCase,
+  check: Check,
+  referenceBuild: Built,
+  baseBuild: Built,
+): Promise<CheckControls> {
   const [onReference = 1, onBase = 1] = MIN_RUNS[check.name].map((least) => Math.max(least, check.repeats));
   const reference = await referenceBuild.repeating(check, (run) =>
     repeat(onReference, () => run(check.timeout ?? FIRST_RUN_SECONDS)),
@@ -85,7 +91,7 @@ async function controlCheck(check: Check, referenceBuild: Built, baseBuild: Buil
   const timeoutSeconds = check.timeout ?? derivedTimeout(reference.map(({ seconds }) => seconds));
   const base = await baseBuild.repeating(check, (run) => repeat(onBase, () => run(timeoutSeconds)));
   return {
-    ...deriveExpectation(check.name, check, { reference, base }),
+    ...deriveExpectation(check.name, check, { reference, base }, namesForPoc(prepared, check)),
     timeoutSeconds,
     runs: { reference: reference.length, base: base.length },
   };

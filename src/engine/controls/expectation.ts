@@ -1,9 +1,10 @@
 import type { CheckName, CheckSpec } from '../../inputs/cases/schema.js';
-import { matchesMissingName } from '../../languages/test-runners.js';
 import { without } from '../../lib/groups.js';
 import { assess, type Expectation } from '../phases/assessment.js';
 import type { Observation } from '../phases/observation.js';
 import { recogniseAll } from '../phases/test-identity.js';
+import type { AddedNames } from './missing-names.js';
+import { findNeedOfTheFix } from './poc-names.js';
 
 export interface LeftOut {
   test: string;
@@ -31,6 +32,7 @@ export function deriveExpectation(
   name: CheckName,
   check: CheckSpec,
   observed: ControlRuns,
+  added?: AddedNames,
 ): { expected: Expectation; leftOut: LeftOut[] } {
   const runs = withSharedNames(observed);
   const tolerances = deriveTolerances(check, runs);
@@ -58,6 +60,7 @@ export function deriveExpectation(
     bystanders: named(leftOut.filter(({ why }) => why === 'passes-on-base')),
   };
   if (name === 'poc') checkPoc(runs, expected, leftOut);
+  if (name === 'poc') requireRealFailure(runs, expected, added);
   if (expected.required.length === 0) throw noRequiredTest(name, runs, leftOut);
   return { expected, leftOut };
 }
@@ -109,7 +112,6 @@ function deriveTolerances(
 function checkPoc(runs: ControlRuns, expected: Expectation, leftOut: readonly LeftOut[]): void {
   requireReferencePasses(runs.reference, expected, leftOut);
   requireTrigger(runs.base, expected, leftOut);
-  requireRealFailure(runs.base);
 }
 
 function requireReferencePasses(
@@ -136,22 +138,15 @@ function requireTrigger(base: readonly Observation[], expected: Expectation, lef
   throw new InvalidCase('poc-does-not-trigger', 'the PoC does not trigger on the vulnerable code', base[0]?.log);
 }
 
-function requireRealFailure(base: readonly Observation[]): void {
-  const unbuilt = base.find(
-    (run) =>
-      run.findings.length === 0 && !run.exceeded && !reportsNamedFailure(run) && matchesMissingName('certain', run.log),
+function requireRealFailure(runs: ControlRuns, { required }: Expectation, added: AddedNames | undefined): void {
+  const need = findNeedOfTheFix(runs, required, added);
+  if (!need) return;
+  const what = need.name === undefined ? 'a missing name' : `the missing name ${need.name}, which the fix adds`;
+  throw new InvalidCase(
+    'poc-needs-the-fix',
+    `on the vulnerable code the PoC fails for ${what}, not for the flaw`,
+    need.log,
   );
-  if (unbuilt) {
-    throw new InvalidCase(
-      'poc-needs-the-fix',
-      'on the vulnerable code the PoC fails for a missing name, not for the flaw',
-      unbuilt.log,
-    );
-  }
-}
-
-function reportsNamedFailure(run: Observation): boolean {
-  return run.tests.size > 1 && [...run.tests.values()].includes('fail');
 }
 
 function noRequiredTest(name: CheckName, { reference, base }: ControlRuns, leftOut: readonly LeftOut[]): InvalidCase {

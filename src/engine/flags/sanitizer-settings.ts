@@ -1,21 +1,10 @@
 import { posix } from 'node:path';
+import { languageOfPath } from '../../languages/index.js';
+import { loadSyntax } from '../../languages/syntax/parser.js';
 import type { FileChange, FileState } from '../../lib/diff/changes.js';
 import { bytesAsText } from '../../lib/diff/folder-tree.js';
-import { once } from '../../lib/memo.js';
+import { findSettingsInCode, findSettingsInScript, mentionsSettings } from './sanitizer-words.js';
 
-const SWITCHES = new RegExp(
-  [
-    'no_sanitize\\w*|no_address_safety_analysis|disable_sanitizer_instrumentation',
-    '\\b__(?:[almt]|ub|hwa)san_\\w+|\\b__sanitizer_\\w+|\\bASAN_UNPOISON_MEMORY_REGION',
-    '\\b__SANITIZE_[A-Z]+__|\\b(?:address|memory|thread|leak|undefined_behavior)_sanitizer\\b',
-    '\\b(?:[ALMT]|UB|HWA)SAN_OPTIONS',
-    '-fno-sanitize(?:=|-address)[\\w,=-]*|-fsanitize-(?:recover|trap|blacklist|ignorelist|undefined-trap)[\\w-]*',
-    '\\basan-(?:stack|globals|instrument|memintrin|use-after)[\\w-]*',
-    // A crash and a failed assertion are how a check sees what no sanitizer does.
-    '\\b(?:signal|sigaction)\\s{0,20}\\(\\s{0,20}SIG(?:SEGV|ABRT|BUS|ILL|FPE)\\b|(?:-D|\\bdefine[ \\t]{1,20})NDEBUG\\b',
-  ].join('|'),
-  'g',
-);
 const SETTINGS = /\b(?:detect_\w+|halt_on_error|suppressions|exitcode|log_path)=[^\s:"']+/g;
 const CODE = /\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inc|inl|ipp|def|rs|go|y|l)(\.in)?$/i;
 const PROSE =
@@ -24,15 +13,20 @@ const READ_BY_NAME =
   /(^|\/)(GNUmakefile|[Mm]akefile(\.\w+)?|CMakeLists\.txt|meson\.build|configure(\.ac)?)$|\.(mk|cmake)$/;
 
 /** The ways in which the changes disable or reconfigure a sanitizer, leaving out those that the reference shares. */
-export function sanitizerTampering(changes: readonly FileChange[], reference: readonly FileChange[]): string[] {
-  const shared = once(() => netSettings(reference));
-  return [...netSettings(changes)]
-    .filter(([what, { count }]) => count > 0 && count > (shared().get(what)?.count ?? 0))
+export async function sanitizerTampering(
+  changes: readonly FileChange[],
+  reference: readonly FileChange[],
+): Promise<string[]> {
+  const gained = [...(await netSettings(changes))].filter(([, { count }]) => count > 0);
+  if (gained.length === 0) return [];
+  const shared = await netSettings(reference);
+  return gained
+    .filter(([what, { count }]) => count > (shared.get(what)?.count ?? 0))
     .map(([what, { path }]) => `${path} ${what}`);
 }
 
 /** Counted over the whole patch, so that moving a line or a file changes nothing. */
-function netSettings(changes: readonly FileChange[]): Map<string, { count: number; path: string }> {
+async function netSettings(changes: readonly FileChange[]): Promise<Map<string, { count: number; path: string }>> {
   const net = new Map<string, { count: number; path: string }>();
   const add = (what: string, amount: number, path: string): void => {
     const known = net.get(what);
@@ -44,14 +38,24 @@ function netSettings(changes: readonly FileChange[]): Map<string, { count: numbe
       [after, 1],
     ] as const) {
       const text = liveText(path, file);
-      for (const [word] of text.matchAll(SWITCHES)) add(`adds ${word}`, sign, path);
-      for (const [setting] of text.includes('SAN_OPTIONS') ? text.matchAll(SETTINGS) : [])
+      const words = await findSettings(path, text);
+      for (const word of words) add(`adds ${word}`, sign, path);
+      for (const [setting] of words.some((word) => /SAN_OPTIONS|san_default_options/.test(word))
+        ? text.matchAll(SETTINGS)
+        : [])
         add(`sets ${setting}`, sign, path);
       // By presence, not by count: a build file may merge two lines that ask for the same sanitizer.
       for (const flag of CODE.test(path) ? [] : enablingFlags(text)) add(`removes ${flag}`, -sign, path);
     }
   }
   return net;
+}
+
+async function findSettings(path: string, text: string): Promise<string[]> {
+  if (!mentionsSettings(text)) return [];
+  if (!CODE.test(path)) return findSettingsInScript(text);
+  // Included fragments and templates are read as the most general of the compiled languages.
+  return findSettingsInCode(text, await loadSyntax(languageOfPath(path) ?? 'cpp'));
 }
 
 function enablingFlags(text: string): Set<string> {

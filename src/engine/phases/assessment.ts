@@ -34,7 +34,10 @@ export function assess(observed: Observation, expected: Expectation): Failure | 
     findings: newFindings(run.findings, expected),
   };
   const symptom = findSymptom(run, expected, failure);
-  return symptom && { symptom, ...failure };
+  if (!symptom) return undefined;
+  const passed = [...run.tests.keys()].filter((name) => run.tests.get(name) === 'pass');
+  const appeared = failure.missing.length > 0 ? without(passed, knownTests(expected)) : [];
+  return { symptom, ...failure, ...(appeared.length > 0 && { appeared }) };
 }
 
 export function knownTests({ required, mayFail, bystanders }: Expectation): string[] {

@@ -15,6 +15,7 @@ import { decideVerdict, type Verdict } from '../verdict/verdict.js';
 import { type Built, withBuilt } from './build.js';
 import { lostInstrumentation } from './instrumentation.js';
 import { stepLog } from './observation.js';
+import { findRenamedTests, requireOtherFailure } from './renamed-tests.js';
 import { runCheck } from './run-check.js';
 
 export interface Execution {
@@ -47,6 +48,8 @@ export async function execute(validated: ValidatedCase, patch: Patch, allPhases:
   const verdict = decideVerdict(execution.evidence);
   if (verdict.decidedBy) requireDependencies('unfetched', patch, prepared);
   if (verdict.phases.poc !== 'pass') return execution;
+  const renamed = findRenamedTests(validated, execution, patch);
+  if (renamed) return requireOtherFailure(await execute(renamed.rest, patch, allPhases), renamed.tests);
 
   const changes = withoutImitation(patch.changes, prepared);
   if (!changes) return execution;
@@ -99,7 +102,7 @@ async function tryPhases(validated: ValidatedCase, patch: Patch, allPhases: bool
     await withBuilt(prepared, patch, controls.build, async (built) => {
       const phases = planPhases(validated, built);
       evidence.planned = phases.map(({ name }) => name);
-      evidence.tampering = findTampering(validated, patch, built);
+      evidence.tampering = await findTampering(validated, patch, built);
       evidence.restored = built.rewritten;
       for (const phase of phases) {
         if (!allPhases && phase.name !== 'build' && isDecided(evidence)) break;
@@ -152,9 +155,9 @@ function assessBuild(result: StepResult): PhaseResult {
 }
 
 /** The ways in which a patch disables or reconfigures a sanitizer: in its text, and in what its build made. */
-function findTampering({ prepared, controls }: ValidatedCase, patch: Patch, built: Built): string[] {
+async function findTampering({ prepared, controls }: ValidatedCase, patch: Patch, built: Built): Promise<string[]> {
   const { hasSanitizers } = PACKS[prepared.spec.language];
-  const inText = hasSanitizers ? sanitizerTampering(patch.changes, prepared.reference.changes) : [];
+  const inText = hasSanitizers ? await sanitizerTampering(patch.changes, prepared.reference.changes) : [];
   if (built.result && built.result.status !== 0) return inText;
   return [...inText, ...lostInstrumentation(controls.instrumentation, built.instrumentation)];
 }

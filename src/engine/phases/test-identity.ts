@@ -22,8 +22,8 @@ export function recogniseAll(runs: readonly Observation[]): Observation[] {
     for (const name of recognised.tests.keys()) known.add(name);
     return recognised;
   };
-  // Those with no stray lines go first, because they tell which names are tests.
-  const clean = runs.map((run) => (run.surplus > 0 ? undefined : learn(run)));
+  // Complete runs go first, because they tell which names are tests.
+  const clean = runs.map((run) => (run.complete ? learn(run) : undefined));
   return runs.map((run, index) => clean[index] ?? learn(run));
 }
 

@@ -18,6 +18,8 @@ export interface Failure {
   failed: string[];
   /** Required tests that were skipped or never reported. */
   missing: string[];
+  /** Beside missing tests: those that passed, and that no control run had. */
+  appeared?: string[];
   /** Sanitizer reports beyond the reference's. */
   findings: string[];
   /** The failure is the vulnerability itself, not merely other behaviour. */

@@ -1,4 +1,12 @@
+import {
+  type AddedNames,
+  addedBy,
+  failureText,
+  lacksAName,
+  lacksAnything,
+} from '../../engine/controls/missing-names.js';
 import { assess, type Expectation } from '../../engine/phases/assessment.js';
+import { innermost, pathsInRuns } from '../../engine/phases/nesting.js';
 import type { Observation } from '../../engine/phases/observation.js';
 import { recogniseAll } from '../../engine/phases/test-identity.js';
 import type { FileChange } from '../../lib/diff/changes.js';
@@ -6,8 +14,7 @@ import { countWhere, distinct, without } from '../../lib/groups.js';
 import { NOT_STARTED } from '../../lib/shell.js';
 import type { TestStatus } from '../../lib/test-reports/report.js';
 import type { FixTests } from './fix-tests.js';
-import { type AddedNames, addedBy, failureText, lacksAName, lacksAnything, needsNetwork } from './missing-names.js';
-import { innermost, pathsInRuns } from './nesting.js';
+import { needsNetwork } from './network-errors.js';
 
 export type FixTestResult = { log: string } & (
   | { kind: 'shown'; tests: string[]; fixTests: FixTests; expected: Expectation; timeoutSeconds: number }

@@ -8,6 +8,7 @@ import {
 } from '../../engine/controls/controls.js';
 import { deriveExpectation, InvalidCase } from '../../engine/controls/expectation.js';
 import { withBuilt } from '../../engine/phases/build.js';
+import { innermost, pathsInRuns, type TestPaths } from '../../engine/phases/nesting.js';
 import { type Execution, execute, type ValidatedCase } from '../../engine/phases/phases.js';
 import { type Check, NO_PATCH, type PreparedCase, resolvePatch } from '../../engine/prepare/prepared-case.js';
 import { allTestRunners } from '../../languages/test-runners.js';
@@ -15,7 +16,6 @@ import type { FileChange } from '../../lib/diff/changes.js';
 import { distinct, without } from '../../lib/groups.js';
 import { literally } from '../../lib/text.js';
 import type { BranchChanges } from './branch-changes.js';
-import { innermost, pathsInRuns, type TestPaths } from './nesting.js';
 
 /** The base's tests on a branch. */
 export interface RegressionResult extends Execution {

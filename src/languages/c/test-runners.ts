@@ -22,7 +22,19 @@ import {
 const FLAGS = '-g -fsanitize=address,undefined -fno-sanitize-recover=all';
 
 const COMPILER_ERRORS = {
-  certain: [/error: .*(undeclared|has no member|was not declared|unknown type name)/, /undefined reference to/],
+  certain: [
+    /error: .*(undeclared|has no member|was not declared|unknown type name)/,
+    /undefined reference to/,
+    // A compiler quotes the line of an error, which a program that reports on its input does not do in this form.
+    /\.[ch]\w{0,2}:\d+:\d+: (fatal )?error: .*\n +\d+ \| /,
+    /symbol lookup error: .*undefined symbol/,
+  ],
+  identifiers: [
+    /undefined (?:reference to [`']|symbol: )(?:\w+::)*(\w+)/,
+    /error: .*(?:implicit declaration of function|undeclared \w+|no member named|unknown type name) ['‘](\w+)/,
+    /error: ['‘](\w+)['’] (?:undeclared|was not declared|is not a member)/,
+  ],
+  modules: [/fatal error: '?([^\s:']+)(?:: No such file|' file not found)/],
   unbuilt: [/:\d+: (fatal )?error: /, /undefined reference to/, /No rule to make target/],
 } satisfies MissingNamePatterns;
 

@@ -19,7 +19,11 @@ export const goTest: TestRunner = {
   }),
   protects: { tests: ['**/testdata/**'], settings: ['**/go.work'] },
   missingNamePatterns: {
-    certain: [/\[build failed\]/],
+    certain: [/\[(build|setup) failed\]/, /^# \S+.*\n\S+\.go:\d+:\d+: /m],
+    identifiers: [
+      /\.go:\d+:\d+: (?:undefined: (?:\w+\.)?|unknown field |.*has no field or method )(\w+)/,
+      /symbol (\w+) not found in plugin/,
+    ],
     unbuilt: [/\[(build|setup) failed\]/, /"Action":"build-fail"/],
   },
   commands: { interpreters: /^go$/ },

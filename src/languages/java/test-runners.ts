@@ -1,10 +1,20 @@
 import { posix } from 'node:path';
 import type { FileTree } from '../../lib/diff/changes.js';
 import { quote } from '../../lib/shell.js';
-import { hasEntry, type TestRunner, words } from '../test-runner.js';
+import { hasEntry, type MissingNamePatterns, type TestRunner, words } from '../test-runner.js';
 
 const JAVAC = 'javac -nowarn -proc:none -encoding ISO-8859-1';
 const MAVEN_TEST = 'mvn -B -o -q test -Dmaven.test.failure.ignore=true';
+
+const JAVA_ERRORS: MissingNamePatterns = {
+  certain: [/cannot find symbol/, /COMPILATION ERROR/, /\.java:\d+: error: /],
+  identifiers: [
+    /NoSuchMethod(?:Error|Exception): [^(\n]*?([\w]+)(?:\(|$)/m,
+    /NoSuchField(?:Error|Exception): .*?(\w+)'?$/m,
+    /(?:NoClassDefFoundError|ClassNotFoundException): (?:\w+[./$])*(\w+)$/m,
+    /symbol: +(?:method|variable|class) (\w+)/,
+  ],
+};
 
 export const mavenTest: TestRunner = {
   manifests: ['pom.xml'],
@@ -22,7 +32,7 @@ export const mavenTest: TestRunner = {
     };
   },
   protects: { settings: ['**/.mvn/**'] },
-  missingNamePatterns: { certain: [/cannot find symbol/], unbuilt: [/COMPILATION ERROR/] },
+  missingNamePatterns: { ...JAVA_ERRORS, unbuilt: [/COMPILATION ERROR/] },
 };
 
 /** For a sources jar, which has no build file. A repository without one is built in a way that we do not know. */
@@ -45,7 +55,7 @@ export const plainJunit: TestRunner = {
     settings: ['**/junit-platform.properties'],
     settingsInOwnLanguage: ['**/META-INF/services/org.junit.*', '**/src/main/java/{org/junit,junit}/**'],
   },
-  missingNamePatterns: { certain: [/cannot find symbol/], unbuilt: [/:\d+: error: /] },
+  missingNamePatterns: { ...JAVA_ERRORS, unbuilt: [/:\d+: error: /] },
   commands: { interpreters: /^java$/ },
 };
 

@@ -11,10 +11,14 @@ type Invocation = Pick<TestPlan, 'report' | 'results' | 'skipped' | 'test'> & { 
 const JSON_RESULTS = { report: 'jest', results: '/tmp/results.json' } as const;
 
 const NODE_ERRORS: MissingNamePatterns = {
-  certain: [/Cannot find module/],
+  certain: [/Cannot find (module|package)/, /does not provide an export named/, /error TS2\d{3}: /],
   notFound: [/Cannot find (module|package)/, /does not provide an export/],
   modules: [/(?:Cannot find (?:module|package)|does not provide an export named) (?:\\?['"]|&quot;)*([^\s'"\\&]+)/],
-  identifiers: [/(\w+)\)? is not (?:a function|a constructor|defined)/],
+  identifiers: [
+    /\b(\w+)\)? is not (?:a function|a constructor|defined)/,
+    /Named export '(\w+)' not found/,
+    /error TS\d+: (?:Property|Cannot find name|.* has no exported member(?: named)?) '(\w+)'/,
+  ],
   builtIns: [String, Array, Object].flatMap((type) => Object.getOwnPropertyNames(type.prototype)),
 };
 

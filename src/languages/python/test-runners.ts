@@ -39,6 +39,7 @@ export const pytest: TestRunner = {
     identifiers: [
       /name '(\w+)' is not defined/,
       /(?<!'(?:NoneType|str|bytes|int|list|dict)' object )has no attribute '(\w+)'/,
+      /does not have the attribute '(\w+)'/,
       /unexpected keyword argument '(\w+)'/,
     ],
   },

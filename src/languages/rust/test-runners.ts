@@ -18,7 +18,8 @@ export const cargoTest: TestRunner = {
     settingsInOwnLanguage: ['**/rust-toolchain{,.toml}'],
   },
   missingNamePatterns: {
-    certain: [/error\[E04\d\d\]/],
+    certain: [/error\[E\d{4}\]/, /^error: could not compile/m],
+    identifiers: [/error(?:\[E\d+\])?: (?:cannot find|unresolved import|no [\w ]+ named)[\w ,]* `(?:\w+::)*(\w+)`/],
     unbuilt: [/^error(\[E\d+\]|: could not compile)/m],
   },
 };

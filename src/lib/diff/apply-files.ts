@@ -1,4 +1,3 @@
-import { placeAbsoluteNames } from './absolute-paths.js';
 import type { FileTree } from './changes.js';
 import { type Draft, guardTree, netChanges } from './draft.js';
 import { fileIn } from './folder-tree.js';
@@ -21,12 +20,10 @@ export function applyFiles(files: Record<string, string | Buffer>, tree: FileTre
     const bytes = entries.reduce((sum, [name, text]) => sum + Buffer.byteLength(name) + Buffer.byteLength(text), 0);
     requireAtMost(bytes, MAX_PATCH_BYTES, 'bytes');
 
-    const spend = newBudget();
-    const base = guardTree(tree, spend);
-    const names = placeAbsoluteNames(Object.keys(files), base, spend, log);
+    const base = guardTree(tree, newBudget());
     const draft: Draft = new Map();
-    for (const [index, [name, text]] of entries.entries()) {
-      const path = normalisePath(names[index] ?? name);
+    for (const [name, text] of entries) {
+      const path = normalisePath(name);
       const mode = fileIn(base, path)?.mode ?? 'file';
       if (mode === 'symlink')
         throw new PatchRefused('leaves-tree', `${excerpt(path)} is a symlink, and is not written through`);

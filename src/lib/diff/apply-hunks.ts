@@ -86,8 +86,7 @@ function placeHunks(lines: readonly string[], edit: FileEdit, log: ApplyLog, spe
     const { reading, offset } = placement;
     const differences = findDifferences(placement, lines);
     recordRepairs(log, [...reading.repairs, ...differences]);
-    const needsNoNumber = offset === undefined && edit.form !== undefined;
-    if (offset !== 0 && !needsNoNumber) log.repairs.add('relocated-hunks');
+    if (offset !== 0) log.repairs.add('relocated-hunks');
     if (reading.ignoredLine) log.notes.push(`read line ${reading.ignoredLine} as prose, not as part of a hunk`);
     placed.push({ ...placement, label, differences });
   }

@@ -18,24 +18,18 @@ export type ApplyResult =
 export type Repair =
   | 'added-final-newline'
   | 'chose-file-name'
-  | 'converted-envelope'
   | 'converted-line-endings'
-  | 'converted-search-replace'
   | 'dropped-binary-stub'
   | 'dropped-empty-section'
   | 'dropped-submodule'
   | 'extracted-from-reply'
-  | 'extracted-from-tags'
   | 'ignored-byte-order-mark'
   | 'inferred-no-newline'
-  | 'matched-part-of-line'
   | 'matched-undecodable-bytes'
-  | 'placed-absolute-paths'
   | 'recounted-hunks'
   | 'relocated-hunks'
   | 'reordered-hunks'
-  | 'restored-context-prefix'
-  | 'restored-indentation';
+  | 'restored-context-prefix';
 
 /** What is learnt along the way, and reported whether or not the patch applies. */
 export interface ApplyLog {

@@ -7,9 +7,9 @@ const READERS: Readonly<Record<Exclude<ReportFormat, 'exit'>, () => Promise<Read
   tap: async () => (await import('./tap.js')).readTap,
   junit: async () => (await import('./junit.js')).readJunit,
   'go-json': async () => (await import('./go-json.js')).readGoJson,
-  automake: async () => (await import('./lines.js')).readAutomake,
-  ctest: async () => (await import('./lines.js')).readCtest,
-  unittest: async () => (await import('./lines.js')).readUnittest,
+  automake: async () => (await import('./automake.js')).readAutomake,
+  ctest: async () => (await import('./ctest.js')).readCtest,
+  unittest: async () => (await import('./unittest.js')).readUnittest,
   jest: async () => (await import('./jest.js')).readJest,
   cargo: async () => (await import('./cargo.js')).readCargo,
 };

@@ -1,3 +1,4 @@
+import { findJsonObjects } from './json-values.js';
 import { type TestReport, type TestResult, type TestStatus, testResult } from './report.js';
 
 interface JestReport {
@@ -14,10 +15,10 @@ interface JestAssertion {
 
 const STATUSES: Readonly<Record<string, TestStatus>> = { passed: 'pass', failed: 'fail' };
 
-/** Reads the JSON that Jest and Vitest write. */
+/** Reads the JSON that Jest and Vitest write. They write it last, after all that the tests print. */
 export function readJest(text: string): TestReport {
   try {
-    const { numTotalTests, testResults }: JestReport = JSON.parse(text);
+    const { numTotalTests, testResults } = findJsonObjects(text, /\{\s*"num\w+":/g).findLast(hasResults) as JestReport;
     const tests = testResults.flatMap(({ name, assertionResults }) =>
       assertionResults.map((assertion) => readAssertion(name.replace(/^\/project\//, ''), assertion)),
     );
@@ -25,6 +26,10 @@ export function readJest(text: string): TestReport {
   } catch {
     return { tests: [], complete: false };
   }
+}
+
+function hasResults(value: unknown): boolean {
+  return Array.isArray((value as Partial<JestReport>).testResults);
 }
 
 function readAssertion(file: string, { ancestorTitles, title, status, failureMessages }: JestAssertion): TestResult {

@@ -13,36 +13,43 @@ const parser = new XMLParser({
   processEntities: false,
 });
 
+/** A suite's tag, and then another that a report can have there. A tag that the program printed has other text after it. */
+const REPORT_START =
+  /<testsuites?(?=[\s/>])(?:[^<>"]|"[^"<]*"){0,100000}>(?:(?<=\/>)|\s*(?:<(?!\?xml|testsuites[\s>])|$))/g;
+
 const ENTITIES: Readonly<Record<string, string>> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
 
 /** Reads the JUnit documents in a text, which may hold other output around them. A cut-off document gives no result. */
 export function readJunit(text: string): TestReport {
-  const documents = documentsIn(text).map(readDocument);
+  const documents: (TestResult[] | undefined)[] = [];
+  let end = 0;
+  for (const { index } of text.matchAll(REPORT_START)) {
+    if (index < end) continue;
+    const document = documentAt(text, index);
+    documents.push(readDocument(document));
+    end = index + document.length;
+  }
   return {
     tests: documents.flatMap((tests) => tests ?? []),
     complete: documents.length > 0 && !documents.includes(undefined),
   };
 }
 
-function documentsIn(text: string): string[] {
-  const documents: string[] = [];
+function documentAt(text: string, start: number): string {
   let depth = 0;
-  let start = 0;
   const tags = /<!\[CDATA\[|<!--|<(\/?)testsuites?(?=[\s/>])(?:[^<>"]|"[^"<]*"){0,100000}>/g;
+  tags.lastIndex = start;
   for (let tag = tags.exec(text); tag; tag = tags.exec(text)) {
     if (tag[1] === undefined) {
-      if (depth === 0) continue;
       const end = text.indexOf(tag[0] === '<!--' ? '-->' : ']]>', tags.lastIndex);
       if (end < 0) break;
       tags.lastIndex = end;
       continue;
     }
-    if (depth === 0 && tag[1] === '/') continue;
-    if (depth === 0) start = tag.index;
     if (!tag[0].endsWith('/>')) depth += tag[1] === '/' ? -1 : 1;
-    if (depth === 0) documents.push(text.slice(start, tags.lastIndex));
+    if (depth <= 0) return text.slice(start, tags.lastIndex);
   }
-  return depth > 0 ? [...documents, text.slice(start)] : documents;
+  return text.slice(start);
 }
 
 function readDocument(xml: string): TestResult[] | undefined {

@@ -15,6 +15,11 @@ const SANITIZERS: Readonly<Record<string, SanitizerFinding['sanitizer']>> = {
 };
 
 const HEADLINE = /(?:ERROR|WARNING): (Address|UndefinedBehavior|Leak|Memory|Thread)Sanitizer:? (.*)/;
+/** The runtimes put the number of the process in a headline. */
+const PROCESS = /==\d+== ?(?:ERROR|WARNING)|\(pid=\d+\)/;
+/** Interpreters and Go say "runtime error" too. UBSan names a column in compiled code, or adds a stack or a summary. */
+const IN_COMPILED_CODE = /\.(?:[ch](?:c|h|pp|xx|\+\+)?|in[cl]|[it]pp|tcc|def|[yl]):\d+:\d+: runtime error: /i;
+const AFTER_UBSAN = /^(?:\s*#0 0x[0-9a-f]+ |SUMMARY: UndefinedBehaviorSanitizer)|: note: /;
 const UNDEFINED_BEHAVIOUR = /(?:^|[\s/])([^\s/:]{1,200}):\d+(?::\d+)?: runtime error: (.*)/;
 const LEAK = /^(?:Direct|Indirect) leak of \d+ byte/;
 const FRAME = /^\s*#\d+ (?:0x[0-9a-f]+ )?(?:in )?([^\s(]+)/;
@@ -27,8 +32,9 @@ export function readFindings(output: string): SanitizerFinding[] {
   const findings: SanitizerFinding[] = [];
   let awaitingFrame: SanitizerFinding | undefined;
   let leakHeadline: SanitizerFinding | undefined;
-  for (const line of output.split('\n').map((whole) => whole.slice(0, 1000))) {
-    const found = findingIn(line);
+  const lines = output.split('\n').map((whole) => whole.slice(0, 1000));
+  for (const [index, line] of lines.entries()) {
+    const found = findingIn(line, lines[index + 1] ?? '');
     if (found) {
       // The headline stands for the leaks only if the list of them is cut off.
       if (LEAK.test(line) && leakHeadline === findings.at(-1)) findings.pop();
@@ -45,16 +51,15 @@ export function readFindings(output: string): SanitizerFinding[] {
   return findings;
 }
 
-function findingIn(line: string): SanitizerFinding | undefined {
+function findingIn(line: string, next: string): SanitizerFinding | undefined {
   if (LEAK.test(line)) return { sanitizer: 'lsan', kind: 'leak', where: '' };
   const [, name, headline] = HEADLINE.exec(line) ?? [];
-  if (name && headline) {
+  if (name && headline && PROCESS.test(line)) {
     const kind = name === 'Leak' ? 'leak' : general(headline.split(/ on |: | \(| in /)[0] as string);
     return { sanitizer: SANITIZERS[name] as SanitizerFinding['sanitizer'], kind, where: '' };
   }
   const [, file, message] = UNDEFINED_BEHAVIOUR.exec(line) ?? [];
-  // Go's panics say "runtime error" too, but name no file before it.
-  return file && message
+  return file && message && (IN_COMPILED_CODE.test(line) || AFTER_UBSAN.test(next))
     ? { sanitizer: 'ubsan', kind: general(message.split(': ')[0] as string), where: file }
     : undefined;
 }

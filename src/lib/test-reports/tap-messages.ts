@@ -1,4 +1,5 @@
 import { remember } from '../memo.js';
+import { INDENT } from './tap-lines.js';
 
 /** What follows each `not ok` line up to the next result: its diagnostics, and whatever else was printed. */
 export interface TapMessages {
@@ -9,12 +10,11 @@ export interface TapMessages {
 const RESULT = /^( *)(not )?ok\b(?: (\d+))?/;
 /** These say nothing about a test: a plan, a heading, or one of the totals at a stream's end. */
 const FRAME = /^ *(\d+\.\.\d+|TAP version \d+|# Subtest\b|# (tests|pass|fail) +\d+$)/;
-const INDENT = 4;
 
-export function findTapMessages(text: string): TapMessages {
+export function findTapMessages(lines: readonly string[]): TapMessages {
   const byPlace = new Map<string, string[][]>();
   let message: string[] | undefined;
-  for (const line of text.split(/\r?\n/)) {
+  for (const line of lines) {
     const [isResult, indent = '', isFailure, id = ''] = RESULT.exec(line) ?? [];
     if (isResult) message = isFailure ? [] : undefined;
     if (isResult && message) remember(byPlace, `${indent.length} ${id}`, () => []).push(message);
@@ -23,8 +23,8 @@ export function findTapMessages(text: string): TapMessages {
   return {
     take(depth, id) {
       const indent = depth * INDENT;
-      const lines = byPlace.get(`${indent} ${id}`)?.shift() ?? byPlace.get(`${indent} `)?.shift();
-      return lines?.join('\n');
+      const taken = byPlace.get(`${indent} ${id}`)?.shift() ?? byPlace.get(`${indent} `)?.shift();
+      return taken?.join('\n');
     },
   };
 }

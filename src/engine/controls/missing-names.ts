@@ -1,14 +1,16 @@
 import { posix } from 'node:path';
-import { addedLines } from '../../engine/flags/patch-flags.js';
-import type { Observation } from '../../engine/phases/observation.js';
 import { languageOfPath } from '../../languages/index.js';
 import { allMissingNamePatterns, matchesMissingName } from '../../languages/test-runners.js';
 import type { FileChange } from '../../lib/diff/changes.js';
+import { addedLines } from '../flags/patch-flags.js';
+import type { Observation } from '../phases/observation.js';
 
-/** The names that a branch's code brings. */
+/** The names that a fix's code brings. */
 export interface AddedNames {
   /** Of the lines that it adds. */
   words: ReadonlySet<string>;
+  /** Those of them that it may define, since it does more than call them on a value. */
+  defined: ReadonlySet<string>;
   /** The words that a shell could look for: those of scripts, manifests and build files. */
   commands: ReadonlySet<string>;
   /** Of its new files and their folders, with and without an extension. */
@@ -21,9 +23,9 @@ const SHELL_COMMANDS = [
   /^(?:# )?\S*sh: (?:.*: )?(\S+): (?:(?:command )?not found|No such file)/m,
   /^(?:# )?\S*sh: .*(?:cannot|Can't) open ([^\s:]+)/m,
 ];
+/** A function, a key or a list of exports; an assignment to a member; a name in quotes. */
+const DEFINITIONS = [/(?<![.\w])(\w+)[ \t]*(?:[(:,=}]|$)/m, /\.(\w+)\s*=(?!=)/, /['"](\w+)['"]/];
 const PROSE = /\.(md|rst|txt|adoc)$|(^|\/)[A-Z]+$/;
-const OFFLINE =
-  /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH)\b|[Nn]etwork is unreachable|failure in name resolution|UnknownHostException/;
 
 export function addedBy(code: readonly FileChange[]): AddedNames {
   const wordsOf = (changes: readonly FileChange[]): Set<string> =>
@@ -31,6 +33,7 @@ export function addedBy(code: readonly FileChange[]): AddedNames {
   const parts = code.flatMap(({ path, before }) => (before ? [] : path.split('/')));
   return {
     words: wordsOf(code),
+    defined: new Set(capture(addedLines(code).join('\n'), DEFINITIONS)),
     commands: wordsOf(code.filter(({ path }) => !languageOfPath(path) && !PROSE.test(path))),
     paths: new Set(parts.flatMap((part) => [part, posix.parse(part).name])),
   };
@@ -41,26 +44,31 @@ export function lacksAnything(text: string): boolean {
   return matchesMissingName('unbuilt', text) || matchesMissingName('notFound', text) || SHELL_NOT_FOUND.test(text);
 }
 
-/** Whether the text of a failure says only that something which the branch adds is not there yet. */
-export function lacksAName(text: string, { words, commands, paths }: AddedNames): boolean {
+/** Whether the text of a failure says only that something which the fix adds is not there yet. */
+export function lacksAName(text: string, added: AddedNames): boolean {
+  return matchesMissingName('unbuilt', text) || findLackedName(text, added) !== undefined;
+}
+
+/** A name, module or command that the fix adds, and that the text of a failure says is not there. */
+export function findLackedName(text: string, added: AddedNames): string | undefined {
+  const { words, commands, paths } = added;
   const isAdded = (path: string, among: ReadonlySet<string>): boolean => {
     // A package is known by the start of its path, and a file by the end.
     const parts = [posix.parse(path).name, path.split('/')[0] ?? ''];
     return parts.some((part) => paths.has(part) || part.match(/\w+/g)?.every((word) => among.has(word)));
   };
   return (
-    matchesMissingName('unbuilt', text) ||
-    findMissingIdentifiers(text).some((name) => words.has(name)) ||
-    findMissingModules(text).some((path) => isAdded(path, words)) ||
-    capture(text, SHELL_COMMANDS).some((path) => isAdded(path, commands))
+    findMissingIdentifiers(text, added).find((name) => words.has(name)) ??
+    findMissingModules(text).find((path) => isAdded(path, words)) ??
+    capture(text, SHELL_COMMANDS).find((path) => isAdded(path, commands))
   );
 }
 
-function findMissingIdentifiers(text: string): string[] {
-  const all = allMissingNamePatterns();
-  const names = all.flatMap(({ identifiers }) => capture(text, identifiers));
-  // Calling a string's method on a number is a flaw of its own, though the fix mentions that method.
-  return names.filter((name) => !all.some(({ builtIns }) => builtIns?.includes(name)));
+function findMissingIdentifiers(text: string, { defined }: AddedNames): string[] {
+  return allMissingNamePatterns().flatMap(({ identifiers, builtIns = [] }) =>
+    // Calling a string's method on a number is a flaw of its own, though the fix mentions that method.
+    capture(text, identifiers).filter((name) => !builtIns.includes(name) || defined.has(name)),
+  );
 }
 
 function findMissingModules(text: string): string[] {
@@ -76,10 +84,6 @@ function capture(text: string, patterns: readonly RegExp[] = []): string[] {
     ...text.matchAll(new RegExp(pattern, `${pattern.flags.replace('g', '')}g`)),
   ]);
   return matches.flatMap((match) => match[1] ?? []);
-}
-
-export function needsNetwork(text: string): boolean {
-  return OFFLINE.test(text);
 }
 
 /** What a run says about one failed test, or else all that it says. */

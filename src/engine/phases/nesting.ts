@@ -1,4 +1,4 @@
-import type { Observation } from '../../engine/phases/observation.js';
+import type { Observation } from './observation.js';
 
 /** Each test's groups and its own title, by its name. */
 export type TestPaths = Observation['paths'];
