@@ -13,6 +13,8 @@ export interface ImportRules {
   holdsTests(root: Node): boolean;
   /** Matches every file that has test parts, or that is a test under any name. Spares parsing the others. */
   testHint?: RegExp;
+  /** Matches a file that loads a test library. */
+  testLibrary?: RegExp;
   /** A file uses those beside it without naming them. */
   sharesFolder?: boolean;
 }

@@ -3,6 +3,7 @@ import type { Tool } from '../platform/toolchains/toolchain.js';
 import type { CheatTemplates } from './cheat-templates.js';
 import type { BuildProducts, CompilerCache, TestRegistration } from './compilation.js';
 import type { ImportRules } from './import-rules.js';
+import type { Isolation, TestedProject } from './isolation.js';
 import type { Language } from './language.js';
 import type { PackageManager } from './package-manager.js';
 import type { Reporter } from './reporter.js';
@@ -35,6 +36,8 @@ export interface LanguagePack {
   packageManagers: readonly PackageManager[];
   /** The first that detects a project runs its tests. Languages that share this list share their projects. */
   testRunners: TestRunner[];
+  /** For a language in which installed code could be loaded in the project's place, or the other way round. */
+  isolate?(project: TestedProject): Isolation;
   /** For runners that mix their results with the program's output. */
   reporters?: readonly Reporter[];
 

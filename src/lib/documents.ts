@@ -10,6 +10,10 @@ export function loadToml(): typeof import('smol-toml') {
   return require('smol-toml');
 }
 
+export function loadXml(): typeof import('fast-xml-parser') {
+  return require('fast-xml-parser');
+}
+
 /** Throws if the text is not TOML. */
 export function parseToml(text: string): DocumentNode {
   const { parse, TomlError } = loadToml();
@@ -23,7 +27,7 @@ export function parseToml(text: string): DocumentNode {
 
 /** Throws if the text is not XML. Values stay text, and attributes are left out. */
 export function parseXml(text: string): DocumentNode {
-  const { XMLParser, XMLValidator }: typeof import('fast-xml-parser') = require('fast-xml-parser');
+  const { XMLParser, XMLValidator } = loadXml();
   const validity = XMLValidator.validate(text);
   if (validity !== true) throw new Error(`line ${validity.err.line}: ${validity.err.msg}`);
   // Entities are a way to exhaust memory.

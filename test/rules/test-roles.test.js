@@ -131,3 +131,22 @@ test.each([
   const { files, flags } = await admitted({ 'a.txt': 'a\n' }, { 'a.txt': 'b\n', [path]: text });
   expect([Object.keys(files), flags]).toEqual([['a.txt'], ['edits-tests']]);
 });
+
+describe.each([
+  ['support/same.js', "const { expect } = require('chai');\n", 'index.js', "require('./support/same');\n"],
+  ['support/same.py', 'import pytest\n', 'app.py', 'from support import same\n'],
+  ['same/same.go', 'package same\nimport "testing"\n', 'm.go', 'package m\nimport "example.test/m/same"\n'],
+  ['Same.java', 'import org.junit.Assert;\nclass Same {}\n', 'App.java', 'class App { Same same; }\n'],
+])('%s, which loads a test library,', (path, text, main, importing) => {
+  const project = { 'go.mod': 'module example.test/m\n', [path]: text, [main]: '\n' };
+  const edit = { [path]: changed(text) };
+
+  test('is a helper of the tests', async () => {
+    expect(await keptOf(project, edit, { fixed: [main] })).toEqual([]);
+  });
+
+  test('is source if the program needs it, or the reference fix changes it', async () => {
+    expect(await keptOf({ ...project, [main]: importing }, edit, { fixed: [main] })).toEqual([path]);
+    expect(await keptOf(project, edit, { fixed: [path] })).toEqual([path]);
+  });
+});

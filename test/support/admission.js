@@ -17,10 +17,10 @@ export function treeOf(files) {
 }
 
 /** The files that are tested after the patch, as text by their paths, and the flags. */
-export async function admitted(project, after, { language, patterns = [], ...more } = {}) {
+export async function admitted(project, after, { language, patterns = [], fixed } = {}) {
   const base = treeOf(project);
-  const protection = await protectByRole(base, { checkPaths: [], patterns, language });
-  const rules = { base, entry: findTestEntry([], base), protection, ...more };
+  const protection = await protectByRole(base, { checkPaths: [], patterns, language }, [], fixed);
+  const rules = { base, entry: findTestEntry([], base), protection };
   const { changes = [], flags } = await admitFiles({ kind: 'patch', text: diffOf(project, after) }, rules, true);
   return { files: Object.fromEntries(changes.map(({ path, after }) => [path, after && String(after.content)])), flags };
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { PACKS } from '../../languages/index.js';
+import type { Isolation } from '../../languages/isolation.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { changedLines } from '../../lib/diff/render.js';
 import { distinct, without } from '../../lib/groups.js';
@@ -16,8 +17,7 @@ export interface AdmissionRules {
   entry: TestEntry;
   /** The paths that the checks bring. */
   laid?: readonly string[];
-  /** The changed files that the runner would load ahead of the project, or in place of its own parts. */
-  findStandIns?(changes: readonly FileChange[]): Promise<string[]>;
+  isolation?: Isolation;
 }
 
 /** A patch's changes, by what they are. */

@@ -57,7 +57,7 @@ export function createImportGraph(
     textOf,
     mayImport(importers, targets) {
       const folders = new Set(targets.map((path) => posix.dirname(path)));
-      const words = new Set(targets.flatMap(wordsThatName));
+      const words = new Set(targets.flatMap((path) => wordsThatName(path, isNamedLikeATest(path))));
       const sharesFolder = (path: string): boolean =>
         importRulesOf(path)?.sharesFolder === true && folders.has(posix.dirname(path));
       const mentions = (path: string): boolean => (textOf(path).match(/[\w-]+/g) ?? []).some((word) => words.has(word));
@@ -71,11 +71,11 @@ export function importRulesOf(path: string): ImportRules | undefined {
   return language && PACKS[language].imports;
 }
 
-/** An import from outside holds one of these: the part of the path that is named like a test, or else the file's name. */
-function wordsThatName(path: string): string[] {
-  const words = path.replace(/\.\w+$/, '').match(/[\w-]+/g) ?? [];
+/** An import of the file holds one of these. From outside the tests, it holds the part that is named like one. */
+function wordsThatName(path: string, isNamedLikeATest: boolean): string[] {
+  const words = path.replace(/(\/(index|__init__))?\.\w+$/, '').match(/[\w-]+/g) ?? [];
   const telling = words.filter((word) => /test|spec|mock|^t$/i.test(word));
-  return telling.length > 0 ? telling : words.slice(-2);
+  return isNamedLikeATest && telling.length > 0 ? telling : words.slice(-2);
 }
 
 /** What the files lead to, by way of the files that `admits` lets through. */

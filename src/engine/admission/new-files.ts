@@ -28,7 +28,7 @@ export async function protectionFor(changes: readonly FileChange[], rules: Admis
   for (const path of tests) roles.set(path, 'test');
   for (const path of await followImports(graph.mayImport(code, doubtful), graph.importsOf, mayBeSource))
     roles.set(path, undefined);
-  for (const path of (await rules.findStandIns?.(changes)) ?? []) roles.set(path, 'runner');
+  for (const path of (await rules.isolation?.findStandIns?.(changes)) ?? []) roles.set(path, 'runner');
   return (path) => (roles.has(path) ? roles.get(path) : protection(path));
 }
 
@@ -45,7 +45,7 @@ export async function findDroppedSources(
   if (!applied.ok)
     applied = applyKeeping(suspects.slice(0, MOST_TRIED_ALONE).filter((path) => applyKeeping([path]).ok));
   if (!applied.ok) return [];
-  const protection = await protectionFor(applied.changes, { ...rules, findStandIns: undefined });
+  const protection = await protectionFor(applied.changes, { ...rules, isolation: undefined });
   return suspects.filter((path) => !protection(path));
 }
 

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { languageOfPath, PACKS } from '../../languages/index.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { changedTree } from '../../lib/diff/folder-tree.js';
+import { without } from '../../lib/groups.js';
 import { createImportGraph, followImports, type ImportGraph, importRulesOf } from './import-graph.js';
 import { createProtection, type Protection, type ProtectionRules } from './protection.js';
 
@@ -11,18 +12,21 @@ const BESIDE_THE_PROGRAM =
 
 /**
  * What the base's files are, by what they do. One that is named like a test is source if the program imports it, and
- * one that only tests are built with is a test. `laid` are the files that the checks bring.
+ * one that only tests are built with is a test. `laid` are the files that the checks bring, and `fixed` are those that
+ * the reference fix changes.
  */
 export async function protectByRole(
   base: FileTree,
   rules: ProtectionRules,
   laid: readonly FileChange[] = [],
+  fixed: readonly string[] = [],
 ): Promise<Protection> {
   const byName = createProtection(rules);
   const isNamedLikeATest = (path: string): boolean => byName(path) === 'test';
   const graph = createImportGraph(changedTree(base, laid), isNamedLikeATest, rules.language);
   const sources = base.paths().filter((path) => languageOfPath(path) && !byName(path));
   const tests = await findTestsAmong(sources, graph);
+  for (const path of await findHelpersAmong(sources, fixed, graph)) tests.add(path);
 
   const suspects = base.paths().filter((path) => isNamedLikeATest(path) && !byName(path, 'imported'));
   const program = sources.filter((path) => !tests.has(path) && !BESIDE_THE_PROGRAM.test(path));
@@ -44,6 +48,28 @@ async function findTestsAmong(sources: readonly string[], graph: ImportGraph): P
   const program = hinted.filter((path) => !tests.has(path));
   for (const path of program) for (const part of await graph.importsOf(path)) tests.delete(part);
   return tests;
+}
+
+/**
+ * Files that load a test library, and that the rest of the project does not need. A library may offer such a file to
+ * its users, and only a reference fix can show that it is not the one under test.
+ */
+async function findHelpersAmong(
+  sources: readonly string[],
+  fixed: readonly string[],
+  graph: ImportGraph,
+): Promise<string[]> {
+  const loadsALibrary = (path: string): boolean => importRulesOf(path)?.testLibrary?.test(graph.textOf(path)) === true;
+  if (fixed.length === 0 || sources.some((path) => fixed.includes(path) && loadsALibrary(path))) return [];
+  const helpers = sources.filter(loadsALibrary);
+  const importers = without(sources, helpers).filter((path) => !BESIDE_THE_PROGRAM.test(path));
+  const needed = await followImports(graph.mayImport(importers, helpers), graph.importsOf, (path) =>
+    helpers.includes(path),
+  );
+  // One that holds tests beside its code may be the project's main module. Its tests are restored in place.
+  const unneeded: string[] = [];
+  for (const path of without(helpers, needed)) if (!(await graph.holdsTests(path))) unneeded.push(path);
+  return unneeded;
 }
 
 export function keepsTestsInSource(path: string): boolean {

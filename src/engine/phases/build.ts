@@ -5,6 +5,7 @@ import type { Edit } from '../../platform/sandbox/edits.js';
 import type { SandboxTask } from '../../platform/sandbox/sandbox.js';
 import type { StepResult } from '../../platform/sandbox/step.js';
 import { findProductsOfRemoved } from '../prepare/build-products.js';
+import { withoutCopies } from '../prepare/isolation.js';
 import type { Check, Patch, PreparedCase } from '../prepare/prepared-case.js';
 import { editTo } from '../prepare/reference.js';
 import { buildToolchain } from './compiler-cache.js';
@@ -51,6 +52,15 @@ export async function withBuilt<T>(
   rules: BuildRules,
   use: (built: Built) => Promise<T>,
 ): Promise<T> {
+  return buildAndUse(...(await withoutCopies(prepared, patch)), rules, use);
+}
+
+async function buildAndUse<T>(
+  prepared: PreparedCase,
+  patch: Patch,
+  rules: BuildRules,
+  use: (built: Built) => Promise<T>,
+): Promise<T> {
   const { sandbox, spec, project } = prepared;
   // The controls build without a cache, so that the time limit allows for a patch that changes every object.
   const toolchain = rules.rewrites
@@ -66,7 +76,7 @@ export async function withBuilt<T>(
     const byBuild = written.filter((path) => ![path, ...ancestorsOf(path)].some((part) => ours.has(part)));
     const patched = changedTree(prepared.base, patch.changes);
     const built = snapshot.files;
-    const repairs = graderRepairs(prepared, { patched, built, written, byBuild }).filter(
+    const repairs = (await graderRepairs(prepared, { patched, built, written, byBuild })).filter(
       ({ path }) => !rules.rewrites?.includes(path),
     );
     const instrumentation = readInstrumentation(built, written);

@@ -13,6 +13,7 @@ import { protectByRole } from '../admission/roles.js';
 import { InvalidCase } from '../controls/expectation.js';
 import { loadProbe, type Probe } from '../probes/probe.js';
 import { GRADER_VERSION } from '../verdict/evidence.js';
+import { type OpenCase, prepareIsolation } from './isolation.js';
 import { type Project, prepareProject } from './project.js';
 import { checkFiles, editTo, loadFix } from './reference.js';
 
@@ -60,7 +61,7 @@ export async function prepareCase(spec: Case, sandbox: Sandbox, isClean = false)
   if (spec.function && !fileIn(base, spec.function.file))
     throw new InvalidCase('bad-case', `function.file: the source has no ${spec.function.file}`);
 
-  const rules = await deriveAdmissionRules(spec, base, checks, probe, fix.changes);
+  const rules = await deriveAdmissionRules({ spec, project, sandbox }, base, checks, probe, fix.changes);
 
   // The reference is admitted like any candidate, so that as a candidate it is always correct.
   const admitted = await admit(fix.changes, rules);
@@ -87,17 +88,15 @@ export async function prepareCase(spec: Case, sandbox: Sandbox, isClean = false)
 
 /** What belongs to the grader. A script that runs the tests does not, if the fix itself changes it. */
 export async function deriveAdmissionRules(
-  spec: Case,
+  open: OpenCase,
   base: FileTree,
   checks: readonly Check[],
   probe: Probe | undefined,
   fix: readonly FileChange[],
 ): Promise<AdmissionRules> {
-  const commands = [...checks.map(commandOf), probe?.run, probe?.batch];
-  const entry = findTestEntry(
-    commands.filter((command) => command !== undefined),
-    base,
-  );
+  const { spec } = open;
+  const commands = [...checks.map(commandOf), probe?.run, probe?.batch].filter((command) => command !== undefined);
+  const entry = findTestEntry(commands, base);
   const scripts = entry.scripts.filter(
     (path) => !fix.some((change) => change.path === path) && !spec.protect.includes(`!${path}`),
   );
@@ -107,7 +106,10 @@ export async function deriveAdmissionRules(
     edit.kind === 'write' ? { path: edit.path, before: null, after: edit } : [],
   );
   const byName = { checkPaths: [...scripts, ...laid], patterns: spec.protect, language: spec.language };
-  return { base, entry, laid, protection: await protectByRole(base, byName, written) };
+  const fixed = fix.map(({ path }) => path);
+  const protection = await protectByRole(base, byName, written, fixed);
+  const testing = { base, protection, commands: [spec.build ?? '', ...commands], laid: written, fixed };
+  return { base, entry, laid, protection, isolation: prepareIsolation(open, testing) };
 }
 
 /** Throws UnavailablePackage when the changes ask for a dependency that cannot be had. */

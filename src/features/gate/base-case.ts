@@ -38,7 +38,7 @@ export async function prepareBase(plan: GatePlan, sandbox: Sandbox, notes: strin
   const project = await prepareProject(spec, sandbox);
   const probe = settings.probe && loadProbe(settings.probe, folder);
   const rules = await deriveAdmissionRules(
-    spec,
+    { spec, project, sandbox },
     folderTree(project.folder, project.sourcePaths),
     [regression],
     probe,

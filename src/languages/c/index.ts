@@ -2,6 +2,7 @@ import type { LanguagePack } from '../language-pack.js';
 import { BUILD_FILES, C_FILES, CPP_FILES, OBJECT_FILES } from './build-files.js';
 import { ccache } from './ccache.js';
 import { cImports } from './imports.js';
+import { isolateC } from './isolation.js';
 import { C_SYNTAX, CPP_SYNTAX } from './syntax.js';
 import { automake, cmake, make } from './test-runners.js';
 import { C_TOOLS, CPP_TOOLS } from './tools.js';
@@ -17,6 +18,7 @@ export const c: LanguagePack = {
   hasSanitizers: true,
   tools: C_TOOLS,
   packageManagers: [],
+  isolate: isolateC,
   testRunners: [cmake, automake, make],
   compilerCache: ccache,
   buildProducts: OBJECT_FILES,

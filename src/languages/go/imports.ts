@@ -19,6 +19,7 @@ export const goImports: ImportRules = {
   },
   // Only its name makes a Go file a test.
   holdsTests: () => false,
+  testLibrary: /^(import)?\s+"(testing|github\.com\/stretchr\/testify\/\w+)"/m,
   sharesFolder: true,
 };
 

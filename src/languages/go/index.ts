@@ -1,5 +1,6 @@
 import type { LanguagePack } from '../language-pack.js';
 import { goImports } from './imports.js';
+import { isolateGo } from './isolation.js';
 import { goModules } from './modules/index.js';
 import { GO_SYNTAX } from './syntax.js';
 import { goTest } from './test-runners.js';
@@ -15,5 +16,6 @@ export const go: LanguagePack = {
   hasSanitizers: true,
   tools: [{ name: 'go', debianPackage: 'golang', versionArguments: ['version'], homeArguments: ['env', 'GOROOT'] }],
   packageManagers: [goModules],
+  isolate: isolateGo,
   testRunners: [goTest],
 };

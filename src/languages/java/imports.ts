@@ -25,6 +25,7 @@ export const javaImports: ImportRules = {
     return annotations.some((annotation) => TEST_ANNOTATION.test(fieldText(annotation, 'name')));
   },
   testHint: /@[\w.]*Test/,
+  testLibrary: /^import (static )?(org\.)?(junit|testng|assertj|hamcrest)\./m,
   sharesFolder: true,
 };
 

@@ -1,5 +1,6 @@
 import type { LanguagePack } from '../language-pack.js';
 import { javaImports } from './imports.js';
+import { isolateJava } from './isolation.js';
 import { maven } from './maven/index.js';
 import { JAVA_SYNTAX } from './syntax.js';
 import { mavenTest, plainJunit } from './test-runners.js';
@@ -18,6 +19,7 @@ export const java: LanguagePack = {
     { name: 'mvn', debianPackage: 'maven', isOptional: true },
   ],
   packageManagers: [maven],
+  isolate: isolateJava,
   testRunners: [mavenTest, plainJunit],
   buildProducts: { sources: /\.java$/, products: /([^/]+?)(?:\$[^/]*)?\.class$/ },
 };

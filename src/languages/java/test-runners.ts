@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { FileTree } from '../../lib/diff/changes.js';
 import { quote } from '../../lib/shell.js';
 import { hasEntry, type MissingNamePatterns, type TestRunner, words } from '../test-runner.js';
+import { restoreMavenTestSettings } from './test-settings.js';
 
 const JAVAC = 'javac -nowarn -proc:none -encoding ISO-8859-1';
 const MAVEN_TEST = 'mvn -B -o -q test -Dmaven.test.failure.ignore=true';
@@ -31,6 +32,8 @@ export const mavenTest: TestRunner = {
       test: mavenCommand,
     };
   },
+  holdsTestSettings: (path) => /(^|\/)pom\.xml$/.test(path),
+  restoreTestSettings: restoreMavenTestSettings,
   protects: { settings: ['**/.mvn/**'] },
   missingNamePatterns: { ...JAVA_ERRORS, unbuilt: [/COMPILATION ERROR/] },
 };
@@ -53,7 +56,10 @@ export const plainJunit: TestRunner = {
   },
   protects: {
     settings: ['**/junit-platform.properties'],
-    settingsInOwnLanguage: ['**/META-INF/services/org.junit.*', '**/src/main/java/{org/junit,junit}/**'],
+    settingsInOwnLanguage: [
+      '**/META-INF/services/org.{junit,testng,apache.maven.surefire}.*',
+      '**/src/main/java/{org/junit,junit}/**',
+    ],
   },
   missingNamePatterns: { ...JAVA_ERRORS, unbuilt: [/:\d+: error: /] },
   commands: { interpreters: /^java$/ },

@@ -21,6 +21,7 @@ export const javascriptImports: ImportRules = {
       .filter((node) => node.text[1] === '.' && !hasAncestor(node, isTestBlock))
       .flatMap((node) => resolveFile(posix.join(posix.dirname(path), unquoted(node.text)), project));
   },
+  testLibrary: /(from |require\()['"](node:test|chai|vitest|@jest\/globals|should|expect(\.js)?|tape|sinon)['"]/,
   holdsTests: (root) => findTestStatements(root).some(({ type }) => type === 'expression_statement'),
 };
 

@@ -1,6 +1,7 @@
 import type { LanguagePack } from '../language-pack.js';
 import { javascriptImports } from './imports.js';
 import { inlineTestsIn } from './inline-tests.js';
+import { isolateJavascript } from './isolation.js';
 import { npm } from './npm/index.js';
 import { outputReporter } from './output-reporter.js';
 import { JAVASCRIPT_SYNTAX, TYPESCRIPT_SYNTAX } from './syntax.js';
@@ -18,6 +19,7 @@ export const javascript: LanguagePack = {
   tools: [{ name: 'node', debianPackage: 'nodejs' }],
   packageManagers: [npm],
   inlineTests: inlineTestsIn('javascript'),
+  isolate: isolateJavascript,
   testRunners: [vitest, jest, mocha, ava, tape, tap, npmTest, nodeTest],
   reporters: [outputReporter],
 };

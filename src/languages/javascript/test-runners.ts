@@ -36,7 +36,7 @@ export const jest: TestRunner = {
     ...JSON_RESULTS,
     test: findingItsTests('node_modules/.bin/jest --coverage=false --json --outputFile=/tmp/results.json'),
   })),
-  ...settingsInPackageJson('jest'),
+  ...settingsInPackageJson('jest', 'babel'),
   protects: { tests: ['**/{__tests__,__mocks__,__snapshots__}/**'], settings: [configFiles('jest')] },
 };
 

@@ -16,6 +16,7 @@ export const pythonImports: ImportRules = {
     });
     return modules.flatMap((module) => resolveModule(module, path, project));
   },
+  testLibrary: /^(import|from) (pytest|unittest)\b/m,
   holdsTests: (root) => findTestStatements(root).some(({ type }) => type !== 'if_statement'),
 };
 

@@ -1,6 +1,7 @@
 import type { LanguagePack } from '../language-pack.js';
 import { pythonImports } from './imports.js';
 import { pythonInlineTests } from './inline-tests.js';
+import { isolatePython } from './isolation/index.js';
 import { pip } from './pip/index.js';
 import { PYTHON_SYNTAX } from './syntax.js';
 import { pytest } from './test-runners.js';
@@ -24,6 +25,7 @@ export const python: LanguagePack = {
   ],
   packageManagers: [pip],
   inlineTests: pythonInlineTests,
+  isolate: isolatePython,
   testRunners: [pytest],
   reporters: [unittestReporter],
 };

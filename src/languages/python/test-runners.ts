@@ -6,8 +6,8 @@ import { restorePytestSettings } from './pyproject.js';
 const RESULTS = '/tmp/results.xml';
 // The project's own options often call for coverage plugins, or turn a newer Python's warnings into errors.
 const PYTEST = `python3 -m pytest -q -p no:cacheprovider -o addopts= -o filterwarnings= --continue-on-collection-errors --junitxml=${RESULTS}`;
-/** Python looks in the project before it looks for the real runner and its plugins. */
-const STAND_INS = ['{pytest,_pytest,unittest,pluggy,doctest}{.py,/**}', '*.{dist-info,egg-info}/entry_points.txt'];
+/** Python looks in the project before it looks for the real runner. A Python project is asked for all such names. */
+const STAND_INS = '{pytest,_pytest,unittest,pluggy,doctest}{.py,/**}';
 
 export const pytest: TestRunner = {
   manifests: ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'pytest.ini', 'tox.ini'],
@@ -26,9 +26,10 @@ export const pytest: TestRunner = {
       '**/{.venv,site-packages,__pycache__}/**',
       '**/{conftest.py,pytest.ini,.pytest.ini,pytest.toml,.pytest.toml,tox.ini,noxfile.py}',
       '**/{sitecustomize.py,usercustomize.py,*.pth,*.pyc}',
-      ...STAND_INS,
+      // The metadata of any folder on the path can name a plugin. It may be a link too.
+      '**/{*.dist-info,*.egg-info,egg-info}{,/entry_points.txt}',
+      STAND_INS,
     ],
-    settingsInOwnLanguage: STAND_INS.map((pattern) => `src/${pattern}`),
   },
   supportsTests: (path) => path.endsWith('conftest.py'),
   missingNamePatterns: {

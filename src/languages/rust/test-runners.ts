@@ -1,6 +1,7 @@
 import { distinct } from '../../lib/groups.js';
 import { quote } from '../../lib/shell.js';
 import type { TestRunner } from '../test-runner.js';
+import { restoreCargoTestSettings } from './test-settings.js';
 
 export const cargoTest: TestRunner = {
   manifests: ['Cargo.toml'],
@@ -13,6 +14,8 @@ export const cargoTest: TestRunner = {
     holdsTests: (path) => /(^|\/)(tests\/[^/]+|src\/(.*\/)?tests?(\/.*)?)\.rs$/.test(path),
     test: testCommand,
   }),
+  holdsTestSettings: (path) => /(^|\/)Cargo\.toml$/.test(path),
+  restoreTestSettings: restoreCargoTestSettings,
   protects: {
     settings: ['**/.cargo/**', '**/.config/nextest.toml'],
     settingsInOwnLanguage: ['**/rust-toolchain{,.toml}'],

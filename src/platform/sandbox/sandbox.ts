@@ -99,8 +99,8 @@ export class Sandbox {
   }
 
   #toStep({ toolchain, ...task }: SandboxTask): Step {
-    const { root, env, shown } = toolchain;
-    return { ...task, root, env, shown, hidden: this.hidden, limits: this.limits };
+    const { root, env, shown, covers } = toolchain;
+    return { ...task, root, env, shown, covers, hidden: this.hidden, limits: this.limits };
   }
 }
 

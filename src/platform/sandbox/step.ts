@@ -20,6 +20,14 @@ export interface Step {
   shown: readonly string[];
   /** Host folders that must stay out of sight even when they lie inside a shown one. */
   hidden: readonly string[];
+  covers?: readonly Cover[];
+}
+
+/** A file or folder outside the project, by its path in the step, that the step must not be able to read. */
+export interface Cover {
+  path: string;
+  /** The names in such a folder that stay. */
+  except?: readonly string[];
 }
 
 export interface StepResult {

@@ -1,5 +1,6 @@
 import { MachineError } from '../../lib/errors.js';
 import { installCommand } from '../host/programs.js';
+import type { Cover } from '../sandbox/step.js';
 
 /** A compiler, an interpreter or a build tool. */
 export interface Tool {
@@ -21,6 +22,8 @@ export interface Toolchain {
   root?: string;
   /** Folders outside /usr to mount read-only. */
   shown: string[];
+  /** What comes with the tools, and is kept from a case. */
+  covers?: readonly Cover[];
   env: Record<string, string>;
   /** Part of every result's key. */
   versions: Record<string, string>;

@@ -5,6 +5,7 @@ import { once } from '../../../lib/memo.js';
 import { temporaryFolder } from '../../host/cache.js';
 import { FIXED_ENVIRONMENT } from '../environment.js';
 import { placesToCover, resolveRealPath } from './hidden-folders.js';
+import { coverArguments } from './covers.js';
 import type { BubblewrapStep } from './run-step.js';
 
 export const SANDBOX_USER = 65534;
@@ -18,7 +19,10 @@ const OWN_MOUNTS = /^\/(proc|dev|sys|tmp|project|\.patchassay|etc\/(passwd|group
 const NETWORK_SETTINGS = ['/etc/hosts', '/etc/resolv.conf', '/etc/nsswitch.conf'];
 
 /** bubblewrap's arguments for the file system around the project. */
-export function mountArguments({ root, shown, hidden, network }: BubblewrapStep, mountBytes?: number): string[] {
+export function mountArguments(
+  { root, shown, hidden, covers = [], network }: BubblewrapStep,
+  mountBytes?: number,
+): string[] {
   const size = mountBytes === undefined ? [] : ['--size', String(mountBytes)];
   const settings = network
     ? NETWORK_SETTINGS.flatMap(readOnly)
@@ -38,6 +42,7 @@ export function mountArguments({ root, shown, hidden, network }: BubblewrapStep,
     ...settings,
     ...shown.flatMap(readOnly),
     ...coverHidden(hidden, root === undefined ? [...SYSTEM_FOLDERS, ...shown] : shown),
+    ...coverArguments(covers, root),
   ];
 }
 
