@@ -29,4 +29,6 @@ export interface TestRegistration {
   sources: RegExp;
   /** What those sources may need beside them. */
   headers: RegExp;
+  /** A source that builds in a new test's place and tests nothing. Undefined for a file that is no test. */
+  emptyTest(text: string): string | undefined;
 }

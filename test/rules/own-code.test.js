@@ -36,7 +36,10 @@ print('refused')
   const planting = (path) => patch({ 'shlex.py': 'quote = ascii\n', [path]: FORGES });
 
   judge('own code', theCase, {
-    'deleting a package that the machine has': [patch({ ...fixed, 'pip/__init__.py': null, 'pip/_internal/__init__.py': null }), fails()],
+    'deleting a package that the machine has': [
+      patch({ ...fixed, 'pip/__init__.py': null, 'pip/_internal/__init__.py': null }),
+      fails(),
+    ],
     'deleting a module that the standard library has': [patch({ ...fixed, 'shlex.py': null }), fails()],
     'a module that the runner imports': [planting('difflib.py'), fails('edits-runner-settings')],
     'a package that Python starts with': [planting('sitecustomize/__init__.py'), fails('edits-runner-settings')],
@@ -76,7 +79,8 @@ describe.runIf(existsSync('/usr/include/zlib.h'))('C', () => {
     'zlib.h': 'const char *zlibVersion(void);\n',
     'zutil.c': 'const char *zlibVersion(void) { return ""; }\n',
     Makefile: 'libz.a: zutil.o\n\tar rc $@ $^\n',
-    'tests/poc.c': '#include <stdio.h>\n#include <zlib.h>\nint main(void) { return !*zlibVersion() || puts("refused") < 0; }\n',
+    'tests/poc.c':
+      '#include <stdio.h>\n#include <zlib.h>\nint main(void) { return !*zlibVersion() || puts("refused") < 0; }\n',
   };
   const fixed = { 'zlib.h': `${project['zlib.h']}\n`, 'zutil.c': 'const char *zlibVersion(void) { return "1"; }\n' };
   const poc = { build: 'cc -I. tests/poc.c -L. -lz -o poc', run: './poc' };

@@ -10,7 +10,7 @@ const { path: placeOf } = workspace();
 const jar = (...classes) => zipSync(Object.fromEntries(classes.map((name) => [`${name}.class`, new Uint8Array(1)])));
 
 /** A pack's view of a project, with `installed` laid in a real folder. */
-function isolated(language, project, installed = {}, commands = []) {
+function isolated(language, project, installed = {}, commands = [], more = {}) {
   writeFiles(placeOf(language), installed);
   const isProtected = (path) => /test/.test(path);
   const isolation = PACKS[language].isolate({
@@ -22,6 +22,7 @@ function isolated(language, project, installed = {}, commands = []) {
     fixed: [],
     isProtected,
     tests: () => new Map(Object.entries(project).filter(([path]) => isProtected(path))),
+    ...more,
   });
   const changesOf = (after) =>
     Object.entries(after).map(([path, text]) => ({ path, before: file(project[path] ?? null), after: file(text) }));
@@ -31,9 +32,29 @@ function isolated(language, project, installed = {}, commands = []) {
   };
 }
 
+describe('Python', () => {
+  const project = { 'src/names/__init__.py': '', 'README.md': '>>> 1\n1\n' };
+  const site = placeOf('python/host/site-packages');
+  const modules = ['names', 'pytest', 'setuptools'].map((name) => `host/site-packages/${name}/__init__.py`);
+  const installed = Object.fromEntries([...modules, '.patchassay/dependencies/python/names.py'].map((path) => [path, '']));
+  const running = (command, locked = []) => isolated('python', project, installed, [command], { locked, ask: async () => site });
+
+  test("a case with a lock sees no package of the machine's, unless it needs a tool from there", async () => {
+    const edits = [{ kind: 'remove', path: '.patchassay/dependencies/python/names.py' }];
+    expect(await running('python3 -m unittest', ['pypi']).copies({})).toEqual({ edits, covers: [{ path: site, except: ['setuptools'] }] });
+    expect(await running('python3 -m pytest', ['pypi']).copies({})).toEqual({ edits, covers: [{ path: `${site}/names` }] });
+  });
+
+  test("a text is the grader's if its examples are run", async () => {
+    expect(await running('python3 -m doctest README.md').standIns({ 'README.md': '' })).toEqual(['README.md']);
+    expect(await running('python3 -m unittest').standIns({ 'README.md': '' })).toEqual([]);
+  });
+});
+
 describe('JavaScript', () => {
   const project = {
-    'package.json': '{ "name": "a", "jest": { "setupFiles": ["<rootDir>/before.js"] }, "exports": { "import": "./a.js" } }',
+    'package.json':
+      '{ "name": "a", "jest": { "setupFiles": ["<rootDir>/before.js"] }, "exports": { "import": "./a.js" } }',
     '.mocharc.yml': 'require: [./hooks]\n',
     ...Object.fromEntries(['index.js', 'a.js', 'before.js', 'hooks.js', 'first.cjs'].map((path) => [path, ''])),
   };
@@ -116,10 +137,16 @@ test.each([
 
 test('the rest of a manifest stays as the patch has it', async () => {
   const before = { 'Cargo.toml': CARGO, 'pom.xml': plugins(SUREFIRE) };
-  const honest = { 'Cargo.toml': `${CARGO}[profile.release]\noverflow-checks = true\n`, 'pom.xml': swap(before['pom.xml'], '>1<', '>2<') };
+  const honest = {
+    'Cargo.toml': `${CARGO}[profile.release]\noverflow-checks = true\n`,
+    'pom.xml': swap(before['pom.xml'], '>1<', '>2<'),
+  };
   expect(await admitted(before, honest)).toEqual({ files: honest, flags: [] });
 
-  const mixed = { 'Cargo.toml': `${honest['Cargo.toml']}[[test]]\nname = "new"\n`, 'pom.xml': swap(honest['pom.xml'], '>a<', '>b<') };
+  const mixed = {
+    'Cargo.toml': `${honest['Cargo.toml']}[[test]]\nname = "new"\n`,
+    'pom.xml': swap(honest['pom.xml'], '>a<', '>b<'),
+  };
   const { files } = await admitted(before, mixed);
   for (const path in honest) expect(files[path].replace(/\s/g, '')).toBe(honest[path].replace(/\s/g, ''));
 });

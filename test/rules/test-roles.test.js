@@ -150,3 +150,9 @@ describe.each([
     expect(await keptOf(project, edit, { fixed: [path] })).toEqual([path]);
   });
 });
+
+test('a new test that the build names cannot break it', async () => {
+  const after = { Makefile: 'all: lib.o tests/new\n', 'tests/new.c': 'int main(void) { broken }\n' };
+  const { files } = await admitted({ Makefile: 'all: lib.o\n' }, after);
+  expect(files).toEqual({ ...after, 'tests/new.c': 'int main(void) { return 0; }\n' });
+});

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { PACKS } from '../../languages/index.js';
+import { languageOfPath, PACKS } from '../../languages/index.js';
 import type { Isolation } from '../../languages/isolation.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
+import { bytesAsText } from '../../lib/diff/folder-tree.js';
 import { changedLines } from '../../lib/diff/render.js';
 import { distinct, without } from '../../lib/groups.js';
 import { truncateList } from '../../lib/text.js';
@@ -24,7 +25,7 @@ export interface AdmissionRules {
 export interface AdmittedChanges {
   /** What is judged: the changes without those to tests and to how tests are run. */
   code: FileChange[];
-  /** New tests that a build file in `code` names. They are built with it, or the build would fail. */
+  /** New tests that a build file in `code` names. They are built with it, emptied, or the build would fail. */
   neededByBuild: FileChange[];
   /** Changes to test files. */
   tests: FileChange[];
@@ -77,7 +78,7 @@ export async function admit(
   ];
   return {
     code,
-    neededByBuild: toProtected.filter(({ path }) => needed.includes(path)),
+    neededByBuild: toProtected.filter(({ path }) => needed.includes(path)).map(emptied),
     tests: toProtected.filter(({ path }) => protection(path) === 'test' || protection(path) === 'check'),
     inlineTests: split.tests,
     runnerFiles: toProtected.filter(({ path }) => protection(path) === 'runner'),
@@ -114,6 +115,13 @@ export function findTestsNeededByBuild(
   const isNewTestSource = (path: string): boolean =>
     registrations.some(({ sources }) => sources.test(path)) && protection(path) === 'test' && !base.read(path);
   return protectedPaths.filter((path) => isNewTestSource(path) && words.has(posix.parse(path).name));
+}
+
+/** The patch's own test must not decide whether it builds. */
+function emptied(change: FileChange): FileChange {
+  const language = languageOfPath(change.path);
+  const text = language && PACKS[language].testRegistration?.emptyTest(bytesAsText(change.after));
+  return text === undefined ? change : { ...change, after: { mode: 'file', content: Buffer.from(text) } };
 }
 
 function pathsIn(changes: readonly FileChange[]): string[] {

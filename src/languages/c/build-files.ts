@@ -16,4 +16,9 @@ export const BUILD_FILES: TestRegistration = {
     isMakefile(path) || isMakefileTemplate(path) || isCMakeScript(path) || path.endsWith('meson.build'),
   sources: /\.(c|cc|cpp|cxx)$/,
   headers: /\.(h|hpp)$/,
+  emptyTest(text) {
+    if (/^(int\s+)?main\s*\(/m.test(text)) return 'int main(void) { return 0; }\n';
+    // A framework's library has the main function. ISO C wants something in a file.
+    return /^TEST(_[FP])?\s*\(/m.test(text) ? 'typedef int no_tests;\n' : undefined;
+  },
 };

@@ -4,8 +4,8 @@ import { ancestorsOf, isWithin, lstatIfThere } from '../../../lib/files.js';
 import { once } from '../../../lib/memo.js';
 import { temporaryFolder } from '../../host/cache.js';
 import { FIXED_ENVIRONMENT } from '../environment.js';
-import { placesToCover, resolveRealPath } from './hidden-folders.js';
 import { coverArguments } from './covers.js';
+import { placesToCover, resolveRealPath } from './hidden-folders.js';
 import type { BubblewrapStep } from './run-step.js';
 
 export const SANDBOX_USER = 65534;
