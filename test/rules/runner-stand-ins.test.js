@@ -36,13 +36,22 @@ describe('Python', () => {
   const project = { 'src/names/__init__.py': '', 'README.md': '>>> 1\n1\n' };
   const site = placeOf('python/host/site-packages');
   const modules = ['names', 'pytest', 'setuptools'].map((name) => `host/site-packages/${name}/__init__.py`);
-  const installed = Object.fromEntries([...modules, '.patchassay/dependencies/python/names.py'].map((path) => [path, '']));
-  const running = (command, locked = []) => isolated('python', project, installed, [command], { locked, ask: async () => site });
+  const installed = Object.fromEntries(
+    [...modules, '.patchassay/dependencies/python/names.py'].map((path) => [path, '']),
+  );
+  const running = (command, locked = []) =>
+    isolated('python', project, installed, [command], { locked, ask: async () => site });
 
   test("a case with a lock sees no package of the machine's, unless it needs a tool from there", async () => {
     const edits = [{ kind: 'remove', path: '.patchassay/dependencies/python/names.py' }];
-    expect(await running('python3 -m unittest', ['pypi']).copies({})).toEqual({ edits, covers: [{ path: site, except: ['setuptools'] }] });
-    expect(await running('python3 -m pytest', ['pypi']).copies({})).toEqual({ edits, covers: [{ path: `${site}/names` }] });
+    expect(await running('python3 -m unittest', ['pypi']).copies({})).toEqual({
+      edits,
+      covers: [{ path: site, except: ['setuptools'] }],
+    });
+    expect(await running('python3 -m pytest', ['pypi']).copies({})).toEqual({
+      edits,
+      covers: [{ path: `${site}/names` }],
+    });
   });
 
   test("a text is the grader's if its examples are run", async () => {
