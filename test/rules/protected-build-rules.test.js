@@ -86,11 +86,11 @@ describe.each(['Makefile.am', 'Makefile.in'])('%s', (path) => {
   });
 });
 
-test('a build may regenerate Makefile.in, and may not rewrite CMakeLists.txt', () => {
+test('a build may regenerate Makefile.in, and may not rewrite CMakeLists.txt', async () => {
   const project = { 'Makefile.in': 'old\n', 'CMakeLists.txt': 'old\n' };
   const written = Object.keys(project);
   const built = treeOf({ 'Makefile.in': 'new\n', 'CMakeLists.txt': 'new\n' });
-  const repairs = graderRepairs(guarded(project, 'make check'), {
+  const repairs = await graderRepairs(guarded(project, 'make check'), {
     patched: treeOf(project),
     built,
     written,
