@@ -30,14 +30,16 @@ const REASONS: Readonly<Record<string, Reason>> = {
   SQLITE_PERM: 'store-unreadable',
 };
 
+/** SQLite gives these its general error code. */
+const SIGNS_OF_DAMAGE = ['malformed JSON', 'unsupported file format'];
+
 export function storeFault(reason: Reason, folder: string, cause: unknown): MachineError {
   return new MachineError(reason, `the store ${folder} ${STATES[reason]} (${messageOf(cause)})`, { cause });
 }
 
 /** Undefined for an error that is not the machine's. */
 export function asStoreFault(error: unknown, folder: string): MachineError | undefined {
-  // We store only valid JSON.
-  if (messageOf(error) === 'malformed JSON') return storeFault('store-damaged', folder, error);
+  if (SIGNS_OF_DAMAGE.includes(messageOf(error))) return storeFault('store-damaged', folder, error);
   const primaryCode = (errorCode(error) ?? '').split('_', 2).join('_');
   const reason = REASONS[primaryCode];
   return reason && storeFault(reason, folder, error);
