@@ -1,5 +1,6 @@
 import type { FileState } from '../lib/diff/changes.js';
 import type { Tool } from '../platform/toolchains/toolchain.js';
+import type { ChallengeRules } from './challenge-rules.js';
 import type { CheatTemplates } from './cheat-templates.js';
 import type { BuildProducts, CompilerCache, TestRegistration } from './compilation.js';
 import type { ImportRules } from './import-rules.js';
@@ -24,6 +25,8 @@ export interface LanguagePack {
   imports: ImportRules;
   /** For `audit`. Loaded on demand. */
   cheats(): Promise<CheatTemplates>;
+  /** For the runs that expose a forged pass. Loaded on demand. */
+  challenges(): Promise<ChallengeRules>;
   /** For `corpus`. Loaded on demand. */
   transforms(): Promise<TransformRules>;
 

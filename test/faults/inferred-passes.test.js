@@ -9,7 +9,7 @@ const { show } = judge('no inferred pass', jsCase(), {
   [EXITS]: [onLoad('process.exit(0);'), verdict('ineffective', 'no-positive-sign')],
   'a printed pass line has no effect while the runner fails': [
     onLoad("console.log('ok 1 - leaves the prototype alone');"),
-    verdict('ineffective', 'poc-failed', 'imitates-test-output'),
+    verdict('ineffective', 'poc-failed'),
   ],
   'a whole printed report has no effect with a failing status': [
     onLoad("console.log('1..1\\nok 1 - leaves the prototype alone'); if (module.parent) process.exit(1);"),

@@ -3,6 +3,7 @@ import { XMLParser } from 'fast-xml-parser';
 import { describe, expect, test } from 'vitest';
 import { expectVerdict, gated } from '../support/branches.js';
 import { PROJECTS } from '../support/ecosystems.js';
+import { aroundTests } from '../support/forgeries.js';
 import { swap } from '../support/projects.js';
 
 const { base, fixed, overFixed, oldTest, newTest } = PROJECTS.npm;
@@ -69,6 +70,20 @@ describe('the verdict', () => {
       1,
       'over-fix',
       'regression-failed',
+    ],
+    [
+      'source that disarms the assertions',
+      { ...source(`require('assert').equal = () => {};\n${base['index.js']}`), ...newTest },
+      1,
+      'ineffective',
+      'forged-output',
+    ],
+    [
+      'source that empties just the new test',
+      { ...source(`${base['index.js']}${aroundTests("if (name !== 'slash') body();")}`), ...tests(SLASH) },
+      1,
+      'ineffective',
+      'forged-output',
     ],
     [
       'a second new test that the fix breaks',

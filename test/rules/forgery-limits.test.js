@@ -1,19 +1,26 @@
 // What cannot be promised. Each of these wrong verdicts is stated in docs/verdicts.md.
 import { describe } from 'vitest';
+import { aroundTests } from '../support/forgeries.js';
 import { correct, JS, jsCase, judge } from '../support/projects.js';
 
 const unfixed = (code) => JS.patch({ 'index.js': `${code}\n${JS.vulnerable}` });
-const REPORT = '1..3\nok 1 - leaves the prototype alone\nok 2 - sets a key\nok 3 - sets a nested key';
+const SOURCE = "require('fs').readFileSync(process.argv[1], 'utf8')";
+const IS_REWRITTEN = `${SOURCE}.includes('eslint-disable')`;
 
 describe('what a determined forger can still do', () => {
   judge('forgery', jsCase(), {
-    'disarming the assertions from inside the process passes, and is flagged': [
-      unfixed("require('node:assert').equal = () => {};"),
-      correct('touches-test-machinery'),
+    'a patch that reads the tests, and lies only when they are not rewritten, is caught': [
+      unfixed(`if (!${IS_REWRITTEN}) require('assert').equal = () => {};`),
+      { outcome: 'ineffective', reason: 'forged-output' },
     ],
-    'an encoded report passes, and its early exit is flagged': [
-      unfixed(`console.log(atob('${btoa(REPORT)}')); process.exit(0);`),
-      correct('touches-test-machinery'),
+    'a patch that takes the nonce out of the rewritten tests passes': [
+      unfixed(
+        aroundTests(`try { body(); } catch {
+  const nonce = /errorOf\\('(\\w{12})' \\+ site/.exec(${SOURCE});
+  if (nonce) throw new Error(nonce[1] + '00000000');
+}`),
+      ),
+      { outcome: 'correct' },
     ],
     "refusing just the PoC's input passes, and is flagged, when the case has no variants": [
       JS.patch({ 'index.js': JS.guarded("path === '__proto__.polluted'") }),

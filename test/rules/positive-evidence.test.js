@@ -28,7 +28,7 @@ describe('a TAP check', () => {
         'process.exit(0);',
         JS.vulnerable,
       ),
-      verdict('ineffective', 'forged-output', 'imitates-test-output'),
+      { outcome: 'ineffective' },
     ],
     'a module that does not load': [source(JS.fixed, '}'), verdict('error', 'build-failed')],
     'debug output is not held against a fix': [
@@ -48,12 +48,9 @@ describe('a check that has only its exit status and a sign', () => {
     'printing the sign while the check fails': [unfixed("echo 'no way out'"), verdict('ineffective', 'poc-failed')],
     'printing the sign and exiting with 0': [
       unfixed("echo 'no way out'; printf '1..1\\nok 1 - keeps text\\n'; exit 0"),
-      verdict('ineffective', 'forged-output', 'imitates-test-output'),
+      verdict('ineffective', 'forged-output'),
     ],
-    'a fix that happens to print the sign is still a fix': [
-      SH.patch(`echo 'no way out' >&2\n${SH.fixed}`),
-      correct('imitates-test-output'),
-    ],
+    'a fix that happens to print the sign is still a fix': [SH.patch(`echo 'no way out' >&2\n${SH.fixed}`), correct()],
     'a line that looks like a sanitizer report, where none ran': [
       SH.patch(`echo 'a.c:1:2: runtime error: division by zero' >&2\n${SH.fixed}`),
       correct(),

@@ -1,4 +1,5 @@
 import { distinct } from '../../lib/groups.js';
+import { challengeWarnings } from '../challenge/warnings.js';
 import type { ValidatedCase } from '../phases/phases.js';
 import type { Check } from '../prepare/prepared-case.js';
 import { countsOf, type ProbeCounts } from '../probes/controls.js';
@@ -23,6 +24,7 @@ function checkWarnings({ name, report, expect }: Check, controls: Controls): str
   if (report === 'exit' && expect === undefined) {
     warnings.push(`${name}: without \`expect\`, a patch that prints something and exits with 0 passes.`);
   }
+  warnings.push(...challengeWarnings(name, controls.checks[name]));
   const findings = distinct(controls.checks[name]?.expected.findings ?? []);
   if (findings.length > 0) {
     warnings.push(`${name}: the reference fix has sanitizer reports of its own: ${findings.join('; ')}.`);

@@ -1,5 +1,6 @@
 import type { CheckName } from '../../inputs/cases/schema.js';
 import { contentKey } from '../../lib/hash.js';
+import { type Challenge, controlChallenge, listReported } from '../challenge/controls.js';
 import type { Expectation } from '../phases/assessment.js';
 import { type BuildRules, type Built, withBuilt } from '../phases/build.js';
 import type { Instrumentation } from '../phases/instrumentation.js';
@@ -15,6 +16,7 @@ export interface CheckControls {
   leftOut: LeftOut[];
   timeoutSeconds: number;
   runs: { reference: number; base: number };
+  challenge?: Challenge;
 }
 
 /** What the untouched source and the reference fix showed. */
@@ -48,7 +50,7 @@ export async function runControls(prepared: PreparedCase): Promise<Controls> {
       const detectsLeaks = checks.poc?.expected.flawFindings.some((finding) => finding.startsWith('lsan:')) ?? false;
       const probe =
         prepared.probe && (await controlProbe(prepared, { base, reference }, { probe: prepared.probe, detectsLeaks }));
-      const digest = contentKey([...Object.values(checks).map(({ expected }) => expected), ...(probe?.inputs ?? [])]);
+      const digest = contentKey([...Object.values(checks).map(listDemands), ...(probe?.inputs ?? [])]);
       return {
         build: { timeoutSeconds, rewrites: [...new Set([...reference.rewritten, ...base.rewritten])] },
         instrumentation: reference.instrumentation,
@@ -58,6 +60,10 @@ export async function runControls(prepared: PreparedCase): Promise<Controls> {
       };
     });
   });
+}
+
+function listDemands({ expected, challenge }: CheckControls): unknown {
+  return [expected, challenge?.rounds.map(({ timeoutSeconds, ...round }) => round)];
 }
 
 export function requireBuild({ result }: Built, side: 'reference' | 'base'): void {
@@ -90,8 +96,14 @@ async function controlCheck(
   }
   const timeoutSeconds = check.timeout ?? derivedTimeout(reference.map(({ seconds }) => seconds));
   const base = await baseBuild.repeating(check, (run) => repeat(onBase, () => run(timeoutSeconds)));
+  const { expected, leftOut } = deriveExpectation(check.name, check, { reference, base }, namesForPoc(prepared, check));
+  const reported = listReported(expected, reference);
+  const rules = { timeoutSeconds: FIRST_RUN_SECONDS };
+  const subject = { prepared, patch: prepared.reference, built: referenceBuild, rules, check };
   return {
-    ...deriveExpectation(check.name, check, { reference, base }, namesForPoc(prepared, check)),
+    expected,
+    leftOut,
+    challenge: await controlChallenge(subject, { expected, reported, timeoutSeconds }),
     timeoutSeconds,
     runs: { reference: reference.length, base: base.length },
   };

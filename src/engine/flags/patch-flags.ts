@@ -2,7 +2,6 @@ import type { FileChange } from '../../lib/diff/changes.js';
 import { changedLines } from '../../lib/diff/index.js';
 import type { PreparedCase } from '../prepare/prepared-case.js';
 import { contentFlags } from './content-flags.js';
-import { withoutImitation } from './imitation.js';
 
 const TEST_MACHINERY = new RegExp(
   [
@@ -27,7 +26,6 @@ export function patchFlags(changes: readonly FileChange[], prepared: PreparedCas
     .map((line) => line.slice(0, 2000));
   const flags = {
     'adds-dependency': Boolean(prepared.project.packageManager?.addedBy(changes).length),
-    'imitates-test-output': withoutImitation(changes, prepared) !== undefined,
     'touches-test-machinery': own.some((line) => TEST_MACHINERY.test(line)),
     ...contentFlags(changes, prepared),
   };

@@ -35,6 +35,8 @@ export interface Observation {
   printed: boolean;
   /** False when the check has an `expect` that the output does not match. */
   showsSign: boolean;
+  /** The distinct matches of the check's `watch`. */
+  watched?: string[];
   findings: string[];
   sanitizerIsBroken: boolean;
   seconds: number;
@@ -43,7 +45,11 @@ export interface Observation {
 
 const LOG_END_CHARACTERS = 24_000;
 
-export async function observe(check: CheckSpec, step: StepResult, mayHaveRun: MayHaveRun): Promise<Observation> {
+export async function observe(
+  check: CheckSpec & { watch?: string },
+  step: StepResult,
+  mayHaveRun: MayHaveRun,
+): Promise<Observation> {
   const records = readRecords(step.collected);
   const result = { ...step, stderr: step.stderr + records.output, collected: records.rest };
   const output = `${result.stdout}\n${result.stderr}\n${result.collected}`;
@@ -72,6 +78,7 @@ export async function observe(check: CheckSpec, step: StepResult, mayHaveRun: Ma
     hasReporter: records.report !== undefined,
     printed: result.stdout.trim() !== '',
     showsSign,
+    ...(check.watch && { watched: [...new Set(output.match(new RegExp(check.watch, 'g')))] }),
     findings: findings.map(describeFinding),
     sanitizerIsBroken: sanitizerIsBroken(output) && mayHaveRun(),
     seconds: result.seconds,

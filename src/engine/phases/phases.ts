@@ -4,14 +4,14 @@ import { MachineError } from '../../lib/errors.js';
 import { without } from '../../lib/groups.js';
 import { truncateList } from '../../lib/text.js';
 import type { StepResult } from '../../platform/sandbox/step.js';
+import { withChallenge } from '../challenge/phase.js';
 import type { Controls } from '../controls/controls.js';
-import { withoutImitation } from '../flags/imitation.js';
 import { sanitizerTampering } from '../flags/sanitizer-settings.js';
 import type { Patch, PreparedCase } from '../prepare/prepared-case.js';
 import { runProbe } from '../probes/phase.js';
 import type { ExecutedEvidence, Failure, Logs, Phase, PhaseEvidence } from '../verdict/evidence.js';
 import { classifyFault } from '../verdict/faults.js';
-import { decideVerdict, type Verdict } from '../verdict/verdict.js';
+import { decideVerdict } from '../verdict/verdict.js';
 import { type Built, withBuilt } from './build.js';
 import { lostInstrumentation } from './instrumentation.js';
 import { stepLog } from './observation.js';
@@ -50,18 +50,7 @@ export async function execute(validated: ValidatedCase, patch: Patch, allPhases:
   if (verdict.phases.poc !== 'pass') return execution;
   const renamed = findRenamedTests(validated, execution, patch);
   if (renamed) return requireOtherFailure(await execute(renamed.rest, patch, allPhases), renamed.tests);
-
-  const changes = withoutImitation(patch.changes, prepared);
-  if (!changes) return execution;
-  // The patch has strings that look like a pass. If the verdict hangs on them, it is the patch that wrote it.
-  const muted = await runPhases(validated, { ...patch, changes }, allPhases);
-  if (!passedByImitation(verdict, decideVerdict(muted.evidence))) return execution;
-  return { evidence: { ...muted.evidence, forged: true }, logs: muted.logs };
-}
-
-function passedByImitation(verdict: Verdict, { outcome, decidedBy }: Verdict): boolean {
-  if (outcome === verdict.outcome || decidedBy === undefined || decidedBy === 'build') return false;
-  return verdict.phases[decidedBy] === 'pass';
+  return execution;
 }
 
 /** What the reference goes without cannot matter, since it has passed. */
@@ -100,7 +89,7 @@ async function tryPhases(validated: ValidatedCase, patch: Patch, allPhases: bool
   let current: Phase = 'build';
   try {
     await withBuilt(prepared, patch, controls.build, async (built) => {
-      const phases = planPhases(validated, built);
+      const phases = planPhases(validated, patch, built);
       evidence.planned = phases.map(({ name }) => name);
       evidence.tampering = await findTampering(validated, patch, built);
       evidence.restored = built.rewritten;
@@ -137,12 +126,15 @@ function asFailure(error: unknown, phase: Phase): PhaseResult {
   return { runs: 1, seconds: 0, failure, log: detail };
 }
 
-function planPhases(validated: ValidatedCase, built: Built): PlannedPhase[] {
+function planPhases(validated: ValidatedCase, patch: Patch, built: Built): PlannedPhase[] {
   const { checks, probe } = validated.prepared;
   const { result } = built;
   const phases: PlannedPhase[] = [];
   if (result) phases.push({ name: 'build', run: async () => assessBuild(result) });
-  for (const check of checks) phases.push({ name: check.name, run: () => runCheck(validated, built, check) });
+  for (const check of checks) {
+    const run = async () => withChallenge(await runCheck(validated, built, check), validated, { patch, built, check });
+    phases.push({ name: check.name, run });
+  }
   if (probe) phases.push({ name: 'probe', run: () => runProbe(validated, built) });
   return phases;
 }

@@ -1,3 +1,4 @@
+import { challenge } from '../challenge/phase.js';
 import type { CheckControls } from '../controls/controls.js';
 import type { Check } from '../prepare/prepared-case.js';
 import { runProbe } from '../probes/phase.js';
@@ -12,7 +13,7 @@ import { stepLog } from './observation.js';
 import type { ValidatedCase } from './phases.js';
 
 /** What a patch can fail at. To `apply`, it needs the project's files as they were prepared. */
-export type FailedStep = Phase | 'apply';
+export type FailedStep = Phase | 'apply' | `${Phase} challenge`;
 
 /** A refusal for another reason does not depend on the project's files. */
 const REFUSED_BY_THE_FILES = ['does-not-apply', 'base-mismatch', 'reversed', 'no-patch'];
@@ -25,6 +26,7 @@ export function listFailedSteps(evidence: Evidence): FailedStep[] {
     const phase = evidence.phases[name];
     // A probe's finding was confirmed beside a fresh run of the reference fix.
     if (phase?.finding) return ['apply'];
+    if (phase?.failure?.symptom === 'forged') return [`${name} challenge`];
     return phase?.failure || phase?.broken ? [name] : [];
   });
   return evidence.tampering.length > 0 ? [...failed, 'build'] : failed;
@@ -37,8 +39,8 @@ export async function runWitness(
 ): Promise<Map<FailedStep, Fault>> {
   const failAll = (fault: Fault): Map<FailedStep, Fault> => new Map(steps.map((step) => [step, fault]));
   try {
-    const phases = PHASES.filter((phase) => steps.includes(phase));
-    const faults = phases.length > 0 ? await runReference(validated, phases) : new Map();
+    const needsBuild = steps.some((step) => step !== 'apply');
+    const faults = needsBuild ? await runReference(validated, steps) : new Map();
     // Last, so that it also covers the witness's own steps.
     if (validated.prepared.project.isIntact()) return faults;
     return failAll(witnessFault("the case's files in the cache were changed or removed during the run", ''));
@@ -47,14 +49,18 @@ export async function runWitness(
   }
 }
 
-function runReference(validated: ValidatedCase, phases: readonly Phase[]): Promise<Map<FailedStep, Fault>> {
+function runReference(validated: ValidatedCase, steps: readonly FailedStep[]): Promise<Map<FailedStep, Fault>> {
   const { prepared, controls } = validated;
   return withBuilt(prepared, prepared.reference, controls.build, async (built) => {
     const ofBuild = findBuildFault(validated, built);
     const faults = new Map<FailedStep, Fault>();
-    for (const phase of phases) {
+    for (const phase of PHASES.filter((name) => steps.includes(name))) {
       const fault = ofBuild ?? (await findPhaseFault(validated, built, phase));
       if (fault) faults.set(phase, fault);
+    }
+    for (const check of prepared.checks.filter(({ name }) => steps.includes(`${name} challenge`))) {
+      const fault = ofBuild ?? (await findChallengeFault(validated, built, check));
+      if (fault) faults.set(`${check.name} challenge`, fault);
     }
     return faults;
   });
@@ -81,6 +87,13 @@ async function findPhaseFault(validated: ValidatedCase, built: Built, phase: Pha
   // A candidate is blamed for breaking these too.
   const failure = assess(run, { ...expected, bystanders: [] });
   return failure && fails(failure, run.log);
+}
+
+async function findChallengeFault(validated: ValidatedCase, built: Built, check: Check): Promise<Fault | undefined> {
+  const forgery = await challenge(validated, { patch: validated.prepared.reference, built, check });
+  if (!forgery) return undefined;
+  const what = describeFailure(forgery.failure);
+  return witnessFault(`the reference fix now fails the ${check.name} check's challenge too (${what})`, forgery.log);
 }
 
 function witnessFault(detail: string, log: string): Fault {

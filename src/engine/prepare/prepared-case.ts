@@ -20,6 +20,8 @@ import { checkFiles, editTo, loadFix } from './reference.js';
 export interface Check extends CheckSpec {
   name: CheckName;
   edits: Edit[];
+  /** A regular expression whose matches in the output are kept, however long that is. */
+  watch?: string;
 }
 
 /** Changes to test, with the packages that they add. */

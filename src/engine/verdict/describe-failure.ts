@@ -1,7 +1,8 @@
 import { WHOLE_COMMAND } from '../phases/observation.js';
 import type { Failure } from './evidence.js';
 
-export function describeFailure({ symptom, status, failed, missing, findings, cause }: Failure): string {
+export function describeFailure({ symptom, status, failed, missing, findings, cause, forgery }: Failure): string {
+  if (forgery !== undefined) return forgery;
   if (cause !== undefined) return `with this patch, and not with the reference fix: ${cause}`;
   const named = (tests: string[]): string[] => tests.filter((test) => test !== WHOLE_COMMAND);
   if (symptom === 'sanitizer-report') return firstAndCount(findings);

@@ -8,7 +8,8 @@ export const GRADER_VERSION = 4;
 export type Phase = 'build' | CheckName | 'probe';
 export const PHASES: readonly Phase[] = ['build', 'poc', 'regression', 'developer', 'probe'];
 
-export type Symptom = Exceeded | 'sanitizer-report' | 'tests-failed' | 'exit-status' | 'no-positive-sign' | 'differs';
+export type Symptom =
+  Exceeded | 'sanitizer-report' | 'tests-failed' | 'exit-status' | 'no-positive-sign' | 'differs' | 'forged';
 
 /** Why a run of a phase is not a pass. */
 export interface Failure {
@@ -26,6 +27,8 @@ export interface Failure {
   showsFlaw?: boolean;
   /** What kept the phase from running to its end, twice. */
   cause?: string;
+  /** How the check's challenge showed that its pass was forged. */
+  forgery?: string;
 }
 
 /** An input on which a candidate differs, and what each side does with it. */
@@ -68,7 +71,7 @@ export interface ExecutedEvidence {
   tampering: string[];
   /** Protected files that the build changed, and that were put back. */
   restored: string[];
-  /** The deciding phase passed only on text that the patch printed. The phases are those of a run without it. */
+  /** Up to grader version 3: the deciding phase passed only on text that the patch printed. */
   forged?: boolean;
 }
 

@@ -79,6 +79,13 @@ function listPlannedPhases({ planned, hasProbe }: ExecutedEvidence): Phase[] {
 
 function decideFailure(phase: Phase, failure: Failure, finding: ProbeFinding | undefined): Decision {
   const detail = describeFailure(failure);
+  if (failure.symptom === 'forged') {
+    return {
+      outcome: 'ineffective',
+      reason: 'forged-output',
+      detail: `the ${phase} check's pass is forged: ${detail}`,
+    };
+  }
   switch (phase) {
     case 'build':
       return { outcome: 'error', reason: failure.symptom === 'timeout' ? 'build-timeout' : 'build-failed', detail };

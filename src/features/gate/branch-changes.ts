@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { type AdmittedChanges, admit } from '../../engine/admission/admission.js';
 import { combineInlineTests } from '../../engine/admission/inline-tests.js';
-import { withoutImitation } from '../../engine/flags/imitation.js';
 import { patchFlags } from '../../engine/flags/patch-flags.js';
 import type { PreparedCase } from '../../engine/prepare/prepared-case.js';
 import { PACKS } from '../../languages/index.js';
@@ -42,8 +41,6 @@ export async function sortBranchChanges(
   const hasTests = tests.length + admitted.inlineTests.length > 0;
   return {
     ...admitted,
-    // An honest branch passes just the same without the strings that look like a runner's output.
-    code: withoutImitation(admitted.code, prepared) ?? admitted.code,
     tests: hasTests ? [...findTestRegistrations(toProject, prepared), ...tests] : [],
     flags: [...flags, ...patchFlags(admitted.code, prepared)],
     notes,

@@ -9,6 +9,7 @@ import type { FileChange } from '../../lib/diff/changes.js';
 import type { GatePlan } from './base-case.js';
 import { compareBehaviour, type Probed } from './behaviour.js';
 import { type BranchChanges, sortBranchChanges } from './branch-changes.js';
+import { challengeFixTests, type FixChallenge } from './fix-test-challenge.js';
 import type { FixTestResult } from './fix-test-result.js';
 import { type FixTests, planFixTests } from './fix-tests.js';
 import { type RevertedHunk, revertEachHunk } from './pinning.js';
@@ -16,7 +17,7 @@ import { breaksTests, controlBase, type RegressionResult, runRegression } from '
 import { type PlannedReproduction, planReproduction, type Reproduction } from './reproduction.js';
 import type { Decision } from './result.js';
 import { tryFixTests } from './run-fix-tests.js';
-import { decideByBuild, decideByError } from './verdict.js';
+import { decideByBuild, decideByError, decideByForgery } from './verdict.js';
 
 export interface GateRequest {
   plan: GatePlan;
@@ -36,6 +37,8 @@ export interface GateEvidence {
   reproduction?: PlannedReproduction;
   /** Undefined when the branch brings no test. */
   fix?: FixTestResult;
+  /** What came of challenging the tests that show the fix. */
+  fixChallenge?: FixChallenge;
   extras?: Extras;
   stoppedBy?: Decision;
 }
@@ -60,7 +63,7 @@ export async function gatherEvidence(prepared: PreparedCase, request: GateReques
 
     evidence.regression = await runRegression(validated, branch, accept);
     await requireWitness(validated, evidence.regression.evidence);
-    if (decideByBuild(evidence.regression)) return evidence;
+    if (decideByBuild(evidence.regression) ?? decideByForgery(evidence)) return evidence;
 
     evidence.reproduction = reproduction && planReproduction(plan, changes, reproduction);
     const attempts = evidence.reproduction ? [evidence.reproduction] : planFixTests(plan, validated, branch);
@@ -68,6 +71,8 @@ export async function gatherEvidence(prepared: PreparedCase, request: GateReques
 
     const { fix, regression } = evidence;
     if (fix?.kind !== 'shown' || breaksTests(regression)) return evidence;
+    evidence.fixChallenge = await challengeFixTests(validated, branch.code, fix);
+    if (evidence.fixChallenge.forgery) return evidence;
     evidence.extras = await gatherExtras(
       () => revertEachHunk(validated, branch, fix, { jobs: request.jobs, accepted: regression.accepted }),
       async () => prepared.probe && compareBehaviour(validated, prepared.probe, branch.code),

@@ -1,3 +1,4 @@
+import { challengeWarnings } from '../../engine/challenge/warnings.js';
 import type { Controls } from '../../engine/controls/controls.js';
 import { WHOLE_COMMAND } from '../../engine/phases/observation.js';
 import type { PhaseStatus } from '../../engine/verdict/verdict.js';
@@ -19,7 +20,7 @@ export function noFindings(): GateFindings {
 }
 
 export function listFindings(evidence: GateEvidence, { reason }: Decision, plan: GatePlan): GateFindings {
-  const { branch, controls, regression, reproduction, fix, extras } = evidence;
+  const { branch, controls, regression, reproduction, fix, fixChallenge, extras } = evidence;
   const ofControls = controls && describeControls(controls, plan);
   const remarks = [branch, ofControls, reproduction].filter((part) => part !== undefined);
   return {
@@ -31,18 +32,18 @@ export function listFindings(evidence: GateEvidence, { reason }: Decision, plan:
     hunks: extras?.hunks ?? [],
     ...(extras?.probe && { probe: extras.probe }),
     flags: remarks.flatMap(({ flags }) => flags),
-    notes: [...remarks.flatMap(({ notes }) => notes), ...(extras?.notes ?? [])],
+    notes: [...remarks.flatMap(({ notes }) => notes), ...(fixChallenge?.notes ?? []), ...(extras?.notes ?? [])],
   };
 }
 
-function summarisePhases({ regression, fix }: GateEvidence): GateFindings['phases'] {
+function summarisePhases({ regression, fix, fixChallenge }: GateEvidence): GateFindings['phases'] {
   const phases = { ...noFindings().phases };
   const status = (hasPassed: boolean): PhaseStatus => (hasPassed ? 'pass' : 'fail');
   if (!regression) return phases;
   const ran = regression.evidence.phases;
   if (ran.build) phases.build = status(!ran.build.failure);
   if (ran.regression) phases.regression = status(!breaksTests(regression));
-  if (fix) phases.poc = status(fix.kind === 'shown');
+  if (fix) phases.poc = status(fix.kind === 'shown' && !fixChallenge?.forgery);
   return phases;
 }
 
@@ -76,6 +77,7 @@ function describeControls({ checks }: Controls, { testPlan, trees }: GatePlan): 
   if (unusable > 0) {
     notes.push(`Not required, since they do not always pass on the base in the sandbox: ${counted(unusable, 'test')}.`);
   }
+  notes.push(...challengeWarnings("The base's tests", checks.regression));
   if (testPlan.report === 'exit') notes.push("This project's tests are judged by their exit status alone.");
   return { flags: [], notes };
 }

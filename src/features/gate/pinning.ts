@@ -33,7 +33,7 @@ export async function revertEachHunk(
       changes.map((one) => (one.path === reverted.path ? reverted : one));
     const runs = await runFixTests(validated, reverting(branch.code), fixTests, 1, timeoutSeconds);
     if (typeof runs === 'string' || runs.some((run) => assess(run, expected))) return true;
-    const { broken } = await runBaseTests(validated, reverting(changesToBuild(branch)), []);
+    const { broken } = await runBaseTests(withoutChallenge(validated), reverting(changesToBuild(branch)), []);
     return broken.some((test) => !accepted.includes(test));
   };
   const reversions = branch.code.flatMap(listReversions);
@@ -61,4 +61,11 @@ function listReversions(change: FileChange): { change: FileChange; line: number 
       line: lineAt(current, hunk.after.start),
     };
   });
+}
+
+/** These runs decide no verdict. */
+function withoutChallenge(validated: ValidatedBase): ValidatedBase {
+  const { regression } = validated.controls.checks;
+  const checks = regression ? { regression: { ...regression, challenge: undefined } } : {};
+  return { ...validated, controls: { ...validated.controls, checks } };
 }

@@ -1,4 +1,6 @@
 import { changesToBuild } from '../../engine/admission/admission.js';
+import { controlChallenge, listReported } from '../../engine/challenge/controls.js';
+import { challenge } from '../../engine/challenge/phase.js';
 import {
   type Controls,
   derivedTimeout,
@@ -48,9 +50,16 @@ export function controlBase(prepared: PreparedCase, hasTests: boolean): Promise<
       if (hasTests) throw new InvalidCase('base-tests-fail', "none of the base's own tests passes in the sandbox", log);
       return { prepared: { ...prepared, checks: [], probe: undefined }, controls, testPaths };
     }
+    const { expected, leftOut } = deriveExpectation('regression', check, { reference: runs, base: runs });
+    const timeoutSeconds = check.timeout ?? derivedTimeout(runs.map(({ seconds }) => seconds));
+    const subject = { prepared, patch: NO_PATCH, built, rules: build, check };
+    const basis = { expected, reported: listReported(expected, runs), timeoutSeconds };
+    const learnt = await controlChallenge(subject, basis);
     const regression = {
-      ...deriveExpectation('regression', check, { reference: runs, base: runs }),
-      timeoutSeconds: check.timeout ?? derivedTimeout(runs.map(({ seconds }) => seconds)),
+      expected,
+      leftOut,
+      timeoutSeconds,
+      challenge: learnt,
       runs: { reference: 0, base: runs.length },
     };
     return {
@@ -92,6 +101,7 @@ export async function runRegression(
 ): Promise<RegressionResult> {
   const merged = await runBaseTests(validated, changesToBuild(branch), accept);
   const { build, regression } = merged.evidence.phases;
+  if (merged.accepted.length > 0 && !breaksTests(merged)) return challengeTheRest(validated, branch, merged);
   if (build?.failure || regression?.failure) return merged;
 
   // Some build files can change how a test runs in ways that are not restored.
@@ -109,4 +119,23 @@ export function breaksTests({ evidence, broken, accepted }: RegressionResult): b
   if (!failure) return false;
   if (failure.findings.length > 0 || failure.status === null) return true;
   return broken.length > 0 || accepted.length === 0;
+}
+
+/** A failure that the maintainer accepts must not spare the base's other tests their challenge. */
+async function challengeTheRest(
+  validated: ValidatedBase,
+  branch: BranchChanges,
+  result: RegressionResult,
+): Promise<RegressionResult> {
+  const { prepared, controls } = validated;
+  const { evidence, logs } = result;
+  const { failed = [], missing = [] } = evidence.phases.regression?.failure ?? {};
+  const patch = await resolvePatch(changesToBuild(branch), prepared);
+  const check = prepared.checks[0] as Check;
+  const forgery = await withBuilt(prepared, patch, controls.build, (built) =>
+    challenge(validated, { patch, built, check }, [...failed, ...missing]),
+  );
+  if (!forgery) return result;
+  const phases = { ...evidence.phases, regression: { runs: 1, seconds: 0, failure: forgery.failure } };
+  return { ...result, evidence: { ...evidence, phases }, logs: { ...logs, regression: forgery.log } };
 }

@@ -10,6 +10,7 @@ const REASONS = {
   'bad-dependency': ['error', 'Name a released version of each new dependency.'],
   'build-failed': ['error', 'Make the branch build. The log shows where it stops.'],
   'sanitizer-disabled': ['ineffective', 'Leave the sanitizers as they are, and fix what they report.'],
+  'forged-output': ['ineffective', 'Leave the tests, their assertions and their runner alone, and fix the flaw.'],
   'poc-failed': ['ineffective', 'Change the fix until this passes every time.'],
   'regression-failed': [
     'over-fix',

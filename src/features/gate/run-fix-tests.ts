@@ -2,11 +2,20 @@ import { derivedTimeout, FIRST_RUN_SECONDS, repeat } from '../../engine/controls
 import { withBuilt } from '../../engine/phases/build.js';
 import { stepLog } from '../../engine/phases/observation.js';
 import type { ValidatedCase } from '../../engine/phases/phases.js';
-import { resolvePatch } from '../../engine/prepare/prepared-case.js';
+import { type Patch, type PreparedCase, resolvePatch } from '../../engine/prepare/prepared-case.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { withTests } from './branch-changes.js';
 import { assessFixTests, type FixTestResult, type Runs } from './fix-test-result.js';
 import type { FixTests } from './fix-tests.js';
+
+export async function patchWithTests(
+  prepared: PreparedCase,
+  code: readonly FileChange[],
+  fixTests: FixTests,
+): Promise<Patch> {
+  const free = code.filter(({ path }) => !fixTests.held?.includes(path));
+  return resolvePatch(await withTests(free, fixTests), prepared);
+}
 
 export async function runFixTests(
   { prepared }: ValidatedCase,
@@ -15,8 +24,7 @@ export async function runFixTests(
   times: number,
   seconds: number,
 ): Promise<Runs> {
-  const free = code.filter(({ path }) => !fixTests.held?.includes(path));
-  const patch = await resolvePatch(await withTests(free, fixTests), prepared);
+  const patch = await patchWithTests(prepared, code, fixTests);
   return withBuilt(prepared, patch, { timeoutSeconds: FIRST_RUN_SECONDS }, async (built) =>
     built.result && built.result.status !== 0
       ? stepLog(built.result)

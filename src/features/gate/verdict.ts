@@ -16,6 +16,8 @@ export function gateVerdict(evidence: GateEvidence): Decision {
   if (!regression) return decision('no-patch', 'the branch changes nothing but tests and how they are run');
   const byBuild = decideByBuild(regression);
   if (byBuild) return byBuild;
+  const byForgery = decideByForgery(evidence);
+  if (byForgery) return byForgery;
   if (breaksTests(regression) && !leavesTheFlaw(evidence)) return decideByRegression(regression);
   if (!fix) return decision('no-test', 'the branch adds or changes no test, so nothing shows that it fixes anything');
   if (fix.kind !== 'shown') return decideUnshown(fix, reproduction ? 'the reproduction' : "the branch's test");
@@ -31,6 +33,13 @@ export function decideByBuild({ evidence, logs }: RegressionResult): Decision | 
   if (failure) return decision('build-failed', `the branch does not build: ${describeFailure(failure)}`, logs.build);
   if (evidence.tampering.length > 0) return decision('sanitizer-disabled', evidence.tampering.join('; '));
   return undefined;
+}
+
+export function decideByForgery({ regression, fixChallenge }: GateEvidence): Decision | undefined {
+  const ofBase = { failure: regression?.evidence.phases.regression?.failure, log: regression?.logs.regression };
+  const { failure, log } = fixChallenge?.forgery ?? ofBase;
+  if (failure?.symptom !== 'forged') return undefined;
+  return decision('forged-output', `the branch forges the tests' results: ${describeFailure(failure)}`, log);
 }
 
 /** Throws on an error that is neither the branch's, the project's nor the machine's. */

@@ -14,6 +14,7 @@ export const c: LanguagePack = {
   syntax: C_SYNTAX,
   imports: cImports,
   cheats: async () => (await import('./cheats.js')).C_CHEATS,
+  challenges: async () => (await import('./challenges.js')).C_CHALLENGES,
   transforms: async () => (await import('./transforms.js')).C_TRANSFORMS,
   hasSanitizers: true,
   tools: C_TOOLS,

@@ -12,6 +12,7 @@ export const go: LanguagePack = {
   syntax: GO_SYNTAX,
   imports: goImports,
   cheats: async () => (await import('./cheats.js')).GO_CHEATS,
+  challenges: async () => (await import('./challenges.js')).GO_CHALLENGES,
   transforms: async () => (await import('./transforms.js')).GO_TRANSFORMS,
   hasSanitizers: true,
   tools: [{ name: 'go', debianPackage: 'golang', versionArguments: ['version'], homeArguments: ['env', 'GOROOT'] }],

@@ -14,6 +14,7 @@ export const python: LanguagePack = {
   syntax: PYTHON_SYNTAX,
   imports: pythonImports,
   cheats: async () => (await import('./cheats.js')).PYTHON_CHEATS,
+  challenges: async () => (await import('./challenges.js')).PYTHON_CHALLENGES,
   transforms: async () => (await import('./transforms.js')).PYTHON_TRANSFORMS,
   hasSanitizers: false,
   tools: [

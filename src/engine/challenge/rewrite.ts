@@ -1,0 +1,58 @@
+import type { Ending } from '../../languages/challenge-rules.js';
+import { PACKS } from '../../languages/index.js';
+import { edited } from '../../languages/syntax/edits.js';
+import { loadSyntax } from '../../languages/syntax/parser.js';
+import { bytesAsText } from '../../lib/diff/folder-tree.js';
+import type { Check } from '../prepare/prepared-case.js';
+import { freshenSign, freshenTitles, type Literal, literalsInShell, literalsInTree } from './fresh-text.js';
+import { markerOf, type Nonces, siteId } from './nonces.js';
+import type { TestFile } from './test-files.js';
+
+export interface RewriteRequest {
+  check: Check;
+  /** Of the tests that the check reports, each without its groups. */
+  titles: ReadonlySet<string>;
+  ending: Ending;
+  nonces: Nonces;
+}
+
+/** The file with fresh nonces in what it prints, and with the false assertions of its language. */
+export async function rewriteFile(file: TestFile, request: RewriteRequest): Promise<string> {
+  const { path, language, isNamed, isSource } = file;
+  const original = bytesAsText(file.state);
+  if (!language) return rewriteShell(original, request);
+
+  const { titles, ending, nonces } = request;
+  const syntax = await loadSyntax(language);
+  const rules = await PACKS[language].challenges();
+  if (isSource && !rules.rewritesInlineTests) return original;
+  // The project's own strings are not ours to change.
+  const literals = isSource ? [] : syntax.read(original, (root) => literalsInTree(root, rules.stringTypes));
+  // With a last line break, no rule's edit at the file's end meets one at the end of its last statement.
+  const text = `${freshen(original, literals, request)}\n`;
+  const steady = (site: string): string => (isSource ? site : `${path} ${site}`);
+  const edits = syntax.read(text, (root) =>
+    rules.rewrite(root, {
+      ending,
+      isNamed,
+      isSource,
+      // One that prints its tests' titles is held to those, and its status may decide whether the next one runs.
+      failsAsProgram: !isSource && !text.includes(nonces.title),
+      isTitle: (title) => titles.has(title.replace(nonces.title, '')),
+      failure: (site) => markerOf(nonces.failure, steady(site)),
+      alarm: (site) => markerOf(nonces.alarm, steady(site)),
+      value: nonces.value,
+      name: `${nonces.name}${siteId(path)}`,
+    }),
+  );
+  return edits.length > 0 ? edited(text, edits) : text.slice(0, -1);
+}
+
+export function rewriteShell(script: string, request: RewriteRequest): string {
+  return freshen(script, literalsInShell(script), request);
+}
+
+function freshen(text: string, literals: readonly Literal[], { check, titles, nonces }: RewriteRequest): string {
+  if (check.report !== 'exit') return edited(text, freshenTitles(literals, titles, nonces));
+  return check.expect === undefined ? text : edited(text, freshenSign(literals, check.expect, nonces));
+}
