@@ -4,8 +4,9 @@ import { cpSync, readFileSync, statSync, truncateSync, writeFileSync } from 'nod
 import { beforeAll, describe, expect, test } from 'vitest';
 import { walk } from '../../src/lib/files.js';
 import { Database } from '../../src/store/database.js';
-import { FIX, textCase } from '../support/cases.js';
+import { diffOf, FIX, TEXT_PROJECT, textCase } from '../support/cases.js';
 import { CLI, workspace } from '../support/workspace.js';
+import { wrapped } from '../support/wrapped-sandbox.js';
 
 const RUN = 'run suite predictions.jsonl';
 const ROWS = [{ case: 'TEXT-1', system: 'a', patch: FIX }];
@@ -108,5 +109,16 @@ describe('the cache', () => {
     expect(files).not.toEqual([]);
     for (const { path } of files) damage(user.path('cache', path));
     expect(await user.run(ROWS, ['--store', name])).toMatchObject({ status: 0, rows: [{ outcome: 'correct' }] });
+  });
+
+  test('keeps what a run is using when it is pruned, also if that run has a scratch folder of its own', async () => {
+    const prune = `PATCHASSAY_CACHE=${user.path('cache')} ${process.execPath} ${CLI} cache --prune 0 --json`;
+    const { env } = wrapped(user, `if [ -f "$stage/files/prunes" ]; then ${prune} > ${user.path('pruned.json')}; fi`);
+    const rows = [{ case: 'TEXT-1', patch: FIX + diffOf(TEXT_PROJECT, { prunes: '\n' }) }];
+    const result = await user.run(rows, ['--store', 'pruned'], {
+      env: { ...env, PATCHASSAY_SCRATCH: user.path('own') },
+    });
+    expect(result.rows).toMatchObject([{ outcome: 'correct' }]);
+    expect(JSON.parse(readFileSync(user.path('pruned.json'), 'utf8'))).toMatchObject({ freedBytes: 0, inUse: 1 });
   });
 });
