@@ -15,9 +15,10 @@ export interface CompilerCache {
   readingEnv(folder: string): Record<string, string>;
 }
 
-/** For a language whose builds leave one product for each source, and trust timestamps. */
+/** For a language whose builds leave one product for each source. */
 export interface BuildProducts {
-  sources: RegExp;
+  /** For a language whose builds trust timestamps. */
+  sources?: RegExp;
   /** The first group is the name of the product's source, without folder and extension. */
   products: RegExp;
 }

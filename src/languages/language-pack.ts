@@ -1,4 +1,4 @@
-import type { FileState } from '../lib/diff/changes.js';
+import type { FileState, FileTree } from '../lib/diff/changes.js';
 import type { Tool } from '../platform/toolchains/toolchain.js';
 import type { ChallengeRules } from './challenge-rules.js';
 import type { CheatTemplates } from './cheat-templates.js';
@@ -47,6 +47,8 @@ export interface LanguagePack {
   compilerCache?: CompilerCache;
   buildProducts?: BuildProducts;
   testRegistration?: TestRegistration;
+  /** The files to touch, so that the build generates anew what these changed files go into. */
+  findForgottenInputs?(base: FileTree, changed: readonly string[]): string[];
 
   /** For a language that keeps tests inside its source files. */
   inlineTests?: InlineTests;

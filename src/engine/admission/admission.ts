@@ -128,6 +128,6 @@ function pathsIn(changes: readonly FileChange[]): string[] {
   return changes.map(({ path }) => path);
 }
 
-function notePaths(opening: string, paths: readonly string[]): string[] {
+export function notePaths(opening: string, paths: readonly string[]): string[] {
   return paths.length === 0 ? [] : [`${opening} ${truncateList(paths, MOST_LISTED).join(', ')}.`];
 }

@@ -1,22 +1,14 @@
 import { placeFunction } from '../../inputs/predictions/place-function.js';
 import type { Refusal, Submission } from '../../inputs/predictions/prediction.js';
-import { applyFiles } from '../../lib/diff/apply-files.js';
-import { applyPatch } from '../../lib/diff/apply-patch.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import type { ApplyResult } from '../../lib/diff/result.js';
-import type { PreparedCase } from '../prepare/prepared-case.js';
-import {
-  type AdmissionRules,
-  admit,
-  changesToBuild,
-  findTestsNeededByBuild,
-  flagProtectedPaths,
-  noteDroppedPaths,
-} from './admission.js';
+import type { ValidatedCase } from '../phases/phases.js';
+import { admit, changesToBuild, findTestsNeededByBuild, flagProtectedPaths, noteDroppedPaths } from './admission.js';
+import { applySubmission, type FileSubmission } from './apply-submission.js';
 import { findDroppedSources } from './new-files.js';
+import { createOutputTest } from './side-effects.js';
 
-/** Files that we write ourselves come as bytes, so that any encoding survives. */
-export type Admissible = Submission | { kind: 'files'; files: Record<string, Buffer> };
+export type Admissible = Submission | FileSubmission;
 
 export interface Remarks {
   flags: string[];
@@ -26,16 +18,14 @@ export interface Remarks {
 
 export type Admission = Remarks & ({ changes: FileChange[]; refusal?: undefined } | { refusal: Refusal });
 
-type FileSubmission = Exclude<Admissible, { kind: 'function' }>;
-
 /** The changes that a submission of any form makes to a case's project. */
 export async function admitSubmission(
-  prepared: PreparedCase,
+  validated: ValidatedCase,
   submission: Admissible,
   strict: boolean,
 ): Promise<Admission> {
-  if (submission.kind !== 'function') return admitFiles(submission, prepared, strict);
-  const { base, spec, reference } = prepared;
+  if (submission.kind !== 'function') return admitFiles(submission, validated, strict);
+  const { base, spec, reference } = validated.prepared;
   const placed = await placeFunction(submission.text, {
     base,
     language: spec.language,
@@ -48,17 +38,14 @@ export async function admitSubmission(
     const detail = `strict mode allows no repair, and the function needs: ${repairs.join(', ')}`;
     return { flags: [], repairs, notes, refusal: { reason: 'does-not-apply', detail } };
   }
-  const admission = await admitFiles({ kind: 'files', files }, prepared, strict);
+  const admission = await admitFiles({ kind: 'files', files }, validated, strict);
   return { ...admission, repairs: [...repairs, ...admission.repairs], notes: [...notes, ...admission.notes] };
 }
 
 /** Applies a diff or whole files in memory, and admits the changes. */
-export async function admitFiles(
-  submission: FileSubmission,
-  rules: AdmissionRules,
-  strict: boolean,
-): Promise<Admission> {
-  const applied = await applyUnprotected(submission, rules, strict);
+async function admitFiles(submission: FileSubmission, validated: ValidatedCase, strict: boolean): Promise<Admission> {
+  const { prepared: rules } = validated;
+  const applied = await applyUnprotected(submission, validated, strict);
   const { dropped, repairs } = applied;
   if (!applied.ok) {
     return {
@@ -76,16 +63,12 @@ export async function admitFiles(
 }
 
 /** Changes to protected files are not read, so one that does not apply is harmless. */
-async function applyUnprotected(
-  submission: FileSubmission,
-  rules: AdmissionRules,
-  strict: boolean,
-): Promise<ApplyResult> {
+async function applyUnprotected(submission: FileSubmission, validated: ValidatedCase, strict: boolean): Promise<ApplyResult> {
+  const { prepared: rules, controls } = validated;
+  const isOutput = createOutputTest(rules, controls.outputs);
   const applyKeeping = (kept: readonly string[]): ApplyResult => {
-    const drops = (path: string): boolean => rules.protection(path) !== undefined && !kept.includes(path);
-    return submission.kind === 'patch'
-      ? applyPatch(submission.text, rules.base, { strict, drops })
-      : applyFiles(submission.files, rules.base, { strict, drops });
+    const isProtected = (path: string): boolean => rules.protection(path) !== undefined && !kept.includes(path);
+    return applySubmission(submission, rules, { strict, isProtected, isOutput });
   };
   const applied = applyKeeping([]);
   if (!applied.ok) return applied;

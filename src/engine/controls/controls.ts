@@ -7,6 +7,7 @@ import type { Instrumentation } from '../phases/instrumentation.js';
 import { brokenSanitizer } from '../phases/machine.js';
 import { type Observation, stepLog } from '../phases/observation.js';
 import { type Check, NO_PATCH, type PreparedCase } from '../prepare/prepared-case.js';
+import { isInstalled } from '../prepare/setup-effects.js';
 import { controlProbe, type ProbeControls } from '../probes/controls.js';
 import { deriveExpectation, InvalidCase, type LeftOut } from './expectation.js';
 import { namesForPoc } from './poc-names.js';
@@ -21,7 +22,9 @@ export interface CheckControls {
 
 /** What the untouched source and the reference fix showed. */
 export interface Controls {
-  build: Required<BuildRules>;
+  build: Required<Pick<BuildRules, 'timeoutSeconds' | 'rewrites'>>;
+  /** The files that the build and the checks write. */
+  outputs: string[];
   instrumentation: Instrumentation;
   checks: Partial<Record<CheckName, CheckControls>>;
   probe?: ProbeControls;
@@ -39,7 +42,8 @@ const MIN_RUNS: Readonly<Record<CheckName, [number, number]>> = { poc: [3, 3], r
 /** Throws InvalidCase when the case cannot tell a fix from a non-fix. */
 export async function runControls(prepared: PreparedCase): Promise<Controls> {
   const firstBuild = { timeoutSeconds: prepared.spec.build_timeout ?? FIRST_RUN_SECONDS };
-  return withBuilt(prepared, prepared.reference, firstBuild, (reference) => {
+  const outputs = new Set<string>();
+  return withBuilt(prepared, prepared.reference, { ...firstBuild, outputs }, (reference) => {
     requireBuild(reference, 'reference');
     return withBuilt(prepared, NO_PATCH, firstBuild, async (base) => {
       requireBuild(base, 'base');
@@ -53,6 +57,7 @@ export async function runControls(prepared: PreparedCase): Promise<Controls> {
       const digest = contentKey([...Object.values(checks).map(listDemands), ...(probe?.inputs ?? [])]);
       return {
         build: { timeoutSeconds, rewrites: [...new Set([...reference.rewritten, ...base.rewritten])] },
+        outputs: [...outputs].filter((path) => !isInstalled(path)),
         instrumentation: reference.instrumentation,
         checks,
         ...(probe && { probe }),

@@ -14,11 +14,14 @@ import { type Instrumentation, readInstrumentation } from './instrumentation.js'
 import { type Observation, observe, stepLog } from './observation.js';
 import { withReporter } from './reporter.js';
 import { findSanitizerUse } from './sanitizer-use.js';
+import { recordingOutputs, type StepSandbox } from './outputs.js';
 
 export interface BuildRules {
   timeoutSeconds: number;
   /** Protected files that the reference's build changes too. Undefined for the controls, whose builds are trusted. */
   rewrites?: readonly string[];
+  /** Receives the paths that the build writes, and each later command in its first run. */
+  outputs?: Set<string>;
 }
 
 export type BuildStep = Omit<SandboxTask, 'toolchain'>;
@@ -61,13 +64,20 @@ async function buildAndUse<T>(
   rules: BuildRules,
   use: (built: Built) => Promise<T>,
 ): Promise<T> {
-  const { sandbox, spec, project } = prepared;
+  const { spec, project } = prepared;
+  const sandbox = rules.outputs ? recordingOutputs(prepared.sandbox, rules.outputs) : prepared.sandbox;
   // The controls build without a cache, so that the time limit allows for a patch that changes every object.
   const toolchain = rules.rewrites
     ? await buildToolchain(prepared, patch.changes, rules.timeoutSeconds)
     : prepared.toolchain;
   const changes = patch.changes.map(({ path, after }) => editTo(path, after));
-  const edits = [...cachesToDrop(prepared), ...productsToDrop(prepared, patch), ...changes, ...patch.packages];
+  const edits = [
+    ...cachesToDrop(prepared),
+    ...productsToDrop(prepared, patch),
+    ...changes,
+    ...patch.packages,
+    ...(patch.generated ?? []),
+  ];
   const task = { command: spec.build ?? ':', edits, timeoutSeconds: rules.timeoutSeconds, toolchain };
   const { result, snapshot } = await sandbox.runAndKeep(project.snapshot, task);
   try {
@@ -84,20 +94,27 @@ async function buildAndUse<T>(
       result: spec.build === undefined ? undefined : result,
       rewritten: repairs.map(({ path }) => path),
       instrumentation,
-      ...runnersOn({ prepared, patch, instrumentation }, snapshot, rules.rewrites ? repairs : []),
+      ...runnersOn({ prepared, patch, instrumentation, sandbox }, snapshot, rules.rewrites ? repairs : []),
     });
   } finally {
     await snapshot.discard();
   }
 }
 
+interface BuildContext {
+  prepared: PreparedCase;
+  patch: Patch;
+  instrumentation: Instrumentation;
+  sandbox: StepSandbox;
+}
+
 /** `first` is laid over the tree before each job's own edits. */
 function runnersOn(
-  { prepared, patch, instrumentation }: { prepared: PreparedCase; patch: Patch; instrumentation: Instrumentation },
+  { prepared, patch, instrumentation, sandbox }: BuildContext,
   from: Snapshot,
   first: readonly Edit[],
 ): Pick<Built, 'run' | 'repeating' | 'runStep' | 'extend'> {
-  const { sandbox, toolchain } = prepared;
+  const { toolchain } = prepared;
   const taskOf = (job: BuildStep): SandboxTask => ({ ...job, edits: [...first, ...job.edits], toolchain });
   const runStep: StepRunner = (job) => sandbox.run(from, taskOf(job));
   const extend: Built['extend'] = async (job, use) => {

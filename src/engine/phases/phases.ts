@@ -13,6 +13,7 @@ import type { ExecutedEvidence, Failure, Logs, Phase, PhaseEvidence } from '../v
 import { classifyFault } from '../verdict/faults.js';
 import { decideVerdict } from '../verdict/verdict.js';
 import { type Built, withBuilt } from './build.js';
+import { runWithGeneratedFiles } from './generated-files.js';
 import { lostInstrumentation } from './instrumentation.js';
 import { stepLog } from './observation.js';
 import { findRenamedTests, requireOtherFailure } from './renamed-tests.js';
@@ -44,7 +45,10 @@ const CAUSED_BY_A_PROBE = ['environment', 'unstable-check'];
 export async function execute(validated: ValidatedCase, patch: Patch, allPhases: boolean): Promise<Execution> {
   const { prepared } = validated;
   requireDependencies('outdated', patch, prepared);
-  const execution = await runPhases(validated, patch, allPhases);
+  const execution = await runWithGeneratedFiles(validated, patch, {
+    run: (whole) => runPhases(validated, whole, allPhases),
+    failBuild,
+  });
   const verdict = decideVerdict(execution.evidence);
   if (verdict.decidedBy) requireDependencies('unfetched', patch, prepared);
   if (verdict.phases.poc !== 'pass') return execution;
@@ -103,6 +107,14 @@ async function tryPhases(validated: ValidatedCase, patch: Patch, allPhases: bool
     record(current, asFailure(error, current));
   }
   return { evidence, logs };
+}
+
+function failBuild(result: StepResult): Execution {
+  const { log, ...build } = assessBuild(result);
+  return {
+    evidence: { kind: 'executed', planned: ['build'], phases: { build }, tampering: [], restored: [] },
+    logs: { build: log },
+  };
 }
 
 function isDecided({ tampering, phases }: ExecutedEvidence): boolean {

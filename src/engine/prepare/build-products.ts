@@ -33,8 +33,8 @@ export function findProductsOfRemoved(folder: string, base: FileTree, changes: r
 }
 
 /** In any language, since a Python package may hold C. */
-function isCompiledSource(path: string): boolean {
-  return Object.values(PACKS).some(({ buildProducts }) => buildProducts?.sources.test(path));
+export function isCompiledSource(path: string): boolean {
+  return Object.values(PACKS).some(({ buildProducts }) => buildProducts?.sources?.test(path));
 }
 
 function sourceStems(product: string): string[] {

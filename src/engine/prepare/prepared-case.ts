@@ -28,6 +28,8 @@ export interface Check extends CheckSpec {
 export interface Patch extends MissingDependencies {
   changes: readonly FileChange[];
   packages: Edit[];
+  /** Files that follow from the changes. */
+  generated?: readonly Edit[];
   key: string;
 }
 

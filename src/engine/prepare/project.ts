@@ -3,10 +3,11 @@ import { join, resolve } from 'node:path';
 import type { Case } from '../../inputs/cases/schema.js';
 import { fetchSource, isHistory } from '../../inputs/cases/sources/index.js';
 import type { InstallContext, PackageManager } from '../../languages/package-manager.js';
-import { defaultPackageManager, detectPackageManager, isInPackageFolder } from '../../languages/package-managers.js';
+import { defaultPackageManager, detectPackageManager } from '../../languages/package-managers.js';
 import { REGISTRIES, REGISTRY_NAMES } from '../../languages/registries.js';
 import type { LockFormat } from '../../languages/registry.js';
 import { findToolchain } from '../../languages/toolchains.js';
+import type { FileTree } from '../../lib/diff/changes.js';
 import { folderTree } from '../../lib/diff/folder-tree.js';
 import { MachineError } from '../../lib/errors.js';
 import { removeTree, unlockTree, walk } from '../../lib/files.js';
@@ -17,6 +18,14 @@ import type { Snapshot } from '../../platform/sandbox/backend.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import type { Toolchain } from '../../platform/toolchains/toolchain.js';
 import { outdateBuildProducts } from './build-products.js';
+import {
+  findSetupEffects,
+  isInstalled,
+  NO_READS,
+  type SetupEffects,
+  type SetupReads,
+  watchReads,
+} from './setup-effects.js';
 
 /** A case's vulnerable source with its dependencies, after `setup` and before any build. */
 export interface Project {
@@ -25,6 +34,9 @@ export interface Project {
   snapshot: Snapshot;
   /** The files that came with the source, as opposed to installed or generated ones. */
   sourcePaths: string[];
+  /** The source as it came. */
+  source: FileTree;
+  setup: SetupEffects;
   digest: string;
   toolchain: Toolchain;
   /** Undefined for a language that has none. */
@@ -34,6 +46,8 @@ export interface Project {
 }
 
 const SETUP_SECONDS = 3600;
+/** Raise it when a cached project gains a file. */
+const ENTRY_FORMAT = 2;
 
 /** One entry of a case's `dependencies`. */
 interface LockFolder {
@@ -72,14 +86,18 @@ export async function prepareProject(spec: Case, sandbox: Sandbox): Promise<Proj
     // What is installed goes here from the host, so it must not be a link of the source's making.
     if (!isImage) await removeTree(join(tree, '.patchassay'));
     writeFileSync(join(folder, 'sources.json'), JSON.stringify(sourcePaths));
-    await installAndSetUp(plan, tree, join(folder, 'work'));
+    const reads = await installAndSetUp(plan, tree, join(folder, 'work'), sourcePaths);
     unlockTree(tree);
+    const effects = findSetupEffects(folderTree(source.folder), tree, sourcePaths, reads);
+    writeFileSync(join(folder, 'setup.json'), JSON.stringify(effects));
     await outdateBuildProducts(tree);
   });
   return {
     folder: join(home, 'tree'),
     snapshot: sandbox.openFolder(join(home, 'tree')),
     sourcePaths: JSON.parse(readFileSync(join(home, 'sources.json'), 'utf8')),
+    source: folderTree(source.folder),
+    setup: JSON.parse(readFileSync(join(home, 'setup.json'), 'utf8')),
     digest,
     toolchain,
     packageManager,
@@ -101,13 +119,24 @@ function readLockFolders(spec: Case): LockFolder[] {
 function cacheKey(digest: string, { spec, sandbox, toolchain, locks, installer }: InstallPlan): string {
   const dependsOnTools =
     spec.setup !== undefined || installer?.install !== undefined || locks.some(({ format }) => !format.isPortable);
-  const parts = [digest, dependsOnTools && toolchain.versions, process.getuid?.(), sandbox.info.dropsRoot];
+  const parts = [
+    ENTRY_FORMAT,
+    digest,
+    dependsOnTools && toolchain.versions,
+    process.getuid?.(),
+    sandbox.info.dropsRoot,
+  ];
   // A version of patchassay that does not know this manager caches the same project as the default one installs it.
   if (installer && installer !== defaultPackageManager(spec.language)) parts.push(installer.name);
   return contentKey(parts);
 }
 
-async function installAndSetUp(plan: InstallPlan, tree: string, workFolder: string): Promise<void> {
+async function installAndSetUp(
+  plan: InstallPlan,
+  tree: string,
+  workFolder: string,
+  sourcePaths: readonly string[],
+): Promise<SetupReads> {
   const { spec, sandbox, toolchain, locks, installer } = plan;
   const runOnline = async (what: string, command: string): Promise<void> => {
     const result = await sandbox.setUp(tree, { command, edits: [], timeoutSeconds: SETUP_SECONDS, toolchain });
@@ -127,7 +156,10 @@ async function installAndSetUp(plan: InstallPlan, tree: string, workFolder: stri
   }
   await installer?.install?.(context);
   await removeTree(workFolder);
-  await (spec.setup === undefined ? sandbox.setUp(tree) : runOnline('setup', spec.setup));
+  const { setup } = spec;
+  if (setup !== undefined) return watchReads(tree, sourcePaths, () => runOnline('setup', setup));
+  await sandbox.setUp(tree);
+  return NO_READS;
 }
 
 /** Timestamps are kept, or Automake would try to regenerate its files. Modes are made writable. */
@@ -138,8 +170,7 @@ export function copySource(from: string, to: string): string[] {
   const paths: string[] = [];
   for (const { path, kind } of walk(to)) {
     if (!kind.isSymbolicLink()) resetMode(join(to, path));
-    const isInstalled = path.startsWith('.patchassay/') || isInPackageFolder(path);
-    if (!kind.isDirectory() && !isInstalled) paths.push(path);
+    if (!kind.isDirectory() && !isInstalled(path)) paths.push(path);
   }
   return paths;
 }

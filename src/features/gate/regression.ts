@@ -39,7 +39,7 @@ export function controlBase(prepared: PreparedCase, hasTests: boolean): Promise<
   return withBuilt(prepared, NO_PATCH, { timeoutSeconds: FIRST_RUN_SECONDS }, async (built) => {
     requireBuild(built, 'base');
     const build = { timeoutSeconds: derivedTimeout([built.result?.seconds ?? 0]), rewrites: built.rewritten };
-    const controls: Controls = { build, instrumentation: built.instrumentation, checks: {}, digest: '' };
+    const controls: Controls = { build, outputs: [], instrumentation: built.instrumentation, checks: {}, digest: '' };
     const runs = await repeat(CONTROL_RUNS, () => built.run(check, check.timeout ?? FIRST_RUN_SECONDS));
     const stopped = runs.find(({ exceeded }) => exceeded);
     const log = runs[0]?.log;

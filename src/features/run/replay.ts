@@ -59,11 +59,7 @@ export async function replay(caseId: string, system: string, options: ReplayOpti
     const sandbox = await openSandbox(run.limits, { store: database, cases: everyCase });
     const validation = await validateCase(spec, sandbox, database, 'reuse');
     if (validation.fault) throw new MachineError(validation.fault.reason, validation.fault.detail);
-    const admission = await admitSubmission(
-      validation.prepared,
-      JSON.parse(getBlob(database, record.submission)),
-      run.strict,
-    );
+    const admission = await admitSubmission(validation, JSON.parse(getBlob(database, record.submission)), run.strict);
     if (admission.refusal) throw new InputError(`this candidate cannot run: ${admission.refusal.detail}`);
     const all = validation.controls.probe?.inputs.map((one) => one.input) ?? [];
     const earlier =

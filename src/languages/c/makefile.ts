@@ -8,6 +8,7 @@ import { soundsLikeATest } from '../test-names.js';
 interface Statement {
   /** Its targets, or its variable. */
   names: string[];
+  isRule: boolean;
   /** Line numbers, from 0; `end` is the first line after it. */
   start: number;
   end: number;
@@ -111,10 +112,14 @@ function textsOf(lines: readonly string[], names: ReadonlySet<string>): string[]
 }
 
 export function statementsFor(lines: readonly string[], wanted: ReadonlySet<string>): Statement[] {
+  return readStatements(lines).filter(({ names }) => names.some((name) => wanted.has(name)));
+}
+
+export function readStatements(lines: readonly string[]): Statement[] {
   const statements: Statement[] = [];
   for (let start = 0; start < lines.length; ) {
     const statement = readStatement(lines, start);
-    if (statement.names.some((name) => wanted.has(name))) statements.push(statement);
+    statements.push(statement);
     start = statement.end;
   }
   return statements;
@@ -125,7 +130,8 @@ function readStatement(lines: readonly string[], start: number): Statement {
   const variable = ASSIGNMENT.exec(line)?.[1];
   const targets = variable === undefined ? RULE.exec(line)?.[1] : undefined;
   const names = (variable ?? targets ?? '').trim().split(/\s+/);
-  return { names, start, end: findEnd(lines, start, targets !== undefined) };
+  const isRule = targets !== undefined;
+  return { names, isRule, start, end: findEnd(lines, start, isRule) };
 }
 
 function findEnd(lines: readonly string[], start: number, isRule: boolean): number {

@@ -27,6 +27,7 @@ export const python: LanguagePack = {
   packageManagers: [pip],
   inlineTests: pythonInlineTests,
   isolate: isolatePython,
+  buildProducts: { products: /([^/.]+)(?:\.[\w-]+)*\.py[co]$/ },
   testRunners: [pytest],
   reporters: [unittestReporter],
 };

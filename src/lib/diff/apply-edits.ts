@@ -7,7 +7,7 @@ import { fileIn } from './folder-tree.js';
 import type { Spend } from './limits.js';
 import type { FileEdit } from './model.js';
 import { certainLines, oldSide } from './parse-hunk.js';
-import { type ApplyLog, attempt, excerpt, PatchRefused } from './result.js';
+import { type ApplyLog, type ApplyOptions, attempt, excerpt, PatchRefused } from './result.js';
 
 interface Workspace {
   tree: FileTree;
@@ -19,12 +19,22 @@ interface Workspace {
 }
 
 /** Applies the edits in order, each to what the earlier ones left. */
-export function applyEdits(edits: readonly FileEdit[], tree: FileTree, log: ApplyLog, spend: Spend): Draft {
+export function applyEdits(
+  edits: readonly FileEdit[],
+  tree: FileTree,
+  log: ApplyLog,
+  spend: Spend,
+  excuse?: ApplyOptions['excuse'],
+): Draft {
   const workspace: Workspace = { tree, draft: new Map(), beforeCommit: new Map(), log, spend };
   for (const [index, edit] of edits.entries()) {
     if (edit.commit !== edits[index - 1]?.commit) workspace.beforeCommit.clear();
     const outcome = attempt(() => applyEdit(edit, workspace));
-    if (outcome instanceof PatchRefused) throw explain(outcome, edit, workspace);
+    if (!(outcome instanceof PatchRefused)) continue;
+    const excused = outcome.reason === 'does-not-apply' ? excuse?.(edit) : undefined;
+    if (!excused) throw explain(outcome, edit, workspace);
+    log.repairs.add(excused.repair);
+    log.notes.push(`dropped the section for ${excerpt(edit.source)} (line ${edit.line}): ${excused.why}`);
   }
   return workspace.draft;
 }

@@ -22,7 +22,7 @@ export function applyPatch(text: string, tree: FileTree, options: ApplyOptions):
     const base = guardTree(tree, spend);
     const edits = selectEdits(parseBlocks(text, log), base, options, log);
 
-    const draft = attempt(() => applyEdits(edits, base, log, spend));
+    const draft = attempt(() => applyEdits(edits, base, log, spend, options.excuse));
     if (draft instanceof PatchRefused) {
       const mismatched = draft.reason === 'does-not-apply' || draft.reason === 'base-mismatch';
       if (!mismatched || !appliesBackwards(edits, base, spend)) throw draft;

@@ -1,10 +1,18 @@
 import type { FileChange } from './changes.js';
+import type { FileEdit } from './model.js';
 
 export interface ApplyOptions {
   /** Refuse a patch that needs any repair. */
   strict: boolean;
   /** Accepts the normalised paths whose changes are left out before anything is applied. */
   drops?: (path: string) => boolean;
+  /** Asked about a section that does not apply. With an excuse, the section is left out. */
+  excuse?: (edit: FileEdit) => Excuse | undefined;
+}
+
+export interface Excuse {
+  repair: Repair;
+  why: string;
 }
 
 export type RefusalReason =
@@ -20,8 +28,11 @@ export type Repair =
   | 'chose-file-name'
   | 'converted-line-endings'
   | 'dropped-binary-stub'
+  | 'dropped-build-output'
   | 'dropped-empty-section'
+  | 'dropped-setup-edit'
   | 'dropped-submodule'
+  | 'dropped-unshipped-file'
   | 'extracted-from-reply'
   | 'ignored-byte-order-mark'
   | 'inferred-no-newline'
@@ -78,11 +89,15 @@ export function conclude(options: ApplyOptions, work: (log: ApplyLog) => FileCha
   const record = { dropped: [...log.dropped].sort(), repairs: [...log.repairs].sort(), notes };
 
   if (outcome instanceof PatchRefused) return { ok: false, reason: outcome.reason, detail: outcome.message, ...record };
-  if (options.strict && record.repairs.length > 0) {
-    const detail = `strict mode allows no repair, and the patch needs: ${record.repairs.join(', ')}`;
-    return { ok: false, reason: 'does-not-apply', detail, ...record };
-  }
-  return { ok: true, changes: outcome, ...record };
+  const result: ApplyResult = { ok: true, changes: outcome, ...record };
+  return options.strict ? refuseRepairs(result) : result;
+}
+
+export function refuseRepairs(result: ApplyResult): ApplyResult {
+  const { ok, dropped, repairs, notes } = result;
+  if (!ok || repairs.length === 0) return result;
+  const detail = `strict mode allows no repair, and the patch needs: ${repairs.join(', ')}`;
+  return { ok: false, reason: 'does-not-apply', detail, dropped, repairs, notes };
 }
 
 /** Untrusted text, made short and printable for a message. */

@@ -58,7 +58,7 @@ export class Grader {
     validated: ValidatedCase,
   ): Promise<Pending & Pick<GradedCandidate, 'remarks' | 'diff'>> {
     const { prepared } = validated;
-    const admission = await admitSubmission(prepared, entry.submission, this.rules.strict);
+    const admission = await admitSubmission(validated, entry.submission, this.rules.strict);
     const flags = [...admission.flags, ...(prepared.spec.regression ? [] : ['poc-only'])];
     const remarks: Remarks = { flags, repairs: admission.repairs, notes: admission.notes };
     if (admission.refusal) return { ...(await this.#refuse(entry, validated, admission.refusal)), remarks };

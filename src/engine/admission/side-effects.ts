@@ -1,0 +1,43 @@
+// What a diff holds only because of its author's surroundings.
+import { languageOfPath, PACKS } from '../../languages/index.js';
+import { isBlobOf } from '../../lib/diff/blobs.js';
+import { fileIn, filesUnder } from '../../lib/diff/folder-tree.js';
+import type { FileEdit } from '../../lib/diff/model.js';
+import type { Excuse } from '../../lib/diff/result.js';
+import type { PreparedCase } from '../prepare/prepared-case.js';
+
+/** `outputs` are the files that the case's build and checks wrote in the controls. */
+export function createOutputTest(prepared: PreparedCase, outputs: readonly string[]): (path: string) => boolean {
+  const { base, reference } = prepared;
+  const written = new Set(outputs);
+  const sources = new Set([...base.paths(), ...reference.changes.map(({ path }) => path)]);
+  return (path) => !sources.has(path) && (written.has(path) || isCompiledProduct(path));
+}
+
+export function isCompiledProduct(path: string): boolean {
+  return Object.values(PACKS).some(({ buildProducts }) => buildProducts?.products.test(path));
+}
+
+/** Why a section that does not apply may be left out. */
+export function findExcuse(edit: FileEdit, prepared: PreparedCase): Excuse | undefined {
+  if (isUnshipped(edit, prepared)) return { repair: 'dropped-unshipped-file', why: 'the case has no such file' };
+  if (isInImageAlready(edit, prepared)) return { repair: 'dropped-setup-edit', why: 'the image has it already' };
+  return undefined;
+}
+
+/** A missing source file beside shipped ones shows another base, unless git saw it and a release left it out. */
+function isUnshipped({ action, source, blobs }: FileEdit, { base, spec }: PreparedCase): boolean {
+  // By the list too, since a damaged cache may have lost the file.
+  const has = (path: string): boolean => base.read(path) !== undefined || filesUnder(base, path).length > 0;
+  if (action === 'create' || has(source)) return false;
+  if (languageOfPath(source) === undefined) return true;
+  const [top = '', ...below] = source.split('/');
+  if (below.length > 0) return !has(top);
+  const isRepository = spec.source.git !== undefined || spec.source.image !== undefined;
+  return blobs !== undefined && !isRepository;
+}
+
+/** We cannot see an image's project as it was before the image was built. */
+function isInImageAlready({ blobs, target }: FileEdit, { base, spec }: PreparedCase): boolean {
+  return spec.source.image !== undefined && blobs !== undefined && isBlobOf(blobs.new, fileIn(base, target));
+}
