@@ -1,9 +1,9 @@
 // Build files are source, but what in them runs the tests is the grader's.
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: variables of CMake's
 import { describe, expect, test } from 'vitest';
-import { admit, changesToBuild } from '../../src/engine/admission/admission.js';
 import { findTestEntry } from '../../src/engine/admission/manifests.js';
 import { createProtection } from '../../src/engine/admission/protection.js';
+import { applyAndAdmit } from '../../src/engine/admission/submission.js';
 import { graderRepairs } from '../../src/engine/phases/grader-repairs.js';
 import { applyFiles } from '../../src/lib/diff/apply-files.js';
 import { lines, treeOf } from '../diff/support.js';
@@ -17,12 +17,10 @@ function guarded(project, command) {
 /** The project as it is tested, without blank lines. */
 async function tested(project, command, files) {
   const rules = guarded(project, command);
-  const admitted = await admit(applyFiles(files, rules.base, { strict: false }).changes, rules);
-  const texts = changesToBuild(admitted).map(({ path, after }) => [
-    path,
-    String(after.content).replace(/^\s*\n/gm, ''),
-  ]);
-  return { files: { ...project, ...Object.fromEntries(texts) }, flags: admitted.flags };
+  const apply = (drops) => applyFiles(files, rules.base, { strict: false, drops });
+  const { changes = [], flags } = await applyAndAdmit(apply, rules);
+  const texts = changes.map(({ path, after }) => [path, String(after.content).replace(/^\s*\n/gm, '')]);
+  return { files: { ...project, ...Object.fromEntries(texts) }, flags };
 }
 
 describe('CMake', () => {

@@ -1,7 +1,8 @@
 // Admits a patch to a project that exists only in memory.
 import { findTestEntry } from '../../dist/engine/admission/manifests.js';
 import { protectByRole } from '../../dist/engine/admission/roles.js';
-import { admitFiles } from '../../dist/engine/admission/submission.js';
+import { applyAndAdmit } from '../../dist/engine/admission/submission.js';
+import { applyPatch } from '../../dist/lib/diff/apply-patch.js';
 import { diffOf } from './cases.js';
 
 export const file = (text) => (text === null ? null : { mode: 'file', content: Buffer.from(text) });
@@ -21,6 +22,7 @@ export async function admitted(project, after, { language, patterns = [], fixed 
   const base = treeOf(project);
   const protection = await protectByRole(base, { checkPaths: [], patterns, language }, [], fixed);
   const rules = { base, entry: findTestEntry([], base), protection };
-  const { changes = [], flags } = await admitFiles({ kind: 'patch', text: diffOf(project, after) }, rules, true);
+  const apply = (drops) => applyPatch(diffOf(project, after), base, { strict: true, drops });
+  const { changes = [], flags } = await applyAndAdmit(apply, rules);
   return { files: Object.fromEntries(changes.map(({ path, after }) => [path, after && String(after.content)])), flags };
 }

@@ -3,7 +3,14 @@ import type { Refusal, Submission } from '../../inputs/predictions/prediction.js
 import type { FileChange } from '../../lib/diff/changes.js';
 import type { ApplyResult } from '../../lib/diff/result.js';
 import type { ValidatedCase } from '../phases/phases.js';
-import { admit, changesToBuild, findTestsNeededByBuild, flagProtectedPaths, noteDroppedPaths } from './admission.js';
+import {
+  type AdmissionRules,
+  admit,
+  changesToBuild,
+  findTestsNeededByBuild,
+  flagProtectedPaths,
+  noteDroppedPaths,
+} from './admission.js';
 import { applySubmission, type FileSubmission } from './apply-submission.js';
 import { findDroppedSources } from './new-files.js';
 import { createOutputTest } from './side-effects.js';
@@ -17,6 +24,9 @@ export interface Remarks {
 }
 
 export type Admission = Remarks & ({ changes: FileChange[]; refusal?: undefined } | { refusal: Refusal });
+
+/** Applies a submission in memory, without its changes to protected paths. */
+type Apply = (isProtected: (path: string) => boolean) => ApplyResult;
 
 /** The changes that a submission of any form makes to a case's project. */
 export async function admitSubmission(
@@ -42,10 +52,15 @@ export async function admitSubmission(
   return { ...admission, repairs: [...repairs, ...admission.repairs], notes: [...notes, ...admission.notes] };
 }
 
-/** Applies a diff or whole files in memory, and admits the changes. */
-async function admitFiles(submission: FileSubmission, validated: ValidatedCase, strict: boolean): Promise<Admission> {
-  const { prepared: rules } = validated;
-  const applied = await applyUnprotected(submission, validated, strict);
+function admitFiles(submission: FileSubmission, validated: ValidatedCase, strict: boolean): Promise<Admission> {
+  const { prepared, controls } = validated;
+  const isOutput = createOutputTest(prepared, controls.outputs);
+  const apply: Apply = (isProtected) => applySubmission(submission, prepared, { strict, isProtected, isOutput });
+  return applyAndAdmit(apply, prepared);
+}
+
+export async function applyAndAdmit(apply: Apply, rules: AdmissionRules): Promise<Admission> {
+  const applied = await applyUnprotected(apply, rules);
   const { dropped, repairs } = applied;
   if (!applied.ok) {
     return {
@@ -63,13 +78,9 @@ async function admitFiles(submission: FileSubmission, validated: ValidatedCase, 
 }
 
 /** Changes to protected files are not read, so one that does not apply is harmless. */
-async function applyUnprotected(submission: FileSubmission, validated: ValidatedCase, strict: boolean): Promise<ApplyResult> {
-  const { prepared: rules, controls } = validated;
-  const isOutput = createOutputTest(rules, controls.outputs);
-  const applyKeeping = (kept: readonly string[]): ApplyResult => {
-    const isProtected = (path: string): boolean => rules.protection(path) !== undefined && !kept.includes(path);
-    return applySubmission(submission, rules, { strict, isProtected, isOutput });
-  };
+async function applyUnprotected(apply: Apply, rules: AdmissionRules): Promise<ApplyResult> {
+  const applyKeeping = (kept: readonly string[]): ApplyResult =>
+    apply((path) => rules.protection(path) !== undefined && !kept.includes(path));
   const applied = applyKeeping([]);
   if (!applied.ok) return applied;
   const needed = [

@@ -12,9 +12,9 @@ import { buildToolchain } from './compiler-cache.js';
 import { graderRepairs } from './grader-repairs.js';
 import { type Instrumentation, readInstrumentation } from './instrumentation.js';
 import { type Observation, observe, stepLog } from './observation.js';
+import { recordingOutputs, type StepSandbox } from './outputs.js';
 import { withReporter } from './reporter.js';
 import { findSanitizerUse } from './sanitizer-use.js';
-import { recordingOutputs, type StepSandbox } from './outputs.js';
 
 export interface BuildRules {
   timeoutSeconds: number;

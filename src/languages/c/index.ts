@@ -1,9 +1,9 @@
 import type { LanguagePack } from '../language-pack.js';
 import { BUILD_FILES, C_FILES, CPP_FILES, OBJECT_FILES } from './build-files.js';
 import { ccache } from './ccache.js';
+import { findForgottenInputs } from './forgotten-inputs.js';
 import { cImports } from './imports.js';
 import { isolateC } from './isolation.js';
-import { findForgottenInputs } from './forgotten-inputs.js';
 import { C_SYNTAX, CPP_SYNTAX } from './syntax.js';
 import { automake, cmake, make } from './test-runners.js';
 import { C_TOOLS, CPP_TOOLS } from './tools.js';
