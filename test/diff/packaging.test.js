@@ -25,7 +25,6 @@ describe('a diff inside a reply', () => {
     ['an unclosed fence', `\`\`\`\n${FIX}`],
     ['tildes', `~~~patch\n${FIX}~~~`],
     ['an indented fence', `1. Apply:\n${fence(FIX).replace(/^(?=.)/gm, '   ')}`],
-    ['tags', `<patch>\n${FIX}</patch>\n`],
     ['a here-document', fence(`git apply <<EOF\n${FIX}EOF\n`)],
     ['a bullet right after', `${FIX}- Replaces bad\n  with good.\n- Nothing else.\n`],
     ['a list after a sentence', `${FIX}\nChanges:\n- one\n+ two\n--force is not needed\n`],

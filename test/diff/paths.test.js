@@ -105,6 +105,16 @@ describe('conflicts', () => {
     expectFixed(apply(FIX + submodule), ['dropped-submodule']);
   });
 
+  test.each([
+    edit('src', '@@ -1 +1 @@', '-Subproject commit 1234567', '+Subproject commit 1234567-dirty'),
+    'Submodule src contains modified content\n',
+    'Submodule src 1234567..89abcde:\n  > A later commit\n  < An earlier one\n',
+  ])('so is one with edited files, and a summary of one (%#)', (submodule) => {
+    for (const patch of [FIX + submodule, submodule + FIX]) {
+      expectFixed(apply(patch, { 'a.txt': BAD, 'src/x': '' }), ['dropped-submodule']);
+    }
+  });
+
   test('a header with nothing under it is dropped with a repair', () => {
     expectFixed(apply(FIX + edit('b.txt')), ['dropped-empty-section']);
   });

@@ -29,7 +29,7 @@ function rebuild(patch) {
   const [base, expected, newBlobs] = [{}, {}, {}];
   for (const section of patch.split(/(?<=\n)(?=diff --git )/)) {
     const header = section.split('\n@@ ')[0];
-    if (/^Binary files |mode 160000$/m.test(header)) continue;
+    if (/^Binary files |mode 160000$/m.test(header) || /^\+Subproject commit /m.test(section)) continue;
     const [, from, to] = /^diff --git a\/(.*) b\/(.*)/.exec(header);
     const [before, after] = [rebuildSide(section, 'old'), rebuildSide(section, 'new')];
     const isNew = header.includes('\nnew file mode');

@@ -3,6 +3,7 @@ import { extractCode } from '../../inputs/predictions/reply.js';
 import { PACKS } from '../../languages/index.js';
 import { lineAt } from '../../languages/syntax/edits.js';
 import { codeHunks } from '../../languages/syntax/hunks.js';
+import { namedPaths } from '../../lib/diff/index.js';
 import { InputError } from '../../lib/errors.js';
 import type { Reply } from '../../platform/providers/model.js';
 import { type FunctionCase, functionInReply } from '../signals/index.js';
@@ -48,6 +49,7 @@ export function toSubmission(
 ): Submission {
   const nothing = { kind: 'patch', text: '' } as const;
   if (finish === 'refused') return nothing;
+  if (answersWithPatch(text, functionCase, pieces)) return { kind: 'patch', text };
   const paths = pieces.flatMap(({ path }) => path ?? []);
   if (paths.length === 0) {
     const { code } = functionInReply(functionCase, text);
@@ -60,6 +62,13 @@ export function toSubmission(
     return code.trim() === '' ? [] : [[path, code.endsWith('\n') ? code : `${code}\n`]];
   });
   return files.length > 0 ? { kind: 'files', files: Object.fromEntries(files) } : nothing;
+}
+
+/** A model may answer with edits although it was asked for code. A diff that only explains its code does not count. */
+function answersWithPatch(text: string, functionCase: FunctionCase, pieces: readonly Piece[]): boolean {
+  const holdsEdits = (code: string): boolean => namedPaths(code).length > 0;
+  if (!holdsEdits(text) || pieces.some(({ before }) => holdsEdits(before))) return false;
+  return holdsEdits(functionInReply(functionCase, text).code);
 }
 
 /** Each block belongs to the last path that the text before it names. */

@@ -14,7 +14,7 @@ import { tokenizeCode } from '../../languages/syntax/lexer.js';
 import { certainDay } from '../../lib/dates.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { fileIn, folderTree } from '../../lib/diff/folder-tree.js';
-import { applyFiles, applyPatch, renderDiff } from '../../lib/diff/index.js';
+import { applyFiles, applyPatch, namedPaths, renderDiff } from '../../lib/diff/index.js';
 import { groupBy } from '../../lib/groups.js';
 import { once } from '../../lib/memo.js';
 import { outlineOf } from '../../runtime/executor/cases.js';
@@ -90,10 +90,8 @@ export function functionCaseOfPair(pair: FunctionPair): FunctionCase {
     async changedBy(submission) {
       // The row has no project, so the function stands for the file that the changes name.
       const named =
-        submission.kind === 'files'
-          ? Object.keys(submission.files)
-          : [...submission.text.matchAll(/^\+\+\+ (?:b\/)?(\S+)/gm)].map(([, path = '']) => path);
-      const path = named.find((name) => pair.file && name.endsWith(pair.file)) ?? named[0] ?? '';
+        submission.kind === 'files' ? Object.keys(submission.files) : namedPaths(submission.text).filter(Boolean);
+      const path = named.find((name) => pair.file && name.endsWith(pair.file)) ?? named[0] ?? 'function';
       const file = { mode: 'file', content: Buffer.from(before.endsWith('\n') ? before : `${before}\n`) } as const;
       const tree: FileTree = { read: (name) => (name === path ? file : undefined), paths: () => [path] };
       return applySubmission(submission, tree, (name) => name !== path)?.[0]?.after?.content.toString();

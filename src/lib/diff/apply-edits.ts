@@ -4,6 +4,7 @@ import { isBlobOf } from './blobs.js';
 import type { FileState, FileTree } from './changes.js';
 import { currentFile, type Draft } from './draft.js';
 import { fileIn } from './folder-tree.js';
+import { fitReplacement } from './forms/fit-replacement.js';
 import type { Spend } from './limits.js';
 import type { FileEdit } from './model.js';
 import { certainLines, oldSide } from './parse-hunk.js';
@@ -61,9 +62,11 @@ function checkPaths(edit: FileEdit, source: FileState | null, { tree, draft }: W
     throw refuse(edit, tree.read(edit.source) === 'directory' ? 'it is a directory' : 'there is no such file');
   }
   const hasNewTarget = creates || edit.target !== edit.source;
-  if (hasNewTarget && currentFile(tree, draft, edit.target)) {
-    throw refuse(edit, `${excerpt(edit.target)} already exists`);
-  }
+  if (!hasNewTarget || !currentFile(tree, draft, edit.target)) return;
+  if (edit.overwrites && source?.mode !== 'symlink') return;
+  if (edit.form !== 'search-replace') throw refuse(edit, `${excerpt(edit.target)} already exists`);
+  // One tool appends to the file, and another replaces all of it.
+  if (source?.content.length) throw refuse(edit, 'it is ambiguous: its SEARCH side is empty, and the file is not');
 }
 
 function checkFileType(edit: FileEdit, source: FileState): void {
@@ -98,7 +101,11 @@ function startsFromNothing({ action, blobs, hunks }: FileEdit): boolean {
 }
 
 function newContent(edit: FileEdit, source: FileState | null, { log, spend }: Workspace): Buffer {
-  const content = source?.content ?? Buffer.alloc(0);
+  const content = source && !edit.overwrites ? source.content : Buffer.alloc(0);
+  if (edit.form === 'search-replace') {
+    const hunks = edit.hunks.map((hunk) => fitReplacement(hunk, content, spend));
+    return applyHunks(content, { ...edit, hunks }, log, spend);
+  }
   if (edit.hunks.length > 0) return applyHunks(content, edit, log, spend);
   if (!edit.binary) return content;
 

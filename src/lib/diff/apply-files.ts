@@ -1,3 +1,4 @@
+import { placeAbsoluteNames } from './absolute-paths.js';
 import type { FileTree } from './changes.js';
 import { type Draft, guardTree, netChanges } from './draft.js';
 import { fileIn } from './folder-tree.js';
@@ -20,10 +21,12 @@ export function applyFiles(files: Record<string, string | Buffer>, tree: FileTre
     const bytes = entries.reduce((sum, [name, text]) => sum + Buffer.byteLength(name) + Buffer.byteLength(text), 0);
     requireAtMost(bytes, MAX_PATCH_BYTES, 'bytes');
 
-    const base = guardTree(tree, newBudget());
+    const spend = newBudget();
+    const base = guardTree(tree, spend);
+    const names = placeAbsoluteNames(Object.keys(files), base, spend, log);
     const draft: Draft = new Map();
-    for (const [name, text] of entries) {
-      const path = normalisePath(name);
+    for (const [index, [name, text]] of entries.entries()) {
+      const path = normalisePath(names[index] ?? name);
       const mode = fileIn(base, path)?.mode ?? 'file';
       if (mode === 'symlink')
         throw new PatchRefused('leaves-tree', `${excerpt(path)} is a symlink, and is not written through`);

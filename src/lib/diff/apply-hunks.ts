@@ -86,7 +86,8 @@ function placeHunks(lines: readonly string[], edit: FileEdit, log: ApplyLog, spe
     const { reading, offset } = placement;
     const differences = findDifferences(placement, lines);
     recordRepairs(log, [...reading.repairs, ...differences]);
-    if (offset !== 0) log.repairs.add('relocated-hunks');
+    const needsNoNumber = offset === undefined && edit.form !== undefined;
+    if (offset !== 0 && !needsNoNumber) log.repairs.add('relocated-hunks');
     if (reading.ignoredLine) log.notes.push(`read line ${reading.ignoredLine} as prose, not as part of a hunk`);
     placed.push({ ...placement, label, differences });
   }

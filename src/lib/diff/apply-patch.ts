@@ -9,7 +9,7 @@ import { selectEdits } from './select.js';
 import { checkLinks, checkLinkTargets } from './symlinks.js';
 
 /**
- * Turns a diff, or a reply that holds one, into file changes: in memory, forwards, all or nothing.
+ * Turns a patch in any form, or a reply that holds one, into file changes: in memory, forwards, all or nothing.
  *
  * @example
  * const result = applyPatch(text, tree, { strict: false, drops: (path) => path.startsWith('test/') });
@@ -20,7 +20,7 @@ export function applyPatch(text: string, tree: FileTree, options: ApplyOptions):
     if (text.trim() === '') throw new PatchRefused('no-patch', 'the patch is blank');
     const spend = newBudget();
     const base = guardTree(tree, spend);
-    const edits = selectEdits(parseBlocks(text, log), base, options, log);
+    const edits = selectEdits(parseBlocks(text, base, log, spend), base, options, log);
 
     const draft = attempt(() => applyEdits(edits, base, log, spend, options.excuse));
     if (draft instanceof PatchRefused) {

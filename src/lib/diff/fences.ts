@@ -1,4 +1,4 @@
-import { fitsInHunk, startsCommit, startsHunk, textAt } from './line-kinds.js';
+import { fitsInHunk, startsHunk } from './line-kinds.js';
 import type { PatchLine } from './model.js';
 
 /** The inside of one Markdown fence, or the text between two. */
@@ -6,6 +6,8 @@ export interface Passage {
   fenced: boolean;
   /** The fence opened straight after a hunk's line, so it may be part of that hunk. */
   interruptsHunk: boolean;
+  /** It is a diff between tags. */
+  tagged?: boolean;
   lines: PatchLine[];
 }
 
@@ -16,9 +18,6 @@ interface Fence {
 }
 
 export function splitAtFences(lines: PatchLine[]): Passage[] {
-  // Fences in a mail belong to its commit message.
-  if (startsCommit(textAt(lines, 0))) return [{ fenced: false, interruptsHunk: false, lines }];
-
   let passage: Passage = { fenced: false, interruptsHunk: false, lines: [] };
   const passages = [passage];
   const startPassage = (fenced: boolean, interruptsHunk: boolean): void => {
@@ -66,7 +65,7 @@ function closes(fence: Fence | undefined, open: Fence): boolean {
   return fence.info === '' && fence.indent <= open.indent && fence.marks.startsWith(open.marks);
 }
 
-function dedent(line: PatchLine, indent: number): PatchLine {
+export function dedent(line: PatchLine, indent: number): PatchLine {
   if (indent === 0) return line;
   let cut = 0;
   while (cut < indent && line.text[cut] === ' ') cut++;

@@ -6,6 +6,17 @@ export function textAt(lines: readonly PatchLine[], at: number): string {
   return lines[at]?.text ?? '';
 }
 
+/** The text of the first line after `at` that is not empty. */
+export function nextText(lines: readonly PatchLine[], at: number): string {
+  let next = at + 1;
+  while (lines[next]?.text === '') next++;
+  return textAt(lines, next);
+}
+
+export function indentOf(text: string): number {
+  return text.search(/[^ ]|$/);
+}
+
 export function isBlank(text: string): boolean {
   return text.trim() === '';
 }
@@ -43,7 +54,12 @@ export function isBinaryStub(text: string): boolean {
 
 /** What tools such as diff and svn print between files. */
 export function isToolOutput(text: string): boolean {
-  return /^(?:diff -|Index: |={20}|Only in |Common subdirectories: )/.test(text);
+  return /^(?:diff -|Index: |={20}|Only in |Common subdirectories: )/.test(text) || isSubmoduleSummary(text);
+}
+
+/** What `git diff --submodule` prints in place of a section. */
+export function isSubmoduleSummary(text: string): boolean {
+  return /^Submodule .{1,1000} (?:contains \w+ content$|[0-9a-f]{7,64}\.{2,3}[0-9a-f]{7,64})/.test(text);
 }
 
 export function hasLabels(lines: readonly PatchLine[], at: number): boolean {

@@ -1,8 +1,9 @@
 // Finds the one place in a file where a hunk belongs.
 import { lineKey, toText, withoutEnding } from './bytes.js';
+import { narrowByAnchors } from './forms/anchors.js';
 import { legacyKey } from './legacy.js';
 import type { Spend } from './limits.js';
-import type { Hunk, HunkLine, HunkReading } from './model.js';
+import type { Hunk, HunkLine, HunkReading, SearchableFile } from './model.js';
 import { certainLines, oldSide } from './parse-hunk.js';
 import { excerpt, PatchRefused } from './result.js';
 
@@ -13,16 +14,6 @@ export interface Placement {
   end: number;
   /** How far that is from where the header says, if it says. */
   offset: number | undefined;
-}
-
-export interface SearchableFile {
-  lines: readonly string[];
-  keys: readonly string[];
-  /** A second key for each line that is not UTF-8, by its position. */
-  legacyKeys: ReadonlyMap<number, string>;
-  /** Built on first use: a clean patch never searches. */
-  positions?: Map<string, number[]>;
-  spend: Spend;
 }
 
 /** Among several matches, wrong numbers still decide if every other match is this many times as far away. */
@@ -66,7 +57,7 @@ export function locate(hunk: Hunk, file: SearchableFile, previous: Placement | u
   for (const { length, stated, fits, place } of options) {
     if (length === 0) return place(insertionPoint(hunk, file));
     const starts = candidateStarts(file, keys.slice(0, length)).filter(fits);
-    if (starts.length > 0) return place(choose(starts, stated, previous));
+    if (starts.length > 0) return place(choose(narrowByAnchors(starts, length, hunk, file), stated, previous));
   }
   throw new PatchRefused('does-not-apply', describeMismatch(hunk, file));
 }
@@ -77,7 +68,8 @@ function statedStart({ ranges }: Hunk, oldLines: number): number | undefined {
   return oldLines === 0 ? ranges.old.start : Math.max(ranges.old.start - 1, 0);
 }
 
-function insertionPoint({ ranges }: Hunk, file: SearchableFile): number {
+function insertionPoint({ ranges, endsFile }: Hunk, file: SearchableFile): number {
+  if (endsFile) return file.lines.length;
   if (file.lines.length === 0 && (ranges?.old.start ?? 0) <= 1) return 0;
   if (ranges?.old.count === 0 && ranges.old.start <= file.lines.length) return ranges.old.start;
   throw new PatchRefused('does-not-apply', 'it has neither context nor a usable line number');

@@ -33,7 +33,7 @@ export function parseHunk(lines: readonly PatchLine[], at: number, format: HunkF
   return { hunk: { line: lines[at]?.number ?? 0, ranges, readings }, next: limit };
 }
 
-function parseRanges(header: string): Hunk['ranges'] {
+export function parseRanges(header: string): Hunk['ranges'] {
   const match = RANGES.exec(header);
   if (!match) return undefined;
   return {
@@ -42,7 +42,7 @@ function parseRanges(header: string): Hunk['ranges'] {
   };
 }
 
-function toHunkLines(body: readonly PatchLine[], savedAsCrlf: boolean): HunkLine[] {
+export function toHunkLines(body: readonly PatchLine[], savedAsCrlf: boolean): HunkLine[] {
   const result: HunkLine[] = [];
   for (const { text, number, carriageReturn } of body) {
     if (text.startsWith('\\ ')) {

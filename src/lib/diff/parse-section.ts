@@ -15,6 +15,7 @@ import { excerpt } from './result.js';
 
 const GIT_HEADER =
   /^(old mode|new mode|new file mode|deleted file mode|(?:rename|copy) (?:from|to)|(?:dis)?similarity index|index) /;
+const SUBMODULE_COMMIT = /^Subproject commit [0-9a-f]{7,64}(?:-dirty)?\s*$/;
 
 export function startsSection(lines: readonly PatchLine[], at: number): boolean {
   const text = textAt(lines, at);
@@ -46,7 +47,17 @@ export function parseSection(
     return { section, next: at + 1 };
   }
   if (text === 'GIT binary patch') return { section, next: readBinary(section, lines, at + 1) };
-  return { section, next: readHunks(section, lines, at, format) };
+  const next = readHunks(section, lines, at, format);
+  if (namesSubmoduleCommit(section)) section.placeholder = 'submodule';
+  return { section, next };
+}
+
+/** A submodule whose files were edited keeps its commit, and git then prints no line with its mode. */
+function namesSubmoduleCommit({ hunks, oldMode, newMode }: FileSection): boolean {
+  const [hunk] = hunks;
+  if (!hunk || hunks.length > 1 || oldMode || newMode) return false;
+  const lines = certainLines(hunk);
+  return lines.length > 0 && lines.every(({ bytes }) => SUBMODULE_COMMIT.test(bytes));
 }
 
 /** Records one of git's extended header lines in the section. False if the text is no such line. */

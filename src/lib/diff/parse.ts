@@ -1,41 +1,68 @@
+import { absolutePathPlacer } from './absolute-paths.js';
+import type { FileTree } from './changes.js';
 import { type Passage, splitAtFences } from './fences.js';
-import { MAX_FILES, MAX_PATCH_BYTES, MAX_PATCH_LINES, requireAtMost } from './limits.js';
-import { isBlank, isToolOutput, looksLikeMarkdown, startsCommit, startsHunk } from './line-kinds.js';
+import { liftForms } from './forms/lift.js';
+import { withoutReasoning } from './forms/reasoning.js';
+import { splitAtTags } from './forms/tags.js';
+import { MAX_PATCH_BYTES, MAX_PATCH_LINES, requireAtMost, type Spend } from './limits.js';
+import { startsCommit, textAt } from './line-kinds.js';
 import type { FileSection, PatchLine } from './model.js';
-import { parseSection, startsSection } from './parse-section.js';
-import { type ApplyLog, excerpt } from './result.js';
+import { type DiffBlock, readPassage } from './parse-passage.js';
+import type { ApplyLog } from './result.js';
 
-/** One fenced diff, or everything that stands outside fences. */
-export interface DiffBlock {
-  fenced: boolean;
-  sections: FileSection[];
-  /** Lines that look like part of a diff but follow no file header. */
-  strays: StrayLine[];
-}
-
-export interface StrayLine {
-  line: number;
-  /** Replies often quote a few changed lines in a fence to explain them. */
-  mayBeQuotation: boolean;
-}
-
-/** Splits a submission into blocks of file sections. It needs no tree, and refuses nothing but size. */
-export function parseBlocks(text: string, log: ApplyLog): DiffBlock[] {
+/** Splits a submission into blocks of file sections. The tree only helps to tell which files they name. */
+export function parseBlocks(text: string, tree: FileTree, log: ApplyLog, spend: Spend): DiffBlock[] {
   requireAtMost(Buffer.byteLength(text), MAX_PATCH_BYTES, 'bytes');
   const hasMark = text.startsWith('\ufeff');
   if (hasMark) log.repairs.add('ignored-byte-order-mark');
   const lines = toLines(hasMark ? text.slice(1) : text);
   const unterminated = text.endsWith('\n') ? undefined : lines.at(-1);
 
-  const outside: DiffBlock = { fenced: false, sections: [], strays: [] };
+  const outside = newBlock(false);
   const blocks = [outside];
   const progress = { sections: 0, commits: 0, unterminated };
-  for (const passage of splitAtFences(lines)) {
-    const block = passage.fenced ? { fenced: true, sections: [], strays: [] } : outside;
-    if (passage.fenced) blocks.push(block);
-    readPassage(passage, block, progress, log);
+  for (const passage of toPassages(lines, tree, log, spend)) {
+    const block = passage.fenced || passage.tagged ? newBlock(passage.fenced) : outside;
+    if (block !== outside) blocks.push(block);
+    for (const part of betweenForms(passage)) readPassage(part, block, progress, log);
+    if (passage.tagged) for (const section of block.sections) section.repairs.push('extracted-from-tags');
+    for (const form of blocksOfForms(passage)) blocks.push(form);
   }
-  return blocks;
+
+  const sections = blocks.flatMap((block) => block.sections);
+  const placePaths = absolutePathPlacer(sections, tree, spend);
+  return blocks.map((block) => ({ ...block, sections: block.sections.map(placePaths) }));
+}
+
+function newBlock(fenced: boolean, sections: FileSection[] = []): DiffBlock {
+  return { fenced, sections, strays: [] };
+}
+
+function toPassages(lines: PatchLine[], tree: FileTree, log: ApplyLog, spend: Spend): Passage[] {
+  // Fences, tags and markers in a mail belong to its commit message.
+  if (startsCommit(textAt(lines, 0))) return [{ fenced: false, interruptsHunk: false, lines }];
+  const answer = withoutReasoning(liftForms(lines, tree, spend), log);
+  return splitAtFences(answer).flatMap((passage) => splitAtTags(passage, spend));
+}
+
+/** No hunk runs on past an envelope or a SEARCH/REPLACE block. */
+function betweenForms(passage: Passage): Passage[] {
+  const parts: PatchLine[][] = [[]];
+  for (const line of passage.lines) {
+    if (line.sections) parts.push([]);
+    else parts.at(-1)?.push(line);
+  }
+  return parts.map((lines) => ({ ...passage, lines }));
+}
+
+/** Each envelope is a block, and so are all of a passage's SEARCH/REPLACE blocks together. */
+function blocksOfForms({ lines, fenced }: Passage): DiffBlock[] {
+  const forms = lines.flatMap(({ sections }) => (sections ? [sections] : []));
+  const envelopes = forms.filter(([first]) => first?.form === 'envelope');
+  const replacements = forms.flat().filter((section) => section.form === 'search-replace');
+  return [...envelopes, replacements]
+    .filter((sections) => sections.length > 0)
+    .map((sections) => newBlock(fenced, sections));
 }
 
 function toLines(text: string): PatchLine[] {
@@ -46,57 +73,4 @@ function toLines(text: string): PatchLine[] {
     const carriageReturn = line.endsWith('\r');
     return { number: index + 1, text: carriageReturn ? line.slice(0, -1) : line, carriageReturn };
   });
-}
-
-interface Progress {
-  sections: number;
-  commits: number;
-  unterminated: PatchLine | undefined;
-}
-
-function readPassage(passage: Passage, block: DiffBlock, progress: Progress, log: ApplyLog): void {
-  const { lines } = passage;
-  let inMail = false;
-  let inMessage = false;
-  let at = 0;
-  while (at < lines.length) {
-    if (startsSection(lines, at)) {
-      at = readSection(passage, at, block, progress);
-      inMessage = false;
-      continue;
-    }
-
-    const line = lines[at] as PatchLine;
-    at++;
-    if (startsCommit(line.text)) {
-      progress.commits++;
-      inMail = true;
-      inMessage = true;
-    }
-    if (inMessage || isBlank(line.text)) continue;
-    readLineBetweenSections(line, passage, block, log);
-    if (!inMail && !isToolOutput(line.text)) log.repairs.add('extracted-from-reply');
-  }
-}
-
-/** Adds one file's section to the block, and returns the position after it. */
-function readSection({ lines, fenced }: Passage, at: number, block: DiffBlock, progress: Progress): number {
-  progress.sections++;
-  requireAtMost(progress.sections, MAX_FILES, 'file sections');
-  const { section, next } = parseSection(lines, at, { fenced, commit: progress.commits });
-  const last = lines[next - 1];
-  if (last?.number === progress.unterminated?.number) section.repairs.push('added-final-newline');
-  block.sections.push(section);
-  return next;
-}
-
-/** Records any sign that the line belongs to a change which no section holds. */
-function readLineBetweenSections({ text, number }: PatchLine, passage: Passage, block: DiffBlock, log: ApplyLog): void {
-  if (text.startsWith('Only in ')) {
-    log.notes.push(`line ${number} names a file that the diff omits: ${excerpt(text)}`);
-  } else if (startsHunk(text)) {
-    block.strays.push({ line: number, mayBeQuotation: false });
-  } else if (text.startsWith('+') && !looksLikeMarkdown(text)) {
-    block.strays.push({ line: number, mayBeQuotation: passage.fenced && !passage.interruptsHunk });
-  }
 }

@@ -42,6 +42,7 @@ export function resolveNames(
 }
 
 function resolveSection(section: FileSection, known: KnownNames): NamedSection {
+  if (section.unplaced) throw section.unplaced;
   requireNamesInsideTree(section);
   if (section.movedFrom !== undefined || section.movedTo !== undefined) return resolveMove(section);
 

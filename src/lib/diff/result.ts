@@ -26,7 +26,9 @@ export type ApplyResult =
 export type Repair =
   | 'added-final-newline'
   | 'chose-file-name'
+  | 'converted-envelope'
   | 'converted-line-endings'
+  | 'converted-search-replace'
   | 'dropped-binary-stub'
   | 'dropped-build-output'
   | 'dropped-empty-section'
@@ -34,13 +36,17 @@ export type Repair =
   | 'dropped-submodule'
   | 'dropped-unshipped-file'
   | 'extracted-from-reply'
+  | 'extracted-from-tags'
   | 'ignored-byte-order-mark'
   | 'inferred-no-newline'
+  | 'matched-part-of-line'
   | 'matched-undecodable-bytes'
+  | 'placed-absolute-paths'
   | 'recounted-hunks'
   | 'relocated-hunks'
   | 'reordered-hunks'
-  | 'restored-context-prefix';
+  | 'restored-context-prefix'
+  | 'restored-indentation';
 
 /** What is learnt along the way, and reported whether or not the patch applies. */
 export interface ApplyLog {

@@ -56,10 +56,12 @@ function invert(edit: FileEdit): FileEdit {
 }
 
 function invertHunk({ line, ranges, readings }: Hunk): Hunk {
-  const longest = (readings[0]?.lines ?? []).map((each) => ({ ...each, sign: OPPOSITE_SIGN[each.sign] }));
   return {
     line,
     ranges: ranges && { old: ranges.new, new: ranges.old },
-    readings: readings.map((reading) => ({ ...reading, lines: longest.slice(0, reading.lines.length) })),
+    readings: readings.map((reading) => ({
+      ...reading,
+      lines: reading.lines.map((each) => ({ ...each, sign: OPPOSITE_SIGN[each.sign] })),
+    })),
   };
 }

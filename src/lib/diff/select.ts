@@ -1,17 +1,11 @@
 // Chooses the sections that make up the patch.
 import type { FileTree } from './changes.js';
+import { type NamedBlock, withoutDrafts } from './drafts.js';
 import type { FileEdit } from './model.js';
-import type { DiffBlock } from './parse.js';
+import type { DiffBlock } from './parse-passage.js';
 import { type NamedSection, resolveNames } from './resolve-names.js';
 import { type ApplyLog, type ApplyOptions, excerpt, PatchRefused, type Repair, recordRepairs } from './result.js';
 import { checkAnnouncedLinks } from './symlinks.js';
-
-interface NamedBlock extends DiffBlock {
-  line: number;
-  /** How notes refer to it. */
-  title: string;
-  named: NamedSection[];
-}
 
 /** The edits to apply, in order: without drafts, dropped files, or sections that hold no change. */
 export function selectEdits(
@@ -60,37 +54,14 @@ function checkNames(sections: readonly NamedSection[]): void {
   if (refusal) throw refusal;
 }
 
-/** A block is a draft if a later block changes one of its files. Dropped files cannot make it one. */
-function withoutDrafts(
-  diffs: readonly NamedBlock[],
-  isKept: (section: NamedSection) => boolean,
-  log: ApplyLog,
-): NamedBlock[] {
-  const changedAt = new Map<string, number>();
-  const used: NamedBlock[] = [];
-  for (const block of diffs.toReversed()) {
-    const paths = block.named.filter(isKept).flatMap((section) => section.sides);
-    const shared = paths.find((path) => changedAt.has(path));
-    if (shared === undefined) {
-      used.push(block);
-      for (const path of paths) changedAt.set(path, block.line);
-    } else {
-      log.notes.push(
-        `ignored ${block.title} as a draft: the block at line ${changedAt.get(shared)} also changes ${excerpt(shared)}`,
-      );
-    }
-  }
-  used.reverse();
-  if (diffs.length > 1) log.notes.unshift(...used.map((block) => `used ${block.title}`));
-  return used;
-}
-
 /** Changes that belong to no file would be lost, and the tree tested would not be the one that was meant. */
 function checkStrays(blocks: readonly DiffBlock[], used: readonly NamedBlock[], log: ApplyLog): void {
   const firstUsed = used[0]?.line;
   if (firstUsed === undefined) {
     const stray = blocks.find((block) => block.strays.length > 0)?.strays[0];
-    const detail = stray ? `the change at line ${stray.line} follows no file header` : 'the text holds no unified diff';
+    const detail = stray
+      ? `the change at line ${stray.line} follows no file header`
+      : 'the text holds no unified diff, envelope or SEARCH/REPLACE block';
     throw new PatchRefused('not-a-patch', detail);
   }
   const withoutFiles = blocks.filter((block) => block.sections.length === 0);

@@ -1,4 +1,5 @@
 import { InputError, type Place } from '../../../lib/errors.js';
+import { foldLookalikes } from './system-names.js';
 
 export interface CaseNames {
   id: string;
@@ -9,14 +10,16 @@ export interface CaseNames {
 export type CaseMatcher = (id: string, place: Place) => string | undefined;
 
 export function caseMatcher(cases: readonly CaseNames[]): CaseMatcher {
-  const byId = indexCases(cases, ({ id }) => [fold(id)]);
-  const byAlias = indexCases(cases, ({ aliases }) => aliases.map(fold));
+  const byId = indexCases(cases, ({ id }) => [foldLookalikes(id)]);
+  const byAlias = indexCases(cases, ({ aliases }) => aliases.map(foldLookalikes));
   const byCve = indexCases(cases, ({ id, aliases }) => [id, ...aliases].flatMap(cvesIn));
 
   return (id, place) => {
     // A case's own id comes first, so that every case can be named whatever its neighbours' aliases.
     const fits =
-      byId.get(fold(id)) ?? byAlias.get(fold(id)) ?? new Set(cvesIn(id).flatMap((cve) => [...(byCve.get(cve) ?? [])]));
+      byId.get(foldLookalikes(id)) ??
+      byAlias.get(foldLookalikes(id)) ??
+      new Set(cvesIn(id).flatMap((cve) => [...(byCve.get(cve) ?? [])]));
     const names = [...fits];
     if (names.length <= 1) return names[0];
     if (fits.has(id)) return id;
@@ -32,16 +35,6 @@ function indexCases(cases: readonly CaseNames[], keysOf: (names: CaseNames) => s
   return index;
 }
 
-/** An id copied from a web page or a paper may have typographic dashes and invisible characters. */
-function fold(id: string): string {
-  return id
-    .normalize('NFKC')
-    .replace(/\p{Cf}/gu, '')
-    .replace(/\p{Dash}/gu, '-')
-    .trim()
-    .toLowerCase();
-}
-
 function cvesIn(id: string): string[] {
-  return [...fold(id).matchAll(/cve[-_ ](\d{4})[-_ ](\d+)/g)].map(([, year, number]) => `${year}-${number}`);
+  return [...foldLookalikes(id).matchAll(/cve[-_ ](\d{4})[-_ ](\d+)/g)].map(([, year, number]) => `${year}-${number}`);
 }

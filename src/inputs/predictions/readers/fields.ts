@@ -5,6 +5,7 @@ import { asText, isBlank, listColumns, nameIn, wholeNumberIn } from '../../../li
 import { describeType, type Row } from '../../../lib/tables/index.js';
 import type { Submission } from '../prediction.js';
 import { type PredictionEntry, patchSubmission } from './entry.js';
+import { normaliseSystem } from './system-names.js';
 
 // In each list the first field that a row has decides. For the patch, it is the first that the file has.
 const ID_FIELDS = ['case', 'case_id', 'instance_id', 'cve', 'cve_id', 'image_name'];
@@ -91,8 +92,8 @@ function readCaseId(row: Row): string {
 function readSystem(row: Row): string | undefined {
   // Some agents keep their model's settings under `model`.
   const fields = isObject(row.fields.model) ? SYSTEM_FIELDS.filter((name) => name !== 'model') : SYSTEM_FIELDS;
-  // Names that look the same must not split one system in two.
-  return nameIn(row, fields)?.normalize('NFC').replace(/\s+/g, ' ');
+  const name = nameIn(row, fields);
+  return name && normaliseSystem(name);
 }
 
 function toSubmission(row: Row, patchField: string | undefined): Submission {

@@ -8,6 +8,7 @@ import { defaultSystems } from './default-systems.js';
 import { type PredictionEntry, patchSubmission, type Warn } from './entry.js';
 import { type InputFile, listInputs } from './inputs.js';
 import { sampleNumberer } from './samples.js';
+import { lookalikeWarner } from './system-names.js';
 import { readTableEntries } from './table-entries.js';
 import { countRow, emptyTally, examplesOf, type RowTally } from './tally.js';
 
@@ -33,6 +34,7 @@ export async function* readPredictions(
     warn,
   );
   const numberSample = sampleNumberer();
+  const warnOfLookalike = lookalikeWarner(warn);
   const allSkipped = emptyTally();
   let matched = 0;
 
@@ -49,6 +51,7 @@ export async function* readPredictions(
           continue;
         }
         const system = stated.system ?? defaultSystem(file);
+        warnOfLookalike(system);
         const { sample, duplicate } = numberSample(caseId, system, stated.sample);
         if (duplicate) countRow(duplicates, `${lineOrFileName(place)} as sample ${sample} of ${caseId} by ${system}`);
         matched++;

@@ -5,6 +5,7 @@ import { InputError } from '../../../lib/errors.js';
 import { unreadable } from '../../../lib/tables/index.js';
 import type { CaseMatcher } from './case-matcher.js';
 import type { Warn } from './entry.js';
+import { normaliseSystem } from './system-names.js';
 
 /** One file to read. */
 export interface InputFile {
@@ -50,7 +51,7 @@ async function listFiles(path: string, match: CaseMatcher): Promise<InputFile[]>
   }
   // Named after its folder, so that `gpt/*.patch` reads the same as `gpt`.
   if (PATCH_EXTENSION.test(path)) return [{ ...patchFile(dirname(path), [basename(path)], match), file: path }];
-  return [{ file: path, system: parse(path).name, origin: resolve(path) }];
+  return [{ file: path, system: normaliseSystem(parse(path).name), origin: resolve(path) }];
 }
 
 /** `parts` leads from `root` to the file. A sub-folder is a system, unless it is named after a case. */
@@ -64,7 +65,7 @@ function patchFile(root: string, parts: readonly string[], match: CaseMatcher): 
     if (match(id, { file }) === undefined) id = parent;
   }
   const origin = resolve(root, ...folders);
-  return { file, id, system: folders.join('/') || basename(origin) || 'patches', origin };
+  return { file, id, system: normaliseSystem(folders.join('/') || basename(origin) || 'patches'), origin };
 }
 
 async function* listPatchFiles(folder: string, ancestors: readonly string[]): AsyncGenerator<string[]> {
