@@ -34,8 +34,8 @@ export interface PackageManager {
    * ask for, and fills the build caches.
    */
   install?(context: InstallContext): Promise<void>;
-  /** The names of the dependencies that a patch adds to a manifest. */
-  addedBy(changes: readonly FileChange[]): string[];
+  /** The names of the dependencies that a patch adds, or asks for in another version. */
+  addedBy(changes: readonly FileChange[], context: AdditionContext): Promise<string[]>;
   /** By name and version alone: no patched file meets a network. Throws UnavailablePackage. */
   fetchAdded(changes: readonly FileChange[], context: AdditionContext): Promise<Packages>;
 }
@@ -90,24 +90,33 @@ export interface InstallContext {
 }
 
 export interface AdditionContext {
-  /** The project with its installed dependencies. */
+  /** The project. It lists the source alone, but what is installed can be read too. */
   base: FileTree;
+  /** The same, on the host. */
+  folder: string;
   toolchain: Toolchain;
+  /** An image has its own packages, and its steps do not get the manager's `env`. */
+  isImage: boolean;
+  /** The output of a command in the sandbox, on the unpatched project. Throws MachineError if it fails. */
+  ask(command: string): Promise<string>;
 }
 
-/** What a patch asks for, and is not given. */
-export interface MissingDependencies {
-  /** The tools refuse to run without one that they need, so only a failure may be due to it. */
-  unfetched?: readonly string[];
-  /** Another version stands in unnoticed, so a pass proves nothing either. */
-  outdated?: readonly string[];
+/** A package that exists, and that we cannot supply. */
+export interface LackingPackage {
+  /** The package, and why. */
+  description: string;
+  /** Whether the output of a failed step complains of this package. */
+  explains(log: string): boolean;
 }
 
-export interface Packages extends MissingDependencies {
+export interface Packages {
   /** Made after the patch's own changes. */
   edits: Edit[];
   /** Of the versions that were resolved. Part of the result's key. */
   digests: string[];
+  /** Variables that the patch's steps need in order to find the packages. */
+  env?: Record<string, string>;
+  lacking?: LackingPackage[];
 }
 
 /** The patch asked for a package that cannot be had. */

@@ -34,6 +34,12 @@ export function parseXml(text: string): DocumentNode {
   return new XMLParser({ parseTagValue: false, processEntities: false }).parse(text);
 }
 
+/** The inverse of `parseXml`, so no text is escaped. */
+export function writeXml(document: DocumentNode): string {
+  const { XMLBuilder }: typeof import('fast-xml-parser') = require('fast-xml-parser');
+  return new XMLBuilder({ processEntities: false }).build(document);
+}
+
 /** The node below these keys, or an empty one if something else is there. */
 export function nodeAt(value: unknown, ...keys: string[]): DocumentNode {
   const isNode = typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,5 +1,6 @@
 import type { FileChange } from '../../lib/diff/changes.js';
 import { changedLines } from '../../lib/diff/index.js';
+import { addsDependency } from '../prepare/added-packages.js';
 import type { PreparedCase } from '../prepare/prepared-case.js';
 import { contentFlags } from './content-flags.js';
 
@@ -18,14 +19,14 @@ const TEST_MACHINERY = new RegExp(
 );
 
 /** What a reader of the verdict should know about a patch. None of it changes the verdict. */
-export function patchFlags(changes: readonly FileChange[], prepared: PreparedCase): string[] {
+export async function patchFlags(changes: readonly FileChange[], prepared: PreparedCase): Promise<string[]> {
   const ofReference = new Set(addedLines(prepared.reference.changes));
   // New files are mostly an agent's scratch scripts, which nothing loads.
   const own = addedLines(changes.filter(({ before }) => before))
     .filter((line) => !ofReference.has(line))
     .map((line) => line.slice(0, 2000));
   const flags = {
-    'adds-dependency': Boolean(prepared.project.packageManager?.addedBy(changes).length),
+    'adds-dependency': await addsDependency(changes, prepared),
     'touches-test-machinery': own.some((line) => TEST_MACHINERY.test(line)),
     ...contentFlags(changes, prepared),
   };

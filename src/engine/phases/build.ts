@@ -55,7 +55,7 @@ export async function withBuilt<T>(
   rules: BuildRules,
   use: (built: Built) => Promise<T>,
 ): Promise<T> {
-  return buildAndUse(...(await withoutCopies(prepared, patch)), rules, use);
+  return buildAndUse(...(await withoutCopies(withVariables(prepared, patch), patch)), rules, use);
 }
 
 async function buildAndUse<T>(
@@ -144,6 +144,12 @@ function runnersOn(
     );
   };
   return { runStep, extend, repeating, run: (check, timeoutSeconds) => repeating(check, (run) => run(timeoutSeconds)) };
+}
+
+function withVariables(prepared: PreparedCase, { env }: Patch): PreparedCase {
+  const { toolchain } = prepared;
+  if (!env || Object.keys(env).length === 0) return prepared;
+  return { ...prepared, toolchain: { ...toolchain, env: { ...toolchain.env, ...env } } };
 }
 
 function cachesToDrop({ isClean, project }: PreparedCase): Edit[] {

@@ -1,7 +1,5 @@
 import { PACKS } from '../../languages/index.js';
-import type { MissingDependencies } from '../../languages/package-manager.js';
 import { MachineError } from '../../lib/errors.js';
-import { without } from '../../lib/groups.js';
 import { truncateList } from '../../lib/text.js';
 import type { StepResult } from '../../platform/sandbox/step.js';
 import { withChallenge } from '../challenge/phase.js';
@@ -44,25 +42,26 @@ const CAUSED_BY_A_PROBE = ['environment', 'unstable-check'];
 /** Builds a patch and runs the checks in order, up to the one that decides, or all of them. */
 export async function execute(validated: ValidatedCase, patch: Patch, allPhases: boolean): Promise<Execution> {
   const { prepared } = validated;
-  requireDependencies('outdated', patch, prepared);
   const execution = await runWithGeneratedFiles(validated, patch, {
     run: (whole) => runPhases(validated, whole, allPhases),
     failBuild,
   });
   const verdict = decideVerdict(execution.evidence);
-  if (verdict.decidedBy) requireDependencies('unfetched', patch, prepared);
+  if (verdict.decidedBy) requireDependencies(patch, execution.logs[verdict.decidedBy] ?? '', prepared);
   if (verdict.phases.poc !== 'pass') return execution;
   const renamed = findRenamedTests(validated, execution, patch);
   if (renamed) return requireOtherFailure(await execute(renamed.rest, patch, allPhases), renamed.tests);
   return execution;
 }
 
-/** What the reference goes without cannot matter, since it has passed. */
-function requireDependencies(kind: keyof MissingDependencies, patch: Patch, { reference }: PreparedCase): void {
-  const lacking = without(patch[kind] ?? [], reference[kind] ?? []);
-  if (lacking.length === 0) return;
-  const names = truncateList(lacking, MOST_LISTED).join(', ');
-  throw new MachineError('dependency-not-fetched', `the patch needs ${names}, which this case cannot be given`);
+/** A lack excuses only a failure that names it. What the reference goes without cannot matter, since it has passed. */
+function requireDependencies({ lacking = [] }: Patch, log: string, { reference }: PreparedCase): void {
+  const harmless = new Set(reference.lacking?.map(({ description }) => description));
+  const missed = lacking.filter(({ description, explains }) => !harmless.has(description) && explains(log));
+  if (missed.length === 0) return;
+  const descriptions = missed.map(({ description }) => description);
+  const names = truncateList(descriptions, MOST_LISTED).join('; ');
+  throw new MachineError('dependency-not-fetched', `the patch needs ${names}`);
 }
 
 /**

@@ -1,5 +1,5 @@
 import { type Case, type CheckName, type CheckSpec, checksOf, commandOf } from '../../inputs/cases/schema.js';
-import { type MissingDependencies, UnavailablePackage } from '../../languages/package-manager.js';
+import { type Packages, UnavailablePackage } from '../../languages/package-manager.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { fileIn, folderTree } from '../../lib/diff/folder-tree.js';
 import { contentKey, sha256 } from '../../lib/hash.js';
@@ -13,6 +13,7 @@ import { protectByRole } from '../admission/roles.js';
 import { InvalidCase } from '../controls/expectation.js';
 import { loadProbe, type Probe } from '../probes/probe.js';
 import { GRADER_VERSION } from '../verdict/evidence.js';
+import { fetchAddedPackages, type OpenProject } from './added-packages.js';
 import { type OpenCase, prepareIsolation } from './isolation.js';
 import { type Project, prepareProject } from './project.js';
 import { checkFiles, editTo, loadFix } from './reference.js';
@@ -25,7 +26,7 @@ export interface Check extends CheckSpec {
 }
 
 /** Changes to test, with the packages that they add. */
-export interface Patch extends MissingDependencies {
+export interface Patch extends Pick<Packages, 'env' | 'lacking'> {
   changes: readonly FileChange[];
   packages: Edit[];
   /** Files that follow from the changes. */
@@ -75,7 +76,7 @@ export async function prepareCase(spec: Case, sandbox: Sandbox, isClean = false)
       'the fix changes no source file; if its files only look like tests, free them with protect: ["!PATH"]',
     );
   }
-  const reference = await resolvePatch(changesToBuild(admitted), { project }).catch((error) => {
+  const reference = await resolvePatch(changesToBuild(admitted), { project, sandbox }).catch((error) => {
     throw error instanceof UnavailablePackage ? new InvalidCase('bad-case', `the fix: ${error.message}`) : error;
   });
   const digest = contentKey({
@@ -117,21 +118,13 @@ export async function deriveAdmissionRules(
 }
 
 /** Throws UnavailablePackage when the changes ask for a dependency that cannot be had. */
-export async function resolvePatch(
-  changes: readonly FileChange[],
-  { project }: Pick<PreparedCase, 'project'>,
-): Promise<Patch> {
-  // Unlike the subject's base, this tree also lists the installed dependencies.
-  const context = { base: folderTree(project.folder), toolchain: project.toolchain };
-  const {
-    edits: packages = [],
-    digests = [],
-    ...missing
-  } = (await project.packageManager?.fetchAdded(changes, context)) ?? {};
+export async function resolvePatch(changes: readonly FileChange[], open: OpenProject): Promise<Patch> {
+  const { edits: packages, digests, env, lacking } = await fetchAddedPackages(changes, open);
   return {
     changes,
     packages,
-    ...missing,
+    env,
+    lacking,
     key: contentKey([changes.map(({ path, after }) => identify(editTo(path, after))), digests]),
   };
 }

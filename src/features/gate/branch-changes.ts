@@ -42,7 +42,7 @@ export async function sortBranchChanges(
   return {
     ...admitted,
     tests: hasTests ? [...findTestRegistrations(toProject, prepared), ...tests] : [],
-    flags: [...flags, ...patchFlags(admitted.code, prepared)],
+    flags: [...flags, ...(await patchFlags(admitted.code, prepared))],
     notes,
   };
 }

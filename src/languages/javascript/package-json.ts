@@ -36,15 +36,3 @@ export function restoreKeys(original: FileState | null, patched: FileState, keys
   if (original && isDeepStrictEqual(JSON.parse(text), before)) return original;
   return { ...patched, content: Buffer.from(`${text}\n`) };
 }
-
-/** Run-time dependencies that are new, or ask for another range. */
-export function addedDependencies(original: FileState | null, patched: FileState | null): Dependency[] {
-  const runtime = (file: FileState | null): Map<string, string> => {
-    const manifest = parseManifest(file);
-    return new Map([...stringsIn(manifest, 'optionalDependencies'), ...stringsIn(manifest, 'dependencies')]);
-  };
-  const known = runtime(original);
-  return [...runtime(patched)]
-    .filter(([name, range]) => known.get(name) !== range)
-    .map(([name, range]) => ({ name, range }));
-}

@@ -2,4 +2,5 @@
 export type Edit =
   | { kind: 'write'; path: string; mode: 'file' | 'executable' | 'symlink'; content: Buffer }
   | { kind: 'remove'; path: string }
-  | { kind: 'copy-folder'; path: string; from: string };
+  /** With `merges`, what the folder holds already stays. `except` lists paths in `from` to leave out. */
+  | { kind: 'copy-folder'; path: string; from: string; merges?: boolean; except?: readonly string[] };

@@ -64,7 +64,7 @@ export class Grader {
     if (admission.refusal) return { ...(await this.#refuse(entry, validated, admission.refusal)), remarks };
 
     const { changes } = admission;
-    flags.push(...patchFlags(changes, prepared));
+    flags.push(...(await patchFlags(changes, prepared)));
     return { ...(await this.#execute(entry, validated, changes)), remarks, diff: renderDiff(changes) };
   }
 

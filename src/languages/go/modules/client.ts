@@ -1,4 +1,4 @@
-import { cpSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MachineError } from '../../../lib/errors.js';
 import { contentKey } from '../../../lib/hash.js';
@@ -16,6 +16,7 @@ export function runGo(
   args: readonly string[],
   cwd: string,
   moduleCache: string,
+  settings: Record<string, string> = {},
 ): Promise<HostResult> {
   requireClient(clients, GO, 'Go modules');
   const env = {
@@ -24,6 +25,7 @@ export function runGo(
     GO111MODULE: 'on',
     GOFLAGS: '-mod=mod -modcacherw -buildvcs=false',
     GOMODCACHE: moduleCache,
+    ...settings,
   };
   return runOnHost('go', args, clientOptions(clients, { cwd, env }));
 }
@@ -49,26 +51,35 @@ export function downloadModule(release: string, pin: string | undefined, target:
 
 /** go says `invalid version` also when it could not ask, and a checksum database may not know a private module. */
 export function isMissingModule(stderr: string): boolean {
+  // A proxy that has no such module passes on its own trouble in looking for it.
+  const ownWords = stderr.replace(/server response:.*(\n\t.*)*/g, '');
   const couldNotAsk =
     /dial tcp|could not resolve|unable to access|timed out|i\/o timeout|connection (refused|reset|closed)|verifying (module|go\.mod)/i;
   const isAbsent = /invalid version|unknown revision|malformed module path|404 Not Found|410 Gone/;
-  return isAbsent.test(stderr) && !couldNotAsk.test(stderr);
+  const isUnusable = /requires go >=|module declares its path|errors parsing go\.mod|invalid char|no matching versions/;
+  return (isAbsent.test(ownWords) || isUnusable.test(ownWords)) && !couldNotAsk.test(ownWords);
 }
 
-/** A folder in the layout of a module proxy, with these `module@version`s and what they need. */
-export async function fetchAsProxy(clients: Clients, modules: readonly string[]): Promise<string> {
-  const home = await cachedFolder('packages', contentKey(['go', modules]), async (folder) => {
-    writeFileSync(join(folder, 'go.mod'), 'module dependent\n');
+/** A folder in the layout of a module proxy, with what a go.mod of ours requires. */
+export async function fetchAsProxy(clients: Clients, manifest: string): Promise<string> {
+  const home = await cachedFolder('packages', contentKey(['go', manifest]), async (folder) => {
     const cache = join(folder, 'modules');
-    for (const args of [
-      ['get', ...modules],
-      ['mod', 'download'],
-    ]) {
-      const { ok, stderr } = await runGo(clients, args, folder, cache);
-      if (isMissingModule(stderr)) throw new UnavailablePackage(lastLines(stderr, 2));
-      if (!ok) throw new MachineError('fetch-failed', `cannot fetch ${modules.join(' ')}: ${lastLines(stderr, 3)}`);
-    }
+    const settings = { GOPROXY: await findProxies(clients, folder) };
+    writeFileSync(join(folder, 'go.mod'), manifest);
+    const { ok, stderr } = await runGo(clients, ['mod', 'download', 'all'], folder, cache, settings);
+    if (!ok && isMissingModule(stderr)) throw new UnavailablePackage(lastLines(stderr, 3));
+    if (!ok) throw new MachineError('fetch-failed', `go cannot fetch the patch's modules: ${lastLines(stderr, 3)}`);
+    mkdirSync(join(cache, 'cache/download'), { recursive: true });
     await mustRunOnHost('sandbox-failed', 'chmod', ['-R', 'a+rX', cache]);
   });
   return join(home, 'modules/cache/download');
+}
+
+/** The user's, without `direct`: with that, go would ask the host that a module's name starts with. */
+async function findProxies(clients: Clients, folder: string): Promise<string> {
+  const { stdout } = await runGo(clients, ['env', 'GOPROXY'], folder, join(folder, 'modules'));
+  const proxies = stdout.trim().split(/[,|]/);
+  const named = proxies.filter((proxy) => !['', 'direct', 'off'].includes(proxy));
+  if (named.length > 0) return named.join(',');
+  throw new MachineError('fetch-failed', "a patch's modules are fetched only through a proxy, and GOPROXY names none");
 }

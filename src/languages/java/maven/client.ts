@@ -8,8 +8,8 @@ import { lastLines, runOnHost } from '../../../platform/host/programs.js';
 import { type Clients, clientOptions, requireClient } from '../../../platform/toolchains/clients.js';
 import type { Tool } from '../../../platform/toolchains/toolchain.js';
 
-const MVN: Tool = { name: 'mvn', debianPackage: 'maven' };
-const PLUGIN = 'org.apache.maven.plugins:maven-dependency-plugin:3.6.1';
+export const MVN: Tool = { name: 'mvn', debianPackage: 'maven' };
+export const PLUGIN = 'org.apache.maven.plugins:maven-dependency-plugin:3.6.1';
 
 /** `group:artifact:version`, with an optional `:classifier`. */
 export const COORDINATES = /^[\w.-]+:[\w.-]+:\w[\w.+-]*(:[\w-]+)?$/;
@@ -68,12 +68,16 @@ export function resolveJars(clients: Clients, wanted: readonly string[]): Promis
     await runMaven(clients, folder, 'copy-dependencies', '-Dmdep.useRepositoryLayout=true');
     const jars = [...walk(join(folder, 'out'))].filter(({ path }) => path.endsWith('.jar'));
     return Promise.all(
-      jars.map(async ({ path }) => {
-        const [name = '', version, artifact, ...group] = path.split('/').reverse();
-        const classifier = name.slice(`${artifact}-${version}-`.length, -'.jar'.length);
-        const coordinates = [group.reverse().join('.'), artifact, version, classifier].filter(Boolean).join(':');
-        return `${coordinates} ${await hashFile(join(folder, 'out', path), 'sha256', 'hex')}`;
-      }),
+      jars.map(
+        async ({ path }) => `${coordinatesAt(path)} ${await hashFile(join(folder, 'out', path), 'sha256', 'hex')}`,
+      ),
     );
   });
+}
+
+/** Of the jar at this path in a repository. */
+export function coordinatesAt(path: string): string {
+  const [name = '', version, artifact, ...group] = path.split('/').reverse();
+  const classifier = name.slice(`${artifact}-${version}-`.length, -'.jar'.length);
+  return [group.reverse().join('.'), artifact, version, classifier].filter(Boolean).join(':');
 }

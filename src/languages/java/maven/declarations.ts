@@ -1,61 +1,61 @@
-import { asList, asStrings, type DocumentNode, nodeAt, parseXml } from '../../../lib/documents.js';
-import type { ManifestReader } from '../../manifest-reader.js';
+import { posix } from 'node:path';
+import type { FileChange, FileTree } from '../../../lib/diff/changes.js';
+import { changedTree } from '../../../lib/diff/folder-tree.js';
+import { distinct } from '../../../lib/groups.js';
+import { isSideProject, newAmong } from '../../additions.js';
+import { type Artifact, findModules, type Model, nameOf, POM, type ReleasedPoms, readModel } from './pom.js';
 
-const DEFAULT_PLUGIN_GROUP = 'org.apache.maven.plugins';
-const PROPERTY = /\$\{([\w.-]+)\}/;
-
-// A property may name itself, and a patch may declare any number of profiles.
-const MAX_SUBSTITUTIONS = 20;
-const MAX_NEED_LENGTH = 1000;
-const MAX_PROFILES = 100;
-
-/** A need is `group:artifact:version`, with any `:classifier`, of an artifact in any scope. */
-export const pomReader: ManifestReader = { paths: /(^|\/)pom\.xml$/, declaredIn };
-
-function declaredIn(text: string, path: string): string[] {
-  const project = nodeAt(parseXml(text), 'project');
-  // A module's parent is the project itself.
-  const parents = path.includes('/') ? [] : asList(project.parent);
-  const plugins = findElements(project, 'plugin').map((plugin) => ({ groupId: DEFAULT_PLUGIN_GROUP, ...plugin }));
-  const written = [...parents, ...findElements(project, 'dependency'), ...plugins].map(coordinatesOf);
-  const needs = propertySets(project).flatMap((properties) => written.map((need) => substitute(need, properties)));
-  return [...new Set(needs)];
+/** A module whose needs a patch changes, in its own pom or in one that it inherits from. */
+export interface EditedModule {
+  before: Model;
+  after: Model;
+  added: Pick<Model, 'dependencies' | 'managed' | 'tools'>;
 }
 
-/** At any depth, since profiles, plugins and dependencyManagement have their own. */
-function findElements(parent: DocumentNode, tag: string): DocumentNode[] {
-  return Object.entries(parent).flatMap(([name, value]) => {
-    const children = asList(value).map((child) => nodeAt(child));
-    const below = children.flatMap((child) => findElements(child, tag));
-    return name === tag ? [...children, ...below] : below;
+export function readEditedModules(
+  changes: readonly FileChange[],
+  base: FileTree,
+  released: ReleasedPoms,
+  profiles: boolean,
+): EditedModule[] {
+  const edited = changes.map(({ path }) => path).filter((path) => posix.basename(path) === POM);
+  if (edited.length === 0) return [];
+  const patched = changedTree(base, changes);
+  const roots = ['.', ...edited.filter((path) => !isSideProject(path)).map((path) => posix.dirname(path))];
+  const poms = distinct(roots.flatMap((dir) => findModules(patched, dir))).map((dir) => posix.join(dir, POM));
+  const pairs = poms.map((path) => [base, patched].map((tree) => readModel(tree, path, released, profiles)));
+  // The build makes the project's own modules, and a release of one would hold the fix.
+  const own = new Set(pairs.flat().map(({ self }) => nameOf(self)));
+  return pairs.map((pair) => {
+    const [before, after] = pair.map((model) => fromOutside(model, own)) as [Model, Model];
+    const added = {
+      dependencies: newAmong(after.dependencies, before.dependencies),
+      managed: newAmong(after.managed, before.managed),
+      tools: newAmong(after.tools, before.tools),
+    };
+    return { before, after, added };
   });
 }
 
-function coordinatesOf(element: unknown): string {
-  const { groupId, artifactId, version, classifier } = nodeAt(element);
-  return [groupId, artifactId, version, classifier].flatMap(asStrings).filter(Boolean).join(':');
+export function newParentOf({ before, after }: EditedModule): Artifact[] {
+  return after.parent ? newAmong([after.parent], before.parent ? [before.parent] : []) : [];
 }
 
-/** The project's properties, alone and under each profile's, since any profile may be active. */
-function propertySets(project: DocumentNode): DocumentNode[] {
-  const own = nodeAt(project, 'properties');
-  const profiles = asList(nodeAt(project, 'profiles').profile).slice(0, MAX_PROFILES);
-  return [own, ...profiles.map((profile) => ({ ...own, ...nodeAt(profile, 'properties') }))];
+export function listAdded(module: EditedModule): Artifact[] {
+  return [...newParentOf(module), ...Object.values(module.added).flat()];
 }
 
-/** Maven's own properties stay as they are: a new `project.version` asks for no artifact from outside. */
-function substitute(written: string, properties: DocumentNode): string {
-  let resolved = '';
-  let rest = written;
-  for (let count = 0; count < MAX_SUBSTITUTIONS && rest.length < MAX_NEED_LENGTH; count++) {
-    const match = PROPERTY.exec(rest);
-    if (!match) break;
-    const [reference, name = ''] = match;
-    const value = asStrings(properties[name]).at(-1);
-    resolved += rest.slice(0, match.index);
-    rest = rest.slice(match.index + reference.length);
-    if (value === undefined) resolved += reference;
-    else rest = value + rest;
-  }
-  return resolved + rest;
+export function coordinatesOf(artifact: Artifact): string {
+  return [nameOf(artifact), artifact.version, artifact.classifier].filter(Boolean).join(':');
+}
+
+function fromOutside(model: Model, own: ReadonlySet<string>): Model {
+  const isReleased = (artifact: Artifact): boolean => !own.has(nameOf(artifact)) && artifact.scope !== 'system';
+  return {
+    ...model,
+    parent: model.parent && isReleased(model.parent) ? model.parent : undefined,
+    dependencies: model.dependencies.filter(isReleased),
+    managed: model.managed.filter(isReleased),
+    tools: model.tools.filter(isReleased),
+  };
 }

@@ -27,6 +27,10 @@ export const mavenRegistry: Registry = {
   },
 };
 
+export function jarName(coordinates: string): string {
+  return `${coordinates.replaceAll(':', '_')}.jar`;
+}
+
 async function installJars(lockFolder: string, { tree, toolchain }: InstallContext): Promise<void> {
   const lockFile = join(lockFolder, JAR_LOCK);
   mkdirSync(join(tree, JARS), { recursive: true });
@@ -36,6 +40,6 @@ async function installJars(lockFolder: string, { tree, toolchain }: InstallConte
     if (!COORDINATES.test(coordinates) || !/^[0-9a-f]{64}$/.test(pin))
       throw new MachineError('bad-dependencies', `${lockFile}:${index + 1}: must be "group:artifact:version sha256"`);
     const { file } = await downloadJar(toolchain, coordinates, pin);
-    copyFileSync(file, join(tree, JARS, `${coordinates.replaceAll(':', '_')}.jar`));
+    copyFileSync(file, join(tree, JARS, jarName(coordinates)));
   }
 }

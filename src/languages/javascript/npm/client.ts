@@ -19,6 +19,14 @@ const PLAIN_INSTALL = [
   '--package-lock',
 ];
 
+// A package's own dependencies may name other places. An npm that does not know the last two ignores them.
+const REGISTRY_ONLY = ['--git=/bin/false', '--allow-git=none', '--allow-remote=none'];
+
+const ABSENT = /\bcode (E404|ETARGET|ENOVERSIONS|EINVALIDPACKAGENAME)\b/;
+/** The registry has answered, and what it has cannot be installed from it, or not on this system. */
+const NOT_INSTALLABLE =
+  /\bcode (EBADPLATFORM|EALLOW\w+|EUNSUPPORTEDPROTOCOL|EINVALIDTAGNAME|ERESOLVE)\b|command \/bin\/false/;
+
 function runNpm(clients: Clients, cwd: string, args: readonly string[]): Promise<string> {
   return mustRunOnHost('fetch-failed', 'npm', args, clientOptions(clients, { cwd }));
 }
@@ -80,11 +88,11 @@ export async function fetchPackage(clients: Clients, name: string, range: string
   const home = await cachedFolder('packages', contentKey([name, range]), async (folder) => {
     writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, dependencies: { [name]: range } }));
     const options = ['--prefix', folder, '--install-strategy=shallow', '--legacy-peer-deps', ...PLAIN_INSTALL];
-    const resolve = ['install', '--package-lock-only', '--git=/bin/false', ...options];
+    const resolve = ['install', '--package-lock-only', ...REGISTRY_ONLY, ...options];
     const resolved = await runOnHost('npm', resolve, clientOptions(clients, { cwd: folder }));
-    if (/\b(E404|ETARGET|ENOVERSIONS|EINVALIDPACKAGENAME)\b/.test(resolved.stderr)) {
-      throw new UnavailablePackage(`the registry has no ${name}@${range}`);
-    }
+    if (ABSENT.test(resolved.stderr)) throw new UnavailablePackage(`the registry has no ${name}@${range}`);
+    const [obstacle] = NOT_INSTALLABLE.exec(resolved.stderr) ?? [];
+    if (obstacle) throw new UnavailablePackage(`npm cannot install ${name}@${range} from the registry (${obstacle})`);
     if (!resolved.ok)
       throw new MachineError('fetch-failed', `cannot fetch ${name}@${range}: ${lastLines(resolved.stderr, 3)}`);
     const problem = findForeignPackage(folder);

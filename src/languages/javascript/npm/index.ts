@@ -1,5 +1,6 @@
 import { hasAnyFile, type PackageManager } from '../../package-manager.js';
-import { dependenciesAddedBy, resolveDependencies } from './added.js';
+import { resolveDependencies } from './added.js';
+import { dependenciesAddedBy } from './declarations.js';
 import { lockBranchPackages, lockPackages } from './lock.js';
 
 const MANIFESTS = ['package.json'];
@@ -14,6 +15,6 @@ export const npm: PackageManager = {
   detect: (project) => hasAnyFile(project, MANIFESTS),
   lock: lockPackages,
   lockBranch: lockBranchPackages,
-  addedBy: (changes) => dependenciesAddedBy(changes).map(({ name }) => name),
+  addedBy: async (changes) => dependenciesAddedBy(changes).map(({ name }) => name),
   fetchAdded: resolveDependencies,
 };

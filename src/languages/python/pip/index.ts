@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { PROJECT } from '../../../platform/sandbox/environment.js';
 import { hasAnyFile, type PackageManager } from '../../package-manager.js';
-import { ADDED_WHEELS, addedRequirements, fetchAddedWheels } from './added.js';
+import { fetchAddedWheels } from './added.js';
+import { addedDeclarations, MANIFESTS } from './declarations.js';
 import { lockBranchRequirements, lockRequirements } from './lock.js';
+import { ADDED_WHEELS } from './placement.js';
 import { LOCKED_WHEELS } from './registry.js';
-import { MANIFESTS, nameOf } from './requirements.js';
+import { nameOf } from './requirement.js';
 
 export const pip: PackageManager = {
   name: 'pip',
@@ -15,6 +17,6 @@ export const pip: PackageManager = {
   detect: (project) => hasAnyFile(project, MANIFESTS),
   lock: lockRequirements,
   lockBranch: lockBranchRequirements,
-  addedBy: (changes) => addedRequirements(changes).map(nameOf),
+  addedBy: async (changes, { base }) => (await addedDeclarations(changes, base)).map(({ text }) => nameOf(text)),
   fetchAdded: fetchAddedWheels,
 };

@@ -7,7 +7,8 @@ import { cachedFolder } from '../../../platform/host/cache.js';
 import type { Toolchain } from '../../../platform/toolchains/toolchain.js';
 import type { BranchLock, BranchLockRequest, LockRequest } from '../../package-manager.js';
 import { lockWheels } from './pip.js';
-import { nameOf, REQUIREMENT, readRequirements, readTestRequirements } from './requirements.js';
+import { nameOf, REQUIREMENT } from './requirement.js';
+import { readRequirements, readTestRequirements } from './requirements.js';
 
 const NOTE = 'note.txt';
 
@@ -17,7 +18,7 @@ export async function lockRequirements(
 ): Promise<void> {
   const bad = packages.find((name) => !REQUIREMENT.test(name));
   if (bad) throw new InputError(`${bad} must be a requirement such as six or "pytest<8"`);
-  const lines = await lockWheels(toolchain, [...readRequirements(folderTree(tree)), ...packages]);
+  const lines = await lockWheels(toolchain, [...(await readRequirements(folderTree(tree))), ...packages]);
   // A fixed copy of the project among its dependencies would be tested in its place.
   const others = lines.filter((line) => nameOf(line) !== nameOf(release ?? ''));
   writeLock(target, others);
@@ -29,10 +30,10 @@ export async function lockBranchRequirements(
 ): Promise<BranchLock> {
   const bad = packages.find((name) => !REQUIREMENT.test(name));
   if (bad) throw new InputError(`\`packages\`: ${bad} must be a requirement such as six or "pytest<8"`);
-  const needed = [...readRequirements(base), ...packages];
-  const baseTools = readTestRequirements(base);
+  const needed = [...(await readRequirements(base)), ...packages];
+  const baseTools = await readTestRequirements(base);
   const knownNames = new Set(baseTools.map(nameOf));
-  const newTools = readTestRequirements(head).filter((tool) => !knownNames.has(nameOf(tool)));
+  const newTools = (await readTestRequirements(head)).filter((tool) => !knownNames.has(nameOf(tool)));
   const tools = [...baseTools, ...newTools];
   // The note's name is in the key, since a lock without one may have lost its tools to a network fault.
   const folder = await cachedFolder('locks', contentKey(['pypi', needed, tools, NOTE]), async (target) => {

@@ -1,21 +1,13 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { MachineError, messageOf } from '../../../lib/errors.js';
-import { withTemporaryFolder } from '../../../platform/host/cache.js';
+import { MachineError } from '../../../lib/errors.js';
 import { lastLines, runOnHost } from '../../../platform/host/programs.js';
 import { type Clients, clientOptions, requireClient } from '../../../platform/toolchains/clients.js';
 import { MissingTool, type Tool } from '../../../platform/toolchains/toolchain.js';
-import { UnavailablePackage } from '../../package-manager.js';
 
 const PYTHON: Tool = { name: 'python3', debianPackage: 'python3-pip' };
 const PIP: Tool = { name: 'pip', debianPackage: 'python3-pip' };
 
 // Settings that are meant for installing into the user's own Python.
 const OVERRIDES = { PIP_REQUIRE_VIRTUALENV: '0', PIP_USER: '0', PIP_DRY_RUN: '0', PIP_DISABLE_PIP_VERSION_CHECK: '1' };
-
-/** Any reason but a 404 for which pip has not seen a package's page. */
-const INDEX_PROBLEM =
-  /Could not fetch URL \S+: (?!404 ).*|Skipping page .*|Ignoring indexes.*|.*is not a trusted or secure host/;
 
 /**
  * pip's commands build an sdist even to download it, which runs its code. Its finder and its session do not, and they
@@ -58,25 +50,6 @@ hashes.any_python = True
 answer(hashes)
 `;
 
-const MEETS = `
-import json, sys
-from pip._vendor.packaging.requirements import Requirement
-
-def meets(text, version):
-    wanted = Requirement(text)
-    return bool(wanted.marker and not wanted.marker.evaluate()) or wanted.specifier.contains(version, prereleases=True)
-
-print(json.dumps([meets(*pair) for pair in json.loads(sys.argv[1])]))
-`;
-
-/** For each pair, whether pip would be content with that version. */
-export async function meetsRequirements(
-  clients: Clients,
-  pairs: readonly [requirement: string, version: string][],
-): Promise<boolean[]> {
-  return pairs.length === 0 ? [] : JSON.parse(await runPython(clients, ['-c', MEETS, JSON.stringify(pairs)]));
-}
-
 /** Runs a script that calls `answer(function)` with the user's pip, and returns what the function does. */
 export async function askIndex<T>(clients: Clients, script: string, args: readonly string[]): Promise<T> {
   const output = await runPython(clients, ['-c', OPEN_INDEX + script, ...args]);
@@ -114,22 +87,7 @@ export async function lockWheels(clients: Clients, requirements: readonly string
   );
 }
 
-/** For what a patch adds. `requirements` must be names with versions. */
-export function installByName(clients: Clients, requirements: readonly string[], target: string): Promise<void> {
-  return withTemporaryFolder(async (folder) => {
-    const log = join(folder, 'pip.log');
-    const options = ['--only-binary', ':all:', '--quiet', '--no-input', '--log', log, '-t', target];
-    await runPython(clients, ['-m', 'pip', 'install', ...options, ...requirements]).catch((error) => {
-      if (!/No matching distribution/.test(messageOf(error))) throw error;
-      // pip says the same of a package that does not exist and of an index that does not answer. Only its log differs.
-      const [problem] = INDEX_PROBLEM.exec(readFileSync(log, 'utf8')) ?? [];
-      if (problem) throw new MachineError('fetch-failed', `pip failed: ${problem}`);
-      throw new UnavailablePackage(`the index has no wheel for ${requirements.join(', ')}`);
-    });
-  });
-}
-
-async function runPython(clients: Clients, args: readonly string[]): Promise<string> {
+export async function runPython(clients: Clients, args: readonly string[]): Promise<string> {
   requireClient(clients, PYTHON, 'PyPI packages');
   const { ok, stdout, stderr } = await runOnHost('python3', args, clientOptions(clients, { env: OVERRIDES }));
   if (ok) return stdout;

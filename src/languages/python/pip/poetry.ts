@@ -1,30 +1,42 @@
 import { asList, asStrings, type DocumentNode, nodeAt } from '../../../lib/documents.js';
+import type { Use } from '../../additions.js';
+import type { Declaration } from './requirement.js';
 
 /** An operator, if any, and a version. */
 const CONSTRAINT = /(?:(\^|~=?|[<>!=]=|[<>=])\s*)?v?(\d[\w.*+!-]*)/g;
 
 /** These name a place other than the user's index, where the same name may be another package. */
-const ORIGIN_KEYS = ['git', 'path', 'file', 'url', 'source'];
+const ORIGIN_KEYS = ['git', 'url'];
+const LOCAL_KEYS = ['path', 'file'];
 
 interface Bound {
   operator: string;
   version: string;
 }
 
-/** A table of Poetry's dependencies, as requirements for pip. */
-export function poetryRequirements(table: DocumentNode): string[] {
+/** A table of Poetry's dependencies, or of Pipenv's, as requirements for pip. */
+export function poetryDeclarations(table: DocumentNode, use: Use, group?: string): Declaration[] {
   const packages = Object.entries(table).filter(([name]) => name !== 'python');
-  return packages.flatMap(([name, choices]) => asList(choices).flatMap((choice) => toRequirement(name, choice) ?? []));
+  return packages.flatMap(([name, choices]) =>
+    asList(choices).flatMap((choice): Declaration[] => {
+      const settings = typeof choice === 'string' ? { version: choice } : nodeAt(choice);
+      if (LOCAL_KEYS.some((key) => key in settings)) return [];
+      const isExtra = use === 'required' && settings.optional === true;
+      return [{ text: toRequirement(name, settings), use: isExtra ? 'optional' : use, group }];
+    }),
+  );
 }
 
-function toRequirement(name: string, written: unknown): string | undefined {
-  const settings = typeof written === 'string' ? { version: written } : nodeAt(written);
-  if (typeof settings.version !== 'string' || settings.optional === true) return undefined;
-  if (ORIGIN_KEYS.some((key) => key in settings)) return undefined;
+function toRequirement(name: string, settings: DocumentNode): string {
+  const [address] = ORIGIN_KEYS.flatMap((key) => asStrings(settings[key]));
+  if (address !== undefined) return `${name} @ ${address}`;
+  const [source = 'pypi'] = asStrings(settings.source);
+  if (source.toLowerCase() !== 'pypi') return `${name} @ source:${source}`;
+  const [version = '*'] = asStrings(settings.version);
   const extras = asStrings(settings.extras);
   const withExtras = extras.length > 0 ? `${name}[${extras.join(',')}]` : name;
   // pip has no "or". The last alternative is usually the newest, which Poetry would prefer.
-  const bounds = parseAlternatives(settings.version).at(-1) ?? [];
+  const bounds = parseAlternatives(version).at(-1) ?? [];
   const requirement = withExtras + bounds.map(({ operator, version }) => operator + version).join(',');
   const markers = toMarkers(settings).map((marker) => `(${marker})`);
   return markers.length > 0 ? `${requirement}; ${markers.join(' and ')}` : requirement;

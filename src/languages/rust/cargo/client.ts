@@ -12,7 +12,7 @@ import type { Tool } from '../../../platform/toolchains/toolchain.js';
 const CARGO: Tool = { name: 'cargo', debianPackage: 'cargo' };
 
 /** Cargo's fixed name for the public registry, whichever mirror serves it. It is no download address. */
-const REGISTRY = 'registry+https://github.com/rust-lang/crates.io-index';
+export const REGISTRY = 'registry+https://github.com/rust-lang/crates.io-index';
 
 interface Crate {
   name: string;
@@ -28,9 +28,14 @@ interface CrateArchive {
 }
 
 /** With the user's own settings, so that their mirror works. Cargo is never asked to build. */
-export function runCargo(clients: Clients, args: readonly string[], folder: string): Promise<HostResult> {
+export function runCargo(
+  clients: Clients,
+  args: readonly string[],
+  folder: string,
+  env: Record<string, string> = {},
+): Promise<HostResult> {
   requireClient(clients, CARGO, 'crates');
-  return runOnHost('cargo', [...args, '--color=never'], clientOptions(clients, { cwd: folder }));
+  return runOnHost('cargo', [...args, '--color=never'], clientOptions(clients, { cwd: folder, env }));
 }
 
 /** Makes `folder` a package that does nothing but depend. Cargo takes a yanked release only from a lock file. */

@@ -1,58 +1,95 @@
+import { posix } from 'node:path';
 import type { FileTree } from '../../../lib/diff/changes.js';
-import { fileIn } from '../../../lib/diff/folder-tree.js';
 import { asList, asStrings, type DocumentNode, nodeAt, parseToml } from '../../../lib/documents.js';
-import { type ManifestReader, readDeclarations } from '../../manifest-reader.js';
+import { distinct } from '../../../lib/groups.js';
+import { parseIn } from '../../additions.js';
+import { REGISTRY } from './client.js';
+import { dependenciesOf, readWorkspace } from './workspace.js';
 
-const DEPENDENCY_TABLE = /^(build[-_]|dev[-_])?dependencies$/;
-const ORIGIN_KEYS = ['git', 'rev', 'tag', 'branch', 'package', 'registry'];
+export const LOCK_FILE = 'Cargo.lock';
 
-/** A need is `name`, `name@requirement`, or `name/detail` for a feature or an origin. */
-export const cargoReader: ManifestReader = {
-  paths: /(^|\/)Cargo\.(toml|lock)$/,
-  declaredIn: (text, path) => (path.endsWith('.lock') ? lockedNeeds(parseToml(text)) : manifestNeeds(parseToml(text))),
-};
+/** A crate from outside the project, by its real name. */
+export interface Need {
+  name: string;
+  requirement: string;
+  features: string[];
+  hasDefaultFeatures: boolean;
+  /** A repository or another registry. */
+  origin: string | undefined;
+}
 
-/** The needs that no release in the case's Cargo.lock meets. */
-export async function findUnlocked(needs: readonly string[], base: FileTree): Promise<string[]> {
-  const { satisfies } = (await import('semver')).default;
-  const locked = readDeclarations(cargoReader, 'Cargo.lock', fileIn(base, 'Cargo.lock')).map((need) =>
-    need.split('@='),
+export interface Release {
+  name: string;
+  version: string;
+}
+
+export interface WorkspaceNeeds {
+  needs: Need[];
+  locked: Release[];
+  /** The names of its own crates. */
+  own: string[];
+}
+
+const ORIGIN_KEYS = ['git', 'rev', 'tag', 'branch', 'registry', 'registry-index'];
+
+export function readNeeds(tree: FileTree, dir: string): WorkspaceNeeds {
+  const { root, crates } = readWorkspace(tree, dir);
+  const manifests = [...crates.values()];
+  const patches = nodeAt(root, 'patch', 'crates-io');
+  const needs = manifests.flatMap((manifest) =>
+    dependenciesOf(manifest).flatMap(([key, written]) => {
+      const settings = withInherited(key, written, root);
+      const [name = key] = asStrings(settings.package);
+      const patched = { ...settings, ...nodeAt(patches, name) };
+      return patched.path === undefined ? [toNeed(name, patched, featuresAskedOf(key, manifest))] : [];
+    }),
   );
-  const isLocked = (need: string): boolean => {
-    const [name, requirement] = need.split('@');
-    if (requirement === undefined) return false;
-    const range = toSemverRange(requirement);
-    return locked.some(([lockedName, version = '']) => lockedName === name && satisfies(version, range));
+  const own = manifests.flatMap((manifest) => asStrings(nodeAt(manifest, 'package').name));
+  return { needs, own, locked: readLocked(tree, dir) };
+}
+
+/** Whether a locked release meets the need. A feature may bring crates of its own. */
+export async function isLocked(need: Need, locked: readonly Release[], known: readonly Need[]): Promise<boolean> {
+  const { satisfies } = (await import('semver')).default;
+  const withoutVersion = (one: Need): string => JSON.stringify({ ...one, requirement: '' });
+  if (!known.some((other) => withoutVersion(other) === withoutVersion(need))) return false;
+  // To Cargo a bare version is a caret range.
+  const bounds = need.requirement.split(',').map((bound) => bound.trim().replace(/^(?=\d[^*]*$)/, '^'));
+  return locked.some(({ name, version }) => name === need.name && satisfies(version, bounds.join(' ')));
+}
+
+function withInherited(key: string, written: unknown, root: DocumentNode): DocumentNode {
+  const settings = settingsOf(written);
+  if (settings.workspace !== true) return settings;
+  const shared = settingsOf(nodeAt(root, 'workspace', 'dependencies')[key]);
+  return { ...settings, ...shared, features: [shared.features, settings.features].flatMap(asStrings) };
+}
+
+function settingsOf(written: unknown): DocumentNode {
+  return typeof written === 'string' ? { version: written } : nodeAt(written);
+}
+
+/** A crate's own features turn on those of a dependency as `name/feature` or `name?/feature`. */
+function featuresAskedOf(key: string, manifest: DocumentNode): string[] {
+  const entries = Object.values(nodeAt(manifest, 'features')).flatMap(asStrings);
+  const pairs = entries.map((entry) => entry.split(/\??\//));
+  return pairs.flatMap(([name, feature]) => (name === key && feature ? [feature] : []));
+}
+
+function toNeed(name: string, settings: DocumentNode, moreFeatures: readonly string[]): Need {
+  const origin = ORIGIN_KEYS.flatMap((key) => asStrings(settings[key])).filter((value) => value !== 'crates-io');
+  return {
+    name,
+    requirement: asStrings(settings.version)[0] ?? '*',
+    features: distinct([...asStrings(settings.features), ...moreFeatures]).sort(),
+    hasDefaultFeatures: (settings['default-features'] ?? settings.default_features) !== false,
+    origin: origin.length > 0 ? origin.join(' ') : undefined,
   };
-  return needs.filter((need) => !isLocked(need));
 }
 
-/** To Cargo a bare version is a caret range. */
-function toSemverRange(requirement: string): string {
-  const bounds = requirement.split(',').map((bound) => bound.trim().replace(/^(?=\d[^*]*$)/, '^'));
-  return bounds.join(' ');
-}
-
-function manifestNeeds(manifest: DocumentNode): string[] {
-  const scopes = [manifest, manifest.workspace, ...Object.values(nodeAt(manifest, 'target'))];
-  const tables = scopes.flatMap((scope) => Object.entries(nodeAt(scope))).filter(([key]) => DEPENDENCY_TABLE.test(key));
-  const patches = Object.entries(nodeAt(manifest, 'patch'));
-  const dependencies = [...tables, ...patches].flatMap(([, table]) => Object.entries(nodeAt(table)));
-  return dependencies.flatMap(([name, settings]) => dependencyNeeds(name, settings));
-}
-
-function dependencyNeeds(name: string, written: unknown): string[] {
-  if (typeof written === 'string') return [`${name}@${written}`];
-  const settings = nodeAt(written);
-  if (settings.path !== undefined) return [];
-  const release = typeof settings.version === 'string' ? `${name}@${settings.version}` : name;
-  // A feature may need crates of its own.
-  const details = ['features', ...ORIGIN_KEYS].flatMap((key) => asStrings(settings[key]));
-  return [release, ...details.map((detail) => `${name}/${detail}`)];
-}
-
-/** The project's own packages have no source. */
-function lockedNeeds(lock: DocumentNode): string[] {
-  const packages = asList(lock.package).map((entry) => nodeAt(entry));
-  return packages.filter(({ source }) => source !== undefined).map(({ name, version }) => `${name}@=${version}`);
+function readLocked(tree: FileTree, dir: string): Release[] {
+  const lock = parseIn(tree, posix.join(dir, LOCK_FILE), parseToml);
+  const packages = asList(lock?.package).map((entry) => nodeAt(entry));
+  const released = packages.filter(({ source }) => source === REGISTRY);
+  return released.map(({ name, version }) => ({ name: String(name), version: String(version) }));
 }

@@ -8,18 +8,14 @@ import { PROJECT } from '../../../platform/sandbox/environment.js';
 import type { Toolchain } from '../../../platform/toolchains/toolchain.js';
 import {
   BUILD_CACHE,
-  DEPENDENCIES,
   hasAnyFile,
   type InstallContext,
   type LockRequest,
   type PackageManager,
 } from '../../package-manager.js';
-import { unfetchedAdditions } from '../../unfetched.js';
+import { addedCrates, fetchAddedCrates } from './added.js';
 import { runCargo } from './client.js';
-import { cargoReader, findUnlocked } from './declarations.js';
-
-const HOME = `${DEPENDENCIES}/cargo`;
-const SETTINGS = `[source.crates-io]\nreplace-with = "vendored"\n[source.vendored]\ndirectory = "${PROJECT}/${HOME}/crates"\n`;
+import { CRATES, OFFLINE, SETTINGS, SETTINGS_FILE } from './home.js';
 
 const MANIFESTS = ['Cargo.toml'];
 
@@ -28,9 +24,8 @@ export const cargo: PackageManager = {
   registry: 'crate',
   manifests: MANIFESTS,
   env: {
-    CARGO_HOME: `${PROJECT}/${HOME}`,
+    ...OFFLINE,
     CARGO_TARGET_DIR: `${PROJECT}/${BUILD_CACHE}/cargo`,
-    CARGO_NET_OFFLINE: 'true',
     CARGO_INCREMENTAL: '0',
     CARGO_PROFILE_DEV_DEBUG: 'false',
     // An old release must not fail on a lint that is newer than it.
@@ -40,7 +35,8 @@ export const cargo: PackageManager = {
   detect: (project) => hasAnyFile(project, MANIFESTS),
   lock,
   install,
-  ...unfetchedAdditions(cargoReader, findUnlocked),
+  addedBy: addedCrates,
+  fetchAdded: fetchAddedCrates,
 };
 
 async function lock({ tree, target }: LockRequest, toolchain: Toolchain): Promise<void> {
@@ -52,10 +48,10 @@ async function install({ tree, toolchain, runOnline }: InstallContext): Promise<
   if (!lstatIfThere(join(tree, 'Cargo.toml'))) return;
   if (lstatIfThere(join(tree, 'Cargo.lock'))?.isSymbolicLink())
     throw new MachineError('bad-dependencies', 'Cargo.lock is a link');
-  mkdirSync(join(tree, HOME, 'crates'), { recursive: true });
-  await askCargo(toolchain, tree, 'vendor', '--respect-source-config', join(tree, HOME, 'crates'));
-  mkdirSync(join(tree, HOME, 'crates'), { recursive: true });
-  writeFileSync(join(tree, HOME, 'config.toml'), SETTINGS);
+  mkdirSync(join(tree, CRATES), { recursive: true });
+  await askCargo(toolchain, tree, 'vendor', '--respect-source-config', join(tree, CRATES));
+  mkdirSync(join(tree, CRATES), { recursive: true });
+  writeFileSync(join(tree, SETTINGS_FILE), SETTINGS);
   await runOnline('cargo test --no-run || true');
 }
 

@@ -25,12 +25,13 @@ export function stageEdits(allEdits: readonly Edit[], stage: string): Staged {
   if (edits.length === 0) return staged;
 
   const parents = parentsOf(placed);
+  const replaced = edits.filter((edit) => !(edit.kind === 'copy-folder' && edit.merges));
   const words = (paths: string[]): string => paths.map((path) => quote(`./${path}`)).join(' ');
   staged.script.push(
     `for p in . ${words(parents)}; do`,
     '  if [ -L "$p" ] || [ -f "$p" ]; then rm -f "$p"; elif [ -d "$p" ] && ! [ -w "$p" -a -x "$p" ]; then chmod u+rwx "$p"; fi',
     'done',
-    `set -- ${words(edits.map((edit) => edit.path))}`,
+    `set -- ${words(replaced.map((edit) => edit.path))}`,
     // A check's files are mostly new, and then no program need start.
     `for p; do if [ -e "$p" ] || [ -L "$p" ]; then printf '%s\\0' "$@" | xargs -0 rm -rf; break; fi; done`,
   );
@@ -49,6 +50,8 @@ export function stageEdits(allEdits: readonly Edit[], stage: string): Staged {
       mkdirSync(join(stage, String(index)));
       staged.mounts.push('--ro-bind', edit.from, `${STAGE}/${index}`);
       staged.script.push(`mkdir -p ${words([edit.path])}; cp -RP ${STAGE}/${index}/. ${words([edit.path])}`);
+      const unwanted = (edit.except ?? []).map((path) => `${edit.path}/${path}`);
+      if (unwanted.length > 0) staged.script.push(`rm -rf ${words(unwanted)}`);
     }
   }
   staged.script.push(`cp -RP ${STAGE}/files/. .`);

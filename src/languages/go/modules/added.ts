@@ -1,0 +1,94 @@
+import { posix } from 'node:path';
+import type { FileChange } from '../../../lib/diff/changes.js';
+import { PROJECT } from '../../../platform/sandbox/environment.js';
+import {
+  isSideProject,
+  joinPackages,
+  NO_PACKAGES,
+  newAmong,
+  ownPackage,
+  requireFewAdditions,
+} from '../../additions.js';
+import {
+  type AdditionContext,
+  BUILD_CACHE,
+  DEPENDENCIES,
+  type Packages,
+  UnavailablePackage,
+} from '../../package-manager.js';
+import { fetchAsProxy } from './client.js';
+import { type GoMod, type Requirement, readGoMod, writeGoMod } from './go-mod.js';
+
+// Building Go runs none of the patch's code, so the modules need no protection from it.
+export const MODULES = `${BUILD_CACHE}/go-modules`;
+export const ADDED = `${DEPENDENCIES}/go-added`;
+
+/** go.mod also lists all that a new module brings with it. */
+const MAX_ADDED_MODULES = 200;
+
+interface EditedModule {
+  path: string;
+  before: GoMod;
+  after: GoMod;
+  added: Requirement[];
+}
+
+export async function addedModules(changes: readonly FileChange[], context: AdditionContext): Promise<string[]> {
+  const edited = await readEdited(changes, context);
+  return edited.flatMap(({ added }) => added.map(({ module }) => `${module.Path}@${module.Version}`));
+}
+
+/** Each go.mod gets a proxy of its own, since each chooses its own versions. */
+export async function fetchAddedModules(changes: readonly FileChange[], context: AdditionContext): Promise<Packages> {
+  const edited = await readEdited(changes, context);
+  for (const module of edited) requireUsable(module);
+  const asking = edited.filter(({ added }) => added.length > 0);
+  if (asking.length === 0) return NO_PACKAGES;
+  requireFewAdditions(asking);
+  const fetched: Packages[] = [];
+  for (const [index, module] of asking.entries()) {
+    const manifest = writeGoMod(chooseRequirements(module, context));
+    const from = await fetchAsProxy(context.toolchain, manifest);
+    fetched.push({ edits: [{ kind: 'copy-folder', path: `${ADDED}/${index}`, from }], digests: [manifest] });
+  }
+  const proxies = asking.map((_module, index) => `file://${PROJECT}/${ADDED}/${index}`);
+  const env = context.isImage ? await imageVariables(proxies, context) : { GOPROXY: proxies.join(',') };
+  return { ...joinPackages(fetched), env };
+}
+
+async function readEdited(changes: readonly FileChange[], { toolchain }: AdditionContext): Promise<EditedModule[]> {
+  const manifests = changes.filter(({ path }) => posix.basename(path) === 'go.mod' && !isSideProject(path));
+  const edited: EditedModule[] = [];
+  for (const change of manifests) {
+    const before = await readGoMod(toolchain, change.before);
+    const after = await readGoMod(toolchain, change.after);
+    edited.push({ path: change.path, before, after, added: newAmong(after.requirements, before.requirements) });
+  }
+  return edited;
+}
+
+function requireUsable({ path, before, after, added }: EditedModule): void {
+  if (path === 'go.mod' && after.problem && !before.problem)
+    throw new UnavailablePackage(`go.mod cannot be read: ${after.problem}`);
+  requireFewAdditions(added, MAX_ADDED_MODULES);
+  const own = added.find(({ module, replacement }) => (replacement ?? module).Path === before.name);
+  if (own) throw ownPackage(String(before.name));
+}
+
+/** An image of a project with a vendor folder may hold no module at all. */
+function chooseRequirements({ path, added, after }: EditedModule, { isImage, base }: AdditionContext): Requirement[] {
+  const isVendored = base.read(posix.join(posix.dirname(path), 'vendor')) === 'directory';
+  return isImage && isVendored ? after.requirements : added;
+}
+
+/** The image's own cache cannot be written to, so it serves as one more proxy. */
+async function imageVariables(proxies: string[], { ask, toolchain }: AdditionContext): Promise<Record<string, string>> {
+  const [cache, paths = ''] = (await ask('go env GOMODCACHE GOPATH')).split('\n');
+  const own = cache || `${paths.split(':')[0]}/pkg/mod`;
+  return {
+    GOPROXY: [...proxies, `file://${own}/cache/download`].join(','),
+    GOMODCACHE: `${PROJECT}/${MODULES}`,
+    GOFLAGS: `${toolchain.env.GOFLAGS ?? ''} -mod=mod -modcacherw`.trim(),
+    GOSUMDB: 'off',
+  };
+}

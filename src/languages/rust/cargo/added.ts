@@ -1,0 +1,101 @@
+import { readdirSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { FileChange, FileTree } from '../../../lib/diff/changes.js';
+import { changedTree } from '../../../lib/diff/folder-tree.js';
+import { nodeAt, parseToml } from '../../../lib/documents.js';
+import { unlessGone } from '../../../lib/files.js';
+import { distinct } from '../../../lib/groups.js';
+import type { Edit } from '../../../platform/sandbox/edits.js';
+import {
+  foreignPackage,
+  isSideProject,
+  joinPackages,
+  NO_PACKAGES,
+  newAmong,
+  ownPackage,
+  parseIn,
+  requireFewAdditions,
+  requireReadable,
+} from '../../additions.js';
+import type { AdditionContext, Packages } from '../../package-manager.js';
+import { isLocked, LOCK_FILE, type Need, type Release, readNeeds, type WorkspaceNeeds } from './declarations.js';
+import { CRATES, OFFLINE, SETTINGS, SETTINGS_FILE } from './home.js';
+import { vendorCrates } from './vendor.js';
+import { findWorkspaceRoot, MANIFEST } from './workspace.js';
+
+interface EditedWorkspace {
+  before: WorkspaceNeeds;
+  after: WorkspaceNeeds;
+  added: Need[];
+  relocked: Release[];
+}
+
+export async function addedCrates(changes: readonly FileChange[], { base }: AdditionContext): Promise<string[]> {
+  return readEdited(changes, base).flatMap(({ added, relocked }) => [
+    ...added.map(({ name, requirement }) => `${name}@${requirement}`),
+    ...relocked.map(({ name, version }) => `${name}@=${version}`),
+  ]);
+}
+
+export async function fetchAddedCrates(changes: readonly FileChange[], context: AdditionContext): Promise<Packages> {
+  for (const path of [MANIFEST, LOCK_FILE]) requireReadable(changes, path, parseToml);
+  const edited = readEdited(changes, context.base);
+  requireFewAdditions(edited.flatMap(({ added }) => added));
+  const fetched: Packages[] = [];
+  for (const workspace of edited) {
+    requireFromRegistry(workspace);
+    if (await lacksCrates(workspace)) fetched.push(await fetchFor(workspace.after, context));
+  }
+  if (fetched.length === 0) return NO_PACKAGES;
+  const settings: Edit = { kind: 'write', path: SETTINGS_FILE, mode: 'file', content: Buffer.from(SETTINGS) };
+  return joinPackages(context.isImage ? [...fetched, { edits: [settings], digests: [], env: OFFLINE }] : fetched);
+}
+
+function readEdited(changes: readonly FileChange[], base: FileTree): EditedWorkspace[] {
+  const patched = changedTree(base, changes);
+  const files = changes.filter(({ path }) => [MANIFEST, LOCK_FILE].includes(posix.basename(path)));
+  const roots = distinct(files.map(({ path }) => findWorkspaceRoot(patched, posix.dirname(path))));
+  return roots
+    .filter((dir) => !isSideProject(posix.join(dir, MANIFEST)))
+    .map((dir) => {
+      const before = readNeeds(base, dir);
+      const after = readNeeds(patched, dir);
+      const relocked = newAmong(after.locked, before.locked);
+      return { before, after, added: newAmong(after.needs, before.needs), relocked };
+    });
+}
+
+function requireFromRegistry({ before, added }: EditedWorkspace): void {
+  for (const { name, origin } of added) {
+    const isKnown = before.needs.some((known) => known.name === name && known.origin === origin);
+    if (isKnown) continue;
+    if (origin !== undefined) throw foreignPackage(`${name} from ${origin}`);
+    if (before.own.includes(name)) throw ownPackage(name);
+  }
+}
+
+async function lacksCrates({ before, added, relocked }: EditedWorkspace): Promise<boolean> {
+  const areLocked = await Promise.all(added.map((need) => isLocked(need, before.locked, before.needs)));
+  return relocked.length > 0 || areLocked.includes(false);
+}
+
+/** All of the workspace's needs are resolved together, so that the offline build finds what it then chooses. */
+async function fetchFor({ needs, locked }: WorkspaceNeeds, context: AdditionContext): Promise<Packages> {
+  const [rustVersion] = /\d+\.\d+\.\d+/.exec(await context.ask('rustc --version')) ?? [];
+  const released = newAmong(needs, []).filter(({ origin }) => origin === undefined);
+  const folder = await vendorCrates(context.toolchain, { needs: released, locked, rustVersion });
+  const vendored = listVendored(context);
+  const crates = readdirSync(folder).filter((name) => !vendored.includes(name));
+  return {
+    edits: crates.map((name) => ({ kind: 'copy-folder', path: `${CRATES}/${name}`, from: join(folder, name) })),
+    digests: crates,
+  };
+}
+
+/** The case's own, as `NAME-VERSION`. */
+function listVendored({ base, folder }: AdditionContext): string[] {
+  return (unlessGone(() => readdirSync(join(folder, CRATES))) ?? []).map((entry) => {
+    const { name, version } = nodeAt(parseIn(base, `${CRATES}/${entry}/${MANIFEST}`, parseToml), 'package');
+    return `${name}-${version}`;
+  });
+}
