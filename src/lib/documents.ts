@@ -34,10 +34,12 @@ export function parseXml(text: string): DocumentNode {
   return new XMLParser({ parseTagValue: false, processEntities: false }).parse(text);
 }
 
-/** The inverse of `parseXml`, so no text is escaped. */
+/** The inverse of `parseXml`, which leaves entities as they are written. */
 export function writeXml(document: DocumentNode): string {
   const { XMLBuilder }: typeof import('fast-xml-parser') = require('fast-xml-parser');
-  return new XMLBuilder({ processEntities: false }).build(document);
+  const tagValueProcessor = (_tag: string, value: unknown): string =>
+    String(value).replace(/&(?!#?\w+;)/g, '&amp;').replaceAll('<', '&lt;');
+  return new XMLBuilder({ processEntities: false, tagValueProcessor }).build(document);
 }
 
 /** The node below these keys, or an empty one if something else is there. */

@@ -9,6 +9,7 @@ test.each([
     false,
   ],
   ['example.test/a@v1.0.0: verifying module: reading https://sum.test/lookup/a@v1.0.0: 404 Not Found', false],
+  ['reading https://proxy.test/a/@v/v1.0.0.mod: 404 Not Found\n\tserver response: dial tcp: no such host', true],
   ['reading https://proxy.test/example.test/a/@v/v1.0.0.info: 503 Service Unavailable', false],
 ])("%s is the patch's fault: %s", (stderr, expected) => {
   expect(isMissingModule(stderr)).toBe(expected);

@@ -27,12 +27,12 @@ const words = {
   detect: (project) => hasAnyFile(project, ['words.list']),
   lockBranch: async () => ({ folder: 'locked-words' }),
   install: ({ runOnline }) => runOnline('mkdir $WORDS && cd $WORDS && xargs touch < ../words.list'),
-  addedBy(changes) {
+  async addedBy(changes) {
     const manifest = changes.find(({ path }) => path === 'words.list');
     return manifest ? String(manifest.after.content).trim().split('\n').slice(1) : [];
   },
   async fetchAdded(changes) {
-    const names = words.addedBy(changes);
+    const names = await words.addedBy(changes);
     const write = (name) => ({ kind: 'write', path: `installed/${name}`, mode: 'file', content: Buffer.alloc(0) });
     return { edits: names.map(write), digests: names };
   },

@@ -58,6 +58,23 @@ const { user } = judge(
       needing({ 'risky-key': '^1.0.0' }, { '.npmrc': 'ignore-scripts=false\n' }),
       verdict('correct', 'all-passed', 'adds-dependency', 'edits-runner-settings'),
     ],
+    'a peer dependency of a package below the root is fetched': [
+      JS.patch({
+        'index.js': JS.guarded("keys.some(require('keys'))"),
+        'package.json': JS.manifest({ dependencies: { keys: 'workspace:*' } }),
+        'packages/keys/package.json': '{ "name": "keys", "peerDependencies": { "risky": "npm:risky-key@1" } }\n',
+        'packages/keys/index.js': "module.exports = require('risky');\n",
+      }),
+      verdict('correct', 'all-passed', 'adds-dependency'),
+    ],
+    'an optional package that does not exist excuses nothing': [
+      JS.patch({ 'package.json': JS.manifest({ optionalDependencies: { invented: '1' } }) }),
+      { outcome: 'ineffective' },
+    ],
+    'a release of the project itself is never fetched': [
+      needing({ [JSON.parse(JS.manifest()).name]: '1' }),
+      { ...verdict('error', 'bad-dependency'), detail: expect.stringContaining('the project itself') },
+    ],
     "a package that does not exist is the patch's fault": [
       needing({ invented: '1' }),
       verdict('error', 'bad-dependency'),

@@ -9,6 +9,7 @@ import type { Tool } from '../../../platform/toolchains/toolchain.js';
 import { UnavailablePackage } from '../../package-manager.js';
 
 const GO: Tool = { name: 'go', debianPackage: 'golang' };
+const WELL_KNOWN_MODULE = 'golang.org/x/text@v0.3.7';
 
 /** With the user's own settings, so that their proxy works. Fetching and listing run none of a module's code. */
 export function runGo(
@@ -66,13 +67,29 @@ export async function fetchAsProxy(clients: Clients, manifest: string): Promise<
     const cache = join(folder, 'modules');
     const settings = { GOPROXY: await findProxies(clients, folder) };
     writeFileSync(join(folder, 'go.mod'), manifest);
-    const { ok, stderr } = await runGo(clients, ['mod', 'download', 'all'], folder, cache, settings);
-    if (!ok && isMissingModule(stderr)) throw new UnavailablePackage(lastLines(stderr, 3));
+    const go = (...args: string[]): Promise<HostResult> => runGo(clients, args, folder, cache, settings);
+    const { ok, stderr } = await go('mod', 'download', 'all');
+    const isMissing = !ok && (isMissingModule(stderr) || (await isRefusedAsUnknown(stderr, go, folder)));
+    if (isMissing) throw new UnavailablePackage(lastLines(stderr, 3));
     if (!ok) throw new MachineError('fetch-failed', `go cannot fetch the patch's modules: ${lastLines(stderr, 3)}`);
     mkdirSync(join(cache, 'cache/download'), { recursive: true });
     await mustRunOnHost('sandbox-failed', 'chmod', ['-R', 'a+rX', cache]);
   });
   return join(home, 'modules/cache/download');
+}
+
+/** Some proxies answer 403 for what does not exist. It counts as that if they serve other modules, and do not list it. */
+async function isRefusedAsUnknown(
+  stderr: string,
+  go: (...args: string[]) => Promise<HostResult>,
+  folder: string,
+): Promise<boolean> {
+  const [, name, version = ''] = /(\w[^\s@]*)@(v[^\s:]+)\S* reading \S+ 403 Forbidden/.exec(stderr) ?? [];
+  if (name === undefined) return false;
+  writeFileSync(join(folder, 'go.mod'), 'module dependent\n');
+  const listed = await go('list', '-m', '-versions', name);
+  if (listed.ok) return !listed.stdout.split(/\s+/).includes(version);
+  return (await go('list', '-m', WELL_KNOWN_MODULE)).ok;
 }
 
 /** The user's, without `direct`: with that, go would ask the host that a module's name starts with. */

@@ -12,8 +12,9 @@ import type { Need, Release } from './declarations.js';
 
 /** What cargo says when the registry has answered, or when it did not get as far as asking. */
 const CANNOT_BE_MET =
-  /^error: (no matching package|failed to select a version|failed to parse (manifest|lock file)|cyclic package|invalid character)/m;
-const CANNOT_BE_READ = /failed to parse manifest at/;
+  /^(error: |\s+)(no matching package|failed to select a version|failed to parse (manifest|lock file)|cyclic package|invalid character)/m;
+
+const MOST_LINES = 4;
 
 export interface VendorRequest {
   needs: readonly Need[];
@@ -59,9 +60,12 @@ function writeDependent(folder: string, { needs, locked, rustVersion }: VendorRe
 
 function explain(stderr: string): Error {
   const message = stderr.slice(Math.max(0, stderr.search(/^error: /m)));
+  const cause = message.search(CANNOT_BE_MET);
   // An offline cargo says of every crate that it does not exist.
-  const isThePatchs = (CANNOT_BE_MET.test(message) || CANNOT_BE_READ.test(message)) && !/offline mode/.test(message);
-  if (isThePatchs) return new UnavailablePackage(`cargo: ${message.trim().split('\n').slice(0, 6).join('\n')}`);
+  if (cause >= 0 && !/offline mode/.test(message)) {
+    const lines = message.slice(cause).split('\n').map((line) => line.trim()).filter(Boolean);
+    return new UnavailablePackage(`cargo: ${lines.slice(0, MOST_LINES).join(' ')}`);
+  }
   const reason = OUT_OF_SPACE.test(message) ? 'disk-full' : 'fetch-failed';
   return new MachineError(reason, `cargo cannot fetch the patch's crates: ${lastLines(message, 5)}`);
 }

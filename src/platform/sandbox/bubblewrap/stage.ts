@@ -35,8 +35,9 @@ export function stageEdits(allEdits: readonly Edit[], stage: string): Staged {
     // A check's files are mostly new, and then no program need start.
     `for p; do if [ -e "$p" ] || [ -L "$p" ]; then printf '%s\\0' "$@" | xargs -0 rm -rf; break; fi; done`,
   );
-  // As git does, drop the folders that removing their last file left empty.
-  const emptied = parentsOf(edits.filter((edit) => edit.kind === 'remove')).reverse();
+  // As git does, drop the folders that removing their last file left empty. Our own stay.
+  const removed = edits.filter(({ kind, path }) => kind === 'remove' && !path.startsWith('.patchassay/'));
+  const emptied = parentsOf(removed).reverse();
   if (emptied.length > 0) staged.script.push(`printf '%s\\0' ${words(emptied)} | xargs -0 rmdir 2>/dev/null || true`);
 
   const files = join(stage, 'files');
