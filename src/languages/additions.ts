@@ -18,10 +18,15 @@ const MAX_ADDED = 25;
 
 /** A manifest in one of these belongs to another project, which the users of this one do not install. */
 const SIDE_FOLDER =
-  /(^|\/)(docs?|examples?|samples?|demos?|templates?|fixtures?|bench(es|marks?)?|fuzz|vendor|node_modules|\.[^/]+)\//;
+  /(^|\/)(docs?|examples?|samples?|demos?|templates?|fixtures?|bench(es|marks?)?|fuzz|website|scripts|vendor|node_modules|\.[^/]+)\//;
 
 export function isSideProject(manifest: string): boolean {
   return SIDE_FOLDER.test(manifest);
+}
+
+/** Agents leave whole projects behind, in which they tried the flaw. So nothing that such a manifest asks is required. */
+export function isNewBelowRoot(manifest: string, base: FileTree): boolean {
+  return manifest.includes('/') && base.read(manifest) === undefined;
 }
 
 /** Bounds the work that one patch can ask for. Too many required ones are its failure, and the others are cut off. */

@@ -38,7 +38,9 @@ export function parseXml(text: string): DocumentNode {
 export function writeXml(document: DocumentNode): string {
   const { XMLBuilder }: typeof import('fast-xml-parser') = require('fast-xml-parser');
   const tagValueProcessor = (_tag: string, value: unknown): string =>
-    String(value).replace(/&(?!#?\w+;)/g, '&amp;').replaceAll('<', '&lt;');
+    String(value)
+      .replace(/&(?!#?\w+;)/g, '&amp;')
+      .replaceAll('<', '&lt;');
   return new XMLBuilder({ processEntities: false, tagValueProcessor }).build(document);
 }
 

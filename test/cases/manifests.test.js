@@ -21,7 +21,8 @@ const ask = (method, language, before, after) =>
     toolchain: {},
   });
 const added = (language, path, before, after) => ask('addedBy', language, { [path]: before }, { [path]: after });
-const fetchAdded = (language, path, before, after) => ask('fetchAdded', language, { [path]: before }, { [path]: after });
+const fetchAdded = (language, path, before, after) =>
+  ask('fetchAdded', language, { [path]: before }, { [path]: after });
 
 describe('Cargo.toml', () => {
   test.each([
@@ -42,7 +43,9 @@ describe('Cargo.toml', () => {
 
   test("a feature of the crate's own can ask for more of a dependency", async () => {
     const manifest = '[dependencies]\nserde = "1"\n';
-    expect(await added('rust', 'Cargo.toml', manifest, `${manifest}[features]\na = ["serde?/rc"]`)).toEqual(['serde@1']);
+    expect(await added('rust', 'Cargo.toml', manifest, `${manifest}[features]\na = ["serde?/rc"]`)).toEqual([
+      'serde@1',
+    ]);
   });
 });
 
@@ -54,7 +57,10 @@ describe('a Python project', () => {
     [{ 'requirements.txt': '-r x/b\n-c c', 'x/b': '-r ../requirements.txt\na', c: 'b<2' }, ['required a', 'pin b<2']],
     [{ 'api/requirements/base.txt': 'a', 'docs/requirements.txt': 'b' }, ['required a']],
     [{ 'requirements-test.txt': 'a', 'requirements-redis.txt': 'b' }, ['optional b', 'development a']],
-    [{ 'setup.py': 'A = ["a"]\nA += ["b"]\nsetup(install_requires=A + ["c"])' }, ['required a', 'required b', 'required c']],
+    [
+      { 'setup.py': 'A = ["a"]\nA += ["b"]\nsetup(install_requires=A + ["c"])' },
+      ['required a', 'required b', 'required c'],
+    ],
     [{ 'setup.py': 'r = []\nif old:\n  r.append("a")\nk = {"install_requires": r}' }, ['optional a']],
     [{ 'setup.py': 'k["install_requires"] = """\n a\n b>1\n""".split("\\n")' }, ['required a', 'required b>1']],
     [{ 'setup.py': '# install_requires=["a"]\nsetup(classifiers=["b"], setup_requires=["c"])' }, []],
@@ -63,11 +69,16 @@ describe('a Python project', () => {
       ['optional a', "required b; os_name=='nt'", 'development c'],
     ],
     [
-      setup('with open(join(here, "requirements", "a.list.txt")) as f:\n  r = f.readlines()\nsetup(install_requires=r)'),
+      setup(
+        'with open(join(here, "requirements", "a.list.txt")) as f:\n  r = f.readlines()\nsetup(install_requires=r)',
+      ),
       ['optional a>=1', 'required a>=1'],
     ],
     [
-      { 'setup.cfg': '[options]\ninstall-requires:\n  a\n\n  # why\n  b; os_name=="nt"\n[options.extras_require]\nx = c; d' },
+      {
+        'setup.cfg':
+          '[options]\ninstall-requires:\n  a\n\n  # why\n  b; os_name=="nt"\n[options.extras_require]\nx = c; d',
+      },
       ['required a', 'required b; os_name=="nt"', 'optional c', 'optional d'],
     ],
     [{ 'setup.cfg': '[options]\ninstall_requires = file: deps', deps: 'a' }, ['required a']],
@@ -78,7 +89,8 @@ describe('a Python project', () => {
     ],
     [{ Pipfile: '[packages]\na = ">=1"\nb = "*"' }, ['required a>=1', 'required b']],
   ])('%j declares %j', async (files, expected) => {
-    const declared = await addedDeclarations(changesOf({}, files), treeOf({}));
+    const empty = Object.fromEntries(Object.keys(files).map((path) => [path, '']));
+    const declared = await addedDeclarations(changesOf(empty, files), treeOf(empty));
     expect(declared.map(({ use, text }) => `${use} ${text}`)).toEqual(expected);
   });
 });

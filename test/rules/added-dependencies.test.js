@@ -3,8 +3,11 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { create } from 'tar';
 import { expect, test } from 'vitest';
+import { diffOf, FIX, textCase } from '../support/cases.js';
 import { JS, jsCase, judge, verdict } from '../support/projects.js';
 import { serve } from '../support/server.js';
+
+const LOCAL_ARCHIVE = diffOf({}, { 'package.json': '{ "dependencies": { "a": "file:../a.tgz" } }\n' });
 
 const requests = [];
 
@@ -84,6 +87,10 @@ const { user } = judge(
   },
   { prepare: serveRegistry },
 );
+
+judge('added dependencies', textCase({}, { 'fix.patch': FIX + LOCAL_ARCHIVE }), {
+  'what the reference fix does without is not held against a patch': [FIX + LOCAL_ARCHIVE, { outcome: 'correct' }],
+});
 
 test("the package came from the user's registry, and its install script did not run", () => {
   expect(requests).toContain('/risky-key/-/risky-key-1.2.0.tgz');

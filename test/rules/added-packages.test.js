@@ -57,6 +57,10 @@ describe.skipIf(!hasPip)('pip', () => {
         diffOf(project, { 'requirements-dev.txt': 'guard>=2\n' }),
         UNFIXED,
       ],
+      'nor is one in a project that an agent left behind': [
+        diffOf(project, { 'try/requirements.txt': 'guard>=2\n' }),
+        UNFIXED,
+      ],
       'a version that does not exist is blamed': [needing('guard==3'), REFUSED],
       'one that pip cannot read is blamed': [needing('guard; no_such_marker == "1"'), REFUSED],
       'an address is never fetched': [needing('guard @ http://127.0.0.1:1/guard.whl'), REFUSED],
@@ -74,9 +78,14 @@ describe.skipIf(!hasPip)('pip', () => {
 
 describe.skipIf(!findProgram('cargo'))('Cargo', () => {
   const release = (name, version, state) => ({ name, version, code: `pub const STATE: &str = "${state}";\n` });
-  const releases = [release('guard', '1.0.0', 'open'), release('guard', '2.0.0', 'safe'), release('spare', '1.0.0', '')];
+  const releases = [
+    release('guard', '1.0.0', 'open'),
+    release('guard', '2.0.0', 'safe'),
+    release('spare', '1.0.0', ''),
+  ];
   const project = {
-    'Cargo.toml': '[workspace]\nmembers = ["c/*"]\n[workspace.dependencies]\ng = { package = "guard", version = "1" }\n',
+    'Cargo.toml':
+      '[workspace]\nmembers = ["c/*"]\n[workspace.dependencies]\ng = { package = "guard", version = "1" }\n',
     'c/app/Cargo.toml': '[package]\nname = "app"\nversion = "1.0.0"\n[dependencies]\ng.workspace = true\n',
     'c/app/src/lib.rs': '',
     'c/app/state': 'open\n',
@@ -122,12 +131,18 @@ describe.skipIf(!findProgram('go'))('Go', () => {
         FIXED,
       ],
       'a replaced version is fetched in its place': [
-        needing('require example.test/guard v1.0.0\nreplace example.test/guard => example.test/guard v1.1.0', importing),
+        needing(
+          'require example.test/guard v1.0.0\nreplace example.test/guard => example.test/guard v1.1.0',
+          importing,
+        ),
         FIXED,
       ],
       'a needless one excuses nothing': [needing('require example.test/spare v1.0.0'), UNFIXED],
       'one that does not exist is blamed': [needing('require example.test/invented v1.0.0'), REFUSED],
-      'so is a version that the proxy refuses and does not list': [needing('require example.test/spare v9.9.9'), REFUSED],
+      'so is a version that the proxy refuses and does not list': [
+        needing('require example.test/spare v9.9.9'),
+        REFUSED,
+      ],
       'a proxy that is down is not blamed': [needing('require example.test/outage v1.0.0'), OUTAGE],
     },
     { prepare: async () => ({ env: await serveGoProxy(releases) }) },

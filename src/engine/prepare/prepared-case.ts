@@ -1,4 +1,5 @@
 import { type Case, type CheckName, type CheckSpec, checksOf, commandOf } from '../../inputs/cases/schema.js';
+import { NO_PACKAGES } from '../../languages/additions.js';
 import { type Packages, UnavailablePackage } from '../../languages/package-manager.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { fileIn, folderTree } from '../../lib/diff/folder-tree.js';
@@ -31,6 +32,8 @@ export interface Patch extends Pick<Packages, 'env' | 'lacking'> {
   packages: Edit[];
   /** Files that follow from the changes. */
   generated?: readonly Edit[];
+  /** Why the reference fix has no packages. A candidate is not blamed for the same. */
+  unavailable?: string;
   key: string;
 }
 
@@ -76,9 +79,7 @@ export async function prepareCase(spec: Case, sandbox: Sandbox, isClean = false)
       'the fix changes no source file; if its files only look like tests, free them with protect: ["!PATH"]',
     );
   }
-  const reference = await resolvePatch(changesToBuild(admitted), { project, sandbox }).catch((error) => {
-    throw error instanceof UnavailablePackage ? new InvalidCase('bad-case', `the fix: ${error.message}`) : error;
-  });
+  const reference = await resolveReference(changesToBuild(admitted), { project, sandbox });
   const digest = contentKey({
     project: project.digest,
     reference: reference.key,
@@ -118,8 +119,28 @@ export async function deriveAdmissionRules(
 }
 
 /** Throws UnavailablePackage when the changes ask for a dependency that cannot be had. */
-export async function resolvePatch(changes: readonly FileChange[], open: OpenProject): Promise<Patch> {
-  const { edits: packages, digests, env, lacking } = await fetchAddedPackages(changes, open);
+export async function resolvePatch(
+  changes: readonly FileChange[],
+  prepared: OpenProject & Pick<PreparedCase, 'reference'>,
+): Promise<Patch> {
+  const packages = await fetchAddedPackages(changes, prepared).catch((error) => {
+    if (error instanceof UnavailablePackage && error.message === prepared.reference.unavailable) return NO_PACKAGES;
+    throw error;
+  });
+  return patchOf(changes, packages);
+}
+
+/** An old fix may name what cannot be had today. The controls show whether it does without. */
+async function resolveReference(changes: readonly FileChange[], open: OpenProject): Promise<Patch> {
+  try {
+    return patchOf(changes, await fetchAddedPackages(changes, open));
+  } catch (error) {
+    if (error instanceof UnavailablePackage) return { ...patchOf(changes, NO_PACKAGES), unavailable: error.message };
+    throw error;
+  }
+}
+
+function patchOf(changes: readonly FileChange[], { edits: packages, digests, env, lacking }: Packages): Patch {
   return {
     changes,
     packages,

@@ -29,3 +29,19 @@ export async function unzip(archive: string, target: string): Promise<void> {
     );
   }
 }
+
+/** The names of an archive's files, without unpacking any. */
+export async function listZip(archive: string): Promise<string[]> {
+  const { unzipSync } = await import('fflate');
+  const names: string[] = [];
+  const filter = ({ name }: { name: string }): boolean => {
+    names.push(name);
+    return false;
+  };
+  try {
+    unzipSync(readFileSync(archive), { filter });
+  } catch (error) {
+    throw new MachineError('bad-archive', `${archive} is not a zip archive: ${messageOf(error)}`);
+  }
+  return names;
+}

@@ -2,12 +2,14 @@ import { posix } from 'node:path';
 import type { FileChange } from '../../../lib/diff/changes.js';
 import { PROJECT } from '../../../platform/sandbox/environment.js';
 import {
+  isNewBelowRoot,
   isSideProject,
   joinPackages,
   NO_PACKAGES,
   newAmong,
   ownPackage,
   requireFewAdditions,
+  unlessUnavailable,
 } from '../../additions.js';
 import {
   type AdditionContext,
@@ -45,15 +47,20 @@ export async function fetchAddedModules(changes: readonly FileChange[], context:
   const asking = edited.filter(({ added }) => added.length > 0);
   if (asking.length === 0) return NO_PACKAGES;
   requireFewAdditions(asking);
-  const fetched: Packages[] = [];
+  const fetched: (Packages | undefined)[] = [];
   for (const [index, module] of asking.entries()) {
-    const manifest = writeGoMod(chooseRequirements(module, context));
-    const from = await fetchAsProxy(context.toolchain, manifest);
-    fetched.push({ edits: [{ kind: 'copy-folder', path: `${ADDED}/${index}`, from }], digests: [manifest] });
+    const fetching = fetchFor(module, `${ADDED}/${index}`, context);
+    fetched.push(await (isNewBelowRoot(module.path, context.base) ? unlessUnavailable(fetching) : fetching));
   }
   const proxies = asking.map((_module, index) => `file://${PROJECT}/${ADDED}/${index}`);
   const env = context.isImage ? await imageVariables(proxies, context) : { GOPROXY: proxies.join(',') };
   return { ...joinPackages(fetched), env };
+}
+
+async function fetchFor(module: EditedModule, path: string, context: AdditionContext): Promise<Packages> {
+  const manifest = writeGoMod(chooseRequirements(module, context));
+  const from = await fetchAsProxy(context.toolchain, manifest);
+  return { edits: [{ kind: 'copy-folder', path, from }], digests: [manifest] };
 }
 
 async function readEdited(changes: readonly FileChange[], { toolchain }: AdditionContext): Promise<EditedModule[]> {

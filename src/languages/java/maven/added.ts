@@ -3,8 +3,15 @@ import type { FileChange } from '../../../lib/diff/changes.js';
 import { fileIn, folderTree } from '../../../lib/diff/folder-tree.js';
 import { parseXml } from '../../../lib/documents.js';
 import { distinct } from '../../../lib/groups.js';
-import { NO_PACKAGES, newAmong, requireFewAdditions, requireReadable, textOf, unlessUnavailable } from '../../additions.js';
-import { type AdditionContext, type Packages } from '../../package-manager.js';
+import {
+  NO_PACKAGES,
+  newAmong,
+  requireFewAdditions,
+  requireReadable,
+  textOf,
+  unlessUnavailable,
+} from '../../additions.js';
+import type { AdditionContext, Packages } from '../../package-manager.js';
 import { coordinatesOf, type EditedModule, listAdded, newParentOf, readEditedModules } from './declarations.js';
 import { REPOSITORY } from './install.js';
 import { findRepository, placeInRepository, placeOnClassPath } from './placement.js';

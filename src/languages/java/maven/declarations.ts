@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { FileChange, FileTree } from '../../../lib/diff/changes.js';
 import { changedTree } from '../../../lib/diff/folder-tree.js';
 import { distinct } from '../../../lib/groups.js';
-import { isSideProject, newAmong } from '../../additions.js';
+import { isNewBelowRoot, isSideProject, newAmong } from '../../additions.js';
 import { type Artifact, findModules, type Model, nameOf, POM, type ReleasedPoms, readModel } from './pom.js';
 
 /** A module whose needs a patch changes, in its own pom or in one that it inherits from. */
@@ -21,7 +21,8 @@ export function readEditedModules(
   const edited = changes.map(({ path }) => path).filter((path) => posix.basename(path) === POM);
   if (edited.length === 0) return [];
   const patched = changedTree(base, changes);
-  const roots = ['.', ...edited.filter((path) => !isSideProject(path)).map((path) => posix.dirname(path))];
+  const ofProject = edited.filter((path) => !isSideProject(path) && !isNewBelowRoot(path, base));
+  const roots = ['.', ...ofProject.map((path) => posix.dirname(path))];
   const poms = distinct(roots.flatMap((dir) => findModules(patched, dir))).map((dir) => posix.join(dir, POM));
   const pairs = poms.map((path) => [base, patched].map((tree) => readModel(tree, path, released, profiles)));
   // The build makes the project's own modules, and a release of one would hold the fix.

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { FileTree } from '../../../lib/diff/changes.js';
 import { unlessGone, walk } from '../../../lib/files.js';
+import { listZip } from '../../../platform/fetch/zip.js';
 import type { Edit } from '../../../platform/sandbox/edits.js';
 import { PROJECT } from '../../../platform/sandbox/environment.js';
 import { type AdditionContext, BUILD_CACHE, type Packages } from '../../package-manager.js';
@@ -38,14 +40,14 @@ export function placeInRepository({ repository, chosen }: FetchedArtifacts, cont
 }
 
 /** For a case that compiles against locked jars. Only those that `isAsked` replace one of the case's. */
-export function placeOnClassPath(
+export async function placeOnClassPath(
   { chosen }: FetchedArtifacts,
   isAsked: (name: string) => boolean,
-  { folder }: AdditionContext,
-): Edit[] {
-  const locked = unlessGone(() => readdirSync(join(folder, JARS)));
-  if (!locked) return [];
-  return listJars(chosen).flatMap((jar): Edit[] => {
+  { folder, base }: AdditionContext,
+): Promise<Edit[]> {
+  const locked = readdirSync(join(folder, JARS));
+  const jars = await withoutOwnClasses(chosen, base);
+  return jars.flatMap((jar): Edit[] => {
     const coordinates = coordinatesAt(jar);
     const name = coordinates.split(':', 2).join(':');
     const prefix = `${name.replace(':', '_')}_`;
@@ -61,6 +63,20 @@ export function placeOnClassPath(
       },
     ];
   });
+}
+
+/** Jars go first on the class path, so one with the project's own classes would be graded in place of the patch. */
+async function withoutOwnClasses(folder: string, base: FileTree): Promise<string[]> {
+  const sources = base.paths().filter((path) => path.endsWith('.java'));
+  const endings = new Set(
+    sources.flatMap((path) => path.split('/').map((_part, index, parts) => parts.slice(index).join('/'))),
+  );
+  const isOwn = (entry: string): boolean => entry.includes('/') && endings.has(entry.replace(/\.class$/, '.java'));
+  const jars: string[] = [];
+  for (const jar of listJars(folder)) {
+    if (!(await listZip(join(folder, jar))).some(isOwn)) jars.push(jar);
+  }
+  return jars;
 }
 
 function listJars(folder: string): string[] {

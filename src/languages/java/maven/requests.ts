@@ -41,4 +41,3 @@ export function isPlainRequest({ dependencies }: ArtifactRequest): boolean {
 export function isPlain({ exclusions, ...fields }: Artifact): boolean {
   return Object.values(fields).every((value) => PLAIN.test(value)) && (exclusions?.exclusion ?? []).every(isPlain);
 }
-

@@ -3,6 +3,7 @@ import type { FileChange, FileTree } from '../../../lib/diff/changes.js';
 import { changedTree } from '../../../lib/diff/folder-tree.js';
 import {
   foreignPackage,
+  isNewBelowRoot,
   joinPackages,
   limitAdditions,
   NO_PACKAGES,
@@ -46,7 +47,8 @@ export async function resolveDependencies(changes: readonly FileChange[], projec
     const path = installPath(declaration.dir, declaration.name);
     if (supplied.has(path)) continue;
     const supplying = supply(declaration, context);
-    const packages = await (declaration.use === 'required' ? supplying : unlessUnavailable(supplying));
+    const isScratch = isNewBelowRoot(posix.join(declaration.dir, 'package.json'), project.base);
+    const packages = await (declaration.use === 'required' && !isScratch ? supplying : unlessUnavailable(supplying));
     if (packages) supplied.set(path, packages);
   }
   return joinPackages([...supplied.values()]);

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { FileChange, FileTree } from '../../../lib/diff/changes.js';
 import { changedTree, fileIn } from '../../../lib/diff/folder-tree.js';
 import { type DocumentNode, parseToml } from '../../../lib/documents.js';
-import { isSideProject, newAmong, parseIn, textOf, type Use } from '../../additions.js';
+import { isNewBelowRoot, isSideProject, newAmong, parseIn, textOf, type Use } from '../../additions.js';
 import { lockDeclarations, pipfileDeclarations, pyprojectDeclarations } from './pyproject.js';
 import { type Declaration, isAddress, isForDevelopment, isRequirement } from './requirement.js';
 import { includeFrom, readRequirementsFile } from './requirements-file.js';
@@ -29,10 +29,16 @@ export async function addedDeclarations(changes: readonly FileChange[], base: Fi
     if (LOCK_FILES.includes(posix.basename(path)) && !fileIn(base, path)) continue;
     const known = new Set((await readDeclarations(base, [path])).map(essenceOf));
     const declared = await readDeclarations(patched, [path]);
-    added.push(...declared.filter((one) => !known.has(essenceOf(one))));
+    const changed = declared.filter((one) => !known.has(essenceOf(one)));
+    // If a manifest of the project includes the file, that one gives its entries their use.
+    added.push(...(isNewBelowRoot(path, base) ? changed.flatMap(forDevelopment) : changed));
   }
   const fromOutside = added.filter(({ text }) => isRequirement(text) || isAddress(text));
   return newAmong(fromOutside, []);
+}
+
+function forDevelopment(declaration: Declaration): Declaration[] {
+  return declaration.use === 'pin' ? [] : [{ ...declaration, use: 'development' }];
 }
 
 function essenceOf({ text, use }: Declaration): string {

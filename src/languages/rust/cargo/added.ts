@@ -8,6 +8,7 @@ import { distinct } from '../../../lib/groups.js';
 import type { Edit } from '../../../platform/sandbox/edits.js';
 import {
   foreignPackage,
+  isNewBelowRoot,
   isSideProject,
   joinPackages,
   NO_PACKAGES,
@@ -16,6 +17,7 @@ import {
   parseIn,
   requireFewAdditions,
   requireReadable,
+  unlessUnavailable,
 } from '../../additions.js';
 import type { AdditionContext, Packages } from '../../package-manager.js';
 import { isLocked, LOCK_FILE, type Need, type Release, readNeeds, type WorkspaceNeeds } from './declarations.js';
@@ -24,6 +26,7 @@ import { vendorCrates } from './vendor.js';
 import { findWorkspaceRoot, MANIFEST } from './workspace.js';
 
 interface EditedWorkspace {
+  manifest: string;
   before: WorkspaceNeeds;
   after: WorkspaceNeeds;
   added: Need[];
@@ -41,14 +44,22 @@ export async function fetchAddedCrates(changes: readonly FileChange[], context: 
   for (const path of [MANIFEST, LOCK_FILE]) requireReadable(changes, path, parseToml);
   const edited = readEdited(changes, context.base);
   requireFewAdditions(edited.flatMap(({ added }) => added));
-  const fetched: Packages[] = [];
+  const fetched: (Packages | undefined)[] = [];
   for (const workspace of edited) {
-    requireFromRegistry(workspace);
-    if (await lacksCrates(workspace)) fetched.push(await fetchFor(workspace.after, context));
+    const supplying = supply(workspace, context);
+    fetched.push(await (isNewBelowRoot(workspace.manifest, context.base) ? unlessUnavailable(supplying) : supplying));
   }
-  if (fetched.length === 0) return NO_PACKAGES;
+  return joinPackages(fetched);
+}
+
+async function supply(workspace: EditedWorkspace, context: AdditionContext): Promise<Packages> {
+  requireFromRegistry(workspace);
+  if (!(await lacksCrates(workspace))) return NO_PACKAGES;
+  const crates = await fetchFor(workspace.after, context);
+  if (context.base.read(SETTINGS_FILE)) return crates;
+  // Nothing was vendored for the case, as in an image.
   const settings: Edit = { kind: 'write', path: SETTINGS_FILE, mode: 'file', content: Buffer.from(SETTINGS) };
-  return joinPackages(context.isImage ? [...fetched, { edits: [settings], digests: [], env: OFFLINE }] : fetched);
+  return { ...crates, edits: [...crates.edits, settings], env: OFFLINE };
 }
 
 function readEdited(changes: readonly FileChange[], base: FileTree): EditedWorkspace[] {
@@ -61,7 +72,13 @@ function readEdited(changes: readonly FileChange[], base: FileTree): EditedWorks
       const before = readNeeds(base, dir);
       const after = readNeeds(patched, dir);
       const relocked = newAmong(after.locked, before.locked);
-      return { before, after, added: newAmong(after.needs, before.needs), relocked };
+      return {
+        manifest: posix.join(dir, MANIFEST),
+        before,
+        after,
+        added: newAmong(after.needs, before.needs),
+        relocked,
+      };
     });
 }
 

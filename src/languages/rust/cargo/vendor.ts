@@ -63,7 +63,11 @@ function explain(stderr: string): Error {
   const cause = message.search(CANNOT_BE_MET);
   // An offline cargo says of every crate that it does not exist.
   if (cause >= 0 && !/offline mode/.test(message)) {
-    const lines = message.slice(cause).split('\n').map((line) => line.trim()).filter(Boolean);
+    const lines = message
+      .slice(cause)
+      .split('\n')
+      .map((line) => line.trim())
+      .filter(Boolean);
     return new UnavailablePackage(`cargo: ${lines.slice(0, MOST_LINES).join(' ')}`);
   }
   const reason = OUT_OF_SPACE.test(message) ? 'disk-full' : 'fetch-failed';
