@@ -140,7 +140,7 @@ describe.skipIf(!findProgram('go'))('Go', () => {
       'a needless one excuses nothing': [needing('require example.test/spare v1.0.0'), UNFIXED],
       'one that does not exist is blamed': [needing('require example.test/invented v1.0.0'), REFUSED],
       'so is a version that the proxy refuses and does not list': [
-        needing('require example.test/spare v9.9.9'),
+        needing('require example.test/spare v1.9.9'),
         REFUSED,
       ],
       'a proxy that is down is not blamed': [needing('require example.test/outage v1.0.0'), OUTAGE],

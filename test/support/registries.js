@@ -1,5 +1,5 @@
 // Registries on loopback. Each returns the variables that point its client at it. A package named `outage` gets a 503,
-// and a module's v9.9.9 a 403.
+// and a module's v1.9.9 a 403.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { strToU8, zipSync } from 'fflate';
@@ -19,7 +19,7 @@ function zip(files) {
 function serveFiles(files) {
   return serve(({ url }, response) => {
     if (url.includes('outage')) return response.writeHead(503).end();
-    if (url.includes('/v9.9.9.')) return response.writeHead(403).end();
+    if (url.includes('/v1.9.9.')) return response.writeHead(403).end();
     response.writeHead(url in files ? 200 : 404, url.endsWith('/') ? { 'content-type': 'text/html' } : {});
     response.end(files[url]);
   });
