@@ -4,16 +4,8 @@ import type { FileChange } from '../../lib/diff/changes.js';
 import { folderTree } from '../../lib/diff/folder-tree.js';
 import { MachineError } from '../../lib/errors.js';
 import { remember } from '../../lib/memo.js';
-import { lastLines } from '../../platform/host/programs.js';
-import type { Sandbox } from '../../platform/sandbox/sandbox.js';
+import { ask, type OpenProject } from './ask.js';
 import type { Project } from './project.js';
-
-export interface OpenProject {
-  project: Project;
-  sandbox: Sandbox;
-}
-
-const ASK_SECONDS = 120;
 
 const answers = new WeakMap<Project, Map<string, string>>();
 
@@ -32,21 +24,19 @@ export async function addsDependency(changes: readonly FileChange[], open: OpenP
   }
 }
 
-function contextOf({ project, sandbox }: OpenProject): AdditionContext {
-  const { folder, sourcePaths, toolchain, snapshot } = project;
-  const known = remember(answers, project, () => new Map<string, string>());
-  const ask = async (command: string): Promise<string> => {
-    const result = await sandbox.run(snapshot, { command, edits: [], timeoutSeconds: ASK_SECONDS, toolchain });
-    if (result.status !== 0)
-      throw new MachineError('toolchain-missing', `the case's tools do not answer: ${lastLines(result.stderr, 3)}`);
-    known.set(command, result.stdout);
-    return result.stdout;
+function contextOf(open: OpenProject): AdditionContext {
+  const { folder, sourcePaths, toolchain } = open.project;
+  const known = remember(answers, open.project, () => new Map<string, string>());
+  const askOnce = async (command: string): Promise<string> => {
+    const answer = known.get(command) ?? (await ask(open, command));
+    known.set(command, answer);
+    return answer;
   };
   return {
     base: folderTree(folder, sourcePaths),
     folder,
     toolchain,
     isImage: toolchain.root !== undefined,
-    ask: async (command) => known.get(command) ?? ask(command),
+    ask: askOnce,
   };
 }

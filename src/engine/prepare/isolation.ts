@@ -4,18 +4,13 @@ import type { Isolation } from '../../languages/isolation.js';
 import { REGISTRY_NAMES } from '../../languages/registries.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { bytesAsText, changedTree, fileIn } from '../../lib/diff/folder-tree.js';
-import { MachineError } from '../../lib/errors.js';
 import { once, remember } from '../../lib/memo.js';
-import { lastLines } from '../../platform/host/programs.js';
-import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import type { AdmissionRules } from '../admission/admission.js';
+import { ask, type OpenProject } from './ask.js';
 import type { Patch, PreparedCase } from './prepared-case.js';
-import type { Project } from './project.js';
 
-export interface OpenCase {
+export interface OpenCase extends OpenProject {
   spec: Case;
-  project: Project;
-  sandbox: Sandbox;
 }
 
 interface Testing extends Pick<AdmissionRules, 'base' | 'protection'> {
@@ -24,7 +19,6 @@ interface Testing extends Pick<AdmissionRules, 'base' | 'protection'> {
   fixed: readonly string[];
 }
 
-const ASK_SECONDS = 120;
 const MOST_READ_BYTES = 1_000_000;
 
 export function prepareIsolation(open: OpenCase, testing: Testing): Isolation | undefined {
@@ -48,13 +42,6 @@ export function prepareIsolation(open: OpenCase, testing: Testing): Isolation | 
     tests: once(() => readTests(testing)),
     ask: (command) => remember(answers, command, () => askOrForget(command)),
   });
-}
-
-async function ask({ project, sandbox }: OpenCase, command: string): Promise<string> {
-  const task = { command, edits: [], timeoutSeconds: ASK_SECONDS, toolchain: project.toolchain };
-  const { status, stdout, stderr } = await sandbox.run(project.snapshot, task);
-  if (status === 0) return stdout;
-  throw new MachineError('toolchain-missing', `the case's tools do not answer: ${lastLines(stderr, 3)}`);
 }
 
 function readTests({ base, protection, laid }: Testing): Map<string, string> {
