@@ -13,6 +13,12 @@ export const probeSchema = z
     batch: text.optional().describe('Runs for all the files that $INPUTS lists, and adds a line for each to $ANSWERS.'),
     fuzz: text.optional().describe('A seeded, bounded fuzzer. It runs once per case, and adds inputs to $CORPUS.'),
     shows_flaw: pattern.optional().describe('A regular expression for the output that shows the flaw itself.'),
+    refusal: pattern
+      .optional()
+      .describe('A regular expression for the output of a refusal. Without it, the answer `refused`.'),
+    unusual: pattern
+      .optional()
+      .describe("A regular expression for the vulnerable code's output on input that a stricter fix may refuse."),
     inputs: z
       .int()
       .min(1, 'must be at least 1')

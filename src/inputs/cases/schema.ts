@@ -75,6 +75,7 @@ export const caseSchema = z.strictObject({
   regression: checkSchema(1).optional(),
   developer: checkSchema(1).optional(),
   probe: probeSchema.optional(),
+  no_probe: text.optional().describe('Why the case cannot have a probe.'),
 });
 
 export type CaseDraft = z.input<typeof caseSchema>;
