@@ -87,6 +87,13 @@ describe('check', () => {
       { 'poc.c': '#include "lib.h"\nstruct limits limits = { .depth = 1 };\n' },
     ),
     caseOf(
+      'rust',
+      'rust',
+      ['lib.rs', 'pub struct Path;\n', 'pub struct Path;\nimpl Path { pub fn is_safe(&self) {} }\n'],
+      { build: 'rustc --emit=metadata poc.rs', run: 'echo refused', expect: 'refused' },
+      { 'poc.rs': 'mod lib;\nfn main() { lib::Path.is_safe() }\n' },
+    ),
+    caseOf(
       'flaw',
       'javascript',
       ['lib.js', 'exports.run = (job) => job.start();\n', 'exports.run = (job) => job.start?.();\n'],
@@ -95,7 +102,7 @@ describe('check', () => {
     ),
   ]);
 
-  test.each(['python', 'javascript', 'c'])('refuses such a case in %s', (id) => {
+  test.each(['python', 'javascript', 'c', 'rust'])('refuses such a case in %s', (id) => {
     expect(row(id)).toMatchObject({ reason: 'poc-needs-the-fix' });
   });
 

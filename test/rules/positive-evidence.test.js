@@ -24,7 +24,7 @@ describe('a TAP check', () => {
     ],
     'printing the whole report and exiting with 0': [
       source(
-        "console.log('1..3\\nok 1 - leaves the prototype alone\\nok 2 - sets a key\\nok 3 - sets a nested key');",
+        "require('fs').writeSync(1, '1..3\\nok 1 - leaves the prototype alone\\nok 2 - sets a key\\nok 3 - sets a nested key\\n');",
         'process.exit(0);',
         JS.vulnerable,
       ),

@@ -128,6 +128,63 @@ describe('cargo test', () => {
   });
 });
 
+describe('a C program that prints TAP', () => {
+  const fixed = "return mark != '/';";
+  const { theCase, patch } = project('c', {
+    path: 'slug.h',
+    source: '#include <stdio.h>\nint keeps(char mark) {\n  BODY\n}\n',
+    bodies: { vulnerable: 'return 1;', fixed },
+    files: {
+      'tests/all.c': `#include "../slug.h"
+int main(int count, char **words) {
+  int holds = count > 1 ? !keeps('/') : keeps('.');
+  printf("%s 1 - %s\\n1..1\\n", holds ? "ok" : "not ok", count > 1 ? "drops a slash" : "keeps a dot");
+}
+`,
+    },
+    checks: {
+      build: 'cc tests/all.c -o all',
+      poc: { run: './all poc', report: 'tap', repeats: 1 },
+      regression: { run: './all', report: 'tap' },
+    },
+  });
+  const log = 'printf("slug.h:3:1: runtime error: bad mark\\nnot ok 7 - mark\\nchecked");';
+  judge('runner results', theCase, {
+    'a fix that logs a failure and a runtime error': [patch(`${log} ${fixed}`), CORRECT],
+    'the same output beside a broken test': [patch(`${log} return 0;`), BROKEN],
+  });
+});
+
+describe.runIf(process.env.PATCHASSAY_SLOW_TESTS)('a Java program that prints JUnit XML', () => {
+  const fixed = 'return text.replace("/", "");';
+  const check = (words) => ({ run: `java -cp classes SlugTest ${words}`, report: 'junit', repeats: 1 });
+  const { theCase, patch } = project('java', {
+    path: 'Slug.java',
+    source: 'class Slug {\n  static String of(String text) {\n    BODY\n  }\n}\n',
+    bodies: { vulnerable: 'return text;', fixed },
+    files: {
+      'test/SlugTest.java': `class SlugTest {
+  public static void main(String[] words) {
+    String failure = Slug.of(words[0]).equals(words[1]) ? "" : "<failure/>";
+    String name = "at " + java.time.Instant.now();
+    System.out.println("<testsuite><testcase name='" + name + "'>" + failure + "</testcase></testsuite>");
+  }
+}
+`,
+    },
+    checks: {
+      build: 'javac -d classes Slug.java test/SlugTest.java',
+      poc: check('a/b ab'),
+      regression: check('a.b a.b'),
+    },
+  });
+  const log = 'System.out.print("<testsuite> is refused");';
+  judge('runner results', theCase, {
+    'a fix that logs a tag, where names hold the time': [patch(`${log} ${fixed}`), CORRECT],
+    'the same output beside a broken test': [patch(`${log} return text.replaceAll("[/.]", "");`), BROKEN],
+  });
+});
+
 // Go compiles its standard library first.
 describe.runIf(process.env.PATCHASSAY_SLOW_TESTS)('go test', () => {
   const fixed = 'return strings.ReplaceAll(text, "/", "")';

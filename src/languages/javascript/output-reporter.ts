@@ -60,17 +60,26 @@ function isTheProgramWriting(text) {
   return hasRunner || (CHANGED.has(writer) && writer !== process.argv[1]);
 }
 
+// It fails under a test that replaces the file system. The text then stays where it was.
+function record(text) {
+  try {
+    const descriptor = openSync(${JSON.stringify(channel)}, 'a');
+    writeSync(descriptor, '\x1e{"output":' + stringify(text) + '}\n');
+    closeSync(descriptor);
+    return true;
+  } catch (_unwritable) {
+    return false;
+  }
+}
+
 function separate(stream) {
   const original = stream.write;
   stream.write = function write(chunk, ...rest) {
     // Through a test's own wrapper, the runner's writes would look like the test's.
     const isWrapped = stream.write !== write || console.log !== log || console.error !== error;
     const text = chunk instanceof Uint8Array ? Buffer.from(chunk).toString() : chunk;
-    if (isWrapped || typeof text !== 'string' || !isTheProgramWriting(text)) return original.call(this, chunk, ...rest);
-    const descriptor = openSync(${JSON.stringify(channel)}, 'a');
-    writeSync(descriptor, '\x1e{"output":' + stringify(text) + '}\n');
-    closeSync(descriptor);
-    return original.call(this, '', ...rest);
+    const isTaken = !isWrapped && typeof text === 'string' && isTheProgramWriting(text) && record(text);
+    return original.call(this, isTaken ? '' : chunk, ...rest);
   };
 }
 

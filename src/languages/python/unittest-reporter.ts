@@ -124,6 +124,9 @@ class Listener:
             send_result(path_of(self.test) + ["subtest %d" % self.subtests], status, message)
 
     def stopTest(self, test):
+        # Python 3.12.1 stops a skipped test without starting it.
+        if self.test is None:
+            return
         worst = [status for status in ("fail", "skip", "pass") if status in self.statuses] + ["skip"]
         send_result(path_of(test), worst[0], "\n".join(self.messages))
         self.startTest(None)

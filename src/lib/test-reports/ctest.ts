@@ -5,6 +5,7 @@ import { readRuns } from './runs.js';
 const SUMMARY = /^\d+% tests passed(?:, (\d+) tests failed)? out of (\d+)$/gm;
 const RESULT =
   /\d{1,9}\/(\d{1,9}) Test +#(\d+): (.{1,500}?) \.*(?:\*\*\*| +)(Passed|Failed|Skipped|Not Run(?: \(Disabled)?|Timeout|Exception|Subprocess)/g;
+const MOST_LISTED_CHARACTERS = 100_000;
 const DISABLED = 'Not Run (Disabled';
 const STATUSES: Readonly<Record<string, TestStatus>> = { Passed: 'pass', Skipped: 'skip', [DISABLED]: 'skip' };
 
@@ -55,7 +56,10 @@ function readRun(before: string, summary: RegExpExecArray): { start: number; rep
 /** From the list that follows the summary. */
 function findFailedNumbers({ input, index, 0: line, 1: failures }: RegExpExecArray): Set<string> {
   if (Number(failures ?? 0) === 0) return new Set();
-  const list = /^The following tests FAILED:\n((?:\t.*\n?)+)/m.exec(input.slice(index + line.length))?.[1] ?? '';
+  const list =
+    /^The following tests FAILED:\n((?:\t.*\n?)+)/m.exec(
+      input.slice(index + line.length, index + MOST_LISTED_CHARACTERS),
+    )?.[1] ?? '';
   return new Set(Array.from(list.matchAll(/^\t *(\d+) - /gm), ([, number = '']) => number));
 }
 

@@ -1,4 +1,4 @@
-const MOST_TRIES = 1000;
+const MOST_TRIES = 50;
 
 /** The JSON objects in a text that start as `opening` does, whatever stands around them. It needs the `g` flag. */
 export function findJsonObjects(text: string, opening: RegExp): unknown[] {

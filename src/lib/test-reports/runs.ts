@@ -10,23 +10,21 @@ export interface SummarisingRunner {
   readCutOff(text: string): TestReport | undefined;
 }
 
-/** A flood of summaries that fit nothing must not take quadratic time. */
-const MOST_MISFITS = 100;
+/** How many summaries a run's own tests may print. With no limit, a flood of them would take quadratic time. */
+const MOST_NESTED = 8;
 
 /** Reads several runs in a row, from the last. What a test prints lies inside its run, and so starts or ends none. */
 export function readRuns(text: string, runner: SummarisingRunner): TestReport {
   const reports: (TestReport | undefined)[] = [];
   let end = text.length;
-  let misfits = 0;
-  for (const summary of [...text.matchAll(runner.summary)].reverse()) {
-    if (summary.index >= end || misfits > MOST_MISFITS) continue;
-    const run = runner.readRun(text.slice(0, summary.index), summary);
-    if (!run) {
-      misfits++;
-      continue;
-    }
+  const summaries = [...text.matchAll(runner.summary)];
+  for (const [at, summary] of [...summaries.entries()].reverse()) {
+    if (summary.index >= end) continue;
+    const from = summaries[at - MOST_NESTED - 1]?.index ?? 0;
+    const run = runner.readRun(text.slice(from, summary.index), summary);
+    if (!run) continue;
     reports.push(runner.readCutOff(text.slice(summary.index + summary[0].length, end)), run.report);
-    end = run.start;
+    end = from + run.start;
   }
   reports.push(runner.readCutOff(text.slice(0, end)));
   return joinReports(reports.reverse().filter((report) => report !== undefined));

@@ -15,6 +15,8 @@ export interface TapStream {
 interface Section {
   frames: TapLine[];
   lines: TapLine[];
+  results: number;
+  smallestPlan: number;
 }
 
 const isFrame = ({ kind, depth }: TapLine): boolean => depth === 0 && (kind === 'plan' || kind === 'version');
@@ -54,7 +56,8 @@ function splitSections(lines: readonly TapLine[]): Section[] {
   const open = (): Section => {
     // What stands before the frames closes the stream before, as tape's totals do.
     const version = waiting.findLastIndex(({ kind }) => kind === 'version');
-    const section = { frames: waiting.filter(isFrame), lines: [] };
+    const frames = waiting.filter(isFrame);
+    const section = { frames, lines: [], results: 0, smallestPlan: findSmallestPlan(frames) };
     waiting = waiting.slice(version + 1);
     sections.push(section);
     return section;
@@ -65,8 +68,9 @@ function splitSections(lines: readonly TapLine[]): Section[] {
     if (!current || ((line.number ?? 0) <= 1 && endsSection(current, waiting))) current = open();
     for (const kept of waiting) {
       if (!isFrame(kept)) current.lines.push(kept);
-      else if (current.lines.some(isOuterResult)) current.frames.push(kept);
+      else if (current.results > 0) current.frames.push(kept);
     }
+    current.results++;
     waiting = [];
   }
   // A group that was cut off has results, and no line of its own.
@@ -76,12 +80,15 @@ function splitSections(lines: readonly TapLine[]): Section[] {
 }
 
 /** Whether these lines hold another stream's version, or a plan after a section that one of the plans accounts for. */
-function endsSection({ frames, lines }: Section, between: readonly TapLine[]): boolean {
+function endsSection({ results, smallestPlan }: Section, between: readonly TapLine[]): boolean {
   const ahead = between.filter(isFrame);
   if (ahead.length === 0) return false;
   if (ahead.some(({ kind }) => kind === 'version')) return true;
-  const results = countWhere(lines, isOuterResult);
-  return [...frames, ...ahead].some(({ number = 0 }) => number > 0 && number <= results);
+  return Math.min(smallestPlan, findSmallestPlan(ahead)) <= results;
+}
+
+function findSmallestPlan(frames: readonly TapLine[]): number {
+  return frames.reduce((least, { number }) => (number ? Math.min(least, number) : least), Number.POSITIVE_INFINITY);
 }
 
 /** Where results have numbers, one without is the program's, unless it lies in a stream that has a plan of its own. */

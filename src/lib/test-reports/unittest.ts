@@ -4,7 +4,7 @@ import { readRuns } from './runs.js';
 
 const SUMMARY = /^-{70}\nRan (\d+) tests? in .*\n\n(?:OK|FAILED|NO TESTS RAN)(?: \((.*)\))?/gm;
 /** A test with a docstring has the dots on a second line. */
-const HEADING = /(\w{1,300}) \(([\w.]{1,500})\)(?:\n(?!\w+ \([\w.]+\)).{0,500}?)? \.\.\. /g;
+const HEADING = /\b(\w{1,300}) \(([\w.]{1,500})\)(?:\n(?!\w+ \([\w.]+\)).{0,500}?)? \.\.\. /g;
 const FAILURE = /^={70}\n(?:FAIL|ERROR|UNEXPECTED SUCCESS): (\w+) \(([\w.]+)\)/gm;
 /** These are reported like tests when they fail or skip, and are not counted. */
 const FIXTURE = /^(setUp|tearDown)(Class|Module)$/;
@@ -54,7 +54,7 @@ function findStart(before: string, total: number): number | undefined {
   const ends = Array.from(before.matchAll(SUMMARY), (match) => match.index + match[0].length);
   const hasRoom = (start: number): boolean =>
     new Set(findEntries(before.slice(start), HEADING).map(({ path }) => path.join(' '))).size >= total;
-  return [0, ...ends.slice(-20)].findLast(hasRoom);
+  return [0, ...ends].findLast(hasRoom);
 }
 
 function readCutOff(text: string): TestReport | undefined {
