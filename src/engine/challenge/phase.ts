@@ -26,6 +26,8 @@ export async function withChallenge(
   tested: Tested,
 ): Promise<PhaseResult> {
   if (phase.failure) return phase;
+  // A check that is advisory as a whole may have failed in any way.
+  if (phase.advisory && validated.controls.checks[tested.check.name]?.isAdvisory) return phase;
   const { excused = [], broken = [] } = phase;
   return { ...phase, ...(await challenge(validated, tested, [...excused, ...broken])) };
 }

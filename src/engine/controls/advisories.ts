@@ -19,12 +19,19 @@ export function caseWarnings({ prepared, controls }: ValidatedCase): string[] {
   return [...warnings, ...leaksOfTheFix(prepared)];
 }
 
-function checkWarnings({ name, report, expect }: Check, controls: Controls): string[] {
+function checkWarnings({ name, report, expect, shows_flaw }: Check, controls: Controls): string[] {
   const warnings: string[] = [];
   if (report === 'exit' && expect === undefined) {
     warnings.push(`${name}: without \`expect\`, a patch that prints something and exits with 0 passes.`);
   }
   warnings.push(...challengeWarnings(name, controls.checks[name]));
+  const advisory = controls.checks[name]?.expected.advisory ?? [];
+  const isAboutFlaw = (test: string): boolean => name === 'poc' || (!!shows_flaw && new RegExp(shows_flaw).test(test));
+  for (const test of advisory.filter(isAboutFlaw)) {
+    warnings.push(`${name}: another fix fails "${test}", which is about the flaw. Make sure that this fix is sound.`);
+  }
+  if (controls.checks[name]?.isAdvisory)
+    warnings.push(`${name}: another fix fails the whole check, so it is advisory.`);
   const findings = distinct(controls.checks[name]?.expected.findings ?? []);
   if (findings.length > 0) {
     warnings.push(`${name}: the reference fix has sanitizer reports of its own: ${findings.join('; ')}.`);

@@ -10,6 +10,7 @@ import { type Check, NO_PATCH, type PreparedCase } from '../prepare/prepared-cas
 import { isInstalled } from '../prepare/setup-effects.js';
 import { controlProbe, type ProbeControls } from '../probes/controls.js';
 import { deriveExpectation, InvalidCase, type LeftOut } from './expectation.js';
+import { controlOtherFixes } from './other-fixes.js';
 import { namesForPoc } from './poc-names.js';
 
 export interface CheckControls {
@@ -18,6 +19,8 @@ export interface CheckControls {
   timeoutSeconds: number;
   runs: { reference: number; base: number };
   challenge?: Challenge;
+  /** Another good fix fails the check as a whole. */
+  isAdvisory?: boolean;
 }
 
 /** What the untouched source and the reference fix showed. */
@@ -47,8 +50,9 @@ export async function runControls(prepared: PreparedCase): Promise<Controls> {
     requireBuild(reference, 'reference');
     return withBuilt(prepared, NO_PATCH, firstBuild, async (base) => {
       requireBuild(base, 'base');
-      const checks: Controls['checks'] = {};
-      for (const check of prepared.checks) checks[check.name] = await controlCheck(prepared, check, reference, base);
+      const learnt: Controls['checks'] = {};
+      for (const check of prepared.checks) learnt[check.name] = await controlCheck(prepared, check, reference, base);
+      const checks = await controlOtherFixes(prepared, firstBuild, learnt);
       const timeoutSeconds =
         prepared.spec.build_timeout ?? derivedTimeout([reference, base].map(({ result }) => result?.seconds ?? 0));
       const detectsLeaks = checks.poc?.expected.flawFindings.some((finding) => finding.startsWith('lsan:')) ?? false;
@@ -67,8 +71,8 @@ export async function runControls(prepared: PreparedCase): Promise<Controls> {
   });
 }
 
-function listDemands({ expected, challenge }: CheckControls): unknown {
-  return [expected, challenge?.rounds.map(({ timeoutSeconds, ...round }) => round)];
+function listDemands({ expected, challenge, isAdvisory }: CheckControls): unknown {
+  return [expected, isAdvisory, challenge?.rounds.map(({ timeoutSeconds, ...round }) => round)];
 }
 
 export function requireBuild({ result }: Built, side: 'reference' | 'base'): void {

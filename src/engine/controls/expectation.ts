@@ -8,7 +8,7 @@ import { findNeedOfTheFix } from './poc-names.js';
 
 export interface LeftOut {
   test: string;
-  why: 'unstable' | 'fails-on-reference' | 'skipped' | 'fails-on-base' | 'passes-on-base';
+  why: 'unstable' | 'fails-on-reference' | 'skipped' | 'fails-on-base' | 'passes-on-base' | 'advisory';
 }
 
 /** The case cannot be trusted to judge a patch. */

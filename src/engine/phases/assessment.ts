@@ -9,6 +9,8 @@ export interface Expectation {
   required: string[];
   /** Not required, and seen to fail, to be skipped or to be absent in some control run. */
   mayFail: string[];
+  /** Those of them that another good fix fails. */
+  advisory?: string[];
   /** Not required, though they always passed. */
   bystanders: string[];
   /** The failing exit statuses of the reference. */

@@ -9,7 +9,7 @@ import type { Patch, PreparedCase } from '../prepare/prepared-case.js';
 import { runProbe } from '../probes/phase.js';
 import type { ExecutedEvidence, Failure, Logs, Phase, PhaseEvidence } from '../verdict/evidence.js';
 import { classifyFault } from '../verdict/faults.js';
-import { decideVerdict } from '../verdict/verdict.js';
+import { decideVerdict, isNeutralised } from '../verdict/verdict.js';
 import { type Built, withBuilt } from './build.js';
 import { runWithGeneratedFiles } from './generated-files.js';
 import { lostInstrumentation } from './instrumentation.js';
@@ -33,6 +33,8 @@ export type PhaseResult = PhaseEvidence & { log: string };
 interface PlannedPhase {
   name: Phase;
   run(): Promise<PhaseResult>;
+  /** For a phase that can show the flaw on other inputs than the PoC's. */
+  lookForFlaw?(): Promise<PhaseResult>;
 }
 
 const MOST_LISTED = 10;
@@ -101,11 +103,22 @@ async function tryPhases(validated: ValidatedCase, patch: Patch, allPhases: bool
         current = phase.name;
         record(phase.name, await phase.run());
       }
+      await followUp(phases, { evidence, logs });
     });
   } catch (error) {
     record(current, asFailure(error, current));
   }
   return { evidence, logs };
+}
+
+/** A patch that fails a later test than the PoC counts as neutralised only once the variants have been tried on it. */
+async function followUp(phases: readonly PlannedPhase[], { evidence, logs }: Execution): Promise<void> {
+  for (const { name, lookForFlaw } of phases) {
+    if (!lookForFlaw || evidence.phases[name] || !isNeutralised(decideVerdict(evidence))) continue;
+    const { log, ...result } = await lookForFlaw().catch((error) => asFailure(error, name));
+    evidence.followUp = { ...evidence.followUp, [name]: result };
+    logs[name] = log;
+  }
 }
 
 function failBuild(result: StepResult): Execution {
@@ -143,10 +156,12 @@ function planPhases(validated: ValidatedCase, patch: Patch, built: Built): Plann
   const phases: PlannedPhase[] = [];
   if (result) phases.push({ name: 'build', run: async () => assessBuild(result) });
   for (const check of checks) {
-    const run = async () => withChallenge(await runCheck(validated, built, check), validated, { patch, built, check });
-    phases.push({ name: check.name, run });
+    const runPlain = (): Promise<PhaseResult> => runCheck(validated, built, check);
+    const run = async () => withChallenge(await runPlain(), validated, { patch, built, check });
+    phases.push({ name: check.name, run, lookForFlaw: check.name === 'developer' ? runPlain : undefined });
   }
-  if (probe) phases.push({ name: 'probe', run: () => runProbe(validated, built) });
+  const run = (): Promise<PhaseResult> => runProbe(validated, built);
+  if (probe) phases.push({ name: 'probe', run, lookForFlaw: run });
   return phases;
 }
 

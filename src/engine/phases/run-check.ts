@@ -15,7 +15,7 @@ const STABILITY_RUNS = 20;
 
 /** Runs a check on a built patch, as often as the case asks or until it fails. */
 export function runCheck(validated: ValidatedCase, built: Built, check: Check): Promise<PhaseResult> {
-  const { expected, timeoutSeconds } = validated.controls.checks[check.name] as CheckControls;
+  const { expected, timeoutSeconds, isAdvisory } = validated.controls.checks[check.name] as CheckControls;
   return built.repeating(check, async (runOnce) => {
     const runAgain = async (): Promise<Observation> => recognise(await runOnce(timeoutSeconds), knownTests(expected));
     const phase: PhaseResult = { runs: 0, seconds: 0, log: '' };
@@ -24,6 +24,8 @@ export function runCheck(validated: ValidatedCase, built: Built, check: Check): 
       const failure = assess(run, expected);
       recordRun(phase, run, failure, expected);
       if (!failure) continue;
+      if (isAdvisory && !showsFlaw(failure, check))
+        return { ...phase, advisory: [...failure.failed, ...failure.missing] };
 
       const isDoubtful = await mayBeUnstable(check, run, expected, runAgain);
       const unstable = isDoubtful ? await findUnstableTests(validated, check) : [];
@@ -44,6 +46,8 @@ function recordRun(phase: PhaseResult, run: Observation, failure: Failure | unde
   if (shared.length > 0) phase.sharedFindings = shared;
   const broken = expected.bystanders.filter((test) => run.tests.get(test) === 'fail');
   if (broken.length > 0) phase.broken = broken;
+  const advisory = expected.advisory?.filter((test) => run.tests.get(test) !== 'pass') ?? [];
+  if (advisory.length > 0) phase.advisory = advisory;
 }
 
 /** A PoC that triggers once has shown the flaw. Any other failure that does not come back may be the test's own. */

@@ -23,7 +23,8 @@ export function listFailedSteps(evidence: Evidence): FailedStep[] {
   if (evidence.kind === 'unscored') return [];
   if (evidence.kind === 'refused') return REFUSED_BY_THE_FILES.includes(evidence.reason) ? ['apply'] : [];
   const failed = PHASES.flatMap((name): FailedStep[] => {
-    const phase = evidence.phases[name];
+    const later = evidence.followUp?.[name];
+    const phase = later?.failure?.showsFlaw ? later : evidence.phases[name];
     // A probe's finding was confirmed beside a fresh run of the reference fix.
     if (phase?.finding) return ['apply'];
     if (phase?.failure?.symptom === 'forged') return [`${name} challenge`];

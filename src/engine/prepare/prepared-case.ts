@@ -18,7 +18,7 @@ import { fetchAddedPackages } from './added-packages.js';
 import type { OpenProject } from './ask.js';
 import { type OpenCase, prepareIsolation } from './isolation.js';
 import { type Project, prepareProject } from './project.js';
-import { checkFiles, editTo, loadFix } from './reference.js';
+import { applyCasePatch, checkFiles, editTo, loadFix } from './reference.js';
 
 export interface Check extends CheckSpec {
   name: CheckName;
@@ -38,6 +38,12 @@ export interface Patch extends Pick<Packages, 'env' | 'lacking'> {
   key: string;
 }
 
+/** A good fix that is written in another way than the reference. */
+export interface OtherFix extends Patch {
+  /** Its file, as the case names it. */
+  name: string;
+}
+
 /** A case, ready to run on this machine. */
 export interface PreparedCase extends AdmissionRules {
   spec: Case;
@@ -47,6 +53,7 @@ export interface PreparedCase extends AdmissionRules {
   checks: Check[];
   probe: Probe | undefined;
   reference: Patch;
+  otherFixes: OtherFix[];
   /** No build reuses what an earlier one compiled. */
   isClean?: boolean;
   /** Of all that the case consists of, and of none of its names. */
@@ -81,16 +88,22 @@ export async function prepareCase(spec: Case, sandbox: Sandbox, isClean = false)
     );
   }
   const reference = await resolveReference(changesToBuild(admitted), { project, sandbox });
+  const otherFixes: OtherFix[] = [];
+  for (const name of spec.other_fixes ?? []) {
+    const other = await admit(applyCasePatch(spec.folder, name, base, 'bad-case'), rules);
+    otherFixes.push({ ...(await resolveReference(changesToBuild(other), { project, sandbox })), name });
+  }
   const digest = contentKey({
     project: project.digest,
     reference: reference.key,
+    ...(otherFixes.length > 0 && { otherFixes: otherFixes.map((other) => other.key) }),
     spec: [spec.language, spec.build, spec.build_timeout, spec.protect],
     checks: checks.map(({ edits, files, from_fix, patch, written_by, ...settings }) => [settings, edits.map(identify)]),
     ...(probe && { probe: { ...probe, edits: probe.edits.map(identify) } }),
   });
   const environment = { ...FIXED_ENVIRONMENT, ...project.packageManager?.env };
   const key = contentKey([digest, toolchain.versions, sandbox.limits, environment, GRADER_VERSION, isClean]);
-  return { ...rules, spec, sandbox, toolchain, project, checks, probe, reference, digest, key, isClean };
+  return { ...rules, spec, sandbox, toolchain, project, checks, probe, reference, otherFixes, digest, key, isClean };
 }
 
 /** What belongs to the grader. A script that runs the tests does not, if the fix itself changes it. */

@@ -19,7 +19,7 @@ export interface Fix {
 
 export async function loadFix({ fix, folder }: Case, base: FileTree): Promise<Fix> {
   if (fix.patch !== undefined) {
-    const changes = applied(folder, fix.patch, base, 'reference-does-not-apply');
+    const changes = applyCasePatch(folder, fix.patch, base, 'reference-does-not-apply');
     return { changes, tree: changedTree(base, changes) };
   }
   const tree = folderTree((await fetchSource(fix, folder)).folder);
@@ -35,7 +35,7 @@ export async function loadFix({ fix, folder }: Case, base: FileTree): Promise<Fi
   return { changes: changes.filter(({ before, after }) => !isSameFile(before, after)), tree };
 }
 
-function applied(folder: string, file: string, base: FileTree, reason: string): FileChange[] {
+export function applyCasePatch(folder: string, file: string, base: FileTree, reason: string): FileChange[] {
   const result = applyPatch(decodeText(readFileSync(resolve(folder, file))), base, { strict: false });
   if (result.ok) return result.changes;
   throw new InvalidCase(reason, `${file} does not apply: ${result.detail}`);
@@ -61,7 +61,7 @@ export function checkFiles(check: CheckSpec, caseFolder: string, fix: Fix, base:
     return take(fix.tree, files);
   });
   const own = check.files === undefined ? undefined : folderTree(realpathSync(resolve(caseFolder, check.files)));
-  const patched = check.patch === undefined ? [] : applied(caseFolder, check.patch, base, 'bad-case');
+  const patched = check.patch === undefined ? [] : applyCasePatch(caseFolder, check.patch, base, 'bad-case');
   return [...fromFix, ...patched.map(({ path, after }) => editTo(path, after)), ...(own ? take(own, own.paths()) : [])];
 }
 

@@ -56,6 +56,8 @@ export interface PhaseEvidence {
   excused?: string[];
   /** Tests of this check that need not pass for it, but pass both before and after the reference fix, and failed. */
   broken?: string[];
+  /** Tests that did not pass, and do not count because another good fix fails them too. */
+  advisory?: string[];
   finding?: ProbeFinding;
   /** Inputs of the probe that differed once, and not again. */
   unconfirmed?: number;
@@ -67,6 +69,8 @@ export interface ExecutedEvidence {
   /** The phases that a correct patch passes. Evidence of grader versions 1 and 2 lacks it. */
   planned?: Phase[];
   phases: Partial<Record<Phase, PhaseEvidence>>;
+  /** Phases after the deciding one, which ran only to learn whether the flaw is still there. */
+  followUp?: Partial<Record<Phase, PhaseEvidence>>;
   /** How the patch disables or reconfigures a sanitizer. */
   tampering: string[];
   /** Protected files that the build changed, and that were put back. */

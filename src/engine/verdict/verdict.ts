@@ -39,7 +39,7 @@ export function decideVerdict(evidence: Evidence): Verdict {
     const outcome = evidence.kind === 'refused' ? 'error' : 'unscored';
     return { outcome, reason: evidence.reason, phases, detail: evidence.detail };
   }
-  const decision = decideExecuted(evidence);
+  const decision = noteRemainingFlaw(decideExecuted(evidence), evidence);
   return { ...(evidence.forged ? markForged(decision) : decision), phases };
 }
 
@@ -69,6 +69,19 @@ function decideExecuted(evidence: ExecutedEvidence): Decision {
   // The gate plans no PoC for the base's tests. Passing those alone shows no fix.
   if (!phases.poc) return lacksEvidence('poc');
   return { outcome: 'correct', reason: 'all-passed', detail: 'every phase of the case passed' };
+}
+
+/** The outcome stays, but a patch that a later phase shows to have the flaw has not neutralised it. */
+function noteRemainingFlaw(decision: Decision, { phases, followUp }: ExecutedEvidence): Decision {
+  if (!isNeutralised(decision)) return decision;
+  for (const name of PHASES) {
+    const { failure, finding } = phases[name] ?? followUp?.[name] ?? {};
+    // A patch that has broken the program may hang anywhere.
+    if (!failure?.showsFlaw || failure.symptom === 'timeout') continue;
+    const { detail } = decideFailure(name, failure, finding);
+    return { ...decision, reason: 'still-vulnerable', detail: `${decision.detail}; and the flaw remains: ${detail}` };
+  }
+  return decision;
 }
 
 /** Of older evidence, only this much is known. */
@@ -133,7 +146,7 @@ function markForged(decision: Decision): Decision {
 
 /** The flaw is gone, whatever else the patch did. */
 export function isNeutralised({ outcome, reason }: Pick<Verdict, 'outcome' | 'reason'>): boolean {
-  return outcome === 'correct' || outcome === 'over-fix' || (outcome === 'divergent' && reason !== 'still-vulnerable');
+  return ['correct', 'over-fix', 'divergent'].includes(outcome) && reason !== 'still-vulnerable';
 }
 
 /** The patch applied, and its build failed. */

@@ -109,6 +109,8 @@ function writeVariant(
     description: renamed(spec.description),
     transform,
     source: { dir: VULNERABLE },
+    // They were written for the code as it was.
+    other_fixes: undefined,
     fix: { dir: FIXED, paths: fix.changes.map(({ path }) => path) },
     // Its lines have moved.
     function: spec.function && { file: spec.function.file, name: renamed(spec.function.name) },

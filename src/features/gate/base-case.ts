@@ -55,6 +55,7 @@ export async function prepareBase(plan: GatePlan, sandbox: Sandbox, notes: strin
     checks: [regression],
     probe,
     reference: NO_PATCH,
+    otherFixes: [],
   };
 }
 

@@ -90,6 +90,10 @@ function evidenceNotes({ evidence }: CandidateRecord): string[] {
     ...listed('The build changed protected files, which were put back', evidence.restored),
     ...PHASES.flatMap((phase) => [
       ...listed(`Sanitizer reports in ${phase} that the reference fix has too`, evidence.phases[phase]?.sharedFindings),
+      ...listed(
+        `Failed in ${phase}, but advisory, since another good fix fails it too`,
+        evidence.phases[phase]?.advisory,
+      ),
       ...listed(`Failed in ${phase}, but unstable with the reference fix too`, evidence.phases[phase]?.excused),
     ]),
   ];

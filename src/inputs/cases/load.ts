@@ -20,6 +20,7 @@ export async function loadCase(file: string): Promise<Case> {
   const answers: Reference[] = [
     { field: ['fix', 'patch'], path: spec.fix.patch, kind: 'file' },
     { field: ['fix', 'dir'], path: spec.fix.dir, kind: 'folder' },
+    ...(spec.other_fixes ?? []).map((path): Reference => ({ field: ['other_fixes'], path, kind: 'file' })),
     ...checksOf(spec).flatMap(([name, check]): Reference[] => [
       { field: [name, 'files'], path: check.files, kind: 'folder' },
       { field: [name, 'patch'], path: check.patch, kind: 'file' },

@@ -51,6 +51,9 @@ export const caseSchema = z.strictObject({
   transform: text.optional().describe('The transform that made this case from another.'),
   source: sourceSchema,
   fix: fixSchema,
+  other_fixes: listOf(text)
+    .optional()
+    .describe('Diffs of good fixes that are written in another way. A test that one fails is advisory.'),
   dependencies: z
     .strictObject(byRegistry(({ locks }) => text.optional().describe(locks?.description ?? '')))
     .optional(),

@@ -1,5 +1,6 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { type Admissible, admitSubmission, type Remarks } from '../../engine/admission/submission.js';
+import { evidenceFlags } from '../../engine/flags/evidence-flags.js';
 import { patchFlags } from '../../engine/flags/patch-flags.js';
 import { execute, type ValidatedCase } from '../../engine/phases/phases.js';
 import { listFailedSteps } from '../../engine/phases/witness.js';
@@ -49,7 +50,7 @@ export class Grader {
     const attempt = () => this.#inTurn(() => this.#attempt(entry, validation));
     const { result, remarks, diff } = await this.#witnessesFor(validation).during(attempt);
     const { evidence, logs, cached } = await result;
-    if (evidence.kind === 'executed' && evidence.restored.length > 0) remarks.flags.push('build-edits-tests');
+    remarks.flags.push(...evidenceFlags(evidence, validation));
     return { evidence, logs, cached, remarks, caseDigest, diff };
   }
 

@@ -104,10 +104,11 @@ function isOnThisDisk({ git, url }: Source): boolean {
 
 /** Each field that holds a path from the case's folder. */
 function listPathFields(draft: CaseDraft): [Record<string, unknown>, string][] {
-  const { source, fix, probe, dependencies = {} } = draft;
+  const { source, fix, probe, dependencies = {}, other_fixes: otherFixes } = draft;
   const fields: [object | undefined, string[]][] = [
     [source, ['dir']],
     [fix, ['dir', 'patch']],
+    [otherFixes as string[] | undefined, Object.keys(otherFixes ?? [])],
     [dependencies, Object.keys(dependencies)],
     [probe, ['files', 'seeds']],
     ...CHECK_NAMES.map((name): [object | undefined, string[]] => [draft[name], ['files', 'patch']]),
