@@ -1,6 +1,9 @@
 // Tests inside source files are the grader's like any other.
+import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { splitInlineTests } from '../../dist/engine/admission/inline-tests.js';
+import { findProgram } from '../../dist/platform/host/programs.js';
+import { workspace } from '../support/workspace.js';
 
 const OLD = 'fn f() { old() }';
 const NEW = 'fn f() { new() }';
@@ -173,3 +176,16 @@ test.each([
   const edit = change(path, text, text.replace(from, to));
   expect(await splitInlineTests([edit])).toEqual({ code: [edit], tests: [] });
 });
+
+test.runIf(findProgram('rustc'))(
+  'restored Rust tests compile when the patch has moved an import into them',
+  async () => {
+    const tests = (imports) => inModule(`use super::*; ${imports} #[test] fn t() { Path::new("a").exists(); }`);
+    const before = `use std::path::{Path, PathBuf};\npub fn f(_: &Path) -> PathBuf { todo!() }\n${tests('')}`;
+    const after = `use std::path::PathBuf;\npub fn f() -> PathBuf { todo!() }\n${tests('use std::path::Path;')}`;
+    const [{ after: restored }] = (await splitInlineTests([change('src/lib.rs', before, after)])).code;
+    const options = ['--test', '--edition=2021', '--emit=metadata', '--out-dir', workspace().path('out'), '-'];
+    expect(String(restored.content)).toContain(tests(''));
+    expect(spawnSync('rustc', options, { input: restored.content, encoding: 'utf8' })).toMatchObject({ status: 0 });
+  },
+);

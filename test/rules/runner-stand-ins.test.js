@@ -54,6 +54,19 @@ describe('Python', () => {
     });
   });
 
+  test('a release is found by its name, wherever the project keeps the modules', async () => {
+    const wheels = '.patchassay/dependencies/python';
+    const release = {
+      [`${wheels}/Py_Words-2.dist-info/RECORD`]: 'ns/words/__init__.py,,\n',
+      [`${wheels}/ns/words/__init__.py`]: '',
+      [`${wheels}/ns/other.py`]: '',
+    };
+    const { copies } = isolated('python', { 'pyproject.toml': '[project]\nname = "py-words"\n' }, release, [], {
+      ask: async () => '',
+    });
+    expect((await copies({})).edits).toEqual([{ kind: 'remove', path: `${wheels}/ns/words` }]);
+  });
+
   test("a text is the grader's if its examples are run", async () => {
     expect(await running('python3 -m doctest README.md').standIns({ 'README.md': '' })).toEqual(['README.md']);
     expect(await running('python3 -m unittest').standIns({ 'README.md': '' })).toEqual([]);

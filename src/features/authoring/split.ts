@@ -1,4 +1,4 @@
-import { createProtection } from '../../engine/admission/protection.js';
+import { protectByRole } from '../../engine/admission/roles.js';
 import { languageOfPath } from '../../languages/index.js';
 import { isTestSupport } from '../../languages/test-runners.js';
 import type { FileTree } from '../../lib/diff/changes.js';
@@ -16,8 +16,9 @@ export interface Split {
   tests: string[];
 }
 
-export function splitChanges(before: FileTree, after: FileTree): Split {
-  const protection = createProtection({ checkPaths: [], patterns: [] });
+export async function splitChanges(before: FileTree, after: FileTree): Promise<Split> {
+  // In the fixed code, since the fix may add a source that is named like a test.
+  const protection = await protectByRole(after, { checkPaths: [], patterns: [] });
   const changed = [...new Set([...before.paths(), ...after.paths()])]
     .sort()
     .filter((path) => !isSameFile(fileIn(before, path), fileIn(after, path)));

@@ -44,7 +44,7 @@ export async function writeDraft(
   const fixed = await fetchSource(fix, folder);
   const before = folderTree(vulnerable.folder);
   const after = folderTree(fixed.folder);
-  const split = splitChanges(before, after);
+  const split = await splitChanges(before, after);
   const paths = chooseFixPaths(split, options);
   const language = chooseLanguage(paths, options);
 

@@ -1,4 +1,4 @@
-import { createProtection } from '../../engine/admission/protection.js';
+import { protectByRole } from '../../engine/admission/roles.js';
 import { loadFix } from '../../engine/prepare/reference.js';
 import type { Case } from '../../inputs/cases/schema.js';
 import { fetchSource } from '../../inputs/cases/sources/index.js';
@@ -102,7 +102,7 @@ export function functionCaseOfPair(pair: FunctionPair): FunctionCase {
 /** Where the fix changes no function, as when it changes a constant, its whole files stand in. */
 export async function functionCaseOfProject(spec: Case): Promise<FunctionCase> {
   const base = folderTree((await fetchSource(spec.source, spec.folder)).folder);
-  const protection = createProtection({ checkPaths: [], patterns: spec.protect });
+  const protection = await protectByRole(base, { checkPaths: [], patterns: spec.protect });
   const fix = (await loadFix(spec, base)).changes.filter(({ path }) => !protection(path));
   const targets = (await functionsTouchedBy(fix, spec.language)).filter(({ after }) => after !== undefined);
   const files = once(() =>

@@ -8,13 +8,14 @@ import { fieldText } from '../import-rules.js';
 import type { Hidden, Isolation, TestedProject } from '../isolation.js';
 import { childrenOf } from '../syntax/nodes.js';
 import { loadSyntax, type Node } from '../syntax/parser.js';
+import { textIn } from '../test-runner.js';
 import { type Jar, readJars, withoutClasses } from './jars.js';
 
 /** A class is named as in a jar, without its extension: `org/junit/Assert`. */
 export function isolateJava(project: TestedProject): Isolation {
   const { base, isProtected } = project;
-  const sources = once(() => base.paths().filter((path) => path.endsWith('.java') && !isProtected(path)));
-  const ownClasses = once(() => new Set(sources().flatMap(namesByPath)));
+  const sources = once(() => base.paths().filter((path) => /(?<!-info)\.java$/.test(path) && !isProtected(path)));
+  const ownClasses = once(() => new Set(sources().map((path) => mainClassOf(path, textIn(base, path)))));
   const isOwn = (name: string): boolean => ownClasses().has(name);
   const classPath = once(() => readJars(project, 'class-path'));
   const repository = once(() => readJars(project, 'repository'));
@@ -51,10 +52,16 @@ export function isolateJava(project: TestedProject): Isolation {
   return { hideCopies, findStandIns };
 }
 
-/** Any folder above a source may be the root of the packages. */
+/** Without parsing, since it is asked of every source. */
+function mainClassOf(path: string, text: string): string {
+  const declared = /^\s*package\s+([\w.]+)\s*;/m.exec(text)?.[1] ?? '';
+  return posix.join(declared.replaceAll('.', '/'), posix.parse(path).name);
+}
+
+/** Any folder above a class may be the root of the packages. */
 function namesByPath(path: string): string[] {
   const parts = path.replace(/\.\w+$/, '').split('/');
-  return parts.map((_part, index) => parts.slice(index).join('/')).filter((name) => !name.endsWith('-info'));
+  return parts.map((_part, index) => parts.slice(index).join('/'));
 }
 
 async function hideClasses(

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { fileIn, folderTree } from '../../lib/diff/folder-tree.js';
@@ -11,6 +11,15 @@ import { findPreloads } from './preloads.js';
 
 /** Beside the other packages, so that it finds its own dependencies. No package may have this name. */
 const RELEASE = 'node_modules/.published';
+
+/** Where Node looks last, as a distribution builds it or as NODE_PATH often says. */
+const SYSTEM_FOLDERS = [
+  '/usr/share/nodejs',
+  '/usr/lib/nodejs',
+  '/usr/lib/node',
+  '/usr/lib/node_modules',
+  '/usr/local/lib/node_modules',
+];
 
 /** The settings of a tool that rewrites the tests before they run, by the runners that use it. */
 const TRANSFORMERS: [settings: RegExp, runners: string[]][] = [
@@ -47,11 +56,15 @@ export function isolateJavascript(project: TestedProject): Isolation {
 }
 
 /** The project's name leads to its tree. Only the packages that depend on a published release of it still get that. */
-function replaceOwnRelease({ base, folder }: TestedProject): Edit[] {
+function replaceOwnRelease({ base, folder, systemRoot }: TestedProject): Edit[] {
   const installed = folderTree(folder);
   const name = parseManifest(fileIn(base, 'package.json'))?.name;
   const place = `node_modules/${name}`;
-  if (typeof name !== 'string' || name.includes('..') || installed.read(place) !== 'directory') return [];
+  if (typeof name !== 'string' || name.includes('..')) return [];
+  if (installed.read(place) !== 'directory') {
+    const isOnTheSystem = SYSTEM_FOLDERS.some((system) => existsSync(join(systemRoot + system, name)));
+    return isOnTheSystem && !installed.read(place) ? [link(place, '.')] : [];
+  }
   const dependents = listPackages(folder).filter((other) => {
     const manifest = parseManifest(fileIn(installed, `${other}/package.json`));
     const needsIt = ['dependencies', 'optionalDependencies'].some((key) => stringsIn(manifest, key).has(name));

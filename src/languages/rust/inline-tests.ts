@@ -1,4 +1,6 @@
 import { bytesAsText } from '../../lib/diff/folder-tree.js';
+import { without } from '../../lib/groups.js';
+import { contentKey } from '../../lib/hash.js';
 import type { InlineTests } from '../language-pack.js';
 import { edited } from '../syntax/edits.js';
 import { loadSyntax, type Node, type Syntax } from '../syntax/parser.js';
@@ -13,6 +15,7 @@ interface Scope {
   end: number;
 }
 
+const ROOT = ' #1';
 const SCOPE_TYPES = ['mod_item', 'impl_item'];
 
 export const rustInlineTests: InlineTests = {
@@ -31,7 +34,9 @@ function replaceTests(syntax: Syntax, code: string, source: string): string {
   const edits = [...findScopes(syntax, code)].flatMap(([name, scope]) =>
     replaceTestItems(scope.tests, wanted.get(name)?.tests ?? [], scope.end),
   );
-  return replaceDoctests(syntax, edited(code, edits), source);
+  const restored = edited(code, edits);
+  const needsImports = restored !== code && wanted.get(ROOT)?.tests.length;
+  return replaceDoctests(syntax, needsImports ? restored + lostImports(syntax, code, source) : restored, source);
 }
 
 function findScopes(syntax: Syntax, text: string): Map<string, Scope> {
@@ -50,4 +55,22 @@ function findScopes(syntax: Syntax, text: string): Map<string, Scope> {
   };
   syntax.read(text, (root) => visit(root, '', text.length));
   return scopes;
+}
+
+/**
+ * Tests take their file's imports with `use super::*`. A patch that drops one from the code adds it to the tests, and
+ * that is undone. As a glob, it comes back without meeting any name of the patch's.
+ */
+function lostImports(syntax: Syntax, code: string, source: string): string {
+  const importsIn = (text: string): string[] =>
+    syntax.read(text, (root) =>
+      listItems(root)
+        .filter(({ item, attributes }) => attributes.length === 0 && item.text.startsWith('use std::'))
+        .map(({ item }) => item.text),
+    );
+  const lost = without(importsIn(source), importsIn(code));
+  if (lost.length === 0) return '';
+  const module = `imports_${contentKey(lost).slice(0, 8)}`;
+  const imports = lost.map((declaration) => `pub ${declaration}`).join(' ');
+  return `\n#[cfg(test)] #[allow(unused_imports)] mod ${module} { ${imports} }\n#[cfg(test)] #[allow(unused_imports)] use self::${module}::*;\n`;
 }

@@ -4,7 +4,7 @@ import { isWithin } from '../../../lib/files.js';
 import { PROJECT } from '../../../platform/sandbox/environment.js';
 import type { Cover } from '../../../platform/sandbox/step.js';
 import { type Hidden, removal, type TestedProject } from '../../isolation.js';
-import { findPublishedName, type OwnModule } from './modules.js';
+import { findPublishedName, type OwnModule, topModuleOf } from './modules.js';
 import { findModuleFolders, isSite, type ModuleFolder, moduleOf } from './search-path.js';
 
 /** What comes with Python itself. Old releases use it without declaring it. */
@@ -17,7 +17,9 @@ export async function hideCopies(
   changes: readonly FileChange[],
 ): Promise<Hidden> {
   const folders = await findModuleFolders(project);
-  const names = [...own.map(({ name }) => name), findPublishedName(project.base) ?? []].flat();
+  const published = findPublishedName(project.base);
+  const released = published ? [published, ...folders.flatMap((folder) => modulesOfRelease(folder, published))] : [];
+  const names = [...own.map(({ name }) => name), ...released];
   // A script of the project may only happen to have a standard module's name, and Python may need that module.
   const changed = [...project.fixed, ...changes.map(({ path }) => path)];
   const underTest = own.filter(({ place }) => changed.some((path) => isWithin(place, path))).map(({ name }) => name);
@@ -37,6 +39,19 @@ export async function hideCopies(
     edits: folders.filter(({ kind }) => kind === 'installed').flatMap(removalsFrom),
     covers: folders.filter(({ kind }) => kind !== 'installed').flatMap(coversOf),
   };
+}
+
+/** What an installed release of the project consists of, wherever the project keeps those modules. */
+function modulesOfRelease(folder: ModuleFolder, published: string): string[] {
+  const isItsMetadata = (entry: string): boolean =>
+    entry.endsWith('.dist-info') && entry.toLowerCase().split('-')[0]?.replaceAll('.', '_') === published;
+  const records = folder
+    .list()
+    .filter(isItsMetadata)
+    .map((entry) => folder.textOf(`${entry}/RECORD`));
+  const files = new Set(records.join('\n').match(/^\w[\w/]*\.py(?=,)/gm));
+  const modules = [...files].map((path) => topModuleOf(path, (parent) => files.has(`${parent}/__init__.py`)));
+  return [...new Set(modules)].map((module) => module.replace(/\.py$/, ''));
 }
 
 function findEntries(folder: ModuleFolder, names: readonly string[]): string[] {

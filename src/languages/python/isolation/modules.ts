@@ -25,14 +25,16 @@ export function findOwnModules(project: TestedProject): OwnModule[] {
     sources.flatMap((path): OwnModule[] => {
       const inside = pathBelow(root, path);
       if (inside === undefined) return [];
-      const top =
-        ancestorsOf(inside)
-          .sort()
-          .find((folder) => isPackage(posix.join(root, folder))) ?? inside;
+      const top = topModuleOf(inside, (folder) => isPackage(posix.join(root, folder)));
       return [{ name: top.replace(/\.py$/, ''), place: posix.join(root, top) }];
     }),
   );
   return [...new Map(modules.map((module) => [module.name, module])).values()];
+}
+
+/** The outermost regular package around a file, or else the file. */
+export function topModuleOf(path: string, isPackage: (folder: string) => boolean): string {
+  return ancestorsOf(path).find(isPackage) ?? path;
 }
 
 /** The folders from which the tests import the project. */

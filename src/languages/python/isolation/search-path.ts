@@ -1,10 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { folderTree } from '../../../lib/diff/folder-tree.js';
 import { isWithin, lstatIfThere } from '../../../lib/files.js';
 import { distinct } from '../../../lib/groups.js';
 import { quote } from '../../../lib/shell.js';
 import { PROJECT } from '../../../platform/sandbox/environment.js';
 import type { TestedProject } from '../../isolation.js';
+import { textIn } from '../../test-runner.js';
 import { LOCKED_WHEELS } from '../pip/registry.js';
 
 /** A folder of modules that are not the project's source. */
@@ -15,6 +17,7 @@ export interface ModuleFolder {
   kind: 'installed' | 'site' | 'standard';
   /** The names in it, or in a folder below it. */
   list(below?: string): string[];
+  textOf(path: string): string;
 }
 
 /** An image may have its Python under either name, or only in an environment that its commands activate. */
@@ -34,7 +37,12 @@ export async function findModuleFolders(project: TestedProject): Promise<ModuleF
     const isInstalled = isWithin(PROJECT, path);
     const onHost = isInstalled ? join(project.folder, path.slice(PROJECT.length)) : project.systemRoot + path;
     const kind = isInstalled ? 'installed' : kindOutside(path);
-    return { path, kind, list: (below = '.') => listFolder(join(onHost, below)) };
+    return {
+      path,
+      kind,
+      list: (below = '.') => listFolder(join(onHost, below)),
+      textOf: (file) => textIn(folderTree(onHost), file),
+    };
   });
 }
 

@@ -60,7 +60,7 @@ export async function findStandIns(
   const syntax = await loadSyntax('python');
   const isImportedBy = (texts: readonly string[], name: string): boolean =>
     texts.some((text) => text.includes(name) && syntax.read(text, findTopLevelImports).includes(name));
-  const code = changes.filter(({ path, before }) => before && path.endsWith('.py') && !project.isProtected(path));
+  const code = changes.filter(({ path }) => path.endsWith('.py') && !project.isProtected(path));
   const isTheProjects = (name: string): boolean =>
     isImportedBy(
       code.map(({ after }) => bytesAsText(after)),
