@@ -171,6 +171,7 @@ test.each([
   ['a.py', 'def test_all():\n    run(a)\n', 'run(a)', 'assert a; run(a)'],
   ['a.py', 'if __name__ == "__main__":\n    if args.test: doctest.testmod()\n    serve(a)\n', '(a)', '(b)'],
   ['a.js', "test('a', (value) => value);\nfunction test() {}\n", '=> value', '=> clean(value)'],
+  ['a.js', "if (process.argv[2] === 'tap') { print(a); }\n", '(a)', '(b)'],
   ['a.js', 'if (require.main === module) { test(argv); }\n', 'argv', 'clean(argv)'],
 ])('prose, and code that only looks like a test, are source: %s %#', async (path, text, from, to) => {
   const edit = change(path, text, text.replace(from, to));

@@ -134,10 +134,11 @@ test.each([
 
 describe.each([
   ['support/same.js', "const { expect } = require('chai');\n", 'index.js', "require('./support/same');\n"],
+  ['helpers.py', 'def same(a, b):\n    assert a == b\n', 'app.py', 'import helpers\n'],
   ['support/same.py', 'import pytest\n', 'app.py', 'from support import same\n'],
   ['same/same.go', 'package same\nimport "testing"\n', 'm.go', 'package m\nimport "example.test/m/same"\n'],
   ['Same.java', 'import org.junit.Assert;\nclass Same {}\n', 'App.java', 'class App { Same same; }\n'],
-])('%s, which loads a test library,', (path, text, main, importing) => {
+])('%s, which is written for tests,', (path, text, main, importing) => {
   const project = { 'go.mod': 'module example.test/m\n', [path]: text, [main]: '\n' };
   const edit = { [path]: changed(text) };
 

@@ -9,6 +9,7 @@ import { createProtection, type Protection, type ProtectionRules } from './prote
 /** What these import is not thereby part of the program: a benchmark may borrow the tests' helpers. */
 const BESIDE_THE_PROGRAM =
   /^(bench\w*|perf|examples?|samples?|demos?|docs?|scripts?|tools?|fuzz\w*)[/.]|(^|\/)(setup|gruntfile|gulpfile|[^/]+\.conf(ig)?)\.\w+$/i;
+const NAMED_A_HELPER = /helper|support|fixture|assert|testutil|testing/i;
 
 /**
  * What the base's files are, by what they do. One that is named like a test is source if the program imports it, and
@@ -51,7 +52,7 @@ async function findTestsAmong(sources: readonly string[], graph: ImportGraph): P
 }
 
 /**
- * Files that load a test library, and that the rest of the project does not need. A library may offer such a file to
+ * Files that load a test library or help with assertions, and that the rest of the project does not need. A library may offer such a file to
  * its users, and only a reference fix can show that it is not the one under test.
  */
 async function findHelpersAmong(
@@ -61,7 +62,8 @@ async function findHelpersAmong(
 ): Promise<string[]> {
   const loadsALibrary = (path: string): boolean => importRulesOf(path)?.testLibrary?.test(graph.textOf(path)) === true;
   if (fixed.length === 0 || sources.some((path) => fixed.includes(path) && loadsALibrary(path))) return [];
-  const helpers = sources.filter(loadsALibrary);
+  const assertsAsAHelper = (path: string): boolean => NAMED_A_HELPER.test(path) && /\bassert/i.test(graph.textOf(path));
+  const helpers = without(sources, fixed).filter((path) => loadsALibrary(path) || assertsAsAHelper(path));
   const importers = without(sources, helpers).filter((path) => !BESIDE_THE_PROGRAM.test(path));
   const needed = await followImports(graph.mayImport(importers, helpers), graph.importsOf, (path) =>
     helpers.includes(path),
