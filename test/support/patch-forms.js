@@ -26,6 +26,8 @@ function matchOnce(hunks, before) {
   let current = original;
   for (const hunk of hunks) {
     const old = `\n${asText(oldSide(hunk))}`;
+    // A blank SEARCH text stands for a new file.
+    if (old.trim() === '' && before.trim() !== '') return false;
     if ([original, current].some((text) => text.indexOf(old) !== text.lastIndexOf(old))) return false;
     current = current.replace(old, () => `\n${asText(newSide(hunk))}`);
   }

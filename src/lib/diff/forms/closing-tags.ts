@@ -1,6 +1,6 @@
 // Tells the tag that closes a patch from the same tag in the patched file.
 import type { Spend } from '../limits.js';
-import { fitsInHunk, looksLikeMarkdown, nextText, startsHunk, textAt } from '../line-kinds.js';
+import { fitsInHunk, isBlank, looksLikeMarkdown, nextText, startsHunk, textAt } from '../line-kinds.js';
 import type { PatchLine } from '../model.js';
 
 const LAST_TAG = /(?:<\/[\w:-]{1,41}>|\]\]>|\[\/[A-Z_]{1,40}\])$/;
@@ -36,7 +36,7 @@ export function diffContinuesAfter(
 ): boolean {
   const next = nextText(lines, at);
   if (next === '') return false;
-  if (startsHunk(next) || (fitsInHunk(next) && !looksLikeMarkdown(next))) return true;
+  if (startsHunk(next) || (fitsInHunk(next) && !isBlank(next) && !looksLikeMarkdown(next))) return true;
   return tags.some((tag) => closesLater(lines, at, tag, spend));
 }
 
