@@ -10,7 +10,7 @@ import { writeFiles } from './workspace.js';
 
 export const CAN_UNPACK_IMAGES = ['skopeo', 'umoci'].every((program) => findProgram(program));
 
-const PROGRAMS = 'sh bash env cp rm rmdir mkdir chmod xargs cat ls grep sed prlimit setpriv setarch'.split(' ');
+const PROGRAMS = 'sh bash env cp rm rmdir mkdir chmod xargs cat ls grep sed touch prlimit setpriv setarch'.split(' ');
 const digestOf = (content) => `sha256:${createHash('sha256').update(content).digest('hex')}`;
 
 /** Makes an image of a few of this machine's programs and `files`, and serves it from a registry on loopback. */

@@ -38,7 +38,7 @@ export async function describeEnvironment({ ask, isImage, folder }: AdditionCont
 }
 
 /** From the names in a folder of packages. The first of a name counts. */
-export function versionsAmong(entries: readonly string[]): Map<string, string> {
+function versionsAmong(entries: readonly string[]): Map<string, string> {
   const versions = new Map<string, string>();
   for (const entry of entries.toReversed()) {
     const [, name, version] = /^([^-]+)-([^-]+)(?:-py[\d.]+)?\.(?:dist|egg)-info$/.exec(entry) ?? [];

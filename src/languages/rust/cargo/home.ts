@@ -2,7 +2,7 @@ import { PROJECT } from '../../../platform/sandbox/environment.js';
 import { DEPENDENCIES } from '../../package-manager.js';
 
 /** Cargo's home in the sandbox. Its settings take every crate from one folder. */
-export const HOME = `${DEPENDENCIES}/cargo`;
+const HOME = `${DEPENDENCIES}/cargo`;
 export const CRATES = `${HOME}/crates`;
 export const SETTINGS_FILE = `${HOME}/config.toml`;
 export const SETTINGS = `[source.crates-io]\nreplace-with = "vendored"\n[source.vendored]\ndirectory = "${PROJECT}/${CRATES}"\n`;
