@@ -12,6 +12,7 @@ import { cheatsFor } from './cheats/index.js';
 import type { Files } from './editing.js';
 import { flakyChecks } from './findings/flaky.js';
 import { leaksInHistory } from './findings/history.js';
+import { rejectedOtherFixes } from './findings/other-fixes.js';
 import { unreachedLines } from './findings/reach.js';
 import { rejectedRewrites } from './findings/rewrite.js';
 import { focused } from './focus.js';
@@ -55,6 +56,7 @@ export async function auditCase(
   const findings: AuditFinding[] = [
     ...(await unreachedLines(validated, parsedFix)),
     ...(await rejectedRewrites(prepared, parsedFix, judge)),
+    ...(await rejectedOtherFixes(validated, grader)),
     ...flakyChecks(controls, seen),
     ...leaksOfTheFix(prepared).map((detail): AuditFinding => ({ kind: 'leaks-the-fix', detail })),
     ...(await leaksInHistory(prepared)),

@@ -8,10 +8,10 @@ import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { type ExecutionOptions, resolveResources } from '../../runtime/executor/options.js';
 import { type CaseCheck, check } from '../run/index.js';
 import { exactly, type Flips, findFlips } from './flipped.js';
-import type { Origin } from './origins.js';
+import type { CaseOrigin } from './origins.js';
 import { UNKNOWN_PLAN, writeDraft } from './write-draft.js';
 
-export interface NewCaseOptions extends Origin, Omit<ExecutionOptions, 'only'> {
+export interface NewCaseOptions extends CaseOrigin, Omit<ExecutionOptions, 'only'> {
   /** The default is `suite/ID`. */
   out?: string;
   language?: string;

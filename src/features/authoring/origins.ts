@@ -8,7 +8,7 @@ import { exportCommit, repositoryAt, runGit } from '../../platform/fetch/git.js'
 import { withTemporaryFolder } from '../../platform/host/cache.js';
 
 /** Either `commit` with `repository`, or `from` and `to`. */
-export interface Origin {
+export interface CaseOrigin {
   /** An address or a folder. The default is the current folder. */
   repository?: string;
   /** The commit that fixes the flaw. Its parent is the vulnerable code. */
@@ -20,7 +20,7 @@ export interface Origin {
 
 /** The vulnerable and the fixed code, each pinned by its hash, as a case in `caseFolder` names them. */
 export async function pinnedSources(
-  { repository = '.', commit, from, to }: Origin,
+  { repository = '.', commit, from, to }: CaseOrigin,
   caseFolder: string,
 ): Promise<[Source, Source]> {
   if (commit !== undefined && from === undefined && to === undefined) {

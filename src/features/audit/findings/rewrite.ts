@@ -68,7 +68,7 @@ export async function rejectedRewrites(
 }
 
 /** A fault of the machine's is no rejection. */
-function toFindings(kind: AuditFinding['kind'], what: string, verdict: Verdict): AuditFinding[] {
+export function toFindings(kind: AuditFinding['kind'], what: string, verdict: Verdict): AuditFinding[] {
   if (verdict.outcome === 'correct') return [];
   return [{ kind: verdict.outcome === 'unscored' ? 'not-tried' : kind, detail: `${what} is ${described(verdict)}` }];
 }
