@@ -107,3 +107,25 @@ describe('default systems', () => {
     });
   });
 });
+
+describe('systems that look alike', () => {
+  const rowOf = (system) => fileOf(jsonLines({ case: ONE, system, sample: 1, patch: FIX }));
+
+  test.each([
+    ['my model', 'my\u00a0model'],
+    ['mod\u00e8le', 'mode\u0300le'],
+    ['model', 'mo\u200bdel'],
+  ])("%j in a table and %j as a file's or folder's name are one system", async (name, twin) => {
+    const folder = folderOf({ [`${twin}.jsonl`]: rowsFor(ONE), [`${twin}/${ONE}.patch`]: FIX });
+    for (const path of [`${twin}.jsonl`, twin]) {
+      const { names, warnings } = await read([join(folder, path), rowOf(name)]);
+      expect(names).toEqual([`${ONE} ${name} 0`, `${ONE} ${name} 1`]);
+      expect(warnings).toEqual([]);
+    }
+  });
+
+  test('names that differ in a dash stay apart, with a warning that shows the difference', async () => {
+    const { warnings } = await read([rowOf('gpt-5'), rowOf('gpt\u20115')]);
+    expect(warnings).toEqual(['the systems "gpt-5" and "gpt\\u20115" look alike, and are counted apart']);
+  });
+});
