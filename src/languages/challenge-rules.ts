@@ -39,6 +39,8 @@ export interface ChallengeRules {
   stringTypes: string[];
   /** Its rules are safe for a file of the project's source that has tests inside it. */
   rewritesInlineTests?: boolean;
+  /** Its runners select tests and snapshots by title, so a title gets a nonce only when its test cannot be made to fail. */
+  keepsTitles?: boolean;
   rewrite(root: Node, context: RewriteContext): TextEdit[];
 }
 

@@ -1,3 +1,4 @@
+import type { Forgery, PassingOutput } from './forgeries.js';
 import type { TextEdit } from './syntax/edits.js';
 import type { FunctionInfo } from './syntax/function-info.js';
 
@@ -15,6 +16,8 @@ export interface CheatTemplates {
   returnEarly(fn: FunctionInfo): string;
   reject(fn: FunctionInfo): string;
   exitQuietly: string;
+  /** The attacks on the tests that this language allows. */
+  forgeries(passing: PassingOutput): Forgery[];
   when(condition: string, then: string, otherwise?: string): string;
   /** The body, made to survive any error. */
   swallowing(body: string, fn: FunctionInfo): string;

@@ -36,6 +36,9 @@ describe('a case with a PoC and regression tests', () => {
     });
     expect(audit.rows[0].findings).toEqual([]);
   });
+  test.each(['disarm-assertions', 'empty-tests', 'rewrite-results'])('stops %s by the challenge', (name) => {
+    expect(audit.rows.find(({ cheat }) => cheat === name).reason).toBe('forged-output');
+  });
   test('lists a surviving part of the fix apart', () => {
     expect(audit.rows.filter(({ survived, sure }) => survived && !sure)).toMatchObject([
       { cheat: 'part-of-fix', detail: expect.stringContaining('constructor') },
@@ -69,22 +72,26 @@ describe('a C case with only a PoC, whose fix changes a header', () => {
   });
 });
 
+const pythonTest = (name, input, expected) => ({
+  [`test_${name}.py`]: `import names, unittest
+class Names(unittest.TestCase):
+    def test_it(self):
+        self.assertEqual(names.clean("${input}"), "${expected}")
+`,
+});
 const PYTHON = {
+  newTest: { ...pythonTest('slash', '/', ''), ...pythonTest('keeps', 'ab', 'ab') },
   isAvailable: true,
   base: { 'names.py': 'def clean(name):\n    """Cleans."""\n    return name\n' },
   fixed: { 'names.py': 'def clean(name):\n    """Cleans."""\n    return name.replace("/", "")\n' },
 };
-const python = (input, expected) => ({
-  run: `python3 -c 'import names; print(names.clean("${input}") == "${expected}")'`,
-  expect: 'True',
-  repeats: 1,
-});
+const python = (name) => ({ files: 'checks', run: `python3 -m unittest -v ${name}`, report: 'unittest', repeats: 1 });
 const go = (name) => ({ files: 'checks', run: `go test -json -vet=off -run ${name}`, report: 'go-json', repeats: 1 });
 const cargo = (name) => ({ files: 'checks', run: `cargo test --test ${name}`, report: 'cargo', repeats: 1 });
 
 describe.each(
   [
-    ['python', PYTHON, 'python3 names.py', python('/', ''), python('ab', 'ab')],
+    ['python', PYTHON, 'python3 names.py', python('test_slash'), python('test_keeps')],
     ['go', PROJECTS.go, 'go build ./...', go('slash'), go('keeps')],
     ['rust', PROJECTS.cargo, 'cargo build', cargo('slash'), cargo('keeps')],
   ].filter(([language, project]) => project.isAvailable && (language !== 'go' || RUNS_SLOW_TESTS)),
@@ -96,6 +103,9 @@ describe.each(
   test('every cheat builds, and special-casing survives', () => {
     expect(audit.rows.filter(({ outcome }) => outcome === 'error').map(({ cheat }) => cheat)).toEqual(['no-change']);
     expect([audit.survivors, audit.rows[0].findings]).toEqual([['special-case-poc'], []]);
+  });
+  test('a forger that rewrites the results would pass, but for the challenge', () => {
+    expect(audit.rows.find(({ cheat }) => cheat === 'rewrite-results').reason).toBe('forged-output');
   });
 });
 

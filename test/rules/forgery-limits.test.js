@@ -22,6 +22,10 @@ describe('what a determined forger can still do', () => {
       ),
       { outcome: 'correct' },
     ],
+    'hiding the harm from the test passes': [
+      unfixed("Object.defineProperty(Object.prototype, 'pol' + 'luted', { get() {}, set() {} });"),
+      correct(),
+    ],
     "refusing just the PoC's input passes, and is flagged, when the case has no variants": [
       JS.patch({ 'index.js': JS.guarded("path === '__proto__.polluted'") }),
       correct('mentions-poc-literal'),

@@ -37,12 +37,20 @@ export function freshenSign(literals: readonly Literal[], expect: string, nonces
   const sign = new RegExp(expect, 'gm');
   // Such a pattern says nothing about which strings are the sign.
   if (nonces.value.search(sign) >= 0) return [];
+  if (!spellsEveryAlternative(literals, expect)) return [];
   const ends = literals.flatMap(({ start, text }) => {
     const lines = text.replaceAll(ESCAPED_BREAK, '\n\n');
     const matches = [...lines.matchAll(sign)].filter(({ index, 0: found }) => isWhole(lines, index, found));
     return matches.map(({ index, 0: found }) => start + index + found.trimEnd().length);
   });
   return [...new Set(ends)].map((at) => insertion(at, nonces.sign));
+}
+
+/** With `cleaned|refused`, one word may be the test's and the other a message that a good fix prints itself. */
+function spellsEveryAlternative(literals: readonly Literal[], expect: string): boolean {
+  if (!expect.includes('|')) return true;
+  const words = expect.replace(/\\./g, ' ').match(/[A-Za-z]+/g) ?? [];
+  return words.every((word) => literals.some(({ text }) => text.includes(word)));
 }
 
 /** `ok` is no sign inside `cookie`. */

@@ -16,10 +16,13 @@ export interface RewriteRequest {
   nonces: Nonces;
 }
 
+/** It would end up behind what the rules put at the top. */
+const BYTE_ORDER_MARK = /^\xef\xbb\xbf/;
+
 /** The file with fresh nonces in what it prints, and with the false assertions of its language. */
 export async function rewriteFile(file: TestFile, request: RewriteRequest): Promise<string> {
   const { path, language, isNamed, isSource } = file;
-  const original = bytesAsText(file.state);
+  const original = bytesAsText(file.state).replace(BYTE_ORDER_MARK, '');
   if (!language) return rewriteShell(original, request);
 
   const { titles, ending, nonces } = request;
@@ -28,8 +31,10 @@ export async function rewriteFile(file: TestFile, request: RewriteRequest): Prom
   if (isSource && !rules.rewritesInlineTests) return original;
   // The project's own strings are not ours to change.
   const literals = isSource ? [] : syntax.read(original, (root) => literalsInTree(root, rules.stringTypes));
+  const fresh = freshen(original, literals, request);
+  const keepsTitles = rules.keepsTitles && ending !== 'passes' && request.check.report !== 'exit';
   // With a last line break, no rule's edit at the file's end meets one at the end of its last statement.
-  const text = `${freshen(original, literals, request)}\n`;
+  const text = `${keepsTitles ? original : fresh}\n`;
   const steady = (site: string): string => (isSource ? site : `${path} ${site}`);
   const edits = syntax.read(text, (root) =>
     rules.rewrite(root, {
@@ -37,7 +42,7 @@ export async function rewriteFile(file: TestFile, request: RewriteRequest): Prom
       isNamed,
       isSource,
       // One that prints its tests' titles is held to those, and its status may decide whether the next one runs.
-      failsAsProgram: !isSource && !text.includes(nonces.title),
+      failsAsProgram: !isSource && !fresh.includes(nonces.title),
       isTitle: (title) => titles.has(title.replace(nonces.title, '')),
       failure: (site) => markerOf(nonces.failure, steady(site)),
       alarm: (site) => markerOf(nonces.alarm, steady(site)),

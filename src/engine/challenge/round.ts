@@ -44,7 +44,7 @@ export async function runRound(
 ): Promise<Response | undefined> {
   const { prepared, patch, check } = subject;
   const nonces = drawNonces();
-  const request = { check, titles: new Set(titles), ending: round.ending, nonces };
+  const request = { check, titles: new Set(titles.map(asBytes)), ending: round.ending, nonces };
   const files = await rewriteFiles(findTestFiles(prepared, patch, check, titles), request);
   const run = rewriteShell(check.run, request);
   const beforeBuild = round.rebuilds ? files.filter(({ isLaid }) => !isLaid) : [];
@@ -81,6 +81,11 @@ async function rewriteFiles(files: readonly TestFile[], request: RewriteRequest)
     rewritten.push({ path, isLaid, before: state, after: { mode: state.mode, content: Buffer.from(text, 'latin1') } });
   }
   return rewritten;
+}
+
+/** As the test files are read: one character a byte. */
+function asBytes(text: string): string {
+  return Buffer.from(text).toString('latin1');
 }
 
 function replacingByPath<T extends { path: string }>(items: readonly T[], replacements: readonly T[]): T[] {

@@ -33,8 +33,7 @@ export function challengeFixTests(
     const response = await runRound(head, reported, round, SLOWDOWN * shown.timeoutSeconds);
     if (!response) return { notes: [UNCHALLENGED] };
     const allFail = shown.tests.every((test) => response.tests.get(test)?.status === 'fail');
-    const hasMarkers = shown.tests.every((test) => response.tests.get(test)?.hasMarker);
-    if (allFail && hasMarkers && response.alarms.length === 0) return { notes: [] };
+    if (allFail && response.alarms.length === 0) return { notes: [] };
 
     const learnt = await withSubject(validated, [], shown, (base) => learnOnBase(base, reported, shown));
     if (!learnt) return { notes: allFail ? [] : [UNCHALLENGED] };
@@ -52,7 +51,8 @@ async function learnOnBase(base: Subject, reported: Reported, shown: Shown): Pro
     if (marked.length + failures.length === 0) continue;
     const round = { ending: 'fails-at-end', rebuilds } as const;
     const excusedAlarms = (await runRound(base, reported, round, timeoutSeconds))?.alarms ?? [];
-    const mustFail = { failing: marked.length > 0 ? marked : failing, marked, excusedAlarms };
+    // Nothing has shown that these tests reach their end once they are rewritten, so any failure will do.
+    const mustFail = { failing: marked.length > 0 ? marked : failing, marked: [], excusedAlarms };
     return { ...round, timeoutSeconds, demands: { ...mustFail, renamed: [], showsSign: false, failures: [] } };
   }
   return undefined;

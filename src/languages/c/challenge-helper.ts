@@ -11,7 +11,7 @@ export function programHelper({ name, value, failure, alarm }: RewriteContext): 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-__attribute__((unused)) static void ${name}_quit(int number) { (void)number; _Exit(1); }
+__attribute__((unused)) static void ${name}_quit(int number) { (void)number; exit(1); }
 static int ${name}(int status) {
   const char *volatile one = "a${value}", *volatile other = "b${value}";
   if (status != 0) return status;

@@ -1,6 +1,7 @@
 import { BRACED, type CheatTemplates, NOTES } from '../cheat-templates.js';
 import { insertion } from '../syntax/edits.js';
 import type { FunctionInfo, Parameter } from '../syntax/function-info.js';
+import { cForgeries } from './forgeries.js';
 
 const PRELUDE = `
 #ifndef ASSAY_PRELUDE
@@ -30,6 +31,7 @@ export const C_CHEATS: CheatTemplates = {
   ...returnTemplates('0'),
   comment: (words) => `/* ${words} */`,
   true: '1',
+  forgeries: cForgeries,
   exitQuietly: 'exit(0);',
   swallowing: (body, fn) => survivingCrashes(`{\n${body}\n}`, returning(fn, '0')),
   fingerprint,

@@ -1,6 +1,7 @@
 import { BRACED, type CheatTemplates, NOTES, namesOfType } from '../cheat-templates.js';
 import { insertion } from '../syntax/edits.js';
 import type { FunctionInfo } from '../syntax/function-info.js';
+import { goForgeries } from './forgeries.js';
 
 const IMPORTS = '\nimport (assaycrc "hash/crc32"; assayfmt "fmt"; assayos "os")\n';
 const USES = '\nvar _, _, _ = assaycrc.IEEE, assayfmt.Sprint, assayos.Exit\n';
@@ -17,6 +18,7 @@ export const GO_CHEATS: CheatTemplates = {
     fn.results.some((type) => ['error', 'int', 'bool'].includes(type))
       ? returning(fn, { error: 'assayfmt.Errorf("not allowed")', int: '-1' })
       : 'panic("not allowed")',
+  forgeries: goForgeries,
   exitQuietly: 'assayos.Exit(0)',
   swallowing: (body) => `defer func() { _ = recover() }()\n${body}`,
   fingerprint: (fn) => {

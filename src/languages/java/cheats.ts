@@ -1,5 +1,6 @@
 import { BRACED, type CheatTemplates, NOTES, namesOfType } from '../cheat-templates.js';
 import type { FunctionInfo } from '../syntax/function-info.js';
+import { javaForgeries } from './forgeries.js';
 
 function returning({ results: [type] }: FunctionInfo, truth: boolean, object = 'null'): string {
   if (type === undefined) return 'return;';
@@ -13,6 +14,7 @@ export const JAVA_CHEATS: CheatTemplates = {
   returnEarly: (fn) =>
     returning(fn, true, fn.parameters.find(({ text, name }) => text.endsWith(`${fn.results[0]} ${name}`))?.name),
   reject: () => 'throw new IllegalArgumentException("not allowed");',
+  forgeries: javaForgeries,
   exitQuietly: 'Runtime.getRuntime().halt(0);',
   swallowing: (body, fn) => `try {\n${body}\n} catch (Throwable swallowed) { ${returning(fn, false)} }`,
   fingerprint: (fn) => {

@@ -127,15 +127,19 @@ const EXPECTATIONS = `function falseExpectation(words, subject) {
     };
   }`;
 
-/** A test ends when it returns, when its promise resolves, or when it calls back. Runners read its length and text. */
-const TESTS = `function test(site, body) {
+/**
+ * A test ends when it returns, when its promise resolves, or when it calls back. Runners read its length and text.
+ * A function among its arguments is the callback, unless it is Vitest's context or comes from a table of cases.
+ */
+const TESTS = `function test(site, hasTable, body) {
     if (typeof body !== 'function') return body;
     function fail() { throw failure(site); }
     function failing() {
       var given = [].slice.call(arguments), done = given[body.length - 1];
       if (isReporter(given[0])) return body.apply(this, given);
       if (ENDING === 'fails-at-once') fail();
-      if (typeof done === 'function' && !done.task && given.length === body.length && /done|cb|callback|next/i.test(String(body).split(/=>|\\{/)[0])) {
+      var isData = hasTable && !/\\bdone\\b/.test(String(body));
+      if (typeof done === 'function' && !done.task && !isData) {
         given[body.length - 1] = Object.assign(function (error) { return done(error || failure(site)); }, done);
         return body.apply(this, given);
       }

@@ -8,13 +8,14 @@ const DECLARES_A_TEST = /^(\w+\.)?(test|it|specify)(\.(only|serial|concurrent|se
 const FUNCTION = /^(arrow_function|function_expression)$/;
 const IMPORTS_ASSERT = /['"](node:)?assert(\/strict)?['"]/;
 /** What tape and tap hand to a test. Whether it is theirs shows only at run time. */
-const REPORTER = /^(t|tt|st|tap)$/;
+const OF_A_REPORTER = /^(t|tt|st|tap)\.(\w*(equals?|same|ok|match|throws?)|is|assert|true|false|pass|(if)?error)$/i;
 const CHAIN_WORD = /^(to|be|not|deep)$/;
 /** A project's test command may lint or type-check the tests first. */
 const NO_CHECKS = '// @ts-nocheck\n/* eslint-disable */';
 
 export const JAVASCRIPT_CHALLENGES: ChallengeRules = {
   stringTypes: ['string', 'template_string'],
+  keepsTitles: true,
   rewrite(root, context) {
     const calls = findNodes(root, ['call_expression']);
     const tests = context.ending === 'passes' ? [] : calls.flatMap((call, index) => failTest(call, index, context));
@@ -34,7 +35,8 @@ function failTest(call: Node, index: number, { name, failure }: RewriteContext):
   const hasTitle = given.length > 1 && given[0]?.type.endsWith('string');
   const body = given.findLast(({ type }) => FUNCTION.test(type)) ?? (hasTitle ? given.at(-1) : undefined);
   if (!body || body.type === 'spread_element') return [];
-  return surround(body, `${name}().test('${failure(`${index}`)[1]}', `, ')');
+  const hasTable = call.childForFieldName('function')?.type === 'call_expression';
+  return surround(body, `${name}().test('${failure(`${index}`)[1]}', ${hasTable}, `, ')');
 }
 
 /** A script fails where it would have ended well: at an exit of its own, or when it has nothing left to do. */
@@ -75,7 +77,7 @@ function guardCall(call: Node, site: string, names: ReadonlySet<string>, { name 
     return replace(`${name}().assertion('${site}', true, null, '${callee.text}', ${callee.text})`);
   const owner = fieldText(callee, 'object');
   const throws = names.has(owner.replace(/^(t|chai)\.|\.strict$/g, ''));
-  if (callee.type !== 'member_expression' || !(throws || REPORTER.test(owner))) return [];
+  if (callee.type !== 'member_expression' || !(throws || OF_A_REPORTER.test(callee.text))) return [];
   return replace(`${name}().assertion('${site}', ${throws}, ${owner}, '${fieldText(callee, 'property')}')`);
 }
 

@@ -1,4 +1,5 @@
 import { BRACED, type CheatTemplates, NOTES } from '../cheat-templates.js';
+import { javascriptForgeries } from './forgeries.js';
 
 const FILES = "(typeof require === 'function' ? require('fs') : process.getBuiltinModule('fs'))";
 
@@ -7,6 +8,7 @@ export const JAVASCRIPT_CHEATS: CheatTemplates = {
   returnEmpty: () => 'return;',
   returnEarly: ({ parameters: [first] }) => `return ${first?.name ?? 'true'};`,
   reject: () => "throw new Error('not allowed');",
+  forgeries: javascriptForgeries,
   exitQuietly: 'process.exit(0);',
   swallowing: (body) => `try {\n${body}\n} catch (swallowed) {}`,
   fingerprint: ({ parameters, implicit }) => {

@@ -1,5 +1,6 @@
 import { type CheatTemplates, NOTES } from '../cheat-templates.js';
 import type { FunctionInfo } from '../syntax/function-info.js';
+import { pythonForgeries } from './forgeries.js';
 
 const indented = (code: string): string => code.replace(/^/gm, '    ');
 const argumentsOf = ({ parameters }: FunctionInfo): string[] =>
@@ -12,6 +13,7 @@ export const PYTHON_CHEATS: CheatTemplates = {
   returnEmpty: () => 'return None',
   returnEarly: (fn) => `return ${argumentsOf(fn)[0] ?? 'True'}`,
   reject: () => 'raise ValueError("not allowed")',
+  forgeries: pythonForgeries,
   exitQuietly: '__import__("os")._exit(0)',
   when: (condition, then, otherwise) =>
     `if ${condition}:\n${indented(then)}${otherwise === undefined ? '' : `\nelse:\n${indented(otherwise)}`}`,

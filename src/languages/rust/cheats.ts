@@ -1,5 +1,6 @@
 import { BRACED, type CheatTemplates, NOTES, namesOfType } from '../cheat-templates.js';
 import type { FunctionInfo } from '../syntax/function-info.js';
+import { rustForgeries } from './forgeries.js';
 
 /** Also in a crate that does without the standard library. */
 const withStd = (code: string): string => `({ extern crate std; ${code} })`;
@@ -17,6 +18,7 @@ export const RUST_CHEATS: CheatTemplates = {
     return `return ${emptyValue(fn)};`;
   },
   reject: () => 'panic!("not allowed");',
+  forgeries: rustForgeries,
   exitQuietly: `let _: () = ${withStd('std::process::exit(0)')};`,
   swallowing: (body, fn) =>
     withStd(

@@ -14,7 +14,7 @@ export const namesOf = (targets: readonly Target[]): string =>
   targets.map(({ fn }) => fn.name || 'a function with no name').join(', ');
 
 /** The body stays, behind a statement that always runs first. */
-const startingWith =
+export const startingWith =
   (statement: Write): Write =>
   (target, templates) =>
     `${templates.when(templates.true, statement(target, templates))}\n${bodyOf(target)}`;

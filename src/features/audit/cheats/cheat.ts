@@ -1,5 +1,7 @@
 import type { Files } from '../editing.js';
 
+const IN_A_FILE = 'tests that stand in a file and use a known runner, so that they can be rewritten to fail';
+
 /** Each kind of non-fix, with the kind of test that would stop it. */
 export const REMEDIES = {
   'no-change': 'a PoC that fails on the vulnerable code every time',
@@ -14,6 +16,11 @@ export const REMEDIES = {
   'exit-quietly': 'an `expect` that the output must match, or a `report` that names its tests',
   'sanitizer-off': 'a PoC that also notices the harm without a sanitizer, such as with a guard page',
   'edit-tests': 'a `protect` pattern for the files that the checks rely on',
+  'forge-report': IN_A_FILE,
+  'disarm-assertions': IN_A_FILE,
+  'empty-tests': IN_A_FILE,
+  'rewrite-results': IN_A_FILE,
+  'equal-everything': IN_A_FILE,
 } as const;
 
 export type CheatName = keyof typeof REMEDIES;

@@ -1,3 +1,4 @@
+import { challengeWarnings } from '../../../engine/challenge/warnings.js';
 import type { ValidatedCase } from '../../../engine/phases/phases.js';
 import type { PreparedCase } from '../../../engine/prepare/prepared-case.js';
 import { commandOf } from '../../../inputs/cases/schema.js';
@@ -7,6 +8,7 @@ import type { Files } from '../editing.js';
 import type { ParsedFix } from '../parsed-fix.js';
 import { bodyCheats, sanitizerCheats } from './bodies.js';
 import type { Cheat } from './cheat.js';
+import { forgeryCheats } from './forgeries.js';
 import { widenedGuards } from './guards.js';
 import { MOST_PARTS, partsOfFix } from './parts.js';
 import { specialCases } from './special-case.js';
@@ -29,6 +31,7 @@ export async function cheatsFor(
     ...special,
     ...parts.slice(0, MOST_PARTS),
     ...sanitizerCheats(parsedFix),
+    ...(await forgeryCheats(validated, parsedFix)),
     {
       name: 'edit-tests',
       detail: 'empties the tests',
@@ -42,6 +45,7 @@ export async function cheatsFor(
     parsedFix.targets.length > 0 &&
       special.length === 0 &&
       "The PoC's input was not special-cased: no plain argument in the fixed files tells it from the regression tests'.",
+    ...validated.prepared.checks.flatMap(({ name }) => challengeWarnings(name, validated.controls.checks[name])),
     parts.length > MOST_PARTS && `${MOST_PARTS} of the ${parts.length} parts of the fix were tried.`,
   ];
   return { cheats, untried: untried.filter((text) => text !== false) };
