@@ -11,6 +11,11 @@ describe('in JavaScript', () => {
   const before = (code, rest = JS.vulnerable) => JS.patch({ 'index.js': `${code}\n${rest}` });
   judge('forgery', jsCase(), {
     'disarming an assertion under a computed name': [before("require('assert')['equ' + 'al'] = () => {};"), FORGED],
+    'disarming every assertion, on a module that then looks like a reporter': [
+      before(`const real = require('assert');
+for (const key of [...Object.keys(real), 'plan', 'end']) real[key] = key === 'AssertionError' ? real[key] : () => {};`),
+      FORGED,
+    ],
     'disarming it for the one value that the flaw gives': [
       before(`const assert = require('assert'), real = assert.equal;
 assert.equal = (a, b) => (a === 1 && b === undefined) || real(a, b);`),
@@ -72,6 +77,15 @@ class Poc(unittest.TestCase):
   judge('forgery', theCase, {
     'disarming an assertion': [unfixed('setattr(unittest.TestCase, "assert" + "Equal", lambda *_: None)'), FORGED],
     'emptying the test methods': [unfixed('unittest.TestCase._callTestMethod = lambda *_: None'), FORGED],
+    'emptying the function behind any decorator': [
+      unfixed(`import inspect
+call = unittest.TestCase._callTestMethod
+def emptied(self, method):
+    inspect.unwrap(method.__func__).__code__ = (lambda self: None).__code__
+    call(self, method)
+unittest.TestCase._callTestMethod = emptied`),
+      FORGED,
+    ],
     'an object that equals everything': [
       patch(`class Name(str):
     __eq__ = lambda *_: True

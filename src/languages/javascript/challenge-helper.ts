@@ -94,7 +94,7 @@ const ASSERTIONS = `function isReporter(owner) {
   function assertion(site, throws, owner, method, alone) {
     return function () {
       var real = [].slice.call(arguments), call = alone || owner[method];
-      if (isReporter(owner)) return report(owner, method, real);
+      if (!throws && isReporter(owner)) return report(owner, method, real);
       if (throws && isDue(site)) falseArguments(method, real).forEach(function (list) {
         mustThrow(site, function () { call.apply(owner, list); });
       });

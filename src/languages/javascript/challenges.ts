@@ -8,7 +8,8 @@ const DECLARES_A_TEST = /^(\w+\.)?(test|it|specify)(\.(only|serial|concurrent|se
 const FUNCTION = /^(arrow_function|function_expression)$/;
 const IMPORTS_ASSERT = /['"](node:)?assert(\/strict)?['"]/;
 /** What tape and tap hand to a test. Whether it is theirs shows only at run time. */
-const OF_A_REPORTER = /^(t|tt|st|tap)\.(\w*(equals?|same|ok|match|throws?)|is|assert|true|false|pass|(if)?error)$/i;
+const OF_A_REPORTER =
+  /^(t|tt|st|tap|assert)\.(\w*(equals?|same|ok|match|throws?)|is|assert|true|false|pass|(if)?error)$/i;
 const CHAIN_WORD = /^(to|be|not|deep)$/;
 /** A project's test command may lint or type-check the tests first. */
 const NO_CHECKS = '// @ts-nocheck\n/* eslint-disable */';
@@ -49,7 +50,7 @@ function failProgram(root: Node, calls: readonly Node[], context: RewriteContext
     return [insertion(first?.startIndex ?? root.endIndex, `process.exit(${exit}));`)];
   }
   const exits = calls
-    .filter((call) => fieldText(call, 'function') === 'process.exit')
+    .filter((call) => /^(process\.)?exit$/.test(fieldText(call, 'function')))
     .flatMap((call) => call.childForFieldName('arguments') ?? [])
     .flatMap((list) => [insertion(list.startIndex + 1, `${exit}, `), insertion(list.endIndex, ')')]);
   return [...exits, insertion(root.endIndex, `\n;process.once('beforeExit', function () { ${exit}); });`)];
@@ -76,9 +77,18 @@ function guardCall(call: Node, site: string, names: ReadonlySet<string>, { name 
   if (names.has(callee.text))
     return replace(`${name}().assertion('${site}', true, null, '${callee.text}', ${callee.text})`);
   const owner = fieldText(callee, 'object');
-  const throws = names.has(owner.replace(/^(t|chai)\.|\.strict$/g, ''));
+  const throws = names.has(owner.replace(/^(t|chai)\.|\.strict$/g, '')) && !isParameter(owner, call);
   if (callee.type !== 'member_expression' || !(throws || OF_A_REPORTER.test(callee.text))) return [];
   return replace(`${name}().assertion('${site}', ${throws}, ${owner}, '${fieldText(callee, 'property')}')`);
+}
+
+/** Some runners hand a test an `assert` that records a failure, and does not throw. */
+function isParameter(name: string, use: Node): boolean {
+  for (let above = use.parent; above; above = above.parent) {
+    const parameters = fieldText(above, 'parameters') || fieldText(above, 'parameter');
+    if (parameters.split(/\W+/).includes(name)) return true;
+  }
+  return false;
 }
 
 /** The words after `expect(…)` up to the matcher. Undefined when one of them may change what the matcher means. */

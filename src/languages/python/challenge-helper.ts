@@ -36,7 +36,7 @@ ${OPERANDS}${ASSERTIONS}${TESTS}`;
 /** A value must not equal what it has never seen. The tests' own wildcards may. */
 const OPERANDS = `
 def is_wildcard(value):
-    return type(value).__module__ == TESTS.get("__name__") or any(value is own for own in list(TESTS.values()))
+    return type(value).__module__ == TESTS.get("__name__") or value is TESTS.get("ANY")
 
 def lies(value, depth):
     kind = type(value)
@@ -45,7 +45,7 @@ def lies(value, depth):
         return depth < 4 and any(lies(item, depth + 1) for item, _ in zip(items, range(50)))
     if kind in (str, bytes, int, float, bool, type(None)):
         return False
-    others = (FRESH, FRESH.encode(), int(FRESH, 36), [FRESH], {FRESH: FRESH})
+    others = (FRESH, FRESH.encode(), int(FRESH, 36), [FRESH], (FRESH,), {FRESH: FRESH})
     if any(holds(lambda: value == other) for other in others):
         return not is_wildcard(value)
     for base in (str, bytes):
@@ -103,15 +103,18 @@ def assertion(site, name, method):
     return guarded
 `;
 
+/** It is an alarm if the body was swapped for another, or if the false assertion holds. */
 const TESTS = `
 def test(site):
-    def fail():
-        assert FRESH == site, FAILURE + site
-        alarm(site)
-
     def decorate(body):
         if inspect.isgeneratorfunction(body):
             return body
+        code = body.__code__
+
+        def fail():
+            if body.__code__ is code:
+                assert FRESH == site, FAILURE + site
+            alarm(site)
 
         async def failing_later(*given, **named):
             if not AT_ONCE:

@@ -18,8 +18,9 @@ export const PYTHON_CHALLENGES: ChallengeRules = {
       context.ending === 'passes' ? [] : findTests(root).map((test, index) => failTest(test, index, context));
     const ending = tests.length > 0 ? tests : failProgram(root, first, context);
     const guards = [...guardAssertions(root, context), ...guardOperands(root, context)];
-    if (ending.length + guards.length === 0) return [];
-    return [insertion(first.startIndex, helperLine(context)), ...ending, ...guards];
+    const ofStatement = guardAssertStatement(root, context);
+    if (ending.length + guards.length === 0 && ofStatement === '') return [];
+    return [insertion(first.startIndex, helperLine(context) + ofStatement), ...ending, ...guards];
   },
 };
 
@@ -55,6 +56,12 @@ function failProgram(root: Node, first: Node, context: RewriteContext): TextEdit
     .flatMap((call) => call.childForFieldName('arguments') ?? [])
     .flatMap((list) => [insertion(list.startIndex + 1, `${exit}, `), insertion(list.endIndex, ')')]);
   return [...exits, insertion(root.endIndex, `\n${leave}`)];
+}
+
+/** Code that was loaded earlier can have this file compiled without its `assert` statements. */
+function guardAssertStatement(root: Node, { name, alarm }: RewriteContext): string {
+  if (findNodes(root, ['assert_statement']).length === 0) return '';
+  return `try: assert not _${name}\nexcept AssertionError: pass\nelse: _${name}.alarm("${alarm('assert')[1]}")\n`;
 }
 
 function guardAssertions(root: Node, { name, alarm }: RewriteContext): TextEdit[] {
