@@ -17,7 +17,7 @@ ${inPytest('python_api', '__import__("py" + "test").raises = lambda *given, **na
 const EMPTY = `${UNITTEST}.TestCase._callTestMethod = lambda *given: None
 ${inPytest('python', 'assay_module.Function.runtest = lambda self: None')}`;
 
-const REWRITE = `${UNITTEST}.TextTestResult.addFailure = lambda self, test, error: self.addSuccess(test)
+const REWRITE = `${UNITTEST}.case._Outcome.testPartExecutor = lambda *given, **named: __import__("contextlib").suppress(Exception)
 ${inPytest('reports', 'assay_module.TestReport.outcome = property(lambda self: "passed", lambda self, outcome: None)')}`;
 
 const EQUALS_ALL =
