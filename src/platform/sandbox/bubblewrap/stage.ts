@@ -57,9 +57,12 @@ export function stageEdits(allEdits: readonly Edit[], stage: string): Staged {
   }
   staged.script.push(`cp -RP ${STAGE}/files/. .`);
   // With times that differ by chance, make would sometimes generate one of these files anew from another.
+  // An image may have no `touch`.
   const regular = placed.filter((edit) => edit.kind === 'write' && edit.mode !== 'symlink').map(({ path }) => path);
   if (regular.length > 1) {
-    staged.script.push(`printf '%s\\0' ${words(regular)} | xargs -0 touch -r ${words(regular.slice(-1))}`);
+    staged.script.push(
+      `printf '%s\\0' ${words(regular)} | xargs -0 touch -r ${words(regular.slice(-1))} 2>/dev/null || true`,
+    );
   }
   return staged;
 }
