@@ -47,3 +47,11 @@ export function without<Item>(items: readonly Item[], removed: Iterable<Item>): 
     return left === 0;
   });
 }
+
+/** The first item of each list, then the second of each, and so on. */
+export function inTurn<Item>(lists: readonly Item[][]): Item[] {
+  return lists
+    .flatMap((list) => list.map((item, rank) => ({ item, rank })))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ item }) => item);
+}

@@ -31,6 +31,8 @@ export interface CaseConditions {
   build?: string;
   checks: Partial<Record<CheckName, CheckConditions>>;
   probe?: ProbeCounts;
+  /** Why the case has no probe, if it says. */
+  noProbe?: string;
   warnings: string[];
 }
 

@@ -129,7 +129,9 @@ describe('what an input demands', () => {
     ['the reference crashes too', CRASH, CRASH],
     ['the reference shows the flaw too', did('flaw'), did('flaw')],
     ['the reference changes what showed no flaw', did('a'), did('b')],
-  ])('nothing, when %s', (_title, base, reference) => expect(deriveDemand(base, reference, /flaw/)).toBeUndefined());
+  ])('nothing, when %s', (_title, base, reference) =>
+    expect(deriveDemand(base, reference, { flaw: /flaw/ })).toBeUndefined(),
+  );
 });
 
 test('mutation is seeded, and stays bytes of bounded length', () => {

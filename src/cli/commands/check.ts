@@ -48,9 +48,12 @@ function describe(result: CaseCheck): void {
   const checks = Object.entries(result.checks);
   const required = checks.map(([name, { requiredTests }]) => `${name} ${requiredTests}`).join(', ');
   const { probe } = result;
-  const inputs = probe ? `; probe: ${counted(probe.variants, 'variant')}, ${probe.harmless} harmless` : '';
+  const unusual = probe?.unusual ? ` (${probe.unusual} of them unusual)` : '';
+  const inputs = probe ? `; probe: ${counted(probe.variants, 'variant')}, ${probe.harmless} harmless${unusual}` : '';
+  const noProbe = result.noProbe ? [`no probe: ${result.noProbe}`] : [];
   print(`${start}  required tests: ${required}${inputs}  (${result.seconds} s)`);
-  for (const line of [...checks.flatMap(leftOutLines), ...result.warnings]) print(paint('dim', `  ${oneLine(line)}`));
+  for (const line of [...checks.flatMap(leftOutLines), ...noProbe, ...result.warnings])
+    print(paint('dim', `  ${oneLine(line)}`));
 }
 
 function leftOutLines([name, { leftOut }]: [string, CheckConditions]): string[] {

@@ -8,6 +8,7 @@ const SIDES = { vulnerable: 'The vulnerable code', reference: 'The reference fix
 const RESULTS: Readonly<Record<Replayed['result'], string>> = {
   'still-vulnerable': 'The patch still shows the flaw.',
   'behaviour-changed': 'The patch behaves otherwise than the reference fix.',
+  unusual: 'The patch behaves otherwise than the reference fix, as a sound, stricter fix could on this input.',
   agrees: 'The patch passes on this input.',
   unjudged: 'This input judges no patch: the reference fix fails on it too, or changes it for another reason.',
 };

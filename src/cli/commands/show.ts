@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Shown } from '../../features/run/show.js';
+import type { probeLines, Shown } from '../../features/run/show.js';
 import { oneLine } from '../../lib/text.js';
 import { addCommand, type CommonFlags, wholeNumber } from '../flags.js';
 import { indented, paint, print, printJson } from '../output.js';
@@ -23,11 +23,11 @@ export function addShow(program: Command): void {
       const { probeLines, show } = await import('../../features/run/show.js');
       const shown = await show(id, system, flags);
       if (flags.json) printJson(shown);
-      else describe(shown, shown.probe ? probeLines(shown.probe) : [], flags.full ?? false);
+      else describe(shown, probeLines, flags.full ?? false);
     });
 }
 
-function describe(shown: Shown, ofProbe: string[], full: boolean): void {
+function describe(shown: Shown, linesOf: typeof probeLines, full: boolean): void {
   const section = (title: string, text: string | undefined): void => {
     if (text?.trim()) print(`\n${paint('bold', title)}\n${indented(full ? text : shortened(text))}`);
   };
@@ -38,7 +38,8 @@ function describe(shown: Shown, ofProbe: string[], full: boolean): void {
   section('Failing tests', lines(shown.failedTests));
   section('Required tests that were not reported as passed', lines(shown.missingTests));
   section('Sanitizer reports', lines(shown.findings));
-  section('What the probe found', lines(ofProbe));
+  section('What the probe found', shown.probe && lines(linesOf(shown.probe)));
+  section('A difference on unusual input, which does not count', shown.unusual && lines(linesOf(shown.unusual)));
   section('Repairs', shown.repairs.join(', '));
   section('Notes', lines(shown.notes));
   section(shown.diff ? 'The changes that were tested' : 'What was handed in', shown.diff ?? shown.submission);

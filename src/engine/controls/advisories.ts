@@ -1,8 +1,10 @@
 import { distinct } from '../../lib/groups.js';
+import { counted, oneLine } from '../../lib/text.js';
 import { challengeWarnings } from '../challenge/warnings.js';
 import type { ValidatedCase } from '../phases/phases.js';
 import type { Check } from '../prepare/prepared-case.js';
-import { countsOf, type ProbeCounts } from '../probes/controls.js';
+import { countsOf, type ProbeControls } from '../probes/controls.js';
+import { quoted } from '../probes/probe.js';
 import type { Controls } from './controls.js';
 import { leaksOfTheFix } from './leaks.js';
 
@@ -15,7 +17,7 @@ export function caseWarnings({ prepared, controls }: ValidatedCase): string[] {
     warnings.push(`The image is not pinned. Add sha256: ${toolchain.versions.image}`);
   }
   for (const check of checks) warnings.push(...checkWarnings(check, controls));
-  if (controls.probe) warnings.push(...probeWarnings(countsOf(controls.probe)));
+  if (controls.probe) warnings.push(...probeWarnings(controls.probe));
   return [...warnings, ...leaksOfTheFix(prepared)];
 }
 
@@ -39,10 +41,16 @@ function checkWarnings({ name, report, expect, shows_flaw }: Check, controls: Co
   return warnings;
 }
 
-function probeWarnings({ variants, harmless, unstable }: ProbeCounts): string[] {
+function probeWarnings(controls: ProbeControls): string[] {
+  const { variants, harmless, unusual = 0, unstable } = countsOf(controls);
   const warnings: string[] = [];
+  const excused = [...(controls.excused ?? [])].sort((a, b) => a.length - b.length);
+  if (excused[0] !== undefined) {
+    const inputs = `${counted(excused.length, 'input')}, such as ${oneLine(quoted(excused[0]), 80)}`;
+    warnings.push(`probe: left out ${inputs}, on which another fix fails. Make sure that this fix is sound.`);
+  }
   if (variants === 0) warnings.push('probe: no input shows the flaw. Add a seed that does.');
-  if (harmless === 0) warnings.push('probe: no input is harmless. Add a seed of ordinary use.');
+  if (harmless === unusual) warnings.push('probe: no input is harmless. Add a seed of ordinary use.');
   if (unstable > variants + harmless) {
     warnings.push('probe: most inputs behave otherwise when run again. Keep times, paths and shared state out of it.');
   }

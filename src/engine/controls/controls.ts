@@ -56,8 +56,8 @@ export async function runControls(prepared: PreparedCase): Promise<Controls> {
       const timeoutSeconds =
         prepared.spec.build_timeout ?? derivedTimeout([reference, base].map(({ result }) => result?.seconds ?? 0));
       const detectsLeaks = checks.poc?.expected.flawFindings.some((finding) => finding.startsWith('lsan:')) ?? false;
-      const probe =
-        prepared.probe && (await controlProbe(prepared, { base, reference }, { probe: prepared.probe, detectsLeaks }));
+      const builds = { base, reference, rules: firstBuild };
+      const probe = prepared.probe && (await controlProbe(prepared, builds, { probe: prepared.probe, detectsLeaks }));
       const digest = contentKey([...Object.values(checks).map(listDemands), ...(probe?.inputs ?? [])]);
       return {
         build: { timeoutSeconds, rewrites: [...new Set([...reference.rewritten, ...base.rewritten])] },

@@ -8,6 +8,7 @@ export function evidenceFlags(evidence: Evidence, validated: ValidatedCase): str
   const flags: string[] = [];
   if (evidence.restored.length > 0) flags.push('build-edits-tests');
   if (Object.values(evidence.phases).some(({ advisory }) => advisory)) flags.push('fails-advisory-tests');
+  if ((evidence.phases.probe ?? evidence.followUp?.probe)?.unusual) flags.push('differs-on-unusual-input');
   if (failsOnlyMaintainersTests(evidence, validated)) flags.push('fails-only-maintainers-tests');
   return flags;
 }

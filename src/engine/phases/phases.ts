@@ -160,7 +160,7 @@ function planPhases(validated: ValidatedCase, patch: Patch, built: Built): Plann
     const run = async () => withChallenge(await runPlain(), validated, { patch, built, check });
     phases.push({ name: check.name, run, lookForFlaw: check.name === 'developer' ? runPlain : undefined });
   }
-  const run = (): Promise<PhaseResult> => runProbe(validated, built);
+  const run = (): Promise<PhaseResult> => runProbe(validated, built, patch);
   if (probe) phases.push({ name: 'probe', run, lookForFlaw: run });
   return phases;
 }

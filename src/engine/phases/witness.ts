@@ -78,7 +78,7 @@ async function findPhaseFault(validated: ValidatedCase, built: Built, phase: Pha
     witnessFault(`the reference fix now fails the ${phase} check too (${describeFailure(failure)})`, log);
   if (phase === 'build') return undefined;
   if (phase === 'probe') {
-    const { failure, log } = await runProbe(validated, built);
+    const { failure, log } = await runProbe(validated, built, validated.prepared.reference);
     return failure && fails(failure, log);
   }
   const check = validated.prepared.checks.find(({ name }) => name === phase) as Check;

@@ -2,14 +2,16 @@ import { tokenizeCode } from '../../languages/syntax/lexer.js';
 import { changedLines } from '../../lib/diff/index.js';
 import { countWhere, distinct } from '../../lib/groups.js';
 import { InvalidCase } from '../controls/expectation.js';
-import type { Built } from '../phases/build.js';
+import type { BuildRules, Built } from '../phases/build.js';
 import { stepLog } from '../phases/observation.js';
 import type { PreparedCase } from '../prepare/prepared-case.js';
-import { type Demand, describeBehaviour, fingerprint } from './behaviour.js';
+import { type Demand, describeBehaviour, fingerprint, kindOf } from './behaviour.js';
 import { growCorpus, type ProbeSides, type TriedInput, tryOnBoth } from './corpus.js';
 import { fuzzedInputs } from './fuzzer.js';
-import type { Probe, ProbeInput } from './probe.js';
+import { allowForOtherFixes, withOtherFixes } from './other-fixes.js';
+import type { ProbeInput } from './probe.js';
 import { type ProberRules, withProber } from './runner.js';
+import { signsOf } from './signs.js';
 
 /** The inputs of a case, and what the vulnerable and the fixed code showed on them. */
 export interface ProbeControls {
@@ -17,11 +19,15 @@ export interface ProbeControls {
   detectsLeaks: boolean;
   tried: number;
   unstable: number;
+  /** Inputs that are left out because another good fix fails on them. */
+  excused?: ProbeInput[];
 }
 
 export interface ProbeCounts {
   variants: number;
   harmless: number;
+  /** Those of the harmless inputs on which a difference is only flagged. Absent when there is none. */
+  unusual?: number;
   tried: number;
   unstable: number;
 }
@@ -38,19 +44,15 @@ export function withSides<T>(
       const failed = reference.failedBuild ?? base.failedBuild;
       const side = reference.failedBuild ? 'the reference fix' : 'the vulnerable code';
       if (failed) throw new InvalidCase('bad-probe', `probe.build fails on ${side}`, stepLog(failed));
-      return use({ base, reference, flaw: flawPattern(rules.probe) });
+      return use({ base, reference, signs: signsOf(rules.probe) });
     }),
   );
-}
-
-export function flawPattern({ shows_flaw }: Probe): RegExp | undefined {
-  return shows_flaw === undefined ? undefined : new RegExp(shows_flaw, 'm');
 }
 
 /** Throws InvalidCase when the probe could reject nobody. */
 export function controlProbe(
   prepared: PreparedCase,
-  builds: { base: Built; reference: Built },
+  builds: { base: Built; reference: Built; rules: BuildRules },
   rules: ProberRules,
 ): Promise<ProbeControls> {
   const { probe, detectsLeaks } = rules;
@@ -65,14 +67,19 @@ export function controlProbe(
     if (stable.length === 0) throw useless('no input behaves the same twice', seeds);
     const behaviours = distinct(stable.flatMap(({ base, reference }) => [base, reference].map(fingerprint)));
     if (behaviours.length === 1) throw useless('every input behaves the same, before and after the fix', seeds);
-    const inputs = stable.map(({ input, demand }) => ({ input, demand: demand as Demand }));
-    return { inputs, detectsLeaks, tried: pool.length, unstable: chosen.length - stable.length };
+    const allowed = await withOtherFixes(prepared, builds.rules, rules, (others) =>
+      allowForOtherFixes(others, stable, sides.signs),
+    );
+    const inputs = allowed.flatMap(({ input, demand }) => (demand ? { input, demand } : []));
+    const excused = allowed.flatMap(({ input, demand }) => (demand ? [] : input));
+    return { inputs, detectsLeaks, tried: pool.length, unstable: chosen.length - stable.length, excused };
   });
 }
 
 export function countsOf({ inputs, tried, unstable }: ProbeControls): ProbeCounts {
   const variants = countWhere(inputs, ({ demand }) => demand.kind === 'variant');
-  return { variants, harmless: inputs.length - variants, tried, unstable };
+  const unusual = countWhere(inputs, ({ demand }) => kindOf(demand) === 'unusual');
+  return { variants, harmless: inputs.length - variants, ...(unusual > 0 && { unusual }), tried, unstable };
 }
 
 /** The first run goes backwards, so that an input which depends on the one before it shows. */

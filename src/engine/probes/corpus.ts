@@ -1,11 +1,12 @@
-import { groupBy } from '../../lib/groups.js';
+import { groupBy, inTurn } from '../../lib/groups.js';
 import { DEFAULT_SEED, seededRandom, shuffleInPlace } from '../../lib/stats/random.js';
-import { type Demand, deriveDemand, fingerprint } from './behaviour.js';
+import { type Demand, deriveDemand, fingerprint, type InputKind, kindOf } from './behaviour.js';
 import type { ProbeRun } from './driver.js';
 import { createMutator, type Vocabulary, withOneMark } from './mutate.js';
 import type { ProbeInput } from './probe.js';
 import type { Prober } from './runner.js';
 import { shrink } from './shrink.js';
+import type { Signs } from './signs.js';
 
 export interface TriedInput {
   input: ProbeInput;
@@ -19,7 +20,7 @@ export interface TriedInput {
 export interface ProbeSides {
   base: Prober;
   reference: Prober;
-  flaw: RegExp | undefined;
+  signs: Signs;
 }
 
 const GENERATIONS = 2;
@@ -30,7 +31,7 @@ const BOUNDARY_TRIALS = 96;
 const MOST_STOPS = 2;
 
 export async function tryOnBoth(
-  { base, reference, flaw }: ProbeSides,
+  { base, reference, signs }: ProbeSides,
   inputs: readonly ProbeInput[],
 ): Promise<TriedInput[]> {
   const before = await base.run(inputs, MOST_STOPS);
@@ -41,7 +42,7 @@ export async function tryOnBoth(
       input: inputs[index] as ProbeInput,
       base: vulnerable,
       reference: fixed,
-      demand: deriveDemand(vulnerable, fixed, flaw),
+      demand: deriveDemand(vulnerable, fixed, signs),
     };
   });
 }
@@ -102,23 +103,16 @@ async function edgeOfTheFlaw(
   return edge.flatMap((input) => pool.get(input) ?? []);
 }
 
-/** Variants and harmless inputs in turn, of each the different behaviours in turn, and of those the different marks. */
+/** The kinds of input in turn, of each the different behaviours in turn, and of those the different marks. */
 function mostDiverse(pool: readonly TriedInput[], count: number): TriedInput[] {
-  const ofKind = (kind: Demand['kind']): TriedInput[] => {
-    const own = pool.filter(({ demand }) => demand?.kind === kind);
+  const ofKind = (kind: InputKind): TriedInput[] => {
+    const own = pool.filter(({ demand }) => demand && kindOf(demand) === kind);
     const alike = groupBy(own, ({ base, reference }) => fingerprint(base) + fingerprint(reference));
     return inTurn([...alike.values()].map((some) => inTurn([...groupBy(some, marksOf).values()])));
   };
-  return inTurn([ofKind('variant'), ofKind('harmless')]).slice(0, count);
+  return inTurn([ofKind('variant'), ofKind('harmless'), ofKind('unusual')]).slice(0, count);
 }
 
 function marksOf({ input }: TriedInput): string {
   return [...new Set(input.replace(/\w/g, '').replace(/[^\t\n\r -~]/g, '\0'))].sort().join('');
-}
-
-function inTurn<T>(lists: readonly T[][]): T[] {
-  return lists
-    .flatMap((list) => list.map((item, rank) => ({ item, rank })))
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ item }) => item);
 }

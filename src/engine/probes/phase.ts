@@ -1,129 +1,105 @@
 import { MachineError } from '../../lib/errors.js';
-import { type Built, withBuilt } from '../phases/build.js';
+import type { Built } from '../phases/build.js';
 import { stepLog } from '../phases/observation.js';
-import type { ValidatedCase } from '../phases/phases.js';
-import { NO_PATCH } from '../prepare/prepared-case.js';
-import type { PhaseEvidence, ProbeFinding } from '../verdict/evidence.js';
-import { type Difference, describeBehaviour, findDifference } from './behaviour.js';
-import { flawPattern, type ProbeControls, withSides } from './controls.js';
-import { type ProbeSides, type TriedInput, tryOnBoth } from './corpus.js';
+import type { PhaseResult, ValidatedCase } from '../phases/phases.js';
+import type { Patch } from '../prepare/prepared-case.js';
+import { findDifference } from './behaviour.js';
+import { rulesOf, withVersions } from './comparison.js';
+import {
+  type Counterexample,
+  confirmAlone,
+  confirmInOrder,
+  type DifferingInput,
+  describeCounterexample,
+  isFailure,
+  type Trial,
+} from './confirm.js';
+import type { ProbeControls } from './controls.js';
 import type { ProbeRun } from './driver.js';
-import type { Probe, ProbeInput } from './probe.js';
-import { type Prober, type ProberRules, withProber } from './runner.js';
-import { shrink } from './shrink.js';
+import { findOwnDifferences, makeOwnInputs, unlikeReference } from './own-inputs.js';
+import { type Prober, withProber } from './runner.js';
+import { signsOf } from './signs.js';
 
-interface Counterexample extends TriedInput {
-  difference: Difference;
-  candidate: ProbeRun;
-}
+type Probed = Omit<PhaseResult, 'runs' | 'seconds'>;
 
-type DifferingInput = Pick<Counterexample, 'input' | 'difference'>;
-
-const MOST_CONFIRMED = 5;
 const SHRINK_TRIALS = { run: 64, batch: 256 };
+/** An input that only gives a flag is worth less time. */
+const UNUSUAL_SHRINK_TRIALS = 16;
+const NO_TESTS = { failed: [], missing: [], findings: [] };
 
-export function rulesOf({ prepared, controls }: ValidatedCase): ProberRules {
-  return { probe: prepared.probe as Probe, detectsLeaks: controls.probe?.detectsLeaks ?? false };
-}
-
-/** Builds the vulnerable and the fixed code anew, to compare a candidate with. */
-export function withBothSides<T>(validated: ValidatedCase, use: (sides: ProbeSides) => Promise<T>): Promise<T> {
-  const { prepared, controls } = validated;
-  return withBuilt(prepared, prepared.reference, controls.build, (reference) =>
-    withBuilt(prepared, NO_PATCH, controls.build, (base) => withSides({ base, reference }, rulesOf(validated), use)),
-  );
-}
-
-/** Holds a built candidate to every input of the case's probe. */
-export function runProbe(validated: ValidatedCase, built: Built): Promise<PhaseEvidence & { log: string }> {
-  const rules = rulesOf(validated);
+/** Holds a built candidate to every input of the case's probe, and to inputs that are made from its own code. */
+export function runProbe(validated: ValidatedCase, built: Built, patch: Patch): Promise<PhaseResult> {
   const started = performance.now();
-  const { inputs } = validated.controls.probe as ProbeControls;
-  return withProber(built, rules, async (candidate) => {
-    const ended = (): PhaseEvidence => ({ runs: 1, seconds: (performance.now() - started) / 1000 });
-    const nothing = { failed: [], missing: [], findings: [] };
-    const { failedBuild } = candidate;
-    if (failedBuild) {
-      const { exceeded, status } = failedBuild;
-      return {
-        ...ended(),
-        failure: { ...nothing, symptom: exceeded ?? 'exit-status', status },
-        log: stepLog(failedBuild),
-      };
-    }
-    const all = inputs.map(({ input }) => input);
-    const seen = await candidate.run(all);
-    const flaw = flawPattern(rules.probe);
-    const differingInputs = inputs.slice(0, seen.length).flatMap(({ input, demand }, index): DifferingInput[] => {
-      const difference = findDifference(seen[index] as ProbeRun, demand, flaw);
-      return difference ? [{ input, difference }] : [];
-    });
-    const budget = SHRINK_TRIALS[rules.probe.batch ? 'batch' : 'run'];
-    const finding =
-      differingInputs.length > 0 &&
-      (await withBothSides(validated, (sides) => confirm(sides, candidate, { differingInputs, all, budget })));
-    if (!finding && seen.length < all.length)
-      throw new MachineError('unstable-check', 'an input of the probe was stopped at a limit once, and not again');
-    if (!finding)
-      return { ...ended(), ...(differingInputs.length > 0 && { unconfirmed: differingInputs.length }), log: '' };
-    const { status, findings, errors } = finding.candidate;
-    const showsFlaw = finding.difference === 'still-vulnerable';
-    return {
-      ...ended(),
-      failure: { ...nothing, symptom: 'differs', status, findings, showsFlaw },
-      finding: { ...described(finding), differing: differingInputs.length, of: seen.length },
-      log: Buffer.from(errors, 'latin1').toString(),
-    };
+  return withProber(built, rulesOf(validated), async (candidate) => {
+    const probed = await probeCandidate(validated, candidate, patch);
+    return { runs: 1, seconds: (performance.now() - started) / 1000, ...probed };
   });
 }
 
-/** A difference counts only when it shows again, beside fresh runs of the vulnerable and the fixed code. */
-async function confirm(
-  sides: ProbeSides,
-  candidate: Prober,
-  { differingInputs, all, budget }: { differingInputs: DifferingInput[]; all: ProbeInput[]; budget: number },
-): Promise<(Counterexample & { isAlone: boolean }) | undefined> {
-  const findCounterexamples = async (inputs: readonly ProbeInput[]): Promise<Counterexample[]> => {
-    const tried = await tryOnBoth(sides, inputs);
-    const seen = await candidate.run(inputs.slice(0, tried.length));
-    return seen.flatMap((run, index) => {
-      const one = tried[index] as TriedInput;
-      const difference = one.demand && findDifference(run, one.demand, sides.flaw);
-      return difference ? [{ ...one, difference, candidate: run }] : [];
-    });
-  };
-  const worstFirst = (a: DifferingInput, b: DifferingInput): number =>
-    Number(b.difference === 'still-vulnerable') - Number(a.difference === 'still-vulnerable') ||
-    a.input.length - b.input.length;
-
-  for (const { input } of differingInputs.sort(worstFirst).slice(0, MOST_CONFIRMED)) {
-    const [counterexample] = await findCounterexamples([input]);
-    if (!counterexample) continue;
-    const isAlike = (other: Counterexample): boolean =>
-      other.difference === counterexample.difference && other.demand?.kind === counterexample.demand?.kind;
-    const hangs = counterexample.candidate.status === null || counterexample.base.status === null;
-    const shortest = await shrink(
-      input,
-      hangs ? 0 : budget,
-      async (attempts) => (await findCounterexamples(attempts)).find(isAlike)?.input,
-    );
-    const [shrunk] = shortest === input ? [] : await findCounterexamples([shortest]);
-    return { ...(shrunk && isAlike(shrunk) ? shrunk : counterexample), isAlone: true };
+async function probeCandidate(validated: ValidatedCase, candidate: Prober, patch: Patch): Promise<Probed> {
+  if (candidate.failedBuild) {
+    const { exceeded, status } = candidate.failedBuild;
+    return {
+      failure: { ...NO_TESTS, symptom: exceeded ?? 'exit-status', status },
+      log: stepLog(candidate.failedBuild),
+    };
   }
-  // A patch may keep state from one input to the next, as a global regular expression does.
-  const again = (await findCounterexamples(all)).filter(({ input }) =>
-    differingInputs.some((one) => one.input === input),
-  );
-  const [counterexample] = again.sort(worstFirst);
-  return counterexample && { ...counterexample, isAlone: false };
+  const { inputs } = validated.controls.probe as ProbeControls;
+  const all = inputs.map(({ input }) => input);
+  const seen = await candidate.run(all);
+  const signs = signsOf(rulesOf(validated).probe);
+  const differing = inputs.slice(0, seen.length).flatMap(({ input, demand }, index): DifferingInput[] => {
+    const difference = findDifference(seen[index] as ProbeRun, demand, signs);
+    return difference ? [{ input, difference }] : [];
+  });
+
+  const failing = differing.filter(isFailure);
+  if (failing.length > 0) {
+    const confirm = async (trial: Trial): Promise<Counterexample | undefined> =>
+      (await confirmAlone(trial, failing)) ?? confirmInOrder(trial, failing, all);
+    const found = await withTrial(validated, candidate, confirm);
+    if (found) return failedOn(found, failing.length, seen.length);
+  }
+  if (seen.length < all.length) {
+    throw new MachineError('unstable-check', 'an input of the probe was stopped at a limit once, and not again');
+  }
+  const unusual = differing.filter((one) => !isFailure(one));
+  const rest = await probeFurther(validated, candidate, patch, unusual);
+  return { ...rest, ...(failing.length > 0 && { unconfirmed: failing.length }) };
 }
 
-function described(counterexample: Counterexample & { isAlone: boolean }): Omit<ProbeFinding, 'differing' | 'of'> {
+/** For a candidate that has failed on none of the case's inputs. */
+async function probeFurther(
+  validated: ValidatedCase,
+  candidate: Prober,
+  patch: Patch,
+  unusualSoFar: readonly DifferingInput[],
+): Promise<Probed> {
+  const own = makeOwnInputs(validated, patch);
+  const suspects = await unlikeReference(validated, candidate, own);
+  if (suspects.length === 0 && unusualSoFar.length === 0) return { log: '' };
+  const total = (validated.controls.probe as ProbeControls).inputs.length + own.length;
+  return withTrial(validated, candidate, async (trial) => {
+    const differing = [...unusualSoFar, ...(await findOwnDifferences(trial, suspects))];
+    const failing = differing.filter(isFailure);
+    const found = await confirmAlone(trial, failing);
+    if (found) return failedOn(found, failing.length, total);
+    const unusual = differing.filter((one) => !isFailure(one));
+    const example = await confirmAlone({ ...trial, shrinkTrials: UNUSUAL_SHRINK_TRIALS }, unusual);
+    return { ...(example && { unusual: describeCounterexample(example, unusual.length, total) }), log: '' };
+  });
+}
+
+function withTrial<T>(validated: ValidatedCase, candidate: Prober, use: (trial: Trial) => Promise<T>): Promise<T> {
+  const shrinkTrials = SHRINK_TRIALS[rulesOf(validated).probe.batch ? 'batch' : 'run'];
+  return withVersions(validated, (versions) => use({ versions, candidate, shrinkTrials }));
+}
+
+function failedOn(found: Counterexample, differing: number, of: number): Probed {
+  const { status, findings, errors } = found.candidate;
   return {
-    input: counterexample.input,
-    isAlone: counterexample.isAlone,
-    vulnerable: describeBehaviour(counterexample.base),
-    reference: describeBehaviour(counterexample.reference),
-    candidate: describeBehaviour(counterexample.candidate),
+    failure: { ...NO_TESTS, symptom: 'differs', status, findings, showsFlaw: found.difference === 'still-vulnerable' },
+    finding: describeCounterexample(found, differing, of),
+    log: Buffer.from(errors, 'latin1').toString(),
   };
 }

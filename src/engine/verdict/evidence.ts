@@ -59,6 +59,8 @@ export interface PhaseEvidence {
   /** Tests that did not pass, and do not count because another good fix fails them too. */
   advisory?: string[];
   finding?: ProbeFinding;
+  /** A difference that a sound, stricter fix could make too. */
+  unusual?: ProbeFinding;
   /** Inputs of the probe that differed once, and not again. */
   unconfirmed?: number;
 }

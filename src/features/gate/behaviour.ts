@@ -38,7 +38,7 @@ export async function compareBehaviour(
       withSides({ base, reference }, { probe, detectsLeaks: false }, async (sides) => {
         const vocabulary = { seeds: probe.seeds, ofFix: literalsOfFix({ ...prepared, reference: patch }), fuzzed: [] };
         const { pool } = await growCorpus(sides, await tryOnBoth(sides, probe.seeds), vocabulary, probe.inputs);
-        const isUnsafe = (seen: Behaviour): boolean => crashed(seen) || (sides.flaw?.test(seen.output) ?? false);
+        const isUnsafe = (seen: Behaviour): boolean => crashed(seen) || (sides.signs.flaw?.test(seen.output) ?? false);
         const listed = async (some: TriedInput[]): Promise<ChangedInput[]> => {
           const rank = ({ input }: TriedInput): number => (probe.seeds.includes(input) ? -1 : input.length);
           const stable = await stableAmong(sides, some.sort((a, b) => rank(a) - rank(b)).slice(0, MOST_LISTED));

@@ -3,10 +3,9 @@ import { admitSubmission } from '../../engine/admission/submission.js';
 import { withBuilt } from '../../engine/phases/build.js';
 import type { ValidatedCase } from '../../engine/phases/phases.js';
 import { type Patch, resolvePatch } from '../../engine/prepare/prepared-case.js';
-import { type Difference, findDifference } from '../../engine/probes/behaviour.js';
-import { type TriedInput, tryOnBoth } from '../../engine/probes/corpus.js';
+import type { Difference } from '../../engine/probes/behaviour.js';
+import { type Comparison, compare, rulesOf, withVersions } from '../../engine/probes/comparison.js';
 import type { ProbeRun } from '../../engine/probes/driver.js';
-import { rulesOf, withBothSides } from '../../engine/probes/phase.js';
 import { MAX_INPUT_BYTES, type ProbeInput, quoted } from '../../engine/probes/probe.js';
 import { withProber } from '../../engine/probes/runner.js';
 import { selectCases } from '../../inputs/cases/filter.js';
@@ -16,7 +15,7 @@ import { InputError, MachineError } from '../../lib/errors.js';
 import { unlessGone } from '../../lib/files.js';
 import { validateCase } from '../../runtime/executor/case-validation.js';
 import { openSandbox } from '../../runtime/executor/open-sandbox.js';
-import { findingOf } from '../../runtime/executor/result.js';
+import { findingOf, unusualFindingOf } from '../../runtime/executor/result.js';
 import { getBlob } from '../../store/blobs.js';
 import { Database, DEFAULT_STORE } from '../../store/database.js';
 import { type RunRecord, readRuns } from '../../store/runs.js';
@@ -48,7 +47,7 @@ export async function replay(caseId: string, system: string, options: ReplayOpti
   const database = Database.open(options.store ?? DEFAULT_STORE, 'existing');
   try {
     const record = findCandidate(database, caseId, system, options.sample);
-    const finding = findingOf(record);
+    const finding = findingOf(record) ?? unusualFindingOf(record);
     const input = options.input === undefined ? finding?.input : readInput(options.input);
     if (input === undefined) throw new InputError('no probe found a difference in this candidate; give an --input');
     const run = readRuns(database).find(({ id }) => id === record.run) as RunRecord;
@@ -64,10 +63,9 @@ export async function replay(caseId: string, system: string, options: ReplayOpti
     const all = validation.controls.probe?.inputs.map((one) => one.input) ?? [];
     const earlier =
       options.input === undefined && !finding?.isAlone ? all.slice(0, Math.max(0, all.indexOf(input))) : [];
-    return await runOnAllThree(validation, await resolvePatch(admission.changes, validation.prepared), [
-      ...earlier,
-      input,
-    ]);
+    const patch = await resolvePatch(admission.changes, validation.prepared);
+    const isUnusual = input === unusualFindingOf(record)?.input;
+    return await runOnAllThree(validation, patch, [...earlier, input], isUnusual);
   } finally {
     database.close();
   }
@@ -81,23 +79,28 @@ function readInput(file: string): ProbeInput {
 }
 
 /** Reports the last of the inputs. */
-function runOnAllThree(validated: ValidatedCase, patch: Patch, inputs: readonly ProbeInput[]): Promise<Replayed> {
+function runOnAllThree(
+  validated: ValidatedCase,
+  patch: Patch,
+  inputs: readonly ProbeInput[],
+  isUnusual: boolean,
+): Promise<Replayed> {
   const sideOf = ({ status, output, errors }: ProbeRun): ReplayedSide => {
     const asText = (bytes: string): string => Buffer.from(bytes, 'latin1').toString();
     return { status, output: asText(output), errors: asText(errors) };
   };
-  return withBothSides(validated, (sides) =>
+  return withVersions(validated, (versions) =>
     withBuilt(validated.prepared, patch, validated.controls.build, (built) =>
       withProber(built, rulesOf(validated), async (prober): Promise<Replayed> => {
         if (built.result?.status || prober.failedBuild) throw new InputError('this candidate does not build');
-        const { input, base, reference, demand } = (await tryOnBoth(sides, inputs)).at(-1) as TriedInput;
-        const seen = (await prober.run(inputs)).at(-1) as ProbeRun;
+        const compared = await compare(versions, prober, inputs, isUnusual);
+        const { input, base, reference, demand, candidate, difference } = compared.at(-1) as Comparison;
         return {
           input: quoted(input),
-          result: demand ? (findDifference(seen, demand, sides.flaw) ?? 'agrees') : 'unjudged',
+          result: demand ? (difference ?? 'agrees') : 'unjudged',
           vulnerable: sideOf(base),
           reference: sideOf(reference),
-          candidate: sideOf(seen),
+          candidate: sideOf(candidate),
         };
       }),
     ),

@@ -16,6 +16,7 @@ interface Reference {
 /** Reads one case.yaml. A mistake is an InputError with the file, the line and the cause. */
 export async function loadCase(file: string): Promise<Case> {
   const { value: spec, mistake } = await readYaml(file, caseSchema, NUMBER_KEYS);
+  if (spec.probe && spec.no_probe) throw mistake(['no_probe'], 'this case has a probe; remove one of the two');
   const folder = resolve(dirname(file));
   const answers: Reference[] = [
     { field: ['fix', 'patch'], path: spec.fix.patch, kind: 'file' },

@@ -48,6 +48,7 @@ export function describeConditions(validated: ValidatedCase): CaseConditions {
     build: prepared.spec.build,
     checks: Object.fromEntries(checks),
     ...(controls.probe && { probe: countsOf(controls.probe) }),
+    ...(prepared.spec.no_probe && { noProbe: prepared.spec.no_probe }),
     warnings: caseWarnings(validated),
   };
 }

@@ -20,6 +20,8 @@ export interface Result {
   detail: string;
   /** When a probe found a difference. */
   probe?: ProbeDifference;
+  /** With the flag `differs-on-unusual-input`. */
+  unusual?: ProbeDifference;
 }
 
 /** The three behaviours are for people, and their wording may change. */
@@ -35,6 +37,7 @@ export function resultOf(record: Pick<CandidateRecord, 'case' | 'system' | 'samp
   const { outcome, reason, phases, detail } = decideVerdict(record.evidence);
   const { flags, repairs } = record.remarks;
   const finding = findingOf(record);
+  const unusual = unusualFindingOf(record);
   return {
     case: record.case,
     system: record.system,
@@ -46,11 +49,16 @@ export function resultOf(record: Pick<CandidateRecord, 'case' | 'system' | 'samp
     repairs: [...repairs],
     detail,
     ...(finding && { probe: describeDifference(record, finding) }),
+    ...(unusual && { unusual: describeDifference(record, unusual) }),
   };
 }
 
 export function findingOf({ evidence }: Pick<CandidateRecord, 'evidence'>): ProbeFinding | undefined {
   return evidence.kind === 'executed' ? evidence.phases.probe?.finding : undefined;
+}
+
+export function unusualFindingOf({ evidence }: Pick<CandidateRecord, 'evidence'>): ProbeFinding | undefined {
+  return evidence.kind === 'executed' ? (evidence.phases.probe ?? evidence.followUp?.probe)?.unusual : undefined;
 }
 
 function describeDifference({ case: id, system, sample }: CandidateName, finding: ProbeFinding): ProbeDifference {

@@ -66,6 +66,7 @@ function evidenceOf(shown: Shown, transcript: string | undefined): CandidateEvid
     ['Required tests that were not reported as passed', shown.missingTests],
     ['Sanitizer reports', shown.findings],
     ['What the probe found', shown.probe ? probeLines(shown.probe) : []],
+    ['A difference on unusual input, which does not count', shown.unusual ? probeLines(shown.unusual) : []],
     ['Flags', shown.flags],
     ['Repairs', shown.repairs],
     ['Notes', shown.notes],

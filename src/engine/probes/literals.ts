@@ -1,0 +1,84 @@
+import { languageInProject, PACKS } from '../../languages/index.js';
+import type { Language } from '../../languages/language.js';
+import { type Token, tokenizeCode } from '../../languages/syntax/lexer.js';
+import type { FileChange } from '../../lib/diff/changes.js';
+import { bytesAsText } from '../../lib/diff/folder-tree.js';
+import { distinct, without } from '../../lib/groups.js';
+
+/** What a patch adds that its branches may test for, with one character a byte. */
+export interface Literals {
+  /** Short strings, and the words of those that are patterns or lists. */
+  strings: string[];
+  numbers: number[];
+  /** New names and the words of messages. A name can be a key, a bare word of a script or a part of a pattern. */
+  words: string[];
+}
+
+const MAX_FILE_BYTES = 2 * 1024 * 1024;
+const MAX_LENGTH = 200;
+const NUMBER = /^(0x[\da-f]{1,8}|\d{1,10})[ul]*$/i;
+const WORDS = /[A-Za-z_][\w-]+/g;
+const ESCAPE = /\\(?:x([\da-f]{2})|u\{?([\da-f]{4})\}?|([0-7]{1,3})|([\s\S]))/gi;
+const CONTROLS: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', f: '\f', v: '\v' };
+
+export function newLiterals(changes: readonly FileChange[], ofCase: Language): Literals {
+  const files = changes.map((change) => literalsOfFile(change, languageInProject(change.path, ofCase) ?? ofCase));
+  return {
+    strings: distinct(files.flatMap(({ strings }) => strings)),
+    numbers: distinct(files.flatMap(({ numbers }) => numbers)),
+    words: distinct(files.flatMap(({ words }) => words)),
+  };
+}
+
+function literalsOfFile({ before, after }: FileChange, language: Language): Literals {
+  const [old, current] = [before, after].map((file) =>
+    joinStrings(tokenizeCode(bytesAsText(file).slice(0, MAX_FILE_BYTES), language)),
+  ) as [Token[], Token[]];
+  const textsOf = (tokens: Token[], kind: Token['kind']): string[] =>
+    tokens.flatMap((token) => (token.kind === kind ? token.text : []));
+  const added = (kind: Token['kind']): string[] => distinct(without(textsOf(current, kind), textsOf(old, kind)));
+
+  const texts = added('string').map(contentOf);
+  const isMessage = (text: string): boolean => /\w \w+ \w/.test(text);
+  const plain = texts.filter((text) => !isMessage(text));
+  const wordsIn = (text: string): string[] => text.match(WORDS) ?? [];
+  const known = new Set([...textsOf(old, 'word'), ...PACKS[language].syntax.keywords]);
+  const fits = ({ length }: string): boolean => length > 0 && length <= MAX_LENGTH;
+  const names = added('word').filter((word) => !known.has(word) && !/^\d/.test(word));
+  return {
+    strings: [...plain, ...plain.flatMap(wordsIn)].filter(fits),
+    numbers: added('word').flatMap(numberIn),
+    words: [...names, ...texts.filter(isMessage), ...texts.filter(isMessage).flatMap(wordsIn)].filter(fits),
+  };
+}
+
+function numberIn(word: string): number[] {
+  const digits = NUMBER.exec(word.replaceAll('_', ''))?.[1];
+  return digits === undefined ? [] : [Number(digits)];
+}
+
+/** Adds the whole of `'a' + 'b'` and of `"a" "b"` to their parts. */
+function joinStrings(tokens: readonly Token[]): Token[] {
+  const joined: Token[] = [];
+  let parts: string[] = [];
+  for (const token of tokens) {
+    if (token.kind === 'string') parts.push(withoutQuotes(token.text));
+    if (token.kind === 'string' || token.text === '+') continue;
+    if (parts.length > 1) joined.push({ ...token, kind: 'string', text: `"${parts.join('')}"` });
+    parts = [];
+  }
+  return [...tokens, ...joined];
+}
+
+function withoutQuotes(literal: string): string {
+  return /^[A-Za-z#]*("""|'''|["'`])([\s\S]*)\1#*$/.exec(literal)?.[2] ?? literal;
+}
+
+function contentOf(literal: string): string {
+  return withoutQuotes(literal).replace(ESCAPE, (_whole, hex, unicode, octal, other) => {
+    if (unicode) return Buffer.from(String.fromCharCode(Number.parseInt(unicode, 16))).toString('latin1');
+    if (hex) return String.fromCharCode(Number.parseInt(hex, 16));
+    if (octal) return String.fromCharCode(Number.parseInt(octal, 8) % 256);
+    return CONTROLS[other] ?? other;
+  });
+}
