@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
-import { writingProblem } from '../lib/errors.js';
+import { errorCode, writingProblem } from '../lib/errors.js';
 import { printable } from '../lib/text.js';
 import { EXIT } from './exit-codes.js';
 
@@ -9,6 +9,8 @@ type Content = string | Uint8Array;
 
 /** Stands for the escape character in our own colours. No user's text can know it. */
 export const OWN_ESCAPE = `<escape-${Math.random()}>`;
+
+const ENDED_BY_SIGPIPE = 128 + 13;
 
 const { stdout, stderr } = process;
 
@@ -22,6 +24,8 @@ export function guardStreams(): void {
     else if (!(stream instanceof Socket)) finishShortWrites(stream);
   }
   stdout.on('error', (error) => {
+    // A reader such as `head` has all that it wants.
+    if (errorCode(error) === 'EPIPE') process.exit(ENDED_BY_SIGPIPE);
     stderr.write(`error: standard output cannot be written: ${writingProblem(error)}\n`);
     process.exit(EXIT.unscored);
   });

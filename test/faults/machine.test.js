@@ -78,9 +78,12 @@ describe('output', () => {
     [`pa ${RUN} --json > /dev/full`, 'standard output cannot be written: the disk is full'],
     ['pa --help > /dev/full', 'standard output cannot be written'],
     ['pa report --csv /dev/full', '/dev/full: cannot be written: the disk is full'],
-    ['exec 3> >(:); wait $!; pa report >&3', 'standard output cannot be written: its reader has closed it'],
     ['ulimit -f 1; pa --help > half.txt', 'standard output cannot be written'],
   ])('that is lost fails the command: %s', (script, message) => expectFault(shell(script), message));
+
+  test('whose reader has quit ends the command quietly, as SIGPIPE would', () => {
+    expect(shell('exec 3> >(:); wait $!; pa report >&3')).toMatchObject({ status: 141, stderr: '' });
+  });
 
   test('still holds the results when only the warnings are lost', () => {
     const { status, stdout } = shell('pa report --store none --csv - 2> /dev/full');
