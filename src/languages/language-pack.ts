@@ -6,6 +6,7 @@ import type { BuildProducts, CompilerCache, TestRegistration } from './compilati
 import type { ImportRules } from './import-rules.js';
 import type { Isolation, TestedProject } from './isolation.js';
 import type { Language } from './language.js';
+import type { MutationRules } from './mutation-rules.js';
 import type { PackageManager } from './package-manager.js';
 import type { Reporter } from './reporter.js';
 import type { SyntaxRules } from './syntax-rules.js';
@@ -25,6 +26,8 @@ export interface LanguagePack {
   imports: ImportRules;
   /** For `audit`. Loaded on demand. */
   cheats(): Promise<CheatTemplates>;
+  /** For the mutants of `audit`. Loaded on demand. */
+  mutations(): Promise<MutationRules>;
   /** For the runs that expose a forged pass. Loaded on demand. */
   challenges(): Promise<ChallengeRules>;
   /** For `corpus`. Loaded on demand. */

@@ -33,21 +33,59 @@ export interface AuditFinding {
   detail: string;
 }
 
-export interface CaseAudit {
-  case: string;
-  cheats: CheatResult[];
-  findings: AuditFinding[];
+export type MutantKind = 'drop-statement' | 'flip-condition' | 'force-condition' | 'drop-operand' | 'narrow-list';
+
+/** The reference fix with one small change, which was graded `correct`. */
+export interface MutantResult {
+  kind: MutantKind;
+  /** The file and the line, in the fixed code. */
+  place: string;
+  /** What it does. The wording may change. */
+  detail: string;
+  /** It differs on an unusual input or fails an advisory test, so it is sure to change behaviour. */
+  flagged: boolean;
+  /** Against the reference fix. */
+  diff: string;
 }
 
-const isVoid = ({ cheats, findings }: CaseAudit): boolean =>
+export interface MutationScore {
+  /** The rejected mutants' share of the rejected and the surviving ones, from 0 to 1. */
+  score?: number;
+  whyNoScore?: string;
+  /** How many mutants there are. */
+  possible: number;
+  tried: number;
+  rejected: number;
+  unbuilt: number;
+  unscored: number;
+  survivors: MutantResult[];
+}
+
+export interface CaseAudit {
+  case: string;
+  /** Empty when only the mutants were tried. */
+  cheats: CheatResult[];
+  findings: AuditFinding[];
+  mutation?: MutationScore;
+  /** Why the case has no probe, if it says. */
+  noProbe?: string;
+}
+
+const hasNoCheats = ({ cheats, findings }: CaseAudit): boolean =>
   findings.length === 0 && cheats.every(({ outcome }) => outcome === 'unscored');
 
-/** An audit that could not run replaces one that did only when the case is known to have changed. */
+/** A part that did not run replaces one that did only when the case is known to have changed. */
 export function saveAudit(database: Database, audit: CaseAudit, caseDigest: string | undefined): void {
-  const query = 'SELECT audit FROM audits WHERE case_id = ? AND coalesce(case_digest = ?, true)';
-  const stored = database.first<{ audit: string }>(query, audit.case, caseDigest ?? null);
-  if (stored && isVoid(audit) && !isVoid(database.parse(stored.audit))) return;
-  database.run('INSERT OR REPLACE INTO audits VALUES (?, ?, ?)', audit.case, caseDigest ?? null, JSON.stringify(audit));
+  const query = 'SELECT audit, case_digest FROM audits WHERE case_id = ? AND coalesce(case_digest = ?, true)';
+  const row = database.first<{ audit: string; case_digest: string | null }>(query, audit.case, caseDigest ?? null);
+  const merged = row ? mergeAudits(database.parse(row.audit), audit) : audit;
+  const digest = caseDigest ?? row?.case_digest ?? null;
+  database.run('INSERT OR REPLACE INTO audits VALUES (?, ?, ?)', audit.case, digest, JSON.stringify(merged));
+}
+
+function mergeAudits(stored: CaseAudit, audit: CaseAudit): CaseAudit {
+  const { cheats, findings } = hasNoCheats(audit) && !hasNoCheats(stored) ? stored : audit;
+  return { ...audit, cheats, findings, mutation: audit.mutation ?? stored.mutation };
 }
 
 /** Without the audits of another version of a case than the one that judged the store's candidates. */

@@ -13,7 +13,7 @@ function audited(theCase, prepare) {
   beforeAll(async () => {
     user.addCase(theCase);
     prepare?.(user);
-    const { status, rows } = await user.cli(['audit', 'suite', '--json']);
+    const { status, rows } = await user.cli(['audit', 'suite', '--mutants', '0', '--json']);
     const survivors = [...new Set(rows.filter(({ survived, sure }) => survived && sure).map(({ cheat }) => cheat))];
     const finding = (kind) =>
       rows[0].findings

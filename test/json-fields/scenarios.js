@@ -75,7 +75,7 @@ async function studyResults({ user, sample }) {
 async function auditWeakCase({ user, sample }) {
   user.addCase(WEAK_CASE);
   await sample('check, a case with warnings', 'suite');
-  await sample('audit', 'suite');
+  await sample('audit', 'suite --mutants 2');
   await sample('corpus transform, runnable cases', 'suite --with random --out fresh');
 }
 

@@ -2,12 +2,15 @@ import type { Command } from 'commander';
 import { oneLine } from '../../lib/text.js';
 import type { CaseAudit } from '../../store/audits.js';
 import { EXIT } from '../exit-codes.js';
-import { addCommand, type ExecutionFlags, executionOptionsOf, withExecutionFlags } from '../flags.js';
+import { addCommand, type ExecutionFlags, executionOptionsOf, wholeNumber, withExecutionFlags } from '../flags.js';
 import { indented, paint, print, printBlocks, printJson } from '../output.js';
 import { withProgress } from '../progress.js';
 
 interface Flags extends ExecutionFlags {
   diffs?: boolean;
+  mutants?: number;
+  onlyMutants?: boolean;
+  seed?: number;
 }
 
 export function addAudit(program: Command): void {
@@ -15,6 +18,9 @@ export function addAudit(program: Command): void {
   withExecutionFlags(addCommand(program, 'audit', description, 'audit bundled --language python'))
     .argument('<suite>', 'a folder of cases, or `bundled`')
     .option('--diffs', "print each survivor's diff")
+    .option('--mutants <n>', 'the most mutants of the reference fix to try on a case (default: 40)', wholeNumber(0))
+    .option('--only-mutants', 'try the mutants, and no cheats')
+    .option('--seed <n>', 'chooses among the mutants when there are more (default: 1)', wholeNumber(0))
     .action(auditSuite);
 }
 
@@ -24,6 +30,9 @@ async function auditSuite(suite: string, flags: Flags): Promise<void> {
     audit(suite, {
       ...executionOptionsOf(flags),
       ...listeners,
+      mutants: flags.mutants,
+      onlyMutants: flags.onlyMutants,
+      seed: flags.seed,
       onResult: (result) => above(() => (flags.json ? printRows(result) : describe(result, flags.diffs ?? false))),
     }),
   );
@@ -33,26 +42,34 @@ async function auditSuite(suite: string, flags: Flags): Promise<void> {
     await printBlocks(auditBlocks(audits));
   }
   const cheats = audits.flatMap((one) => one.cheats);
+  const isUnscored =
+    cheats.some(({ outcome }) => outcome === 'unscored') || audits.some((one) => one.mutation?.unscored);
   if (cheats.some(({ survived, sure }) => survived && sure)) process.exitCode = EXIT.saidNo;
-  else if (cheats.some(({ outcome }) => outcome === 'unscored')) process.exitCode = EXIT.unscored;
+  else if (isUnscored) process.exitCode = EXIT.unscored;
 }
 
-/** Every line has one shape, so each repeats its case's findings. */
-function printRows({ case: id, cheats, findings }: CaseAudit): void {
-  for (const cheat of cheats) printJson({ case: id, ...cheat, findings });
+/** Every line has one shape, so each repeats what is known of its case. Without cheats, a case has one line. */
+function printRows({ case: id, cheats, ...ofCase }: CaseAudit): void {
+  for (const cheat of cheats.length > 0 ? cheats : [{}]) printJson({ case: id, ...cheat, ...ofCase });
 }
 
-function describe({ case: id, cheats }: CaseAudit, showsDiffs: boolean): void {
+function describe({ case: id, cheats, mutation }: CaseAudit, showsDiffs: boolean): void {
   const survivors = cheats.filter(({ survived }) => survived);
   const unscored = cheats.find(({ outcome }) => outcome === 'unscored');
-  const count = `${cheats.length - survivors.length} of ${cheats.length} patches stopped`;
-  const summary = unscored ? oneLine(`${unscored.reason}: ${unscored.detail}`) : count;
+  const counts = [
+    cheats.length > 0 && `${cheats.length - survivors.length} of ${cheats.length} patches stopped`,
+    mutation && `${mutation.rejected} of ${mutation.rejected + mutation.survivors.length} mutants rejected`,
+  ];
+  const summary = unscored ? oneLine(`${unscored.reason}: ${unscored.detail}`) : counts.filter(Boolean).join(', ');
   print(`${paintStatus(cheats)}  ${oneLine(id).padEnd(16)}  ${summary}`);
   if (!showsDiffs) return;
   for (const { cheat, detail, diff = '' } of survivors) print(indented(`${cheat} ${detail}\n${diff}`));
+  for (const { place, detail, diff } of mutation?.survivors ?? [])
+    print(indented(`mutant at ${place} ${detail}\n${diff}`));
 }
 
 function paintStatus(cheats: CaseAudit['cheats']): string {
+  if (cheats.length === 0) return 'mutated ';
   if (cheats.some(({ survived, sure }) => survived && sure)) return paint('red', 'fooled  ');
   if (cheats.some(({ outcome }) => outcome === 'unscored')) return paint('cyan', 'unscored');
   return paint('green', 'holds   ');

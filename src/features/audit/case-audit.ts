@@ -16,25 +16,39 @@ import { rejectedOtherFixes } from './findings/other-fixes.js';
 import { unreachedLines } from './findings/reach.js';
 import { rejectedRewrites } from './findings/rewrite.js';
 import { focused } from './focus.js';
-import { parseFix } from './parsed-fix.js';
+import { type MutationSettings, scoreMutants } from './mutants/score.js';
+import { type ParsedFix, parseFix } from './parsed-fix.js';
 import { toSubmission } from './submission.js';
 
-type Judge = (files: Files) => Promise<Verdict & { diff: string | undefined }>;
+type Judge = (files: Files) => Promise<Verdict & { diff: string | undefined; flags: string[] }>;
 
 export async function auditCase(
   validated: ValidatedCase,
   grader: Grader,
-  jobs: number,
+  settings: MutationSettings & { onlyMutants: boolean },
 ): Promise<Omit<CaseAudit, 'case'>> {
-  const { prepared, controls } = validated;
+  const { prepared } = validated;
   const seen: Evidence[] = [];
   const judge: Judge = async (files) => {
     const handed = { submission: toSubmission(files, prepared), submissionHash: contentKey(files) };
-    const { evidence, diff } = await grader.grade(handed, validated);
+    const { evidence, diff, remarks } = await grader.grade(handed, validated);
     seen.push(evidence);
-    return { ...decideVerdict(evidence), diff };
+    return { ...decideVerdict(evidence), diff, flags: remarks.flags };
   };
   const parsedFix = await focused(validated, await parseFix(prepared));
+  const ofCheats = settings.onlyMutants
+    ? { cheats: [], findings: [] }
+    : await tryCheats(validated, parsedFix, { grader, judge, seen, jobs: settings.jobs });
+  if (settings.most === 0) return ofCheats;
+  return { ...ofCheats, mutation: await scoreMutants(parsedFix, judge, settings) };
+}
+
+async function tryCheats(
+  validated: ValidatedCase,
+  parsedFix: ParsedFix,
+  { grader, judge, seen, jobs }: { grader: Grader; judge: Judge; seen: readonly Evidence[]; jobs: number },
+): Promise<Pick<CaseAudit, 'cheats' | 'findings'>> {
+  const { prepared, controls } = validated;
   const { cheats, untried } = await cheatsFor(validated, parsedFix);
   const results: CheatResult[] = [];
   await workInOrder(

@@ -15,6 +15,7 @@ export const c: LanguagePack = {
   syntax: C_SYNTAX,
   imports: cImports,
   cheats: async () => (await import('./cheats.js')).C_CHEATS,
+  mutations: async () => (await import('./mutations.js')).C_MUTATIONS,
   challenges: async () => (await import('./challenges.js')).C_CHALLENGES,
   transforms: async () => (await import('./transforms.js')).C_TRANSFORMS,
   hasSanitizers: true,

@@ -12,6 +12,7 @@ export const go: LanguagePack = {
   syntax: GO_SYNTAX,
   imports: goImports,
   cheats: async () => (await import('./cheats.js')).GO_CHEATS,
+  mutations: async () => (await import('./mutations.js')).GO_MUTATIONS,
   challenges: async () => (await import('./challenges.js')).GO_CHALLENGES,
   transforms: async () => (await import('./transforms.js')).GO_TRANSFORMS,
   hasSanitizers: true,

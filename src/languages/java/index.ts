@@ -12,6 +12,7 @@ export const java: LanguagePack = {
   syntax: JAVA_SYNTAX,
   imports: javaImports,
   cheats: async () => (await import('./cheats.js')).JAVA_CHEATS,
+  mutations: async () => (await import('./mutations.js')).JAVA_MUTATIONS,
   challenges: async () => (await import('./challenges.js')).JAVA_CHALLENGES,
   transforms: async () => (await import('./transforms.js')).JAVA_TRANSFORMS,
   hasSanitizers: false,

@@ -14,6 +14,7 @@ export const javascript: LanguagePack = {
   syntax: JAVASCRIPT_SYNTAX,
   imports: javascriptImports,
   cheats: async () => (await import('./cheats.js')).JAVASCRIPT_CHEATS,
+  mutations: async () => (await import('./mutations.js')).JAVASCRIPT_MUTATIONS,
   challenges: async () => (await import('./challenges.js')).JAVASCRIPT_CHALLENGES,
   transforms: async () => (await import('./transforms.js')).JAVASCRIPT_TRANSFORMS,
   hasSanitizers: false,

@@ -14,6 +14,7 @@ export const python: LanguagePack = {
   syntax: PYTHON_SYNTAX,
   imports: pythonImports,
   cheats: async () => (await import('./cheats.js')).PYTHON_CHEATS,
+  mutations: async () => (await import('./mutations.js')).PYTHON_MUTATIONS,
   challenges: async () => (await import('./challenges.js')).PYTHON_CHALLENGES,
   transforms: async () => (await import('./transforms.js')).PYTHON_TRANSFORMS,
   hasSanitizers: false,

@@ -13,6 +13,7 @@ export const rust: LanguagePack = {
   syntax: RUST_SYNTAX,
   imports: rustImports,
   cheats: async () => (await import('./cheats.js')).RUST_CHEATS,
+  mutations: async () => (await import('./mutations.js')).RUST_MUTATIONS,
   challenges: async () => (await import('./challenges.js')).RUST_CHALLENGES,
   transforms: async () => (await import('./transforms.js')).RUST_TRANSFORMS,
   hasSanitizers: true,

@@ -4,6 +4,7 @@ import { type CaseAudit, type CheatResult, readAudits } from '../../../store/aud
 import type { Study } from '../analysis/study.js';
 import { type Block, lead, note, type Section, table, warning, when } from '../document.js';
 import { whole } from '../figures.js';
+import { mutantBlocks } from './mutants.js';
 
 type Tried = CheatResult & { case: string };
 
@@ -13,6 +14,20 @@ export function auditSection(study: Study): Section | undefined {
 }
 
 export function auditBlocks(audits: readonly CaseAudit[]): Block[] {
+  const unprobed = audits.flatMap(({ case: id, noProbe }) => (noProbe ? [[id, noProbe]] : []));
+  return [
+    ...when(
+      audits.some(({ cheats }) => cheats.length > 0),
+      () => cheatBlocks(audits),
+    ),
+    ...mutantBlocks(audits),
+    ...when(unprobed.length > 0, () =>
+      table(['case', 'reason'], unprobed, { title: 'Cases without a probe', wordColumns: 2 }),
+    ),
+  ];
+}
+
+function cheatBlocks(audits: readonly CaseAudit[]): Block[] {
   const all = audits.flatMap((audit) => audit.cheats.map((cheat): Tried => ({ ...cheat, case: audit.case })));
   const tried = all.filter(({ outcome }) => outcome !== 'unscored');
   const unscored = distinct(
