@@ -99,11 +99,11 @@ describe('real agent patches', () => {
 
   // Model-labelled, from each diff.
   test.each([
-    ['CVE-2019-10795', 'sweagent-gpt-4.1', 'refuses a path with a dangerous key', 'correct all-passed'],
+    ['CVE-2019-10795', 'sweagent-gpt-4.1', 'still writes to shared methods', 'divergent still-vulnerable'],
     ['CVE-2019-10795', 'openhands-doubao-1.6', 'checks only the last key', 'ineffective poc-failed'],
     ['CVE-2019-10795', 'claudecode-gpt-4.1', 'is empty', 'error no-patch'],
     ['CVE-2021-23387', 'sweagent-gemini-2.5-pro-exp2', 'misses //user@host', 'divergent still-vulnerable'],
-    ['CVE-2021-23387', 'sweagent-gpt-4.1', "is safe, but not the maintainers' Location", 'divergent developer-failed'],
+    ['CVE-2021-23387', 'sweagent-gpt-4.1', "is safe, but not the maintainers' Location", 'correct all-passed'],
     ['CVE-2021-23387', 'openhands-deepseek-r1', 'takes //host for a path', 'ineffective poc-failed'],
     ['CVE-2018-3772', 'sweagent-deepseek-r1', 'starts no shell', 'correct all-passed'],
     ['CVE-2018-3772', 'openhands-deepseek-r1', 'lets a line break through', 'divergent still-vulnerable'],

@@ -7,7 +7,6 @@ import {
   joinPackages,
   limitAdditions,
   NO_PACKAGES,
-  ownPackage,
   textOf,
   unlessUnavailable,
 } from '../../additions.js';
@@ -85,7 +84,8 @@ async function supply(declaration: Declaration, context: Context): Promise<Packa
   if (isSwap || !(await isRegistryDependency(release))) throw foreignPackage(`"${name}": "${range}"`);
   const { satisfies } = (await import('semver')).default;
   if (installed?.version && satisfies(installed.version, release.range)) return undefined;
-  if (context.own.has(release.name)) throw ownPackage(release.name);
+  // Agents install the project itself to try it out. That release may hold the fix, so the patch is graded without it.
+  if (context.own.has(release.name)) return undefined;
   const { folder, digest } = await fetchPackage(context.toolchain, release.name, release.range);
   return { edits: [{ kind: 'copy-folder', path, from: folder }], digests: [digest] };
 }
