@@ -75,8 +75,8 @@ const { user } = judge(
       { outcome: 'ineffective' },
     ],
     'a release of the project itself is never fetched': [
-      needing({ [JSON.parse(JS.manifest()).name]: '1' }),
-      { ...verdict('error', 'bad-dependency'), detail: expect.stringContaining('the project itself') },
+      JS.patch({ 'index.js': JS.fixed, 'package.json': JS.manifest({ dependencies: { setter: '2' } }) }),
+      verdict('correct', 'all-passed', 'adds-dependency'),
     ],
     "a package that does not exist is the patch's fault": [
       needing({ invented: '1' }),
