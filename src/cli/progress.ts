@@ -11,7 +11,7 @@ export interface Display {
 
 const LABELS = {
   controls: 'Checking cases',
-  candidates: 'Judging patches',
+  candidates: 'Grading patches',
   scores: 'Measuring patches',
   replies: 'Asking the model',
   agents: 'Running the agent',
