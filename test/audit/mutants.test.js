@@ -35,8 +35,8 @@ test.each(Object.entries(SOURCES))('the touched function is mutated, and no othe
   expect(details).toEqual([
     'drops the item `7`',
     'drops the item `8`',
-    expect.stringMatching(/^negates `bad/),
-    expect.stringMatching(/^makes `bad.* true$/),
+    expect.stringMatching(/^negates `\(?bad/),
+    expect.stringMatching(/^makes `\(?bad.* true$/),
     'drops the operand `bad(x)`',
     'drops the operand `x > 9`',
     'drops `return 0`',
