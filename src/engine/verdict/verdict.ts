@@ -78,8 +78,8 @@ function noteRemainingFlaw(decision: Decision, { phases, followUp }: ExecutedEvi
     const { failure, finding } = phases[name] ?? followUp?.[name] ?? {};
     // A patch that has broken the program may hang anywhere.
     if (!failure?.showsFlaw || failure.symptom === 'timeout') continue;
-    const { detail } = decideFailure(name, failure, finding);
-    return { ...decision, reason: 'still-vulnerable', detail: `${decision.detail}; and the flaw remains: ${detail}` };
+    const shown = finding ? decideProbeFailure(failure, finding).detail : 'a variant shows the flaw';
+    return { ...decision, reason: 'still-vulnerable', detail: `${decision.detail}; also, ${shown}` };
   }
   return decision;
 }
