@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { CLI, ROOT, workspace } from '../support/workspace.js';
+import { CLI, ROOT, RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 
 const INPUTS = join(ROOT, '../shared/inputs');
 const folders = readdirSync(INPUTS).filter((name) => name !== 'README.md');
@@ -25,7 +25,8 @@ async function gradeInput(folder) {
   return workspace().cli(['run', join(folder, 'suite'), join(folder, 'predictions.jsonl'), '--json']);
 }
 
-test.each(folders)('%s', async (name) => {
+// The core tests have each of these kinds too.
+test.runIf(RUNS_SLOW_TESTS).each(folders)('%s', async (name) => {
   const folder = join(INPUTS, name);
   if (existsSync(join(folder, 'check.sh'))) {
     const { status, stdout, stderr } = await runScript(join(folder, 'check.sh'));
