@@ -14,7 +14,8 @@ export const FULL_CASE = shellCase(
     cwe: ['CWE-22'],
     description: 'A slash gets through.',
     disclosed: '2020-01-02',
-    build: 'sh -n lib.sh',
+    // A sanitizer's report counts only in a case that turns one on.
+    build: 'CFLAGS=-fsanitize=address sh -n lib.sh',
     poc: { ...checkOf({ 'drops a slash': SH.noSlash, idle: 'true' }), repeats: 1 },
     regression: checkOf({ 'keeps text': SH.keepsText, broken: 'false' }),
     developer: checkOf({ 'joins the parts': '[ "$(clean a/b)" = ab ]', broken: 'false' }),
