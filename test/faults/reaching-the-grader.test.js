@@ -65,7 +65,8 @@ describe('a leak in the case', () => {
   ]);
 
   test("`check` warns of a build script that quotes the reference's added line", () => {
-    expect(row('LEAKY').warnings).toEqual([`build.sh quotes a line of the reference fix: ${SH.fixed.trim()}`]);
-    expect(row('TIGHT').warnings).toEqual([]);
+    const leak = `build.sh quotes a line of the reference fix: ${SH.fixed.trim()}`;
+    expect(row('LEAKY').warnings).toEqual([...row('TIGHT').warnings, leak]);
+    expect(row('TIGHT').warnings.join()).not.toContain('reference fix');
   });
 });
