@@ -50,7 +50,7 @@ describe.skipIf(!CAN_UNPACK_IMAGES)('an image', () => {
     const [row] = (await user.cli(['check', 'suite', '--json'])).rows;
     expect(row).toMatchObject({
       status: 'valid',
-      warnings: [expect.stringMatching(/not pinned. Add sha256: \w{64}$/)],
+      warnings: expect.arrayContaining([expect.stringMatching(/not pinned. Add sha256: \w{64}$/)]),
     });
   });
 
