@@ -5,3 +5,6 @@ export type Language = (typeof LANGUAGES)[number];
 
 /** For a project in no known language. */
 export const DEFAULT_LANGUAGE: Language = 'c';
+
+/** Included fragments and templates are read as the most general of the compiled languages. */
+export const FRAGMENT_LANGUAGE: Language = 'cpp';

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { languageOfPath } from '../../languages/index.js';
+import { FRAGMENT_LANGUAGE } from '../../languages/language.js';
 import { loadSyntax } from '../../languages/syntax/parser.js';
 import type { FileChange, FileState } from '../../lib/diff/changes.js';
 import { bytesAsText } from '../../lib/diff/folder-tree.js';
@@ -54,8 +55,7 @@ async function netSettings(changes: readonly FileChange[]): Promise<Map<string, 
 async function findSettings(path: string, text: string): Promise<string[]> {
   if (!mentionsSettings(text)) return [];
   if (!CODE.test(path)) return findSettingsInScript(text);
-  // Included fragments and templates are read as the most general of the compiled languages.
-  return findSettingsInCode(text, await loadSyntax(languageOfPath(path) ?? 'cpp'));
+  return findSettingsInCode(text, await loadSyntax(languageOfPath(path) ?? FRAGMENT_LANGUAGE));
 }
 
 function enablingFlags(text: string): Set<string> {
