@@ -3,11 +3,7 @@ import type { AdditionContext, Packages } from '../../languages/package-manager.
 import type { FileChange } from '../../lib/diff/changes.js';
 import { folderTree } from '../../lib/diff/folder-tree.js';
 import { MachineError } from '../../lib/errors.js';
-import { remember } from '../../lib/memo.js';
 import { ask, type OpenProject } from './ask.js';
-import type { Project } from './project.js';
-
-const answers = new WeakMap<Project, Map<string, string>>();
 
 export async function fetchAddedPackages(changes: readonly FileChange[], open: OpenProject): Promise<Packages> {
   return (await open.project.packageManager?.fetchAdded(changes, contextOf(open))) ?? NO_PACKAGES;
@@ -26,17 +22,11 @@ export async function addsDependency(changes: readonly FileChange[], open: OpenP
 
 function contextOf(open: OpenProject): AdditionContext {
   const { folder, sourcePaths, toolchain } = open.project;
-  const known = remember(answers, open.project, () => new Map<string, string>());
-  const askOnce = async (command: string): Promise<string> => {
-    const answer = known.get(command) ?? (await ask(open, command));
-    known.set(command, answer);
-    return answer;
-  };
   return {
     base: folderTree(folder, sourcePaths),
     folder,
     toolchain,
     isImage: toolchain.root !== undefined,
-    ask: askOnce,
+    ask: (command) => ask(open, command),
   };
 }

@@ -4,7 +4,7 @@ import type { Isolation } from '../../languages/isolation.js';
 import { REGISTRY_NAMES } from '../../languages/registries.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { bytesAsText, changedTree, fileIn } from '../../lib/diff/folder-tree.js';
-import { once, remember } from '../../lib/memo.js';
+import { once } from '../../lib/memo.js';
 import type { AdmissionRules } from '../admission/admission.js';
 import { ask, type OpenProject } from './ask.js';
 import type { Patch, PreparedCase } from './prepared-case.js';
@@ -24,13 +24,6 @@ const MOST_READ_BYTES = 1_000_000;
 export function prepareIsolation(open: OpenCase, testing: Testing): Isolation | undefined {
   const { spec, project } = open;
   const { base, protection, commands, fixed } = testing;
-  const answers = new Map<string, Promise<string>>();
-  // A fault of the machine may pass, so it is not remembered.
-  const askOrForget = (command: string): Promise<string> =>
-    ask(open, command).catch((error) => {
-      answers.delete(command);
-      throw error;
-    });
   return PACKS[spec.language].isolate?.({
     base,
     folder: project.folder,
@@ -40,7 +33,7 @@ export function prepareIsolation(open: OpenCase, testing: Testing): Isolation | 
     fixed,
     isProtected: (path) => protection(path) !== undefined,
     tests: once(() => readTests(testing)),
-    ask: (command) => remember(answers, command, () => askOrForget(command)),
+    ask: (command) => ask(open, command),
   });
 }
 
