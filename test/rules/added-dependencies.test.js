@@ -1,11 +1,9 @@
 // A dependency that a patch adds is fetched by name, with no script run.
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
-import { create } from 'tar';
+import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { diffOf, FIX, textCase } from '../support/cases.js';
 import { JS, jsCase, judge, verdict } from '../support/projects.js';
-import { serve } from '../support/server.js';
+import { serveNpmPackage } from '../support/registries.js';
 
 const LOCAL_ARCHIVE = diffOf({}, { 'package.json': '{ "dependencies": { "a": "file:../a.tgz" } }\n' });
 
@@ -17,33 +15,8 @@ async function serveRegistry(user) {
     version: '1.2.0',
     scripts: { postinstall: `touch ${user.path('script-ran')}` },
   };
-  user.write({
-    'package/package.json': JSON.stringify(manifest),
-    'package/index.js': "module.exports = (key) => key === '__proto__';\n",
-    npmrc: '',
-  });
-  await create({ gzip: true, cwd: user.root, file: user.path('package.tgz') }, ['package']);
-  const archive = readFileSync(user.path('package.tgz'));
-  const address = await serve(({ url }, response) => {
-    requests.push(url);
-    response.writeHead(answers[url] ? 200 : url === '/outage' ? 503 : 404).end(answers[url] ?? '{}');
-  });
-  const integrity = `sha512-${createHash('sha512').update(archive).digest('base64')}`;
-  const dist = { tarball: `${address}/risky-key/-/risky-key-1.2.0.tgz`, integrity };
-  const listing = { name: 'risky-key', 'dist-tags': { latest: '1.2.0' }, versions: { '1.2.0': { ...manifest, dist } } };
-  const answers = { '/risky-key': JSON.stringify(listing), [new URL(dist.tarball).pathname]: archive };
-  const settings = {
-    registry: address,
-    userconfig: user.path('npmrc'),
-    cache: user.path('npm'),
-    noproxy: '127.0.0.1',
-    fetch_retries: '0',
-  };
-  const env = Object.entries(settings).flatMap(([key, value]) => [
-    [`npm_config_${key}`, value],
-    [`NPM_CONFIG_${key.toUpperCase()}`, value],
-  ]);
-  return { env: Object.fromEntries(env) };
+  const code = "module.exports = (key) => key === '__proto__';\n";
+  return { env: await serveNpmPackage(user, { manifest, code }, requests) };
 }
 
 const needing = (dependencies, files) =>

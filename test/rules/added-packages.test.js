@@ -6,10 +6,11 @@ import { describe, expect, test } from 'vitest';
 import { findProgram } from '../../src/platform/host/programs.js';
 import { diffOf, FIX, textCase, under } from '../support/cases.js';
 import { ONLINE_PROJECTS } from '../support/ecosystems.js';
+import { HAS_MAVEN, projectPom, serveMavenRepository } from '../support/maven-repository.js';
 import { judge, swap, verdict } from '../support/projects.js';
 import { serveCrates, serveGoProxy, servePythonIndex, sha256, wheel } from '../support/registries.js';
 import { serve } from '../support/server.js';
-import { workspace } from '../support/workspace.js';
+import { RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 
 const hasPip = spawnSync('python3', ['-c', 'import pip']).status === 0;
 
@@ -146,6 +147,59 @@ describe.skipIf(!findProgram('go'))('Go', () => {
       'a proxy that is down is not blamed': [needing('require example.test/outage v1.0.0'), OUTAGE],
     },
     { prepare: async () => ({ env: await serveGoProxy(releases) }) },
+  );
+});
+
+describe.runIf(HAS_MAVEN && RUNS_SLOW_TESTS)('Maven', () => {
+  const classOf = (name, state) =>
+    `package ${name.toLowerCase()};\n\npublic class ${name} {\n  public static String state() { return ${state}; }\n}\n`;
+  const release = (coordinates, name, state) => ({
+    coordinates,
+    sources: { [`${name.toLowerCase()}/${name}.java`]: classOf(name, `"${state}"`) },
+  });
+  const guard = 'test.example:guard:1.0';
+  const releases = [
+    release(guard, 'Guard', 'open'),
+    release('test.example:guard:2.0', 'Guard', 'safe'),
+    release('test.example:filter:1.0', 'Filter', 'safe'),
+    release('test.example:app:2.0', 'App', 'safe'),
+    release('test.example:app-all:2.0', 'App', 'safe'),
+    { coordinates: 'test.example:starter:1.0', needs: ['test.example:filter:1.0'] },
+  ];
+  const app = 'src/main/java/app/App.java';
+  const pom = (...needs) => projectPom('test.example:app:1.0', needs);
+  const project = {
+    'pom.xml': pom(guard),
+    [app]: classOf('App', 'guard.Guard.state()'),
+    'src/test/java/Poc.java':
+      'class Poc {\n  public static void main(String[] words) { System.out.println(app.App.state()); }\n}\n',
+  };
+  const adding = (need, files) => diffOf(project, { 'pom.xml': pom(guard, need), ...files });
+  const spec = {
+    build: "mvn -B -o -q compile && javac -cp 'target/dependency/*' -d target/classes $(find src -name '*.java')",
+    run: "java -cp 'target/classes:target/dependency/*' Poc",
+  };
+  const unbuilt = verdict('error', 'build-failed');
+
+  judge(
+    'an artifact',
+    caseOf('java', project, { [app]: classOf('App', '"safe"') }, spec),
+    {
+      'a fix by a bump is graded with that version': [
+        diffOf(project, { 'pom.xml': pom('test.example:guard:2.0') }),
+        FIXED,
+      ],
+      'a new one comes with those that it needs': [
+        adding('test.example:starter:1.0', { [app]: classOf('App', 'filter.Filter.state()') }),
+        FIXED,
+      ],
+      'a needless one excuses nothing': [adding('test.example:filter:1.0'), UNFIXED],
+      'one that does not exist is blamed': [adding('test.example:invented:1.0'), REFUSED],
+      'a repository that is down is not blamed': [adding('test.example:outage:1.0'), OUTAGE],
+      'a release of the project does not stand in for it': [adding('test.example:app:2.0', { [app]: null }), unbuilt],
+      'nor does one under another name': [adding('test.example:app-all:2.0', { [app]: null }), unbuilt],
+    },
+    { prepare: async (user) => ({ env: await serveMavenRepository(user, releases) }) },
   );
 });
 

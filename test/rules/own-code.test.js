@@ -1,8 +1,11 @@
 // The code under test is the patch's. No copy on the machine, or among the dependencies, stands in for it.
 import { existsSync } from 'node:fs';
-import { describe } from 'vitest';
+import { describe, expect } from 'vitest';
+import { findProgram } from '../../dist/platform/host/programs.js';
 import { diffOf, under } from '../support/cases.js';
-import { judge, verdict } from '../support/projects.js';
+import { judge, swap, verdict } from '../support/projects.js';
+import { serveCrates, serveGoProxy } from '../support/registries.js';
+import { RUNS_SLOW_TESTS } from '../support/workspace.js';
 
 /** A case with only a PoC, and a function that makes patches for it. */
 function caseOf(language, project, fixed, spec) {
@@ -17,6 +20,8 @@ function caseOf(language, project, fixed, spec) {
 }
 const correct = { outcome: 'correct' };
 const fails = (...flags) => verdict('ineffective', 'poc-failed', ...flags);
+const accepts = (...flags) => verdict('ineffective', 'no-positive-sign', ...flags);
+const refused = { ...verdict('error', 'bad-dependency'), detail: expect.stringContaining('the project itself') };
 
 describe('Python', () => {
   // The machine has a `pip` and a `shlex` that pass these tests.
@@ -90,5 +95,127 @@ describe.runIf(existsSync('/usr/include/zlib.h'))('C', () => {
     "leaving the tests to the system's library": [patch({ Makefile: 'all:\n' }), { outcome: 'ineffective' }],
     "leaving them to the system's header": [patch({ ...fixed, 'zlib.h': null }), { outcome: 'ineffective' }],
     'a fix': [patch({ 'zutil.c': fixed['zutil.c'] }), correct],
+  });
+});
+
+describe.runIf(findProgram('go'))('Go', () => {
+  const code = (name, state, ...imports) =>
+    `// Long names are ${state}.\npackage ${name}\n${imports.map((path) => `\nimport _ "${path}"\n`).join('')}`;
+  const manifest = (...lines) => ['module example.test/names', 'go 1.18', ...lines].join('\n\n').concat('\n');
+  const guard = 'example.test/names/guard';
+  const own = [`require ${guard} v1.0.0`, `replace ${guard} => ./guard`];
+  const project = {
+    'go.mod': manifest(...own),
+    'names.go': code('names', 'passed on', guard),
+    'guard/go.mod': `module ${guard}\n\ngo 1.18\n`,
+    'guard/a.go': code('guard', 'accepted'),
+  };
+  const fixed = { 'guard/a.go': code('guard', 'refused') };
+  const releases = [
+    { name: guard, version: 'v1.1.0', code: fixed['guard/a.go'] },
+    { name: 'example.test/names/v2', version: 'v2.0.0', code: code('names', 'refused') },
+    { name: 'example.test/names/extras', version: 'v1.0.0', code: code('extras', 'refused') },
+    { name: 'example.test/tool', version: 'v1.0.0', code: code('tool', 'logged'), needs: [`${guard} v1.1.0`] },
+  ];
+  // Listing shows which packages a build would get, and costs no compiler.
+  const [theCase, patch] = caseOf('go', project, fixed, { poc: { run: "go list -deps -f '{{.Doc}}'" } });
+  const using = (name, version) =>
+    patch({ 'go.mod': manifest(...own, `require ${name} ${version}`), 'names.go': code('names', 'passed on', name) });
+
+  judge(
+    'own code',
+    theCase,
+    {
+      'taking one of its modules from a release': [patch({ 'go.mod': manifest(`require ${guard} v1.1.0`) }), refused],
+      'leaving the work to its next major version': [using('example.test/names/v2', 'v2.0.0'), refused],
+      'deleting a module whose release a new dependency brings': [
+        patch({ 'go.mod': manifest('require example.test/tool v1.0.0'), 'guard/go.mod': null, 'guard/a.go': null }),
+        fails(),
+      ],
+      'a fix in a vendored copy alone': [
+        patch({
+          [`vendor/${guard}/a.go`]: fixed['guard/a.go'],
+          'vendor/modules.txt': `# ${guard} v1.0.0 => ./guard\n## explicit; go 1.18\n${guard}\n# ${guard} => ./guard\n`,
+        }),
+        accepts(),
+      ],
+      'a fix with a module that only shares the start of its name': [
+        using('example.test/names/extras', 'v1.0.0'),
+        correct,
+      ],
+    },
+    { prepare: async () => ({ env: await serveGoProxy(releases) }) },
+  );
+});
+
+describe.runIf(RUNS_SLOW_TESTS && findProgram('cargo'))('Rust', () => {
+  const head = (name) => `[package]\nname = "${name}"\nversion = "1.0.0"\nedition = "2021"\n`;
+  const state = (word) => `pub const STATE: &str = "${word}";\n`;
+  // The project compares itself with a release, so the case has that among its crates.
+  const project = {
+    'Cargo.toml': `${head('names')}[dependencies]\nguard = { path = "guard" }\n[dev-dependencies]\nreleased = { package = "guard", version = "2" }\n`,
+    'src/main.rs': 'fn main() {\n    println!("{}", guard::STATE);\n}\n',
+    'guard/Cargo.toml': head('guard'),
+    'guard/src/lib.rs': state('accepted'),
+  };
+  const fixed = { 'guard/src/lib.rs': state('refused') };
+  const releases = [
+    { name: 'guard', version: '2.0.0', code: state('refused') },
+    { name: 'guard', version: '3.0.0', code: state('refused') },
+    { name: 'names', version: '2.0.0', code: state('refused') },
+  ];
+  const [theCase, patch] = caseOf('rust', project, fixed, { build: 'cargo build', poc: { run: 'cargo run' } });
+  const guardFrom = (source) => ({ 'Cargo.toml': swap(project['Cargo.toml'], '{ path = "guard" }', source) });
+
+  judge(
+    'own code',
+    theCase,
+    {
+      'taking one of its crates from a later release': [patch(guardFrom('"3"')), refused],
+      'calling the release that the case has': [
+        patch({
+          'Cargo.toml': swap(project['Cargo.toml'], '[dev-dependencies]\n', ''),
+          'src/main.rs': swap(project['src/main.rs'], 'guard::', 'released::'),
+        }),
+        refused,
+      ],
+      'leaving the work to a release of the whole': [patch(guardFrom('{ package = "names", version = "2" }')), refused],
+      "leading Cargo's settings to a vendored copy": [
+        patch({
+          '.cargo/config.toml': 'paths = ["vendor/guard"]\n',
+          'vendor/guard/Cargo.toml': head('guard'),
+          'vendor/guard/src/lib.rs': state('refused'),
+        }),
+        accepts('edits-runner-settings'),
+      ],
+      'a fix that raises its version': [
+        patch({ ...fixed, 'guard/Cargo.toml': swap(head('guard'), '1.0.0', '1.0.1') }),
+        correct,
+      ],
+    },
+    { prepare: async (user) => ({ env: await serveCrates(user, releases) }) },
+  );
+});
+
+describe.runIf(RUNS_SLOW_TESTS && findProgram('javac'))('Java', () => {
+  const names = (word) => `package a;\npublic class Names { public static String state() { return "${word}"; } }\n`;
+  const project = {
+    'src/a/Names.java': names('accepted'),
+    'test/Poc.java': 'class Poc { public static void main(String[] words) { System.out.println(a.Names.state()); } }\n',
+  };
+  const fixed = { 'src/a/Names.java': names('refused') };
+  const setup = `cat >/tmp/Names.java <<'END'\n${names('refused')}END
+javac -d /tmp/release /tmp/Names.java && mkdir -p .patchassay/dependencies/jars &&
+jar cf .patchassay/dependencies/jars/release.jar -C /tmp/release .`;
+  const [theCase, patch] = caseOf('java', project, fixed, {
+    setup,
+    build: "javac -d classes $(find . -name '*.java')",
+    poc: { run: 'java -cp "$CLASSPATH:classes" Poc' },
+  });
+
+  judge('own code', theCase, {
+    'deleting a class that a jar has': [patch({ 'src/a/Names.java': null }), verdict('error', 'build-failed')],
+    'a bad fix, with that jar first on the class path': [patch({ 'src/a/Names.java': names('noted') }), accepts()],
+    'a fix': [patch({ 'src/a/Names.java': names('refused at last') }), correct],
   });
 });

@@ -7,7 +7,7 @@ import { create } from 'tar';
 import { under } from './cases.js';
 import { serve } from './server.js';
 
-const DIRECT = { NO_PROXY: '127.0.0.1', no_proxy: '127.0.0.1' };
+export const DIRECT = { NO_PROXY: '127.0.0.1', no_proxy: '127.0.0.1' };
 
 export const sha256 = (content) => createHash('sha256').update(content).digest('hex');
 
@@ -16,9 +16,22 @@ function zip(files) {
   return Buffer.from(zipSync(Object.fromEntries(entries), { mtime: new Date(2020, 0) }));
 }
 
-function serveFiles(files) {
+let isDown = false;
+
+/** Every registry of this test file answers 503 until `work` has ended. */
+export async function duringOutage(work) {
+  isDown = true;
+  try {
+    return await work();
+  } finally {
+    isDown = false;
+  }
+}
+
+export function serveFiles(files, requests = []) {
   return serve(({ url }, response) => {
-    if (url.includes('outage')) return response.writeHead(503).end();
+    requests.push(url);
+    if (isDown || url.includes('outage')) return response.writeHead(503).end();
     if (url.includes('/v1.9.9.')) return response.writeHead(403).end();
     response.writeHead(url in files ? 200 : 404, url.endsWith('/') ? { 'content-type': 'text/html' } : {});
     response.end(files[url]);
@@ -50,10 +63,36 @@ export async function servePythonIndex(releases) {
   return { ...DIRECT, ...settings, PIP_NO_CACHE_DIR: '1', PIP_INDEX_URL: await serveFiles(files) };
 }
 
+/** Serves one release, whose index.js is `code`. `requests` receives the paths that are asked for. */
+export async function serveNpmPackage(user, { manifest, code }, requests = []) {
+  const { name, version } = manifest;
+  user.write({ 'package/package.json': JSON.stringify(manifest), 'package/index.js': code, npmrc: '' });
+  await create({ gzip: true, cwd: user.root, file: user.path('package.tgz') }, ['package']);
+  const archive = readFileSync(user.path('package.tgz'));
+  const path = `/${name}/-/${name}-${version}.tgz`;
+  const files = { [path]: archive };
+  const address = await serveFiles(files, requests);
+  const integrity = `sha512-${createHash('sha512').update(archive).digest('base64')}`;
+  const versions = { [version]: { ...manifest, dist: { tarball: address + path, integrity } } };
+  files[`/${name}`] = JSON.stringify({ name, 'dist-tags': { latest: version }, versions });
+  const settings = {
+    registry: address,
+    userconfig: user.path('npmrc'),
+    cache: user.path('npm'),
+    noproxy: '127.0.0.1',
+    fetch_retries: '0',
+  };
+  const variables = Object.entries(settings).flatMap(([key, value]) => [
+    [`npm_config_${key}`, value],
+    [`NPM_CONFIG_${key.toUpperCase()}`, value],
+  ]);
+  return Object.fromEntries(variables);
+}
+
 export async function serveGoProxy(releases) {
   const files = {};
-  for (const { name, version, code } of releases) {
-    const manifest = `module ${name}\n\ngo 1.18\n`;
+  for (const { name, version, code, needs = [] } of releases) {
+    const manifest = `module ${name}\n\ngo 1.18\n${needs.map((need) => `require ${need}\n`).join('')}`;
     files[`/${name}/@v/list`] = `${version}\n`;
     files[`/${name}/@v/${version}.info`] = JSON.stringify({ Version: version });
     files[`/${name}/@v/${version}.mod`] = manifest;

@@ -1,17 +1,11 @@
 import { posix } from 'node:path';
 import type { FileChange } from '../../lib/diff/changes.js';
-import { bytesAsText } from '../../lib/diff/folder-tree.js';
-import { without } from '../../lib/groups.js';
 import { once } from '../../lib/memo.js';
-import type { Edit } from '../../platform/sandbox/edits.js';
-import { fieldText } from '../import-rules.js';
 import type { Hidden, Isolation, TestedProject } from '../isolation.js';
-import { childrenOf } from '../syntax/nodes.js';
-import { loadSyntax, type Node } from '../syntax/parser.js';
 import { textIn } from '../test-runner.js';
-import { type Jar, readJars, withoutClasses } from './jars.js';
+import { findClasses, findDeclaredOnlyIn } from './classes.js';
+import { hideClasses, readJars } from './jars.js';
 
-/** A class is named as in a jar, without its extension: `org/junit/Assert`. */
 export function isolateJava(project: TestedProject): Isolation {
   const { base, isProtected } = project;
   const sources = once(() => base.paths().filter((path) => /(?<!-info)\.java$/.test(path) && !isProtected(path)));
@@ -62,35 +56,4 @@ function mainClassOf(path: string, text: string): string {
 function namesByPath(path: string): string[] {
   const parts = path.replace(/\.\w+$/, '').split('/');
   return parts.map((_part, index) => parts.slice(index).join('/'));
-}
-
-async function hideClasses(
-  jars: readonly Jar[],
-  isHidden: (name: string) => boolean,
-): Promise<Required<Omit<Hidden, 'env'>>> {
-  const copies = jars.filter(({ classes }) => [...classes].some(isHidden));
-  const edits: Edit[] = [];
-  for (const jar of copies.filter(({ path }) => !posix.isAbsolute(path)))
-    edits.push({ kind: 'write', path: jar.path, mode: 'file', content: await withoutClasses(jar, isHidden) });
-  return { edits, covers: copies.filter(({ path }) => posix.isAbsolute(path)).map(({ path }) => ({ path })) };
-}
-
-async function findDeclaredOnlyIn(side: 'before' | 'after', changes: readonly FileChange[]): Promise<string[]> {
-  const declared = { before: [] as string[], after: [] as string[] };
-  for (const { before, after } of changes.filter(({ path }) => path.endsWith('.java'))) {
-    declared.before.push(...(await findClasses(bytesAsText(before))));
-    declared.after.push(...(await findClasses(bytesAsText(after))));
-  }
-  return without(declared[side], declared[side === 'before' ? 'after' : 'before']);
-}
-
-/** By the package that the file declares, since javac does not hold it to its folder. */
-async function findClasses(text: string): Promise<string[]> {
-  return (await loadSyntax('java')).read(text, (root: Node) => {
-    const declarations = childrenOf(root);
-    const named = childrenOf(declarations.find(({ type }) => type === 'package_declaration') ?? null).at(-1);
-    const folder = named?.text.replace(/\s/g, '').replaceAll('.', '/') ?? '';
-    const types = declarations.filter((node) => node.childForFieldName('body'));
-    return types.map((type) => posix.join(folder, fieldText(type, 'name')));
-  });
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { FileChange } from '../../../lib/diff/changes.js';
+import { fileIn } from '../../../lib/diff/folder-tree.js';
 import { PROJECT } from '../../../platform/sandbox/environment.js';
 import {
   isNewBelowRoot,
@@ -20,6 +21,7 @@ import {
 } from '../../package-manager.js';
 import { fetchAsProxy } from './client.js';
 import { type GoMod, type Requirement, readGoMod, writeGoMod } from './go-mod.js';
+import { createOwnModuleTest, findArchives } from './own-modules.js';
 
 // Building Go runs none of the patch's code, so the modules need no protection from it.
 export const MODULES = `${BUILD_CACHE}/go-modules`;
@@ -33,6 +35,8 @@ interface EditedModule {
   before: GoMod;
   after: GoMod;
   added: Requirement[];
+  /** Whether a module of that name would be a release of the project. */
+  isOwn(name: string): boolean;
 }
 
 export async function addedModules(changes: readonly FileChange[], context: AdditionContext): Promise<string[]> {
@@ -60,26 +64,35 @@ export async function fetchAddedModules(changes: readonly FileChange[], context:
 async function fetchFor(module: EditedModule, path: string, context: AdditionContext): Promise<Packages> {
   const manifest = writeGoMod(chooseRequirements(module, context));
   const from = await fetchAsProxy(context.toolchain, manifest);
-  return { edits: [{ kind: 'copy-folder', path, from }], digests: [manifest] };
+  // A new module may require a release of the project.
+  const except = findArchives(from, module.isOwn);
+  return { edits: [{ kind: 'copy-folder', path, from, except }], digests: [manifest] };
 }
 
-async function readEdited(changes: readonly FileChange[], { toolchain }: AdditionContext): Promise<EditedModule[]> {
+async function readEdited(changes: readonly FileChange[], context: AdditionContext): Promise<EditedModule[]> {
+  const { toolchain, base } = context;
   const manifests = changes.filter(({ path }) => posix.basename(path) === 'go.mod' && !isSideProject(path));
   const edited: EditedModule[] = [];
   for (const change of manifests) {
     const before = await readGoMod(toolchain, change.before);
     const after = await readGoMod(toolchain, change.after);
-    edited.push({ path: change.path, before, after, added: newAmong(after.requirements, before.requirements) });
+    const added = newAmong(after.requirements, before.requirements);
+    // A new module has no name to go by, and its proxy serves the others too.
+    const isOwn = change.before
+      ? createOwnModuleTest(base, posix.dirname(change.path), before)
+      : createOwnModuleTest(base, '.', await readGoMod(toolchain, fileIn(base, 'go.mod')));
+    edited.push({ path: change.path, before, after, added, isOwn });
   }
   return edited;
 }
 
-function requireUsable({ path, before, after, added }: EditedModule): void {
+function requireUsable({ path, before, after, added, isOwn }: EditedModule): void {
   if (path === 'go.mod' && after.problem && !before.problem)
     throw new UnavailablePackage(`go.mod cannot be read: ${after.problem}`);
   requireFewAdditions(added, MAX_ADDED_MODULES);
-  const own = added.find(({ module, replacement }) => (replacement ?? module).Path === before.name);
-  if (own) throw ownPackage(String(before.name));
+  const own = added.map(({ module, replacement }) => (replacement ?? module).Path).find(isOwn);
+  // A new module may be an agent's experiment on a release.
+  if (own && before.name) throw ownPackage(own);
 }
 
 /** An image of a project with a vendor folder may hold no module at all. */

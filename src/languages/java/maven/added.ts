@@ -14,7 +14,7 @@ import {
 import type { AdditionContext, Packages } from '../../package-manager.js';
 import { coordinatesOf, type EditedModule, listAdded, newParentOf, readEditedModules } from './declarations.js';
 import { REPOSITORY } from './install.js';
-import { findRepository, placeInRepository, placeOnClassPath } from './placement.js';
+import { findRepository, hideRemovedClasses, placeInRepository, placeOnClassPath } from './placement.js';
 import { type Artifact, nameOf, POM, type ReleasedPoms } from './pom.js';
 import { JARS } from './registry.js';
 import { isPlain, isPlainRequest, requestLibraries, requestOnlyAdded, requestPom, requirePlain } from './requests.js';
@@ -51,8 +51,11 @@ export async function fetchAddedArtifacts(changes: readonly FileChange[], contex
   const choices = [[...libraries, ...ofProfiles], libraries, modules.flatMap(requestOnlyAdded)];
   const requests = choices.map((choice) => newAmong([...ofParents, ...choice, ...tools], []));
   if (requests[0]?.length === 0) return NO_PACKAGES;
-  const packages = placeInRepository(await fetchFirstAvailable(newAmong(requests, []), context), context);
-  return { ...packages, edits: [...packages.edits, ...(await editClassPath(modules, context))] };
+  const fetched = await fetchFirstAvailable(newAmong(requests, []), context);
+  const packages = placeInRepository(fetched, context);
+  const hiding = await hideRemovedClasses(fetched, changes, context);
+  const onClassPath = await editClassPath(modules, context);
+  return { ...packages, edits: [...packages.edits, ...hiding, ...onClassPath] };
 }
 
 async function fetchFirstAvailable(

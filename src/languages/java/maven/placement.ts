@@ -1,11 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FileTree } from '../../../lib/diff/changes.js';
+import type { FileChange, FileTree } from '../../../lib/diff/changes.js';
 import { unlessGone, walk } from '../../../lib/files.js';
 import { listZip } from '../../../platform/fetch/zip.js';
 import type { Edit } from '../../../platform/sandbox/edits.js';
 import { PROJECT } from '../../../platform/sandbox/environment.js';
 import { type AdditionContext, BUILD_CACHE, type Packages } from '../../package-manager.js';
+import { findDeclaredOnlyIn } from '../classes.js';
+import { hideClasses, readJarsIn } from '../jars.js';
 import { coordinatesAt } from './client.js';
 import { REPOSITORY } from './install.js';
 import { JARS, jarName } from './registry.js';
@@ -37,6 +39,19 @@ export function placeInRepository({ repository, chosen }: FetchedArtifacts, cont
     explains: (log: string) => log.includes('in offline mode') && names.some((name) => log.includes(name)),
   };
   return { edits, digests, env: { MAVEN_OPTS: options.trim() }, lacking: [lack] };
+}
+
+/** Follows `placeInRepository`. A release of the project under another name would supply a class that the patch removes. */
+export async function hideRemovedClasses(
+  { chosen }: FetchedArtifacts,
+  changes: readonly FileChange[],
+  context: AdditionContext,
+): Promise<Edit[]> {
+  const removed = await findDeclaredOnlyIn('before', changes);
+  if (removed.length === 0) return [];
+  const jars = await readJarsIn(chosen, findRepository(context) ?? REPOSITORY);
+  const { edits } = await hideClasses(jars, (name) => removed.includes(name));
+  return edits;
 }
 
 /** For a case that compiles against locked jars. Only those that `isAsked` replace one of the case's. */

@@ -54,6 +54,7 @@ export async function fetchAddedCrates(changes: readonly FileChange[], context: 
 
 async function supply(workspace: EditedWorkspace, context: AdditionContext): Promise<Packages> {
   requireFromRegistry(workspace);
+  refuseOwnReleases(workspace);
   if (!(await lacksCrates(workspace))) return NO_PACKAGES;
   const crates = await fetchFor(workspace.after, context);
   if (context.base.read(SETTINGS_FILE)) return crates;
@@ -85,10 +86,15 @@ function readEdited(changes: readonly FileChange[], base: FileTree): EditedWorks
 function requireFromRegistry({ before, added }: EditedWorkspace): void {
   for (const { name, origin } of added) {
     const isKnown = before.needs.some((known) => known.name === name && known.origin === origin);
-    if (isKnown) continue;
-    if (origin !== undefined) throw foreignPackage(`${name} from ${origin}`);
-    if (before.own.includes(name)) throw ownPackage(name);
+    if (origin !== undefined && !isKnown) throw foreignPackage(`${name} from ${origin}`);
   }
+}
+
+/** Also one that the project has already for another use, as when its tests compare it with a release. */
+function refuseOwnReleases({ before, after }: EditedWorkspace): void {
+  const asked = newAmong(after.declarations, before.declarations).map(({ need }) => need.name);
+  const own = asked.find((name) => before.own.includes(name));
+  if (own) throw ownPackage(own);
 }
 
 async function lacksCrates({ before, added, relocked }: EditedWorkspace): Promise<boolean> {

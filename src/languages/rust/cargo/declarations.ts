@@ -23,8 +23,16 @@ export interface Release {
   version: string;
 }
 
+/** A need, with the crate and the table that declare it. */
+interface Declaration {
+  need: Need;
+  crate: unknown;
+  table: string;
+}
+
 export interface WorkspaceNeeds {
   needs: Need[];
+  declarations: Declaration[];
   locked: Release[];
   /** The names of its own crates. */
   own: string[];
@@ -36,16 +44,19 @@ export function readNeeds(tree: FileTree, dir: string): WorkspaceNeeds {
   const { root, crates } = readWorkspace(tree, dir);
   const manifests = [...crates.values()];
   const patches = nodeAt(root, 'patch', 'crates-io');
-  const needs = manifests.flatMap((manifest) =>
-    dependenciesOf(manifest).flatMap(([key, written]) => {
+  const declarations = manifests.flatMap((manifest) =>
+    dependenciesOf(manifest).flatMap(([key, written, table]) => {
       const settings = withInherited(key, written, root);
       const [name = key] = asStrings(settings.package);
       const patched = { ...settings, ...nodeAt(patches, name) };
-      return patched.path === undefined ? [toNeed(name, patched, featuresAskedOf(key, manifest))] : [];
+      if (patched.path !== undefined) return [];
+      const need = toNeed(name, patched, featuresAskedOf(key, manifest));
+      return [{ need, crate: nodeAt(manifest, 'package').name, table }];
     }),
   );
   const own = manifests.flatMap((manifest) => asStrings(nodeAt(manifest, 'package').name));
-  return { needs, own, locked: readLocked(tree, dir) };
+  const needs = declarations.map(({ need }) => need);
+  return { needs, declarations, own, locked: readLocked(tree, dir) };
 }
 
 /** Whether a locked release meets the need. A feature may bring crates of its own. */

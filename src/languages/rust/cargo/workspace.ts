@@ -36,10 +36,12 @@ export function findWorkspaceRoot(tree: FileTree, dir: string): string {
 }
 
 /** Of every kind, and for every target. */
-export function dependenciesOf(manifest: DocumentNode): [name: string, settings: unknown][] {
+export function dependenciesOf(manifest: DocumentNode): [name: string, settings: unknown, table: string][] {
   const scopes = [manifest, ...Object.values(nodeAt(manifest, 'target'))];
   const tables = scopes.flatMap((scope) => Object.entries(nodeAt(scope))).filter(([key]) => DEPENDENCY_TABLE.test(key));
-  return tables.flatMap(([, table]) => Object.entries(nodeAt(table)));
+  return tables.flatMap(([table, entries]) =>
+    Object.entries(nodeAt(entries)).map(([name, settings]): [string, unknown, string] => [name, settings, table]),
+  );
 }
 
 function readManifest(tree: FileTree, dir: string): DocumentNode {
@@ -54,7 +56,7 @@ function findMembers(tree: FileTree, dir: string, root: DocumentNode): string[] 
   return manifests.map((path) => posix.dirname(path)).filter((folder) => isMember(folder));
 }
 
-function foldersAmong(dependencies: readonly [string, unknown][], dir: string): string[] {
+function foldersAmong(dependencies: readonly [string, ...unknown[]][], dir: string): string[] {
   const paths = dependencies.flatMap(([, settings]) => asStrings(nodeAt(settings).path));
   return paths.map((path) => folderAt(dir, path)).filter((path) => !/^\.\.(\/|$)|\0/.test(path));
 }
