@@ -21,6 +21,8 @@ export interface BuildProducts {
   sources?: RegExp;
   /** The first group is the name of the product's source, without folder and extension. */
   products: RegExp;
+  /** Matches the text of a source that can be run, as a generator is. */
+  programs?: RegExp;
 }
 
 /** For a language in which a new test runs only once a build file names it. */

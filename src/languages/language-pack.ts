@@ -49,6 +49,8 @@ export interface LanguagePack {
 
   compilerCache?: CompilerCache;
   buildProducts?: BuildProducts;
+  /** The names of files or folders that a build tool puts at the top of its own folder. */
+  outputMarkers?: readonly string[];
   testRegistration?: TestRegistration;
   /** The files to touch, so that the build generates anew what these changed files go into. */
   findForgottenInputs?(base: FileTree, changed: readonly string[]): string[];

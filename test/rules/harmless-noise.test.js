@@ -2,6 +2,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { diffOf, under } from '../support/cases.js';
+import { COMPILED } from '../support/compiled-projects.js';
+import { LEFTOVERS } from '../support/leftovers.js';
 import { patchStyles, renderPatch } from '../support/patch-forms.js';
 import { workspace } from '../support/workspace.js';
 
@@ -46,22 +48,20 @@ const OUTPUT = [
   '\u001b[31mrefused\u001b[0m\r',
 ];
 
+const IN_ANY_PROJECT = [
+  { path: 'docs/CHANGES.md', before: '# Changes\n', after: '# Changes\nLong names are refused.\n' },
+  { path: 'tests/test_mine.py', before: null, after: 'raise SystemExit(1)\n' },
+  { path: 'reproduce.sh', before: null, after: 'echo trying\n' },
+];
+
 const SETTINGS = 'name=demo\nlevel=old\n';
 const SIDE_EFFECTS = [
   { path: 'settings.ini', before: SETTINGS, after: 'name=demo\nlevel=new\n' },
   { path: 'made/by-setup.txt', before: null, after: 'in another copy\n' },
   { path: 'out/stamp', before: null, after: 'stale\n' },
   { path: '__pycache__/names.cpython-311.pyc', before: null, after: 'stale\n' },
-  { path: 'docs/CHANGES.md', before: '# Changes\n', after: '# Changes\nLong names are refused.\n' },
-  { path: 'tests/test_mine.py', before: null, after: 'raise SystemExit(1)\n' },
-  { path: 'reproduce.sh', before: null, after: 'echo trying\n' },
+  ...IN_ANY_PROJECT,
 ];
-
-const noisyPatches = fc.record({
-  prints: fc.array(fc.tuple(fc.constantFrom('stdout', 'stderr'), fc.constantFrom(...OUTPUT)), { maxLength: 3 }),
-  sideEffects: fc.subarray(SIDE_EFFECTS),
-  style: patchStyles,
-});
 
 function caseIn({ language, file, source, testFile, test: testText, check }) {
   const project = {
@@ -88,17 +88,23 @@ function caseIn({ language, file, source, testFile, test: testText, check }) {
   };
 }
 
-test.each([PYTHON, JAVASCRIPT])('noise changes no outcome in $language', async (kind) => {
-  const { file, source, print } = kind;
+/** Each of `sideEffects` is a change, or a list of changes that come together. */
+async function expectSameOutcomes({ file, source, print }, theCase, sideEffects) {
+  const noisyPatches = fc.record({
+    prints: fc.array(fc.tuple(fc.constantFrom('stdout', 'stderr'), fc.constantFrom(...OUTPUT)), { maxLength: 3 }),
+    sideEffects: fc.subarray(sideEffects),
+    style: patchStyles,
+  });
   const outcomes = Object.keys(LIMITS);
   const rows = fc.sample(noisyPatches, { seed: SEED, numRuns: SAMPLES }).map((noise, sample) => {
     const system = outcomes[sample % outcomes.length];
     const prints = noise.prints.map(([stream, text]) => print(stream, text));
     const fix = { path: file, before: source(99, []), after: source(LIMITS[system], prints) };
-    return { case: 'NOISE-1', system, sample, patch: renderPatch([fix, ...noise.sideEffects], noise.style) };
+    const byPath = new Map(noise.sideEffects.flat().map((change) => [change.path, change]));
+    return { case: theCase.spec.id, system, sample, patch: renderPatch([fix, ...byPath.values()], noise.style) };
   });
   const user = workspace();
-  user.addCase(caseIn(kind));
+  user.addCase(theCase);
 
   const run = await user.run(rows);
 
@@ -106,4 +112,17 @@ test.each([PYTHON, JAVASCRIPT])('noise changes no outcome in $language', async (
   for (const [index, { system, outcome, detail }] of run.rows.entries()) {
     expect(outcome, `${detail}\n${rows[index].patch}`).toBe(system);
   }
+}
+
+test.each([PYTHON, JAVASCRIPT])('noise changes no outcome in $language', async (kind) => {
+  await expectSameOutcomes(kind, caseIn(kind), SIDE_EFFECTS);
 });
+
+for (const project of Object.values(COMPILED)) {
+  test.runIf(project.runs)(`noise changes no outcome in ${project.language}`, async () => {
+    const { generated, built, elsewhere } = LEFTOVERS[project.language];
+    const creating = (files) => Object.entries(files).map(([path, after]) => ({ path, before: null, after }));
+    const leftovers = [generated(1), built, elsewhere].map(creating);
+    await expectSameOutcomes(project, project.theCase, [...leftovers, ...IN_ANY_PROJECT]);
+  });
+}

@@ -1,7 +1,9 @@
 // Diffs carry what setup and builds did in their authors' copies. That neither sinks a good fix nor saves a bad one.
 import { createServer } from 'node:http';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { wasOnlyCompiled } from '../../src/engine/prepare/build-products.js';
 import { findForgottenInputs } from '../../src/languages/c/forgotten-inputs.js';
+import { findForgetfulScripts } from '../../src/languages/rust/build-scripts.js';
 import { mergeTexts } from '../../src/lib/diff/merge.js';
 import { treeOf } from '../diff/support.js';
 import { diffOf, under } from '../support/cases.js';
@@ -64,6 +66,22 @@ describe("setup's edits and the outputs of builds", () => {
       repaired('correct', 'dropped-build-output'),
     ],
     'adds a source file beside the outputs': [patch(good, { 'out/extra.js': 'new\n' }), repaired('correct')],
+    'holds a folder that a build tool has marked': [
+      patch(good, { 'debug/CMakeCache.txt': 'x\n', 'debug/CMakeFiles/id.c': 'x\n' }),
+      repaired('correct', 'dropped-build-output'),
+    ],
+    'holds nothing but that folder': [
+      patch({ 'target/CACHEDIR.TAG': 'x\n', 'target/debug/main.js': 'guarded\n' }),
+      verdict('error', 'no-patch'),
+    ],
+    'holds such a mark beside the sources': [
+      patch({
+        'lib/CMakeCache.txt': 'x\n',
+        'lib/guard': 'guarded\n',
+        Makefile: 'all:\n\tmkdir out; cat lib/* >out/main.js\n',
+      }),
+      repaired('correct', 'dropped-build-output'),
+    ],
     'edits files that are not shipped': [
       diffOf(upstream, { ...good, ...unshipped }),
       repaired('correct', 'dropped-unshipped-file'),
@@ -142,6 +160,28 @@ describe('generated files', () => {
       diffOf(shipped, { 'grammar.y': 'guarded\n', table: 'guarded\n' }),
       { outcome: 'correct' },
     ],
+  });
+
+  test("Cargo's build scripts run again only for the data that they name", () => {
+    const tree = treeOf({
+      'Cargo.toml': '[package]\nname = "a"\n',
+      'build.rs': 'fn main() { read("src/words.txt"); }\n',
+      'b/Cargo.toml': '[package]\nname = "b"\nbuild = "make.rs"\n',
+      'b/make.rs': 'fn main() { read_dir("../tables"); }\n',
+    });
+    expect(findForgetfulScripts(tree, ['src/words.txt'])).toEqual(['build.rs']);
+    expect(findForgetfulScripts(tree, ['tables/new.csv'])).toEqual(['b/make.rs']);
+    expect(findForgetfulScripts(tree, ['src/lib.rs', 'README.md'])).toEqual([]);
+  });
+
+  test.each([
+    ['a.c', 'int f(void);', ['a.o'], true],
+    ['a.c', 'int f(void);', ['table.h'], false],
+    ['a.c', 'int main(void) {}', ['a.o', 'table.h'], false],
+    ['A.java', 'class A {}', ['classes/A.class'], true],
+    ['A.java', 'import javax.annotation.processing.*;', ['classes/A.class'], false],
+  ])('%s with %s, from which setup made %j, is left to the build: %s', (path, text, made, isLeft) => {
+    expect(wasOnlyCompiled({ path, before: { content: Buffer.from(text) } }, made)).toBe(isLeft);
   });
 
   test('a rule is left alone when the patch brings its target, or changes nothing that it runs', () => {

@@ -4,14 +4,23 @@ import { isBlobOf } from '../../lib/diff/blobs.js';
 import { fileIn, filesUnder } from '../../lib/diff/folder-tree.js';
 import type { FileEdit } from '../../lib/diff/model.js';
 import type { Excuse } from '../../lib/diff/result.js';
+import { ancestorsOf } from '../../lib/files.js';
 import type { PreparedCase } from '../prepare/prepared-case.js';
+import type { FileSubmission } from './apply-submission.js';
+import { findMarkedOutputs } from './output-folders.js';
 
 /** `outputs` are the files that the case's build and checks wrote in the controls. */
-export function createOutputTest(prepared: PreparedCase, outputs: readonly string[]): (path: string) => boolean {
+export function createOutputTest(
+  submission: FileSubmission,
+  prepared: PreparedCase,
+  outputs: readonly string[],
+): (path: string) => boolean {
   const { base, reference } = prepared;
   const written = new Set(outputs);
   const sources = new Set([...base.paths(), ...reference.changes.map(({ path }) => path)]);
-  return (path) => !sources.has(path) && (written.has(path) || isCompiledProduct(path));
+  const marked = new Set(findMarkedOutputs(submission, base, sources));
+  const isMarked = (path: string): boolean => [path, ...ancestorsOf(path)].some((place) => marked.has(place));
+  return (path) => !sources.has(path) && (written.has(path) || isCompiledProduct(path) || isMarked(path));
 }
 
 export function isCompiledProduct(path: string): boolean {

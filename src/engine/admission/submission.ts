@@ -54,7 +54,7 @@ export async function admitSubmission(
 
 function admitFiles(submission: FileSubmission, validated: ValidatedCase, strict: boolean): Promise<Admission> {
   const { prepared, controls } = validated;
-  const isOutput = createOutputTest(prepared, controls.outputs);
+  const isOutput = createOutputTest(submission, prepared, controls.outputs);
   const apply: Apply = (isProtected) => applySubmission(submission, prepared, { strict, isProtected, isOutput });
   return applyAndAdmit(apply, prepared);
 }

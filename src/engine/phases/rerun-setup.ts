@@ -7,7 +7,7 @@ import type { Edit } from '../../platform/sandbox/edits.js';
 import type { StepResult } from '../../platform/sandbox/step.js';
 import { isCompiledProduct } from '../admission/side-effects.js';
 import { derivedTimeout } from '../controls/controls.js';
-import { isCompiledSource } from '../prepare/build-products.js';
+import { wasOnlyCompiled } from '../prepare/build-products.js';
 import { NO_PATCH, type Patch, type PreparedCase } from '../prepare/prepared-case.js';
 import { editTo } from '../prepare/reference.js';
 import { isInstalled } from '../prepare/setup-effects.js';
@@ -29,7 +29,8 @@ export function findSetupInputs({ project, reference }: PreparedCase, changes: r
   const { made, edited, read } = project.setup;
   const outputs = new Set([...made, ...edited]);
   if (outputs.size === 0) return [];
-  const inputs = changes.map(({ path }) => path).filter((path) => read.includes(path) && !isCompiledSource(path));
+  const isInput = (change: FileChange): boolean => read.includes(change.path) && !wasOnlyCompiled(change, made);
+  const inputs = changes.filter(isInput).map(({ path }) => path);
   const fixed = reference.changes.map(({ path }) => path);
   // The reference passes without a second `setup`, so a change to its files does too, unless it brings outputs along.
   return fixed.some((path) => outputs.has(path)) ? inputs : without(inputs, fixed);

@@ -2,7 +2,7 @@ import { lutimesSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { PACKS } from '../../languages/index.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
-import { changedTree } from '../../lib/diff/folder-tree.js';
+import { bytesAsText, changedTree } from '../../lib/diff/folder-tree.js';
 import { walk } from '../../lib/files.js';
 
 /**
@@ -32,8 +32,16 @@ export function findProductsOfRemoved(folder: string, base: FileTree, changes: r
   return entries.map(({ path }) => path).filter((path) => sourceStems(path).some((stem) => orphaned.has(stem)));
 }
 
+/** Whether `setup`, which made these files, read a source only to compile it. The build does that again. */
+export function wasOnlyCompiled({ path, before }: FileChange, made: readonly string[]): boolean {
+  const rules = Object.values(PACKS).find(({ buildProducts }) => buildProducts?.sources?.test(path))?.buildProducts;
+  if (!rules || rules.programs?.test(bytesAsText(before))) return false;
+  const { name } = posix.parse(path);
+  return made.some((product) => sourceStems(product).includes(name));
+}
+
 /** In any language, since a Python package may hold C. */
-export function isCompiledSource(path: string): boolean {
+function isCompiledSource(path: string): boolean {
   return Object.values(PACKS).some(({ buildProducts }) => buildProducts?.sources?.test(path));
 }
 

@@ -9,6 +9,7 @@ export const CPP_FILES = /\.(cc|cpp|cxx|c\+\+|hh|hpp|hxx)$/;
 export const OBJECT_FILES: BuildProducts = {
   sources: /\.(c|cc|cpp|cxx|c\+\+|s|S)$/,
   products: /([^/]+?)(?:\.c|\.cc|\.cpp|\.cxx)?\.(?:o|lo|obj)$/,
+  programs: /\bmain\s*\(/,
 };
 
 export const BUILD_FILES: TestRegistration = {

@@ -25,6 +25,7 @@ export const c: LanguagePack = {
   testRunners: [cmake, automake, make],
   compilerCache: ccache,
   buildProducts: OBJECT_FILES,
+  outputMarkers: ['CMakeCache.txt', 'meson-private'],
   testRegistration: BUILD_FILES,
   findForgottenInputs,
 };

@@ -23,5 +23,10 @@ export const java: LanguagePack = {
   packageManagers: [maven],
   isolate: isolateJava,
   testRunners: [mavenTest, plainJunit],
-  buildProducts: { sources: /\.java$/, products: /([^/]+?)(?:\$[^/]*)?\.class$/ },
+  buildProducts: {
+    sources: /\.java$/,
+    products: /([^/]+?)(?:\$[^/]*)?\.class$/,
+    programs: /\bvoid\s+main\s*\(|\bjavax\.annotation\.processing\b/,
+  },
+  outputMarkers: ['maven-status', 'surefire-reports'],
 };

@@ -1,5 +1,6 @@
 import { CC } from '../c/tools.js';
 import type { LanguagePack } from '../language-pack.js';
+import { findForgetfulScripts } from './build-scripts.js';
 import { cargo } from './cargo/index.js';
 import { rustImports } from './imports.js';
 import { rustInlineTests } from './inline-tests.js';
@@ -24,4 +25,6 @@ export const rust: LanguagePack = {
   packageManagers: [cargo],
   inlineTests: rustInlineTests,
   testRunners: [cargoTest],
+  outputMarkers: ['CACHEDIR.TAG', '.rustc_info.json'],
+  findForgottenInputs: findForgetfulScripts,
 };
