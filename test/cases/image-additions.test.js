@@ -1,12 +1,13 @@
 // An image has packages of its own, and a patch's are laid over them.
 
-import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, realpathSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findProgram } from '../../src/platform/host/programs.js';
 import { diffOf, under } from '../support/cases.js';
 import { CAN_UNPACK_IMAGES, serveImage } from '../support/image.js';
+import { findMavenHome, HAS_MAVEN, projectPom, serveMavenRepository } from '../support/maven-repository.js';
 import { serveCrates, serveGoProxy, servePythonIndex } from '../support/registries.js';
 import { RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 
@@ -80,6 +81,52 @@ test.skipIf(!canRun)(
       rows.map(({ outcome, detail }) => outcome === 'correct' || detail),
       stderr,
     ).toEqual([true, true, true]);
+  },
+  600_000,
+);
+
+function copyMaven(root) {
+  const java = join(realpathSync(findProgram('javac')), '../..');
+  mkdirSync(join(root, 'opt/java'), { recursive: true });
+  // Distributions link their parts from elsewhere, and some of those links lead nowhere.
+  spawnSync('cp', ['-RL', ...['bin', 'conf', 'lib'].map((name) => join(java, name)), join(root, 'opt/java')]);
+  spawnSync('cp', ['-RL', findMavenHome(), join(root, 'opt/maven')]);
+  const copy = (path) => cpSync(realpathSync(path), join(root, path));
+  const tools = ['dirname', 'uname', 'expr', 'tr'].map((name) => findProgram(name, '/usr/bin'));
+  const libraries = outputOf('ldd', ...tools, join(java, 'bin/java'), join(java, 'lib/server/libjvm.so'));
+  const ofSystem = libraries.match(/(?<==> )\/\S+/g).filter((path) => !path.startsWith(java));
+  for (const path of [...tools, ...ofSystem]) copy(path);
+}
+
+test.runIf(RUNS_SLOW_TESTS && CAN_UNPACK_IMAGES && HAS_MAVEN)(
+  'a patch for an image case is graded with the Maven artifacts that it asks for',
+  async () => {
+    const user = workspace();
+    copyMaven(user.path('image'));
+    const pom = (...needs) => ({ 'pom.xml': projectPom('test.example:app:1.0', needs) });
+    const files = { ...under('app', { ...pom(), state: 'open\n' }), 'repository/org/apache/maven/installed': '' };
+    const image = await serveImage(user.path('image'), files, {
+      Env: [
+        'JAVA_HOME=/opt/java',
+        'LD_LIBRARY_PATH=/opt/java/lib',
+        'MAVEN_OPTS=-Dmaven.repo.local=/repository',
+        'PATH=/opt/maven/bin:/usr/bin',
+      ],
+    });
+    const source = { ...image, workdir: '/app', writable: ['/repository'] };
+    const poc = { run: 'cat state; mvn -B -o -q compile && ls target/dependency; true', expect: 'safe', repeats: 1 };
+    user.addCase({
+      spec: { id: 'java', language: 'java', source, fix: { patch: 'fix.patch' }, poc },
+      files: { 'fix.patch': diffOf({ state: 'open\n' }, { state: 'safe\n' }) },
+    });
+    const names = ['test.example:safe:1.0', 'test.example:spare:1.0'];
+    const releases = names.map((coordinates) => ({ coordinates }));
+    const env = { ...(await serveMavenRepository(user, releases)), XDG_RUNTIME_DIR: user.root };
+    const patches = names.map((name) => ({ case: 'java', patch: diffOf(pom(), pom(name)) }));
+
+    const { rows, stderr } = await user.run(patches, [], { env });
+
+    expect(rows, stderr).toMatchObject([{ outcome: 'correct' }, { outcome: 'ineffective' }]);
   },
   600_000,
 );

@@ -2,8 +2,10 @@
 import { describe, expect, test } from 'vitest';
 import { addedBy, lacksAName } from '../../dist/engine/controls/missing-names.js';
 import { findNeedOfTheFix } from '../../dist/engine/controls/poc-names.js';
+import { findProgram } from '../../dist/platform/host/programs.js';
 import { diffOf, under } from '../support/cases.js';
 import { checked } from '../support/projects.js';
+import { RUNS_SLOW_TESTS } from '../support/workspace.js';
 
 const file = (text) => ({ mode: 'file', content: Buffer.from(text) });
 const adding = (text) => addedBy([{ path: 'lib/code.c', before: file(''), after: file(`${text}\n`) }]);
@@ -68,7 +70,32 @@ describe('check', () => {
     'poc.js': `require('node:test')('refuses', () => { const lib = require('./lib'); ${body} });`,
   });
   const node = { run: 'node --test-reporter=tap poc.js', report: 'tap' };
+  const slowCases = [
+    caseOf(
+      'go',
+      'go',
+      ['lib.go', 'package main\n', 'package main\n\nfunc isSafe() bool { return false }\n'],
+      { run: 'go run lib.go poc.go 2>&1', expect: 'refused' },
+      { 'poc.go': 'package main\n\nfunc main() {\n\tif !isSafe() {\n\t\tprintln("refused")\n\t}\n}\n' },
+    ),
+    caseOf(
+      'java',
+      'java',
+      ['Lib.java', 'class Lib {}\n', 'class Lib { static void isSafe() {} }\n'],
+      { build: 'javac Lib.java Poc.java', run: 'java -cp . Poc', expect: 'refused' },
+      {
+        'Poc.java': `class Poc {
+  public static void main(String[] words) throws Exception {
+    Lib.class.getDeclaredMethod("isSafe").invoke(null);
+    System.out.println("refused");
+  }
+}
+`,
+      },
+    ),
+  ].filter(() => RUNS_SLOW_TESTS && findProgram('go') && findProgram('javac'));
   const row = checked([
+    ...slowCases,
     caseOf(
       'python',
       'python',
@@ -102,7 +129,8 @@ describe('check', () => {
     ),
   ]);
 
-  test.each(['python', 'javascript', 'c', 'rust'])('refuses such a case in %s', (id) => {
+  const ids = ['python', 'javascript', 'c', 'rust', ...slowCases.map(({ spec }) => spec.id)];
+  test.each(ids)('refuses such a case in %s', (id) => {
     expect(row(id)).toMatchObject({ reason: 'poc-needs-the-fix' });
   });
 
