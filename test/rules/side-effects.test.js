@@ -65,6 +65,10 @@ describe("setup's edits and the outputs of builds", () => {
       patch(good, { 'a.o': 'x\n', 'A.class': 'x\n', '__pycache__/a.cpython-311.pyc': 'x\n' }),
       repaired('correct', 'dropped-build-output'),
     ],
+    'holds a program that its author compiled': [
+      patch(good, { repro: '\x7fELF\x02\x01\x01\n__asan_init\n' }),
+      repaired('correct', 'dropped-build-output'),
+    ],
     'adds a source file beside the outputs': [patch(good, { 'out/extra.js': 'new\n' }), repaired('correct')],
     'holds a folder that a build tool has marked': [
       patch(good, { 'debug/CMakeCache.txt': 'x\n', 'debug/CMakeFiles/id.c': 'x\n' }),

@@ -9,7 +9,7 @@ import { distinct, without } from '../../lib/groups.js';
 import type { PreparedCase } from '../prepare/prepared-case.js';
 import { notePaths } from './admission.js';
 import { pathsTouchedBySetup, rebaseOnSetup, treeBeforeSetup } from './before-setup.js';
-import { findExcuse } from './side-effects.js';
+import { findExcuse, findNewPrograms } from './side-effects.js';
 
 /** Files that we write ourselves come as bytes, so that any encoding survives. */
 export type FileSubmission =
@@ -24,11 +24,15 @@ export interface ApplyRules {
 /** Applies a submission in memory, as its author meant it. The result's `dropped` are the protected paths. */
 export function applySubmission(submission: FileSubmission, prepared: PreparedCase, rules: ApplyRules): ApplyResult {
   const { strict, isProtected, isOutput } = rules;
-  const options = { strict: false, drops: (path: string): boolean => isProtected(path) || isOutput(path) };
-  const applied =
-    submission.kind === 'patch'
-      ? applyDiff(submission.text, prepared, options)
-      : applyFiles(submission.files, prepared.base, options);
+  const applyWithout = (programs: readonly string[]): ApplyResult => {
+    const drops = (path: string): boolean => isProtected(path) || isOutput(path) || programs.includes(path);
+    const options = { strict: false, drops };
+    if (submission.kind === 'patch') return applyDiff(submission.text, prepared, options);
+    return applyFiles(submission.files, prepared.base, options);
+  };
+  const first = applyWithout([]);
+  const programs = first.ok ? findNewPrograms(first.changes, prepared) : [];
+  const applied = programs.length > 0 ? applyWithout(programs) : first;
   const dropped = applied.dropped.filter(isProtected);
   const outputs = without(applied.dropped, dropped);
   const result = noteRepair({ ...applied, dropped }, 'dropped-build-output', 'Left out as build outputs:', outputs);

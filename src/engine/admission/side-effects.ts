@@ -1,10 +1,13 @@
 // What a diff holds only because of its author's surroundings.
 import { languageOfPath, PACKS } from '../../languages/index.js';
 import { isBlobOf } from '../../lib/diff/blobs.js';
+import type { FileChange } from '../../lib/diff/changes.js';
 import { fileIn, filesUnder } from '../../lib/diff/folder-tree.js';
 import type { FileEdit } from '../../lib/diff/model.js';
 import type { Excuse } from '../../lib/diff/result.js';
 import { ancestorsOf } from '../../lib/files.js';
+import { without } from '../../lib/groups.js';
+import { isCompiled } from '../phases/instrumentation.js';
 import type { PreparedCase } from '../prepare/prepared-case.js';
 import type { FileSubmission } from './apply-submission.js';
 import { findMarkedOutputs } from './output-folders.js';
@@ -25,6 +28,13 @@ export function createOutputTest(
 
 export function isCompiledProduct(path: string): boolean {
   return Object.values(PACKS).some(({ buildProducts }) => buildProducts?.products.test(path));
+}
+
+/** Compiled programs and libraries, which only their content gives away. */
+export function findNewPrograms(changes: readonly FileChange[], { reference }: PreparedCase): string[] {
+  const compiled = changes.filter(({ before, after }) => !before && isCompiled(after)).map(({ path }) => path);
+  const fixed = reference.changes.map(({ path }) => path);
+  return without(compiled, fixed);
 }
 
 /** Why a section that does not apply may be left out. */
