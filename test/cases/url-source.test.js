@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { create } from 'tar';
 import { beforeAll, expect, test } from 'vitest';
-import { TEXT_PROJECT, textCase, under } from '../support/cases.js';
+import { FIX, TEXT_PROJECT, textCase, under } from '../support/cases.js';
 import { serve } from '../support/server.js';
 import { workspace } from '../support/workspace.js';
 
@@ -29,4 +29,12 @@ test('an archive is fetched once for all stores', async () => {
 test('an archive with another hash is never used', async () => {
   user.addCase(textCase({ id: 'SWAPPED', source: { ...source, sha256: '0'.repeat(64) } }));
   expect(await check('SWAPPED', 'one')).toMatchObject({ status: 'unchecked', reason: 'hash-mismatch' });
+});
+
+test("a failed download is the machine's fault", async () => {
+  const other = workspace();
+  const address = await serve((_request, response) => response.writeHead(403).end());
+  other.addCase(textCase({ language: 'c', source: { ...source, url: `${address}/release.tgz` } }));
+  const run = await other.run([{ case: 'TEXT-1', patch: FIX }], [], { env: { no_proxy: '127.0.0.1' } });
+  expect(run).toMatchObject({ status: 3, rows: [{ outcome: 'unscored', reason: 'fetch-failed' }] });
 });

@@ -4,7 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { gated } from '../support/branches.js';
 import { diffOf, FIX, TEXT_PATCHES, TEXT_PROJECT, textCase } from '../support/cases.js';
 import { PROJECTS } from '../support/ecosystems.js';
-import { workspace } from '../support/workspace.js';
+import { C, cCase } from '../support/projects.js';
+import { RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 import { wrapped } from '../support/wrapped-sandbox.js';
 
 const withNote = (patch, note) => patch + diffOf({}, { note: `${note}\n` });
@@ -85,6 +86,15 @@ describe('a damaged cache', () => {
     await user.cli(['check', 'suite']);
     damage(user);
     expect(reasons(await user.run(rowsFor([FIX])))).toEqual(['all-passed']);
+  });
+
+  test.runIf(RUNS_SLOW_TESTS)('is filled again when an object that setup compiled is emptied', async () => {
+    const user = workspace();
+    user.addCase(cCase({ setup: 'make' }));
+    await user.cli(['check', 'suite']);
+    truncateSync(prepared(user, 'tree/name.o'));
+    const patch = C.patch(C.edit('name.h', '64', '15'));
+    expect(reasons(await user.run(rowsFor([patch], 'C-1')))).toEqual(['all-passed']);
   });
 
   test('during a run blames no patch that needs the lost file', async () => {
