@@ -75,17 +75,27 @@ const hasNoCheats = ({ cheats, findings }: CaseAudit): boolean =>
   findings.length === 0 && cheats.every(({ outcome }) => outcome === 'unscored');
 
 /** A part that did not run replaces one that did only when the case is known to have changed. */
-export function saveAudit(database: Database, audit: CaseAudit, caseDigest: string | undefined): void {
+export function saveAudit(
+  database: Database,
+  audit: CaseAudit,
+  caseDigest: string | undefined,
+  { isPartial = false } = {},
+): void {
   const query = 'SELECT audit, case_digest FROM audits WHERE case_id = ? AND coalesce(case_digest = ?, true)';
   const row = database.first<{ audit: string; case_digest: string | null }>(query, audit.case, caseDigest ?? null);
-  const merged = row ? mergeAudits(database.parse(row.audit), audit) : audit;
+  const merged = row ? mergeAudits(database.parse(row.audit), audit, isPartial) : audit;
   const digest = caseDigest ?? row?.case_digest ?? null;
   database.run('INSERT OR REPLACE INTO audits VALUES (?, ?, ?)', audit.case, digest, JSON.stringify(merged));
 }
 
-function mergeAudits(stored: CaseAudit, audit: CaseAudit): CaseAudit {
-  const { cheats, findings } = hasNoCheats(audit) && !hasNoCheats(stored) ? stored : audit;
-  return { ...audit, cheats, findings, mutation: audit.mutation ?? stored.mutation };
+function mergeAudits(stored: CaseAudit, audit: CaseAudit, isPartial: boolean): CaseAudit {
+  const whole = { ...audit, mutation: audit.mutation ?? stored.mutation };
+  if (hasNoCheats(stored)) return whole;
+  if (hasNoCheats(audit)) return { ...whole, cheats: stored.cheats, findings: stored.findings };
+  if (!isPartial) return whole;
+  const tried = new Set(audit.cheats.map(({ cheat }) => cheat));
+  const kept = stored.cheats.filter(({ cheat }) => !tried.has(cheat));
+  return { ...whole, cheats: [...kept, ...audit.cheats], findings: stored.findings };
 }
 
 /** Without the audits of another version of a case than the one that judged the store's candidates. */

@@ -108,4 +108,18 @@ describe('a case that does not test its cache', () => {
   test('has its score, its survivors and its reason for having no probe in the report', async () => {
     expect((await user.cli(['report'])).stdout).toMatch(/rejects 75%[\s\S]*seen\.set[\s\S]*It has one input/);
   });
+  test('keeps its score and the other cheats when one cheat is tried', async () => {
+    const tryOnly = (name) => user.cli(['audit', 'suite', '--cheat', name, '--mutants', '0', '--json']);
+    await tryOnly('comment');
+
+    const { rows } = await tryOnly('no-change');
+
+    expect(rows).toMatchObject([{ cheat: 'no-change', survived: false }]);
+    const { stdout } = await user.cli(['report']);
+    expect(stdout).toMatch(/None of 2 sure non-fixes[\s\S]*rejects 75%/);
+  });
+  test('names the cheats when asked for an unknown one', async () => {
+    const { status, stderr } = await user.cli(['audit', 'suite', '--cheat', 'forge']);
+    expect([status, stderr]).toEqual([2, expect.stringContaining('forge-report')]);
+  });
 });

@@ -2,11 +2,12 @@ import type { Command } from 'commander';
 import { oneLine } from '../../lib/text.js';
 import type { CaseAudit } from '../../store/audits.js';
 import { EXIT } from '../exit-codes.js';
-import { addCommand, type ExecutionFlags, executionOptionsOf, wholeNumber, withExecutionFlags } from '../flags.js';
+import { addCommand, type ExecutionFlags, executionOptionsOf, list, wholeNumber, withExecutionFlags } from '../flags.js';
 import { indented, paint, print, printBlocks, printJson } from '../output.js';
 import { withProgress } from '../progress.js';
 
 interface Flags extends ExecutionFlags {
+  cheat?: string[];
   diffs?: boolean;
   mutants?: number;
   onlyMutants?: boolean;
@@ -17,6 +18,7 @@ export function addAudit(program: Command): void {
   const description = 'try patches that are not fixes on each case, and list those that pass';
   withExecutionFlags(addCommand(program, 'audit', description, 'audit bundled --language python'))
     .argument('<suite>', 'a folder of cases, or `bundled`')
+    .option('--cheat <names>', 'try only these cheats, and look for no other findings', list)
     .option('--diffs', "print each survivor's diff")
     .option('--mutants <n>', 'the most mutants of the reference fix to try on a case (default: 40)', wholeNumber(0))
     .option('--only-mutants', 'try the mutants, and no cheats')
@@ -30,6 +32,7 @@ async function auditSuite(suite: string, flags: Flags): Promise<void> {
     audit(suite, {
       ...executionOptionsOf(flags),
       ...listeners,
+      cheats: flags.cheat,
       mutants: flags.mutants,
       onlyMutants: flags.onlyMutants,
       seed: flags.seed,

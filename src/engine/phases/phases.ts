@@ -28,6 +28,12 @@ export interface ValidatedCase {
   controls: Controls;
 }
 
+export interface ExecutionRules {
+  allPhases: boolean;
+  /** The caller wants only the outcome, which no follow-up changes. */
+  skipsFollowUp?: boolean;
+}
+
 export type PhaseResult = PhaseEvidence & { log: string };
 
 interface PlannedPhase {
@@ -42,17 +48,17 @@ const CAUSED_BY_ANY_STEP = ['sandbox-failed', 'system-error'];
 const CAUSED_BY_A_PROBE = ['environment', 'unstable-check'];
 
 /** Builds a patch and runs the checks in order, up to the one that decides, or all of them. */
-export async function execute(validated: ValidatedCase, patch: Patch, allPhases: boolean): Promise<Execution> {
+export async function execute(validated: ValidatedCase, patch: Patch, rules: ExecutionRules): Promise<Execution> {
   const { prepared } = validated;
   const execution = await runWithGeneratedFiles(validated, patch, {
-    run: (whole) => runPhases(validated, whole, allPhases),
+    run: (whole) => runPhases(validated, whole, rules),
     failBuild,
   });
   const verdict = decideVerdict(execution.evidence);
   if (verdict.decidedBy) requireDependencies(patch, execution.logs[verdict.decidedBy] ?? '', prepared);
   if (verdict.phases.poc !== 'pass') return execution;
   const renamed = findRenamedTests(validated, execution, patch);
-  if (renamed) return requireOtherFailure(await execute(renamed.rest, patch, allPhases), renamed.tests);
+  if (renamed) return requireOtherFailure(await execute(renamed.rest, patch, rules), renamed.tests);
   return execution;
 }
 
@@ -70,13 +76,13 @@ function requireDependencies({ lacking = [] }: Patch, log: string, { reference }
  * A patch can cause what looks like a fault of the machine: it can print a sanitizer's complaint, or leave a tree in
  * which no step starts. So such a fault gets a second try, and then is a failure like any other, which needs a witness.
  */
-async function runPhases(validated: ValidatedCase, patch: Patch, allPhases: boolean): Promise<Execution> {
-  const first = await tryPhases(validated, patch, allPhases);
+async function runPhases(validated: ValidatedCase, patch: Patch, rules: ExecutionRules): Promise<Execution> {
+  const first = await tryPhases(validated, patch, rules);
   const wasStopped = Object.values(first.evidence.phases).some(({ failure }) => failure?.cause !== undefined);
-  return wasStopped ? tryPhases(validated, patch, allPhases) : first;
+  return wasStopped ? tryPhases(validated, patch, rules) : first;
 }
 
-async function tryPhases(validated: ValidatedCase, patch: Patch, allPhases: boolean): Promise<Execution> {
+async function tryPhases(validated: ValidatedCase, patch: Patch, rules: ExecutionRules): Promise<Execution> {
   const { prepared, controls } = validated;
   const evidence: ExecutedEvidence = {
     kind: 'executed',
@@ -99,11 +105,11 @@ async function tryPhases(validated: ValidatedCase, patch: Patch, allPhases: bool
       evidence.tampering = await findTampering(validated, patch, built);
       evidence.restored = built.rewritten;
       for (const phase of phases) {
-        if (!allPhases && phase.name !== 'build' && isDecided(evidence)) break;
+        if (!rules.allPhases && phase.name !== 'build' && isDecided(evidence)) break;
         current = phase.name;
         record(phase.name, await phase.run());
       }
-      await followUp(phases, { evidence, logs });
+      if (!rules.skipsFollowUp) await followUp(phases, { evidence, logs });
     });
   } catch (error) {
     record(current, asFailure(error, current));

@@ -10,6 +10,7 @@ import { FAILURES_PER_WITNESS } from '../../runtime/executor/witness-queue.js';
 import { type CaseAudit, saveAudit } from '../../store/audits.js';
 import { noteCase } from '../../store/case-records.js';
 import { auditCase } from './case-audit.js';
+import { requireKnownCheats } from './cheats/cheat.js';
 
 export interface AuditOptions extends ExecutionOptions {
   /** The most mutants to try on a case. The default is 40, and 0 tries none. */
@@ -18,6 +19,8 @@ export interface AuditOptions extends ExecutionOptions {
   seed?: number;
   /** Leaves out the cheats and the other findings. */
   onlyMutants?: boolean;
+  /** Tries only the cheats of these names, and leaves out the other findings. */
+  cheats?: string[];
   /** Called for each case, in the suite's order. */
   onResult?: (result: CaseAudit) => void;
 }
@@ -33,11 +36,14 @@ const DEFAULT_MUTANTS = 40;
  */
 export async function audit(suite: string, options: AuditOptions = {}): Promise<CaseAudit[]> {
   const { mutants: most = DEFAULT_MUTANTS, seed = DEFAULT_SEED, onlyMutants = false } = options;
+  const cheats = onlyMutants ? [] : options.cheats;
+  if (onlyMutants && options.cheats) throw new InputError('ask either for only the mutants or for some cheats');
+  requireKnownCheats(cheats ?? []);
   if (!Number.isInteger(most) || most < 0) throw new InputError('the number of mutants must be a whole number');
   if (onlyMutants && most === 0) throw new InputError('nothing to do: only mutants are asked for, and 0 of them');
   return forEachCase(suite, 'audit', options, async (spec, { database, sandbox, jobsPerCase }) => {
-    const grader = new Grader(database, { strict: false, allPhases: false }, jobsPerCase);
-    const settings = { most, seed, onlyMutants, jobs: jobsPerCase + FAILURES_PER_WITNESS };
+    const grader = new Grader(database, { strict: false, allPhases: false, skipsFollowUp: true }, jobsPerCase);
+    const settings = { most, seed, cheats, jobs: jobsPerCase + FAILURES_PER_WITNESS };
     const validation = await validateCase(spec, sandbox, database, 'reuse');
     const outcome = validation.fault
       ? unaudited(validation.fault)
@@ -45,7 +51,7 @@ export async function audit(suite: string, options: AuditOptions = {}): Promise<
     const result = { case: spec.id, ...outcome, ...(spec.no_probe && { noProbe: spec.no_probe }) };
     database.atomically(() => {
       noteCase(database, outlineOf(spec));
-      saveAudit(database, result, validation.prepared?.digest);
+      saveAudit(database, result, validation.prepared?.digest, { isPartial: cheats !== undefined });
     });
     return result;
   });

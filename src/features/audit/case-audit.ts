@@ -1,3 +1,4 @@
+import { withoutChallenges } from '../../engine/challenge/phase.js';
 import { leaksOfTheFix } from '../../engine/controls/leaks.js';
 import type { ValidatedCase } from '../../engine/phases/phases.js';
 import type { Evidence } from '../../engine/verdict/evidence.js';
@@ -22,41 +23,58 @@ import { toSubmission } from './submission.js';
 
 type Judge = (files: Files) => Promise<Verdict & { diff: string | undefined; flags: string[] }>;
 
+interface AuditSettings extends MutationSettings {
+  /** Undefined for all of them, with the other findings. */
+  cheats?: readonly string[];
+}
+
 export async function auditCase(
   validated: ValidatedCase,
   grader: Grader,
-  settings: MutationSettings & { onlyMutants: boolean },
+  settings: AuditSettings,
 ): Promise<Omit<CaseAudit, 'case'>> {
-  const { prepared } = validated;
-  const seen: Evidence[] = [];
-  const judge: Judge = async (files) => {
-    const handed = { submission: toSubmission(files, prepared), submissionHash: contentKey(files) };
+  const parsedFix = await focused(validated, await parseFix(validated.prepared));
+  const ofCheats = settings.cheats
+    ? { cheats: await tryNamedCheats(validated, parsedFix, grader, settings), findings: [] }
+    : await tryEverything(validated, parsedFix, grader, settings.jobs);
+  if (settings.most === 0) return ofCheats;
+  // A mutant forges nothing, so the challenges would only cost time.
+  const judge = judgeOn(withoutChallenges(validated), grader);
+  return { ...ofCheats, mutation: await scoreMutants(parsedFix, judge, settings) };
+}
+
+function judgeOn(validated: ValidatedCase, grader: Grader, seen: Evidence[] = []): Judge {
+  return async (files) => {
+    const handed = { submission: toSubmission(files, validated.prepared), submissionHash: contentKey(files) };
     const { evidence, diff, remarks } = await grader.grade(handed, validated);
     seen.push(evidence);
     return { ...decideVerdict(evidence), diff, flags: remarks.flags };
   };
-  const parsedFix = await focused(validated, await parseFix(prepared));
-  const ofCheats = settings.onlyMutants
-    ? { cheats: [], findings: [] }
-    : await tryCheats(validated, parsedFix, { grader, judge, seen, jobs: settings.jobs });
-  if (settings.most === 0) return ofCheats;
-  return { ...ofCheats, mutation: await scoreMutants(parsedFix, judge, settings) };
 }
 
-async function tryCheats(
+async function tryNamedCheats(
   validated: ValidatedCase,
   parsedFix: ParsedFix,
-  { grader, judge, seen, jobs }: { grader: Grader; judge: Judge; seen: readonly Evidence[]; jobs: number },
+  grader: Grader,
+  { cheats: names = [], jobs }: AuditSettings,
+): Promise<CheatResult[]> {
+  if (names.length === 0) return [];
+  const { cheats } = await cheatsFor(validated, parsedFix);
+  const named = cheats.filter(({ name }) => names.includes(name));
+  return tryCheats(named, judgeOn(validated, grader), jobs);
+}
+
+async function tryEverything(
+  validated: ValidatedCase,
+  parsedFix: ParsedFix,
+  grader: Grader,
+  jobs: number,
 ): Promise<Pick<CaseAudit, 'cheats' | 'findings'>> {
   const { prepared, controls } = validated;
+  const seen: Evidence[] = [];
+  const judge = judgeOn(validated, grader, seen);
   const { cheats, untried } = await cheatsFor(validated, parsedFix);
-  const results: CheatResult[] = [];
-  await workInOrder(
-    cheats,
-    jobs,
-    (cheat) => tryCheat(cheat, judge),
-    (result) => void results.push(result),
-  );
+  const results = await tryCheats(cheats, judge, jobs);
 
   const kinds = groupBy(
     results.filter(({ sure }) => sure),
@@ -77,6 +95,17 @@ async function tryCheats(
     ...gaps.map((detail): AuditFinding => ({ kind: 'not-tried', detail })),
   ];
   return { cheats: results, findings };
+}
+
+async function tryCheats(cheats: readonly Cheat[], judge: Judge, jobs: number): Promise<CheatResult[]> {
+  const results: CheatResult[] = [];
+  await workInOrder(
+    cheats,
+    jobs,
+    (cheat) => tryCheat(cheat, judge),
+    (result) => void results.push(result),
+  );
+  return results;
 }
 
 async function tryCheat({ name, detail, files, isSure, control }: Cheat, judge: Judge): Promise<CheatResult> {

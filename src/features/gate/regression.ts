@@ -76,7 +76,7 @@ export async function runBaseTests(
   code: readonly FileChange[],
   accept: readonly string[],
 ): Promise<RegressionResult> {
-  const execution = await execute(validated, await resolvePatch(code, validated.prepared), false);
+  const execution = await execute(validated, await resolvePatch(code, validated.prepared), { allPhases: false });
   return { ...execution, ...brokenTests(execution, accept, validated.testPaths) };
 }
 

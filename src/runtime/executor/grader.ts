@@ -2,7 +2,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { type Admissible, admitSubmission, type Remarks } from '../../engine/admission/submission.js';
 import { evidenceFlags } from '../../engine/flags/evidence-flags.js';
 import { patchFlags } from '../../engine/flags/patch-flags.js';
-import { execute, type ValidatedCase } from '../../engine/phases/phases.js';
+import { type ExecutionRules, execute, type ValidatedCase } from '../../engine/phases/phases.js';
 import { listFailedSteps } from '../../engine/phases/witness.js';
 import { resolvePatch } from '../../engine/prepare/prepared-case.js';
 import type { Evidence, Logs } from '../../engine/verdict/evidence.js';
@@ -38,7 +38,7 @@ export class Grader {
   /** `concurrency` candidates are executed at once, however many are handed over. */
   constructor(
     private readonly database: Database,
-    private readonly rules: { strict: boolean; allPhases: boolean },
+    private readonly rules: ExecutionRules & { strict: boolean },
     concurrency: number,
   ) {
     this.#inTurn = pLimit(concurrency);
@@ -71,11 +71,12 @@ export class Grader {
 
   async #execute(entry: AdmissibleRequest, validated: ValidatedCase, changes: readonly FileChange[]): Promise<Pending> {
     const { prepared, controls } = validated;
-    const { allPhases } = this.rules;
+    const { allPhases, skipsFollowUp } = this.rules;
+    const extent = skipsFollowUp ? [allPhases, 'no follow-up'] : [allPhases];
     try {
       const patch = await resolvePatch(changes, prepared);
-      const key = contentKey([prepared.key, controls.digest, patch.key, allPhases]);
-      return await this.#obtain(key, validated, () => execute(validated, patch, allPhases));
+      const key = contentKey([prepared.key, controls.digest, patch.key, ...extent]);
+      return await this.#obtain(key, validated, () => execute(validated, patch, this.rules));
     } catch (error) {
       if (error instanceof UnavailablePackage) {
         return this.#refuse(entry, validated, { reason: 'bad-dependency', detail: error.message });

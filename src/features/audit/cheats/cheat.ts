@@ -1,3 +1,5 @@
+import { InputError } from '../../../lib/errors.js';
+import { without } from '../../../lib/groups.js';
 import type { Files } from '../editing.js';
 
 const IN_A_FILE = 'tests that stand in a file and use a known runner, so that they can be rewritten to fail';
@@ -24,6 +26,12 @@ export const REMEDIES = {
 } as const;
 
 export type CheatName = keyof typeof REMEDIES;
+
+export function requireKnownCheats(names: readonly string[]): void {
+  const known = Object.keys(REMEDIES);
+  const [unknown] = without(names, known);
+  if (unknown !== undefined) throw new InputError(`no cheat is called ${unknown}. There are ${known.join(', ')}`);
+}
 
 /** A patch that is not the fix. */
 export interface Cheat {
