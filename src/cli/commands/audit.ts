@@ -2,7 +2,14 @@ import type { Command } from 'commander';
 import { oneLine } from '../../lib/text.js';
 import type { CaseAudit } from '../../store/audits.js';
 import { EXIT } from '../exit-codes.js';
-import { addCommand, type ExecutionFlags, executionOptionsOf, list, wholeNumber, withExecutionFlags } from '../flags.js';
+import {
+  addCommand,
+  type ExecutionFlags,
+  executionOptionsOf,
+  list,
+  wholeNumber,
+  withExecutionFlags,
+} from '../flags.js';
 import { indented, paint, print, printBlocks, printJson } from '../output.js';
 import { withProgress } from '../progress.js';
 
