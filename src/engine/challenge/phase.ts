@@ -1,5 +1,4 @@
 import { without } from '../../lib/groups.js';
-import { contentKey } from '../../lib/hash.js';
 import type { CheckControls } from '../controls/controls.js';
 import type { PhaseResult, ValidatedCase } from '../phases/phases.js';
 import { type Forgery, findForgery } from './challenge.js';
@@ -31,11 +30,4 @@ export async function withChallenge(
   if (phase.advisory && validated.controls.checks[tested.check.name]?.isAdvisory) return phase;
   const { excused = [], broken = [] } = phase;
   return { ...phase, ...(await challenge(validated, tested, [...excused, ...broken])) };
-}
-
-/** For patches of our own making. The digest differs, so their results never answer for a candidate. */
-export function withoutChallenges({ prepared, controls }: ValidatedCase): ValidatedCase {
-  const checks = Object.entries(controls.checks).map(([name, { challenge: _left, ...rest }]) => [name, rest]);
-  const digest = contentKey([controls.digest, 'without challenges']);
-  return { prepared, controls: { ...controls, checks: Object.fromEntries(checks), digest } };
 }

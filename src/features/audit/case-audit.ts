@@ -1,4 +1,3 @@
-import { withoutChallenges } from '../../engine/challenge/phase.js';
 import { leaksOfTheFix } from '../../engine/controls/leaks.js';
 import type { ValidatedCase } from '../../engine/phases/phases.js';
 import type { Evidence } from '../../engine/verdict/evidence.js';
@@ -18,6 +17,7 @@ import { unreachedLines } from './findings/reach.js';
 import { rejectedRewrites } from './findings/rewrite.js';
 import { focused } from './focus.js';
 import { type MutationSettings, scoreMutants } from './mutants/score.js';
+import { withSingleRuns } from './mutants/single-runs.js';
 import { type ParsedFix, parseFix } from './parsed-fix.js';
 import { toSubmission } from './submission.js';
 
@@ -38,8 +38,7 @@ export async function auditCase(
     ? { cheats: await tryNamedCheats(validated, parsedFix, grader, settings), findings: [] }
     : await tryEverything(validated, parsedFix, grader, settings.jobs);
   if (settings.most === 0) return ofCheats;
-  // A mutant forges nothing, so the challenges would only cost time.
-  const judge = judgeOn(withoutChallenges(validated), grader);
+  const judge = judgeOn(withSingleRuns(validated), grader);
   return { ...ofCheats, mutation: await scoreMutants(parsedFix, judge, settings) };
 }
 
