@@ -13,6 +13,8 @@ const STAGED = '.patchassay/probe';
 const WORK = '/tmp/probe';
 const OUTPUT_BYTES = 64 * 1024;
 const ANSWERS_BYTES = 16 * 1024 * 1024;
+/** Naming a stack's functions takes over ten times as long as the crash. Only a leak is told from others by its stack. */
+const WITHOUT_SYMBOLS = 'ASAN_OPTIONS=$ASAN_OPTIONS:symbolize=0; UBSAN_OPTIONS=$UBSAN_OPTIONS:symbolize=0';
 /** `timeout` ends with one of these, depending on its maker. */
 export const TIMED_OUT = [124, 137];
 
@@ -38,7 +40,7 @@ export function driverScript({ run, batch, timeout }: Probe, count: number, dete
     `encode ${OUTPUT_BYTES} ${WORK}/output`,
   ];
   const ofBatch = [
-    `i=$n; while [ $i -lt ${count} ]; do echo "$staged/$i"; i=$((i + 1)); done >"$INPUTS"; : >"$ANSWERS"`,
+    `tail -n +$((n + 1)) ${WORK}/all >"$INPUTS"; : >"$ANSWERS"`,
     `${start} >/dev/null; status=$?`,
     `encode ${ANSWERS_BYTES} "$ANSWERS"`,
     `answered=$(wc -l <"$ANSWERS"); n=$((n + answered))`,
@@ -47,7 +49,9 @@ export function driverScript({ run, batch, timeout }: Probe, count: number, dete
   return [
     `mkdir ${WORK}; staged=${WORK}/staged; mv ${STAGED} "$staged"; n=0`,
     batch ? `export INPUTS=${WORK}/inputs ANSWERS=${WORK}/answers` : `export INPUT=${WORK}/input`,
+    ...(batch ? [`i=0; while [ $i -lt ${count} ]; do echo "$staged/$i"; i=$((i + 1)); done >${WORK}/all`] : []),
     ...(detectsLeaks ? [] : ['ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0']),
+    ...(detectsLeaks || count === 1 ? [] : [WITHOUT_SYMBOLS]),
     'encode() { [ ! -s "$2" ] || head -c "$1" "$2" | base64; echo ,; }',
     `while [ $n -lt ${count} ]; do`,
     ...(batch ? ofBatch : ofOne),
@@ -59,7 +63,7 @@ export function driverScript({ run, batch, timeout }: Probe, count: number, dete
 }
 
 /** A record that a limit cut off is left out. */
-export function readProbeRuns(stdout: string): ProbeRun[] {
+export function readProbeRuns(stdout: string, detectsLeaks: boolean): ProbeRun[] {
   return stdout
     .split(';')
     .slice(0, -1)
@@ -69,7 +73,8 @@ export function readProbeRuns(stdout: string): ProbeRun[] {
       const output = decode(encodedOutput);
       const errors = decode(encodedErrors);
       const report = `${output}\n${errors}`;
-      return { status: Number(status), output, errors, findings: readFindings(report).map(describeFinding) };
+      const findings = readFindings(report, { readsStacks: detectsLeaks }).map(describeFinding);
+      return { status: Number(status), output, errors, findings };
     });
 }
 

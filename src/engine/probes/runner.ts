@@ -65,7 +65,7 @@ async function runInOneStep(
     edits: staged(inputs),
     timeoutSeconds: inputs.length > 1 ? ofMany : probe.timeout,
   });
-  const processes = readProbeRuns(stdout);
+  const processes = readProbeRuns(stdout, detectsLeaks);
   if (processes.some(({ errors }) => sanitizerIsBroken(errors))) throw brokenSanitizer();
   const runs = probe.batch ? processes.flatMap(answersOf) : processes;
   if (inputs.length > 1 && TIMED_OUT.includes(runs.at(-1)?.status ?? 0)) runs.pop();

@@ -27,7 +27,7 @@ const RUNTIME_FRAME =
   /^(__interceptor_|___interceptor_|__[almt]san|__ubsan|__sanitizer|operator$|(m|c|re)alloc$|strn?dup$|free$)|libsanitizer|compiler-rt|\/lib(a|t|ub|l)san\.so|\/libc\.so|sysdeps\//;
 
 /** The reports of ASan, UBSan, LSan, MSan and TSan in a program's output. Each leak is a finding of its own. */
-export function readFindings(output: string): SanitizerFinding[] {
+export function readFindings(output: string, { readsStacks = true } = {}): SanitizerFinding[] {
   if (!/Sanitizer|: runtime error: /.test(output)) return [];
   const findings: SanitizerFinding[] = [];
   let awaitingFrame: SanitizerFinding | undefined;
@@ -40,7 +40,7 @@ export function readFindings(output: string): SanitizerFinding[] {
       if (LEAK.test(line) && leakHeadline === findings.at(-1)) findings.pop();
       leakHeadline = found.sanitizer === 'lsan' && !LEAK.test(line) ? found : undefined;
       findings.push(found);
-      awaitingFrame = found;
+      if (readsStacks) awaitingFrame = found;
     }
     const frame = awaitingFrame && FRAME.exec(line)?.[1];
     if (awaitingFrame && frame && !RUNTIME_FRAME.test(frame) && !RUNTIME_FRAME.test(line)) {
