@@ -15,5 +15,6 @@ function patchassay(...args) {
 
 const rows = readFileSync(PREDICTIONS, 'utf8').trim().split('\n');
 const cases = new Set(rows.map((row) => JSON.parse(row).case));
-patchassay('run', 'bundled', PREDICTIONS, '--case', [...cases].join(','));
+// On the host's own Node, so that nothing else has to be installed.
+patchassay('run', 'bundled', PREDICTIONS, '--case', [...cases].join(','), '--toolchain', 'host');
 patchassay('report', '--html', 'patchassay-report.html');

@@ -1,8 +1,9 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Groups } from '../features/report/analysis/groups.js';
 import type { StudyOptions } from '../features/report/analysis/study.js';
 import type { CaseFilter } from '../inputs/cases/filter.js';
 import type { ExecutionOptions } from '../runtime/executor/options.js';
+import { TOOLCHAIN_CHOICES, type ToolchainChoice } from '../runtime/executor/toolchain-choice.js';
 
 export interface CommonFlags {
   store: string;
@@ -21,6 +22,7 @@ export interface ExecutionFlags extends CommonFlags, FilterFlags {
   maxDisk?: number;
   maxOutput?: number;
   maxProcesses?: number;
+  toolchain?: ToolchainChoice;
 }
 
 export interface StudyFlags extends CommonFlags, FilterFlags {
@@ -48,7 +50,12 @@ export function withFilterFlags(command: Command): Command {
 }
 
 export function withExecutionFlags(command: Command): Command {
-  return withResourceFlags(withFilterFlags(command));
+  return withToolchainFlag(withResourceFlags(withFilterFlags(command)));
+}
+
+export function withToolchainFlag(command: Command): Command {
+  const description = "`host` runs on this machine's own tools, whatever is pinned (default: pinned)";
+  return command.addOption(new Option('--toolchain <choice>', description).choices(TOOLCHAIN_CHOICES));
 }
 
 export function withResourceFlags(command: Command): Command {
@@ -87,6 +94,7 @@ export function executionOptionsOf(flags: ExecutionFlags): ExecutionOptions {
     store: flags.store,
     only: filterOf(flags),
     jobs: flags.jobs,
+    toolchain: flags.toolchain,
     limits: {
       memoryBytes: bytes(flags.maxMemory),
       diskBytes: bytes(flags.maxDisk),

@@ -8,6 +8,7 @@ import type { Isolation, TestedProject } from './isolation.js';
 import type { Language } from './language.js';
 import type { MutationRules } from './mutation-rules.js';
 import type { PackageManager } from './package-manager.js';
+import type { PinRules } from './pin-rules.js';
 import type { Reporter } from './reporter.js';
 import type { SyntaxRules } from './syntax-rules.js';
 import type { TestRunner } from './test-runner.js';
@@ -38,6 +39,8 @@ export interface LanguagePack {
 
   /** What its cases need of a toolchain. The first is the language's own compiler or interpreter. */
   tools: readonly Tool[];
+  /** The tools whose versions its cases may pin. The first is again the language's own. */
+  pins: readonly PinRules[];
   /** The first that detects a project wins, and the last is the default. */
   packageManagers: readonly PackageManager[];
   /** The first that detects a project runs its tests. Languages that share this list share their projects. */

@@ -10,6 +10,8 @@ export interface RunSettings {
   strict: boolean;
   allPhases: boolean;
   clean: boolean;
+  /** Present when the cases' pins were set aside. */
+  toolchain?: 'host';
   jobs: number;
   limits: Limits;
   /** The sandbox's whole environment besides PATH: time zone, locale and sanitizer options among it. */

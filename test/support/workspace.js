@@ -10,8 +10,11 @@ import { removeTree } from '../../src/lib/files.js';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(ROOT, 'dist/cli/main.js');
 
-/** `npm run test:all` adds the tests that would take CI past its 20 minutes on two cores. */
+/** `npm run test:all` adds the tests that would take CI past its 30 minutes on two cores. */
 export const RUNS_SLOW_TESTS = process.env.PATCHASSAY_SLOW_TESTS === '1';
+
+/** Tests that want a toolchain from conda-forge, or from a mirror of their own, say so. */
+const NO_CONDA_FORGE = { MAMBA_OFFLINE: 'true', CONDA_OFFLINE: 'true' };
 
 const OTHER_USER = 61_000;
 // Only root can be someone else, and only where that user can read Node and this checkout.
@@ -45,11 +48,11 @@ export function workspace(mode = {}) {
   const path = (...parts) => join(root, ...parts);
 
   const start = (args, { env, ...options } = {}) => {
-    const child = spawn(process.execPath, [mode.cli ?? CLI, ...args], {
+    const child = spawn(mode.node ?? process.execPath, [mode.cli ?? CLI, ...args], {
       cwd: root,
       uid: mode.uid,
       gid: mode.uid,
-      env: { ...process.env, PATCHASSAY_CACHE: path('cache'), ...mode.env, ...env },
+      env: { ...process.env, PATCHASSAY_CACHE: path('cache'), ...NO_CONDA_FORGE, ...mode.env, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
       ...options,
     });

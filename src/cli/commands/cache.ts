@@ -4,7 +4,12 @@ import { addCommand, type CommonFlags } from '../flags.js';
 import { print, printJson, warn } from '../output.js';
 
 export function addCache(program: Command): void {
-  addCommand(program, 'cache', 'show the disk use of sources and prepared projects, and prune it', 'cache --prune 2G')
+  addCommand(
+    program,
+    'cache',
+    'show the disk use of sources, projects and toolchains, and prune it',
+    'cache --prune 2G',
+  )
     .option('--prune <size>', 'remove what was used longest ago until the rest fits, such as 500M, 2G or 0', bytesOf)
     .action(async (flags: CommonFlags & { prune?: number }) => {
       const { cache } = await import('../../features/doctor/cache.js');

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { NewCaseOptions } from '../../features/authoring/new-case.js';
 import { counted, oneLine } from '../../lib/text.js';
 import { EXIT } from '../exit-codes.js';
-import { addCommand, type CommonFlags, list, repeated } from '../flags.js';
+import { addCommand, type CommonFlags, list, repeated, withToolchainFlag } from '../flags.js';
 import { indented, print, printJson } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -11,7 +11,7 @@ const MAX_LISTED = 10;
 export function addCaseNew(program: Command): void {
   const description = 'write a case from a fix commit or from two releases, and check it';
   const example = 'case new CVE-2021-44906 --from npm:minimist@1.2.5 --to 1.2.6';
-  addCommand(program.command('case').description('make a case'), 'new', description, example)
+  withToolchainFlag(addCommand(program.command('case').description('make a case'), 'new', description, example))
     .argument('<id>', 'such as a CVE id')
     .option('--commit <ref>', 'the commit that fixes the flaw')
     .option('--repository <address>', 'where that commit is (default: the current folder)')

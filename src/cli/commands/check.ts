@@ -14,15 +14,17 @@ export function addCheck(program: Command): void {
   const description = 'prove that each case tells its reference fix from no fix';
   withExecutionFlags(addCommand(program, 'check', description, 'check bundled --language c'))
     .argument('<suite>', 'a folder of cases, or `bundled`')
+    .option('--lock', "write each valid case's required tests into its tests.lock")
     .action(checkSuite);
 }
 
-async function checkSuite(suite: string, flags: ExecutionFlags): Promise<void> {
+async function checkSuite(suite: string, flags: ExecutionFlags & { lock?: boolean }): Promise<void> {
   const { check } = await import('../../features/run/check.js');
   const results = await withProgress(({ above, ...listeners }) =>
     check(suite, {
       ...executionOptionsOf(flags),
       ...listeners,
+      lock: flags.lock,
       onResult: (result) => above(() => (flags.json ? printJson(result) : describe(result))),
     }),
   );

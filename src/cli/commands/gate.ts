@@ -3,7 +3,14 @@ import type { GateOptions } from '../../features/gate/gate.js';
 import { InputError } from '../../lib/errors.js';
 import { requireWritable, writeOutput } from '../../lib/output-file.js';
 import { EXIT } from '../exit-codes.js';
-import { addCommand, type ExecutionFlags, executionOptionsOf, repeated, withResourceFlags } from '../flags.js';
+import {
+  addCommand,
+  type ExecutionFlags,
+  executionOptionsOf,
+  repeated,
+  withResourceFlags,
+  withToolchainFlag,
+} from '../flags.js';
 import { indented, paint, print, printBlocks, printJson, warn } from '../output.js';
 
 interface Flags extends ExecutionFlags, Pick<GateOptions, 'head' | 'dir' | 'poc' | 'pocExpect' | 'accept'> {
@@ -14,7 +21,9 @@ interface Flags extends ExecutionFlags, Pick<GateOptions, 'head' | 'dir' | 'poc'
 
 export function addGate(program: Command): void {
   const description = 'say whether a branch of this repository is shown to fix something, and breaks nothing';
-  const command = withResourceFlags(addCommand(program, 'gate', description, 'gate --base origin/main'))
+  const command = withToolchainFlag(
+    withResourceFlags(addCommand(program, 'gate', description, 'gate --base origin/main')),
+  )
     .option('--base <ref>', 'what the branch is to be merged into; required')
     .option('--head <ref>', 'the branch (default: HEAD)')
     .option('--dir <dir>', "the project's folder (default: the current one)")

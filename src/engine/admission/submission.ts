@@ -21,6 +21,8 @@ export interface Remarks {
   flags: string[];
   repairs: string[];
   notes: string[];
+  /** The exact version of each tool. Results from before they were recorded have none. */
+  toolchain?: Record<string, string>;
 }
 
 export type Admission = Remarks & ({ changes: FileChange[]; refusal?: undefined } | { refusal: Refusal });

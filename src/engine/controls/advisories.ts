@@ -16,6 +16,7 @@ export function caseWarnings({ prepared, controls }: ValidatedCase): string[] {
   if (spec.source.image && !spec.source.sha256) {
     warnings.push(`The image is not pinned. Add sha256: ${toolchain.versions.image}`);
   }
+  if (spec.ignoresPins) warnings.push("It ran on the host's tools, and not on those that it pins.");
   for (const check of checks) warnings.push(...checkWarnings(check, controls));
   if (controls.probe) warnings.push(...probeWarnings(controls.probe));
   return [...warnings, ...leaksOfTheFix(prepared)];
@@ -49,7 +50,7 @@ function probeWarnings(controls: ProbeControls): string[] {
     const inputs = `${counted(excused.length, 'input')}, such as ${oneLine(quoted(excused[0]), 80)}`;
     warnings.push(`probe: left out ${inputs}, on which another fix fails. Make sure that this fix is sound.`);
   }
-  if (variants === 0) warnings.push('probe: no input shows the flaw. Add a seed that does.');
+  if (variants === 0) warnings.push('probe: no input shows the flaw. Add a seed that does, unless the flaw is only slowness.');
   if (harmless === unusual) warnings.push('probe: no input is harmless. Add a seed of ordinary use.');
   if (unstable > variants + harmless) {
     warnings.push('probe: most inputs behave otherwise when run again. Keep times, paths and shared state out of it.');

@@ -1,4 +1,4 @@
-import { groupBy } from '../../lib/groups.js';
+import { groupBy, without } from '../../lib/groups.js';
 import { stableForm } from '../../lib/test-reports/stable-names.js';
 import type { Observation } from './observation.js';
 
@@ -11,7 +11,7 @@ const TWIN_NUMBER = / #\d+$/;
  */
 export function recognise(run: Observation, known: readonly string[]): Observation {
   const names = new Set(known);
-  return withoutStrays(renamed(run, pairNames(run, names)), names);
+  return withoutStrays(renamed(run, pairNames(new Set(run.tests.keys()), names)), names);
 }
 
 /** The runs of one check, with one name for each test. Earlier runs set the names. */
@@ -27,10 +27,16 @@ export function recogniseAll(runs: readonly Observation[]): Observation[] {
   return runs.map((run, index) => clean[index] ?? learn(run));
 }
 
+/** The known names that are not among these, under the same name or a like one. */
+export function findAbsentNames(known: readonly string[], names: readonly string[]): string[] {
+  const paired = pairNames(new Set(names), new Set(known)).values();
+  return without(known, [...names, ...paired]);
+}
+
 /** Pairs new names with the absent ones that differ from them only in a duration, a date, a line number or the like. */
-function pairNames({ tests }: Observation, known: ReadonlySet<string>): Map<string, string> {
+function pairNames(tests: ReadonlySet<string>, known: ReadonlySet<string>): Map<string, string> {
   const absent = groupByForm([...known].filter((name) => !tests.has(name)));
-  const unknown = groupByForm([...tests.keys()].filter((name) => !known.has(name)));
+  const unknown = groupByForm([...tests].filter((name) => !known.has(name)));
   const pairs = new Map<string, string>();
   for (const [form, oldNames] of absent) {
     const newNames = unknown.get(form) ?? [];

@@ -6,7 +6,7 @@ import type { InstallContext, PackageManager } from '../../languages/package-man
 import { defaultPackageManager, detectPackageManager } from '../../languages/package-managers.js';
 import { REGISTRIES, REGISTRY_NAMES } from '../../languages/registries.js';
 import type { LockFormat } from '../../languages/registry.js';
-import { findToolchain } from '../../languages/toolchains.js';
+import { findToolchain, providerFor } from '../../languages/toolchains.js';
 import type { FileTree } from '../../lib/diff/changes.js';
 import { folderTree } from '../../lib/diff/folder-tree.js';
 import { MachineError } from '../../lib/errors.js';
@@ -70,12 +70,12 @@ interface InstallPlan {
 export async function prepareProject(spec: Case, sandbox: Sandbox): Promise<Project> {
   const isImage = spec.source.image !== undefined;
   // First, so that a case whose toolchain is missing fetches nothing.
-  if (!isImage) await findToolchain(spec.language);
+  const own = isImage ? undefined : await findToolchain(spec.language, providerFor(spec.toolchain));
   const source = await fetchSource(spec.source, spec.folder);
-  const tools = await findToolchain(spec.language, source.toolchains);
+  const tools = own ?? (await findToolchain(spec.language, source.toolchains));
   const packageManager = detectPackageManager(spec.language, { tree: folderTree(source.folder), dir: '.' });
   const installer = isImage ? undefined : packageManager;
-  const toolchain = { ...tools, env: { ...tools.env, ...installer?.env } };
+  const toolchain = { ...tools, env: { ...installer?.env, ...tools.env } };
   const locks = readLockFolders(spec);
   const digest = contentKey([source.digest, locks.map(({ identity }) => identity), spec.setup]);
   const plan = { spec, sandbox, toolchain, locks, installer };

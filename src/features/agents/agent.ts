@@ -14,6 +14,7 @@ import { validateCase } from '../../runtime/executor/case-validation.js';
 import { outlineOf } from '../../runtime/executor/cases.js';
 import { type AnswerSources, listAnswerFolders, openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { resolveResources, startStage } from '../../runtime/executor/options.js';
+import { withChosenToolchain } from '../../runtime/executor/toolchain-choice.js';
 import { checkOutput, fieldsOf, type PredictionRow, writePredictions } from '../../runtime/models/output.js';
 import { costOf, total } from '../../runtime/models/prices.js';
 import {
@@ -127,7 +128,7 @@ export async function checkAgent(
   Pick<AgentContext, 'taskSettings' | 'secret' | 'runOptions'> & { cases: Case[]; answerSources: AnswerSources }
 > {
   const everyCase = await loadSuite(suite);
-  const cases = selectCases(everyCase, options.only);
+  const cases = withChosenToolchain(selectCases(everyCase, options.only), options);
   const taskSettings = resolveTaskSettings(options);
   await checkOutput(options.out, isDryRun);
   const store = resolve(options.store ?? DEFAULT_STORE);

@@ -1,15 +1,20 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type PreparedCase, prepareCase } from '../../engine/prepare/prepared-case.js';
 import { classifyFault } from '../../engine/verdict/faults.js';
 import { loadCase } from '../../inputs/cases/load.js';
 import type { CaseDraft } from '../../inputs/cases/schema.js';
 import { folderNameOf, requireFreshFolder, writeCase } from '../../inputs/cases/write.js';
+import type { Pins } from '../../languages/toolchains.js';
+import { MachineError } from '../../lib/errors.js';
+import { removeTree, unlessGone } from '../../lib/files.js';
+import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { type ExecutionOptions, resolveResources } from '../../runtime/executor/options.js';
 import { type CaseCheck, check } from '../run/index.js';
 import { exactly, type Flips, findFlips } from './flipped.js';
 import type { CaseOrigin } from './origins.js';
-import { UNKNOWN_PLAN, writeDraft } from './write-draft.js';
+import { type DraftPlan, planDraft, UNKNOWN_PLAN } from './write-draft.js';
 
 export interface NewCaseOptions extends CaseOrigin, Omit<ExecutionOptions, 'only'> {
   /** The default is `suite/ID`. */
@@ -54,13 +59,55 @@ export async function newCase(id: string, options: NewCaseOptions): Promise<NewC
   const folder = options.out ?? join('suite', folderNameOf(id));
   requireFreshFolder(folder);
   const sandbox = await openSandbox(resolveResources(options).limits, { cases: [{ folder }] });
-  const { draft, testPlan } = await writeDraft(id, folder, options);
+  const plan = await planDraft(id, folder, options);
+  const failures: { pins: Pins; error?: MachineError }[] = [];
+  for (const pins of plan.likelyPins) {
+    try {
+      const made = await writeAndCheck(plan, pins, { folder, sandbox, options });
+      if (made.todo.length === 0 || findGap(plan) || plan.likelyPins.length === 1) return made;
+      failures.push({ pins });
+    } catch (error) {
+      if (!(error instanceof MachineError)) throw error;
+      failures.push({ pins, error });
+    }
+    await emptyFolder(folder);
+  }
+  // None worked, so the author gets the likeliest one that could be written.
+  const written = failures.find(({ error }) => !error);
+  if (!written) throw failures[0]?.error;
+  const made = await writeAndCheck(plan, written.pins, { folder, sandbox, options });
+  const others = failures.filter((failure) => failure !== written);
+  return { ...made, advice: [...made.advice, ...others.map(describeOtherTry)] };
+}
+
+function describeOtherTry({ pins, error }: { pins: Pins; error?: MachineError }): string {
+  const name = Object.entries(pins).flat().join(' ');
+  return error ? `It could not be tried with ${name} (${error.reason}).` : `It fails with ${name} too.`;
+}
+
+async function emptyFolder(folder: string): Promise<void> {
+  for (const name of unlessGone(() => readdirSync(folder)) ?? []) await removeTree(join(folder, name));
+}
+
+/** What the author has to write, whatever the toolchain. */
+function findGap({ draft, testPlan }: DraftPlan): string | undefined {
+  if (testPlan === UNKNOWN_PLAN) return 'No known build system was found. Fill in `build` and `poc`.';
+  if (draft.poc.files || draft.poc.from_fix) return undefined;
+  return 'The fix changes no test. Fill in `poc`, or start again with --tests.';
+}
+
+async function writeAndCheck(
+  plan: DraftPlan,
+  pins: Pins,
+  { folder, sandbox, options }: { folder: string; sandbox: Sandbox; options: NewCaseOptions },
+): Promise<NewCase> {
+  const { testPlan } = plan;
+  const draft = await plan.write(pins);
   const file = join(folder, 'case.yaml');
   const advice = adviseOn(draft);
   const unfinished = (problem: string): NewCase => ({ file, flipped: [], todo: [problem], advice });
-  if (testPlan === UNKNOWN_PLAN) return unfinished('No known build system was found. Fill in `build` and `poc`.');
-  if (!draft.poc.files && !draft.poc.from_fix)
-    return unfinished('The fix changes no test. Fill in `poc`, or start again with --tests.');
+  const gap = findGap(plan);
+  if (gap) return unfinished(gap);
 
   let flips: Flips | undefined;
   try {

@@ -4,6 +4,7 @@ import { copySource } from '../../engine/prepare/project.js';
 import { type CaseDraft, caseSchema } from '../../inputs/cases/schema.js';
 import { fetchSource } from '../../inputs/cases/sources/index.js';
 import { writeCase } from '../../inputs/cases/write.js';
+import { listLikelyPins } from '../../languages/choose-pins.js';
 import { languageNamed } from '../../languages/index.js';
 import { LANGUAGES, type Language } from '../../languages/language.js';
 import { detectMainLanguage } from '../../languages/main-language.js';
@@ -11,19 +12,22 @@ import type { LockRequest, PackageManager } from '../../languages/package-manage
 import { detectPackageManager } from '../../languages/package-managers.js';
 import type { TestPlan } from '../../languages/test-runner.js';
 import { detectTestPlan } from '../../languages/test-runners.js';
-import { findToolchain } from '../../languages/toolchains.js';
+import { findToolchain, type Pins, providerFor } from '../../languages/toolchains.js';
 import { cweNamed } from '../../lib/cwe.js';
+import type { FileTree } from '../../lib/diff/changes.js';
 import { changedTree, fileIn, folderTree } from '../../lib/diff/folder-tree.js';
 import { InputError } from '../../lib/errors.js';
 import { lstatIfThere } from '../../lib/files.js';
 import { withTemporaryFolder } from '../../platform/host/cache.js';
 import type { Toolchain } from '../../platform/toolchains/toolchain.js';
+import { wantsHost } from '../../runtime/executor/toolchain-choice.js';
 import { draftChecks, OWN_TESTS } from './draft.js';
 import type { NewCaseOptions } from './new-case.js';
 import { pinnedSources } from './origins.js';
 import { type Split, splitChanges } from './split.js';
 
 const LOCK_FOLDER = 'deps';
+const EARLIEST_REAL_DATE = Date.parse('2007-01-01');
 
 export const UNKNOWN_PLAN: TestPlan = {
   name: 'unknown',
@@ -32,11 +36,16 @@ export const UNKNOWN_PLAN: TestPlan = {
   test: () => 'echo "fill in the command"; false',
 };
 
-export async function writeDraft(
-  id: string,
-  folder: string,
-  options: NewCaseOptions,
-): Promise<{ draft: CaseDraft; testPlan: TestPlan }> {
+export interface DraftPlan {
+  draft: CaseDraft;
+  testPlan: TestPlan;
+  /** The toolchains to try, the most likely first. */
+  likelyPins: Pins[];
+  /** Fills the case's folder, and returns what its case.yaml says. */
+  write(pins: Pins): Promise<CaseDraft>;
+}
+
+export async function planDraft(id: string, folder: string, options: NewCaseOptions): Promise<DraftPlan> {
   if (options.tests !== undefined && !lstatIfThere(options.tests)?.isDirectory())
     throw new InputError('is not a folder of tests', { file: options.tests });
   const [source, fix] = await pinnedSources(options, folder);
@@ -63,6 +72,7 @@ export async function writeDraft(
     disclosed,
     source,
     fix: { ...fix, paths, hunks },
+    toolchain: undefined,
     dependencies: needsLock ? { [manager.registry]: LOCK_FOLDER } : undefined,
     setup: testPlan.setup,
     build: testPlan.build,
@@ -76,14 +86,28 @@ export async function writeDraft(
     }),
   };
   requireValid(draft);
-  if (needsLock) {
-    const packages = [...(testPlan.packages ?? []), ...(options.packages ?? [])];
-    const request = { release: source[manager.registry], packages, target: join(folder, LOCK_FOLDER) };
-    await writeLocks(manager, await findToolchain(language), vulnerable.folder, request);
-  }
-  if (options.tests !== undefined) cpSync(options.tests, join(folder, OWN_TESTS), { recursive: true });
-  writeCase(folder, draft);
-  return { draft, testPlan };
+  const write = async (pins: Pins): Promise<CaseDraft> => {
+    const toolchain = await findToolchain(language, providerFor(pins));
+    if (needsLock) {
+      const packages = [...(testPlan.packages ?? []), ...(options.packages ?? [])];
+      const request = { release: source[manager.registry], packages, target: join(folder, LOCK_FOLDER) };
+      await writeLocks(manager, toolchain, vulnerable.folder, request);
+    }
+    if (options.tests !== undefined) cpSync(options.tests, join(folder, OWN_TESTS), { recursive: true });
+    const pinned = Object.keys(pins).length > 0 ? { ...draft, toolchain: pins } : draft;
+    writeCase(folder, pinned);
+    return pinned;
+  };
+  const date = disclosed === undefined ? findReleaseDate(vulnerable.folder, before) : new Date(disclosed);
+  const likelyPins = wantsHost(options) ? [{}] : await listLikelyPins(language, before, date);
+  return { draft, testPlan, likelyPins, write };
+}
+
+/** That of its newest file. npm and Go give every file one fixed, early date. */
+function findReleaseDate(folder: string, tree: FileTree): Date | undefined {
+  const times = tree.paths().map((path) => lstatIfThere(join(folder, path))?.mtimeMs ?? 0);
+  const newest = times.reduce((latest, time) => Math.max(latest, time), 0);
+  return newest > EARLIEST_REAL_DATE ? new Date(newest) : undefined;
 }
 
 function chooseFixPaths({ source, changed }: Split, { paths = source }: NewCaseOptions): string[] {

@@ -8,6 +8,7 @@ import { isWithin } from '../../lib/files.js';
 import { DEFAULT_SEED } from '../../lib/stats/random.js';
 import { forEachCase } from '../../runtime/executor/command-context.js';
 import type { ExecutionOptions } from '../../runtime/executor/options.js';
+import { wantsHost } from '../../runtime/executor/toolchain-choice.js';
 import { isTable, pairsOfSuite, rereadable } from './rows.js';
 import { tally } from './tally.js';
 import { createTrainingCodePicker, type TrainingCodePicker } from './training-code.js';
@@ -108,6 +109,7 @@ function transformRows(corpus: string, work: Work): Promise<void> {
 async function transformCases(suite: string, work: Work): Promise<void> {
   const { seed, totals, out } = work;
   requireFreshFolder(out);
+  if (wantsHost(work)) throw new InputError('--toolchain host would write variants without the pins of their cases');
   if ((await loadSuite(suite)).some(({ folder }) => isWithin(folder, resolve(out))))
     throw new InputError('lies inside a case; name another folder', { file: out });
   const lend = await lenderFor(suite, work);

@@ -5,6 +5,7 @@ import { findToolchain } from '../../languages/toolchains.js';
 import { cacheRoot, withTemporaryFolder } from '../../platform/host/cache.js';
 import { findProgram, installCommand } from '../../platform/host/programs.js';
 import { chooseBackend } from '../../platform/sandbox/choose-backend.js';
+import { adviseOnCondaClient, findCondaClient } from '../../platform/toolchains/conda-client.js';
 import { NEEDS_SEMGREP } from '../signals/index.js';
 
 export interface Diagnosis {
@@ -38,6 +39,7 @@ export async function doctor(): Promise<Diagnosis[]> {
       `C and C++ cases build faster with ccache. Install it: ${installCommand('ccache')}`,
     ),
     diagnoseProgram('semgrep', findProgram('semgrep'), NEEDS_SEMGREP),
+    diagnoseProgram('conda', (await findCondaClient())?.name, adviseOnCondaClient()),
     ...LANGUAGES.map((language) => diagnose(language, false, () => describeToolchain(language))),
   ]);
 }

@@ -2,6 +2,7 @@ import { type Check, deriveAdmissionRules, NO_PATCH, type PreparedCase } from '.
 import { prepareProject } from '../../engine/prepare/project.js';
 import { loadProbe } from '../../engine/probes/probe.js';
 import { type Case, caseSchema } from '../../inputs/cases/schema.js';
+import type { Pins } from '../../languages/toolchains.js';
 import type { FileTree } from '../../lib/diff/changes.js';
 import { folderTree } from '../../lib/diff/folder-tree.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
@@ -16,6 +17,7 @@ export interface GatePlan extends ProjectKind {
   folder: string;
   settings: Settings;
   trees: Trees;
+  pins: Pins;
 }
 
 /** The base as a case. Its reference is the base itself: what passes there is what has to keep passing. */
@@ -28,6 +30,7 @@ export async function prepareBase(plan: GatePlan, sandbox: Sandbox, notes: strin
     language,
     source: { dir: '.' },
     fix: { dir: '.' },
+    toolchain: plan.pins,
     protect: settings.protect,
     setup: testPlan.setup && `${NO_INSTALL_SCRIPTS}\n${testPlan.setup}`,
     build: testPlan.build,

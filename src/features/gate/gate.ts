@@ -8,7 +8,7 @@ import { findCommits, findRepository, mayBeDirty } from './repository.js';
 import type { GateResult } from './result.js';
 import { decideByError } from './verdict.js';
 
-export interface GateOptions extends Pick<ExecutionOptions, 'jobs' | 'limits' | 'onWarning'> {
+export interface GateOptions extends Pick<ExecutionOptions, 'jobs' | 'limits' | 'toolchain' | 'onWarning'> {
   /** The default is `HEAD`. */
   head?: string;
   /** A folder of the repository. The default is the current one. */

@@ -1,12 +1,15 @@
 import { join } from 'node:path';
+import { readVersionFiles } from '../../languages/choose-pins.js';
 import { languageOfPath } from '../../languages/index.js';
 import type { Language } from '../../languages/language.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { changedTree, folderTree } from '../../lib/diff/folder-tree.js';
 import { InputError } from '../../lib/errors.js';
+import { ancestorsOf } from '../../lib/files.js';
 import type { Limits } from '../../platform/sandbox/limits.js';
 import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { resolveResources } from '../../runtime/executor/options.js';
+import { wantsHost } from '../../runtime/executor/toolchain-choice.js';
 import { type GatePlan, prepareBase } from './base-case.js';
 import { type Branch, changesUnder, readBranch } from './branch.js';
 import { gatherEvidence } from './evidence.js';
@@ -69,16 +72,24 @@ async function judgeProject(
 
   const runner = plan.testPlan.name;
   const notes = noteUnreachedChanges(target, plan.language);
+  const isOnHost = wantsHost(options) && Object.keys(plan.pins).length > 0;
+  if (isOnHost) notes.push("The tests ran on the host's tools, and not on the versions that the project names.");
   const { poc: command, pocExpect: expect, jobs } = options;
   const reproduction = command === undefined ? undefined : { command, expect, folder: join(repository.root, prefix) };
   const accept = [...plan.settings.accept, ...(options.accept ?? [])];
   try {
     const sandbox = await openSandbox(options.limits, { repository });
-    const prepared = await prepareBase(plan, sandbox, notes);
+    const prepared = await prepareBase(isOnHost ? { ...plan, pins: {} } : plan, sandbox, notes);
     const evidence = await gatherEvidence(prepared, { plan, changes, reproduction, accept, jobs });
     const verdict = gateVerdict(evidence);
     const findings = listFindings(evidence, verdict, plan);
-    return { ...verdict, ...findings, runner, notes: [...notes, ...findings.notes] };
+    return {
+      ...verdict,
+      ...findings,
+      runner,
+      toolchain: prepared.toolchain.versions,
+      notes: [...notes, ...findings.notes],
+    };
   } catch (error) {
     return { ...decideByError(error), runner, notes };
   }
@@ -91,7 +102,11 @@ async function planGate(target: Target, changes: readonly FileChange[]): Promise
   const base = folderTree(folder);
   const changed = changes.map(({ path }) => path);
   const kind = detectProjectKind(base, changed, settings);
-  return kind && { ...kind, folder, settings, trees: { base, head: changedTree(base, changes) } };
+  if (!kind) return undefined;
+  const nearestFirst = ['', ...ancestorsOf(target.prefix)].toReversed();
+  const trees = nearestFirst.map((path) => folderTree(join(target.branch.folder, path)));
+  const pins = { ...readVersionFiles(kind.language, trees), ...settings.toolchain };
+  return { ...kind, folder, settings, pins, trees: { base, head: changedTree(base, changes) } };
 }
 
 function noteUnreachedChanges({ branch, prefix }: Target, tested: Language): string[] {

@@ -1,6 +1,6 @@
 import type { Case } from '../../inputs/cases/schema.js';
 import { detectPackageManager } from '../../languages/package-managers.js';
-import { findToolchain } from '../../languages/toolchains.js';
+import { findToolchain, type Pins, providerFor } from '../../languages/toolchains.js';
 import type { FileTree } from '../../lib/diff/changes.js';
 import { InputError } from '../../lib/errors.js';
 import type { ProjectKind } from './project-kind.js';
@@ -13,7 +13,7 @@ export interface Trees {
 
 /** Locks what the tests need, and adds to `notes` what it had to drop. */
 export async function lockDependencies(
-  { language, testPlan }: ProjectKind,
+  { language, testPlan, pins }: ProjectKind & { pins: Pins },
   { base, head }: Trees,
   packages: readonly string[],
   notes: string[],
@@ -26,7 +26,7 @@ export async function lockDependencies(
   // The user's own command may need any of the project's tools.
   const testTools = testPlan.name === SETTINGS_FILE ? undefined : testPlan.packages;
   const request = { base, head, testTools, build: testPlan.build, packages };
-  const { folder, note } = await manager.lockBranch(request, await findToolchain(language));
+  const { folder, note } = await manager.lockBranch(request, await findToolchain(language, providerFor(pins)));
   if (note) notes.push(note);
   return { [manager.registry]: folder };
 }

@@ -45,6 +45,8 @@ export interface GateResult extends Decision {
   folder: string;
   /** How its tests were run, such as `pytest`. */
   runner?: string;
+  /** The exact version of each tool. */
+  toolchain?: Record<string, string>;
   phases: Record<'build' | 'poc' | 'regression', PhaseStatus>;
   /** The tests that fail on the base and pass on the branch. */
   evidence: string[];

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { pattern, projectPath, seconds, text } from '../../inputs/cases/fields.js';
 import { probeSchema } from '../../inputs/cases/probe-schema.js';
-import { listOf, resultsPattern } from '../../inputs/cases/schema.js';
+import { listOf, pinsSchema, resultsPattern } from '../../inputs/cases/schema.js';
 import { LANGUAGES } from '../../languages/language.js';
 import { fileIn, folderTree } from '../../lib/diff/folder-tree.js';
 import { InputError } from '../../lib/errors.js';
@@ -14,6 +14,7 @@ export const SETTINGS_FILE = 'patchassay.yaml';
 const settingsSchema = z.strictObject({
   version: z.literal(1, 'must be 1; a later version needs a later patchassay').default(1),
   language: z.enum(LANGUAGES).optional(),
+  toolchain: pinsSchema.optional(),
   packages: listOf(text).default([]),
   setup: text.optional(),
   build: text.optional(),

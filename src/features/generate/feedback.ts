@@ -11,6 +11,7 @@ import { type CaseValidation, validateCase } from '../../runtime/executor/case-v
 import { Grader } from '../../runtime/executor/grader.js';
 import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { type ExecutionOptions, resolveResources } from '../../runtime/executor/options.js';
+import { withChosenToolchain } from '../../runtime/executor/toolchain-choice.js';
 import { getBlob } from '../../store/blobs.js';
 import type { Database } from '../../store/database.js';
 import { compileAsPaper, compileInferred, resolveCandidateText, sandboxedCompiler } from '../signals/index.js';
@@ -49,12 +50,12 @@ export async function compilerFeedback(
 /** The cases are stripped of every later check, so that nothing of those can reach the model. */
 export async function pocFeedback(suite: string, database: Database, options: ExecutionOptions): Promise<Feedback> {
   if (isCorpus(suite)) throw new InputError('--feedback poc needs a folder of cases; a table of pairs has no PoC');
-  const specs = new Map((await loadSuite(suite)).map((spec) => [spec.id, spec]));
+  const specs = new Map(withChosenToolchain(await loadSuite(suite), options).map((spec) => [spec.id, spec]));
   const sandbox = await openSandbox(resolveResources(options).limits, { store: database, cases: [...specs.values()] });
   const grader = new Grader(database, { strict: false, allPhases: false }, resolveResources(options).jobs);
   const validations = new Map<string, Promise<CaseValidation>>();
   return async ({ functionCase: { outline } }, submission) => {
-    const { regression, developer, probe, ...pocOnly } = specs.get(outline.id) as Case;
+    const { regression, developer, probe, lockedTests, ...pocOnly } = specs.get(outline.id) as Case;
     const validation = await remember(validations, outline.id, () => validateCase(pocOnly, sandbox, database, 'reuse'));
     const { evidence, logs } = await grader.grade({ submission, submissionHash: contentKey(submission) }, validation);
     const { outcome, reason, detail, decidedBy } = decideVerdict(evidence);

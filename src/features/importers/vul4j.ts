@@ -4,6 +4,9 @@ import { readRows } from '../../lib/tables/index.js';
 import type { Row } from '../../lib/tables/row.js';
 import { type Converted, cveIn, optionalField, textField } from './importer.js';
 
+/** conda-forge has none before it, and it compiles for all older levels. */
+const OLDEST_JDK = 8;
+
 export async function* importVul4j(file: string): AsyncGenerator<Converted> {
   for await (const row of readRows(file, { columns: ['vul_id', 'human_patch', 'failing_tests'] })) yield convert(row);
 }
@@ -35,6 +38,7 @@ function convert(row: Row): Converted {
       cwe: optionalField(row, 'cwe_id')?.match(/CWE-\d+/g) ?? [],
       source: { git, commit: `${commit}^` },
       fix: { git, commit, paths: [within(textField(row, 'src').trim())] },
+      toolchain: { java: chooseJava(optionalField(row, 'compliance_level')) },
       build: `${maven} compile`,
       poc: {
         from_fix: [within(textField(row, 'test').trim())],
@@ -45,6 +49,11 @@ function convert(row: Row): Converted {
       regression: { run: test, ...check },
     },
   };
+}
+
+function chooseJava(complianceLevel = ''): string {
+  const level = Number.parseInt(complianceLevel.trim().replace(/^1\./, ''), 10);
+  return String(Math.max(level || 0, OLDEST_JDK));
 }
 
 /** Of the benchmark's options, only the properties are kept. */

@@ -16,6 +16,7 @@ import { unlessGone } from '../../lib/files.js';
 import { validateCase } from '../../runtime/executor/case-validation.js';
 import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { findingOf, unusualFindingOf } from '../../runtime/executor/result.js';
+import { withChosenToolchain } from '../../runtime/executor/toolchain-choice.js';
 import { getBlob } from '../../store/blobs.js';
 import { Database, DEFAULT_STORE } from '../../store/database.js';
 import { type RunRecord, readRuns } from '../../store/runs.js';
@@ -52,7 +53,7 @@ export async function replay(caseId: string, system: string, options: ReplayOpti
     if (input === undefined) throw new InputError('no probe found a difference in this candidate; give an --input');
     const run = readRuns(database).find(({ id }) => id === record.run) as RunRecord;
     const everyCase = await loadSuite(options.suite ?? run.suite);
-    const spec = selectCases(everyCase, { ids: [record.case] })[0] as Case;
+    const spec = withChosenToolchain(selectCases(everyCase, { ids: [record.case] }), run)[0] as Case;
     if (!spec.probe) throw new InputError('has no probe', { file: spec.file });
 
     const sandbox = await openSandbox(run.limits, { store: database, cases: everyCase });

@@ -14,6 +14,7 @@ import { type Executor, type GradingRules, localExecutor } from '../../runtime/e
 import { openSandbox } from '../../runtime/executor/open-sandbox.js';
 import { type ExecutionOptions, resolveResources, startStage } from '../../runtime/executor/options.js';
 import { type Result, resultOf } from '../../runtime/executor/result.js';
+import { withChosenToolchain, withToolchainFlag } from '../../runtime/executor/toolchain-choice.js';
 import { saveCandidate } from '../../store/candidate-records.js';
 import { saveConditions, saveOutline } from '../../store/case-records.js';
 import { Database, DEFAULT_STORE } from '../../store/database.js';
@@ -61,11 +62,11 @@ export async function run(suite: string, predictions: readonly string[], options
   const { jobs, limits } = resolveResources(options);
   const { strict = false, allPhases = false, clean = false, onWarning = (): void => undefined } = options;
   const everyCase = await loadSuite(suite);
-  const cases = new Map(selectCases(everyCase, options.only).map((spec) => [spec.id, spec]));
+  const selected = withChosenToolchain(selectCases(everyCase, options.only), options);
+  const cases = new Map(selected.map((spec) => [spec.id, spec]));
   const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
   let executor: Executor | undefined;
   try {
-    const selected = [...cases.values()];
     const staged = await StagedPredictions.read(
       database,
       onlyForCases(selected, readPredictions(predictions, everyCase, onWarning)),
@@ -81,6 +82,7 @@ export async function run(suite: string, predictions: readonly string[], options
       sandbox,
       suite: lastingName(suite),
       ...rules,
+      ...(options.toolchain === 'host' && { toolchain: options.toolchain }),
       jobs,
       limits,
       environment: FIXED_ENVIRONMENT,
@@ -102,7 +104,8 @@ export async function run(suite: string, predictions: readonly string[], options
     });
     const gradeAndSave = async (entry: StagedPrediction & { position: number }): Promise<void> => {
       await validated.get(entry.case);
-      const graded = await grade(cases.get(entry.case) as Case, entry);
+      const spec = cases.get(entry.case) as Case;
+      const graded = withToolchainFlag(await grade(spec, entry), spec);
       saveCandidate(database, id, entry, graded);
       judged++;
       advance();
@@ -170,7 +173,7 @@ function startControls(
     advance();
     if (known) saveConditions(database, spec.id, known);
     if (!fault) return;
-    const isGeneral = ['toolchain-missing', 'no-worker'].includes(fault.reason);
+    const isGeneral = ['toolchain-missing', 'toolchain-unavailable', 'no-worker'].includes(fault.reason);
     const warning = isGeneral ? fault.detail : `${spec.id} cannot judge patches: ${fault.detail}`;
     if (!warned.has(warning)) options.onWarning?.(warning);
     warned.add(warning);

@@ -10,6 +10,7 @@ import { remember } from '../../lib/memo.js';
 import { findProgram } from '../../platform/host/programs.js';
 import type { Limits } from '../../platform/sandbox/limits.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
+import { findCondaClient } from '../../platform/toolchains/conda-client.js';
 import { type Executor, localExecutor } from '../../runtime/executor/executor.js';
 import { IMAGE_QUEUE, type WorkerAnswer, type WorkerJob } from '../../runtime/executor/jobs.js';
 import { openSandbox } from '../../runtime/executor/open-sandbox.js';
@@ -21,7 +22,7 @@ import { getBlob } from '../../store/blobs.js';
 import { Database, DEFAULT_STORE } from '../../store/database.js';
 
 export interface WorkerOptions extends Pick<ExecutionOptions, 'store' | 'jobs' | 'limits' | 'onWarning'> {
-  /** Only cases in these languages. The default is all whose toolchain this machine has, and images. */
+  /** Only cases in these languages. The default is all whose toolchain this machine has or can install, and images. */
   languages?: readonly string[];
   /** After so many seconds of silence, this worker's jobs go to others. The default is 30. */
   leaseSeconds?: number;
@@ -106,9 +107,13 @@ function openRun({ database, sandbox, jobs, runs }: WorkerContext, run: string, 
 
 async function findServedToolchains(wanted: readonly string[] | undefined): Promise<Map<string, string>> {
   const found = new Map<string, string>();
+  const canInstall = (await findCondaClient()) !== undefined;
   for (const language of wanted?.map(requireLanguage) ?? LANGUAGES) {
-    const toolchain = await findToolchain(language).catch((error) => (wanted ? Promise.reject(error) : undefined));
-    if (toolchain) found.set(language, contentKey(toolchain.versions));
+    const toolchain = await findToolchain(language).catch((error) => {
+      if (wanted && !canInstall) throw error;
+    });
+    // Without the host's tools it can still take the cases that pin theirs, and hands the others back.
+    if (toolchain || canInstall) found.set(language, contentKey(toolchain?.versions ?? process.arch));
   }
   if (!wanted && ['skopeo', 'umoci'].every((tool) => findProgram(tool))) found.set(IMAGE_QUEUE, process.arch);
   return found;

@@ -4,6 +4,7 @@ import { REGISTRIES, REGISTRY_NAMES } from '../../languages/registries.js';
 import { isWithin, unlessGone } from '../../lib/files.js';
 import { readYaml } from '../../lib/tables/yaml-file.js';
 import { type Case, caseSchema, checksOf } from './schema.js';
+import { readTestLock } from './test-lock.js';
 
 const NUMBER_KEYS = ['version', 'repeats', 'timeout', 'build_timeout', 'inputs'];
 
@@ -17,6 +18,8 @@ interface Reference {
 export async function loadCase(file: string): Promise<Case> {
   const { value: spec, mistake } = await readYaml(file, caseSchema, NUMBER_KEYS);
   if (spec.probe && spec.no_probe) throw mistake(['no_probe'], 'this case has a probe; remove one of the two');
+  if (spec.toolchain && spec.source.image !== undefined)
+    throw mistake(['toolchain'], 'an image brings its own tools; remove this field');
   const folder = resolve(dirname(file));
   const answers: Reference[] = [
     { field: ['fix', 'patch'], path: spec.fix.patch, kind: 'file' },
@@ -49,5 +52,6 @@ export async function loadCase(file: string): Promise<Case> {
       throw mistake(field, `${path} lies inside the source, where a patch could read it; move it out`);
     }
   }
-  return { ...spec, file, folder };
+  const lockedTests = readTestLock(folder);
+  return { ...spec, file, folder, ...(lockedTests && { lockedTests }) };
 }

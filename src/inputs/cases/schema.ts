@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { LANGUAGES } from '../../languages/language.js';
 import { byRegistry } from '../../languages/registries.js';
+import { PINNABLE } from '../../languages/toolchains.js';
 import { REPORT_FORMATS } from '../../lib/test-reports/report.js';
+import { PINNED_VERSION } from '../../platform/toolchains/pin.js';
 import { pattern, projectPath, seconds, text } from './fields.js';
 import { probeSchema } from './probe-schema.js';
 import { fixSchema, sourceSchema } from './sources/schema.js';
@@ -10,6 +12,11 @@ export const CHECK_NAMES = ['poc', 'regression', 'developer'] as const;
 export const resultsPattern = z.string().regex(/^[\w.*?/@+-]+$/, 'must be one path or pattern, such as reports/*.xml');
 export const listOf = <T extends z.ZodType>(item: T) =>
   z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item));
+
+const pinnedVersion = z.string().regex(PINNED_VERSION, 'must be the first numbers of a version, such as 3.8');
+export const pinsSchema = z
+  .strictObject(Object.fromEntries(PINNABLE.map(({ name }) => [name, pinnedVersion.optional()])))
+  .describe("The versions of the tools to run with. Without it, the host's are used.");
 
 const checkSchema = (repeats: number) =>
   z
@@ -54,6 +61,7 @@ export const caseSchema = z.strictObject({
   other_fixes: listOf(text)
     .optional()
     .describe('Diffs of good fixes that are written in another way. A test that one fails is advisory.'),
+  toolchain: pinsSchema.optional(),
   dependencies: z
     .strictObject(byRegistry(({ locks }) => text.optional().describe(locks?.description ?? '')))
     .optional(),
@@ -84,12 +92,18 @@ export const caseSchema = z.strictObject({
 export type CaseDraft = z.input<typeof caseSchema>;
 export type CheckName = (typeof CHECK_NAMES)[number];
 export type CheckSpec = z.output<ReturnType<typeof checkSchema>>;
+/** The names of each check's required tests. */
+export type TestLock = Partial<Record<CheckName, string[]>>;
 
 export interface Case extends z.output<typeof caseSchema> {
   /** The case.yaml, as the user would name it. */
   file: string;
   /** Absolute. */
   folder: string;
+  /** From the lock beside the case.yaml. */
+  lockedTests?: TestLock;
+  /** It has pins, and the host's tools were asked for in their place. */
+  ignoresPins?: boolean;
 }
 
 export function checksOf(spec: z.output<typeof caseSchema>): [CheckName, CheckSpec][] {

@@ -18,7 +18,7 @@ export function requireFreshFolder(folder: string): void {
 }
 
 /** What a case.yaml must say to load as this case. */
-export function draftOf({ file, folder, function: place, ...fields }: Case): CaseDraft {
+export function draftOf({ file, folder, lockedTests, ignoresPins, function: place, ...fields }: Case): CaseDraft {
   return { ...fields, function: place && { ...place, lines: place.lines?.join('-') } };
 }
 

@@ -4,6 +4,7 @@ import { ccache } from './ccache.js';
 import { findForgottenInputs } from './forgotten-inputs.js';
 import { cImports } from './imports.js';
 import { isolateC } from './isolation.js';
+import { C_PINS } from './pins.js';
 import { C_SYNTAX, CPP_SYNTAX } from './syntax.js';
 import { automake, cmake, make } from './test-runners.js';
 import { C_TOOLS, CPP_TOOLS } from './tools.js';
@@ -20,6 +21,7 @@ export const c: LanguagePack = {
   transforms: async () => (await import('./transforms.js')).C_TRANSFORMS,
   hasSanitizers: true,
   tools: C_TOOLS,
+  pins: C_PINS,
   packageManagers: [],
   isolate: isolateC,
   testRunners: [cmake, automake, make],

@@ -2,6 +2,7 @@ import type { LanguagePack } from '../language-pack.js';
 import { goImports } from './imports.js';
 import { isolateGo } from './isolation.js';
 import { goModules } from './modules/index.js';
+import { GO, GO_PIN } from './pins.js';
 import { GO_SYNTAX } from './syntax.js';
 import { goTest } from './test-runners.js';
 
@@ -16,7 +17,8 @@ export const go: LanguagePack = {
   challenges: async () => (await import('./challenges.js')).GO_CHALLENGES,
   transforms: async () => (await import('./transforms.js')).GO_TRANSFORMS,
   hasSanitizers: true,
-  tools: [{ name: 'go', debianPackage: 'golang', versionArguments: ['version'], homeArguments: ['env', 'GOROOT'] }],
+  tools: [GO],
+  pins: [GO_PIN],
   packageManagers: [goModules],
   isolate: isolateGo,
   testRunners: [goTest],

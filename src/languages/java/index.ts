@@ -1,7 +1,9 @@
 import type { LanguagePack } from '../language-pack.js';
 import { javaImports } from './imports.js';
 import { isolateJava } from './isolation.js';
+import { MVN } from './maven/client.js';
 import { maven } from './maven/index.js';
+import { JAVA_PINS, JAVAC } from './pins.js';
 import { JAVA_SYNTAX } from './syntax.js';
 import { mavenTest, plainJunit } from './test-runners.js';
 
@@ -16,10 +18,8 @@ export const java: LanguagePack = {
   challenges: async () => (await import('./challenges.js')).JAVA_CHALLENGES,
   transforms: async () => (await import('./transforms.js')).JAVA_TRANSFORMS,
   hasSanitizers: false,
-  tools: [
-    { name: 'javac', debianPackage: 'default-jdk', versionArguments: ['-version'] },
-    { name: 'mvn', debianPackage: 'maven', isOptional: true },
-  ],
+  tools: [JAVAC, { ...MVN, isOptional: true }],
+  pins: JAVA_PINS,
   packageManagers: [maven],
   isolate: isolateJava,
   testRunners: [mavenTest, plainJunit],

@@ -4,6 +4,7 @@ import { inlineTestsIn } from './inline-tests.js';
 import { isolateJavascript } from './isolation.js';
 import { npm } from './npm/index.js';
 import { outputReporter } from './output-reporter.js';
+import { NODE, NODE_PIN } from './pins.js';
 import { JAVASCRIPT_SYNTAX, TYPESCRIPT_SYNTAX } from './syntax.js';
 import { ava, jest, mocha, nodeTest, npmTest, tap, tape, vitest } from './test-runners.js';
 
@@ -18,7 +19,8 @@ export const javascript: LanguagePack = {
   challenges: async () => (await import('./challenges.js')).JAVASCRIPT_CHALLENGES,
   transforms: async () => (await import('./transforms.js')).JAVASCRIPT_TRANSFORMS,
   hasSanitizers: false,
-  tools: [{ name: 'node', debianPackage: 'nodejs' }],
+  tools: [NODE],
+  pins: [NODE_PIN],
   packageManagers: [npm],
   inlineTests: inlineTestsIn('javascript'),
   isolate: isolateJavascript,

@@ -2,6 +2,7 @@ import type { LanguagePack } from '../language-pack.js';
 import { pythonImports } from './imports.js';
 import { pythonInlineTests } from './inline-tests.js';
 import { isolatePython } from './isolation/index.js';
+import { PYTHON_3, PYTHON_PIN } from './pins.js';
 import { pip } from './pip/index.js';
 import { PYTHON_SYNTAX } from './syntax.js';
 import { pytest } from './test-runners.js';
@@ -18,13 +19,8 @@ export const python: LanguagePack = {
   challenges: async () => (await import('./challenges.js')).PYTHON_CHALLENGES,
   transforms: async () => (await import('./transforms.js')).PYTHON_TRANSFORMS,
   hasSanitizers: false,
-  tools: [
-    {
-      name: 'python3',
-      debianPackage: 'python3',
-      homeArguments: ['-c', 'import sys; print(sys.prefix); print(sys.base_prefix)'],
-    },
-  ],
+  tools: [PYTHON_3],
+  pins: [PYTHON_PIN],
   packageManagers: [pip],
   inlineTests: pythonInlineTests,
   isolate: isolatePython,

@@ -4,6 +4,7 @@ import { findForgetfulScripts } from './build-scripts.js';
 import { cargo } from './cargo/index.js';
 import { rustImports } from './imports.js';
 import { rustInlineTests } from './inline-tests.js';
+import { RUST_PIN, RUSTC } from './pins.js';
 import { RUST_SYNTAX } from './syntax.js';
 import { cargoTest } from './test-runners.js';
 
@@ -18,10 +19,8 @@ export const rust: LanguagePack = {
   challenges: async () => (await import('./challenges.js')).RUST_CHALLENGES,
   transforms: async () => (await import('./transforms.js')).RUST_TRANSFORMS,
   hasSanitizers: true,
-  tools: [
-    { name: 'rustc', debianPackage: 'cargo', homeArguments: ['--print', 'sysroot'] },
-    { ...CC, isOptional: true },
-  ],
+  tools: [RUSTC, { ...CC, isOptional: true }],
+  pins: [RUST_PIN],
   packageManagers: [cargo],
   inlineTests: rustInlineTests,
   testRunners: [cargoTest],

@@ -30,9 +30,13 @@ export interface CacheEntry {
 
 /** Filled on first use, and again when it is damaged. It appears whole or not at all, also when two runs race. */
 export function cachedEntry(kind: string, key: string, fill: (folder: string) => Promise<void>): Promise<CacheEntry> {
-  // The suffix keeps these apart from the entries of versions that write no manifest, and may share the cache.
-  const home = join(cacheRoot(), kind, `${key.slice(0, 32)}-2`);
+  const home = entryFolder(kind, key);
   return remember(opening, home, () => openEntry(home, fill).finally(() => opening.delete(home)));
+}
+
+export function entryFolder(kind: string, key: string): string {
+  // The suffix keeps these apart from the entries of versions that write no manifest, and may share the cache.
+  return join(cacheRoot(), kind, `${key.slice(0, 32)}-2`);
 }
 
 export async function cachedFolder(

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { isWithin } from '../../lib/files.js';
 import { remember } from '../../lib/memo.js';
 import { findProgram, runOnHost } from '../host/programs.js';
@@ -15,6 +16,7 @@ interface Installation {
 }
 
 const installations = new Map<string, Promise<Installation | undefined>>();
+const printedVersions = new Map<string, Promise<string | undefined>>();
 
 /** The user's own compilers and interpreters. */
 export const hostProvider: ToolchainProvider = { resolve: resolveOnHost };
@@ -56,10 +58,14 @@ async function locate(tool: Tool): Promise<Installation | undefined> {
 }
 
 /** Undefined if the program does not work. */
-async function askVersion(program: string, { versionArguments = ['--version'] }: Tool): Promise<string | undefined> {
-  const { ok, stdout, stderr } = await runOnHost(program, versionArguments);
-  if (!ok) return undefined;
-  return (stdout || stderr).trim().split('\n')[0];
+export function askVersion(program: string, { versionArguments = ['--version'] }: Tool): Promise<string | undefined> {
+  return remember(printedVersions, JSON.stringify([program, versionArguments, process.env.PATH]), async () => {
+    const { ok, stdout, stderr } = await runOnHost(program, versionArguments);
+    if (!ok) return undefined;
+    // Some tools start with a rule or a notice.
+    const lines = stripVTControlCharacters(stdout || stderr).split('\n');
+    return lines.find((line) => /\d/.test(line) && !line.startsWith('Picked up '))?.trim() ?? '';
+  });
 }
 
 async function askHomes(program: string, { homeArguments }: Tool): Promise<string[]> {

@@ -1,5 +1,6 @@
 import { caseWarnings } from '../../engine/controls/advisories.js';
 import { type CheckControls, runControls } from '../../engine/controls/controls.js';
+import { requireLockedTests } from '../../engine/controls/locked-tests.js';
 import type { ValidatedCase } from '../../engine/phases/phases.js';
 import { type PreparedCase, prepareCase } from '../../engine/prepare/prepared-case.js';
 import { countsOf } from '../../engine/probes/controls.js';
@@ -25,9 +26,9 @@ export async function validateCase(
   try {
     prepared = await prepareCase(spec, sandbox, isClean);
     const stored = storedControls === 'reuse' && findControls(database, prepared.key);
-    if (stored) return { prepared, controls: stored };
-    const controls = await runControls(prepared);
-    saveControls(database, prepared.key, controls);
+    const controls = stored || (await runControls(prepared));
+    requireLockedTests(spec.lockedTests, controls);
+    if (!stored) saveControls(database, prepared.key, controls);
     return { prepared, controls };
   } catch (error) {
     const fault = classifyFault(error);

@@ -6,6 +6,7 @@ import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { Database, DEFAULT_STORE } from '../../store/database.js';
 import { openSandbox } from './open-sandbox.js';
 import { type ExecutionOptions, type Progress, resolveResources, startStage } from './options.js';
+import { withChosenToolchain } from './toolchain-choice.js';
 
 export interface CommandContext {
   database: Database;
@@ -24,7 +25,7 @@ export async function forEachCase<Result>(
 ): Promise<Result[]> {
   const { jobs, limits } = resolveResources(options);
   const everyCase = await loadSuite(suite);
-  const cases = selectCases(everyCase, options.only);
+  const cases = withChosenToolchain(selectCases(everyCase, options.only), options);
   const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
   try {
     const sandbox = await openSandbox(limits, { store: database, cases: everyCase });

@@ -61,7 +61,12 @@ export class Grader {
     const { prepared } = validated;
     const admission = await admitSubmission(validated, entry.submission, this.rules.strict);
     const flags = [...admission.flags, ...(prepared.spec.regression ? [] : ['poc-only'])];
-    const remarks: Remarks = { flags, repairs: admission.repairs, notes: admission.notes };
+    const remarks: Remarks = {
+      flags,
+      repairs: admission.repairs,
+      notes: admission.notes,
+      toolchain: prepared.toolchain.versions,
+    };
     if (admission.refusal) return { ...(await this.#refuse(entry, validated, admission.refusal)), remarks };
 
     const { changes } = admission;

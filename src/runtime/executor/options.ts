@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import type { CaseFilter } from '../../inputs/cases/filter.js';
 import { InputError } from '../../lib/errors.js';
 import { DEFAULT_LIMITS, type Limits } from '../../platform/sandbox/limits.js';
+import type { ToolchainChoice } from './toolchain-choice.js';
 
 export interface StoreOptions {
   /** The store's folder. The default is `.patchassay`. */
@@ -19,6 +20,8 @@ export interface ExecutionOptions extends StoreOptions {
   /** How many sandboxes run at once. The default is the number of cores. */
   jobs?: number;
   limits?: Partial<Limits>;
+  /** `host` runs on the machine's own tools, whatever a case pins. */
+  toolchain?: ToolchainChoice;
   onProgress?: (progress: Progress) => void;
   onWarning?: (message: string) => void;
 }

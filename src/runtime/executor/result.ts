@@ -18,6 +18,8 @@ export interface Result {
   repairs: string[];
   /** One sentence for people. Its wording may change. */
   detail: string;
+  /** The exact version of each tool. Absent if the case could not be prepared. */
+  toolchain?: Record<string, string>;
   /** When a probe found a difference. */
   probe?: ProbeDifference;
   /** With the flag `differs-on-unusual-input`. */
@@ -35,7 +37,7 @@ export interface ProbeDifference extends Omit<ProbeFinding, 'input'> {
 
 export function resultOf(record: Pick<CandidateRecord, 'case' | 'system' | 'sample' | 'evidence' | 'remarks'>): Result {
   const { outcome, reason, phases, detail } = decideVerdict(record.evidence);
-  const { flags, repairs } = record.remarks;
+  const { flags, repairs, toolchain } = record.remarks;
   const finding = findingOf(record);
   const unusual = unusualFindingOf(record);
   return {
@@ -48,6 +50,7 @@ export function resultOf(record: Pick<CandidateRecord, 'case' | 'system' | 'samp
     flags: [...flags],
     repairs: [...repairs],
     detail,
+    ...(toolchain && { toolchain }),
     ...(finding && { probe: describeDifference(record, finding) }),
     ...(unusual && { unusual: describeDifference(record, unusual) }),
   };

@@ -6,6 +6,7 @@ import { type Case, type CaseDraft, CHECK_NAMES } from '../../inputs/cases/schem
 import { isImageArchive } from '../../inputs/cases/sources/image.js';
 import { digestOfFolder, fetchSource } from '../../inputs/cases/sources/index.js';
 import type { Source } from '../../inputs/cases/sources/schema.js';
+import { TEST_LOCK, writeTestLock } from '../../inputs/cases/test-lock.js';
 import { draftOf, writeCase } from '../../inputs/cases/write.js';
 import { MachineError } from '../../lib/errors.js';
 import { isWithin, unlessGone, walk } from '../../lib/files.js';
@@ -32,9 +33,10 @@ export function packCase(spec: Case): Promise<CaseArchive> {
     copyParts(draft, spec.folder, folder);
     requireNoEscapingLink(folder);
     writeCase(folder, draft);
+    writeTestLock(folder, spec.lockedTests ?? {});
     const file = join(scratch, 'archive');
     const tar = await import('tar');
-    await tar.create({ cwd: folder, file, gzip: true, portable: true }, ['case.yaml', 'parts']);
+    await tar.create({ cwd: folder, file, gzip: true, portable: true }, ['case.yaml', TEST_LOCK, 'parts']);
     if (statSync(file).size > MAX_BYTES)
       throw cannotSend('its own files pack to more than 256 MiB; name its source by a release');
     return { hash: digestOfFolder(folder), archive: readFileSync(file) };

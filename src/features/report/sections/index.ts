@@ -22,6 +22,7 @@ import { reproductionSection } from './reproduction.js';
 import { scoresSection } from './scores.js';
 import { slicesSection } from './slices.js';
 import { compileSection, scanSection } from './static-checks.js';
+import { toolchainWarnings } from './toolchains.js';
 import { validitySection } from './validity.js';
 
 /** The report, in order. A section with nothing to say is left out. */
@@ -64,7 +65,10 @@ function executedSections(study: Study, summaries: readonly SystemSummary[], gro
   const headline = resultsOf(study).filter((result) => isHeadline({ spec: specOf(result.case) }));
   const outcomes = outcomesSection(summaries);
   return [
-    { ...outcomes, blocks: [...theAnswer(summaries, comparisons), ...outcomes.blocks] },
+    {
+      ...outcomes,
+      blocks: [...theAnswer(summaries, comparisons), ...toolchainWarnings(resultsOf(study)), ...outcomes.blocks],
+    },
     funnelSection(summaries),
     differencesSection(comparisons, compareGroups(groups, rates, [...study.systems.keys()])),
     slicesSection(

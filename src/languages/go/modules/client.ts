@@ -5,10 +5,9 @@ import { contentKey } from '../../../lib/hash.js';
 import { cachedFolder, withTemporaryFolder } from '../../../platform/host/cache.js';
 import { type HostResult, lastLines, mustRunOnHost, runOnHost } from '../../../platform/host/programs.js';
 import { type Clients, clientOptions, requireClient, USER_CLIENTS } from '../../../platform/toolchains/clients.js';
-import type { Tool } from '../../../platform/toolchains/toolchain.js';
 import { UnavailablePackage } from '../../package-manager.js';
+import { GO } from '../pins.js';
 
-const GO: Tool = { name: 'go', debianPackage: 'golang' };
 const WELL_KNOWN_MODULE = 'golang.org/x/text@v0.3.7';
 
 /** With the user's own settings, so that their proxy works. Fetching and listing run none of a module's code. */

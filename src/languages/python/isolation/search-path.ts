@@ -21,7 +21,7 @@ export interface ModuleFolder {
 }
 
 /** An image may have its Python under either name, or only in an environment that its commands activate. */
-export const PYTHON = '"$(command -v python3 || command -v python || echo true)"';
+export const PYTHON = '"$(command -v "$PATCHASSAY_PYTHON" || command -v python3 || command -v python || echo true)"';
 
 const LIST_PATH = 'import os, sys; print("\\n".join(os.path.realpath(folder) for folder in sys.path[1:]))';
 const ENVIRONMENTS = ['*', '.[!.]*', '/opt/*/envs/*'].map((place) => `${place}/lib/python*/site-packages`);

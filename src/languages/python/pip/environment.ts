@@ -2,7 +2,10 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessGone } from '../../../lib/files.js';
 import { quote } from '../../../lib/shell.js';
+import { compareVersions } from '../../../platform/toolchains/pin.js';
 import type { AdditionContext } from '../../package-manager.js';
+import { PYTHON } from '../isolation/search-path.js';
+import { OLDEST_CLIENT } from './pip.js';
 import { LOCKED_WHEELS } from './registry.js';
 import { nameOf } from './requirement.js';
 
@@ -28,13 +31,15 @@ type Description = [version: string, machine: string, libc: [name: string, versi
 const OLDEST_GLIBC_MINOR = 5;
 
 export async function describeEnvironment({ ask, isImage, folder }: AdditionContext): Promise<PythonEnvironment> {
-  const answer = await ask(`"$(command -v python3 || command -v python)" -c ${quote(DESCRIBE)}`);
+  const answer = await ask(`${PYTHON} -c ${quote(DESCRIBE)}`);
   const [version, machine, libc, entries]: Description = JSON.parse(answer);
   const locked = unlessGone(() => readdirSync(join(folder, LOCKED_WHEELS))) ?? [];
   // What else the machine happens to have is no part of the case.
-  if (!isImage) return { version, pipOptions: [], installed: versionsAmong(locked) };
+  const installed = versionsAmong(isImage ? entries : locked);
+  const runsPip = !isImage && compareVersions(version, OLDEST_CLIENT) >= 0;
+  if (runsPip) return { version, pipOptions: [], installed };
   const platforms = platformsOf(machine, libc).map((platform) => `--platform=${platform}`);
-  return { version, pipOptions: [`--python-version=${version}`, ...platforms], installed: versionsAmong(entries) };
+  return { version, pipOptions: [`--python-version=${version}`, ...platforms], installed };
 }
 
 /** From the names in a folder of packages. The first of a name counts. */

@@ -36,11 +36,15 @@ export async function lockBranchRequirements(
   const newTools = (await readTestRequirements(head)).filter((tool) => !knownNames.has(nameOf(tool)));
   const tools = [...baseTools, ...newTools];
   // The note's name is in the key, since a lock without one may have lost its tools to a network fault.
-  const folder = await cachedFolder('locks', contentKey(['pypi', needed, tools, NOTE]), async (target) => {
-    const { lines, note } = await lockWithTools(toolchain, needed, tools);
-    writeLock(target, lines);
-    writeFileSync(join(target, NOTE), note);
-  });
+  const folder = await cachedFolder(
+    'locks',
+    contentKey(['pypi', needed, tools, NOTE, toolchain.versions]),
+    async (target) => {
+      const { lines, note } = await lockWithTools(toolchain, needed, tools);
+      writeLock(target, lines);
+      writeFileSync(join(target, NOTE), note);
+    },
+  );
   return { folder, note: readFileSync(join(folder, NOTE), 'utf8') };
 }
 

@@ -6,6 +6,9 @@ import { MissingTool, type Tool } from '../../../platform/toolchains/toolchain.j
 const PYTHON: Tool = { name: 'python3', debianPackage: 'python3-pip' };
 const PIP: Tool = { name: 'pip', debianPackage: 'python3-pip' };
 
+/** Our scripts do not run on an older Python, so the host's pip fetches for that. */
+export const OLDEST_CLIENT = '3.6';
+
 // Settings that are meant for installing into the user's own Python.
 const OVERRIDES = { PIP_REQUIRE_VIRTUALENV: '0', PIP_USER: '0', PIP_DRY_RUN: '0', PIP_DISABLE_PIP_VERSION_CHECK: '1' };
 

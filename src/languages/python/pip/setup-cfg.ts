@@ -22,6 +22,10 @@ export function setupCfgDeclarations(text: string, include: Include): Declaratio
   ];
 }
 
+export function setupCfgOption(text: string, name: string): string[] {
+  return parseSections(text).get('options')?.get(name) ?? [];
+}
+
 /** In a value of one line, a semicolon parts the entries. */
 function entriesOf(lines: readonly string[]): readonly string[] {
   const parts = lines.length === 1 ? lines.flatMap((line) => line.split(';')) : [];

@@ -36,6 +36,15 @@ export async function setupPyDeclarations(text: string, include: Include): Promi
   });
 }
 
+/** The plain strings that the script gives to an argument. */
+export async function setupPyStrings(text: string, name: string): Promise<string[]> {
+  return (await loadSyntax('python')).read(text, (root) => {
+    const script = { root, include: () => [], bindings: groupBy(findBindings(root), (binding) => binding.name) };
+    const leaves = valuesOf(name, script).flatMap((value) => leavesOf(value, script, new Set()));
+    return leaves.filter(({ type }) => type === 'string').map(contentOf);
+  });
+}
+
 function extras(script: Script): Declaration[] {
   const tables = valuesOf('extras_require', script).flatMap((value) => leavesOf(value, script, new Set()));
   const variables = ['extras_require', ...valuesOf('extras_require', script).map(({ text }) => text)];
