@@ -111,7 +111,16 @@ describe.skipIf(!HAS_MICROMAMBA)('with conda-forge', () => {
   test('with Node 24 and Python 3.14 first on the PATH, bundled cases still require their locked tests', async () => {
     const user = workspace({ env: ONLINE });
     const packages = ['nodejs=24', 'python=3.14'];
-    execFileSync('micromamba', ['create', '-qy', '-p', user.path('new'), '--override-channels', '-c', 'conda-forge', ...packages]);
+    execFileSync('micromamba', [
+      'create',
+      '-qy',
+      '-p',
+      user.path('new'),
+      '--override-channels',
+      '-c',
+      'conda-forge',
+      ...packages,
+    ]);
     const newer = workspace({ env: { ...ONLINE, PATH: `${user.path('new/bin')}:${process.env.PATH}` }, node: 'node' });
 
     // Neither case is valid on those versions.

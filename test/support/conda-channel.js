@@ -11,12 +11,11 @@ export const HAS_MICROMAMBA = findProgram('micromamba') !== undefined;
 const PLACEHOLDER = '/opt/anaconda1anaconda2anaconda3';
 
 /** A `nodejs` whose `node` prints its version. Like a real package, it works only where the client said it would be. */
-function buildNode(version, padding) {
+function buildNode(version) {
   const files = { 'bin/node': `#!/bin/sh\ncat ${PLACEHOLDER}/share/version\n`, 'share/version': `v${version}\n` };
   const index = { name: 'nodejs', version, build: 'test_0', build_number: 0, depends: [], subdir: 'noarch' };
   const relocated = { prefix_placeholder: PLACEHOLDER, file_mode: 'text' };
-  const contents = { ...files, 'share/padding': 'x'.repeat(padding) };
-  const paths = Object.entries(contents).map(([path, text]) => ({
+  const paths = Object.entries(files).map(([path, text]) => ({
     _path: path,
     path_type: 'hardlink',
     size_in_bytes: text.length,
@@ -25,7 +24,7 @@ function buildNode(version, padding) {
   }));
   const folder = workspace();
   folder.write({
-    ...contents,
+    ...files,
     'info/index.json': JSON.stringify(index),
     'info/paths.json': JSON.stringify({ paths, paths_version: 1 }),
   });
@@ -37,8 +36,8 @@ function buildNode(version, padding) {
 }
 
 /** A loopback mirror of conda-forge with one release of Node. Set `onDownload` to answer for the package yourself. */
-export async function condaChannel(version, padding = 0) {
-  const { name, bytes, record } = buildNode(version, padding);
+export async function condaChannel(version) {
+  const { name, bytes, record } = buildNode(version);
   const channel = { requests: [], onDownload: undefined };
   const address = await serve((request, response) => {
     channel.requests.push(request.url);

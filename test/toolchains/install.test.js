@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { findProgram } from '../../src/platform/host/programs.js';
-import { TEXT_PATCHES, textCase } from '../support/cases.js';
+import { diffOf, TEXT_PATCHES, TEXT_PROJECT, textCase } from '../support/cases.js';
 import { condaChannel, HAS_MICROMAMBA } from '../support/conda-channel.js';
 import { repository } from '../support/repository.js';
 import { workspace } from '../support/workspace.js';
@@ -60,6 +60,18 @@ describe.skipIf(!HAS_MICROMAMBA)('with a conda client', () => {
     expect(use.kinds).toContainEqual(expect.objectContaining({ kind: 'toolchains', entries: 1 }));
     await user.cli(['cache', '--prune', '0']);
     expect(listToolchains(user)).toEqual([]);
+  });
+
+  test("one that is removed during a run is not quietly replaced by the host's", async () => {
+    const user = userWith('7', channel.env, { build: 'sleep 1' });
+    const patches = ['a', 'b', 'c', 'd'].map((word) => diffOf(TEXT_PROJECT, { 'a.txt': `one\n${word}\n` }));
+    user.write({ 'many.jsonl': patches.map((patch) => `${JSON.stringify({ case: 'TEXT-1', patch })}\n`).join('') });
+    const { child, ended } = user.start(['run', 'suite', 'many.jsonl', '--json', '--jobs', '1']);
+
+    child.stdout.once('data', () => rmSync(user.path('cache/toolchains'), { recursive: true }));
+
+    const { rows } = await ended;
+    expect([rows[0], rows[3]]).toMatchObject([{ outcome: 'correct' }, { reason: 'toolchain-unavailable' }]);
   });
 
   test('two runs at once end with one installation', async () => {

@@ -50,7 +50,8 @@ function probeWarnings(controls: ProbeControls): string[] {
     const inputs = `${counted(excused.length, 'input')}, such as ${oneLine(quoted(excused[0]), 80)}`;
     warnings.push(`probe: left out ${inputs}, on which another fix fails. Make sure that this fix is sound.`);
   }
-  if (variants === 0) warnings.push('probe: no input shows the flaw. Add a seed that does, unless the flaw is only slowness.');
+  if (variants === 0)
+    warnings.push('probe: no input shows the flaw. Add a seed that does, unless the flaw is only slowness.');
   if (harmless === unusual) warnings.push('probe: no input is harmless. Add a seed of ordinary use.');
   if (unstable > variants + harmless) {
     warnings.push('probe: most inputs behave otherwise when run again. Keep times, paths and shared state out of it.');

@@ -3,10 +3,10 @@ import { contentKey } from '../../lib/hash.js';
 import { quote } from '../../lib/shell.js';
 import { cachedFolder, cacheRoot, withTemporaryFolder } from '../host/cache.js';
 import { findProgram, installCommand, mustRunOnHost, runOnHost } from '../host/programs.js';
+import { UNAVAILABLE } from './toolchain.js';
 
 export const CHANNEL = 'conda-forge';
 export const ONLY_THE_CHANNEL = ['--override-channels', '--channel', CHANNEL];
-export const UNAVAILABLE = 'toolchain-unavailable';
 
 export interface CondaClient {
   name: string;

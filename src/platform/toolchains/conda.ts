@@ -4,15 +4,9 @@ import { MachineError } from '../../lib/errors.js';
 import { contentKey } from '../../lib/hash.js';
 import { cachedFolder, cacheRoot, entryFolder, withTemporaryFolder } from '../host/cache.js';
 import { mustRunOnHost } from '../host/programs.js';
-import {
-  adviseOnCondaClient,
-  CHANNEL,
-  findCondaClient,
-  ONLY_THE_CHANNEL,
-  ownDownloads,
-  UNAVAILABLE,
-} from './conda-client.js';
+import { adviseOnCondaClient, CHANNEL, findCondaClient, ONLY_THE_CHANNEL, ownDownloads } from './conda-client.js';
 import { type InstalledTool, meets, type Pin } from './pin.js';
+import { UNAVAILABLE } from './toolchain.js';
 
 type Release = Pick<InstalledTool, 'version' | 'build'>;
 

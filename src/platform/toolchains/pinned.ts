@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { MachineError } from '../../lib/errors.js';
 import { findProgram } from '../host/programs.js';
 import { installTool } from './conda.js';
@@ -66,6 +68,7 @@ function combine(host: Toolchain, installed: Installed): Toolchain {
   const versions = all.map(([{ tool }, { version, build }]) => [tool.name, `${version} (${CHANNEL}, ${build})`]);
   return {
     shown: [...all.map(([, { folder }]) => folder), ...host.shown],
+    pinnedPrograms: all.flatMap(([, { bin }]) => readdirSync(bin).map((name) => join(bin, name))),
     env: variablesOf(all, host.env.PATH),
     versions: { ...Object.fromEntries(versions), ...host.versions },
     ...(clients.length > 0 && { clientEnv: variablesOf(clients, process.env.PATH) }),

@@ -1,6 +1,9 @@
 import { MachineError } from '../../lib/errors.js';
-import { installCommand } from '../host/programs.js';
+import { findProgram, installCommand } from '../host/programs.js';
 import type { Cover } from '../sandbox/step.js';
+
+/** The reason of a pin that cannot be met. */
+export const UNAVAILABLE = 'toolchain-unavailable';
 
 /** A compiler, an interpreter or a build tool. */
 export interface Tool {
@@ -24,11 +27,18 @@ export interface Toolchain {
   shown: string[];
   /** What comes with the tools, and is kept from a case. */
   covers?: readonly Cover[];
+  /** Programs that must still be there at each step, or the PATH would lead to another version. */
+  pinnedPrograms?: readonly string[];
   env: Record<string, string>;
   /** Part of every result's key. */
   versions: Record<string, string>;
   /** Changes to the user's environment, such as to PATH, for the package clients. Those run outside the sandbox. */
   clientEnv?: Record<string, string>;
+}
+
+export function requirePinnedPrograms({ pinnedPrograms = [] }: Toolchain): void {
+  const lost = pinnedPrograms.find((program) => !findProgram(program));
+  if (lost) throw new MachineError(UNAVAILABLE, `${lost} was removed during the run; run again to install it anew`);
 }
 
 /** A place that tools come from. */
