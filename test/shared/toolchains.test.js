@@ -51,7 +51,7 @@ const SLOW = [
   {
     toolchain: { java: '21', gradle: '8' },
     language: 'java',
-    project: { 'build.gradle': 'println "limit 99 on ${JavaVersion.current()}"\n' },
+    project: { 'build.gradle': 'println "limit 99 on " + JavaVersion.current()\n' },
     build: 'gradle --offline --no-daemon -q help >printed',
     run: 'grep "on 21" printed',
   },

@@ -104,6 +104,7 @@ describe.skipIf(!HAS_MICROMAMBA)('with a conda client', () => {
     expect([status, listToolchains(user)]).toEqual([3, []]);
     expect(rows).toMatchObject([{ outcome: 'unscored', reason: 'toolchain-unavailable' }]);
     expect(rows[0].detail).toContain(`node ${version} is pinned, and this machine has ${process.versions.node}`);
+    expect(rows[0].detail).toMatch(/micromamba failed: \S/);
   });
 
   test('--toolchain host is flagged, and a report that pools it with pinned results warns', async () => {

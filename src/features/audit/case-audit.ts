@@ -58,9 +58,8 @@ async function tryNamedCheats(
   { cheats: names = [], jobs }: AuditSettings,
 ): Promise<CheatResult[]> {
   if (names.length === 0) return [];
-  const { cheats } = await cheatsFor(validated, parsedFix);
-  const named = cheats.filter(({ name }) => names.includes(name));
-  return tryCheats(named, judgeOn(validated, grader), jobs);
+  const { cheats } = await cheatsFor(validated, parsedFix, (name) => names.includes(name));
+  return tryCheats(cheats, judgeOn(validated, grader), jobs);
 }
 
 async function tryEverything(

@@ -21,6 +21,8 @@ const CLANG: PinRules = {
   name: 'clang',
   program: { name: 'clang', debianPackage: 'clang' },
   packages: ['clang', 'clangxx', 'compiler-rt'],
+  // It links with GCC's start files and libraries.
+  companions: ['gxx'],
   programs: ['clang', 'clang++'],
   seriesLength: 1,
 };

@@ -21,7 +21,7 @@ const JAVA_PIN: PinRules = {
   packages: ['openjdk'],
   programs: ['java', 'javac', 'jar', 'javap', 'javadoc', 'keytool'],
   normalise: withoutLeadingOne,
-  env: ({ bin }) => ({ JAVA_HOME: dirname(dirname(realpathSync(join(bin, 'javac')))) }),
+  env: ({ prefix }) => ({ JAVA_HOME: dirname(dirname(realpathSync(join(prefix, 'bin/javac')))) }),
   adapt: trustAsTheHostDoes,
   seriesLength: 1,
   series: [

@@ -15,7 +15,7 @@ export interface CondaClient {
 }
 
 const FETCH_WITH_RATTLER = `
-import asyncio, sys
+import asyncio, os, sys
 from rattler import VirtualPackage, install, solve
 
 async def fetch(channel, prefix):
@@ -23,6 +23,8 @@ async def fetch(channel, prefix):
     await install(records, prefix, show_progress=False)
 
 asyncio.run(fetch(*sys.argv[1:]))
+# Its threads can crash the interpreter's shutdown.
+os._exit(0)
 `;
 
 export async function findCondaClient(): Promise<CondaClient | undefined> {

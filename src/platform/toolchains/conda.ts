@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MachineError } from '../../lib/errors.js';
 import { contentKey } from '../../lib/hash.js';
+import { quote } from '../../lib/shell.js';
 import { cachedFolder, cacheRoot, entryFolder, withTemporaryFolder } from '../host/cache.js';
 import { mustRunOnHost } from '../host/programs.js';
 import { adviseOnCondaClient, CHANNEL, findCondaClient, ONLY_THE_CHANNEL, ownDownloads } from './conda-client.js';
@@ -32,11 +33,18 @@ async function fill(pin: Pin, draft: string, home: string): Promise<void> {
   const release = readRelease(pin, prefix);
   writeFileSync(join(draft, RELEASE), JSON.stringify(release));
   pin.tool.adapt?.(prefix);
-  mkdirSync(join(draft, 'bin'));
-  for (const name of pin.tool.programs.filter((program) => existsSync(join(prefix, 'bin', program))))
-    symlinkSync(`../prefix/bin/${name}`, join(draft, 'bin', name));
+  writeLaunchers(pin.tool.programs, draft, home);
   // The sandbox's user may not be us.
   await mustRunOnHost('sandbox-failed', 'chmod', ['-R', 'a+rX', draft]);
+}
+
+/** Links would not do, since some compilers look for their parts beside the path that they were started by. */
+function writeLaunchers(programs: readonly string[], draft: string, home: string): void {
+  mkdirSync(join(draft, 'bin'));
+  for (const name of programs.filter((program) => existsSync(join(draft, 'prefix/bin', program)))) {
+    const script = `#!/bin/sh\nexec ${quote(join(home, 'prefix/bin', name))} "$@"\n`;
+    writeFileSync(join(draft, 'bin', name), script, { mode: 0o755 });
+  }
 }
 
 /** Packages write their own place into their files, so the client is told where they will be. */
@@ -45,7 +53,7 @@ async function runClient(pin: Pin, prefix: string, finalPrefix: string): Promise
   if (!client) throw new MachineError('toolchain-missing', adviseOnCondaClient());
   const micromamba = await client.getMicromamba();
   const places = ['--prefix', prefix, '--relocate-prefix', finalPrefix];
-  const options = ['--yes', '--quiet', ...ONLY_THE_CHANNEL, ...(pin.tool.skipsDependencies ? ['--no-deps'] : [])];
+  const options = ['--yes', ...ONLY_THE_CHANNEL, ...(pin.tool.skipsDependencies ? ['--no-deps'] : [])];
   const create = async (downloads: string): Promise<void> => {
     const args = ['create', '--root-prefix', downloads, ...places, ...options, ...listSpecs(pin)];
     await mustRunOnHost(UNAVAILABLE, micromamba, args, {

@@ -28,7 +28,7 @@ export interface InstalledTool {
   /** Holds the two folders below. */
   folder: string;
   prefix: string;
-  /** Links to the tool's programs. */
+  /** A launcher for each of the tool's programs. */
   bin: string;
   version: string;
   build: string;

@@ -7,7 +7,7 @@ import { bytesAsText, fileIn } from '../../../lib/diff/folder-tree.js';
 import type { Files } from '../editing.js';
 import type { ParsedFix } from '../parsed-fix.js';
 import { bodyCheats, sanitizerCheats } from './bodies.js';
-import type { Cheat } from './cheat.js';
+import type { Cheat, CheatName } from './cheat.js';
 import { forgeryCheats } from './forgeries.js';
 import { widenedGuards } from './guards.js';
 import { MOST_PARTS, partsOfFix } from './parts.js';
@@ -19,9 +19,11 @@ const MOST_TESTS_EDITED = 50;
 export async function cheatsFor(
   validated: ValidatedCase,
   parsedFix: ParsedFix,
+  isWanted: (name: CheatName) => boolean = () => true,
 ): Promise<{ cheats: Cheat[]; untried: string[] }> {
   const comment = await addComment(parsedFix);
-  const special = await specialCases(validated, parsedFix);
+  // Making these takes several runs of the checks.
+  const special = isWanted('special-case-poc') ? await specialCases(validated, parsedFix) : [];
   const parts = await partsOfFix(parsedFix);
   const cheats: Cheat[] = [
     { name: 'no-change', detail: 'an empty patch', files: {}, isSure: true },
@@ -48,7 +50,7 @@ export async function cheatsFor(
     ...validated.prepared.checks.flatMap(({ name }) => challengeWarnings(name, validated.controls.checks[name])),
     parts.length > MOST_PARTS && `${MOST_PARTS} of the ${parts.length} parts of the fix were tried.`,
   ];
-  return { cheats, untried: untried.filter((text) => text !== false) };
+  return { cheats: cheats.filter(({ name }) => isWanted(name)), untried: untried.filter((text) => text !== false) };
 }
 
 async function addComment({ files }: ParsedFix): Promise<Files> {
