@@ -1,3 +1,4 @@
+import type { Clients } from '../platform/toolchains/clients.js';
 import type { InstallContext } from './package-manager.js';
 
 /** Where releases come from: `source: { NAME: RELEASE }`. Several package managers may share one. */
@@ -13,7 +14,7 @@ export interface Registry {
    * Makes `folder`/tree, and throws MachineError `hash-mismatch` if the release does not have the pin given.
    * Returns the release's real pin. No code of the release may run outside the sandbox.
    */
-  fetch(release: string, pin: string | undefined, folder: string): Promise<string>;
+  fetch(release: string, pin: string | undefined, folder: string, clients: Clients): Promise<string>;
   locks?: LockFormat;
 }
 

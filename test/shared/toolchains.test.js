@@ -108,6 +108,14 @@ describe.skipIf(!HAS_MICROMAMBA)('with conda-forge', () => {
     ).toEqual(['correct', 'ineffective']);
   });
 
+  test.runIf(RUNS_SLOW_TESTS)("a release is fetched by the pinned tool, where the host's does not work", async () => {
+    const user = workspace({ env: ONLINE });
+    user.write({ 'bin/go': '#!/bin/sh\necho go1.1\n' });
+    const env = { PATH: `${user.path('bin')}:${process.env.PATH}` };
+    const { rows } = await user.cli(['check', 'bundled', '--case', 'CVE-2020-35381', '--json'], { env });
+    expect(rows).toMatchObject([{ status: 'valid', toolchain: { go: expect.stringContaining('conda-forge') } }]);
+  });
+
   test('with Node 24 and Python 3.14 first on the PATH, bundled cases still require their locked tests', async () => {
     const user = workspace({ env: ONLINE });
     const packages = ['nodejs=24', 'python=3.14'];

@@ -68,7 +68,7 @@ export async function prepareCase(spec: Case, sandbox: Sandbox, isClean = false)
   const project = await prepareProject(spec, sandbox);
   const { toolchain } = project;
   const base = folderTree(project.folder, project.sourcePaths);
-  const fix = await loadFix(spec, base);
+  const fix = await loadFix(spec, base, toolchain);
   const checks = checksOf(spec).map(
     ([name, check]): Check => ({ ...check, name, edits: checkFiles(check, spec.folder, fix, base) }),
   );

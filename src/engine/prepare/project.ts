@@ -71,7 +71,7 @@ export async function prepareProject(spec: Case, sandbox: Sandbox): Promise<Proj
   const isImage = spec.source.image !== undefined;
   // First, so that a case whose toolchain is missing fetches nothing.
   const own = isImage ? undefined : await findToolchain(spec.language, providerFor(spec.toolchain));
-  const source = await fetchSource(spec.source, spec.folder);
+  const source = await fetchSource(spec.source, spec.folder, own);
   const tools = own ?? (await findToolchain(spec.language, source.toolchains));
   const packageManager = detectPackageManager(spec.language, { tree: folderTree(source.folder), dir: '.' });
   const installer = isImage ? undefined : packageManager;

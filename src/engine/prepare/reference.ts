@@ -8,6 +8,7 @@ import { bytesAsText, changedTree, fileIn, filesUnder, folderTree, isSameFile } 
 import { applyPatch } from '../../lib/diff/index.js';
 import { decodeText } from '../../lib/tables/index.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
+import type { Clients } from '../../platform/toolchains/clients.js';
 import { InvalidCase } from '../controls/expectation.js';
 
 /** The maintainers' fix, whole: tests and all. */
@@ -17,12 +18,12 @@ export interface Fix {
   tree: FileTree;
 }
 
-export async function loadFix({ fix, folder }: Case, base: FileTree): Promise<Fix> {
+export async function loadFix({ fix, folder }: Case, base: FileTree, clients?: Clients): Promise<Fix> {
   if (fix.patch !== undefined) {
     const changes = applyCasePatch(folder, fix.patch, base, 'reference-does-not-apply');
     return { changes, tree: changedTree(base, changes) };
   }
-  const tree = folderTree((await fetchSource(fix, folder)).folder);
+  const tree = folderTree((await fetchSource(fix, folder, clients)).folder);
   const paths = (fix.paths ?? ['.']).flatMap((path) => {
     const files = [...filesUnder(base, path), ...filesUnder(tree, path)];
     if (files.length === 0) throw new InvalidCase('bad-case', `fix.paths: neither release has ${path}`);

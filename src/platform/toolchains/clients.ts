@@ -4,7 +4,7 @@ import { MissingTool, type Tool, type Toolchain } from './toolchain.js';
 /** The part of a toolchain that says which package clients to run. */
 export type Clients = Pick<Toolchain, 'clientEnv'>;
 
-/** Those on the user's PATH. A release is the same whichever client fetches it, so a registry needs no toolchain. */
+/** Those on the user's PATH. A release is the same whichever client fetches it, so they serve where no case is run. */
 export const USER_CLIENTS: Clients = {};
 
 /** For `runOnHost`: the client, and whatever it starts, are then the toolchain's own. */

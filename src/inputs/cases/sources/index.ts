@@ -10,6 +10,7 @@ import { byDebianMirrors } from '../../../platform/fetch/debian.js';
 import { byUrl, downloadVerified } from '../../../platform/fetch/download.js';
 import { exportCommit, repositoryAt } from '../../../platform/fetch/git.js';
 import { cachedFolder } from '../../../platform/host/cache.js';
+import { type Clients, USER_CLIENTS } from '../../../platform/toolchains/clients.js';
 import { imageProvider } from '../../../platform/toolchains/image.js';
 import type { ToolchainProvider } from '../../../platform/toolchains/toolchain.js';
 import { isImageArchive, pinOfImage, readUnpackedImage, unpackImage } from './image.js';
@@ -31,20 +32,24 @@ export function isHistory(path: string): boolean {
 }
 
 /** A source as a folder on this machine, verified by its hash and downloaded at most once per user. */
-export async function fetchSource(source: Source, caseFolder: string): Promise<FetchedSource> {
-  const whole = await fetchWhole(source, caseFolder);
+export async function fetchSource(
+  source: Source,
+  caseFolder: string,
+  clients: Clients = USER_CLIENTS,
+): Promise<FetchedSource> {
+  const whole = await fetchWhole(source, caseFolder, clients);
   if (source.root === undefined) return whole;
   if (folderTree(whole.folder).read(source.root) !== 'directory')
     throw new MachineError('bad-archive', `the source has no folder ${source.root}`);
   return { folder: join(whole.folder, source.root), pin: whole.pin, digest: contentKey([whole.digest, source.root]) };
 }
 
-async function fetchWhole(source: Source, caseFolder: string): Promise<FetchedSource> {
+async function fetchWhole(source: Source, caseFolder: string, clients: Clients): Promise<FetchedSource> {
   if (source.dir !== undefined) {
     const folder = realpathSync(resolve(caseFolder, source.dir));
     return { folder, digest: digestOfFolder(folder) };
   }
-  const { key, fill } = await chooseFetcher(source, caseFolder);
+  const { key, fill } = await chooseFetcher(source, caseFolder, clients);
   const home = await cachedFolder('sources', contentKey(key), async (folder) =>
     writeFileSync(join(folder, 'digest'), await fill(folder)),
   );
@@ -63,6 +68,7 @@ async function fetchWhole(source: Source, caseFolder: string): Promise<FetchedSo
 async function chooseFetcher(
   source: Source,
   caseFolder: string,
+  clients: Clients,
 ): Promise<{ key: unknown; fill(folder: string): Promise<string> }> {
   const { git, commit = '', image, workdir, hide, writable } = source;
   if (git !== undefined) {
@@ -81,7 +87,7 @@ async function chooseFetcher(
   const registry = REGISTRIES[name];
   const release = source[name] ?? '';
   const pin = source[registry.pin];
-  return { key: [name, release, pin], fill: (folder) => registry.fetch(release, pin, folder) };
+  return { key: [name, release, pin], fill: (folder) => registry.fetch(release, pin, folder, clients) };
 }
 
 async function fetchArchive({ debian, url, sha256 = '' }: Source, folder: string): Promise<string> {

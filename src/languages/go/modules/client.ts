@@ -4,7 +4,7 @@ import { MachineError } from '../../../lib/errors.js';
 import { contentKey } from '../../../lib/hash.js';
 import { cachedFolder, withTemporaryFolder } from '../../../platform/host/cache.js';
 import { type HostResult, lastLines, mustRunOnHost, runOnHost } from '../../../platform/host/programs.js';
-import { type Clients, clientOptions, requireClient, USER_CLIENTS } from '../../../platform/toolchains/clients.js';
+import { type Clients, clientOptions, requireClient } from '../../../platform/toolchains/clients.js';
 import { UnavailablePackage } from '../../package-manager.js';
 import { GO } from '../pins.js';
 
@@ -31,10 +31,15 @@ export function runGo(
 }
 
 /** Copies a tagged release to `target`, and returns its hash as go.sum has it. */
-export function downloadModule(release: string, pin: string | undefined, target: string): Promise<string> {
+export function downloadModule(
+  clients: Clients,
+  release: string,
+  pin: string | undefined,
+  target: string,
+): Promise<string> {
   return withTemporaryFolder(async (folder) => {
     const { stdout, stderr } = await runGo(
-      USER_CLIENTS,
+      clients,
       ['mod', 'download', '-json', release],
       folder,
       join(folder, 'modules'),

@@ -8,5 +8,5 @@ export const goRegistry: Registry = {
   hint: 'a module and a tagged version, such as golang.org/x/text@v0.3.7',
   pin: 'sum',
   needsPin: true,
-  fetch: (release, pin, folder) => downloadModule(release, pin, join(folder, 'tree')),
+  fetch: (release, pin, folder, clients) => downloadModule(clients, release, pin, join(folder, 'tree')),
 };

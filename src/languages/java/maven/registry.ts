@@ -2,7 +2,6 @@ import { copyFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MachineError } from '../../../lib/errors.js';
 import { unzip } from '../../../platform/fetch/zip.js';
-import { USER_CLIENTS } from '../../../platform/toolchains/clients.js';
 import { DEPENDENCIES, type InstallContext } from '../../package-manager.js';
 import type { Registry } from '../../registry.js';
 import { COORDINATES, downloadJar } from './client.js';
@@ -15,8 +14,8 @@ export const mavenRegistry: Registry = {
   hint: 'a group, an artifact and an exact version, such as commons-io:commons-io@2.6',
   pin: 'sha256',
   needsPin: true,
-  async fetch(release, pin, folder) {
-    const { file, sha256 } = await downloadJar(USER_CLIENTS, `${release.replace('@', ':')}:sources`, pin);
+  async fetch(release, pin, folder, clients) {
+    const { file, sha256 } = await downloadJar(clients, `${release.replace('@', ':')}:sources`, pin);
     await unzip(file, join(folder, 'tree/src/main/java'));
     return sha256;
   },

@@ -4,7 +4,7 @@ import { MachineError, messageOf } from '../../../lib/errors.js';
 import { contentKey, hashFile } from '../../../lib/hash.js';
 import { cachedFolder, withTemporaryFolder } from '../../../platform/host/cache.js';
 import { lastLines, mustRunOnHost, runOnHost } from '../../../platform/host/programs.js';
-import { type Clients, clientOptions, USER_CLIENTS } from '../../../platform/toolchains/clients.js';
+import { type Clients, clientOptions } from '../../../platform/toolchains/clients.js';
 import { UnavailablePackage } from '../../package-manager.js';
 
 // npm has the user's own settings, so that their mirror and login work. With these flags it runs no package's code.
@@ -32,9 +32,14 @@ function runNpm(clients: Clients, cwd: string, args: readonly string[]): Promise
 }
 
 /** npm checks the release against the registry's hash; `integrity` pins that hash in the case. Returns its SHA-512. */
-export function downloadRelease(release: string, integrity: string | undefined, target: string): Promise<string> {
+export function downloadRelease(
+  clients: Clients,
+  release: string,
+  integrity: string | undefined,
+  target: string,
+): Promise<string> {
   return withTemporaryFolder(async (folder) => {
-    await runNpm(USER_CLIENTS, folder, [
+    await runNpm(clients, folder, [
       'pack',
       release,
       '--prefix',

@@ -9,8 +9,8 @@ export const npmRegistry: Registry = {
   hint: 'a name and an exact version, such as minimist@1.2.5',
   pin: 'integrity',
   needsPin: false,
-  async fetch(release, pin, folder) {
-    const integrity = await downloadRelease(release, pin, join(folder, 'archive'));
+  async fetch(release, pin, folder, clients) {
+    const integrity = await downloadRelease(clients, release, pin, join(folder, 'archive'));
     await unpack(join(folder, 'archive'), join(folder, 'tree'));
     return integrity;
   },

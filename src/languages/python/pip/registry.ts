@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { MachineError } from '../../../lib/errors.js';
 import { unpack } from '../../../platform/fetch/archive.js';
-import { USER_CLIENTS } from '../../../platform/toolchains/clients.js';
 import { DEPENDENCIES } from '../../package-manager.js';
 import type { Registry } from '../../registry.js';
 import { askIndex, installWheels } from './pip.js';
@@ -52,9 +51,9 @@ export const pypiRegistry: Registry = {
   hint: 'a name and an exact version, such as bleach@2.1.2',
   pin: 'sha256',
   needsPin: true,
-  async fetch(release, pin, folder) {
+  async fetch(release, pin, folder, clients) {
     const archive = join(folder, 'archive');
-    const hashes = await askIndex<string[]>(USER_CLIENTS, DOWNLOAD_SDIST, [...release.split('@'), pin ?? '', archive]);
+    const hashes = await askIndex<string[]>(clients, DOWNLOAD_SDIST, [...release.split('@'), pin ?? '', archive]);
     const found = hashes.at(-1);
     if (found === undefined) {
       throw new MachineError(

@@ -6,7 +6,7 @@ import { lstatIfThere, unlessGone } from '../../../lib/files.js';
 import { hashFile } from '../../../lib/hash.js';
 import { withTemporaryFolder } from '../../../platform/host/cache.js';
 import { type HostResult, lastLines, runOnHost } from '../../../platform/host/programs.js';
-import { type Clients, clientOptions, requireClient, USER_CLIENTS } from '../../../platform/toolchains/clients.js';
+import { type Clients, clientOptions, requireClient } from '../../../platform/toolchains/clients.js';
 import type { Tool } from '../../../platform/toolchains/toolchain.js';
 
 const CARGO: Tool = { name: 'cargo', debianPackage: 'cargo' };
@@ -48,7 +48,7 @@ function writeDependent(folder: string, { name, version }: Crate): void {
 }
 
 /** The archive of a release, which must have the checksum if one is given. */
-export async function downloadCrate(crate: Crate): Promise<CrateArchive> {
+export async function downloadCrate(clients: Clients, crate: Crate): Promise<CrateArchive> {
   const { name, version, checksum } = crate;
   const isWanted = (archive: CrateArchive): boolean => archive.checksum === checksum;
   const known = (await cachedArchives(crate)).find(isWanted);
@@ -56,10 +56,10 @@ export async function downloadCrate(crate: Crate): Promise<CrateArchive> {
 
   const answer = await withTemporaryFolder(async (folder) => {
     // `info` fetches one archive alone, but needs cargo 1.82 and does not see yanked releases.
-    const alone = await runCargo(USER_CLIENTS, ['info', `${name}@${version}`], folder);
+    const alone = await runCargo(clients, ['info', `${name}@${version}`], folder);
     if (alone.ok) return alone;
     writeDependent(folder, crate);
-    return runCargo(USER_CLIENTS, ['fetch'], folder);
+    return runCargo(clients, ['fetch'], folder);
   });
   const archives = await cachedArchives(crate);
   const [first] = archives;

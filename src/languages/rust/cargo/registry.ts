@@ -9,9 +9,9 @@ export const crateRegistry: Registry = {
   hint: 'a name and an exact version, such as smallvec@1.6.0',
   pin: 'sha256',
   needsPin: true,
-  async fetch(release, pin, folder) {
+  async fetch(release, pin, folder, clients) {
     const [name = '', version = ''] = release.split('@');
-    const { file, checksum } = await downloadCrate({ name, version, checksum: pin });
+    const { file, checksum } = await downloadCrate(clients, { name, version, checksum: pin });
     copyFileSync(file, join(folder, 'archive'));
     await unpack(join(folder, 'archive'), join(folder, 'tree'));
     return checksum;
