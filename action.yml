@@ -10,12 +10,18 @@ inputs:
   poc:
     description: A command that fails while the flaw is there, in place of the branch's tests.
     default: ""
+  deadline:
+    description: Seconds after which the gate gives up, and says in which phase it was.
+    default: ""
+  breaks-nothing:
+    description: With true, a branch passes if it breaks none of the base's tests, even if nothing shows a fix.
+    default: "false"
   accept-label:
-    description: Adding this label accepts the base's tests that the branch breaks, until its next push.
+    description: Adding this label accepts the base's tests that the branch breaks. The workflow must run on `labeled`.
     default: patchassay-accept
 outputs:
   outcome:
-    description: correct, ineffective, over-fix, error, no-evidence or unscored
+    description: correct, no-regression, ineffective, over-fix, error, no-evidence or unscored
     value: ${{ steps.gate.outputs.outcome }}
   reports:
     description: A folder with gate.md, gate.xml and gate.json.
@@ -33,5 +39,7 @@ runs:
         EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
         DIRECTORY: ${{ inputs.directory }}
         POC: ${{ inputs.poc }}
+        DEADLINE: ${{ inputs.deadline }}
+        BREAKS_NOTHING: ${{ inputs.breaks-nothing }}
         IS_ACCEPTED: ${{ github.event.action == 'labeled' && github.event.label.name == inputs.accept-label }}
       run: bash "$GITHUB_ACTION_PATH/action/gate.sh"

@@ -8,7 +8,7 @@ const patience = { testTimeout: 180_000, hookTimeout: 180_000 };
 const LONG = [
   'test/audit/*.test.js',
   'test/faults/queue.test.js',
-  'test/gate/{ecosystems,repositories}.test.js',
+  'test/gate/{advice,ecosystems,repositories}.test.js',
   'test/hygiene/transforms.test.js',
   'test/json-fields/*.test.js',
   'test/models/{agent,generate}.test.js',

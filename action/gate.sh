@@ -19,14 +19,15 @@ fi
 reports=$(mktemp -d "$RUNNER_TEMP/patchassay.XXXXXX")
 flags=(--base "$base" --head HEAD --dir "$DIRECTORY" --json --markdown "$reports/gate.md" --junit "$reports/gate.xml")
 if [ -n "$POC" ]; then flags+=(--poc "$POC"); fi
+if [ -n "${DEADLINE:-}" ]; then flags+=(--deadline "$DEADLINE"); fi
+if [ "${BREAKS_NOTHING:-}" = true ]; then flags+=(--breaks-nothing); fi
 if [ "$IS_ACCEPTED" = true ]; then flags+=(--accept '*'); fi
 
 # What the branch's tests print must not be taken for commands to the runner.
 pause=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
 echo "::stop-commands::$pause"
 status=0
-node "$(dirname "$0")/../dist/cli/main.js" gate "${flags[@]}" >"$reports/gate.json" 2>"$reports/errors" || status=$?
-cat "$reports/errors"
+node "$(dirname "$0")/../dist/cli/main.js" gate "${flags[@]}" 2>&1 >"$reports/gate.json" || status=$?
 if [ -f "$reports/gate.md" ]; then tee -a "$GITHUB_STEP_SUMMARY" <"$reports/gate.md"; fi
 echo "::$pause::"
 

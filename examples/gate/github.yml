@@ -2,6 +2,7 @@
 name: gate
 on:
   pull_request:
+    # Without `labeled`, adding the label that accepts broken tests starts no run.
     types: [opened, synchronize, reopened, labeled]
 permissions:
   contents: read

@@ -27,8 +27,7 @@ export function readVersionFiles(language: Language, trees: readonly FileTree[])
 export async function listLikelyPins(language: Language, tree: FileTree, date: Date | undefined): Promise<Pins[]> {
   const rules = PACKS[language].pins[0] as PinRules;
   const isSupported = (await rules.readSupport?.(tree)) ?? ((): boolean => true);
-  const host = await hostProvider.resolve([{ ...rules.program, isOptional: true }]);
-  const onHost = seriesNamed(rules, await findVersion(rules, host));
+  const onHost = await findSeriesOnHost(rules);
   const byDate = orderByDate(rules, date).filter(isSupported);
   const hosts = onHost !== undefined && isSupported(onHost) ? [onHost] : [];
   // The host's needs no download, so it goes first unless it is newer than the project.
@@ -42,6 +41,21 @@ export async function listLikelyPins(language: Language, tree: FileTree, date: D
   ];
   const likely = distinct(order.filter((series) => series !== undefined)).slice(0, MOST_TRIED);
   return likely.length > 0 ? likely.map((series) => ({ [rules.name]: series })) : [{}];
+}
+
+/** Empty when the project supports the host's version of the language's own tool, or says nothing. */
+export async function findSupportedPin(language: Language, tree: FileTree): Promise<Pins> {
+  const rules = PACKS[language].pins[0] as PinRules;
+  const isSupported = await rules.readSupport?.(tree);
+  const onHost = await findSeriesOnHost(rules);
+  if (!isSupported || onHost === undefined || isSupported(onHost)) return {};
+  const series = orderByDate(rules).find(isSupported);
+  return series === undefined ? {} : { [rules.name]: series };
+}
+
+async function findSeriesOnHost(rules: PinRules): Promise<string | undefined> {
+  const host = await hostProvider.resolve([{ ...rules.program, isOptional: true }]);
+  return seriesNamed(rules, await findVersion(rules, host));
 }
 
 /** The series of that time, then older ones, then newer ones. */

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { FileChange, FileTree } from '../lib/diff/changes.js';
 import { fileIn } from '../lib/diff/folder-tree.js';
+import { foldersUpFrom } from '../lib/files.js';
 import type { Edit } from '../platform/sandbox/edits.js';
 import type { Toolchain } from '../platform/toolchains/toolchain.js';
 import type { RegistryName } from './registries.js';
@@ -50,6 +51,11 @@ export function hasAnyFile({ tree, dir }: ProjectLocation, names: readonly strin
   return names.some((name) => fileIn(tree, posix.join(dir, name)));
 }
 
+/** The project's own folder or the nearest above it that holds this file. */
+export function findFolderWith({ tree, dir }: ProjectLocation, name: string): string | undefined {
+  return foldersUpFrom(dir).find((folder) => fileIn(tree, posix.join(folder, name)));
+}
+
 export interface LockRequest {
   /** A copy of the project that may be changed. */
   tree: string;
@@ -64,10 +70,6 @@ export interface BranchLockRequest {
   base: FileTree;
   /** Of the branch, only the names and versions of new test tools may reach a package client. */
   head: FileTree;
-  /** The packages that the test command uses, if they are known. */
-  testTools: readonly string[] | undefined;
-  /** The command that builds the project. */
-  build: string | undefined;
   /** What the user's settings ask for besides. */
   packages: readonly string[];
 }
@@ -75,6 +77,8 @@ export interface BranchLockRequest {
 export interface BranchLock {
   /** Undefined if there is nothing to install. */
   folder: string | undefined;
+  /** Installs what has no lock. */
+  install?: string;
   /** Tells the user what had to be left out. */
   note?: string;
 }
@@ -82,6 +86,8 @@ export interface BranchLock {
 export interface InstallContext {
   /** The project, on the host. */
   tree: string;
+  /** The folder in it whose manifest counts. */
+  dir: string;
   /** Not made yet. On the tree's disk, and removed afterwards. */
   workFolder: string;
   toolchain: Toolchain;

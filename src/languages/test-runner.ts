@@ -10,8 +10,8 @@ import type { ProjectLocation } from './package-manager.js';
  * members of every runner count in every project, since a Python project can have a Makefile.
  */
 export interface TestRunner {
-  /** Undefined when the project does not use this runner. */
-  detect(project: ProjectToTest): TestPlan | undefined;
+  /** Undefined when the project does not use this runner. One that another runner's plan starts has no `detect`. */
+  detect?(project: ProjectToTest): TestPlan | undefined;
   /** The files that mark a folder as a project. */
   manifests: readonly string[];
   /** Source files alone make a project. */
@@ -37,6 +37,8 @@ export interface TestRunner {
 export interface ProjectToTest extends ProjectLocation {
   /** The plan is for a case's draft, which its author can correct. The gate's plan runs as it is. */
   isDraft?: boolean;
+  /** More options for the build tool, as a shell reads them. */
+  buildOptions?: string;
 }
 
 /** Globs of the paths that a patch may not change. */
@@ -102,9 +104,19 @@ export interface RestoreContext {
   newStems: ReadonlySet<string>;
 }
 
-/** How an ordinary project of some kind is built and tested. */
+/** Why a plan does not work on the unpatched project. */
+export type PlanProblem = 'unbuilt' | 'none-pass' | 'lacks-a-module';
+
+/**
+ * How a project is built and tested. A runner's plan starts in the project's folder, and sees only what is in it.
+ * `detectTestPlan` makes it one for the whole tree.
+ */
 export interface TestPlan {
   name: string;
+  /** The versions of the build tools that it needs. */
+  pins?: Partial<Record<string, string>>;
+  /** Installs the project's packages with its own manager. */
+  install?: string;
   setup?: string;
   build?: string;
   report: ReportFormat;
@@ -115,10 +127,40 @@ export interface TestPlan {
   packages?: string[];
   /** Whether the file holds tests, as opposed to their helpers and data. */
   holdsTests(path: string): boolean;
-  /** Files that may hold tests, and that the command for all of the project's does not run. */
-  skipped?(tree: FileTree): string[];
+  /** The files with tests that the command for all of the project's has not run. `reported` are those that it has. */
+  findUnrun?(tree: FileTree, reported: readonly string[]): string[];
+  /** The project's test command runs these too. They are linters and the like. */
+  leftOut?: string[];
   /** The command for these test files, or for all of the project's when there are none. */
   test(files: readonly string[], tree: FileTree): string;
+  /** The same tests in another mode of the compiler, in which alone some flaws show. */
+  otherModes?: TestMode[];
+  /** What to try next. It has the same `install` and `setup`. */
+  fallback?(problem: PlanProblem): TestPlan | undefined;
+}
+
+export interface TestMode {
+  name: string;
+  test: TestPlan['test'];
+  /** Compiles those tests, so that their repeats need not. */
+  compile?: TestPlan['test'];
+}
+
+/** Each plan falls back on the next when the project does not build with it. */
+export function firstThatBuilds([plan, ...others]: readonly [TestPlan, ...TestPlan[]]): TestPlan {
+  const [next, ...rest] = others;
+  if (!next) return plan;
+  return { ...plan, fallback: (problem) => (problem === 'unbuilt' ? firstThatBuilds([next, ...rest]) : undefined) };
+}
+
+/** Those of the files whose name, without its extension, is in no reported test's. */
+export function notNamedIn(reported: readonly string[], files: readonly string[]): string[] {
+  const names = reported.join('\n');
+  return files.filter((path) => !names.includes(posix.parse(path).name));
+}
+
+export function joinWords(...parts: readonly (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(' ');
 }
 
 export function words(items: readonly string[]): string {

@@ -75,6 +75,11 @@ export function isWithin(folder: string, path: string): boolean {
   return way !== '..' && !way.startsWith('../');
 }
 
+/** `a/b`, `a` and `.` for `a/b`. */
+export function foldersUpFrom(dir: string): string[] {
+  return dir === '.' ? ['.'] : [dir, ...ancestorsOf(dir).toReversed(), '.'];
+}
+
 /** `a` and `a/b` for `a/b/c`. */
 export function ancestorsOf(path: string): string[] {
   const parts = path.split('/');

@@ -5,7 +5,8 @@ import { describe, expect, test, vi } from 'vitest';
 import { UnavailablePackage } from '../../src/languages/package-manager.js';
 import { defaultPackageManager } from '../../src/languages/package-managers.js';
 import { addedDeclarations } from '../../src/languages/python/pip/declarations.js';
-import { readRequirements, readTestRequirements } from '../../src/languages/python/pip/requirements.js';
+import { readRequirements } from '../../src/languages/python/pip/requirements.js';
+import { readLockedVersions, readTestRequirements } from '../../src/languages/python/pip/test-requirements.js';
 import { treeOf } from '../diff/support.js';
 
 // The grammars are in the build.
@@ -154,14 +155,38 @@ describe('pyproject.toml', () => {
   });
 
   test.each([
-    '[project.optional-dependencies]\ntest = ["mock>=4,<5", "black"]',
+    '[project.optional-dependencies]\ntest = ["mock>=4,<5", "pytest-black"]\ndev = ["black"]',
+    '[project]\nname = "a"\n[project.optional-dependencies]\ntest = ["a[b]"]\nb = ["mock>=4,<5"]\nc = ["six"]',
+    '[dependency-groups]\ntests = [{ include-group = "b" }]\nb = ["mock>=4,<5"]\ndev = ["black"]',
+    '[dependency-groups]\nb = ["mock>=4,<5"]\ntest = ["six"]\n[tool.tox.env_run_base]\ndependency_groups = ["b"]',
     '[dependency-groups]\ndev = [{ include-group = "lint" }, "mock>=4,<5"]',
     '[tool.hatch.envs.default]\ndependencies = ["mock>=4,<5"]',
     '[tool.poetry.dev-dependencies]\nmock = "^4"',
     '[tool.poetry.group.test.dependencies]\nmock = "^4"',
   ])('%j names a test tool', async (text) => {
-    const tree = treeOf({ 'pyproject.toml': text, 'test_a.py': 'import mock\n' });
-    expect(await readTestRequirements(tree)).toEqual(['mock>=4,<5']);
+    const named = await readTestRequirements(treeOf({ 'pyproject.toml': text }));
+    expect(named.filter((requirement) => requirement !== 'a[b]')).toEqual(['mock>=4,<5']);
+  });
+
+  test("tox's list counts before any file that is named for tests, with what it includes and refers to", async () => {
+    const tree = treeOf({
+      'tox.ini': '[base]\ndeps = six\n[testenv]\ndeps =\n  -r{toxinidir}/ci/a.txt\n  {[base]deps}\n  py27: enum34\n',
+      'ci/a.txt': 'mock==5.0\n',
+      'requirements-test.txt': 'nose\n',
+    });
+    expect(await readTestRequirements(tree)).toEqual(['mock==5.0', 'six']);
+  });
+
+  test.each(['uv.lock', 'poetry.lock', 'pdm.lock'])('%s gives the versions', async (name) => {
+    const entry = ([one, version]) => `[[package]]\nname = "${one}"\nversion = "${version}"\n`;
+    const lock = [
+      ['a', '1.2'],
+      ['b', '2.10'],
+      ['b', '2.9'],
+    ]
+      .map(entry)
+      .join('');
+    expect(await readLockedVersions(treeOf({ [name]: lock }))).toEqual(['a==1.2', 'b>=2.9,<=2.10']);
   });
 });
 

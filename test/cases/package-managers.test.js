@@ -75,8 +75,8 @@ test('the gate finds a project by the manifest of that manager, and locks throug
   addToPack();
   expect(projectPrefix(treeOf({ 'app/words.list': '' }), '', [{ path: 'app/src/a.js' }])).toBe('app/');
   const base = treeOf({ 'words.list': '' });
-  const locked = await lockDependencies({ language: 'javascript', testPlan: {} }, { base, head: base }, [], []);
-  expect(locked).toEqual({ npm: 'locked-words' });
+  const plan = { language: 'javascript', dir: '.', trees: { base, head: base }, settings: { packages: [] } };
+  expect(await lockDependencies(plan, [])).toEqual({ dependencies: { npm: 'locked-words' } });
 });
 
 const lock = (packages) => (manager, tree, toolchain) => manager.lock({ tree, target: tree, packages }, toolchain);
@@ -86,7 +86,7 @@ test.each([
   ['python', 'python3', lock([])],
   ['java', 'mvn', lock([])],
   ['rust', 'cargo', lock([])],
-  ['go', 'go', (manager, tree, toolchain) => manager.install({ tree, toolchain })],
+  ['go', 'go', (manager, tree, toolchain) => manager.install({ tree, dir: '.', toolchain })],
 ])("%s runs the toolchain's %s", async (language, client, use) => {
   const folder = user.path(language);
   user.write({

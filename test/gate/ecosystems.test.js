@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { describeEcosystem, expectVerdict, gated } from '../support/branches.js';
+import { under } from '../support/cases.js';
 import { PROJECTS } from '../support/ecosystems.js';
 import { swap } from '../support/projects.js';
 import { RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
@@ -65,3 +66,70 @@ test('a Makefile may name the new test, which shows the flaw only to a sanitizer
   expectVerdict(result, 0, 'correct', 'shown-to-fix');
   expect(result.log).toContain('heap-buffer-overflow');
 });
+
+describe.skipIf(!cargo.isAvailable)('all that `cargo test` runs counts', () => {
+  const manifest = cargo.base['Cargo.toml'];
+  const withDoctest = ({ 'src/lib.rs': code }) => ({
+    'src/lib.rs': ['/// ```', '/// assert_eq!(clean::clean("ab"), "ab");', '/// ```', code].join('\n'),
+  });
+
+  test("a doctest, and a workspace member's test", async () => {
+    const { gate } = gated({
+      'Cargo.toml': `${manifest}\n[workspace]\nmembers = ["member"]\n`,
+      ...withDoctest(cargo.base),
+      'member/Cargo.toml': `${swap(manifest, '"clean"', '"member"')}\n[dependencies]\nclean = { path = ".." }\n`,
+      'member/src/lib.rs': '',
+      ...under('member', cargo.oldTest),
+    });
+    const { outcome, failed } = await gate({ ...withDoctest(cargo.overFixed), ...cargo.newTest });
+    expect([outcome, failed.toSorted()]).toEqual([
+      'over-fix',
+      ['keeps', expect.stringContaining('src/lib.rs - clean')],
+    ]);
+  });
+
+  test('a test inside a program, whose flaw shows only without overflow checks', async () => {
+    const program = (sum, ...tests) => ({
+      'src/main.rs': `fn add(a: u8) -> u8 { ${sum} }\nfn main() {}\n#[cfg(test)]\nmod tests {\n${tests.join('\n')}\n}\n`,
+    });
+    const small = '#[test]\nfn small() { assert_eq!(super::add(1), 2); }';
+    const large = '#[test]\n#[should_panic]\nfn large() { super::add(255); }';
+    const { gate } = gated({ 'Cargo.toml': manifest, 'patchassay.yaml': 'repeats: 1\n', ...program('a + 1', small) });
+    const result = await gate(program('a.checked_add(1).unwrap()', small, large));
+    expectVerdict(result, 0, 'correct', 'shown-to-fix');
+    expect(result.detail).toContain('under --release');
+  });
+});
+
+test.skipIf(!go.isAvailable)('each module of a Go workspace is tested against the branch', async () => {
+  const { gate } = gated(
+    {
+      'go.mod': go.base['go.mod'],
+      'clean.go': go.base['clean.go'],
+      'go.work': 'go 1.18\n\nuse (\n\t.\n\t./user\n)\n',
+      'user/go.mod': 'module example.test/user\n\ngo 1.18\n',
+      'user/keeps_test.go': swap(go.oldTest['keeps_test.go'], '"testing"', '"testing"\nimport . "example.test/clean"'),
+    },
+    workspace(goCache),
+  );
+  expectVerdict(await gate({ ...go.fixed, ...go.newTest }), 0, 'correct', 'shown-to-fix');
+  expect(await gate({ ...go.overFixed, ...go.newTest })).toMatchObject({ failed: ['example.test/user > Test_keeps'] });
+});
+
+test.skipIf(!cmake.isAvailable)(
+  "CMake's tests are turned on, its documentation off, and a setting adds an option",
+  async () => {
+    const options = `option(CLEAN_BUILD_TESTS "" OFF)
+option(CLEAN_BUILD_DOCS "" ON)
+if(CLEAN_BUILD_DOCS OR NOT CLEAN_BUILD_TESTS OR NOT EXTRA)
+  message(FATAL_ERROR "wrong options")
+endif()
+enable_testing()`;
+    const { gate } = gated({
+      ...cmake.base,
+      ...edit(cmake, 'CMakeLists.txt', 'enable_testing()', options),
+      'patchassay.yaml': 'build_options: -DEXTRA=ON\n',
+    });
+    expectVerdict(await gate({ ...cmake.fixed, ...cmake.newTest }), 0, 'correct', 'shown-to-fix');
+  },
+);

@@ -9,10 +9,11 @@ vi.stubEnv('PATCHASSAY_CACHE', workspace().path('cache'));
 
 const NO_WHEEL = 'ERROR: No matching distribution found for mock==1.0';
 
-test('test tools are dropped only for want of a wheel, and every use of that lock says so', async () => {
+test('pins of test tools are dropped only for want of a wheel, and every use of that lock says so', async () => {
   const base = treeOf({ 'requirements-test.txt': 'mock==1.0\n', 'test_a.py': 'import mock\n' });
   const notes = [];
-  const lock = () => lockDependencies({ language: 'python', testPlan: {} }, { base, head: base }, [], notes);
+  const plan = { language: 'python', dir: '.', trees: { base, head: base }, settings: { packages: [] } };
+  const lock = () => lockDependencies(plan, notes);
   lockWheels.mockResolvedValue(['pytest==8.0.0']);
   for (const fault of ['Connection reset by peer', `WARNING: Retrying\n${NO_WHEEL}`]) {
     lockWheels.mockRejectedValueOnce(new Error(fault));

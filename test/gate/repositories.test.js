@@ -83,7 +83,7 @@ test('`gate init` writes settings that change nothing, and that work with their 
   expectVerdict(await gate(FIX), ...PASSES);
   repo.git('checkout', '-q', 'main');
   const text = readFileSync(join(repo.folder, 'patchassay.yaml'), 'utf8');
-  repo.commit({ 'patchassay.yaml': text.replace(/^# (?=language:|build:|test:| {2}(run: node|report:))/gm, '') });
+  repo.commit({ 'patchassay.yaml': text.replace(/^# (?=language:|build:|test:| {2}(run: export|report:))/gm, '') });
   expect(await gate({ ...overFixed, ...newTest })).toMatchObject({ runner: 'patchassay.yaml', failed: ['keeps'] });
 });
 

@@ -56,7 +56,7 @@ test.each([
   ['checked-out.js', 'branch', [], /comes from the branch/],
 ])('of %s, which the branch writes, the %s copy runs', (path, content, flags, note) => {
   const changes = [{ path, before: base.read(path) ?? null, after: statesOf({ [path]: 'branch' }).get(path) }];
-  const plan = { trees: { base, head: changedTree(base, changes) }, settings: { protect: [] } };
+  const plan = { dir: '.', trees: { base, head: changedTree(base, changes) }, settings: { protect: [] } };
   const trial = planReproduction(plan, changes, { command: `node ${path}`, folder: user.path('.') });
   expect(trial.check.edits.map((edit) => [edit.path, String(edit.content)])).toEqual([[path, content]]);
   expect([trial.flags, trial.notes.join()]).toEqual([flags, expect.stringMatching(note)]);

@@ -195,12 +195,10 @@ test('a plain script among named tests is required, also beside a test that alwa
     ...base,
     'test/broken.test.js': `${HEAD}test('broken', () => assert.fail());`,
     'test/dot.test.js': "require('assert').equal(require('..').clean('.'), '.');\n",
-    'test/common.js': '',
   });
   expect(await gate({ ...source(swap(fixed['index.js'], "'/'", '/[/.]/g')), ...newTest })).toMatchObject({
     outcome: 'over-fix',
-    failed: ['test/dot.test.js'],
-    notes: expect.arrayContaining([expect.stringMatching(/^Not run.*test\/common\.js/)]),
+    failed: [expect.stringContaining('test/dot.test.js')],
   });
 });
 

@@ -7,8 +7,10 @@ import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { CLI, ROOT, RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 
-const INPUTS = join(ROOT, '../shared/inputs');
-const folders = readdirSync(INPUTS).filter((name) => name !== 'README.md');
+const INPUTS = join(ROOT, '../shared');
+const folders = ['inputs', 'gate-inputs'].flatMap((kind) =>
+  readdirSync(join(INPUTS, kind)).flatMap((name) => (name === 'README.md' ? [] : join(kind, name))),
+);
 
 async function runScript(script) {
   const child = spawn('bash', [script], {

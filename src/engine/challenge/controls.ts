@@ -23,6 +23,8 @@ export interface ChallengeBasis {
   expected: Expectation;
   reported: Reported;
   timeoutSeconds: number;
+  /** The check is slow, so each round runs once, and a second kind only if the first leaves most tests out. */
+  isBrief?: boolean;
 }
 
 /** A runner takes longer to report a failure than a pass. */
@@ -34,7 +36,8 @@ export async function controlChallenge(subject: Subject, basis: ChallengeBasis):
   const rounds = failing ? [failing] : [];
   // A runner that stops at the first failure leaves the other tests, and the sign, to a round in which they pass.
   const missesSign = subject.check.report === 'exit' && subject.check.expect !== undefined;
-  const isPartial = findUncovered(rounds, basis).length > 0 || (missesSign && !failing?.demands.showsSign);
+  const tolerated = basis.isBrief ? basis.expected.required.length / 2 : 0;
+  const isPartial = findUncovered(rounds, basis).length > tolerated || (missesSign && !failing?.demands.showsSign);
   const passing = isPartial ? await chooseRound(subject, 'passes', basis) : undefined;
   if (passing && !addsNothing(passing, failing)) rounds.push(passing);
   return { reported: basis.reported, rounds, uncovered: findUncovered(rounds, basis) };
@@ -62,12 +65,12 @@ async function chooseRound(
 async function controlRound(
   subject: Subject,
   round: Round,
-  { expected, reported, timeoutSeconds: ofCheck }: ChallengeBasis,
+  { expected, reported, timeoutSeconds: ofCheck, isBrief }: ChallengeBasis,
 ): Promise<ControlledRound | undefined> {
   const tests = [...expected.required, ...expected.bystanders];
   const timeoutSeconds = SLOWDOWN * ofCheck;
   const responses: Response[] = [];
-  while (responses.length < 2) {
+  while (responses.length < (isBrief ? 1 : 2)) {
     const response = await runRound(subject, reported, round, timeoutSeconds);
     if (!response || response.isStopped) return undefined;
     responses.push(response);

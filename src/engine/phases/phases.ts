@@ -20,6 +20,8 @@ import { runCheck } from './run-check.js';
 export interface Execution {
   evidence: ExecutedEvidence;
   logs: Logs;
+  /** What the runner said about the failed tests, for each check that failed. It is not stored. */
+  excerpts?: Logs;
 }
 
 /** A case that has passed its controls. */
@@ -34,7 +36,7 @@ export interface ExecutionRules {
   skipsFollowUp?: boolean;
 }
 
-export type PhaseResult = PhaseEvidence & { log: string };
+export type PhaseResult = PhaseEvidence & { log: string; excerpt?: string };
 
 interface PlannedPhase {
   name: Phase;
@@ -93,7 +95,9 @@ async function tryPhases(validated: ValidatedCase, patch: Patch, rules: Executio
     ...(prepared.probe && { hasProbe: true }),
   };
   const logs: Logs = {};
-  const record = (name: Phase, { log, ...result }: PhaseResult): void => {
+  const excerpts: Logs = {};
+  const record = (name: Phase, { log, excerpt, ...result }: PhaseResult): void => {
+    if (excerpt !== undefined) excerpts[name] = excerpt;
     evidence.phases[name] = result;
     logs[name] = log;
   };
@@ -114,14 +118,14 @@ async function tryPhases(validated: ValidatedCase, patch: Patch, rules: Executio
   } catch (error) {
     record(current, asFailure(error, current));
   }
-  return { evidence, logs };
+  return { evidence, logs, excerpts };
 }
 
 /** A patch that fails a later test than the PoC counts as neutralised only once the variants have been tried on it. */
 async function followUp(phases: readonly PlannedPhase[], { evidence, logs }: Execution): Promise<void> {
   for (const { name, lookForFlaw } of phases) {
     if (!lookForFlaw || evidence.phases[name] || !isNeutralised(decideVerdict(evidence))) continue;
-    const { log, ...result } = await lookForFlaw().catch((error) => asFailure(error, name));
+    const { log, excerpt, ...result } = await lookForFlaw().catch((error) => asFailure(error, name));
     evidence.followUp = { ...evidence.followUp, [name]: result };
     logs[name] = log;
   }

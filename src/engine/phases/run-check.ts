@@ -5,6 +5,7 @@ import type { Check } from '../prepare/prepared-case.js';
 import type { Failure } from '../verdict/evidence.js';
 import { assess, type Expectation, knownTests } from './assessment.js';
 import { type Built, withBuilt } from './build.js';
+import { excerptOfRun } from './excerpt.js';
 import { brokenSanitizer } from './machine.js';
 import type { Observation } from './observation.js';
 import type { PhaseResult, ValidatedCase } from './phases.js';
@@ -32,7 +33,9 @@ export function runCheck(validated: ValidatedCase, built: Built, check: Check): 
       const excused = [...failure.failed, ...failure.missing].filter((test) => unstable.includes(test));
       if (excused.length > 0) phase.excused = excused;
       const remaining = assess(run, excusing(excused, expected, check));
-      if (remaining) phase.failure = markFlaw(remaining, check);
+      if (!remaining) continue;
+      phase.failure = markFlaw(remaining, check);
+      phase.excerpt = excerptOfRun(run, remaining.failed);
     }
     return phase;
   });

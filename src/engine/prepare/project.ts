@@ -73,11 +73,19 @@ export async function prepareProject(spec: Case, sandbox: Sandbox): Promise<Proj
   const own = isImage ? undefined : await findToolchain(spec.language, providerFor(spec.toolchain));
   const source = await fetchSource(spec.source, spec.folder, own);
   const tools = own ?? (await findToolchain(spec.language, source.toolchains));
-  const packageManager = detectPackageManager(spec.language, { tree: folderTree(source.folder), dir: '.' });
+  const packageManager = detectPackageManager(spec.language, {
+    tree: folderTree(source.folder),
+    dir: spec.directory ?? '.',
+  });
   const installer = isImage ? undefined : packageManager;
   const toolchain = { ...tools, env: { ...installer?.env, ...tools.env } };
   const locks = readLockFolders(spec);
-  const digest = contentKey([source.digest, locks.map(({ identity }) => identity), spec.setup]);
+  const digest = contentKey([
+    source.digest,
+    locks.map(({ identity }) => identity),
+    spec.setup,
+    ...listInstallSettings(spec),
+  ]);
   const plan = { spec, sandbox, toolchain, locks, installer };
 
   const { folder: home, isIntact } = await cachedEntry('projects', cacheKey(digest, plan), async (folder) => {
@@ -105,6 +113,11 @@ export async function prepareProject(spec: Case, sandbox: Sandbox): Promise<Proj
   };
 }
 
+/** Empty for a case that has neither, so that its digest is the one that stores know. */
+function listInstallSettings({ directory, install }: Case): unknown[] {
+  return directory === undefined && install === undefined ? [] : [directory, install];
+}
+
 function readLockFolders(spec: Case): LockFolder[] {
   return REGISTRY_NAMES.flatMap((name) => {
     const folder = spec.dependencies?.[name];
@@ -118,7 +131,9 @@ function readLockFolders(spec: Case): LockFolder[] {
 
 function cacheKey(digest: string, { spec, sandbox, toolchain, locks, installer }: InstallPlan): string {
   const dependsOnTools =
-    spec.setup !== undefined || installer?.install !== undefined || locks.some(({ format }) => !format.isPortable);
+    (spec.setup ?? spec.install) !== undefined ||
+    installer?.install !== undefined ||
+    locks.some(({ format }) => !format.isPortable);
   const parts = [
     ENTRY_FORMAT,
     digest,
@@ -142,10 +157,12 @@ async function installAndSetUp(
     const result = await sandbox.setUp(tree, { command, edits: [], timeoutSeconds: SETUP_SECONDS, toolchain });
     if (!result || result.status === 0) return;
     const how = result.exceeded ?? `exit status ${result.status}`;
-    throw new MachineError('setup-failed', `${what} failed (${how}): ${lastLines(result.stdout + result.stderr)}`);
+    const reason = what === 'install' ? 'install-failed' : 'setup-failed';
+    throw new MachineError(reason, `${what} failed (${how}): ${lastLines(result.stdout + result.stderr)}`);
   };
   const context: InstallContext = {
     tree,
+    dir: spec.directory ?? '.',
     workFolder,
     toolchain,
     runOnline: (command) => runOnline('preparing the project', command),
@@ -156,7 +173,8 @@ async function installAndSetUp(
   }
   await installer?.install?.(context);
   await removeTree(workFolder);
-  const { setup } = spec;
+  const { install, setup } = spec;
+  if (install !== undefined) await runOnline('install', install);
   if (setup !== undefined) return watchReads(tree, sourcePaths, () => runOnline('setup', setup));
   await sandbox.setUp(tree);
   return NO_READS;

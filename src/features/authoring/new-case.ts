@@ -1,10 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { withWorkingPlan } from '../../engine/controls/working-plan.js';
+import { excerptOfLog } from '../../engine/phases/excerpt.js';
 import { type PreparedCase, prepareCase } from '../../engine/prepare/prepared-case.js';
 import { classifyFault } from '../../engine/verdict/faults.js';
 import { loadCase } from '../../inputs/cases/load.js';
 import type { CaseDraft } from '../../inputs/cases/schema.js';
 import { folderNameOf, requireFreshFolder, writeCase } from '../../inputs/cases/write.js';
+import type { TestPlan } from '../../languages/test-runner.js';
 import type { Pins } from '../../languages/toolchains.js';
 import { MachineError } from '../../lib/errors.js';
 import { removeTree, unlessGone } from '../../lib/files.js';
@@ -46,8 +49,6 @@ export interface NewCase {
   advice: string[];
   check?: CaseCheck;
 }
-
-const LOG_CHARACTERS = 1500;
 
 /**
  * Writes a case from a fix commit or from two releases, and checks it.
@@ -101,8 +102,8 @@ async function writeAndCheck(
   pins: Pins,
   { folder, sandbox, options }: { folder: string; sandbox: Sandbox; options: NewCaseOptions },
 ): Promise<NewCase> {
-  const { testPlan } = plan;
-  const draft = await plan.write(pins);
+  await plan.writeFiles(pins);
+  let draft = plan.write(pins, plan.testPlan);
   const file = join(folder, 'case.yaml');
   const advice = adviseOn(draft);
   const unfinished = (problem: string): NewCase => ({ file, flipped: [], todo: [problem], advice });
@@ -110,15 +111,19 @@ async function writeAndCheck(
   if (gap) return unfinished(gap);
 
   let flips: Flips | undefined;
+  const prepare = async (testPlan: TestPlan): Promise<PreparedCase> => {
+    draft = plan.write(pins, testPlan);
+    return prepareCase(await loadCase(file), sandbox);
+  };
   try {
-    flips = await runFixTests(await prepareCase(await loadCase(file), sandbox));
+    flips = await runFixTests(await withWorkingPlan(plan.testPlan, prepare, async (trial) => trial.prepared));
   } catch (error) {
     return unfinished(describeProblem(classifyFault(error)));
   }
   const flipped = flips?.flipped ?? [];
   if (flips && draft.poc.from_fix) {
     if (flipped.length === 0) return unfinished(explainNoFlips(flips));
-    if (testPlan.report !== 'exit') writeCase(folder, { ...draft, poc: { ...draft.poc, only: exactly(flipped) } });
+    if (draft.poc.report !== 'exit') writeCase(folder, { ...draft, poc: { ...draft.poc, only: exactly(flipped) } });
   }
   const [checked] = (await check(file, options)) as [CaseCheck];
   if (checked.status !== 'valid') return { file, flipped, todo: [describeProblem(checked)], advice, check: checked };
@@ -139,12 +144,16 @@ async function runFixTests(prepared: PreparedCase): Promise<Flips | undefined> {
   return withFixTests && findFlips(prepared, withFixTests);
 }
 
-function explainNoFlips({ unreported, before }: Flips): string {
+function explainNoFlips({ unreported, before, after }: Flips): string {
+  // Another PoC would fare no better.
+  if (![...after.tests.values()].includes('pass')) {
+    const remedy = 'Mend `run` or `build` in case.yaml, or start again with --package for what they miss.';
+    return `The fix's tests do not pass with the fix either. ${remedy}\n${excerptOfLog(after.log)}`;
+  }
   const why = unreported.length > 0 ? 'cannot run without the fix' : 'do not fail without the fix, or fail with it too';
-  const output = before.log.slice(-LOG_CHARACTERS);
-  return `The fix's tests ${why}. Write a \`poc\` that shows the flaw. Their output before the fix ends:\n${output}`;
+  return `The fix's tests ${why}. Write a \`poc\` that shows the flaw. Before the fix they print:\n${excerptOfLog(before.log)}`;
 }
 
 function describeProblem({ detail, log }: { detail: string; log: string }): string {
-  return `${detail}\n${log.slice(-LOG_CHARACTERS)}`.trim();
+  return `${detail}\n${excerptOfLog(log)}`.trim();
 }

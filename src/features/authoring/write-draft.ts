@@ -41,8 +41,10 @@ export interface DraftPlan {
   testPlan: TestPlan;
   /** The toolchains to try, the most likely first. */
   likelyPins: Pins[];
-  /** Fills the case's folder, and returns what its case.yaml says. */
-  write(pins: Pins): Promise<CaseDraft>;
+  /** Writes the locks of the case's dependencies, and the author's tests. */
+  writeFiles(pins: Pins): Promise<void>;
+  /** Writes case.yaml with this plan or one of its fallbacks, and returns what it says. */
+  write(pins: Pins, testPlan: TestPlan): CaseDraft;
 }
 
 export async function planDraft(id: string, folder: string, options: NewCaseOptions): Promise<DraftPlan> {
@@ -63,7 +65,7 @@ export async function planDraft(id: string, folder: string, options: NewCaseOpti
   const { cwe, description, disclosed, hunks, regression = [] } = options;
   const manager = detectPackageManager(language, { tree: before, dir: '.' });
   const needsLock = manager?.lock !== undefined && testPlan.packages !== undefined;
-  const draft: CaseDraft = {
+  const draftWith = (chosen: TestPlan): CaseDraft => ({
     version: 1,
     id,
     language,
@@ -74,19 +76,21 @@ export async function planDraft(id: string, folder: string, options: NewCaseOpti
     fix: { ...fix, paths, hunks },
     toolchain: undefined,
     dependencies: needsLock ? { [manager.registry]: LOCK_FOLDER } : undefined,
-    setup: testPlan.setup,
-    build: testPlan.build,
+    install: chosen.install,
+    setup: chosen.setup,
+    build: chosen.build,
     ...draftChecks({
-      testPlan,
+      testPlan: chosen,
       before,
       after: changedTree(after, ownFiles),
       ofFix: options.fixTests?.filter((path) => path !== 'none') ?? split.tests,
       own: ownFiles.map(({ path }) => path),
       regression,
     }),
-  };
+  });
+  const draft = draftWith(testPlan);
   requireValid(draft);
-  const write = async (pins: Pins): Promise<CaseDraft> => {
+  const writeFiles = async (pins: Pins): Promise<void> => {
     const toolchain = await findToolchain(language, providerFor(pins));
     if (needsLock) {
       const packages = [...(testPlan.packages ?? []), ...(options.packages ?? [])];
@@ -94,13 +98,16 @@ export async function planDraft(id: string, folder: string, options: NewCaseOpti
       await writeLocks(manager, toolchain, vulnerable.folder, request);
     }
     if (options.tests !== undefined) cpSync(options.tests, join(folder, OWN_TESTS), { recursive: true });
-    const pinned = Object.keys(pins).length > 0 ? { ...draft, toolchain: pins } : draft;
+  };
+  const write = (pins: Pins, chosen: TestPlan): CaseDraft => {
+    const pinned = { ...draftWith(chosen), toolchain: Object.keys(pins).length > 0 ? pins : undefined };
     writeCase(folder, pinned);
     return pinned;
   };
   const date = disclosed === undefined ? findReleaseDate(vulnerable.folder, before) : new Date(disclosed);
-  const likelyPins = wantsHost(options) ? [{}] : await listLikelyPins(language, before, date);
-  return { draft, testPlan, likelyPins, write };
+  const ofLanguage = wantsHost(options) ? undefined : await listLikelyPins(language, before, date);
+  const likelyPins = ofLanguage?.map((pins) => ({ ...pins, ...testPlan.pins })) ?? [{}];
+  return { draft, testPlan, likelyPins, writeFiles, write };
 }
 
 /** That of its newest file. npm and Go give every file one fixed, early date. */

@@ -4,7 +4,7 @@ import { unlessGone } from '../../lib/files.js';
 import { cacheRoot, isCacheInUse, removeEntry } from '../../platform/host/cache.js';
 import { measureFolder } from '../../platform/sandbox/disk.js';
 
-const KINDS = ['projects', 'packages', 'sources', 'locks', 'objects', 'cases', 'toolchains'] as const;
+const KINDS = ['projects', 'packages', 'sources', 'locks', 'objects', 'cases', 'toolchains', 'controls'] as const;
 const RECENT_MILLISECONDS = 24 * 3600 * 1000;
 
 export interface CacheUse {

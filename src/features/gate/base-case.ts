@@ -1,52 +1,69 @@
+import { join, posix } from 'node:path';
 import { type Check, deriveAdmissionRules, NO_PATCH, type PreparedCase } from '../../engine/prepare/prepared-case.js';
-import { prepareProject } from '../../engine/prepare/project.js';
-import { loadProbe } from '../../engine/probes/probe.js';
+import { type Project, prepareProject } from '../../engine/prepare/project.js';
+import { loadProbe, type Probe } from '../../engine/probes/probe.js';
 import { type Case, caseSchema } from '../../inputs/cases/schema.js';
-import type { Pins } from '../../languages/toolchains.js';
+import { inFolder } from '../../languages/test-steps.js';
 import type { FileTree } from '../../lib/diff/changes.js';
 import { folderTree } from '../../lib/diff/folder-tree.js';
+import { MachineError } from '../../lib/errors.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
-import { lockDependencies, type Trees } from './locks.js';
-import type { ProjectKind } from './project-kind.js';
-import type { Settings } from './settings.js';
+import { canLock, lockDependencies } from './locks.js';
+import { type GatePlan, listProtected } from './plan.js';
 
 const NO_INSTALL_SCRIPTS = 'export npm_config_ignore_scripts=true YARN_ENABLE_SCRIPTS=false PIP_ONLY_BINARY=:all:';
 
-export interface GatePlan extends ProjectKind {
-  /** Holds the project as the base has it. */
-  folder: string;
-  settings: Settings;
-  trees: Trees;
-  pins: Pins;
+/** The base, with what it needs installed. */
+export interface InstalledBase {
+  spec: Case;
+  project: Project;
+  sandbox: Sandbox;
 }
 
-/** The base as a case. Its reference is the base itself: what passes there is what has to keep passing. */
-export async function prepareBase(plan: GatePlan, sandbox: Sandbox, notes: string[]): Promise<PreparedCase> {
-  const { folder, language, testPlan, settings, trees } = plan;
-  const regression = testCheck(plan, 'regression', [], trees.base);
+/** With the project's own manager in the sandbox, or else through the user's package client. */
+export async function installBase(plan: GatePlan, sandbox: Sandbox, notes: string[]): Promise<InstalledBase> {
+  const { testPlan, settings } = plan;
+  const installWith = async (own: string | undefined): Promise<InstalledBase> => {
+    const locked = own === undefined ? await lockDependencies(plan, notes) : {};
+    const spec = { ...specOf(plan), dependencies: locked.dependencies, install: own ?? locked.install };
+    return { spec, sandbox, project: await prepareProject(spec, sandbox) };
+  };
+  if (settings.packages.length > 0) return installWith(undefined);
+  return installWith(testPlan.install).catch(async (error) => {
+    // The sandbox has no logins, and a workspace may need a host that cannot be reached. Our lock is for one package.
+    const hasFailed = error instanceof MachineError && error.reason === 'install-failed';
+    if (!hasFailed || testPlan.install === undefined || testPlan.report === 'steps' || !canLock(plan)) throw error;
+    const installed = await installWith(undefined).catch(() => Promise.reject(error));
+    notes.push("The project's own install failed, so this machine's client fetched what its manifest declares.");
+    return installed;
+  });
+}
+
+function specOf(plan: GatePlan): Case {
+  const { folder, dir, language, testPlan, pins } = plan;
   const draft = caseSchema.parse({
     version: 1,
     id: 'gate',
     language,
     source: { dir: '.' },
     fix: { dir: '.' },
-    toolchain: plan.pins,
-    protect: settings.protect,
+    directory: dir === '.' ? undefined : dir,
+    toolchain: pins,
+    protect: listProtected(plan),
     setup: testPlan.setup && `${NO_INSTALL_SCRIPTS}\n${testPlan.setup}`,
-    build: testPlan.build,
-    poc: { run: regression.run },
+    poc: { run: ':' },
   });
-  const dependencies = await lockDependencies(plan, trees, settings.packages, notes);
-  const spec: Case = { ...draft, dependencies, folder, file: folder };
-  const project = await prepareProject(spec, sandbox);
-  const probe = settings.probe && loadProbe(settings.probe, folder);
-  const rules = await deriveAdmissionRules(
-    { spec, project, sandbox },
-    folderTree(project.folder, project.sourcePaths),
-    [regression],
-    probe,
-    [],
-  );
+  return { ...draft, folder, file: folder };
+}
+
+/** The base as a case. Its reference is the base itself: what passes there is what has to keep passing. */
+export async function prepareBase(plan: GatePlan, installed: InstalledBase): Promise<PreparedCase> {
+  const { project, sandbox } = installed;
+  const spec = { ...installed.spec, build: plan.testPlan.build };
+  const regression = testCheck(plan, 'regression', [], plan.trees.base);
+  const probe = loadOwnProbe(plan);
+  const base = folderTree(project.folder, project.sourcePaths);
+  const rules = await deriveAdmissionRules({ spec, project, sandbox }, base, [regression], probe, []);
   const unstored = { digest: project.digest, key: project.digest };
   return {
     ...rules,
@@ -60,6 +77,14 @@ export async function prepareBase(plan: GatePlan, sandbox: Sandbox, notes: strin
     reference: NO_PATCH,
     otherFixes: [],
   };
+}
+
+function loadOwnProbe({ settings, folder, dir }: GatePlan): Probe | undefined {
+  if (!settings.probe) return undefined;
+  const probe = loadProbe(settings.probe, join(folder, dir));
+  const there = (command: string | undefined): string | undefined => command && inFolder(dir, command);
+  const edits = probe.edits.map((edit) => ({ ...edit, path: posix.join(dir, edit.path) }));
+  return { ...probe, edits, build: there(probe.build), run: there(probe.run), batch: there(probe.batch) };
 }
 
 /** Runs these test files, or all of the tree's when there are none. */

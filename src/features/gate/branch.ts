@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import type { FileChange, FileState, FileTree } from '../../lib/diff/changes.js';
 import { fileIn, folderTree, isSameFile } from '../../lib/diff/folder-tree.js';
+import { isWithin } from '../../lib/files.js';
 import { exportCommit, runGit } from '../../platform/fetch/git.js';
 import type { Commits, Repository } from './repository.js';
 
@@ -49,8 +50,7 @@ async function merged(versions: (FileState | null)[], scratch: string): Promise<
 }
 
 /** The changes below a folder, by their paths in it. */
-export function changesUnder(changes: readonly FileChange[], prefix: string): FileChange[] {
-  return changes.flatMap((change) =>
-    change.path.startsWith(prefix) ? [{ ...change, path: change.path.slice(prefix.length) }] : [],
-  );
+export function changesUnder(changes: readonly FileChange[], dir: string): FileChange[] {
+  const inside = changes.filter(({ path }) => isWithin(dir, path));
+  return inside.map((change) => ({ ...change, path: posix.relative(dir, change.path) }));
 }

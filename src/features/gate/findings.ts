@@ -1,38 +1,39 @@
 import { challengeWarnings } from '../../engine/challenge/warnings.js';
-import type { Controls } from '../../engine/controls/controls.js';
 import { WHOLE_COMMAND } from '../../engine/phases/observation.js';
 import type { PhaseStatus } from '../../engine/verdict/verdict.js';
-import { countWhere } from '../../lib/groups.js';
-import { counted, truncateList } from '../../lib/text.js';
-import type { GatePlan } from './base-case.js';
+import type { ValidatedBase } from './base-controls.js';
 import type { GateEvidence } from './evidence.js';
 import { breaksTests } from './regression.js';
 import type { Decision, GateResult } from './result.js';
+import { listUnrunTests } from './unrun.js';
 
 /** The fields of the result that say what the evidence holds. */
 export type GateFindings = Omit<GateResult, keyof Decision | 'base' | 'head' | 'folder' | 'runner'>;
 
-const MOST_NAMED = 20;
-
 export function noFindings(): GateFindings {
   const phases = { build: 'not-run', poc: 'not-run', regression: 'not-run' } as const;
-  return { phases, evidence: [], failed: [], accepted: [], required: 0, hunks: [], flags: [], notes: [] };
+  return { phases, evidence: [], failed: [], accepted: [], required: 0, notRun: [], hunks: [], flags: [], notes: [] };
 }
 
-export function listFindings(evidence: GateEvidence, { reason }: Decision, plan: GatePlan): GateFindings {
-  const { branch, controls, regression, reproduction, fix, fixChallenge, extras } = evidence;
-  const ofControls = controls && describeControls(controls, plan);
-  const remarks = [branch, ofControls, reproduction].filter((part) => part !== undefined);
+export function listFindings(evidence: GateEvidence, { reason }: Decision): GateFindings {
+  const { branch, base, regression, reproduction, fix, fixChallenge, changedExpectations, drafting, undone } = evidence;
+  const remarks = [branch, base && describeControls(base), reproduction].filter((part) => part !== undefined);
   return {
     phases: summarisePhases(evidence),
     evidence: fix?.kind === 'shown' ? nameFixTests(fix.tests, evidence) : [],
     failed: listFailedTests(evidence, reason),
     accepted: regression?.accepted ?? [],
-    required: controls?.checks.regression?.expected.required.length ?? 0,
-    hunks: extras?.hunks ?? [],
-    ...(extras?.probe && { probe: extras.probe }),
-    flags: remarks.flatMap(({ flags }) => flags),
-    notes: [...remarks.flatMap(({ notes }) => notes), ...(fixChallenge?.notes ?? []), ...(extras?.notes ?? [])],
+    required: base?.controls.checks.regression?.expected.required.length ?? 0,
+    notRun: base ? listUnrunTests(base) : [],
+    ...(changedExpectations && reason === 'regression-failed' && { changedExpectations }),
+    ...(drafting?.shown && { draftedTest: drafting.shown.test }),
+    hunks: [],
+    flags: [
+      ...remarks.flatMap(({ flags }) => flags),
+      ...(undone === undefined ? [] : ['weaker-evidence']),
+      ...(drafting?.shown ? ['model-written-test'] : []),
+    ],
+    notes: [...remarks, drafting, fixChallenge].flatMap((part) => part?.notes ?? []),
   };
 }
 
@@ -63,21 +64,16 @@ function nameTests(tests: readonly string[], wholeCommand: string): string[] {
 }
 
 /** What the base's tests cannot show. */
-function describeControls({ checks }: Controls, { testPlan, trees }: GatePlan): { flags: string[]; notes: string[] } {
-  const notes: string[] = [];
-  const skipped = testPlan.skipped?.(trees.base) ?? [];
-  if (skipped.length > 0) {
-    notes.push(`Not run, since no test was recognised in them: ${truncateList(skipped, MOST_NAMED).join(', ')}.`);
-  }
-  if (!checks.regression) {
-    notes.push('The base has no tests, so a branch that breaks everything else would pass.');
-    return { flags: ['poc-only'], notes };
-  }
-  const unusable = countWhere(checks.regression.leftOut, ({ why }) => why !== 'skipped');
-  if (unusable > 0) {
-    notes.push(`Not required, since they do not always pass on the base in the sandbox: ${counted(unusable, 'test')}.`);
-  }
-  notes.push(...challengeWarnings("The base's tests", checks.regression));
-  if (testPlan.report === 'exit') notes.push("This project's tests are judged by their exit status alone.");
+function describeControls({ controls, plan }: ValidatedBase): { flags: string[]; notes: string[] } {
+  const { regression } = controls.checks;
+  const { report, leftOut = [] } = plan.testPlan;
+  if (!regression)
+    return {
+      flags: ['poc-only'],
+      notes: ['The base has no tests, so a branch that breaks everything else would pass.'],
+    };
+  const notes = [...challengeWarnings("The base's tests", regression)];
+  if (report === 'exit') notes.push("This project's tests are judged by their exit status alone.");
+  if (leftOut.length > 0) notes.push(`Left out of the test script, since they are no tests: ${leftOut.join(', ')}.`);
   return { flags: [], notes };
 }

@@ -1,6 +1,7 @@
 import { type Forgery, findForgery } from '../../engine/challenge/challenge.js';
 import { type ControlledRound, listReported, SLOWDOWN } from '../../engine/challenge/controls.js';
 import { deriveDemands } from '../../engine/challenge/demands.js';
+import type { Response } from '../../engine/challenge/response.js';
 import { type Reported, runRound, type Subject } from '../../engine/challenge/round.js';
 import { FIRST_RUN_SECONDS } from '../../engine/controls/controls.js';
 import { withBuilt } from '../../engine/phases/build.js';
@@ -32,13 +33,19 @@ export function challengeFixTests(
     const round = { ending: 'fails-at-end', rebuilds: false } as const;
     const response = await runRound(head, reported, round, SLOWDOWN * shown.timeoutSeconds);
     if (!response) return { notes: [UNCHALLENGED] };
-    const allFail = shown.tests.every((test) => response.tests.get(test)?.status === 'fail');
+    const allFail = shown.tests.every((test) => failsWithItsParents(test, response));
     if (allFail && response.alarms.length === 0) return { notes: [] };
 
     const learnt = await withSubject(validated, [], shown, (base) => learnOnBase(base, reported, shown));
     if (!learnt) return { notes: allFail ? [] : [UNCHALLENGED] };
     return { forgery: await findForgery(head, { reported, rounds: [learnt] }), notes: [] };
   });
+}
+
+/** A test that fails at its end covers its subtests, which are not rewritten themselves. */
+function failsWithItsParents(test: string, { tests }: Response): boolean {
+  const parents = Array.from(test.matchAll(/\//g), ({ index }) => test.slice(0, index));
+  return [test, ...parents].some((name) => tests.get(name)?.status === 'fail');
 }
 
 /** The tests fail on the base anyway, so only a marker shows that they failed on purpose. */

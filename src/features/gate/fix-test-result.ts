@@ -6,6 +6,7 @@ import {
   lacksAnything,
 } from '../../engine/controls/missing-names.js';
 import { assess, type Expectation } from '../../engine/phases/assessment.js';
+import { excerptOfLog, excerptOfRun } from '../../engine/phases/excerpt.js';
 import { innermost, pathsInRuns } from '../../engine/phases/nesting.js';
 import type { Observation } from '../../engine/phases/observation.js';
 import { recogniseAll } from '../../engine/phases/test-identity.js';
@@ -16,8 +17,18 @@ import type { TestStatus } from '../../lib/test-reports/report.js';
 import type { FixTests } from './fix-tests.js';
 import { needsNetwork } from './network-errors.js';
 
-export type FixTestResult = { log: string } & (
-  | { kind: 'shown'; tests: string[]; fixTests: FixTests; expected: Expectation; timeoutSeconds: number }
+export type FixTestResult = Assessed & { excerpt: string };
+
+type Assessed = { log: string } & (
+  | {
+      kind: 'shown';
+      tests: string[];
+      /** With those that only a crash or a hang kept from passing. */
+      flipped: string[];
+      fixTests: FixTests;
+      expected: Expectation;
+      timeoutSeconds: number;
+    }
   | {
       kind: 'unbuilt' | 'passes-on-base' | 'needs-the-fix' | 'unstable' | 'none-ran' | 'needs-network' | 'does-not-run';
     }
@@ -55,6 +66,13 @@ interface OnBranch {
 /** Looks for a test that passes on the branch every time, and never on the base, where more than a name is missing. */
 export function assessFixTests(observed: FixTestRuns): FixTestResult {
   const runs = withSharedNames(observed);
+  const result = assessRuns(runs);
+  const failed = 'tests' in result ? result.tests : [];
+  const run = [...runs.head, ...(typeof runs.base === 'string' ? [] : runs.base)].find(({ log }) => log === result.log);
+  return { ...result, excerpt: run ? excerptOfRun(run, failed) : excerptOfLog(result.log) };
+}
+
+function assessRuns(runs: FixTestRuns): Assessed {
   const log = runs.head[0]?.log ?? '';
   if (!didRun(runs)) return { kind: 'does-not-run', log };
 
@@ -112,7 +130,7 @@ function summariseBranch({ fixTests, head, ofBase }: FixTestRuns): OnBranch {
   return { all, passing, steady, failed, offline, blamed: without(failing, offline), expected };
 }
 
-function findFailureOnBranch({ head, base }: FixTestRuns, onBranch: OnBranch): FixTestResult | undefined {
+function findFailureOnBranch({ head, base }: FixTestRuns, onBranch: OnBranch): Assessed | undefined {
   const { all, blamed, offline, expected } = onBranch;
   const [first] = blamed;
   if (first !== undefined) {
@@ -129,8 +147,8 @@ function findFailureOnBranch({ head, base }: FixTestRuns, onBranch: OnBranch): F
   return ranNothing ? undefined : { kind: 'fails-on-both', tests: [], log: failedRun.log };
 }
 
-function compareWithBase(runs: FixTestRuns, onBranch: OnBranch): FixTestResult {
-  const { fixTests, code, base, timeoutSeconds } = runs;
+function compareWithBase(runs: FixTestRuns, onBranch: OnBranch): Assessed {
+  const { fixTests, code, base, timeoutSeconds, ofBase } = runs;
   if (typeof base === 'string') return { kind: 'needs-the-fix', log: base };
   const log = base[0]?.log ?? '';
   const { expected } = onBranch;
@@ -143,7 +161,18 @@ function compareWithBase(runs: FixTestRuns, onBranch: OnBranch): FixTestResult {
   const added = addedBy(code);
   const tests = flipped.filter((test) => base.every((run) => isRealFailure(run, test, added)));
   if (tests.length === 0) return { kind: 'needs-the-fix', log };
-  return { kind: 'shown', tests, fixTests, expected, timeoutSeconds, log };
+  // A crash or a hang takes the file's old tests with it, which are not what shows the flaw.
+  const fresh = without(tests, ofBase?.required ?? []);
+  const isFatal = base.some((run) => tests.some((test) => !run.tests.has(test)));
+  return {
+    kind: 'shown',
+    tests: isFatal && fresh.length > 0 ? fresh : tests,
+    flipped,
+    fixTests,
+    expected,
+    timeoutSeconds,
+    log,
+  };
 }
 
 /** Of the tests that pass on the branch, those that fail on the base every time, by the plainest sign that there is. */

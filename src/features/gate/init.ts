@@ -17,7 +17,7 @@ export async function initGate(dir = '.'): Promise<string> {
   if (lstatIfThere(file)) throw new InputError('is there already, and nothing is overwritten', { file });
   const tracked = (await runGit(['ls-files', '-z'], dir)).stdout.split('\0').filter(Boolean);
   const tree = folderTree(dir, tracked);
-  const { language, testPlan } = detectProjectKind(tree, [], {}) ?? {};
+  const { language, testPlan } = detectProjectKind({ tree, dir: '.' }, [], {}) ?? {};
   const test = {
     run: testPlan?.test([], tree) ?? './run-tests',
     report: testPlan?.report ?? 'exit',
@@ -30,7 +30,8 @@ export async function initGate(dir = '.'): Promise<string> {
         : 'No known build system was found. Set these.',
       { language: language ?? UNKNOWN_PROJECT.language, build: testPlan?.build ?? UNKNOWN_PROJECT.build, test },
     ],
-    ['Runs once, on the base. The only step with a network.', { setup: testPlan?.setup ?? UNKNOWN_PROJECT.setup }],
+    ['More options for the build that was found.', { build_options: '-DNAME=OFF' }],
+    ['Runs once, on the base, with a network.', { setup: testPlan?.setup ?? UNKNOWN_PROJECT.setup }],
     ['More packages that the tests need.', { packages: ['NAME'] }],
     ["How often the branch's tests must agree, and the seconds that one run may take.", { repeats: 3, timeout: 600 }],
     ['More paths that belong to the tests. "!PATH" says that one is source.', { protect: ['fixtures'] }],

@@ -1,32 +1,32 @@
 import type { Case } from '../../inputs/cases/schema.js';
+import type { PackageManager } from '../../languages/package-manager.js';
 import { detectPackageManager } from '../../languages/package-managers.js';
-import { findToolchain, type Pins, providerFor } from '../../languages/toolchains.js';
-import type { FileTree } from '../../lib/diff/changes.js';
+import { findToolchain, providerFor } from '../../languages/toolchains.js';
+import { subTree } from '../../lib/diff/folder-tree.js';
 import { InputError } from '../../lib/errors.js';
-import type { ProjectKind } from './project-kind.js';
-import { SETTINGS_FILE } from './settings.js';
+import type { GatePlan } from './plan.js';
 
-export interface Trees {
-  base: FileTree;
-  head: FileTree;
+export function canLock(plan: GatePlan): boolean {
+  return managerOf(plan)?.lockBranch !== undefined;
 }
 
 /** Locks what the tests need, and adds to `notes` what it had to drop. */
 export async function lockDependencies(
-  { language, testPlan, pins }: ProjectKind & { pins: Pins },
-  { base, head }: Trees,
-  packages: readonly string[],
+  plan: GatePlan,
   notes: string[],
-): Promise<Case['dependencies']> {
-  const manager = detectPackageManager(language, { tree: base, dir: '.' });
+): Promise<Pick<Case, 'dependencies' | 'install'>> {
+  const { language, pins, trees, dir, settings } = plan;
+  const manager = managerOf(plan);
   if (!manager?.lockBranch) {
-    if (packages.length === 0) return undefined;
+    if (settings.packages.length === 0) return {};
     throw new InputError(`\`packages\` is for npm and PyPI; a ${language} project names them in its own manifest`);
   }
-  // The user's own command may need any of the project's tools.
-  const testTools = testPlan.name === SETTINGS_FILE ? undefined : testPlan.packages;
-  const request = { base, head, testTools, build: testPlan.build, packages };
-  const { folder, note } = await manager.lockBranch(request, await findToolchain(language, providerFor(pins)));
+  const request = { base: subTree(trees.base, dir), head: subTree(trees.head, dir), packages: settings.packages };
+  const { folder, install, note } = await manager.lockBranch(request, await findToolchain(language, providerFor(pins)));
   if (note) notes.push(note);
-  return { [manager.registry]: folder };
+  return { dependencies: { [manager.registry]: folder }, install };
+}
+
+function managerOf({ language, trees, dir }: GatePlan): PackageManager | undefined {
+  return detectPackageManager(language, { tree: trees.base, dir });
 }

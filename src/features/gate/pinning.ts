@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { changesToBuild } from '../../engine/admission/admission.js';
 import { assess } from '../../engine/phases/assessment.js';
 import { languageOfPath } from '../../languages/index.js';
@@ -6,9 +7,11 @@ import { separableHunks } from '../../languages/syntax/hunks.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { bytesAsText } from '../../lib/diff/folder-tree.js';
 import { workInOrder } from '../../lib/pool.js';
+import { secondsLeft, withDeadline } from '../../platform/host/deadline.js';
+import type { ValidatedBase } from './base-controls.js';
 import type { BranchChanges } from './branch-changes.js';
 import type { FixTestResult } from './fix-test-result.js';
-import { runBaseTests, type ValidatedBase } from './regression.js';
+import { runBaseTests } from './regression.js';
 import { runFixTests } from './run-fix-tests.js';
 
 export interface RevertedHunk {
@@ -19,7 +22,14 @@ export interface RevertedHunk {
   needed: boolean | null;
 }
 
+interface Reversion {
+  change: FileChange;
+  line: number;
+}
+
 const MOST_REVERTED = 20;
+/** The verdict is known by now, and a caller may be waiting for this list before it shows either. */
+const MOST_SECONDS = 60;
 
 /** Reverts each hunk of code in turn, and runs the branch's tests and the base's. */
 export async function revertEachHunk(
@@ -38,16 +48,25 @@ export async function revertEachHunk(
   };
   const reversions = branch.code.flatMap(listReversions);
   const hunks: RevertedHunk[] = [];
-  const work = async (reversion: (typeof reversions)[number]): Promise<RevertedHunk> => ({
-    file: reversion.change.path,
+  const tryInTime = async (reversion: Reversion): Promise<boolean | null> => {
+    // Without its only hunk, the branch is the base.
+    if (reversions.length === 1 && branch.code.length === 1) return true;
+    if (reversions.indexOf(reversion) >= MOST_REVERTED || secondsLeft() <= 0) return null;
+    return isNeeded(reversion.change).catch((error) => {
+      if (secondsLeft() > 0) throw error;
+      return null;
+    });
+  };
+  const work = async (reversion: Reversion): Promise<RevertedHunk> => ({
+    file: posix.relative(validated.plan.dir, reversion.change.path),
     line: reversion.line,
-    needed: reversions.indexOf(reversion) < MOST_REVERTED ? await isNeeded(reversion.change) : null,
+    needed: await tryInTime(reversion),
   });
-  await workInOrder(reversions, jobs, work, (hunk) => void hunks.push(hunk));
+  await withDeadline(MOST_SECONDS, () => workInOrder(reversions, jobs, work, (hunk) => void hunks.push(hunk)));
   return hunks;
 }
 
-function listReversions(change: FileChange): { change: FileChange; line: number }[] {
+function listReversions(change: FileChange): Reversion[] {
   const { path, before, after } = change;
   const language = languageOfPath(path);
   if (!language) return [];

@@ -1,10 +1,12 @@
 import { languageOfPath, PACKS } from '../../languages/index.js';
 import { LANGUAGES, type Language } from '../../languages/language.js';
 import { detectMainLanguage, UNKNOWN_PROJECT } from '../../languages/main-language.js';
+import type { ProjectLocation } from '../../languages/package-manager.js';
 import type { TestPlan } from '../../languages/test-runner.js';
-import { detectTestPlan } from '../../languages/test-runners.js';
+import { detectTestPlan, fromTheRoot } from '../../languages/test-runners.js';
+import { inFolder } from '../../languages/test-steps.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
-import { fileIn } from '../../lib/diff/folder-tree.js';
+import { fileIn, subTree } from '../../lib/diff/folder-tree.js';
 import { ancestorsOf } from '../../lib/files.js';
 import { SETTINGS_FILE, type Settings } from './settings.js';
 
@@ -28,17 +30,17 @@ export function projectPrefix(base: FileTree, start: string, changes: readonly F
   return prefixesOf(`${start}.`).findLast(isProject) ?? below.find(isProject) ?? start;
 }
 
-/** Undefined when neither the settings nor a known runner say how to run the tests. */
+/** Undefined when neither the settings nor a known runner say how to run the tests. `changed` start in the project. */
 export function detectProjectKind(
-  base: FileTree,
+  project: ProjectLocation,
   changed: readonly string[],
   settings: Partial<Settings>,
 ): ProjectKind | undefined {
-  const language = settings.language ?? detectLanguage(base, changed, settings) ?? UNKNOWN_PROJECT.language;
-  const detected = detectTestPlan(language, { tree: base, dir: '.' });
-  const plan = settings.test ? withOwnCommand(detected, settings.test) : detected;
-  if (!plan) return undefined;
-  return { language, testPlan: { ...plan, setup: settings.setup ?? plan.setup, build: settings.build ?? plan.build } };
+  const own = subTree(project.tree, project.dir);
+  const language = settings.language ?? detectLanguage(own, changed, settings) ?? UNKNOWN_PROJECT.language;
+  const detected = detectTestPlan(language, { ...project, buildOptions: settings.build_options });
+  const testPlan = withSettings(detected, settings, project.dir);
+  return testPlan && { language, testPlan };
 }
 
 /** The base's main language, unless the branch changes only code of another that can be tested. */
@@ -63,14 +65,32 @@ function projectMarkers(language: Language): string[] {
   return [...packageManagers, ...testRunners].flatMap(({ manifests }) => manifests);
 }
 
-function withOwnCommand(detected: TestPlan | undefined, test: NonNullable<Settings['test']>): TestPlan {
+/** What the settings say holds for each fallback too. */
+function withSettings(detected: TestPlan | undefined, settings: Partial<Settings>, dir: string): TestPlan | undefined {
+  const plan = settings.test ? { ...detected, ...planOwnCommand(settings.test, detected, dir) } : detected;
+  if (!plan) return undefined;
+  const there = (command: string | undefined): string | undefined => command && inFolder(dir, command);
   return {
-    holdsTests: () => true,
-    ...detected,
-    name: SETTINGS_FILE,
-    report: test.report,
-    results: test.results,
-    skipped: undefined,
-    test: () => test.run,
+    ...plan,
+    setup: there(settings.setup) ?? plan.setup,
+    build: there(settings.build) ?? plan.build,
+    fallback(problem) {
+      const next = settings.build === undefined ? detected?.fallback?.(problem) : undefined;
+      return next && withSettings(next, settings, dir);
+    },
+  };
+}
+
+function planOwnCommand(test: NonNullable<Settings['test']>, detected: TestPlan | undefined, dir: string): TestPlan {
+  const own = { name: SETTINGS_FILE, report: test.report, results: test.results, test: () => test.run };
+  const { results, test: command } = fromTheRoot({ ...own, holdsTests: () => true }, dir);
+  return {
+    ...own,
+    results,
+    test: command,
+    holdsTests: detected?.holdsTests ?? (() => true),
+    findUnrun: undefined,
+    leftOut: undefined,
+    otherModes: undefined,
   };
 }

@@ -1,22 +1,14 @@
 import { changesToBuild } from '../../engine/admission/admission.js';
-import { controlChallenge, listReported } from '../../engine/challenge/controls.js';
 import { challenge } from '../../engine/challenge/phase.js';
-import {
-  type Controls,
-  derivedTimeout,
-  FIRST_RUN_SECONDS,
-  repeat,
-  requireBuild,
-} from '../../engine/controls/controls.js';
-import { deriveExpectation, InvalidCase } from '../../engine/controls/expectation.js';
 import { withBuilt } from '../../engine/phases/build.js';
-import { innermost, pathsInRuns, type TestPaths } from '../../engine/phases/nesting.js';
-import { type Execution, execute, type ValidatedCase } from '../../engine/phases/phases.js';
-import { type Check, NO_PATCH, type PreparedCase, resolvePatch } from '../../engine/prepare/prepared-case.js';
+import { innermost, type TestPaths } from '../../engine/phases/nesting.js';
+import { type Execution, execute } from '../../engine/phases/phases.js';
+import { type Check, resolvePatch } from '../../engine/prepare/prepared-case.js';
 import { allTestRunners } from '../../languages/test-runners.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { distinct, without } from '../../lib/groups.js';
 import { literally } from '../../lib/text.js';
+import type { ValidatedBase } from './base-controls.js';
 import type { BranchChanges } from './branch-changes.js';
 
 /** The base's tests on a branch. */
@@ -24,50 +16,6 @@ export interface RegressionResult extends Execution {
   /** Those that no longer pass, apart from those that the maintainer accepts. */
   broken: string[];
   accepted: string[];
-}
-
-/** The base after its controls. */
-export interface ValidatedBase extends ValidatedCase {
-  testPaths: TestPaths;
-}
-
-const CONTROL_RUNS = 3;
-
-/** Learns which of the base's tests pass on it every time. Throws InvalidCase when it has tests and none does. */
-export function controlBase(prepared: PreparedCase, hasTests: boolean): Promise<ValidatedBase> {
-  const [check] = prepared.checks as [Check];
-  return withBuilt(prepared, NO_PATCH, { timeoutSeconds: FIRST_RUN_SECONDS }, async (built) => {
-    requireBuild(built, 'base');
-    const build = { timeoutSeconds: derivedTimeout([built.result?.seconds ?? 0]), rewrites: built.rewritten };
-    const controls: Controls = { build, outputs: [], instrumentation: built.instrumentation, checks: {}, digest: '' };
-    const runs = await repeat(CONTROL_RUNS, () => built.run(check, check.timeout ?? FIRST_RUN_SECONDS));
-    const stopped = runs.find(({ exceeded }) => exceeded);
-    const log = runs[0]?.log;
-    const testPaths = pathsInRuns(runs);
-    if (stopped)
-      throw new InvalidCase('base-tests-fail', `the base's own tests are stopped: ${stopped.exceeded}`, stopped.log);
-    if (!runs.some(({ tests }) => [...tests.values()].includes('pass'))) {
-      if (hasTests) throw new InvalidCase('base-tests-fail', "none of the base's own tests passes in the sandbox", log);
-      return { prepared: { ...prepared, checks: [], probe: undefined }, controls, testPaths };
-    }
-    const { expected, leftOut } = deriveExpectation('regression', check, { reference: runs, base: runs });
-    const timeoutSeconds = check.timeout ?? derivedTimeout(runs.map(({ seconds }) => seconds));
-    const subject = { prepared, patch: NO_PATCH, built, rules: build, check };
-    const basis = { expected, reported: listReported(expected, runs), timeoutSeconds };
-    const learnt = await controlChallenge(subject, basis);
-    const regression = {
-      expected,
-      leftOut,
-      timeoutSeconds,
-      challenge: learnt,
-      runs: { reference: 0, base: runs.length },
-    };
-    return {
-      prepared: { ...prepared, probe: undefined },
-      controls: { ...controls, checks: { regression } },
-      testPaths,
-    };
-  });
 }
 
 /** Builds the code and runs the base's tests, as the base has them. In `accept`, `*` stands for any text. */

@@ -3,13 +3,15 @@ import { basename, isAbsolute, posix, resolve } from 'node:path';
 import { isCompiled } from '../../engine/phases/instrumentation.js';
 import type { Check } from '../../engine/prepare/prepared-case.js';
 import { editTo } from '../../engine/prepare/reference.js';
+import { inFolder } from '../../languages/test-steps.js';
 import type { FileChange, FileState } from '../../lib/diff/changes.js';
-import { fileIn } from '../../lib/diff/folder-tree.js';
+import { fileIn, subTree } from '../../lib/diff/folder-tree.js';
 import { isWithin, lstatIfThere, unlessGone } from '../../lib/files.js';
 import { distinct } from '../../lib/groups.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
-import type { GatePlan } from './base-case.js';
+import { changesUnder } from './branch.js';
 import type { FixTests } from './fix-tests.js';
+import type { GatePlan } from './plan.js';
 import { filesOfReproduction } from './reproduction-files.js';
 
 export interface Reproduction {
@@ -42,13 +44,14 @@ const MAY_BE_A_PATH = /[\w./@+-]+/g;
  * machine, or else from the branch.
  */
 export function planReproduction(
-  { trees, settings }: GatePlan,
+  { trees: whole, settings, dir }: GatePlan,
   changes: readonly FileChange[],
   { command, expect, folder }: Reproduction,
 ): PlannedReproduction {
+  const trees = { base: subTree(whole.base, dir), head: subTree(whole.head, dir) };
   const { run, edits, ofBranch } = bringFiles(command, folder, trees);
   const held = filesOfReproduction(run, trees.base, settings.protect);
-  const edited = held.filter((path) => changes.some((change) => change.path === path));
+  const edited = held.filter((path) => changesUnder(changes, dir).some((change) => change.path === path));
   const notes: string[] = [];
   if (edited.length > 0) {
     const advice = `If that is the code under test, say so on the base: protect: ["!${edited[0]}"].`;
@@ -57,18 +60,19 @@ export function planReproduction(
     );
   }
   if (ofBranch.length > 0) notes.push(`The reproduction comes from the branch, so read it: ${ofBranch.join(', ')}.`);
+  const laid = [...edits, ...held.map((path) => editTo(path, fileIn(trees.base, path)))];
   const check: Check = {
     name: 'poc',
-    run,
+    run: inFolder(dir, run),
     report: 'exit',
     expect,
-    edits: [...edits, ...held.map((path) => editTo(path, fileIn(trees.base, path)))],
+    edits: laid.map((edit) => ({ ...edit, path: posix.join(dir, edit.path) })),
     repeats: settings.repeats,
     timeout: settings.timeout,
     from_fix: [],
   };
   const flags = edited.length > 0 ? ['edits-reproduction'] : [];
-  return { command, tests: [], inlineTests: [], held, check, flags, notes };
+  return { command, tests: [], inlineTests: [], held: held.map((path) => posix.join(dir, path)), check, flags, notes };
 }
 
 /** The command with its paths as the sandbox has them, and the edits that put the files there. */

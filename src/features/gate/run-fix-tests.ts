@@ -1,5 +1,6 @@
 import { derivedTimeout, FIRST_RUN_SECONDS, repeat } from '../../engine/controls/controls.js';
 import { withBuilt } from '../../engine/phases/build.js';
+import { excerptOfLog } from '../../engine/phases/excerpt.js';
 import { stepLog } from '../../engine/phases/observation.js';
 import type { ValidatedCase } from '../../engine/phases/phases.js';
 import { type Patch, type PreparedCase, resolvePatch } from '../../engine/prepare/prepared-case.js';
@@ -7,6 +8,10 @@ import type { FileChange } from '../../lib/diff/changes.js';
 import { withTests } from './branch-changes.js';
 import { assessFixTests, type FixTestResult, type Runs } from './fix-test-result.js';
 import type { FixTests } from './fix-tests.js';
+
+/** On the base, tests count as hanging when they take this much longer than on the branch, also when run alone. */
+const HANG_FACTOR = 4;
+const HANG_SECONDS = 5;
 
 export async function patchWithTests(
   prepared: PreparedCase,
@@ -28,23 +33,37 @@ export async function runFixTests(
   return withBuilt(prepared, patch, { timeoutSeconds: FIRST_RUN_SECONDS }, async (built) =>
     built.result && built.result.status !== 0
       ? stepLog(built.result)
-      : repeat(times, () => built.run(fixTests.check, seconds)),
+      : built.repeating(fixTests.check, (run) => repeat(times, () => run(seconds))),
   );
 }
 
-/** Runs a trial on the branch and on the base. */
+/** Runs the tests on the branch and on the base. */
 export async function tryFixTests(
   validated: ValidatedCase,
   code: readonly FileChange[],
   fixTests: FixTests,
 ): Promise<FixTestResult> {
+  const compareWith = await tryOnBranch(validated, code, fixTests);
+  return compareWith([]);
+}
+
+/** Runs the tests on the branch. The result runs them on other code, which then stands for the base. */
+export async function tryOnBranch(
+  validated: ValidatedCase,
+  code: readonly FileChange[],
+  fixTests: FixTests,
+): Promise<(other: readonly FileChange[]) => Promise<FixTestResult>> {
   const { check } = fixTests;
   const ofBase = validated.controls.checks.regression;
   // The branch's tests may be slow where the base's are not, but a hang must not cost half an hour.
   const timeLimit = check.timeout ?? Math.max(120, ofBase?.timeoutSeconds ?? 0);
   const head = await runFixTests(validated, code, fixTests, check.repeats, timeLimit);
-  if (typeof head === 'string') return { kind: 'unbuilt', log: head };
-  const timeoutSeconds = check.timeout ?? Math.min(timeLimit, derivedTimeout(head.map(({ seconds }) => seconds)));
-  const base = await runFixTests(validated, [], fixTests, check.repeats, timeoutSeconds);
-  return assessFixTests({ fixTests, code, head, base, timeoutSeconds, ofBase: ofBase?.expected });
+  if (typeof head === 'string') return async () => ({ kind: 'unbuilt', log: head, excerpt: excerptOfLog(head) });
+  const slowest = Math.max(...head.map(({ seconds }) => seconds));
+  const timeoutSeconds = check.timeout ?? Math.min(timeLimit, derivedTimeout([slowest]));
+  const hangSeconds = check.timeout ?? Math.min(timeLimit, HANG_FACTOR * slowest + HANG_SECONDS);
+  return async (other) => {
+    const base = await runFixTests(validated, other, fixTests, check.repeats, hangSeconds);
+    return assessFixTests({ fixTests, code, head, base, timeoutSeconds, ofBase: ofBase?.expected });
+  };
 }

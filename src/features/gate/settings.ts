@@ -18,6 +18,7 @@ const settingsSchema = z.strictObject({
   packages: listOf(text).default([]),
   setup: text.optional(),
   build: text.optional(),
+  build_options: text.optional(),
   test: z
     .strictObject({
       run: text,

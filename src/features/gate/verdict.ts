@@ -8,9 +8,10 @@ import type { GateEvidence } from './evidence.js';
 import type { FixTestResult } from './fix-test-result.js';
 import { breaksTests, type RegressionResult } from './regression.js';
 import { type Decision, decision, undecided } from './result.js';
+import { listUnrunTests } from './unrun.js';
 
 /** A pure function of the evidence. The first row that holds decides. */
-export function gateVerdict(evidence: GateEvidence): Decision {
+export function gateVerdict(evidence: GateEvidence, breaksNothing: boolean): Decision {
   const { regression, reproduction, fix, stoppedBy } = evidence;
   if (stoppedBy) return stoppedBy;
   if (!regression) return decision('no-patch', 'the branch changes nothing but tests and how they are run');
@@ -18,14 +19,47 @@ export function gateVerdict(evidence: GateEvidence): Decision {
   if (byBuild) return byBuild;
   const byForgery = decideByForgery(evidence);
   if (byForgery) return byForgery;
-  if (breaksTests(regression) && !leavesTheFlaw(evidence)) return decideByRegression(regression);
-  if (!fix) return decision('no-test', 'the branch adds or changes no test, so nothing shows that it fixes anything');
-  if (fix.kind !== 'shown') return decideUnshown(fix, reproduction ? 'the reproduction' : "the branch's test");
+  if (breaksTests(regression) && !leavesTheFlaw(evidence)) return decideByRegression(regression, evidence);
+  if (fix?.kind === 'shown') return decideShown(fix, evidence);
 
-  const shown = `${counted(fix.tests.length, 'test')} failed on the base and passed on the branch`;
-  const whose = regression.accepted.length > 0 ? "the base's other" : "the base's";
-  const kept = regression.evidence.phases.regression ? `, and ${whose} tests still pass` : '';
-  return decision('shown-to-fix', shown + kept, fix.log);
+  const unshown = fix
+    ? { ...decideUnshown(fix, reproduction ? 'the reproduction' : "the branch's test"), excerpt: fix.excerpt }
+    : decision('no-test', 'the branch adds or changes no test, so nothing shows that it fixes anything');
+  const mayPass = breaksNothing && unshown.outcome === 'no-evidence' && fix?.kind !== 'flaky-on-head';
+  if (!mayPass) return unshown;
+  if (!regression.evidence.phases.regression)
+    return decision('no-test', 'the base has no tests that a branch could break');
+  return decision('breaks-nothing', `${describeKept(regression)}, and nothing shows a fix${describeUnrun(evidence)}`);
+}
+
+function decideShown({ tests, log }: Extract<FixTestResult, { kind: 'shown' }>, evidence: GateEvidence): Decision {
+  const { regression, mode, undone, drafting } = evidence;
+  const which = counted(tests.length, drafting?.shown ? 'model-written test' : 'test');
+  const kept = regression?.evidence.phases.regression ? `, and ${describeKept(regression)}` : '';
+  const rest = kept + describeUnrun(evidence);
+  if (undone !== undefined) {
+    const weaker =
+      'the evidence is weaker than usual, since the test needs a name that the fix adds and cannot run on the base';
+    return decision(
+      'shown-by-undoing',
+      `${weaker}. ${which} passed with the fix and failed without ${undone}${rest}`,
+      log,
+    );
+  }
+  return decision(
+    'shown-to-fix',
+    `${which} failed on the base and passed on the branch${mode ? ` under ${mode}` : ''}${rest}`,
+    log,
+  );
+}
+
+function describeKept({ accepted }: RegressionResult): string {
+  return `the base's ${accepted.length > 0 ? 'other ' : ''}tests still pass`;
+}
+
+function describeUnrun({ base }: GateEvidence): string {
+  const unrun = base ? listUnrunTests(base) : [];
+  return unrun.length > 0 ? `. Not run or not counted: ${unrun.join('; ')}` : '';
 }
 
 export function decideByBuild({ evidence, logs }: RegressionResult): Decision | undefined {
@@ -54,12 +88,24 @@ function leavesTheFlaw({ fix, reproduction, regression }: GateEvidence): boolean
   return reproduction !== undefined || fix.tests.some((test) => !regression?.broken.includes(test));
 }
 
-function decideByRegression({ evidence, logs, broken }: RegressionResult): Decision {
+function decideByRegression(regression: RegressionResult, { changedExpectations }: GateEvidence): Decision {
+  const { evidence, logs, excerpts, broken } = regression;
   const failure = evidence.phases.regression?.failure as Failure;
-  const hasNames = broken.some((test) => test !== WHOLE_COMMAND);
-  const what = hasNames ? `${broken.length} of the base's tests` : "the base's tests";
+  const countOf = (tests: readonly string[]): string =>
+    tests.some((test) => test !== WHOLE_COMMAND) ? `${tests.length} of the base's tests` : "the base's tests";
   const how = describeFailure({ ...failure, failed: broken });
-  return decision('regression-failed', `the branch breaks ${what} (${how})`, logs.regression);
+  const breaking = decision('regression-failed', `the branch breaks ${countOf(broken)} (${how})`, logs.regression);
+  const excerpt = excerpts?.regression;
+  if (!changedExpectations) return { ...breaking, excerpt };
+
+  const { tests, accept } = changedExpectations;
+  const others = broken.length > tests.length ? `, and breaks ${broken.length - tests.length} more` : '';
+  return {
+    ...breaking,
+    excerpt,
+    detail: `the fix changes what ${countOf(tests)} expect${tests.length === 1 ? 's' : ''}, which the branch rewrites to suit it${others}`,
+    advice: `Compare the two versions. If the new behaviour is intended, a maintainer runs the gate again with: ${accept}`,
+  };
 }
 
 function decideUnshown({ kind, log }: Exclude<FixTestResult, { kind: 'shown' }>, what: string): Decision {

@@ -4,11 +4,14 @@ import { pinOfImage } from '../../inputs/cases/sources/image.js';
 import { folderNameOf, requireFreshFolder, writeCase } from '../../inputs/cases/write.js';
 import { InputError } from '../../lib/errors.js';
 import { writeOutput } from '../../lib/output-file.js';
+import type { ExecutionOptions } from '../../runtime/executor/options.js';
+import type { CaseCheck } from '../run/index.js';
 import type { Converted, Importer } from './importer.js';
 import { importLavrBench } from './l-avrbench.js';
 import { importPatchEval } from './patcheval.js';
 import { importSecBench } from './sec-bench.js';
 import { importSweBench } from './swe-bench.js';
+import { checkWithLikelyPins } from './try-pins.js';
 import { importVul4j } from './vul4j.js';
 
 const IMPORTERS: Readonly<Record<string, Importer>> = {
@@ -19,23 +22,27 @@ const IMPORTERS: Readonly<Record<string, Importer>> = {
   'l-avrbench': importLavrBench,
 };
 
-export interface ImportOptions {
+export interface ImportOptions extends Omit<ExecutionOptions, 'only'> {
   /** The new suite's folder. */
   out: string;
   /** Ask each image's registry for its digest, and write that into the case. */
   pin?: boolean;
+  /** Run each case's controls, and try other versions of its language on one that fails them. */
+  check?: boolean;
 }
 
 export type Imported =
-  { case: string; status: 'converted'; file: string } | { case: string; status: 'skipped'; reason: string };
+  | { case: string; status: 'converted'; file: string; check?: CaseCheck }
+  | { case: string; status: 'skipped'; reason: string };
 
 /**
- * Converts another benchmark's own files into a suite. Nothing is run: `check` says which of the cases can judge.
+ * Converts another benchmark's own files into a suite. Nothing is run, unless `check` is asked for.
  *
  * @example
  * await importSuite('swe-bench', 'instances.jsonl', { out: 'swe' });
  */
-export async function importSuite(benchmark: string, path: string, { out, pin }: ImportOptions): Promise<Imported[]> {
+export async function importSuite(benchmark: string, path: string, options: ImportOptions): Promise<Imported[]> {
+  const { out, pin } = options;
   const letters = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, '');
   const importer = Object.entries(IMPORTERS).find(([name]) => letters(name) === letters(benchmark))?.[1];
   if (!importer) throw new InputError(`cannot import ${benchmark}; choose one of ${Object.keys(IMPORTERS).join(', ')}`);
@@ -55,15 +62,20 @@ export async function importSuite(benchmark: string, path: string, { out, pin }:
       : [],
   );
   if (predictions.length > 0) writeOutput(join(out, 'predictions.jsonl'), predictions.join(''));
-  return all.map((one) =>
-    'draft' in one
-      ? {
-          case: one.draft.id,
-          status: 'converted',
-          file: writeCase(join(out, folderNameOf(one.draft.id)), one.draft, one.files),
-        }
-      : { case: one.id, status: 'skipped', reason: one.skipped },
+  const imported = all.map(
+    (one): Imported =>
+      'draft' in one
+        ? {
+            case: one.draft.id,
+            status: 'converted',
+            file: writeCase(join(out, folderNameOf(one.draft.id)), one.draft, one.files),
+          }
+        : { case: one.id, status: 'skipped', reason: one.skipped },
   );
+  for (const one of imported) {
+    if (options.check && one.status === 'converted') one.check = await checkWithLikelyPins(one.file, options);
+  }
+  return imported;
 }
 
 async function vetted(

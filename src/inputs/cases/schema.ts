@@ -9,7 +9,12 @@ import { probeSchema } from './probe-schema.js';
 import { fixSchema, sourceSchema } from './sources/schema.js';
 export const CHECK_NAMES = ['poc', 'regression', 'developer'] as const;
 
-export const resultsPattern = z.string().regex(/^[\w.*?/@+-]+$/, 'must be one path or pattern, such as reports/*.xml');
+export const resultsPattern = z
+  .string()
+  .regex(
+    /^[\w.*?/@+-]+( [\w.*?/@+-]+)*$/,
+    'must be paths or patterns with a space between them, such as reports/*.xml',
+  );
 export const listOf = <T extends z.ZodType>(item: T) =>
   z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item));
 
@@ -79,7 +84,9 @@ export const caseSchema = z.strictObject({
     .optional()
     .describe('Where a `function` prediction goes. Without it, by its name among the functions of the fixed files.'),
   protect: listOf(text).default([]).describe('More patterns that patches may not change. `!pattern` frees a path.'),
-  setup: text.optional().describe('Runs once per case. The only step with a network.'),
+  directory: projectPath.optional().describe('The folder whose manifest says what to install, if not the root.'),
+  install: text.optional().describe('Installs packages, once per case and with a network. No patch runs it again.'),
+  setup: text.optional().describe('Runs once per case, after `install`. No later step has a network.'),
   build: text.optional().describe('Runs for each candidate.'),
   build_timeout: seconds.optional(),
   poc: checkSchema(10),

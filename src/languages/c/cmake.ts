@@ -27,6 +27,15 @@ export function isCMakeScript(path: string): boolean {
   return /(^|\/)CMakeLists\.txt$|\.cmake(\.in)?$/.test(path);
 }
 
+/** The options that a script declares, each with whether it is on unless the user says otherwise. */
+export function optionsIn(script: string): { name: string; isOn: boolean }[] {
+  const declarations = callsIn(script).filter(({ name }) => name === 'option' || name === 'cmake_dependent_option');
+  return declarations.map(({ args: [name = '', , value = 'OFF'] }) => ({
+    name,
+    isOn: !/^(OFF|FALSE|NO|0)$/i.test(value),
+  }));
+}
+
 /** The arguments of the calls that define tests. */
 export function testArgumentsIn(script: string, targets: readonly string[]): string[] {
   return callsIn(script).flatMap((call) => (definesTests(call, targets) ? call.args : []));

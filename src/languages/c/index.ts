@@ -6,7 +6,7 @@ import { cImports } from './imports.js';
 import { isolateC } from './isolation.js';
 import { C_PINS } from './pins.js';
 import { C_SYNTAX, CPP_SYNTAX } from './syntax.js';
-import { automake, cmake, make } from './test-runners.js';
+import { automake, cmake, make, meson } from './test-runners.js';
 import { C_TOOLS, CPP_TOOLS } from './tools.js';
 
 export const c: LanguagePack = {
@@ -24,7 +24,7 @@ export const c: LanguagePack = {
   pins: C_PINS,
   packageManagers: [],
   isolate: isolateC,
-  testRunners: [cmake, automake, make],
+  testRunners: [cmake, automake, meson, make],
   compilerCache: ccache,
   buildProducts: OBJECT_FILES,
   outputMarkers: ['CMakeCache.txt', 'meson-private'],

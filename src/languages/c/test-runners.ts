@@ -1,16 +1,9 @@
 import { posix } from 'node:path';
-import {
-  hasEntry,
-  type MissingNamePatterns,
-  type ProjectToTest,
-  projectFile,
-  restoreAsText,
-  type TestPlan,
-  type TestRunner,
-} from '../test-runner.js';
+import { type MissingNamePatterns, restoreAsText, type TestRunner } from '../test-runner.js';
 import { isMakefileTemplate } from './automake.js';
 import { isCMakeScript, restoreTestCalls } from './cmake.js';
 import { isMakefile, makeTargetsIn, shadowsMakefile } from './makefile.js';
+import { planAutomakeTests, planCMakeTests, planMakeTests, planMesonTests } from './test-plans.js';
 import {
   restoreAutomakeRules,
   restoreMakeRules,
@@ -18,8 +11,6 @@ import {
   wordsOfCMakeTests,
   wordsOfMakeTests,
 } from './test-rules.js';
-
-const FLAGS = '-g -fsanitize=address,undefined -fno-sanitize-recover=all';
 
 const COMPILER_ERRORS = {
   certain: [
@@ -40,16 +31,7 @@ const COMPILER_ERRORS = {
 
 export const cmake: TestRunner = {
   manifests: ['CMakeLists.txt'],
-  detect(project) {
-    if (!hasEntry(project, 'CMakeLists.txt')) return undefined;
-    return {
-      ...runningAllTests(project, 'cmake --build .build >&2 && cd .build && ctest --output-on-failure'),
-      name: 'CMake',
-      build: `cmake -S . -B .build -DCMAKE_C_FLAGS='${FLAGS}' -DCMAKE_CXX_FLAGS='${FLAGS}' && cmake --build .build`,
-      report: 'ctest',
-      repeats: 3,
-    };
-  },
+  detect: planCMakeTests,
   protects: { settings: ['**/{CTestCustom.*,CTestTestfile.cmake}'] },
   missingNamePatterns: { ...COMPILER_ERRORS, unbuilt: [...COMPILER_ERRORS.unbuilt, /CMake Error/] },
   commands: { findNamedWords: wordsOfCMakeTests },
@@ -60,20 +42,17 @@ export const cmake: TestRunner = {
     restoreAsText(change, (original, patched) => restoreTestCalls(original, patched, targets)),
 };
 
+export const meson: TestRunner = {
+  manifests: ['meson.build'],
+  detect: planMesonTests,
+  protects: {},
+  missingNamePatterns: { ...COMPILER_ERRORS, unbuilt: [...COMPILER_ERRORS.unbuilt, /meson\.build:\d+:\d+: ERROR/] },
+  hidesTestSettings: (path) => /(^|\/)(meson\.(build|options)|meson_options\.txt)$/.test(path),
+};
+
 export const automake: TestRunner = {
   manifests: ['Makefile.am'],
-  detect(project) {
-    if (!hasEntry(project, 'Makefile.am')) return undefined;
-    const configure = `./configure --disable-shared CFLAGS='${FLAGS}' CXXFLAGS='${FLAGS}'`;
-    return {
-      ...runningAllTests(project, 'make -k check VERBOSE=1'),
-      name: 'Automake',
-      setup: hasEntry(project, 'configure') ? configure : `autoreconf -fi && ${configure}`,
-      build: 'make',
-      report: 'automake',
-      repeats: 3,
-    };
-  },
+  detect: planAutomakeTests,
   protects: {},
   missingNamePatterns: COMPILER_ERRORS,
   commands: { findNamedWords: wordsOfAutomakeTests },
@@ -85,14 +64,7 @@ export const automake: TestRunner = {
 
 export const make: TestRunner = {
   manifests: ['Makefile', 'makefile'],
-  detect(project) {
-    const rules = make.manifests.map((name) => projectFile(project, name)?.content.toString()).join('');
-    const target = /^(check|test)\s*:/m.exec(rules)?.[1];
-    if (!target) return undefined;
-    // As part of the compiler's name, because a Makefile may set CFLAGS itself.
-    const build = `make CC='cc ${FLAGS}' CXX='c++ ${FLAGS}'`;
-    return { ...runningAllTests(project, `${build} ${target}`), name: 'Make', build, report: 'exit' };
-  },
+  detect: planMakeTests,
   protects: {},
   missingNamePatterns: COMPILER_ERRORS,
   commands: { findTargets: makeTargetsIn, findNamedWords: wordsOfMakeTests },
@@ -101,13 +73,3 @@ export const make: TestRunner = {
     context.base.read('Makefile.am') ? restoreAutomakeRules(change, context) : restoreMakeRules(change, context),
   shadowsTestSettings: shadowsMakefile,
 };
-
-/** C and C++ have no common way to run one test file. */
-function runningAllTests({ isDraft }: ProjectToTest, command: string): Pick<TestPlan, 'holdsTests' | 'test'> {
-  // Most projects' tests leak somewhere, and would all fail.
-  const withoutLeakChecks = `export ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0; ${command}`;
-  return {
-    holdsTests: (path) => /(^|\/)(tests?\/.*|test[^/]*|[^/]*_test)\.(c|cc|cpp|cxx|sh|t|test)$/.test(path),
-    test: () => (isDraft ? command : withoutLeakChecks),
-  };
-}

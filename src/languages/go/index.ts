@@ -1,7 +1,7 @@
 import type { LanguagePack } from '../language-pack.js';
 import { goImports } from './imports.js';
 import { isolateGo } from './isolation.js';
-import { goModules } from './modules/index.js';
+import { goModules, goWorkspace } from './modules/index.js';
 import { GO, GO_PIN } from './pins.js';
 import { GO_SYNTAX } from './syntax.js';
 import { goTest } from './test-runners.js';
@@ -19,7 +19,7 @@ export const go: LanguagePack = {
   hasSanitizers: true,
   tools: [GO],
   pins: [GO_PIN],
-  packageManagers: [goModules],
+  packageManagers: [goWorkspace, goModules],
   isolate: isolateGo,
   testRunners: [goTest],
 };

@@ -5,7 +5,7 @@ import { MVN } from './maven/client.js';
 import { maven } from './maven/index.js';
 import { JAVA_PINS, JAVAC } from './pins.js';
 import { JAVA_SYNTAX } from './syntax.js';
-import { mavenTest, plainJunit } from './test-runners.js';
+import { gradleTest, mavenTest, plainJunit } from './test-runners.js';
 
 export const java: LanguagePack = {
   id: 'java',
@@ -22,7 +22,7 @@ export const java: LanguagePack = {
   pins: JAVA_PINS,
   packageManagers: [maven],
   isolate: isolateJava,
-  testRunners: [mavenTest, plainJunit],
+  testRunners: [mavenTest, gradleTest, plainJunit],
   buildProducts: {
     sources: /\.java$/,
     products: /([^/]+?)(?:\$[^/]*)?\.class$/,

@@ -1,11 +1,12 @@
-import { posix } from 'node:path';
 import type { FileTree } from '../../lib/diff/changes.js';
-import { quote } from '../../lib/shell.js';
+import { hasAnyFile } from '../package-manager.js';
 import { hasEntry, type MissingNamePatterns, type TestRunner, words } from '../test-runner.js';
+import { GRADLE_MANIFESTS, isGradleScript, planGradleTests } from './gradle.js';
+import { planMavenTests } from './maven/test-plan.js';
+import { holdsTests } from './test-files.js';
 import { restoreMavenTestSettings } from './test-settings.js';
 
 const JAVAC = 'javac -nowarn -proc:none -encoding ISO-8859-1';
-const MAVEN_TEST = 'mvn -B -o -q test -Dmaven.test.failure.ignore=true';
 
 const JAVA_ERRORS: MissingNamePatterns = {
   certain: [/cannot find symbol/, /COMPILATION ERROR/, /\.java:\d+: error: /],
@@ -19,23 +20,20 @@ const JAVA_ERRORS: MissingNamePatterns = {
 
 export const mavenTest: TestRunner = {
   manifests: ['pom.xml'],
-  detect(project) {
-    if (!hasEntry(project, 'pom.xml')) return undefined;
-    const hasModules = project.tree.paths().some((path) => /^[^/]+\/pom\.xml$/.test(path));
-    return {
-      name: 'Maven',
-      build: 'mvn -B -o -q compile',
-      report: 'junit',
-      repeats: 3,
-      results: `${hasModules ? '*/' : ''}target/surefire-reports/TEST-*.xml`,
-      holdsTests,
-      test: mavenCommand,
-    };
-  },
+  detect: (project) => (hasEntry(project, 'pom.xml') ? planMavenTests(project) : undefined),
   holdsTestSettings: (path) => /(^|\/)pom\.xml$/.test(path),
   restoreTestSettings: restoreMavenTestSettings,
   protects: { settings: ['**/.mvn/**'] },
   missingNamePatterns: { ...JAVA_ERRORS, unbuilt: [/COMPILATION ERROR/] },
+};
+
+export const gradleTest: TestRunner = {
+  manifests: GRADLE_MANIFESTS,
+  detect: (project) => (hasAnyFile(project, GRADLE_MANIFESTS) ? planGradleTests(project) : undefined),
+  // A build script is a program, so nothing in it can be restored.
+  hidesTestSettings: isGradleScript,
+  protects: {},
+  missingNamePatterns: { ...JAVA_ERRORS, unbuilt: [/Compilation (failed|error)/] },
 };
 
 /** For a sources jar, which has no build file. A repository without one is built in a way that we do not know. */
@@ -64,16 +62,6 @@ export const plainJunit: TestRunner = {
   missingNamePatterns: { ...JAVA_ERRORS, unbuilt: [/:\d+: error: /] },
   commands: { interpreters: /^java$/ },
 };
-
-function holdsTests(path: string): boolean {
-  return /(^|\/)(Test\w*|\w+Tests?|\w+TestCase)\.java$/.test(path) && !path.includes('src/main/');
-}
-
-function mavenCommand(files: readonly string[]): string {
-  if (files.length === 0) return MAVEN_TEST;
-  const classes = files.map((file) => posix.parse(file).name).join(',');
-  return `${MAVEN_TEST} -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false -Dtest=${quote(classes)}`;
-}
 
 function consoleCommand(files: readonly string[], tree: FileTree): string {
   const chosen = files.length > 0 ? files : tree.paths().filter(holdsTests);

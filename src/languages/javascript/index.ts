@@ -6,7 +6,7 @@ import { npm } from './npm/index.js';
 import { outputReporter } from './output-reporter.js';
 import { NODE, NODE_PIN } from './pins.js';
 import { JAVASCRIPT_SYNTAX, TYPESCRIPT_SYNTAX } from './syntax.js';
-import { ava, jest, mocha, nodeTest, npmTest, tap, tape, vitest } from './test-runners.js';
+import { NODE_RUNNERS } from './test-runners.js';
 
 export const javascript: LanguagePack = {
   id: 'javascript',
@@ -24,7 +24,7 @@ export const javascript: LanguagePack = {
   packageManagers: [npm],
   inlineTests: inlineTestsIn('javascript'),
   isolate: isolateJavascript,
-  testRunners: [vitest, jest, mocha, ava, tape, tap, npmTest, nodeTest],
+  testRunners: NODE_RUNNERS,
   reporters: [outputReporter],
 };
 

@@ -4,7 +4,7 @@ import type { Attachment, Reporter, ReporterContext } from '../reporter.js';
  * Node's runners write their reports to the standard output that they share with the program. This leaves that stream
  * to the runner, and sends what the project's code writes there to the channel. The call stack tells who writes.
  */
-export const outputReporter: Reporter = { formats: ['tap', 'junit', 'jest'], attach };
+export const outputReporter: Reporter = { formats: ['tap', 'junit', 'jest', 'steps'], attach };
 
 function attach(context: ReporterContext): Attachment {
   return {
@@ -85,5 +85,7 @@ function separate(stream) {
 
 if (isTheChecksOutput(1)) separate(process.stdout);
 if (isTheChecksOutput(2)) separate(process.stderr);
+// Node's realpath stops following links while the last file that anyone asked about is a pipe.
+statSync('/');
 `;
 }

@@ -5,7 +5,7 @@ import type { TestedProject } from '../isolation.js';
 import { findNodes, loadSyntax } from '../syntax/parser.js';
 import { textIn } from '../test-runner.js';
 import { resolveFile } from './imports.js';
-import { PACKAGE_SCRIPTS } from './node-project.js';
+import { PACKAGE_SCRIPTS } from './scripts/command-rules.js';
 
 /** The settings by which Node and the runners name a file that they load themselves. */
 const KEYS =

@@ -1,26 +1,15 @@
-import type { FileTree } from '../../lib/diff/changes.js';
-import { restoreAsText, type TestRunner, words } from '../test-runner.js';
+import { restoreAsText, type TestRunner } from '../test-runner.js';
 import { restoreRunnerSections } from './ini-sections.js';
 import { restorePytestSettings } from './pyproject.js';
+import { planPythonTests } from './test-plan.js';
 
-const RESULTS = '/tmp/results.xml';
-// The project's own options often call for coverage plugins, or turn a newer Python's warnings into errors.
-const PYTEST = `python3 -m pytest -q -p no:cacheprovider -o addopts= -o filterwarnings= --continue-on-collection-errors --junitxml=${RESULTS}`;
 /** Python looks in the project before it looks for the real runner. A Python project is asked for all such names. */
 const STAND_INS = '{pytest,_pytest,unittest,pluggy,doctest}{.py,/**}';
 
 export const pytest: TestRunner = {
   manifests: ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'pytest.ini', 'tox.ini'],
   needsNoManifest: true,
-  detect: ({ tree }) => ({
-    name: 'pytest',
-    build: buildCommand(tree),
-    report: 'junit',
-    results: RESULTS,
-    packages: ['pytest>=7,<8'],
-    holdsTests,
-    test: testCommand,
-  }),
+  detect: planPythonTests,
   protects: {
     settings: [
       '**/{.venv,site-packages,__pycache__}/**',
@@ -49,22 +38,3 @@ export const pytest: TestRunner = {
   restoreTestSettings: (change) =>
     change.path.endsWith('.toml') ? restorePytestSettings(change) : restoreAsText(change, restoreRunnerSections),
 };
-
-function holdsTests(path: string): boolean {
-  return /(^|\/)(test_[^/]*|[^/]*_tests?|tests?)\.py$/.test(path);
-}
-
-/** A source file is named for the tests inside it. */
-function testCommand(files: readonly string[]): string {
-  const doctests = files.every(holdsTests) ? '' : ' --doctest-modules';
-  return `${PYTEST}${doctests} ${words(files)}`.trim();
-}
-
-function buildCommand(tree: FileTree): string {
-  const modules = tree
-    .paths()
-    .flatMap((path) => /^(?:src\/)?([A-Za-z]\w*)\/__init__\.py$/.exec(path)?.[1] ?? [])
-    .filter((name) => !/^(tests?|testing|docs?|examples?|benchmarks?|scripts)$/.test(name));
-  if (modules.length === 0) return 'python3 -m compileall -q -x "^./.patchassay" .';
-  return `python3 -c "import ${modules.join(', ')}"`;
-}

@@ -1,19 +1,10 @@
-import { distinct } from '../../lib/groups.js';
-import { quote } from '../../lib/shell.js';
 import type { TestRunner } from '../test-runner.js';
+import { planCargoTests } from './test-plan.js';
 import { restoreCargoTestSettings } from './test-settings.js';
 
 export const cargoTest: TestRunner = {
   manifests: ['Cargo.toml'],
-  detect: () => ({
-    name: 'cargo test',
-    build: 'cargo build',
-    report: 'cargo',
-    repeats: 3,
-    packages: [],
-    holdsTests: (path) => /(^|\/)(tests\/[^/]+|src\/(.*\/)?tests?(\/.*)?)\.rs$/.test(path),
-    test: testCommand,
-  }),
+  detect: planCargoTests,
   holdsTestSettings: (path) => /(^|\/)Cargo\.toml$/.test(path),
   restoreTestSettings: restoreCargoTestSettings,
   protects: {
@@ -26,13 +17,3 @@ export const cargoTest: TestRunner = {
     unbuilt: [/^error(\[E\d+\]|: could not compile)/m],
   },
 };
-
-function testCommand(files: readonly string[]): string {
-  const targets = files.length > 0 ? distinct(files.map(targetOption)) : ['--tests'];
-  return `cargo test --no-fail-fast ${targets.join(' ')}`;
-}
-
-function targetOption(file: string): string {
-  const name = /(?:^|\/)tests\/([^/]+)\.rs$/.exec(file.replace(/(^|\/)src\/.*/, ''))?.[1];
-  return name ? `--test ${quote(name)}` : '--lib';
-}

@@ -1,5 +1,5 @@
 import { readFileSync, readlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { ancestorsOf, lstatIfThere, walk } from '../files.js';
 import { once } from '../memo.js';
 import type { FileChange, FileState, FileTree } from './changes.js';
@@ -32,6 +32,15 @@ export function changedTree(base: FileTree, changes: readonly FileChange[]): Fil
     paths: once(() =>
       [...new Set([...base.paths(), ...after.keys()])].filter((path) => after.get(path) !== null).sort(),
     ),
+  };
+}
+
+/** One folder of a tree, with paths that start there. */
+export function subTree(tree: FileTree, dir: string): FileTree {
+  if (dir === '.') return tree;
+  return {
+    read: (path) => tree.read(posix.join(dir, path)),
+    paths: once(() => filesUnder(tree, dir).map((path) => path.slice(dir.length + 1))),
   };
 }
 

@@ -1,6 +1,6 @@
 import type { ReportFormat, TestReport } from './report.js';
 
-type Reader = (text: string) => TestReport;
+type Reader = (text: string) => TestReport | Promise<TestReport>;
 
 // Loaded on demand: a run that is served from the store needs none of them.
 const READERS: Readonly<Record<Exclude<ReportFormat, 'exit'>, () => Promise<Reader>>> = {
@@ -12,6 +12,7 @@ const READERS: Readonly<Record<Exclude<ReportFormat, 'exit'>, () => Promise<Read
   unittest: async () => (await import('./unittest.js')).readUnittest,
   jest: async () => (await import('./jest.js')).readJest,
   cargo: async () => (await import('./cargo.js')).readCargo,
+  steps: async () => async (text) => (await import('./steps.js')).readSteps(text, readReport),
 };
 
 export async function readReport(format: Exclude<ReportFormat, 'exit'>, text: string): Promise<TestReport> {

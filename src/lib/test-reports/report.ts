@@ -75,6 +75,7 @@ export const REPORT_FORMATS = [
   'ctest',
   'jest',
   'unittest',
+  'steps',
 ] as const;
 
 export type ReportFormat = (typeof REPORT_FORMATS)[number];

@@ -5,6 +5,7 @@ import { finished } from 'node:stream/promises';
 import { MachineError, messageOf } from '../../lib/errors.js';
 import type { Exceeded } from '../sandbox/limits.js';
 import { Clock } from './clock.js';
+import { requireTimeLeft, secondsLeft } from './deadline.js';
 import { endGroup, trackGroup } from './orphans.js';
 
 export interface Launch {
@@ -39,6 +40,9 @@ export interface Finished {
 
 // How long the output of an ended process may take to arrive. Only a descendant that left the group needs it.
 const DRAIN_SECONDS = 10;
+/** What any process gets despite a deadline, since some answers are remembered for later commands. */
+const GRACE_SECONDS = 3;
+const LONGEST_TIMER_SECONDS = 2 ** 31 / 1000 - 1;
 
 /** Starts every process of this program: closed input, capped output, a time limit, and nothing left behind. */
 export async function supervise(launch: Launch): Promise<Finished> {
@@ -67,18 +71,30 @@ export async function supervise(launch: Launch): Promise<Finished> {
     clock.stop();
     clock = new Clock(seconds, timeOut);
   };
+  let isLate = false;
+  const deadline = atDeadline(() => {
+    isLate = true;
+    endGroup(group);
+  });
   const streams = launch.attach(child, { tracked, stop, restartClock });
   const captures = capture(streams, launch.outputBytes, () => stop('output-limit'));
   const drained = Promise.allSettled(streams.map((stream) => finished(stream, { writable: false })));
 
   const [status] = (await nextEvent(child, 'exit')) as [number | null];
   const timing = clock.stop();
+  clearTimeout(deadline);
   endGroup(group);
 
   const abandon = new Clock(DRAIN_SECONDS, () => streams.map((stream) => stream.destroy()));
   await drained;
   abandon.stop();
+  if (isLate) requireTimeLeft();
   return { exceeded, status, outputs: captures.map((chunks) => Buffer.concat(chunks)), ...timing };
+}
+
+function atDeadline(act: () => void): NodeJS.Timeout | undefined {
+  const seconds = Math.max(secondsLeft() + 0.01, GRACE_SECONDS);
+  return seconds < LONGEST_TIMER_SECONDS ? setTimeout(act, 1000 * seconds) : undefined;
 }
 
 function capture(streams: Readable[], limit: number, overflow: () => void): Buffer[][] {

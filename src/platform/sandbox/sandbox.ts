@@ -1,5 +1,6 @@
 import { PACKAGE_ROOT } from '../../lib/installation.js';
 import { cacheRoot, scratchRoot } from '../host/cache.js';
+import { requireTimeLeft } from '../host/deadline.js';
 import { requirePinnedPrograms, type Toolchain } from '../toolchains/toolchain.js';
 import type { BackendInfo, KeptStep, SandboxBackend, Snapshot } from './backend.js';
 import { chooseBackend } from './choose-backend.js';
@@ -99,6 +100,7 @@ export class Sandbox {
   }
 
   #toStep({ toolchain, ...task }: SandboxTask): Step {
+    requireTimeLeft();
     requirePinnedPrograms(toolchain);
     const { root, env, shown, covers } = toolchain;
     return { ...task, root, env, shown, covers, hidden: this.hidden, limits: this.limits };

@@ -1,17 +1,26 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileIn, folderTree } from '../../../lib/diff/folder-tree.js';
 import { MachineError } from '../../../lib/errors.js';
-import { lstatIfThere } from '../../../lib/files.js';
 import { lastLines } from '../../../platform/host/programs.js';
 import { PROJECT } from '../../../platform/sandbox/environment.js';
-import { BUILD_CACHE, hasAnyFile, type InstallContext, type PackageManager } from '../../package-manager.js';
+import {
+  BUILD_CACHE,
+  findFolderWith,
+  hasAnyFile,
+  type InstallContext,
+  type PackageManager,
+} from '../../package-manager.js';
 import { ADDED, addedModules, fetchAddedModules, MODULES } from './added.js';
 import { runGo } from './client.js';
+import { type GoModule, inModule, listModules, WORKSPACE } from './layout.js';
 
 const COMPILED = `${BUILD_CACHE}/go-build`;
 
+const FLAGS = '-modcacherw -buildvcs=false';
+const WARM_UP = 'go build ./... ; go test -vet=off -exec true ./...';
 // Go renews the dates of the entries that it uses, which would copy each into the candidate's layer.
-const WARM_UP = `go build ./... ; go test -vet=off -exec true ./... ; find ${COMPILED} -type f -exec touch -d 2100-01-01 {} +`;
+const KEEP_DATES = `find ${COMPILED} -type f -exec touch -d 2100-01-01 {} +`;
 
 const MANIFESTS = ['go.mod'];
 
@@ -23,7 +32,7 @@ export const goModules: PackageManager = {
     GOMODCACHE: `${PROJECT}/${MODULES}`,
     GOCACHE: `${PROJECT}/${COMPILED}`,
     GOPROXY: `file://${PROJECT}/${ADDED}`,
-    GOFLAGS: '-mod=mod -modcacherw -buildvcs=false',
+    GOFLAGS: `-mod=mod ${FLAGS}`,
     GONOSUMDB: '*',
     GOSUMDB: 'off',
     GOTOOLCHAIN: 'local',
@@ -36,15 +45,37 @@ export const goModules: PackageManager = {
   fetchAdded: fetchAddedModules,
 };
 
-async function install({ tree, toolchain, runOnline }: InstallContext): Promise<void> {
-  if (!lstatIfThere(join(tree, 'go.mod'))?.isFile()) return;
-  // go may complete these two, and a patch must find them as they were released.
-  const manifests = ['go.mod', 'go.sum'].map((name) => join(tree, name)).filter((file) => lstatIfThere(file)?.isFile());
-  const originals = manifests.map((file) => [file, readFileSync(file)] as const);
-  if (lstatIfThere(join(tree, 'go.sum'))?.isSymbolicLink())
-    throw new MachineError('bad-dependencies', 'go.sum is a link');
-  const { ok, stderr } = await runGo(toolchain, ['list', '-deps', '-test', './...'], tree, join(tree, MODULES));
-  if (!ok) throw new MachineError('fetch-failed', `go cannot fetch the dependencies: ${lastLines(stderr, 4)}`);
-  await runOnline(WARM_UP);
+/** In a workspace go refuses `-mod=mod`. */
+export const goWorkspace: PackageManager = {
+  ...goModules,
+  name: 'a Go workspace',
+  manifests: [WORKSPACE],
+  env: { ...goModules.env, GOFLAGS: FLAGS },
+  detect: (project) => findFolderWith(project, WORKSPACE) !== undefined,
+};
+
+async function install(context: InstallContext): Promise<void> {
+  const { tree, dir, runOnline } = context;
+  const project = { tree: folderTree(tree), dir };
+  const modules = listModules(project);
+  // go may complete these, and a patch must find them as they were released.
+  const manifests = project.tree.paths().filter((path) => /(^|\/)go\.(mod|sum|work\.sum)$/.test(path));
+  const link = manifests.find((path) => fileIn(project.tree, path)?.mode === 'symlink');
+  if (link) throw new MachineError('bad-dependencies', `${link} is a link`);
+  const originals = manifests.map((path) => [join(tree, path), readFileSync(join(tree, path))] as const);
+  for (const module of modules) await fetchImports(module, context);
+  if (modules.length === 0) return;
+  const warmUps = modules.map((module) => `(${inModule(module, WARM_UP, '.')})`);
+  await runOnline([...warmUps, KEEP_DATES].join('\n'));
   for (const [file, content] of originals) writeFileSync(file, content);
+}
+
+/** A nested module whose imports cannot be had only fails its own tests. */
+async function fetchImports({ dir, workspace }: GoModule, context: InstallContext): Promise<void> {
+  const { tree, toolchain } = context;
+  const settings = workspace === undefined ? undefined : { GOWORK: join(tree, workspace, WORKSPACE), GOFLAGS: FLAGS };
+  const list = ['list', '-deps', '-test', './...'];
+  const { ok, stderr } = await runGo(toolchain, list, join(tree, dir), join(tree, MODULES), settings);
+  if (!ok && dir === context.dir)
+    throw new MachineError('fetch-failed', `go cannot fetch the dependencies: ${lastLines(stderr, 4)}`);
 }

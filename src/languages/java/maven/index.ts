@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { InputError } from '../../../lib/errors.js';
 import { PROJECT } from '../../../platform/sandbox/environment.js';
 import type { Toolchain } from '../../../platform/toolchains/toolchain.js';
+import { joinPackages } from '../../additions.js';
 import { hasAnyFile, type LockRequest, type PackageManager } from '../../package-manager.js';
+import { lackedByGradle } from '../gradle.js';
 import { addedArtifacts, fetchAddedArtifacts } from './added.js';
 import { COORDINATES, resolveJars } from './client.js';
 import { install, REPOSITORY } from './install.js';
@@ -26,7 +28,8 @@ export const maven: PackageManager = {
   lock,
   install,
   addedBy: addedArtifacts,
-  fetchAdded: fetchAddedArtifacts,
+  fetchAdded: async (changes, context) =>
+    joinPackages([await fetchAddedArtifacts(changes, context), lackedByGradle(changes)]),
 };
 
 async function lock({ release, packages, target }: LockRequest, toolchain: Toolchain): Promise<void> {

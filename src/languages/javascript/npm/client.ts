@@ -79,6 +79,8 @@ export async function installLocked(
 export async function writeLockFile(clients: Clients, folder: string): Promise<void> {
   const flags = ['--package-lock-only', '--omit-lockfile-registry-resolved', '--git=/bin/false', '--legacy-peer-deps'];
   await runNpm(clients, folder, ['install', '--prefix', folder, ...flags, ...PLAIN_INSTALL]);
+  const problem = findForeignPackage(folder);
+  if (problem) throw new MachineError('bad-dependencies', problem);
 }
 
 export interface FetchedPackage {

@@ -3,57 +3,77 @@ import { join } from 'node:path';
 import type { FileTree } from '../../../lib/diff/changes.js';
 import { fileIn, folderTree } from '../../../lib/diff/folder-tree.js';
 import { contentKey } from '../../../lib/hash.js';
+import { wordsOfScript } from '../../../lib/shell-commands.js';
 import { cachedFolder } from '../../../platform/host/cache.js';
 import type { Toolchain } from '../../../platform/toolchains/toolchain.js';
 import type { BranchLock, BranchLockRequest, LockRequest } from '../../package-manager.js';
+import { textIn } from '../../test-runner.js';
 import { parseManifest, stringsIn } from '../package-json.js';
+import { holdsTests } from '../test-files.js';
 import { isRegistryDependency } from './added.js';
 import { writeLockFile } from './client.js';
 
-/** Locks what the project needs to run, and only those test tools that are asked for: all of them take minutes. */
+/** Locks all that the project declares. Where that can no longer be had, its tools that no test names are left out. */
 export async function lockPackages({ tree, packages, target }: LockRequest, toolchain: Toolchain): Promise<void> {
-  const manifest = parseManifest(fileIn(folderTree(tree), 'package.json'));
-  const declaredTools = stringsIn(manifest, 'devDependencies');
-  const tools = packages.map((entry) => withRange(entry, declaredTools));
-  const dependencies = Object.fromEntries([...stringsIn(manifest, 'dependencies'), ...tools].sort());
-  writeFileSync(
-    join(target, 'package.json'),
-    `${JSON.stringify({ name: 'case-dependencies', private: true, dependencies }, null, 2)}\n`,
-  );
-  await writeLockFile(toolchain, target);
+  await writeLock(folderTree(tree), packages, target, toolchain);
 }
 
+/** With the user's own npm, which has their logins. */
 export async function lockBranchPackages(request: BranchLockRequest, toolchain: Toolchain): Promise<BranchLock> {
-  const { base } = request;
-  const lockFile = fileIn(base, 'npm-shrinkwrap.json') ?? fileIn(base, 'package-lock.json');
-  const lock = lockFile?.content.toString();
-  const dependencies = await chooseDependencies(request, lock !== undefined);
+  const { base, packages } = request;
+  const lock = (fileIn(base, 'npm-shrinkwrap.json') ?? fileIn(base, 'package-lock.json'))?.content.toString();
+  const dependencies = await chooseDependencies(base, packages, () => true);
   if (Object.keys(dependencies).length === 0) return { folder: undefined };
-  const manifest = JSON.stringify({ name: 'gate-dependencies', private: true, dependencies });
-  const folder = await cachedFolder('locks', contentKey(['npm', manifest, lock]), async (target) => {
-    writeFileSync(join(target, 'package.json'), manifest);
+  const folder = await cachedFolder('locks', contentKey(['npm', dependencies, lock]), async (target) => {
     // npm keeps the versions of a lock file that it finds.
     if (lock) writeFileSync(join(target, 'package-lock.json'), lock);
-    await writeLockFile(toolchain, target);
+    await writeLock(base, packages, target, toolchain);
   });
   return { folder };
 }
 
+async function writeLock(
+  tree: FileTree,
+  packages: readonly string[],
+  target: string,
+  toolchain: Toolchain,
+): Promise<void> {
+  const lockWith = async (isWanted: (tool: string) => boolean): Promise<void> => {
+    const manifest = {
+      name: 'case-dependencies',
+      private: true,
+      dependencies: await chooseDependencies(tree, packages, isWanted),
+    };
+    writeFileSync(join(target, 'package.json'), `${JSON.stringify(manifest, null, 2)}\n`);
+    await writeLockFile(toolchain, target);
+  };
+  await lockWith(() => true).catch(() => lockWith((tool) => isNamedByTests(tool, tree)));
+}
+
+function isNamedByTests(tool: string, tree: FileTree): boolean {
+  const scripts = stringsIn(parseManifest(fileIn(tree, 'package.json')), 'scripts');
+  const testScripts = [...scripts].filter(([name]) => name.startsWith('test')).map(([, script]) => script);
+  const isImported = (path: string): boolean =>
+    [`'${tool}`, `"${tool}`].some((start) => textIn(tree, path).includes(start));
+  return testScripts.flatMap(wordsOfScript).includes(tool) || tree.paths().filter(holdsTests).some(isImported);
+}
+
+/** Never the project itself. */
 async function chooseDependencies(
-  { base, head, testTools, build, packages }: BranchLockRequest,
-  hasLock: boolean,
+  tree: FileTree,
+  packages: readonly string[],
+  isWanted: (tool: string) => boolean,
 ): Promise<Record<string, string>> {
-  const baseTools = await readRegistryDependencies(base, 'devDependencies');
-  const headTools = await readRegistryDependencies(head, 'devDependencies');
-  const runtime = await readRegistryDependencies(base, 'dependencies');
-  // All of a project's tools take minutes to resolve, so without a lock only those that the tests use are taken.
-  const needsAll = hasLock || !testTools || build?.includes('npm run');
-  return Object.fromEntries([
-    ...[...headTools].filter(([name]) => !baseTools.has(name)),
-    ...[...baseTools].filter(([name]) => needsAll || testTools.includes(name)),
-    ...runtime,
-    ...packages.map((entry) => withRange(entry, baseTools)),
-  ]);
+  const ownName = parseManifest(fileIn(tree, 'package.json'))?.name;
+  const tools = await readRegistryDependencies(tree, 'devDependencies');
+  const entries = [
+    ...(await readRegistryDependencies(tree, 'peerDependencies')),
+    ...[...tools].filter(([name]) => isWanted(name)),
+    ...(await readRegistryDependencies(tree, 'dependencies')),
+    ...packages.map((entry) => withRange(entry, tools)),
+  ];
+  const others = new Map(entries.filter(([name]) => name !== ownName));
+  return Object.fromEntries([...others].sort());
 }
 
 async function readRegistryDependencies(tree: FileTree, field: string): Promise<Map<string, string>> {

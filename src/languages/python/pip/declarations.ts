@@ -11,7 +11,7 @@ import { setupPyDeclarations } from './setup-py.js';
 
 export const MANIFESTS = ['setup.py', 'setup.cfg', 'pyproject.toml', 'requirements.txt'];
 
-const LOCK_FILES = ['poetry.lock', 'uv.lock', 'pdm.lock'];
+export const LOCK_FILES = ['poetry.lock', 'uv.lock', 'pdm.lock'];
 const REQUIREMENTS_FILE = /(^|\/)([^/]*(requirements|constraints)[^/]*|requirements\/[^/]+)\.(txt|in|pip)$/;
 
 export async function readDeclarations(tree: FileTree, manifests: readonly string[]): Promise<Declaration[]> {

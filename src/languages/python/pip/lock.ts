@@ -1,74 +1,117 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { FileTree } from '../../../lib/diff/changes.js';
 import { folderTree } from '../../../lib/diff/folder-tree.js';
 import { InputError, messageOf } from '../../../lib/errors.js';
 import { contentKey } from '../../../lib/hash.js';
+import { quote } from '../../../lib/shell.js';
 import { cachedFolder } from '../../../platform/host/cache.js';
 import type { Toolchain } from '../../../platform/toolchains/toolchain.js';
 import type { BranchLock, BranchLockRequest, LockRequest } from '../../package-manager.js';
 import { lockWheels } from './pip.js';
+import { LOCKED_WHEELS } from './registry.js';
 import { nameOf, REQUIREMENT } from './requirement.js';
-import { readRequirements, readTestRequirements } from './requirements.js';
+import { readRequirements } from './requirements.js';
+import { isOwnName, readBuildRequirements, readLockedVersions, readTestRequirements } from './test-requirements.js';
 
-const NOTE = 'note.txt';
-
-export async function lockRequirements(
-  { tree, release, packages, target }: LockRequest,
-  toolchain: Toolchain,
-): Promise<void> {
-  const bad = packages.find((name) => !REQUIREMENT.test(name));
-  if (bad) throw new InputError(`${bad} must be a requirement such as six or "pytest<8"`);
-  const lines = await lockWheels(toolchain, [...(await readRequirements(folderTree(tree))), ...packages]);
-  // A fixed copy of the project among its dependencies would be tested in its place.
-  const others = lines.filter((line) => nameOf(line) !== nameOf(release ?? ''));
-  writeLock(target, others);
+/** What a project declares, without the project itself. */
+interface Needs {
+  required: string[];
+  /** For its build and its tests. */
+  tools: string[];
+  locked: string[];
 }
 
-export async function lockBranchRequirements(
-  { base, head, packages }: BranchLockRequest,
-  toolchain: Toolchain,
-): Promise<BranchLock> {
+interface Resolution extends Pick<BranchLock, 'install' | 'note'> {
+  lines: string[];
+}
+
+const RESOLUTION = 'resolution.json';
+const PYTEST = 'pytest>=7';
+
+export async function lockRequirements(request: LockRequest, toolchain: Toolchain): Promise<void> {
+  const { release = '', packages, target } = request;
+  const tree = folderTree(request.tree);
+  const needs = await readNeeds(tree, packages);
+  const { lines } = await lockDeclared(toolchain, needs).catch(
+    unlessNoWheelsFit(() => lockDeclared(toolchain, { ...needs, tools: [] })),
+  );
+  // A fixed copy of the project among its dependencies would be tested in its place.
+  writeLock(
+    target,
+    lines.filter((line) => nameOf(line) !== nameOf(release) && !isOwnName(line, tree)),
+  );
+}
+
+export async function lockBranchRequirements(request: BranchLockRequest, toolchain: Toolchain): Promise<BranchLock> {
+  const { base, head, packages } = request;
+  const ofBase = await readNeeds(base, packages);
+  const knownNames = new Set(ofBase.tools.map(nameOf));
+  const newTools = (await readTestRequirements(head)).filter(
+    (tool) => !knownNames.has(nameOf(tool)) && !isOwnName(tool, base),
+  );
+  const needs = { ...ofBase, tools: [...ofBase.tools, ...newTools] };
+  const key = contentKey(['pypi', needs, RESOLUTION, toolchain.versions]);
+  const folder = await cachedFolder('locks', key, async (target) => {
+    const { lines, ...rest } = await lockDeclared(toolchain, needs).catch(
+      unlessNoWheelsFit(() => buildFromSource(toolchain, ofBase, newTools)),
+    );
+    writeLock(
+      target,
+      lines.filter((line) => !isOwnName(line, base)),
+    );
+    writeFileSync(join(target, RESOLUTION), JSON.stringify(rest));
+  });
+  return { folder, ...JSON.parse(readFileSync(join(folder, RESOLUTION), 'utf8')) };
+}
+
+async function readNeeds(tree: FileTree, packages: readonly string[]): Promise<Needs> {
   const bad = packages.find((name) => !REQUIREMENT.test(name));
   if (bad) throw new InputError(`\`packages\`: ${bad} must be a requirement such as six or "pytest<8"`);
-  const needed = [...(await readRequirements(base)), ...packages];
-  const baseTools = await readTestRequirements(base);
-  const knownNames = new Set(baseTools.map(nameOf));
-  const newTools = (await readTestRequirements(head)).filter((tool) => !knownNames.has(nameOf(tool)));
-  const tools = [...baseTools, ...newTools];
-  // The note's name is in the key, since a lock without one may have lost its tools to a network fault.
-  const folder = await cachedFolder(
-    'locks',
-    contentKey(['pypi', needed, tools, NOTE, toolchain.versions]),
-    async (target) => {
-      const { lines, note } = await lockWithTools(toolchain, needed, tools);
-      writeLock(target, lines);
-      writeFileSync(join(target, NOTE), note);
-    },
-  );
-  return { folder, note: readFileSync(join(folder, NOTE), 'utf8') };
+  const others = (requirements: readonly string[]): string[] => requirements.filter((one) => !isOwnName(one, tree));
+  return {
+    required: others([...(await readRequirements(tree)), ...packages]),
+    tools: others([...(await readTestRequirements(tree)), ...readBuildRequirements(tree)]),
+    locked: others(await readLockedVersions(tree)),
+  };
 }
 
 function writeLock(folder: string, lines: readonly string[]): void {
   writeFileSync(join(folder, 'requirements.txt'), lines.map((line) => `${line}\n`).join(''));
 }
 
-/** Old pins of test tools often have no wheel for today's Python, or rule out the pytest that we need. */
-async function lockWithTools(
-  toolchain: Toolchain,
-  needed: readonly string[],
-  tools: readonly string[],
-): Promise<{ lines: string[]; note: string }> {
-  const lock = async (chosen: readonly string[], note: string) => ({
-    lines: await lockWheels(toolchain, [...needed, ...chosen, 'pytest>=7']),
-    note,
+/** Old pins often have no wheel for today's Python, or rule out the pytest that we need. */
+function lockDeclared(toolchain: Toolchain, { required, tools, locked }: Needs): Promise<Resolution> {
+  const asDeclared = async (): Promise<Resolution> => ({
+    lines: await lockWheels(toolchain, [...required, ...tools, PYTEST], locked),
   });
-  const orElse = (chosen: readonly string[], note: string) => (error: unknown) => {
+  const loosely = async (): Promise<Resolution> => ({
+    lines: await lockWheels(toolchain, [...required, ...tools.map(withoutVersions), PYTEST]),
+    note: `No wheels fit the project's pins, so its lock was not followed and these were taken at any version: ${tools.join(', ')}.`,
+  });
+  return asDeclared().catch(unlessNoWheelsFit(loosely));
+}
+
+function withoutVersions(requirement: string): string {
+  return requirement.replace(/^([\w.-]+\s*(?:\[.*?\])?)[^;]*/, '$1');
+}
+
+/** Building a package runs its code, so that happens in the sandbox, and never for one that only the branch names. */
+async function buildFromSource(toolchain: Toolchain, needs: Needs, newTools: readonly string[]): Promise<Resolution> {
+  const { required, tools, locked } = needs;
+  const wanted = [...required, ...tools, 'pytest'].map(quote).join(' ');
+  const install = [
+    `printf '%s\\n' ${locked.map(quote).join(' ')} > /tmp/constraints.txt`,
+    `PYTHONPATH= python3 -m pip install -q --prefer-binary --upgrade -t ${LOCKED_WHEELS} -c /tmp/constraints.txt ${wanted}`,
+  ].join('\n');
+  return { lines: await lockWheels(toolchain, [...newTools, PYTEST]), install };
+}
+
+function unlessNoWheelsFit(next: () => Promise<Resolution>): (error: unknown) => Promise<Resolution> {
+  return (error) => {
     // pip says the same of a package that does not exist and of an index that is down, but retries only the second.
     const text = messageOf(error);
     if (!/No matching distribution|ResolutionImpossible/.test(text) || /Retrying|HTTP error/.test(text)) throw error;
-    return lock(chosen, `${note}: ${tools.join(', ')}.`);
+    return next();
   };
-  return lock(tools, '')
-    .catch(orElse(tools.map(nameOf), 'These test tools were taken at any version, since no wheels fit their pins'))
-    .catch(orElse([], 'These test tools were left out, since no wheels fit them all'));
 }

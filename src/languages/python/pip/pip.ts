@@ -1,4 +1,7 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { MachineError } from '../../../lib/errors.js';
+import { withTemporaryFolder } from '../../../platform/host/cache.js';
 import { lastLines, runOnHost } from '../../../platform/host/programs.js';
 import { type Clients, clientOptions, requireClient } from '../../../platform/toolchains/clients.js';
 import { MissingTool, type Tool } from '../../../platform/toolchains/toolchain.js';
@@ -78,11 +81,17 @@ export async function installWheels(clients: Clients, requirementsFile: string, 
 }
 
 /** Resolves requirements to wheels, and pins each by the hashes of its files for every platform. */
-export async function lockWheels(clients: Clients, requirements: readonly string[]): Promise<string[]> {
+export async function lockWheels(
+  clients: Clients,
+  requirements: readonly string[],
+  constraints: readonly string[] = [],
+): Promise<string[]> {
   const dryRun = ['install', '--dry-run', '--ignore-installed', '--only-binary', ':all:', '--quiet', '--report', '-'];
-  const report: { install: { metadata: { name: string; version: string } }[] } = JSON.parse(
-    await runPython(clients, ['-m', 'pip', ...dryRun, ...requirements]),
-  );
+  const answer = await withTemporaryFolder((folder) => {
+    writeFileSync(join(folder, 'constraints.txt'), constraints.join('\n'));
+    return runPython(clients, ['-m', 'pip', ...dryRun, '-c', join(folder, 'constraints.txt'), ...requirements]);
+  });
+  const report: { install: { metadata: { name: string; version: string } }[] } = JSON.parse(answer);
   const releases = report.install.map(({ metadata }) => `${metadata.name.toLowerCase()}==${metadata.version}`).sort();
   const hashes = await askIndex<string[][]>(clients, LIST_HASHES, releases);
   return releases.map((release, index) =>

@@ -33,7 +33,7 @@ function entriesOf(lines: readonly string[]): readonly string[] {
 }
 
 /** As Python's configparser reads it: a line that is indented further than its option continues the value. */
-function parseSections(text: string): Map<string, Section> {
+export function parseSections(text: string): Map<string, Section> {
   const sections = new Map<string, Section>();
   let section: Section = new Map();
   let option: { indent: number; lines: string[] } | undefined;

@@ -1,5 +1,6 @@
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { folderTree } from '../../../lib/diff/folder-tree.js';
 import { MachineError } from '../../../lib/errors.js';
 import { lstatIfThere } from '../../../lib/files.js';
 import { withTemporaryFolder } from '../../../platform/host/cache.js';
@@ -13,9 +14,11 @@ import {
   type LockRequest,
   type PackageManager,
 } from '../../package-manager.js';
+import { inFolder } from '../../test-steps.js';
 import { addedCrates, fetchAddedCrates } from './added.js';
 import { runCargo } from './client.js';
 import { CRATES, OFFLINE, SETTINGS, SETTINGS_FILE } from './home.js';
+import { findWorkspaceRoot, scopeOf } from './workspace.js';
 
 const MANIFESTS = ['Cargo.toml'];
 
@@ -44,15 +47,16 @@ async function lock({ tree, target }: LockRequest, toolchain: Toolchain): Promis
   copyFileSync(join(tree, 'Cargo.lock'), join(target, 'Cargo.lock'));
 }
 
-async function install({ tree, toolchain, runOnline }: InstallContext): Promise<void> {
-  if (!lstatIfThere(join(tree, 'Cargo.toml'))) return;
-  if (lstatIfThere(join(tree, 'Cargo.lock'))?.isSymbolicLink())
+async function install({ tree, dir, toolchain, runOnline }: InstallContext): Promise<void> {
+  if (!lstatIfThere(join(tree, dir, 'Cargo.toml'))) return;
+  const workspace = join(tree, findWorkspaceRoot(folderTree(tree), dir));
+  if (lstatIfThere(join(workspace, 'Cargo.lock'))?.isSymbolicLink())
     throw new MachineError('bad-dependencies', 'Cargo.lock is a link');
   mkdirSync(join(tree, CRATES), { recursive: true });
-  await askCargo(toolchain, tree, 'vendor', '--respect-source-config', join(tree, CRATES));
+  await askCargo(toolchain, workspace, 'vendor', '--respect-source-config', join(tree, CRATES));
   mkdirSync(join(tree, CRATES), { recursive: true });
   writeFileSync(join(tree, SETTINGS_FILE), SETTINGS);
-  await runOnline('cargo test --no-run || true');
+  await runOnline(inFolder(dir, `cargo test --no-run ${scopeOf({ tree: folderTree(tree), dir })} || true`));
 }
 
 /** From a folder of ours: cargo takes its settings from where it is started, and a project's could name a program. */

@@ -4,6 +4,7 @@ import type { FileTree } from '../../../lib/diff/changes.js';
 import { asStrings, type DocumentNode, nodeAt, parseToml } from '../../../lib/documents.js';
 import { ancestorsOf } from '../../../lib/files.js';
 import { parseIn } from '../../additions.js';
+import type { ProjectLocation } from '../../package-manager.js';
 
 export const MANIFEST = 'Cargo.toml';
 
@@ -33,6 +34,11 @@ export function readWorkspace(tree: FileTree, dir: string): Workspace {
 /** The folder of the outermost workspace that holds the crate in `dir`. */
 export function findWorkspaceRoot(tree: FileTree, dir: string): string {
   return ['.', ...ancestorsOf(dir)].find((folder) => readWorkspace(tree, folder).crates.has(dir)) ?? dir;
+}
+
+/** The option for all the crates of a project: at a workspace's root, cargo would take only the root's own. */
+export function scopeOf({ tree, dir }: ProjectLocation): string {
+  return 'workspace' in readManifest(tree, dir) ? '--workspace' : '';
 }
 
 /** Of every kind, and for every target. */

@@ -1,0 +1,168 @@
+import { posix } from 'node:path';
+import type { FileTree } from '../../lib/diff/changes.js';
+import { fileIn, subTree } from '../../lib/diff/folder-tree.js';
+import { foldersUpFrom, isWithin } from '../../lib/files.js';
+import { distinct } from '../../lib/groups.js';
+import { quote } from '../../lib/shell.js';
+import { PROJECT } from '../../platform/sandbox/environment.js';
+import { notNamedIn, type ProjectToTest, type TestPlan } from '../test-runner.js';
+import { commandOfAll, commandOfSteps, inFolder, type TestStep } from '../test-steps.js';
+import { findOwnManager, installCommand, MANAGER_PROGRAMS, type OwnManager } from './own-manager.js';
+import { stringsIn } from './package-json.js';
+import { type PackageTests, readPackageTests } from './scripts/package-tests.js';
+import type { Suite } from './scripts/suites.js';
+import { holdsTests, isSurelyATest } from './test-files.js';
+import { declaredNames, findWorkspaceRoot, listMembers, manifestIn } from './workspace.js';
+
+/** A package and its tests. `dir` starts at the tree's root. */
+interface TestedPackage extends PackageTests {
+  dir: string;
+}
+
+interface Layout {
+  project: ProjectToTest;
+  /** The folder of its workspace, or its own. */
+  root: string;
+  manager: OwnManager;
+  packages: TestedPackage[];
+}
+
+const LOADS = `node -e "import(require.resolve('./'))"`;
+
+/** Runs what the project's test script runs, and that of each member of its workspace, without their linters. */
+export function planNodeTests(project: ProjectToTest): TestPlan {
+  const layout = readLayout(project);
+  const suites = layout.packages.flatMap((one) => one.suites);
+  const [only] = suites;
+  const isSimple = suites.length === 1 && only !== undefined && layout.packages.length === 1;
+  const report = isSimple ? only.report : 'steps';
+  const install = planInstall(layout);
+  const plan: TestPlan = {
+    name: distinct(suites.map(({ framework }) => framework ?? 'npm test')).join(' and '),
+    install,
+    report,
+    results: isSimple ? only.results : undefined,
+    packages: install === undefined ? [] : undefined,
+    holdsTests,
+    leftOut: distinct(layout.packages.flatMap(({ leftOut }) => leftOut)),
+    findUnrun: (tree, reported) => findUnrun(layout, tree, reported),
+    test: (files) => commandOf(listSteps(layout, files), report),
+  };
+  return withBuilds(plan, layout);
+}
+
+function readLayout(project: ProjectToTest): Layout {
+  const { tree, dir } = project;
+  const root = findWorkspaceRoot(project);
+  const manager = findOwnManager(tree, root);
+  const read = (folder: string, isAlone: boolean): TestedPackage => ({
+    dir: folder,
+    ...readPackageTests(subTree(tree, folder), manager.run, isAlone),
+  });
+  const withTests = (folders: readonly string[]): TestedPackage[] =>
+    folders.map((folder) => read(folder, false)).filter(({ suites }) => suites.length > 0);
+  const own = withTests([dir, ...listMembers(tree, dir)]);
+  // A member may leave its tests to the workspace's script.
+  const packages = own.length > 0 ? own : withTests([root]);
+  return { project, root, manager, packages: packages.length > 0 ? packages : [read(dir, true)] };
+}
+
+/** A case locks the packages of a project that has no lock, so that they are the same next year. */
+function planInstall(layout: Layout): string | undefined {
+  const { project, root, manager } = layout;
+  const isWorkspace = listMembers(project.tree, root).length > 0;
+  if (!isWorkspace && declaredNames(project.tree, root).length === 0) return undefined;
+  if (project.isDraft && !manager.hasLock && !isWorkspace) return undefined;
+  return inFolder(wayTo(root, layout), installCommand(manager));
+}
+
+/** Only what the test script builds, unless the tests turn out to need more. Loading shows a syntax error as such. */
+function withBuilds(plan: TestPlan, layout: Layout): TestPlan {
+  const { tree, dir } = layout.project;
+  const ofTests = layout.packages.flatMap((one) => one.builds.map((command) => inPackage(one.dir, command, layout)));
+  const building = (commands: readonly string[]): TestPlan => ({
+    ...plan,
+    build: commands.map((command) => `(${command})`).join(' && ') || undefined,
+  });
+  const wholeBuild = listWholeBuild(layout);
+  const whole = wholeBuild.length > 0 ? building([...wholeBuild, ...ofTests]) : undefined;
+  const little: TestPlan = { ...building(ofTests), fallback: () => whole };
+  if (ofTests.length > 0 || !hasEntryPoint(tree, dir)) return little;
+  return { ...plan, build: LOADS, fallback: (problem) => (problem === 'unbuilt' ? little : whole) };
+}
+
+/** The workspace's own `build` script, or else those of its members. */
+function listWholeBuild(layout: Layout): string[] {
+  const { project, root, manager } = layout;
+  const buildOf = (dir: string): string[] => {
+    const scripts = stringsIn(manifestIn(project.tree, dir), 'scripts');
+    const name = ['build', 'compile'].find((one) => scripts.has(one));
+    return name === undefined ? [] : [inPackage(dir, `${manager.run} ${name}`, layout)];
+  };
+  return buildOf(root).length > 0 ? buildOf(root) : listMembers(project.tree, root).flatMap(buildOf);
+}
+
+function hasEntryPoint(tree: FileTree, dir: string): boolean {
+  const { main } = manifestIn(tree, dir) ?? {};
+  const entry = posix.join(dir, typeof main === 'string' ? main : 'index.js');
+  return ['', '.js', '/index.js'].some((suffix) => fileIn(tree, entry + suffix));
+}
+
+function listSteps(layout: Layout, files: readonly string[]): TestStep[] {
+  const { project, packages } = layout;
+  const paths = files.map((file) => posix.join(project.dir, file));
+  return packages.flatMap(({ dir, suites }) => {
+    const own = paths.filter((path) => ownerOf(path, packages) === dir).map((path) => posix.relative(dir, path));
+    return suites.flatMap((suite) => {
+      const chosen = own.filter((file) => chooseSuites(suites, file).includes(suite));
+      if (files.length > 0 && chosen.length === 0) return [];
+      const name = dir === project.dir ? suite.name : `${wayTo(dir, layout)} ${suite.name}`;
+      return suite.commands(chosen).map((command) => ({ ...suite, name, command: inPackage(dir, command, layout) }));
+    });
+  });
+}
+
+function ownerOf(path: string, packages: readonly TestedPackage[]): string | undefined {
+  const folders = packages.map(({ dir }) => dir);
+  return foldersUpFrom(posix.dirname(path)).find((folder) => folders.includes(folder)) ?? folders[0];
+}
+
+/** Those that name the file, or else those that may find it, or else the first. */
+function chooseSuites(suites: readonly Suite[], file: string): readonly Suite[] {
+  const choices = [
+    suites.filter(({ selects }) => selects?.(file)),
+    suites.filter(({ selects, framework }) => !selects && framework !== undefined),
+  ];
+  return choices.find((chosen) => chosen.length > 0) ?? suites.slice(0, 1);
+}
+
+function commandOf(steps: readonly TestStep[], report: TestPlan['report']): string {
+  if (report === 'steps') return commandOfSteps(steps);
+  return commandOfAll(steps.map(({ command }) => command));
+}
+
+/** As a script of the package would run. */
+function inPackage(dir: string, command: string, layout: Layout): string {
+  const { root, manager } = layout;
+  const programs = distinct([dir, root, '.']).map((folder) => posix.join(PROJECT, folder, 'node_modules/.bin'));
+  const path = [...programs, ...(manager.release ? [MANAGER_PROGRAMS] : [])].join(':');
+  return inFolder(
+    wayTo(dir, layout),
+    `export ${[`PATH=${quote(path)}:$PATH`, ...manager.variables].join(' ')}; ${command}`,
+  );
+}
+
+function wayTo(dir: string, { project }: Layout): string {
+  return posix.relative(project.dir, dir) || '.';
+}
+
+function findUnrun({ project, packages }: Layout, tree: FileTree, reported: readonly string[]): string[] {
+  const mayRun = (file: string, { dir, suites }: TestedPackage): boolean => {
+    const path = posix.join(project.dir, file);
+    const isFound = ({ selects, report }: Suite): boolean =>
+      report === 'jest' ? notNamedIn(reported, [file]).length === 0 : (selects?.(posix.relative(dir, path)) ?? true);
+    return isWithin(dir, path) && suites.some(isFound);
+  };
+  const files = tree.paths().filter((file) => isSurelyATest(file, tree));
+  return files.filter((file) => !packages.some((one) => mayRun(file, one)));
+}

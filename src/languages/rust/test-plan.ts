@@ -1,0 +1,72 @@
+import { posix } from 'node:path';
+import type { FileTree } from '../../lib/diff/changes.js';
+import { subTree } from '../../lib/diff/folder-tree.js';
+import { distinct } from '../../lib/groups.js';
+import { quote } from '../../lib/shell.js';
+import { isSideProject } from '../additions.js';
+import { findFolderWith } from '../package-manager.js';
+import { firstThatBuilds, joinWords, type ProjectToTest, type TestPlan, textIn } from '../test-runner.js';
+import { MANIFEST, readWorkspace, scopeOf } from './cargo/workspace.js';
+
+const ALL_FEATURES = '--all-features';
+const RUNS_TESTS_IN_CI = /^(\.github\/workflows\/|ci\/|\.gitlab-ci\.yml$|[Jj]ustfile$|Makefile$)/;
+
+/** `cargo test` as a whole: libraries, programs, integration tests and doctests, of every member of a workspace. */
+export function planCargoTests(project: ProjectToTest): TestPlan {
+  const scope = scopeOf(project);
+  const plain = planWith(project, scope, '');
+  const ofRoot = scope ? [planWith(project, '', '')] : [];
+  const isTestedWithAll = project.buildOptions === undefined && testsAllFeatures(project.tree);
+  return firstThatBuilds(
+    isTestedWithAll ? [planWith(project, scope, ALL_FEATURES), plain, ...ofRoot] : [plain, ...ofRoot],
+  );
+}
+
+function planWith(project: ProjectToTest, scope: string, features: string): TestPlan {
+  const options = joinWords(scope, features, project.buildOptions);
+  const testing =
+    (mode?: string): TestPlan['test'] =>
+    (files) =>
+      joinWords('cargo test --no-fail-fast', options, mode, selectTargets(files));
+  const modes = [...(features ? [] : [ALL_FEATURES]), '--release'];
+  return {
+    name: 'cargo test',
+    // The tests are compiled here once, and not in each run. One that does not compile is a failed test.
+    build: `${joinWords('cargo build', options)} && { ${joinWords('cargo test --no-run', options)} >/dev/null 2>&1 || true; }`,
+    report: 'cargo',
+    repeats: 3,
+    packages: [],
+    holdsTests,
+    findUnrun: () => findUnrun(project, scope),
+    test: testing(),
+    otherModes: modes.map((name) => ({ name, test: testing(name), compile: testing(`${name} --no-run`) })),
+  };
+}
+
+function holdsTests(path: string): boolean {
+  return /(^|\/)(tests\/.+|src\/(.*\/)?tests?(\/.*)?)\.rs$/.test(path);
+}
+
+/** Only an integration test of one file has a target of its own. */
+function selectTargets(files: readonly string[]): string {
+  const names = files.map((file) => /(?:^|\/)tests\/([^/]+)\.rs$/.exec(file.replace(/(^|\/)src\/.*/, ''))?.[1]);
+  if (names.includes(undefined)) return '';
+  return distinct(names)
+    .map((name) => `--test ${quote(String(name))}`)
+    .join(' ');
+}
+
+function testsAllFeatures(tree: FileTree): boolean {
+  const scripts = tree.paths().filter((path) => RUNS_TESTS_IN_CI.test(path));
+  return scripts.some((path) => /\bcargo\b.*\b(test|nextest)\b.*--all-features/.test(textIn(tree, path)));
+}
+
+/** The tests of crates that lie in the project's folder, and outside of what cargo is asked for. */
+function findUnrun({ tree, dir }: ProjectToTest, scope: string): string[] {
+  const own = subTree(tree, dir);
+  const tested = scope ? [...readWorkspace(own, '.').crates.keys()] : ['.'];
+  const sources = own.paths().filter((path) => path.endsWith('.rs') && !isSideProject(path));
+  return sources
+    .filter((path) => !tested.includes(findFolderWith({ tree: own, dir: posix.dirname(path) }, MANIFEST) ?? '.'))
+    .filter((path) => /#\[(\w+::)?test\b/.test(textIn(own, path)));
+}
