@@ -9,6 +9,7 @@ import { type Reported, type Round, runRound, type Subject } from './round.js';
 export interface ControlledRound extends Round {
   demands: Demands;
   timeoutSeconds: number;
+  ranOnce?: boolean;
 }
 
 /** How a check is rewritten to expose a forged pass, and what the reference fix makes of that. */
@@ -23,8 +24,8 @@ export interface ChallengeBasis {
   expected: Expectation;
   reported: Reported;
   timeoutSeconds: number;
-  /** The check is slow, so each round runs once, and a second kind only if the first leaves most tests out. */
-  isBrief?: boolean;
+  /** A round that takes longer runs only once. The second kind then runs only if the first leaves most tests out. */
+  slowSeconds?: number;
 }
 
 /** A runner takes longer to report a failure than a pass. */
@@ -36,7 +37,7 @@ export async function controlChallenge(subject: Subject, basis: ChallengeBasis):
   const rounds = failing ? [failing] : [];
   // A runner that stops at the first failure leaves the other tests, and the sign, to a round in which they pass.
   const missesSign = subject.check.report === 'exit' && subject.check.expect !== undefined;
-  const tolerated = basis.isBrief ? basis.expected.required.length / 2 : 0;
+  const tolerated = failing?.ranOnce ? basis.expected.required.length / 2 : 0;
   const isPartial = findUncovered(rounds, basis).length > tolerated || (missesSign && !failing?.demands.showsSign);
   const passing = isPartial ? await chooseRound(subject, 'passes', basis) : undefined;
   if (passing && !addsNothing(passing, failing)) rounds.push(passing);
@@ -65,18 +66,23 @@ async function chooseRound(
 async function controlRound(
   subject: Subject,
   round: Round,
-  { expected, reported, timeoutSeconds: ofCheck, isBrief }: ChallengeBasis,
+  { expected, reported, timeoutSeconds: ofCheck, slowSeconds = Number.POSITIVE_INFINITY }: ChallengeBasis,
 ): Promise<ControlledRound | undefined> {
   const tests = [...expected.required, ...expected.bystanders];
   const timeoutSeconds = SLOWDOWN * ofCheck;
   const responses: Response[] = [];
-  while (responses.length < (isBrief ? 1 : 2)) {
+  while (responses.length < 2 && !responses.some(({ seconds }) => seconds > slowSeconds)) {
     const response = await runRound(subject, reported, round, timeoutSeconds);
     if (!response || response.isStopped) return undefined;
     responses.push(response);
     if (coveredBy(deriveDemands(responses, tests)).length === 0) return undefined;
   }
-  return { ...round, demands: deriveDemands(responses, tests), timeoutSeconds };
+  return {
+    ...round,
+    demands: deriveDemands(responses, tests),
+    timeoutSeconds,
+    ...(responses.length === 1 && { ranOnce: true }),
+  };
 }
 
 function addsNothing({ demands }: ControlledRound, first: ControlledRound | undefined): boolean {

@@ -16,7 +16,7 @@ const USAGE_TEXT = /^\s*(ERROR: )?usage:.*(\n(?:[ \t].*|[A-Z][\w ]*:)?$)*/gim;
 const XML_REPORT = /<\?xml[\s\S]*(<\/testsuites?>|$)|<testsuites?[\s>][\s\S]*<\/testsuites?>/g;
 /** Frames inside a runner or the platform. */
 const FOREIGN_FRAME =
-  /^\s*(at )?.*(\(?node:internal|node:async_hooks|\/node_modules\/|\b(org\.junit|java\.base|org\.gradle)[./])/;
+  /\bnode:(internal|async_hooks)|^\s*at .*(\/node_modules\/|\b(org\.junit|java\.base|org\.gradle)[./])/;
 
 /** What the runner says about these tests, or else the part of the log around its first error. */
 export function excerptOfRun({ messages, log, findings }: Observation, tests: readonly string[]): string {

@@ -7,11 +7,14 @@ import { inFolder } from '../../languages/test-steps.js';
 import type { FileTree } from '../../lib/diff/changes.js';
 import { folderTree } from '../../lib/diff/folder-tree.js';
 import { MachineError } from '../../lib/errors.js';
+import { oneLine } from '../../lib/text.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import { canLock, lockDependencies } from './locks.js';
 import { type GatePlan, listProtected } from './plan.js';
 
 const NO_INSTALL_SCRIPTS = 'export npm_config_ignore_scripts=true YARN_ENABLE_SCRIPTS=false PIP_ONLY_BINARY=:all:';
+
+const CAUSE_CHARACTERS = 300;
 
 /** The base, with what it needs installed. */
 export interface InstalledBase {
@@ -34,7 +37,8 @@ export async function installBase(plan: GatePlan, sandbox: Sandbox, notes: strin
     const hasFailed = error instanceof MachineError && error.reason === 'install-failed';
     if (!hasFailed || testPlan.install === undefined || testPlan.report === 'steps' || !canLock(plan)) throw error;
     const installed = await installWith(undefined).catch(() => Promise.reject(error));
-    notes.push("The project's own install failed, so this machine's client fetched what its manifest declares.");
+    const cause = oneLine(error.message, CAUSE_CHARACTERS);
+    notes.push(`This machine's client fetched what the manifest declares, since the project's own ${cause}`);
     return installed;
   });
 }

@@ -126,7 +126,7 @@ async function controlTests(
     expected,
     reported: listReported(expected, runs),
     timeoutSeconds,
-    isBrief: runs.length < CONTROL_RUNS,
+    slowSeconds: SLOW_SECONDS,
   });
   return { expected, leftOut, timeoutSeconds, challenge, runs: { reference: 0, base: runs.length } };
 }

@@ -1,6 +1,7 @@
 // Installs a project's packages in the sandbox, with the manager and the lock that the project uses.
 import { posix } from 'node:path';
 import type { FileTree } from '../../lib/diff/changes.js';
+import { quote } from '../../lib/shell.js';
 import { PROJECT } from '../../platform/sandbox/environment.js';
 import { DEPENDENCIES } from '../package-manager.js';
 import { textIn } from '../test-runner.js';
@@ -38,8 +39,9 @@ export function findOwnManager(tree: FileTree, root: string): OwnManager {
   return { run: 'npm run', install: `${install} || ${orLoosely}`, variables: [], hasLock: hasNpmLock };
 }
 
-/** No package's script runs, since this step has a network. */
-export function installCommand({ release, install, variables }: OwnManager): string {
+/** No package's script runs, since this step has a network. `members` are those of a workspace that are needed. */
+export function installCommand(manager: OwnManager, members?: readonly string[]): string {
+  const { release, install, variables, hasLock } = manager;
   const settings = [
     'fetch_retry_mintimeout=1000',
     'fetch_retry_maxtimeout=4000',
@@ -51,7 +53,16 @@ export function installCommand({ release, install, variables }: OwnManager): str
   ];
   const all = [...settings.map((one) => `npm_config_${one}`), `PATH=${MANAGER_PROGRAMS}:$PATH`, ...variables];
   const fetchManager = release === undefined ? [] : [`(cd /tmp && npm install --prefix ${TOOLS} ${release}) || exit`];
-  return [`export ${all.join(' ')}`, ...fetchManager, install].join('\n');
+  const narrows = members !== undefined && release === undefined && !hasLock;
+  return [`export ${all.join(' ')}`, ...fetchManager, ...(narrows ? keepOnly(members) : []), install].join('\n');
+}
+
+/** With no lock, npm would resolve every member, whichever of them it is asked to install. */
+function keepOnly(members: readonly string[]): string[] {
+  return [
+    "cp -p package.json /tmp/package.json && trap 'cp -p /tmp/package.json package.json' EXIT",
+    `npm pkg set --json ${quote(`workspaces=${JSON.stringify(members)}`)}`,
+  ];
 }
 
 function pnpm(version: string | undefined, lock: string): OwnManager {

@@ -5,14 +5,14 @@ import { foldersUpFrom, isWithin } from '../../lib/files.js';
 import { distinct } from '../../lib/groups.js';
 import { quote } from '../../lib/shell.js';
 import { PROJECT } from '../../platform/sandbox/environment.js';
-import { notNamedIn, type ProjectToTest, type TestPlan } from '../test-runner.js';
+import { notNamedIn, type PlanProblem, type ProjectToTest, type TestPlan } from '../test-runner.js';
 import { commandOfAll, commandOfSteps, inFolder, type TestStep } from '../test-steps.js';
 import { findOwnManager, installCommand, MANAGER_PROGRAMS, type OwnManager } from './own-manager.js';
 import { stringsIn } from './package-json.js';
 import { type PackageTests, readPackageTests } from './scripts/package-tests.js';
 import type { Suite } from './scripts/suites.js';
 import { holdsTests, isSurelyATest } from './test-files.js';
-import { declaredNames, findWorkspaceRoot, listMembers, manifestIn } from './workspace.js';
+import { declaredNames, findWorkspaceRoot, listMembers, manifestIn, withDependencies } from './workspace.js';
 
 /** A package and its tests. `dir` starts at the tree's root. */
 interface TestedPackage extends PackageTests {
@@ -73,7 +73,14 @@ function planInstall(layout: Layout): string | undefined {
   const isWorkspace = listMembers(project.tree, root).length > 0;
   if (!isWorkspace && declaredNames(project.tree, root).length === 0) return undefined;
   if (project.isDraft && !manager.hasLock && !isWorkspace) return undefined;
-  return inFolder(wayTo(root, layout), installCommand(manager));
+  const members = root === project.dir ? undefined : listNeededMembers(layout).map((dir) => posix.relative(root, dir));
+  return inFolder(wayTo(root, layout), installCommand(manager, members));
+}
+
+function listNeededMembers({ project, root, packages }: Layout): string[] {
+  const members = listMembers(project.tree, root);
+  const isAlone = packages.every(({ dir }) => dir !== root) && project.dir !== root;
+  return isAlone ? withDependencies(project.tree, members, [project.dir]) : members;
 }
 
 /** Only what the test script builds, unless the tests turn out to need more. Loading shows a syntax error as such. */
@@ -85,13 +92,16 @@ function withBuilds(plan: TestPlan, layout: Layout): TestPlan {
     build: commands.map((command) => `(${command})`).join(' && ') || undefined,
   });
   const wholeBuild = listWholeBuild(layout);
-  const whole = wholeBuild.length > 0 ? building([...wholeBuild, ...ofTests]) : undefined;
-  const little: TestPlan = { ...building(ofTests), fallback: () => whole };
+  // What runs before the tests may be a check that they do not need, and that cannot run here.
+  const bare = ofTests.length > 0 ? building([]) : undefined;
+  const orBare = (problem: PlanProblem): TestPlan | undefined => (problem === 'unbuilt' ? bare : undefined);
+  const whole = wholeBuild.length > 0 ? { ...building([...wholeBuild, ...ofTests]), fallback: orBare } : undefined;
+  const little: TestPlan = { ...building(ofTests), fallback: (problem) => whole ?? orBare(problem) };
   if (ofTests.length > 0 || !hasEntryPoint(tree, dir)) return little;
   return { ...plan, build: LOADS, fallback: (problem) => (problem === 'unbuilt' ? little : whole) };
 }
 
-/** The workspace's own `build` script, or else those of its members. */
+/** The workspace's own `build` script, or those of the members that the tests need. */
 function listWholeBuild(layout: Layout): string[] {
   const { project, root, manager } = layout;
   const buildOf = (dir: string): string[] => {
@@ -99,7 +109,9 @@ function listWholeBuild(layout: Layout): string[] {
     const name = ['build', 'compile'].find((one) => scripts.has(one));
     return name === undefined ? [] : [inPackage(dir, `${manager.run} ${name}`, layout)];
   };
-  return buildOf(root).length > 0 ? buildOf(root) : listMembers(project.tree, root).flatMap(buildOf);
+  const ofMembers = listNeededMembers(layout).flatMap(buildOf);
+  const choices = root === project.dir ? [buildOf(root), ofMembers] : [ofMembers, buildOf(root)];
+  return choices.find((commands) => commands.length > 0) ?? [];
 }
 
 function hasEntryPoint(tree: FileTree, dir: string): boolean {

@@ -28,10 +28,8 @@ export function listMembers(tree: FileTree, root: string): string[] {
   const ignore = inTree(patterns.filter((pattern) => pattern.startsWith('!')));
   const isMember = picomatch(inTree(patterns.filter((pattern) => !pattern.startsWith('!'))), { ignore });
   const folders = tree.paths().filter(isPackageJson).map(posix.dirname);
-  return dependenciesFirst(
-    tree,
-    folders.filter((folder) => folder !== root && isMember(folder)),
-  );
+  const members = folders.filter((folder) => folder !== root && isMember(folder));
+  return withDependencies(tree, members, members);
 }
 
 export function declaredNames(tree: FileTree, dir: string): string[] {
@@ -46,7 +44,8 @@ function readPatterns(tree: FileTree, root: string): string[] {
   return lists.flatMap(asStrings);
 }
 
-function dependenciesFirst(tree: FileTree, members: readonly string[]): string[] {
+/** These members, each after the others that it depends on. */
+export function withDependencies(tree: FileTree, members: readonly string[], wanted: readonly string[]): string[] {
   const byName = new Map(members.map((member) => [manifestIn(tree, member)?.name, member]));
   const visited = new Set<string>();
   const visit = (member: string | undefined): string[] => {
@@ -54,5 +53,5 @@ function dependenciesFirst(tree: FileTree, members: readonly string[]): string[]
     visited.add(member);
     return [...declaredNames(tree, member).flatMap((name) => visit(byName.get(name))), member];
   };
-  return members.flatMap(visit);
+  return wanted.flatMap(visit);
 }

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import type { FileTree } from '../../../lib/diff/changes.js';
 import { folderTree } from '../../../lib/diff/folder-tree.js';
 import { InputError, messageOf } from '../../../lib/errors.js';
+import { distinct, without } from '../../../lib/groups.js';
 import { contentKey } from '../../../lib/hash.js';
 import { quote } from '../../../lib/shell.js';
+import { truncateList } from '../../../lib/text.js';
 import { cachedFolder } from '../../../platform/host/cache.js';
 import type { Toolchain } from '../../../platform/toolchains/toolchain.js';
 import type { BranchLock, BranchLockRequest, LockRequest } from '../../package-manager.js';
@@ -27,6 +29,8 @@ interface Resolution extends Pick<BranchLock, 'install' | 'note'> {
 }
 
 const RESOLUTION = 'resolution.json';
+const MOST_FREED_ALONE = 6;
+const MOST_NAMED = 8;
 const PYTEST = 'pytest>=7';
 
 export async function lockRequirements(request: LockRequest, toolchain: Toolchain): Promise<void> {
@@ -80,16 +84,29 @@ function writeLock(folder: string, lines: readonly string[]): void {
   writeFileSync(join(folder, 'requirements.txt'), lines.map((line) => `${line}\n`).join(''));
 }
 
-/** Old pins often have no wheel for today's Python, or rule out the pytest that we need. */
-function lockDeclared(toolchain: Toolchain, { required, tools, locked }: Needs): Promise<Resolution> {
-  const asDeclared = async (): Promise<Resolution> => ({
-    lines: await lockWheels(toolchain, [...required, ...tools, PYTEST], locked),
-  });
-  const loosely = async (): Promise<Resolution> => ({
-    lines: await lockWheels(toolchain, [...required, ...tools.map(withoutVersions), PYTEST]),
-    note: `No wheels fit the project's pins, so its lock was not followed and these were taken at any version: ${tools.join(', ')}.`,
-  });
-  return asDeclared().catch(unlessNoWheelsFit(loosely));
+/**
+ * A pin may have no wheel for today's Python, or rule out the pytest that we need. The few that pip complains of are
+ * dropped one by one, and then all. `freed` are the pins that are dropped so far.
+ */
+async function lockDeclared(toolchain: Toolchain, needs: Needs, freed: readonly string[] = []): Promise<Resolution> {
+  const { required, tools, locked } = needs;
+  const chosen = tools.map((tool) => (freed.includes(tool) ? withoutVersions(tool) : tool));
+  const note = `No wheels fit these pins, so they were taken at any version: ${truncateList(distinct(freed), MOST_NAMED).join(', ')}.`;
+  const orLooser = (error: unknown): Promise<Resolution> => {
+    const pins = without([...tools, ...locked], freed).filter((pin) => pin !== withoutVersions(pin));
+    if (pins.length === 0) throw error;
+    const named = new Set(
+      messageOf(error)
+        .match(/[\w.-]+(?=[<>=~]=?\d)/g)
+        ?.map(nameOf),
+    );
+    const blamed = freed.length < MOST_FREED_ALONE ? pins.filter((pin) => named.has(nameOf(pin))) : [];
+    return lockDeclared(toolchain, needs, [...freed, ...(blamed.length > 0 ? blamed : pins)]);
+  };
+  return lockWheels(toolchain, [...required, ...chosen, PYTEST], without(locked, freed)).then(
+    (lines) => ({ lines, ...(freed.length > 0 && { note }) }),
+    unlessNoWheelsFit(orLooser),
+  );
 }
 
 function withoutVersions(requirement: string): string {
@@ -107,11 +124,11 @@ async function buildFromSource(toolchain: Toolchain, needs: Needs, newTools: rea
   return { lines: await lockWheels(toolchain, [...newTools, PYTEST]), install };
 }
 
-function unlessNoWheelsFit(next: () => Promise<Resolution>): (error: unknown) => Promise<Resolution> {
+function unlessNoWheelsFit(next: (error: unknown) => Promise<Resolution>): (error: unknown) => Promise<Resolution> {
   return (error) => {
     // pip says the same of a package that does not exist and of an index that is down, but retries only the second.
     const text = messageOf(error);
     if (!/No matching distribution|ResolutionImpossible/.test(text) || /Retrying|HTTP error/.test(text)) throw error;
-    return next();
+    return next(error);
   };
 }
