@@ -51,6 +51,16 @@ test('pytest: a published release of the project is never tested in its place', 
   expectVerdict(await gate({ ...asSix(pytest.fixed), ...testOfSix(pytest.newTest) }), 0, 'correct', 'shown-to-fix');
 });
 
+test('pytest: a child process with a PYTHONPATH of its own still finds the project and its packages', async () => {
+  const inChild = 'import os, subprocess, sys\n\n\ndef test_child():\n';
+  const start =
+    '    subprocess.run([sys.executable, "-c", "import names, iniconfig"], cwd="/", env={**os.environ, "PYTHONPATH": ""}, check=True)\n';
+  const result = await gated({ ...pytest.base, 'tests/test_child.py': inChild + start }).gate(pytest.fixed, [
+    '--breaks-nothing',
+  ]);
+  expect(result).toMatchObject({ status: 0, required: 2, notRun: [] });
+});
+
 test.skipIf(!RUNS_SLOW_TESTS)("pytest: the project's C extension is built from the branch", async () => {
   const extension = (limit) => ({
     'limit.c': `#include <Python.h>

@@ -34,17 +34,23 @@ const INSTALL = joinWords(
   'PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install -q --user --no-index --no-deps --no-build-isolation',
 );
 
+/** A test may start Python with a PYTHONPATH of its own, and expect what is installed to be there still. */
+const EXTEND_SITE = [
+  'site=$(python3 -m site --user-site); mkdir -p "$site"',
+  `printf '%s\\n' ${PROJECT}/${LOCKED_WHEELS} "$PWD/src" "$PWD" > "$site/project.pth"`,
+].join('; ');
+
 /** Installs the project from its tree, and runs its tests with the options that tox and its own settings give. */
 export function planPythonTests(project: ProjectToTest): TestPlan {
   const tree = subTree(project.tree, project.dir);
   const inEnvironment = (command: string): string => `export ${listVariables(project.dir).join(' ')}; ${command}`;
   const install = joinWords(INSTALL, project.buildOptions, '-e .');
   const installs = readBuildRequirements(tree).length > 0 ? [`${install} && ${loadCommand(tree)}`, install] : [];
-  const builds = [...installs, loadCommand(tree)].map(inEnvironment);
+  const builds = [...installs, loadCommand(tree), ':'].map((build) => inEnvironment(`${EXTEND_SITE}\n${build}`));
   const testings = [readOwnTesting(tree), withPytest(WITHOUT_OWN_OPTIONS, [])];
   const planWith = (build: number, testing: number): TestPlan | undefined => {
     const chosen = testings[testing];
-    if (!chosen || build > builds.length) return undefined;
+    if (!chosen || build >= builds.length) return undefined;
     return {
       ...chosen,
       build: builds[build],
