@@ -65,6 +65,13 @@ describe('a fix that changes what an old test expects', () => {
     const result = await gate({ ...overFixed, ...newTest, ...rewritten("test('", "test.skip('") });
     expect([result.outcome, result.changedExpectations]).toEqual(['over-fix', undefined]);
   });
+
+  test('is not one that still fails that test, under a title that varies', async () => {
+    const timed = rewritten("'keeps'", "'keeps, in ' + process.hrtime()[1] + ' ms'");
+    const edited = { 'test/keeps.test.js': swap(timed['test/keeps.test.js'], "'keeps, in '", '"keeps, in "') };
+    const result = await gated({ ...base, ...timed }).gate({ ...overFixed, ...newTest, ...edited });
+    expect([result.outcome, result.changedExpectations]).toEqual(['over-fix', undefined]);
+  });
 });
 
 describe('a test that needs a name which the fix adds', () => {

@@ -1,5 +1,6 @@
 import { innermost } from '../../engine/phases/nesting.js';
 import { WHOLE_COMMAND } from '../../engine/phases/observation.js';
+import { recognise } from '../../engine/phases/test-identity.js';
 import { changedTree } from '../../lib/diff/folder-tree.js';
 import { changedLines, renderDiff } from '../../lib/diff/index.js';
 import { quote } from '../../lib/shell.js';
@@ -33,7 +34,8 @@ export async function findChangedExpectations(
   const check = testCheck(plan, 'poc', [], changedTree(plan.trees.base, all));
   const seconds = controls.checks.regression?.timeoutSeconds ?? 0;
   const runs = await runFixTests(validated, branch.code, { ...branch, check }, 1, seconds);
-  const [run] = typeof runs === 'string' ? [] : runs;
+  const [observed] = typeof runs === 'string' ? [] : runs;
+  const run = observed && recognise(observed, [...testPaths.keys()]);
   if (!run?.complete) return undefined;
   // A title may spell out what the test expects, so a test that is gone may only have been renamed.
   const hasNewTests = [...run.tests].some(([test, status]) => status === 'pass' && !testPaths.has(test));
