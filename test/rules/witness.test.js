@@ -52,7 +52,7 @@ describe('when the machine changes after the controls', () => {
     const { user, branch } = gated(base);
     branch({ ...fixed, ...newTest });
     const fromTheBranchOn = `[ ! -f "$stage/files/index.js" ] || touch ${user.path('later')}`;
-    const env = wrapped(user, `${fromTheBranchOn}\nif [ -f ${user.path('later')} ]; then ${failing('keeps')}; fi`);
+    const env = wrapped(user, `${fromTheBranchOn}\nif [ -f ${user.path('later')} ]; then ${failing('--test')}; fi`);
     const { rows } = await user.cli(['gate', '--base', 'main', '--json'], { ...env, cwd: user.path('repo') });
     expect(rows).toMatchObject([{ outcome: 'unscored', reason: 'witness-failed' }]);
   });

@@ -1,3 +1,4 @@
+import { knownTests } from '../../engine/phases/assessment.js';
 import { innermost } from '../../engine/phases/nesting.js';
 import { WHOLE_COMMAND } from '../../engine/phases/observation.js';
 import { recognise } from '../../engine/phases/test-identity.js';
@@ -30,12 +31,12 @@ export async function findChangedExpectations(
   const { plan, controls, testPaths } = validated;
   const all = [...branch.tests, ...branch.inlineTests];
   const rewritten = all.filter((change) => change.after && changedLines(change).removed.length > 0);
-  if (rewritten.length === 0 || broken.length === 0) return undefined;
+  const ofBase = controls.checks.regression;
+  if (!ofBase || rewritten.length === 0 || broken.length === 0) return undefined;
   const check = testCheck(plan, 'poc', [], changedTree(plan.trees.base, all));
-  const seconds = controls.checks.regression?.timeoutSeconds ?? 0;
-  const runs = await runFixTests(validated, branch.code, { ...branch, check }, 1, seconds);
+  const runs = await runFixTests(validated, branch.code, { ...branch, check }, 1, ofBase.timeoutSeconds);
   const [observed] = typeof runs === 'string' ? [] : runs;
-  const run = observed && recognise(observed, [...testPaths.keys()]);
+  const run = observed && recognise(observed, knownTests(ofBase.expected));
   if (!run?.complete) return undefined;
   // A title may spell out what the test expects, so a test that is gone may only have been renamed.
   const hasNewTests = [...run.tests].some(([test, status]) => status === 'pass' && !testPaths.has(test));
