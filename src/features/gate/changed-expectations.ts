@@ -37,10 +37,11 @@ export async function findChangedExpectations(
   const runs = await runFixTests(validated, branch.code, { ...branch, check }, 1, ofBase.timeoutSeconds);
   const [observed] = typeof runs === 'string' ? [] : runs;
   const run = observed && recognise(observed, knownTests(ofBase.expected));
-  if (!run?.complete) return undefined;
-  // A title may spell out what the test expects, so a test that is gone may only have been renamed.
+  if (!run) return undefined;
+  // A title may spell out what the test expects, so one that a complete run lacks may only have been renamed.
   const hasNewTests = [...run.tests].some(([test, status]) => status === 'pass' && !testPaths.has(test));
-  const isChanged = (test: string): boolean => (run.tests.has(test) ? run.tests.get(test) === 'pass' : hasNewTests);
+  const mayRename = run.complete && hasNewTests;
+  const isChanged = (test: string): boolean => (run.tests.has(test) ? run.tests.get(test) === 'pass' : mayRename);
   const tests = innermost(broken.filter(isChanged), testPaths);
   if (tests.length === 0) return undefined;
   return { tests, diff: keepRewrites(renderDiff(rewritten)), accept: acceptOptions(tests, broken) };
