@@ -31,7 +31,8 @@ const VERSIONS = [
 ];
 const INSTALL = joinWords(
   ...VERSIONS.map((name) => `${name}=9999.0.0`),
-  'PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install -q --user --no-index --no-deps --no-build-isolation',
+  // Without PEP 517, pip runs `setup.py develop`, which starts another pip that wants a network.
+  'PIP_BREAK_SYSTEM_PACKAGES=1 PIP_USE_PEP517=1 python3 -m pip install -q --user --no-index --no-deps --no-build-isolation',
 );
 
 /** A test may start Python with a PYTHONPATH of its own, and expect what is installed to be there still. */
