@@ -37,13 +37,13 @@ describe('Python', () => {
   const site = placeOf('python/host/site-packages');
   const modules = ['names', 'pytest', 'setuptools'].map((name) => `host/site-packages/${name}/__init__.py`);
   const installed = Object.fromEntries(
-    [...modules, '.patchassay/dependencies/python/names.py'].map((path) => [path, '']),
+    [...modules, '.patchassay/dependencies/.venv/names.py'].map((path) => [path, '']),
   );
   const running = (command, locked = []) =>
     isolated('python', project, installed, [command], { locked, ask: async () => site });
 
   test("a case with a lock sees no package of the machine's, unless it needs a tool from there", async () => {
-    const edits = [{ kind: 'remove', path: '.patchassay/dependencies/python/names.py' }];
+    const edits = [{ kind: 'remove', path: '.patchassay/dependencies/.venv/names.py' }];
     expect(await running('python3 -m unittest', ['pypi']).copies({})).toEqual({
       edits,
       covers: [{ path: site, except: ['setuptools'] }],
@@ -55,7 +55,7 @@ describe('Python', () => {
   });
 
   test('a release is found by its name, wherever the project keeps the modules', async () => {
-    const wheels = '.patchassay/dependencies/python';
+    const wheels = '.patchassay/dependencies/.venv';
     const release = {
       [`${wheels}/Py_Words-2.dist-info/RECORD`]: 'ns/words/__init__.py,,\n',
       [`${wheels}/ns/words/__init__.py`]: '',

@@ -1,5 +1,5 @@
 import { MachineError } from '../../lib/errors.js';
-import { distinct, without } from '../../lib/groups.js';
+import { without } from '../../lib/groups.js';
 import type { CheckControls } from '../controls/controls.js';
 import type { Check } from '../prepare/prepared-case.js';
 import type { Failure } from '../verdict/evidence.js';
@@ -29,8 +29,8 @@ export function runCheck(validated: ValidatedCase, built: Built, check: Check): 
         return { ...phase, advisory: [...failure.failed, ...failure.missing] };
 
       const isDoubtful = await mayBeUnstable(check, run, expected, runAgain);
-      const unstable = isDoubtful ? await findUnstableTests(validated, check) : [];
-      const excused = [...failure.failed, ...failure.missing].filter((test) => unstable.includes(test));
+      const suspects = [...failure.failed, ...failure.missing];
+      const excused = isDoubtful ? await findUnstableTests(validated, check, suspects) : [];
       if (excused.length > 0) phase.excused = excused;
       const remaining = assess(run, excusing(excused, expected, check));
       if (!remaining) continue;
@@ -65,18 +65,23 @@ async function mayBeUnstable(
   return assess(await runAgain(), expected) === undefined;
 }
 
-/** The required tests that the reference fix fails too, given more runs than the controls gave it. */
-function findUnstableTests({ prepared, controls }: ValidatedCase, check: Check): Promise<string[]> {
+/** Those of the suspects that the reference fix fails too, given more runs than the controls gave it. */
+function findUnstableTests(
+  { prepared, controls }: ValidatedCase,
+  check: Check,
+  suspects: readonly string[],
+): Promise<string[]> {
   const { expected, timeoutSeconds } = controls.checks[check.name] as CheckControls;
   return withBuilt(prepared, prepared.reference, controls.build, async (reference) => {
-    const unstable: string[] = [];
+    let steady = [...suspects];
     for (let count = 0; count < STABILITY_RUNS; count++) {
       const run = await reference.run(check, timeoutSeconds);
       if (run.sanitizerIsBroken) throw brokenSanitizer();
       const failure = assess(run, expected);
-      if (failure) unstable.push(...failure.failed, ...failure.missing);
+      if (failure) steady = without(steady, [...failure.failed, ...failure.missing]);
+      if (steady.length === 0) break;
     }
-    return distinct(unstable);
+    return without(suspects, steady);
   });
 }
 

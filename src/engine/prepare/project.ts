@@ -46,8 +46,8 @@ export interface Project {
 }
 
 const SETUP_SECONDS = 3600;
-/** Raise it when a cached project gains a file. */
-const ENTRY_FORMAT = 2;
+/** Raise it when a cached project gains a file, or keeps one elsewhere. */
+const ENTRY_FORMAT = 3;
 
 /** One entry of a case's `dependencies`. */
 interface LockFolder {

@@ -62,7 +62,7 @@ function detect(project: ProjectToTest): TestPlan {
     holdsTests: (path) => path.endsWith('_test.go') && !isIgnoredByGo(path),
     findUnrun: (tree, reported) => findUnrun(tree.paths().filter(plan.holdsTests), tree, reported),
     test: testing(),
-    otherModes: [{ name: '-race', test: testing('-race') }],
+    otherModes: [{ name: '-race', test: testing('-race'), compile: testing('-race -exec true') }],
   };
   const own = modules.filter((module) => module.dir === dir);
   return firstThatBuilds([

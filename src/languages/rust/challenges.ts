@@ -7,6 +7,8 @@ const MAY_EXIT_WELL = /\bexit\((?![1-9]\d*\))/;
 /** A crate can put its own macros in the place of these, for the tests inside it. */
 const FALSE_ASSERTIONS = { assert: 'assert!(0 > 1)', assert_eq: 'assert_eq!(0, 1)', assert_ne: 'assert_ne!(0, 0)' };
 
+const PRINTING_MACROS = ['print', 'println', 'eprint', 'eprintln'];
+
 export const RUST_CHALLENGES: ChallengeRules = {
   stringTypes: ['string_literal', 'raw_string_literal'],
   rewritesInlineTests: true,
@@ -45,5 +47,13 @@ function failOnReturn(node: Node, { ending, name, failure, alarm }: RewriteConte
   const drop = `fn drop(&mut self) { if ${name}::thread::panicking() { return } ${guards.join(' ')} ${panic(failure(site))} }`;
   const ender = `{ extern crate std as ${name}; struct End; impl Drop for End { ${drop} } End }`;
   const binding = ending === 'fails-at-once' ? '_' : `_${name}`;
-  return `#[allow(warnings)] let ${binding} = ${ender}; `;
+  return `${silencePrinting(node)}#[allow(warnings)] let ${binding} = ${ender}; `;
+}
+
+/** The runner shows what a test printed only if it fails, and one that prints in a loop would then flood the log. */
+function silencePrinting(node: Node): string {
+  if (!isTest(node)) return '';
+  const silent = '{ () => { () }; ($($words:tt)*) => {{ let _ = format_args!($($words)*); }} }';
+  const used = PRINTING_MACROS.filter((macro) => node.text.includes(`${macro}!`));
+  return used.map((macro) => `#[allow(warnings)] macro_rules! ${macro} ${silent} `).join('');
 }

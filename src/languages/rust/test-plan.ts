@@ -1,15 +1,12 @@
 import { posix } from 'node:path';
-import type { FileTree } from '../../lib/diff/changes.js';
 import { subTree } from '../../lib/diff/folder-tree.js';
 import { distinct } from '../../lib/groups.js';
 import { quote } from '../../lib/shell.js';
 import { isSideProject } from '../additions.js';
 import { findFolderWith } from '../package-manager.js';
 import { firstThatBuilds, joinWords, type ProjectToTest, type TestPlan, textIn } from '../test-runner.js';
+import { ALL_FEATURES, testsAllFeatures } from './cargo/features.js';
 import { MANIFEST, readWorkspace, scopeOf } from './cargo/workspace.js';
-
-const ALL_FEATURES = '--all-features';
-const RUNS_TESTS_IN_CI = /^(\.github\/workflows\/|ci\/|\.gitlab-ci\.yml$|[Jj]ustfile$|Makefile$)/;
 
 /** `cargo test` as a whole: libraries, programs, integration tests and doctests, of every member of a workspace. */
 export function planCargoTests(project: ProjectToTest): TestPlan {
@@ -54,11 +51,6 @@ function selectTargets(files: readonly string[]): string {
   return distinct(names)
     .map((name) => `--test ${quote(String(name))}`)
     .join(' ');
-}
-
-function testsAllFeatures(tree: FileTree): boolean {
-  const scripts = tree.paths().filter((path) => RUNS_TESTS_IN_CI.test(path));
-  return scripts.some((path) => /\bcargo\b.*\b(test|nextest)\b.*--all-features/.test(textIn(tree, path)));
 }
 
 /** The tests of crates that lie in the project's folder, and outside of what cargo is asked for. */

@@ -44,7 +44,8 @@ download.any_python = True
 answer(download)
 `;
 
-export const LOCKED_WHEELS = `${DEPENDENCIES}/python`;
+/** Tools that walk a project's folders, as some tests have them do, leave out one of this name. */
+export const LOCKED_WHEELS = `${DEPENDENCIES}/.venv`;
 
 export const pypiRegistry: Registry = {
   spelling: /^[A-Za-z0-9][\w.-]*@\d[\w.!+-]*$/,

@@ -13,10 +13,12 @@ import {
   type InstallContext,
   type LockRequest,
   type PackageManager,
+  type ProjectLocation,
 } from '../../package-manager.js';
 import { inFolder } from '../../test-steps.js';
 import { addedCrates, fetchAddedCrates } from './added.js';
 import { runCargo } from './client.js';
+import { ALL_FEATURES, testsAllFeatures } from './features.js';
 import { CRATES, OFFLINE, SETTINGS, SETTINGS_FILE } from './home.js';
 import { findWorkspaceRoot, scopeOf } from './workspace.js';
 
@@ -56,7 +58,14 @@ async function install({ tree, dir, toolchain, runOnline }: InstallContext): Pro
   await askCargo(toolchain, workspace, 'vendor', '--respect-source-config', join(tree, CRATES));
   mkdirSync(join(tree, CRATES), { recursive: true });
   writeFileSync(join(tree, SETTINGS_FILE), SETTINGS);
-  await runOnline(inFolder(dir, `cargo test --no-run ${scopeOf({ tree: folderTree(tree), dir })} || true`));
+  await runOnline(inFolder(dir, compileDependencies({ tree: folderTree(tree), dir })));
+}
+
+/** Each of these gives the dependencies other features, and what is not compiled here is compiled in every build. */
+function compileDependencies(project: ProjectLocation): string {
+  const scope = scopeOf(project);
+  const selections = testsAllFeatures(project.tree) ? [scope, `${scope} ${ALL_FEATURES}`] : [scope];
+  return selections.map((options) => `cargo build ${options} && cargo test --no-run ${options} || true`).join('\n');
 }
 
 /** From a folder of ours: cargo takes its settings from where it is started, and a project's could name a program. */
