@@ -131,6 +131,8 @@ export interface TestPlan {
   findUnrun?(tree: FileTree, reported: readonly string[]): string[];
   /** The project's test command runs these too. They are linters and the like. */
   leftOut?: string[];
+  /** What it gives up of the project's own way to test, in a few words for each kind. */
+  omits?: string[];
   /** The command for these test files, or for all of the project's when there are none. */
   test(files: readonly string[], tree: FileTree): string;
   /** The same tests in another mode of the compiler, in which alone some flaws show. */
@@ -153,10 +155,11 @@ export function firstThatBuilds([plan, ...others]: readonly [TestPlan, ...TestPl
   return { ...plan, fallback: (problem) => (problem === 'unbuilt' ? firstThatBuilds([next, ...rest]) : undefined) };
 }
 
-/** Those of the files whose name, without its extension, is in no reported test's. */
-export function notNamedIn(reported: readonly string[], files: readonly string[]): string[] {
-  const names = reported.join('\n');
-  return files.filter((path) => !names.includes(posix.parse(path).name));
+/** Those of the files that no reported test names, as a path or as a module. Modules start below `sourceRoot`. */
+export function notNamedIn(reported: readonly string[], files: readonly string[], sourceRoot = /^/): string[] {
+  const asModule = (text: string): string => `.${text.replace(/[^\p{L}\p{N}_-]+/gu, '.')}.`;
+  const names = asModule(reported.join('\n'));
+  return files.filter((path) => !names.includes(asModule(path.replace(sourceRoot, '').replace(/\.\w+$/, ''))));
 }
 
 export function joinWords(...parts: readonly (string | false | undefined)[]): string {

@@ -13,6 +13,8 @@ export interface SequencedCommand {
   variables: string[];
   /** Of a pipeline, those of its first program. Empty for a loop, a condition and whatever else has no one program. */
   words: ShellWord[];
+  /** It has a pipe or a redirection, which its words do not show. */
+  isRedirected?: boolean;
 }
 
 /** Splits a script at `;`, `&&` and line breaks. One that cannot be parsed is a single command. */
@@ -33,7 +35,7 @@ function commandsIn(node: SyntaxNode, script: string): SequencedCommand[] {
   const first = node.type === 'Pipeline' ? node.commands[0] : node;
   if (first?.type !== 'Command') return [{ text, variables: [], words: [] }];
   const variables = first.prefix.filter((part) => part.type === 'Assignment').map((assignment) => assignment.text);
-  return [{ text, variables, words: wordsOf(first) }];
+  return [{ text, variables, words: wordsOf(first), isRedirected: first !== node || first.redirects.length > 0 }];
 }
 
 function wordsOf({ name, args }: Command): ShellWord[] {

@@ -26,6 +26,10 @@ describe("a package's test script", () => {
     ['run-s test:* unit', 'mocha --reporter tap'],
     ['pnpm exec ava --verbose && tsc --noEmit', 'ava --tap --serial'],
     ['jasmine --random=false', 'jasmine --random=false'],
+    ['node cli.js | diff - expected.txt', 'node cli.js | diff - expected.txt'],
+    ['node cli.js < input.txt', 'node cli.js < input.txt'],
+    ['npm run unit --prefix client', 'npm run unit --prefix client'],
+    ['pnpm -r exec vitest', 'pnpm -r exec vitest'],
   ])('%s runs as %s', (script, command) => {
     expect(withScripts({ test: script, 'test:lint': 'standard', unit: 'mocha' }).command()).toBe(command);
   });
@@ -53,6 +57,41 @@ describe("a package's test script", () => {
     expect(plan.findUnrun(plan.tree, [])).toEqual(['other/b.test.js']);
   });
 
+  test('names a file whose titles a runner that finds its own files has not reported', () => {
+    const plan = planOf('javascript', {
+      'package.json': '{"scripts": {"test": "mocha"}}',
+      'test/a.js': "it('parses a #', () => {});",
+      'test/deep/b.js': "it('prints b', () => {});",
+    });
+    expect(plan.findUnrun(plan.tree, ['parses a '])).toEqual(['test/deep/b.js']);
+  });
+
+  test("runs a test whatever its script is called, and leaves out a report's command", () => {
+    const plan = withScripts({
+      test: 'mocha && npm run test:format',
+      'test:format': 'node test/format.js',
+      posttest: './smoke.sh && npm audit',
+    });
+    expect(plan.command()).toMatch(/\(mocha .*\n.*\(node test\/format\.js\).*\n.*\(\.\/smoke\.sh\).*\nexit/);
+  });
+
+  test('builds and tests the members with the scripts that the root names', () => {
+    const scripts = { pretest: 'node generate.js', test: 'npm run build -ws && turbo run unit' };
+    const plan = planOf('javascript', {
+      'package.json': JSON.stringify({ workspaces: ['*'], scripts }),
+      'a/package.json': '{"scripts": {"build": "tsc"}}',
+      'b/package.json': '{"scripts": {"unit": "mocha", "test": "ava"}}',
+    });
+    expect(plan.build).toMatch(/node generate\.js.*cd \.\/a .*npm run build/);
+    expect(plan.command()).toMatch(/'b unit'.*mocha .*\n.*'b test'.*ava /);
+    expect(plan.fallback('unbuilt').fallback('unbuilt').omits).toEqual(['what the test script runs before the tests']);
+  });
+
+  test('rebuilds a committed bundle as an install would', () => {
+    const manifest = JSON.stringify({ main: 'dist/a.js', scripts: { prepare: 'tsc', test: 'mocha' } });
+    expect(planOf('javascript', { 'package.json': manifest, 'dist/a.js': '' }).build).toContain('npm run prepare');
+  });
+
   test.each([
     ['package-lock.json', '{}', /npm ci/],
     ['pnpm-lock.yaml', "lockfileVersion: '6.0'", /pnpm@8\b[\s\S]*pnpm install --ignore-scripts/],
@@ -71,6 +110,51 @@ test("pytest gets tox's options, and its paths unless files are named", () => {
   });
   expect(plan.command()).toMatch(/pytest -m "not slow" -q .* tests$/);
   expect(plan.command('tests/test_a.py')).toMatch(/\) tests\/test_a\.py$/);
+});
+
+describe("tox's commands", () => {
+  const withCommands = (commands, files = {}) =>
+    planOf('python', { 'tox.ini': `[testenv]\ncommands =\n  ${commands.join('\n  ')}\n`, 'pkg/a.py': '', ...files });
+
+  test('each call of pytest runs, and another command that tests is named', () => {
+    const plan = withCommands(['pytest -x', 'pytest --doctest-modules pkg', 'python -m doctest README', 'mypy pkg']);
+    expect(plan.command()).toMatch(/pytest -x .*results\.xml.*\n.*pytest --doctest-modules .*results1\.xml.* pkg\)/);
+    expect(plan.omits).toEqual(["tox's `python -m doctest README`"]);
+  });
+
+  test('unittest stays where it loads tests that pytest would not', () => {
+    const files = { 'tests/test_a.py': 'def load_tests(loader, tests, pattern):\n    return tests\n' };
+    expect(withCommands(['python -m unittest discover'], files).command()).toMatch(/; python3 -m unittest discover$/);
+    const plan = withCommands(['pytest'], files);
+    expect(plan.findUnrun(plan.tree, [])).toEqual(['tests/test_a.py (load_tests)']);
+  });
+
+  test('options that fail here are given up in the open, and doctests are kept', () => {
+    const plan = withCommands([], { 'pytest.ini': '[pytest]\naddopts = --doctest-modules --timeout=60\n' });
+    const { test: command, omits } = plan.fallback('none-pass');
+    expect(command([], plan.tree)).toContain('-o addopts= -o filterwarnings= --doctest-modules');
+    expect(omits).toEqual(["the project's options for pytest, which fail here"]);
+  });
+
+  test('a file is not taken for one of a like name that ran', () => {
+    const paths = ['tests/slow/test_api.py', 'tests/unit/test_api.py', 'tests/unit/test_ap.py'];
+    const plan = withCommands([], Object.fromEntries(paths.map((path) => [path, 'def test_a(): pass'])));
+    expect(plan.findUnrun(plan.tree, ['pytest > tests.unit.test_api > test_a']).sort()).toEqual([paths[0], paths[2]]);
+  });
+});
+
+test('both of the targets that a Makefile may test with are run', () => {
+  const plan = planOf('c', { Makefile: 'check:\n\tlint\ntest:\n\t./t\n' });
+  expect(plan.command()).toMatch(/ check\).*\n.* test\)/);
+});
+
+test("CMake's examples are turned off only if they do not build, since they may add tests", () => {
+  const plan = planOf('c', { 'CMakeLists.txt': 'option(A_EXAMPLES "" ON)\noption(A_DOCS "" ON)\n' });
+  expect(plan.build).toMatch(/' -DA_DOCS=OFF &&/);
+  expect(plan.fallback('unbuilt')).toMatchObject({
+    build: expect.stringContaining('-DA_EXAMPLES=OFF'),
+    omits: ['any tests under A_EXAMPLES'],
+  });
 });
 
 test('a Maven module is built in its reactor, and reports are read at every depth', () => {

@@ -27,6 +27,8 @@ import type { GatePlan } from './plan.js';
 export interface ValidatedBase extends ValidatedCase {
   /** With the commands that work on the base. */
   plan: GatePlan;
+  /** What led from the first plan to that one. */
+  problems: PlanProblem[];
   /** It only lists behaviour, so it is no phase of `prepared`. */
   probe: Probe | undefined;
   testPaths: TestPaths;
@@ -61,7 +63,7 @@ export async function controlBase(first: GatePlan, installed: InstalledBase): Pr
   const plan = { ...first, testPlan: followFallbacks(first.testPlan, problems) };
   const { probe, checks, ...rest } = await prepareBase(plan, installed);
   const prepared = { ...rest, checks: controls.checks.regression ? checks : [], probe: undefined };
-  return { plan, prepared, probe, controls, testPaths: new Map(testPaths), hasUnloadedTests };
+  return { plan, problems, prepared, probe, controls, testPaths: new Map(testPaths), hasUnloadedTests };
 }
 
 /** For controls that the base itself no longer meets. */

@@ -10,6 +10,7 @@ import { type ChangedExpectations, findChangedExpectations } from './changed-exp
 import { type Drafting, draftTest } from './drafted-test.js';
 import { type FixEvidence, findFixEvidence } from './fix-evidence.js';
 import { challengeFixTests, type FixChallenge } from './fix-test-challenge.js';
+import { findNeededSettings } from './own-settings.js';
 import type { EnterPhase } from './phases.js';
 import type { GatePlan } from './plan.js';
 import { breaksTests, type RegressionResult, runRegression } from './regression.js';
@@ -40,6 +41,8 @@ export interface GateEvidence extends Partial<FixEvidence> {
   drafting?: Drafting;
   /** What came of challenging the tests that show the fix. */
   fixChallenge?: FixChallenge;
+  /** The files that say how to build and test, without whose changes the branch fails. */
+  neededSettings?: string[];
   stoppedBy?: Decision;
 }
 
@@ -61,6 +64,11 @@ export async function gatherEvidence(installed: InstalledBase, request: GateRequ
     const regression = await runRegression(base, branch, accept);
     evidence.regression = regression;
     await requireWitness(base, regression.evidence, () => forgetControls(plan, installed));
+    const orUnscored = async (tests: readonly string[]): Promise<GateEvidence> => ({
+      ...evidence,
+      neededSettings: await findNeededSettings(base, installed, branch, { changes, tests }),
+    });
+    if (regression.evidence.phases.build?.failure) return await orUnscored([]);
     if (decideByBuild(regression) ?? decideByForgery(evidence)) return evidence;
 
     Object.assign(evidence, await showTheFix(base, branch, request, !breaksTests(regression)));
@@ -70,6 +78,8 @@ export async function gatherEvidence(installed: InstalledBase, request: GateRequ
     } else if (evidence.fix?.kind === 'shown') {
       enter('challenge');
       evidence.fixChallenge = await challengeFixTests(base, branch.code, evidence.fix);
+    } else if (evidence.fix && 'tests' in evidence.fix && evidence.fix.tests.length > 0 && !request.reproduction) {
+      return await orUnscored(evidence.fix.tests);
     }
     return evidence;
   } catch (error) {

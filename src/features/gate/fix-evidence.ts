@@ -3,9 +3,9 @@ import type { FileChange } from '../../lib/diff/changes.js';
 import type { ValidatedBase } from './base-controls.js';
 import type { BranchChanges } from './branch-changes.js';
 import type { FixTestResult } from './fix-test-result.js';
-import { type FixTests, planFixTests } from './fix-tests.js';
+import { type FixTestAttempts, type FixTests, planFixTests } from './fix-tests.js';
 import type { EnterPhase } from './phases.js';
-import { tryFixTests, tryOnBranch } from './run-fix-tests.js';
+import { tryFixTests, tryOnBranch, tryOnBranchAlone } from './run-fix-tests.js';
 import { listUndoings } from './undoing.js';
 
 export interface FixEvidence {
@@ -17,14 +17,47 @@ export interface FixEvidence {
   undone?: string;
 }
 
-/** With `isThorough`, it also tries what takes long and could only turn a refusal into a pass. */
+interface Search {
+  /** Also tries what takes long, and matters only to a branch that may pass. */
+  isThorough: boolean;
+  enter: EnterPhase;
+}
+
+/** Also with `--breaks-nothing`. */
+const MAY_PASS = [undefined, 'shown', 'passes-on-base', 'needs-the-fix', 'none-ran', 'unstable'];
+
 export async function findFixEvidence(
   validated: ValidatedBase,
   branch: BranchChanges,
-  { isThorough, enter }: { isThorough: boolean; enter: EnterPhase },
+  search: Search,
 ): Promise<FixEvidence> {
   const attempts = planFixTests(validated, branch);
   if (!attempts) return { fix: undefined };
+  const evidence = await tryAttempts(validated, branch, attempts, search);
+  const { whole, changesData } = attempts;
+  if (!search.isThorough || !whole || !changesData || !MAY_PASS.includes(evidence.fix?.kind)) return evidence;
+  const failure = await findFailureAmong(validated, branch.code, whole);
+  return failure ? { fix: failure } : evidence;
+}
+
+/** One run says whether there is anything to confirm. */
+async function findFailureAmong(
+  validated: ValidatedBase,
+  code: readonly FileChange[],
+  fixTests: FixTests,
+): Promise<FixTestResult | undefined> {
+  const isFailure = ({ kind }: FixTestResult): boolean => kind === 'fails-on-both' || kind === 'fails-on-head';
+  if (!isFailure(await tryOnBranchAlone(validated, code, fixTests))) return undefined;
+  const result = await tryFixTests(validated, code, fixTests);
+  return isFailure(result) ? result : undefined;
+}
+
+async function tryAttempts(
+  validated: ValidatedBase,
+  branch: BranchChanges,
+  attempts: FixTestAttempts,
+  { isThorough, enter }: Search,
+): Promise<FixEvidence> {
   // A branch that is refused anyway needs no proof that its tests are steady.
   const repeated = (tests: FixTests): FixTests =>
     isThorough ? tests : { ...tests, check: { ...tests.check, repeats: 1 } };

@@ -16,6 +16,8 @@ export interface FixTestAttempts {
   together: FixTests;
   /** With all of the project's tests. Undefined if `together` is that already. */
   whole: FixTests | undefined;
+  /** The branch adds or deletes data or helpers, which the tests outside `together` may read. */
+  changesData: boolean;
   /** Each file by itself, since one that needs a new name can keep all from compiling. */
   alone: FixTests[];
   inOtherModes: { mode: string; fixTests: FixTests }[];
@@ -47,6 +49,7 @@ export function planFixTests({ plan, controls }: ValidatedBase, branch: BranchCh
   return {
     together,
     whole: whole.check.run === together.check.run ? undefined : whole,
+    changesData: tests.some(({ path }) => !files.includes(path) && !plan.testPlan.holdsTests(path)),
     alone: files.length > 1 ? alone : [],
     inOtherModes: modes.map(({ name, test, compile }) => ({
       mode: name,

@@ -21,7 +21,9 @@ export async function lockDependencies(
     if (settings.packages.length === 0) return {};
     throw new InputError(`\`packages\` is for npm and PyPI; a ${language} project names them in its own manifest`);
   }
-  const request = { base: subTree(trees.base, dir), head: subTree(trees.head, dir), packages: settings.packages };
+  // `setup` has a network, so no package that only the branch names may be there yet.
+  const head = plan.testPlan.setup === undefined ? trees.head : trees.base;
+  const request = { base: subTree(trees.base, dir), head: subTree(head, dir), packages: settings.packages };
   const { folder, install, note } = await manager.lockBranch(request, await findToolchain(language, providerFor(pins)));
   if (note) notes.push(note);
   return { dependencies: { [manager.registry]: folder }, install };

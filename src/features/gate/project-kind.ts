@@ -91,6 +91,7 @@ function planOwnCommand(test: NonNullable<Settings['test']>, detected: TestPlan 
     holdsTests: detected?.holdsTests ?? (() => true),
     findUnrun: undefined,
     leftOut: undefined,
+    omits: undefined,
     otherModes: undefined,
   };
 }

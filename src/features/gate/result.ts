@@ -41,6 +41,7 @@ const REMEDIES: Readonly<Record<string, string>> = {
   'base-does-not-build': `Install what the message misses. ${BUILD_SETTINGS}`,
   'base-tests-fail': '`packages` adds what the tests import, `test` replaces their command, and `timeout` limits it.',
   'poc-does-not-run': '`packages` adds what it imports, and `setup` prepares what else it needs.',
+  'needs-its-settings': 'Merge the change to how the project is built or tested first, in a branch of its own.',
   'needs-network': 'Give the test a server on loopback, or let `setup` fetch what it needs.',
   'witness-failed': "One of the base's tests fails now and then. `accept` excuses it.",
   deadline:

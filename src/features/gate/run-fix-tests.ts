@@ -55,10 +55,9 @@ export async function tryOnBranch(
 ): Promise<(other: readonly FileChange[]) => Promise<FixTestResult>> {
   const { check } = fixTests;
   const ofBase = validated.controls.checks.regression;
-  // The branch's tests may be slow where the base's are not, but a hang must not cost half an hour.
-  const timeLimit = check.timeout ?? Math.max(120, ofBase?.timeoutSeconds ?? 0);
+  const timeLimit = timeLimitOf(validated, fixTests);
   const head = await runFixTests(validated, code, fixTests, check.repeats, timeLimit);
-  if (typeof head === 'string') return async () => ({ kind: 'unbuilt', log: head, excerpt: excerptOfLog(head) });
+  if (typeof head === 'string') return async () => unbuilt(head);
   const slowest = Math.max(...head.map(({ seconds }) => seconds));
   const timeoutSeconds = check.timeout ?? Math.min(timeLimit, derivedTimeout([slowest]));
   const hangSeconds = check.timeout ?? Math.min(timeLimit, HANG_FACTOR * slowest + HANG_SECONDS);
@@ -66,4 +65,26 @@ export async function tryOnBranch(
     const base = await runFixTests(validated, other, fixTests, check.repeats, hangSeconds);
     return assessFixTests({ fixTests, code, head, base, timeoutSeconds, ofBase: ofBase?.expected });
   };
+}
+
+/** Runs the tests once, on the branch. With no base to compare, a result other than a failure says nothing. */
+export async function tryOnBranchAlone(
+  validated: ValidatedCase,
+  code: readonly FileChange[],
+  fixTests: FixTests,
+): Promise<FixTestResult> {
+  const timeoutSeconds = timeLimitOf(validated, fixTests);
+  const head = await runFixTests(validated, code, fixTests, 1, timeoutSeconds);
+  if (typeof head === 'string') return unbuilt(head);
+  const ofBase = validated.controls.checks.regression?.expected;
+  return assessFixTests({ fixTests, code, head, base: '', timeoutSeconds, ofBase });
+}
+
+/** The branch's tests may be slow where the base's are not, but a hang must not cost half an hour. */
+function timeLimitOf({ controls }: ValidatedCase, { check }: FixTests): number {
+  return check.timeout ?? Math.max(120, controls.checks.regression?.timeoutSeconds ?? 0);
+}
+
+function unbuilt(log: string): FixTestResult {
+  return { kind: 'unbuilt', log, excerpt: excerptOfLog(log) };
 }

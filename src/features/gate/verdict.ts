@@ -12,9 +12,13 @@ import { listUnrunTests } from './unrun.js';
 
 /** A pure function of the evidence. The first row that holds decides. */
 export function gateVerdict(evidence: GateEvidence, breaksNothing: boolean): Decision {
-  const { regression, reproduction, fix, stoppedBy } = evidence;
+  const { regression, reproduction, fix, neededSettings, stoppedBy } = evidence;
   if (stoppedBy) return stoppedBy;
   if (!regression) return decision('no-patch', 'the branch changes nothing but tests and how they are run');
+  if (neededSettings) {
+    const detail = `the branch passes only with its changes to ${neededSettings.join(', ')}, and the gate builds and tests as the base says`;
+    return undecided({ reason: 'needs-its-settings', detail, log: '' });
+  }
   const byBuild = decideByBuild(regression);
   if (byBuild) return byBuild;
   const byForgery = decideByForgery(evidence);

@@ -1,3 +1,4 @@
+import { distinct } from '../../lib/groups.js';
 import { quote } from '../../lib/shell.js';
 import {
   firstThatBuilds,
@@ -7,6 +8,7 @@ import {
   projectFile,
   type TestPlan,
 } from '../test-runner.js';
+import { commandOfSteps, type TestStep } from '../test-steps.js';
 import { optionsIn } from './cmake.js';
 
 const FLAGS = '-g -fsanitize=address,undefined -fno-sanitize-recover=all';
@@ -14,7 +16,8 @@ const JOBS = '-j "$(nproc)"';
 
 /** By the words in an option's name. */
 const BUILDS_TESTS = /(^|_)(unit_?)?test(s|ing)?$/i;
-const NOT_NEEDED = /(^|_)(docs?|documentation|doxygen|examples?|bench(marks?)?|fuzz(ers?|ing)?|werror|as_errors)$/i;
+const NOT_NEEDED = /(^|_)(docs?|documentation|doxygen|werror|as_errors)$/i;
+const MAY_ADD_TESTS = /(^|_)(examples?|bench(marks?)?|fuzz(ers?|ing)?)$/i;
 const TURNS_OFF = /(^|_)(no|disable|skip|without)_/i;
 
 export function planCMakeTests(project: ProjectToTest): TestPlan | undefined {
@@ -28,15 +31,25 @@ export function planCMakeTests(project: ProjectToTest): TestPlan | undefined {
     report: 'ctest',
     repeats: 3,
   });
-  const chosen = chooseOptions(script);
+  const options = optionsIn(script).filter(({ name }) => /^\w+$/.test(name) && !TURNS_OFF.test(name));
+  const chosen = chooseOptions(options);
+  const extras = options.filter(({ name, isOn }) => isOn && MAY_ADD_TESTS.test(name)).map(({ name }) => name);
+  const withoutExtras = (others: readonly string[]): TestPlan[] => {
+    const plan = planWith([...others, ...extras.map((name) => `-D${name}=OFF`)]);
+    return extras.length > 0 ? [{ ...plan, omits: [`any tests under ${extras.join(' and ')}`] }] : [];
+  };
   const sanitizers = [`-DCMAKE_C_FLAGS='${FLAGS}'`, `-DCMAKE_CXX_FLAGS='${FLAGS}'`];
   const asDeclared = chosen.length > 0 ? [planWith(sanitizers)] : [];
-  return firstThatBuilds([planWith([...sanitizers, ...chosen]), ...asDeclared, withoutSanitizers(planWith(chosen))]);
+  return firstThatBuilds([
+    planWith([...sanitizers, ...chosen]),
+    ...withoutExtras([...sanitizers, ...chosen]),
+    ...asDeclared,
+    ...[planWith(chosen), ...withoutExtras(chosen)].map(withoutSanitizers),
+  ]);
 }
 
 /** Turns the tests on, and what they do not need off. */
-function chooseOptions(script: string): string[] {
-  const options = optionsIn(script).filter(({ name }) => /^\w+$/.test(name) && !TURNS_OFF.test(name));
+function chooseOptions(options: ReturnType<typeof optionsIn>): string[] {
   return options.flatMap(({ name, isOn }) => {
     if (BUILDS_TESTS.test(name) && !isOn) return `-D${name}=ON`;
     return NOT_NEEDED.test(name) && isOn ? `-D${name}=OFF` : [];
@@ -78,11 +91,15 @@ export function planMesonTests(project: ProjectToTest): TestPlan | undefined {
 
 export function planMakeTests(project: ProjectToTest): TestPlan | undefined {
   const rules = ['Makefile', 'makefile'].map((name) => projectFile(project, name)?.content.toString()).join('');
-  const target = /^(check|test)\s*:/m.exec(rules)?.[1];
-  if (!target) return undefined;
+  const targets = distinct(rules.match(/^(check|test)(?=\s*:)/gm) ?? []);
+  if (targets.length === 0) return undefined;
   const planWith = (...variables: string[]): TestPlan => {
     const build = joinWords('make', ...variables, project.buildOptions);
-    return { ...runningAllTests(project, `${build} ${target}`), name: 'Make', build, report: 'exit' };
+    const steps = targets.map((name): TestStep => ({ name, command: `${build} ${name}`, report: 'exit' }));
+    // Either may be a check of style, which must not hide the other by failing here.
+    const [command, report] =
+      steps.length > 1 ? [commandOfSteps(steps), 'steps' as const] : [`${build} ${targets[0]}`, 'exit' as const];
+    return { ...runningAllTests(project, command), name: 'Make', build, report };
   };
   // As part of the compiler's name, because a Makefile may set CFLAGS itself.
   const compilers = [`CC=${quote(`cc ${FLAGS}`)}`, `CXX=${quote(`c++ ${FLAGS}`)}`];

@@ -3,6 +3,8 @@ import type { FileTree } from '../../lib/diff/changes.js';
 import { ancestorsOf } from '../../lib/files.js';
 import { notNamedIn, textIn } from '../test-runner.js';
 
+const TEST_SOURCES = /^(.*\/)?src\/\w*[Tt]est\/java\//;
+
 export function holdsTests(path: string): boolean {
   return /(^|\/)(Test\w*|\w+Tests?|\w+TestCase)\.java$/.test(path) && !path.includes('src/main/');
 }
@@ -13,8 +15,8 @@ export function classesOf(files: readonly string[]): string[] {
 
 /** Such as integration tests, which a build runs in a later phase. */
 export function findUnrunClasses(tree: FileTree, reported: readonly string[]): string[] {
-  const sources = tree.paths().filter((path) => /(^|\/)src\/\w*[Tt]est\/java\/.*\.java$/.test(path));
-  return notNamedIn(reported, sources).filter((path) => {
+  const sources = tree.paths().filter((path) => TEST_SOURCES.test(path) && path.endsWith('.java'));
+  return notNamedIn(reported, sources, TEST_SOURCES).filter((path) => {
     const text = textIn(tree, path);
     return /@(Parameterized)?Test\b/.test(text) && !/\b(abstract class|interface) /.test(text);
   });

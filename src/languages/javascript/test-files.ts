@@ -19,3 +19,9 @@ export function isSurelyATest(path: string, tree: FileTree): boolean {
     /\.(test|spec)\.[^/]*$/.test(path) || /^\s*(test|it|describe|tap\.test)(\.\w+)?\s*\(/m.test(textIn(tree, path))
   );
 }
+
+/** For a runner that names no files. Only the start of a title is compared, since reports escape some characters. */
+export function mayHaveTitleIn(reported: string, path: string, tree: FileTree): boolean {
+  const titles = textIn(tree, path).match(/(?<=\b(?:test|it|describe|suite)\(\s?['"`])\w+( \w+)*/g) ?? [];
+  return titles.length === 0 || titles.some((title) => reported.includes(title));
+}

@@ -9,9 +9,9 @@ import { notNamedIn, type PlanProblem, type ProjectToTest, type TestPlan } from 
 import { commandOfAll, commandOfSteps, inFolder, type TestStep } from '../test-steps.js';
 import { findOwnManager, installCommand, MANAGER_PROGRAMS, type OwnManager } from './own-manager.js';
 import { stringsIn } from './package-json.js';
-import { type PackageTests, readPackageTests } from './scripts/package-tests.js';
+import { type PackageRole, type PackageTests, readPackageTests } from './scripts/package-tests.js';
 import type { Suite } from './scripts/suites.js';
-import { holdsTests, isSurelyATest } from './test-files.js';
+import { holdsTests, isSurelyATest, mayHaveTitleIn } from './test-files.js';
 import { declaredNames, findWorkspaceRoot, listMembers, manifestIn, withDependencies } from './workspace.js';
 
 /** A package and its tests. `dir` starts at the tree's root. */
@@ -24,7 +24,10 @@ interface Layout {
   /** The folder of its workspace, or its own. */
   root: string;
   manager: OwnManager;
+  /** Those with tests. */
   packages: TestedPackage[];
+  /** Those too that the test script only builds. */
+  built: TestedPackage[];
 }
 
 const LOADS = `node -e "import(require.resolve('./'))"`;
@@ -55,16 +58,21 @@ function readLayout(project: ProjectToTest): Layout {
   const { tree, dir } = project;
   const root = findWorkspaceRoot(project);
   const manager = findOwnManager(tree, root);
-  const read = (folder: string, isAlone: boolean): TestedPackage => ({
-    dir: folder,
-    ...readPackageTests(subTree(tree, folder), manager.run, isAlone),
-  });
-  const withTests = (folders: readonly string[]): TestedPackage[] =>
-    folders.map((folder) => read(folder, false)).filter(({ suites }) => suites.length > 0);
-  const own = withTests([dir, ...listMembers(tree, dir)]);
+  const read = (folder: string, role: Partial<PackageRole> = {}): TestedPackage => {
+    const ofMembers = new Set(listMembers(tree, folder).flatMap((member) => [...scriptsOf(tree, member).keys()]));
+    return { dir: folder, ...readPackageTests(subTree(tree, folder), { run: manager.run, ofMembers, ...role }) };
+  };
+  const hasTests = ({ suites }: TestedPackage): boolean => suites.length > 0;
+  const top = read(dir);
+  const own = [top, ...listMembers(tree, dir).map((member) => read(member, { called: top.inMembers }))];
   // A member may leave its tests to the workspace's script.
-  const packages = own.length > 0 ? own : withTests([root]);
-  return { project, root, manager, packages: packages.length > 0 ? packages : [read(dir, true)] };
+  const all = [own, [read(root)]].find((some) => some.some(hasTests)) ?? [read(dir, { isAlone: true })];
+  const packages = all.filter(hasTests);
+  return { project, root, manager, packages, built: top.inMembers.length > 0 ? all : packages };
+}
+
+function scriptsOf(tree: FileTree, dir: string): Map<string, string> {
+  return stringsIn(manifestIn(tree, dir), 'scripts');
 }
 
 /** A case locks the packages of a project that has no lock, so that they are the same next year. */
@@ -86,14 +94,18 @@ function listNeededMembers({ project, root, packages }: Layout): string[] {
 /** Only what the test script builds, unless the tests turn out to need more. Loading shows a syntax error as such. */
 function withBuilds(plan: TestPlan, layout: Layout): TestPlan {
   const { tree, dir } = layout.project;
-  const ofTests = layout.packages.flatMap((one) => one.builds.map((command) => inPackage(one.dir, command, layout)));
+  const ofTests = layout.built.flatMap((one) => {
+    const prepares = rebuildsOnInstall(tree, one.dir) ? [`${layout.manager.run} prepare`] : [];
+    return distinct([...prepares, ...one.builds]).map((command) => inPackage(one.dir, command, layout));
+  });
   const building = (commands: readonly string[]): TestPlan => ({
     ...plan,
     build: commands.map((command) => `(${command})`).join(' && ') || undefined,
   });
   const wholeBuild = listWholeBuild(layout);
   // What runs before the tests may be a check that they do not need, and that cannot run here.
-  const bare = ofTests.length > 0 ? building([]) : undefined;
+  const bare =
+    ofTests.length > 0 ? { ...building([]), omits: ['what the test script runs before the tests'] } : undefined;
   const orBare = (problem: PlanProblem): TestPlan | undefined => (problem === 'unbuilt' ? bare : undefined);
   const whole = wholeBuild.length > 0 ? { ...building([...wholeBuild, ...ofTests]), fallback: orBare } : undefined;
   const little: TestPlan = { ...building(ofTests), fallback: (problem) => whole ?? orBare(problem) };
@@ -105,13 +117,19 @@ function withBuilds(plan: TestPlan, layout: Layout): TestPlan {
 function listWholeBuild(layout: Layout): string[] {
   const { project, root, manager } = layout;
   const buildOf = (dir: string): string[] => {
-    const scripts = stringsIn(manifestIn(project.tree, dir), 'scripts');
+    const scripts = scriptsOf(project.tree, dir);
     const name = ['build', 'compile'].find((one) => scripts.has(one));
     return name === undefined ? [] : [inPackage(dir, `${manager.run} ${name}`, layout)];
   };
   const ofMembers = listNeededMembers(layout).flatMap(buildOf);
   const choices = root === project.dir ? [buildOf(root), ofMembers] : [ofMembers, buildOf(root)];
   return choices.find((commands) => commands.length > 0) ?? [];
+}
+
+/** Without that script, the tests would get what was built before the branch. */
+function rebuildsOnInstall(tree: FileTree, dir: string): boolean {
+  const builds = /\b(build|compile|tsc)\b/.test(scriptsOf(tree, dir).get('prepare') ?? '');
+  return builds && hasEntryPoint(tree, dir);
 }
 
 function hasEntryPoint(tree: FileTree, dir: string): boolean {
@@ -169,12 +187,16 @@ function wayTo(dir: string, { project }: Layout): string {
 }
 
 function findUnrun({ project, packages }: Layout, tree: FileTree, reported: readonly string[]): string[] {
+  const files = tree.paths().filter((file) => isSurelyATest(file, tree));
+  const unnamed = new Set(notNamedIn(reported, files));
+  const names = reported.join('\n');
   const mayRun = (file: string, { dir, suites }: TestedPackage): boolean => {
     const path = posix.join(project.dir, file);
-    const isFound = ({ selects, report }: Suite): boolean =>
-      report === 'jest' ? notNamedIn(reported, [file]).length === 0 : (selects?.(posix.relative(dir, path)) ?? true);
+    const isFound = ({ selects, report }: Suite): boolean => {
+      if (report === 'jest') return !unnamed.has(file);
+      return selects?.(posix.relative(dir, path)) ?? (report === 'exit' || mayHaveTitleIn(names, file, tree));
+    };
     return isWithin(dir, path) && suites.some(isFound);
   };
-  const files = tree.paths().filter((file) => isSurelyATest(file, tree));
   return files.filter((file) => !packages.some((one) => mayRun(file, one)));
 }

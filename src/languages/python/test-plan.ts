@@ -1,24 +1,11 @@
-import { posix } from 'node:path';
 import type { FileTree } from '../../lib/diff/changes.js';
 import { subTree } from '../../lib/diff/folder-tree.js';
-import { type ShellWord, splitSequence, textOf } from '../../lib/shell-sequence.js';
 import { PROJECT } from '../../platform/sandbox/environment.js';
-import { isSideProject } from '../additions.js';
 import { BUILD_CACHE } from '../package-manager.js';
-import { joinWords, notNamedIn, type ProjectToTest, type TestPlan, textIn, words } from '../test-runner.js';
+import { joinWords, type ProjectToTest, type TestPlan } from '../test-runner.js';
 import { LOCKED_WHEELS } from './pip/registry.js';
 import { readBuildRequirements } from './pip/test-requirements.js';
-import { readToxEnvironment } from './tox.js';
-
-type Testing = Pick<TestPlan, 'name' | 'report' | 'results' | 'test' | 'findUnrun'>;
-
-const RESULTS = '/tmp/results.xml';
-/** A project's own `norecursedirs` would let pytest into the installed packages. */
-const OUR_OPTIONS = `-q --ignore=${PROJECT}/.patchassay --maxfail=0 --continue-on-collection-errors --junitxml=${RESULTS}`;
-/** For a project whose options need a plugin that it does not declare, or make a newer Python's warnings errors. */
-const WITHOUT_OWN_OPTIONS = '-o addopts= -o filterwarnings=';
-/** The base's tests do not cover the lines that a fix adds. */
-const WITHOUT_COVERAGE = `$(test -d ${PROJECT}/${LOCKED_WHEELS}/pytest_cov && echo --no-cov)`;
+import { holdsTests, readOwnTesting, withoutOwnOptions } from './test-commands.js';
 
 /** Where the project is installed, so that it has its metadata, its programs and its extension modules. */
 const USER_BASE = `${PROJECT}/${BUILD_CACHE}/python`;
@@ -48,7 +35,7 @@ export function planPythonTests(project: ProjectToTest): TestPlan {
   const install = joinWords(INSTALL, project.buildOptions, '-e .');
   const installs = readBuildRequirements(tree).length > 0 ? [`${install} && ${loadCommand(tree)}`, install] : [];
   const builds = [...installs, loadCommand(tree), ':'].map((build) => inEnvironment(`${EXTEND_SITE}\n${build}`));
-  const testings = [readOwnTesting(tree), withPytest(WITHOUT_OWN_OPTIONS, [])];
+  const testings = [readOwnTesting(tree), withoutOwnOptions(tree)];
   const planWith = (build: number, testing: number): TestPlan | undefined => {
     const chosen = testings[testing];
     if (!chosen || build >= builds.length) return undefined;
@@ -72,59 +59,6 @@ function listVariables(dir: string): string[] {
   const path = `PATH=${USER_BASE}/bin:${PROJECT}/${LOCKED_WHEELS}/bin:$PATH`;
   const own = dir === '.' ? [] : ['PYTHONPATH="$PYTHONPATH:$PWD/src:$PWD"'];
   return [`PYTHONUSERBASE=${USER_BASE}`, path, ...own];
-}
-
-function holdsTests(path: string): boolean {
-  return /(^|\/)(test_[^/]*|[^/]*_tests?|tests?)\.py$/.test(path);
-}
-
-function readOwnTesting(tree: FileTree): Testing {
-  const commands = readToxEnvironment(tree)
-    .commands.flatMap(splitSequence)
-    .map((command) => command.words);
-  const isPytest = ({ value }: ShellWord): boolean => /^py\.?test$/.test(posix.basename(value));
-  const ofPytest = commands.find(
-    (command) => command.some(isPytest) && !command.some(({ value }) => value === 'install'),
-  );
-  if (ofPytest) {
-    const args = ofPytest.slice(ofPytest.findIndex(isPytest) + 1).filter(({ value }) => !/[{}]|^-v+$/.test(value));
-    const isPath = ({ value }: ShellWord, index: number): boolean =>
-      tree.read(posix.join(value, '.')) !== undefined &&
-      !/^(-[cp]|--(cov|ignore|rootdir|deselect))$/.test(args[index - 1]?.value ?? '');
-    const paths = args.filter(isPath);
-    const options = args.filter((word) => !paths.includes(word));
-    return withPytest(
-      textOf(options),
-      paths.map(({ value }) => value),
-    );
-  }
-  // pytest runs plain unittest cases too. A script of the project's own usually sets up what they need first.
-  const ofScript = commands.find((command) =>
-    command.some(({ value }) => /(^|\/)(run_?tests|manage)\.py$|^django(-admin)?$/.test(value)),
-  );
-  if (!ofScript) return withPytest('', []);
-  const command = textOf(ofScript).replace(/^(python[\d.]*|coverage run( --?[^m\s]\S*)*) /, 'python3 ');
-  return { name: 'unittest', report: 'unittest', test: () => command };
-}
-
-function withPytest(options: string, paths: readonly string[]): Testing {
-  return {
-    name: 'pytest',
-    report: 'junit',
-    results: RESULTS,
-    findUnrun,
-    test(files) {
-      // A source file is named for the tests inside it.
-      const doctests = !files.every(holdsTests) && '--doctest-modules';
-      const targets = words(files.length > 0 ? files : paths);
-      return joinWords('python3 -m pytest', options, OUR_OPTIONS, WITHOUT_COVERAGE, doctests, targets);
-    },
-  };
-}
-
-function findUnrun(tree: FileTree, reported: readonly string[]): string[] {
-  const files = tree.paths().filter((path) => holdsTests(path) && !isSideProject(path));
-  return notNamedIn(reported, files).filter((path) => /^\s*(async )?def test/m.test(textIn(tree, path)));
 }
 
 function loadCommand(tree: FileTree): string {

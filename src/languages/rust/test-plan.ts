@@ -14,9 +14,10 @@ export function planCargoTests(project: ProjectToTest): TestPlan {
   const plain = planWith(project, scope, '');
   const ofRoot = scope ? [planWith(project, '', '')] : [];
   const isTestedWithAll = project.buildOptions === undefined && testsAllFeatures(project.tree);
-  return firstThatBuilds(
-    isTestedWithAll ? [planWith(project, scope, ALL_FEATURES), plain, ...ofRoot] : [plain, ...ofRoot],
-  );
+  if (!isTestedWithAll) return firstThatBuilds([plain, ...ofRoot]);
+  const omits = [`the tests that need ${ALL_FEATURES}, which does not build here`];
+  const withDefaults = [plain, ...ofRoot].map((plan) => ({ ...plan, omits }));
+  return firstThatBuilds([planWith(project, scope, ALL_FEATURES), ...withDefaults]);
 }
 
 function planWith(project: ProjectToTest, scope: string, features: string): TestPlan {

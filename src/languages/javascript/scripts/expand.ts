@@ -2,10 +2,11 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { type SequencedCommand, type ShellWord, splitSequence, textOf } from '../../../lib/shell-sequence.js';
-import { findFramework } from './frameworks.js';
+import { holdsTests } from '../test-files.js';
+import { findFramework, INTERPRETER } from './frameworks.js';
 
 /** A program that the test script starts. */
-export interface Invocation {
+export interface Invocation extends Pick<SequencedCommand, 'isRedirected'> {
   /** The script that it stands in. */
   script: string;
   /** The `cd` and `export` commands before it. */
@@ -21,16 +22,21 @@ export type ScriptPart =
   | ({ kind: 'command' } & Invocation)
   /** A whole script that builds, or that checks the text of the code. */
   | { kind: 'build' | 'linter'; script: string }
-  /** It runs a script in each member of the workspace. */
-  | { kind: 'members' };
+  /** It runs these scripts in the members of the workspace. */
+  | { kind: 'members'; scripts: string[] };
 
-type Scripts = ReadonlyMap<string, string>;
+/** The scripts that a package's commands can call. */
+export interface Scripts {
+  own: ReadonlyMap<string, string>;
+  ofMembers: ReadonlySet<string>;
+}
 
 const BUILDS = /^(build|compile|prepare|bundle|generate|transpile)\b/;
-const LINTS =
+export const LINTS =
   /(?<![a-z])((es|ts)?lint|format|fmt|prettier|style|spell\w*|audit|size|type-?checks?|types|flow)(?![a-z])/;
 const MANAGERS = ['npm', 'pnpm', 'yarn'];
 const FOR_MEMBERS = /^(--workspaces?(=.*)?|-ws?|-r|--recursive|--filter(=.*)?|workspaces?)$/;
+const IN_ANOTHER_FOLDER = /^(--(prefix|dir|cwd)(=.*)?|-C)$/;
 const MEMBER_RUNNERS = ['lerna', 'turbo', 'nx'];
 const SCRIPT_RUNNERS = ['run-s', 'run-p', 'npm-run-all', 'npm-run-all2'];
 /** They start the command that follows. Coverage thresholds must not fail a fix whose own tests are left out. */
@@ -46,7 +52,7 @@ const WRAPPER_OPTION_WITH_VALUE =
 
 /** With the scripts that run before and after it. `seen` are those that led here. */
 export function expandScript(name: string, scripts: Scripts, args = '', seen: readonly string[] = []): ScriptPart[] {
-  const script = scripts.get(name);
+  const script = scripts.own.get(name);
   if (script === undefined || seen.includes(name)) return [];
   if (BUILDS.test(name)) return [{ kind: 'build', script: name }];
   const path = [...seen, name];
@@ -58,9 +64,14 @@ export function expandScript(name: string, scripts: Scripts, args = '', seen: re
     else parts.push(...expandCommand(unwrap(command, name, [...prelude]), scripts, path));
   }
   // In a formatter's own project, `test:format` runs tests.
-  const runsTests = parts.some((part) => part.kind === 'command' && findFramework(part.words));
-  if (LINTS.test(name) && !runsTests) return [{ kind: 'linter', script: name }];
+  if (LINTS.test(name) && !parts.some(runsTests)) return [{ kind: 'linter', script: name }];
   return [...parts, ...expandScript(`post${name}`, scripts, '', path)];
+}
+
+function runsTests(part: ScriptPart): boolean {
+  if (part.kind !== 'command') return false;
+  const [program = '', ...args] = part.words.map(({ value }) => value);
+  return findFramework(part.words) !== undefined || (INTERPRETER.test(program) && args.some(holdsTests));
 }
 
 function expandCommand(invocation: Invocation, scripts: Scripts, seen: readonly string[]): ScriptPart[] {
@@ -68,16 +79,20 @@ function expandCommand(invocation: Invocation, scripts: Scripts, seen: readonly 
   const [program = '', ...args] = words.map(({ value }) => value);
   const ownArgs = args.slice(0, args.includes('--') ? args.indexOf('--') : undefined);
   const isManager = MANAGERS.includes(program);
-  if (MEMBER_RUNNERS.includes(program) || (isManager && ownArgs.some((arg) => FOR_MEMBERS.test(arg))))
-    return [{ kind: 'members' }];
+  if (MEMBER_RUNNERS.includes(program) || (isManager && ownArgs.some((arg) => FOR_MEMBERS.test(arg)))) {
+    // As in `nx run-many --targets=build,test` too.
+    const named = ownArgs.flatMap((arg) => arg.split(/[=,]/)).filter((name) => scripts.ofMembers.has(name));
+    return [named.length > 0 ? { kind: 'members', scripts: named } : { kind: 'command', ...invocation }];
+  }
 
   const inherit = (part: ScriptPart): ScriptPart =>
     part.kind === 'command'
       ? { ...part, prelude: [...prelude, ...part.prelude], launcher: mergeLaunchers(launcher, part.launcher) }
       : part;
-  // After a `cd`, a script's name is another package's.
-  const isHere = !prelude.some((command) => command.startsWith('cd '));
-  const calls = isHere ? findCalls(words, scripts) : [];
+  // In another folder, a script's name is another package's.
+  const namesAFolder = isManager && ownArgs.some((arg) => IN_ANOTHER_FOLDER.test(arg));
+  const isHere = !namesAFolder && !prelude.some((command) => command.startsWith('cd '));
+  const calls = isHere ? findCalls(words, scripts.own) : [];
   if (calls.length > 0) return calls.flatMap(({ name, rest }) => expandScript(name, scripts, rest, seen)).map(inherit);
   const startsAProgram = isHere && isManager && (program !== 'npm' || args[0] === 'exec');
   if (!startsAProgram) return [{ kind: 'command', ...invocation }];
@@ -86,7 +101,10 @@ function expandCommand(invocation: Invocation, scripts: Scripts, seen: readonly 
 }
 
 /** The package's own scripts that a command calls, each with the arguments that it hands on. */
-function findCalls([program, ...args]: readonly ShellWord[], scripts: Scripts): { name: string; rest: string }[] {
+function findCalls(
+  [program, ...args]: readonly ShellWord[],
+  scripts: Scripts['own'],
+): { name: string; rest: string }[] {
   const values = args.map(({ value }) => value);
   if (SCRIPT_RUNNERS.includes(program?.value ?? '')) {
     const asPath = (name: string): string => name.replaceAll(':', '/');
@@ -102,7 +120,8 @@ function findCalls([program, ...args]: readonly ShellWord[], scripts: Scripts): 
   return [{ name, rest: textOf(args.slice(from + 1)) }];
 }
 
-function unwrap({ text, variables, words }: SequencedCommand, script: string, prelude: string[]): Invocation {
+function unwrap(command: SequencedCommand, script: string, prelude: string[]): Invocation {
+  const { text, variables, words, isRedirected } = command;
   const assigned = [...variables];
   const kept: string[] = [];
   let rest = words;
@@ -117,12 +136,21 @@ function unwrap({ text, variables, words }: SequencedCommand, script: string, pr
     if (replacement) kept.push(replacement);
     rest = rest.slice(start);
   }
-  return { script, prelude, launcher: [...assigned, ...kept], words: rest, text };
+  return { script, prelude, launcher: [...assigned, ...kept], words: rest, text, isRedirected };
 }
 
 /** Assignments have to stand first. */
 function mergeLaunchers(outer: readonly string[], inner: readonly string[]): string[] {
   const all = [...new Set([...outer, ...inner])];
-  const isAssignment = (text: string): boolean => /^["']?\w+=/.test(text);
   return [...all.filter(isAssignment), ...all.filter((text) => !isAssignment(text))];
+}
+
+function isAssignment(text: string): boolean {
+  return /^["']?\w+=/.test(text);
+}
+
+/** The command as its script has it, with the variables of the scripts that led to it. */
+export function asWritten({ prelude, launcher, text }: Invocation): string {
+  const variables = launcher.filter(isAssignment).map((assignment) => `export ${assignment}`);
+  return [...prelude, ...variables, text].join(' && ');
 }

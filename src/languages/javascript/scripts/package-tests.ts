@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import type { FileTree } from '../../../lib/diff/changes.js';
 import { fileIn } from '../../../lib/diff/folder-tree.js';
+import { distinct } from '../../../lib/groups.js';
 import { quote } from '../../../lib/shell.js';
 import { parseManifest, stringsIn } from '../package-json.js';
 import { holdsTests } from '../test-files.js';
-import { expandScript, type Invocation } from './expand.js';
+import { asWritten, expandScript, type Invocation, LINTS, type ScriptPart, type Scripts } from './expand.js';
 import { FRAMEWORKS, findFramework } from './frameworks.js';
-import { describeSuite, type Suite } from './suites.js';
+import { describeSuite, type Suite, type SuiteContext } from './suites.js';
 
 /** What a package's test script does. */
 export interface PackageTests {
@@ -14,51 +15,75 @@ export interface PackageTests {
   builds: string[];
   suites: Suite[];
   leftOut: string[];
+  /** The scripts that it calls in the members of its workspace. */
+  inMembers: string[];
 }
 
 /** Programs that say nothing about what the code does. */
 const LINTER =
-  /^(\w*lint|standard|semistandard|xo|jshint|prettier|biome|oxfmt|dprint|flow|tsd|tstyche|attw|knip|[cn]yc|c8|codecov|coveralls|size-limit|echo|aud)$/;
+  /^(\w*lint|standard|semistandard|xo|jshint|prettier|biome|oxfmt|dprint|flow|tsd|tstyche|attw|knip|[cn]yc|c8|codecov|coveralls|size-limit|aud)$/;
 const TYPE_CHECKER = /^(tsc|tsgo|vue-tsc)$/;
 const NO_TESTS = /no test specified/;
 
-/** `run` starts one of the package's scripts. With `isAlone`, a package that has no test script gets its likeliest one. */
-export function readPackageTests(tree: FileTree, run: string, isAlone: boolean): PackageTests {
-  const manifest = parseManifest(fileIn(tree, 'package.json'));
-  const declared = new Map([...stringsIn(manifest, 'dependencies'), ...stringsIn(manifest, 'devDependencies')]);
-  const scripts = stringsIn(manifest, 'scripts');
-  if (NO_TESTS.test(scripts.get('test') ?? '')) scripts.delete('test');
-  const written = readScript(scripts, { tree, declared }, run);
-  if (written.suites.length > 0 || !isAlone) return written;
-  const likeliest = readScript(new Map([['test', guessScript(declared, tree)]]), { tree, declared }, run);
-  return { ...written, suites: likeliest.suites };
+/** A package's place in its project. */
+export interface PackageRole {
+  /** Starts one of its scripts. */
+  run: string;
+  /** With no test script, it gets its likeliest one. */
+  isAlone?: boolean;
+  /** The scripts that its workspace's test script calls in it. */
+  called?: readonly string[];
+  /** The names of its own members' scripts. */
+  ofMembers?: ReadonlySet<string>;
 }
 
-function readScript(
-  scripts: ReadonlyMap<string, string>,
-  context: Parameters<typeof describeSuite>[1],
-  run: string,
-): PackageTests {
-  const parts = expandScript('test', scripts);
-  const firstFramework = parts.findIndex((part) => part.kind === 'command' && findFramework(part.words));
-  const tests: PackageTests = { builds: [], suites: [], leftOut: [] };
+export function readPackageTests(tree: FileTree, role: PackageRole): PackageTests {
+  const { run, isAlone, called = [], ofMembers = new Set() } = role;
+  const manifest = parseManifest(fileIn(tree, 'package.json'));
+  const declared = new Map([...stringsIn(manifest, 'dependencies'), ...stringsIn(manifest, 'devDependencies')]);
+  const own = stringsIn(manifest, 'scripts');
+  if (NO_TESTS.test(own.get('test') ?? '')) own.delete('test');
+  const read = (name: string, scripts: Scripts['own']): PackageTests =>
+    sortParts(expandScript(name, { own: scripts, ofMembers }), { tree, declared }, run);
+
+  const all = distinct([...called, 'test']).map((name) => read(name, own));
+  const written = {
+    builds: distinct(all.flatMap(({ builds }) => builds)),
+    suites: all.flatMap(({ suites }) => suites),
+    leftOut: all.flatMap(({ leftOut }) => leftOut),
+    inMembers: all.flatMap(({ inMembers }) => inMembers),
+  };
+  if (written.suites.length > 0 || !isAlone) return written;
+  return { ...written, builds: [], suites: read('test', new Map([['test', guessScript(declared, tree)]])).suites };
+}
+
+function sortParts(parts: readonly ScriptPart[], context: SuiteContext, run: string): PackageTests {
+  const firstTests = parts.findIndex(
+    (part) => part.kind === 'members' || (part.kind === 'command' && findFramework(part.words)),
+  );
+  const tests: PackageTests = { builds: [], suites: [], leftOut: [], inMembers: [] };
   for (const [index, part] of parts.entries()) {
     if (part.kind === 'build') tests.builds.push(`${run} ${quote(part.script)}`);
     if (part.kind === 'linter') tests.leftOut.push(part.script);
+    if (part.kind === 'members') tests.inMembers.push(...part.scripts);
     if (part.kind !== 'command') continue;
     const suite = describeSuite(part, context);
-    const isBefore = part.script.startsWith('pre') || index < firstFramework || isCompiler(part);
+    const isBefore = part.script.startsWith('pre') || index < firstTests || isCompiler(part);
     if (suite.framework !== undefined) tests.suites.push(suite);
-    else if (isLinter(part) || part.script.startsWith('post')) tests.leftOut.push(programOf(part));
-    else if (isBefore && !suite.selects) tests.builds.push(`(${[...part.prelude, part.text].join(' && ')})`);
+    else if (isLinter(part)) tests.leftOut.push(programOf(part));
+    else if (isBefore && !suite.selects) tests.builds.push(`(${asWritten(part)})`);
     else tests.suites.push(suite);
   }
-  return tests.suites.length > 0 ? tests : { ...tests, builds: [] };
+  return tests;
 }
 
 function isLinter(invocation: Invocation): boolean {
-  const emitsNothing = invocation.words.some(({ value }) => value === '--noEmit');
-  return LINTER.test(programOf(invocation)) || (isCompiler(invocation) && emitsNothing);
+  const { words, script, text, isRedirected } = invocation;
+  const program = programOf(invocation);
+  if (program === 'echo') return !isRedirected;
+  if (isCompiler(invocation)) return words.some(({ value }) => value === '--noEmit');
+  const isReport = script.startsWith('post') && (LINTS.test(text) || /cover/.test(text));
+  return LINTER.test(program) || (isReport && !words.some(({ value }) => holdsTests(value)));
 }
 
 function isCompiler(invocation: Invocation): boolean {

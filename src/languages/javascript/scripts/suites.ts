@@ -6,7 +6,7 @@ import { type ShellWord, textOf } from '../../../lib/shell-sequence.js';
 import { joinWords, textIn, words } from '../../test-runner.js';
 import type { TestStep } from '../../test-steps.js';
 import { holdsTests } from '../test-files.js';
-import type { Invocation } from './expand.js';
+import { asWritten, type Invocation } from './expand.js';
 import {
   type FrameworkCall,
   findFramework,
@@ -42,8 +42,10 @@ export function describeSuite(invocation: Invocation, { tree, declared }: SuiteC
   const call = findFramework(all) ?? findScriptFramework(all, tree);
   const isInterpreted = INTERPRETER.test(all[0]?.value ?? '');
   const inShell = (command: string): string => [...prelude, command].join(' && ');
-  const asWritten = { name: script, framework: undefined, report: 'exit', selects: undefined } as const;
-  if (all.length === 0) return { ...asWritten, commands: () => [inShell(invocation.text)] };
+  const byStatus = { name: script, framework: undefined, report: 'exit', selects: undefined } as const;
+  // Only a framework's report can stand in for what a pipe or a file would get.
+  if (all.length === 0 || (invocation.isRedirected && !call))
+    return { ...byStatus, commands: () => [asWritten(invocation)] };
 
   const start = (call?.at ?? 0) + 1;
   const args = call ? withoutReplacedOptions(all.slice(start), call.framework) : all.slice(start);
@@ -63,7 +65,7 @@ export function describeSuite(invocation: Invocation, { tree, declared }: SuiteC
   const takesOneFile = isInterpreted && start === 1 && !args.some(({ value }) => value === '--test');
   const takesFiles = runsSources && (takesOneFile ? paths.length > 0 : call !== undefined);
   return {
-    ...asWritten,
+    ...byStatus,
     ...(call && { framework: call.framework.name, report: call.framework.report, results: call.framework.results }),
     selects: takesFiles && paths.length > 0 ? (path) => paths.some(({ value }) => isNamedBy(value, path)) : undefined,
     commands(files) {
