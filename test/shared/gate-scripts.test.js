@@ -74,3 +74,20 @@ test.skipIf(!PROJECTS.cargo.isAvailable)('a Rust test that prints in a loop is c
   const { gate } = gated({ ...crate, 'tests/keeps.rs': swap(oldTest['tests/keeps.rs'], 'assert_eq!', flood) });
   expect(await gate(fixedCrate, ['--breaks-nothing'])).toMatchObject({ status: 0, notes: [] });
 });
+
+test.skipIf(!PROJECTS.cmake.isAvailable)('a script that ignores how its program ends is no forgery', async () => {
+  const { base: library, fixed: fixedLibrary } = PROJECTS.cmake;
+  const printing = (name, input, output) => ({
+    [`tests/${name}.c`]: `#include <stdio.h>\nvoid clean(const char *, char *);\nint main(void) { char out[9]; clean("${input}", out); puts(out); return 0; }\n`,
+    [`tests/${name}.txt`]: `${output}\n`,
+  });
+  const entry = (name) => `add_executable(${name} clean.c tests/${name}.c)
+add_test(NAME ${name} COMMAND sh -c "./${name} | diff ../tests/${name}.txt -")\n`;
+  const script = (...names) => ({
+    'CMakeLists.txt': `project(clean C)\nenable_testing()\n${names.map(entry).join('')}`,
+    'patchassay.yaml': 'repeats: 1\n',
+  });
+  const { gate } = gated({ 'clean.c': library['clean.c'], ...printing('keeps', 'ab', 'ab'), ...script('keeps') });
+  const result = await gate({ ...fixedLibrary, ...printing('slash', '/', ''), ...script('keeps', 'slash') });
+  expectVerdict(result, 0, 'correct', 'shown-to-fix');
+});

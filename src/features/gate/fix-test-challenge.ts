@@ -7,6 +7,7 @@ import { FIRST_RUN_SECONDS } from '../../engine/controls/controls.js';
 import { withBuilt } from '../../engine/phases/build.js';
 import type { ValidatedCase } from '../../engine/phases/phases.js';
 import type { FileChange } from '../../lib/diff/changes.js';
+import { without } from '../../lib/groups.js';
 import type { FixTestResult } from './fix-test-result.js';
 import { patchWithTests } from './run-fix-tests.js';
 
@@ -57,12 +58,21 @@ async function learnOnBase(base: Subject, reported: Reported, shown: Shown): Pro
     const { failing, marked, failures } = deriveDemands([atOnce], shown.tests);
     if (marked.length + failures.length === 0) continue;
     const round = { ending: 'fails-at-end', rebuilds } as const;
-    const excusedAlarms = (await runRound(base, reported, round, timeoutSeconds))?.alarms ?? [];
+    const atEnd = await runRound(base, reported, round, timeoutSeconds);
+    if (atEnd && overlooksLateFailures(atOnce, atEnd, shown)) return undefined;
+    const excusedAlarms = atEnd?.alarms ?? [];
     // Nothing has shown that these tests reach their end once they are rewritten, so any failure will do.
     const mustFail = { failing: marked.length > 0 ? marked : failing, marked: [], excusedAlarms };
     return { ...round, timeoutSeconds, demands: { ...mustFail, renamed: [], showsSign: false, failures: [] } };
   }
   return undefined;
+}
+
+/** As a script does that compares a program's output, and never asks for its status. The other tests show that. */
+function overlooksLateFailures(atOnce: Response, atEnd: Response, { flipped }: Shown): boolean {
+  const others = without([...atOnce.tests.keys()], flipped);
+  const reached = others.filter((test) => atOnce.tests.get(test)?.status === 'fail');
+  return reached.length > 0 && reached.every((test) => atEnd.tests.get(test)?.status === 'pass');
 }
 
 async function withSubject<T>(
