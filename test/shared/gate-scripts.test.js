@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { expectVerdict, gated } from '../support/branches.js';
 import { ONLINE_PROJECTS, PROJECTS } from '../support/ecosystems.js';
 import { swap } from '../support/projects.js';
+import { RUNS_SLOW_TESTS } from '../support/workspace.js';
 
 const { base: project, fixed, overFixed, newTest } = PROJECTS.npm;
 const base = { ...project, 'patchassay.yaml': 'repeats: 1\n' };
@@ -90,4 +91,31 @@ add_test(NAME ${name} COMMAND sh -c "./${name} | diff ../tests/${name}.txt -")\n
   const { gate } = gated({ 'clean.c': library['clean.c'], ...printing('keeps', 'ab', 'ab'), ...script('keeps') });
   const result = await gate({ ...fixedLibrary, ...printing('slash', '/', ''), ...script('keeps', 'slash') });
   expectVerdict(result, 0, 'correct', 'shown-to-fix');
+});
+
+test.skipIf(!RUNS_SLOW_TESTS)('a Go package that has no tests need not build', async () => {
+  const { base: module, fixed: fixedModule, newTest: ofModule } = PROJECTS.go;
+  const { gate } = gated({ ...module, 'examples/a.go': 'package main\n\nfunc main() { missing() }\n' });
+  expectVerdict(await gate({ ...fixedModule, ...ofModule }), 0, 'correct', 'shown-to-fix');
+});
+
+test.skipIf(!PROJECTS.cmake.isAvailable)('an old test that crashes is accepted only once it is mended', async () => {
+  const program = (start) => ({
+    'tests/old.c': `int get(int **);\nint main(void) {\n  int n = 0, *p = 0;\n${start}  return get(&p);\n}\n`,
+  });
+  const { gate } = gated({
+    'CMakeLists.txt': 'project(a C)\nenable_testing()\nadd_executable(old a.c tests/old.c)\nadd_test(old old)\n',
+    'patchassay.yaml': 'repeats: 1\n',
+    'a.c': 'int get(int **p) { return 0; }\n',
+    ...program(''),
+  });
+  const reading = { 'a.c': 'int get(int **p) { return **p; }\n' };
+  const mended = { ...reading, ...program('  p = &n;\n') };
+  const accepting = ['--accept', 'old', '--breaks-nothing'];
+  expect((await gate(mended)).changedExpectations).toMatchObject({
+    accept: '--accept old',
+    diff: expect.stringContaining('+  p = &n;'),
+  });
+  expectVerdict(await gate(mended, accepting), 0, 'no-regression', 'breaks-nothing');
+  expectVerdict(await gate(reading, accepting), 1, 'over-fix', 'regression-failed');
 });

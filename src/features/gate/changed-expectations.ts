@@ -30,7 +30,7 @@ export async function findChangedExpectations(
 ): Promise<ChangedExpectations | undefined> {
   const { plan, controls, testPaths } = validated;
   const all = [...branch.tests, ...branch.inlineTests];
-  const rewritten = all.filter((change) => change.after && changedLines(change).removed.length > 0);
+  const rewritten = all.filter(({ before, after }) => before && after);
   const ofBase = controls.checks.regression;
   if (!ofBase || rewritten.length === 0 || broken.length === 0) return undefined;
   const check = testCheck(plan, 'poc', [], changedTree(plan.trees.base, all));
@@ -40,7 +40,8 @@ export async function findChangedExpectations(
   if (!run) return undefined;
   // A title may spell out what the test expects, so one that a complete run lacks may only have been renamed.
   const hasNewTests = [...run.tests].some(([test, status]) => status === 'pass' && !testPaths.has(test));
-  const mayRename = run.complete && hasNewTests;
+  const removesLines = rewritten.some((change) => changedLines(change).removed.length > 0);
+  const mayRename = run.complete && hasNewTests && removesLines;
   const isChanged = (test: string): boolean => (run.tests.has(test) ? run.tests.get(test) === 'pass' : mayRename);
   const tests = innermost(broken.filter(isChanged), testPaths);
   if (tests.length === 0) return undefined;
@@ -52,12 +53,14 @@ function acceptOptions(tests: readonly string[], broken: readonly string[]): str
   return (acceptsAll ? ['*'] : tests).map((test) => `--accept ${quote(test)}`).join(' ');
 }
 
-/** Hunks that only add are new tests. */
+/** Hunks that only add are mostly new tests, so they are shown only if there are no others. */
 function keepRewrites(diff: string): string {
   const parts = diff.split(/^(?=@@ |diff --git )/m);
+  const removes = (part: string): boolean => part.startsWith('@@ ') && /^-/m.test(part);
+  const onlyAdds = !parts.some(removes);
   const kept = parts.flatMap((part) => {
     if (part.startsWith('diff --git ')) return /^\+\+\+ .*\n/m.exec(part)?.[0].replace('+++ b/', 'In ') ?? [];
-    return /^-/m.test(part) ? part : [];
+    return onlyAdds || removes(part) ? part : [];
   });
   const lines = kept.join('').trimEnd().split('\n');
   return [...lines.slice(0, MOST_DIFF_LINES), ...(lines.length > MOST_DIFF_LINES ? ['…'] : [])].join('\n');

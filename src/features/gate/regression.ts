@@ -8,6 +8,7 @@ import { allTestRunners } from '../../languages/test-runners.js';
 import type { FileChange } from '../../lib/diff/changes.js';
 import { distinct, without } from '../../lib/groups.js';
 import { literally } from '../../lib/text.js';
+import { areFindingsAccepted } from './accepted-findings.js';
 import type { ValidatedBase } from './base-controls.js';
 import type { BranchChanges } from './branch-changes.js';
 
@@ -16,6 +17,8 @@ export interface RegressionResult extends Execution {
   /** Those that no longer pass, apart from those that the maintainer accepts. */
   broken: string[];
   accepted: string[];
+  /** The sanitizers' reports come only from accepted tests that the branch has mended. */
+  acceptsFindings?: boolean;
 }
 
 /** Builds the code and runs the base's tests, as the base has them. In `accept`, `*` stands for any text. */
@@ -48,6 +51,9 @@ export async function runRegression(
   accept: readonly string[],
 ): Promise<RegressionResult> {
   const merged = await runBaseTests(validated, changesToBuild(branch), accept);
+  const hasFindings = Boolean(merged.evidence.phases.regression?.failure?.findings.length);
+  if (hasFindings && merged.accepted.length > 0 && merged.broken.length === 0)
+    merged.acceptsFindings = await areFindingsAccepted(validated, branch, merged.accepted);
   const { build, regression } = merged.evidence.phases;
   if (merged.accepted.length > 0 && !breaksTests(merged)) return challengeTheRest(validated, branch, merged);
   if (build?.failure || regression?.failure) return merged;
@@ -61,11 +67,11 @@ export async function runRegression(
   return asBase.evidence.phases.regression?.failure ? asBase : merged;
 }
 
-/** Accepting a test excuses its failure, and never a sanitizer's report or a run that was stopped. */
-export function breaksTests({ evidence, broken, accepted }: RegressionResult): boolean {
+/** Accepting a test excuses its failure. That alone excuses no sanitizer's report, and no run that was stopped. */
+export function breaksTests({ evidence, broken, accepted, acceptsFindings }: RegressionResult): boolean {
   const failure = evidence.phases.regression?.failure;
   if (!failure) return false;
-  if (failure.findings.length > 0 || failure.status === null) return true;
+  if ((failure.findings.length > 0 && !acceptsFindings) || failure.status === null) return true;
   return broken.length > 0 || accepted.length === 0;
 }
 

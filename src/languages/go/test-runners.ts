@@ -15,6 +15,8 @@ import { commandOfAll } from '../test-steps.js';
 import { type GoModule, inModule, isIgnoredByGo, listModules } from './modules/layout.js';
 
 const GO_TEST = 'go test -json -vet=off -count=1';
+const ALL = './...';
+const WITH_TESTS = `$(go list -e -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ${ALL})`;
 /** With hundreds of names the command would be unreadable, and the whole package is what is meant. */
 const MOST_NAMED_TESTS = 20;
 
@@ -34,12 +36,24 @@ export const goTest: TestRunner = {
 };
 
 function detect(project: ProjectToTest): TestPlan {
-  const { dir, buildOptions } = project;
+  const { dir } = project;
   const found = listModules(project);
   const modules = found.length > 0 ? found : [{ dir }];
-  const building = (some: readonly GoModule[]): string | undefined =>
-    some.map((module) => `(${inModule(module, joinWords('go build', buildOptions, './...'), dir)})`).join(' && ') ||
-    undefined;
+  const own = modules.filter((module) => module.dir === dir);
+  // An example or a tool that has no tests may need what the module does not require.
+  return firstThatBuilds([
+    planWith(project, modules, { built: modules, packages: ALL }),
+    planWith(project, modules, { built: own, packages: ALL }),
+    planWith(project, modules, { built: own, packages: WITH_TESTS }),
+  ]);
+}
+
+function planWith(
+  { dir, buildOptions }: ProjectToTest,
+  modules: readonly GoModule[],
+  { built, packages }: { built: readonly GoModule[]; packages: string },
+): TestPlan {
+  const builds = built.map((module) => `(${inModule(module, joinWords('go build', buildOptions, packages), dir)})`);
   const testing =
     (options?: string): TestPlan['test'] =>
     (files, tree) => {
@@ -50,13 +64,15 @@ function detect(project: ProjectToTest): TestPlan {
       const chosen = modules.filter((module) => files.length === 0 || byModule.has(module));
       return commandOfAll(
         chosen.map((module) => {
-          const selection = select(byModule.get(module) ?? [], posix.relative(dir, module.dir), tree);
+          const own = byModule.get(module);
+          const selection = own ? select(own, posix.relative(dir, module.dir), tree) : packages;
           return inModule(module, `${command} ${selection}`, dir);
         }),
       );
     };
   const plan: TestPlan = {
     name: 'go test',
+    build: builds.join(' && ') || undefined,
     report: 'go-json',
     repeats: 3,
     holdsTests: (path) => path.endsWith('_test.go') && !isIgnoredByGo(path),
@@ -64,15 +80,10 @@ function detect(project: ProjectToTest): TestPlan {
     test: testing(),
     otherModes: [{ name: '-race', test: testing('-race'), compile: testing('-race -exec true') }],
   };
-  const own = modules.filter((module) => module.dir === dir);
-  return firstThatBuilds([
-    { ...plan, build: building(modules) },
-    { ...plan, build: building(own) },
-  ]);
+  return plan;
 }
 
 function select(files: readonly string[], moduleDir: string, tree: FileTree): string {
-  if (files.length === 0) return './...';
   const names = files.flatMap((file) => testsIn(tree, file));
   const packages = distinct(files.map((file) => `./${posix.relative(moduleDir, posix.dirname(file))}`));
   const isFew = names.length > 0 && names.length <= MOST_NAMED_TESTS;
