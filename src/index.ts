@@ -23,6 +23,11 @@ export { type Imported, type ImportOptions, importSuite } from './features/impor
 export { type Judged, type JudgeOptions, type JudgeResult, judge } from './features/judge/judge.js';
 export { type CalibrateOptions, type Calibration, calibrate } from './features/report/analysis/calibrate.js';
 export { type Comparison, compare } from './features/report/analysis/compare.js';
+export {
+  compareWithExpected,
+  type ExpectedComparison,
+  type ExpectedOptions,
+} from './features/report/analysis/expected.js';
 export type { SystemSummary } from './features/report/analysis/summary.js';
 export { type Report, type ReportOptions, report } from './features/report/report.js';
 export { type Review, type ReviewOptions, review } from './features/review/review.js';

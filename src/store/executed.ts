@@ -1,5 +1,6 @@
 import type { Controls } from '../engine/controls/controls.js';
 import type { Evidence, Logs, Phase } from '../engine/verdict/evidence.js';
+import type { Fault } from '../engine/verdict/faults.js';
 import { putBlob } from './blobs.js';
 import type { GradedCandidate } from './candidate-records.js';
 import type { Database } from './database.js';
@@ -20,7 +21,21 @@ export function saveControls(database: Database, key: string, controls: Controls
 }
 
 export function forgetControls(database: Database, key: string): void {
-  database.run('DELETE FROM controls WHERE key = ?', key);
+  database.run('DELETE FROM controls WHERE key IN (?, ?)', key, failureKey(key));
+}
+
+/** Why a case failed its controls when they were last run. */
+export function findFailedControls(database: Database, key: string): Fault | undefined {
+  const row = database.first<{ controls: string }>('SELECT controls FROM controls WHERE key = ?', failureKey(key));
+  return row && database.parse(row.controls);
+}
+
+export function saveFailedControls(database: Database, key: string, fault: Fault): void {
+  database.run('INSERT OR REPLACE INTO controls VALUES (?, ?)', failureKey(key), JSON.stringify(fault));
+}
+
+function failureKey(key: string): string {
+  return `failed ${key}`;
 }
 
 export function findResult(database: Database, key: string): StoredResult | undefined {

@@ -159,7 +159,11 @@ describe('converted', () => {
       source: { commit: 'abcdef1^' },
       fix: { paths: ['core/src/main/java'] },
     });
-    expect(spec.poc.run).toContain("-Dtest='a.T#x,a.T#y'");
+    expect(spec.poc.run).toMatch(/ -Dtest=T$/);
+    const counted = ['moved.T > x', 'a.T > y[1, 2]', 'a.T > xy', 'a.TT > x'].filter((name) =>
+      name.match(spec.poc.only),
+    );
+    expect(counted).toEqual(['moved.T > x', 'a.T > y[1, 2]']);
   });
 
   test('a bad row is named by its line, and leaves no half of a suite', async () => {

@@ -71,3 +71,18 @@ test('a missing toolchain skips its cases with one line of advice, and fetches n
   expect([status, ...rows.map((row) => row.status)]).toEqual([0, 'skipped', 'skipped', 'valid']);
   expect(stderr).toMatch(/^warning: go cases need go. Install it: .*golang\n$/);
 });
+
+test('a mirror stands in for an address, and a submodule that cannot be had can be left out', async () => {
+  const user = workspace();
+  const main = repository(user.path('mirror'));
+  main.commit(TEXT_PROJECT);
+  main.git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},docs`);
+  main.git('commit', '-qm', 'a submodule');
+  const source = { git: 'file:///nowhere', mirror: '../../mirror', commit: main.git('rev-parse', 'HEAD') };
+  const statusWith = async (more) => {
+    user.addCase(textCase({ source: { ...source, ...more } }));
+    return (await user.cli(['check', 'suite', '--json'])).rows[0];
+  };
+  expect((await statusWith({})).detail).toContain('the submodule docs');
+  expect((await statusWith({ submodules: [] })).status).toBe('valid');
+});

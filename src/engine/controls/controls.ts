@@ -10,6 +10,7 @@ import { type Check, NO_PATCH, type PreparedCase } from '../prepare/prepared-cas
 import { isInstalled } from '../prepare/setup-effects.js';
 import { controlProbe, type ProbeControls } from '../probes/controls.js';
 import { deriveExpectation, InvalidCase, type LeftOut } from './expectation.js';
+import { explainNoPass, isAsGoodAs, passesNothing } from './first-run.js';
 import { controlOtherFixes } from './other-fixes.js';
 import { namesForPoc } from './poc-names.js';
 
@@ -93,7 +94,7 @@ async function controlCheck(
 ): Promise<CheckControls> {
   const [onReference = 1, onBase = 1] = MIN_RUNS[check.name].map((least) => Math.max(least, check.repeats));
   const reference = await referenceBuild.repeating(check, (run) =>
-    repeat(onReference, () => run(check.timeout ?? FIRST_RUN_SECONDS)),
+    repeat(onReference, () => run(check.timeout ?? FIRST_RUN_SECONDS), passesNothing),
   );
   const stopped = reference.find(({ exceeded }) => exceeded);
   if (stopped) {
@@ -104,7 +105,9 @@ async function controlCheck(
     );
   }
   const timeoutSeconds = check.timeout ?? derivedTimeout(reference.map(({ seconds }) => seconds));
-  const base = await baseBuild.repeating(check, (run) => repeat(onBase, () => run(timeoutSeconds)));
+  if (reference.every(passesNothing)) throw explainNoPass(check, reference[0] as Observation);
+  const missesTheFlaw = (run: Observation): boolean => check.name === 'poc' && isAsGoodAs(run, reference);
+  const base = await baseBuild.repeating(check, (run) => repeat(onBase, () => run(timeoutSeconds), missesTheFlaw));
   const { expected, leftOut } = deriveExpectation(check.name, check, { reference, base }, namesForPoc(prepared, check));
   const reported = listReported(expected, reference);
   const rules = { timeoutSeconds: FIRST_RUN_SECONDS };
@@ -118,12 +121,19 @@ async function controlCheck(
   };
 }
 
-export async function repeat(times: number, run: () => Promise<Observation>): Promise<Observation[]> {
+/** It stops early after a run that `settles` the matter. */
+export async function repeat(
+  times: number,
+  run: () => Promise<Observation>,
+  settles?: (last: Observation) => boolean,
+): Promise<Observation[]> {
   const runs: Observation[] = [];
   // A run that hit a limit has been seen twice already, the second time alone. More would only cost time.
   while (runs.length < times && !runs.at(-1)?.exceeded) {
-    runs.push(await run());
-    if (runs.at(-1)?.sanitizerIsBroken) throw brokenSanitizer();
+    const last = await run();
+    if (last.sanitizerIsBroken) throw brokenSanitizer();
+    runs.push(last);
+    if (settles?.(last)) break;
   }
   return runs;
 }

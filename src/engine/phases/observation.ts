@@ -27,6 +27,8 @@ export interface Observation {
   messages: ReadonlyMap<string, string>;
   /** Failed tests that `only` or `except` leave out. */
   ignoredFailures: number;
+  /** The names of all that they leave out, if none counts. */
+  ignored?: string[];
   complete: boolean;
   /** How many of the tests are stray lines, going by the runner's own total. `recognise` finds out which. */
   surplus: number;
@@ -73,6 +75,7 @@ export async function observe(
     paths: new Map(counted.map(([key, { path }]) => [key, path])),
     messages: new Map(counted.flatMap(([key, { message }]) => (message ? [[key, headAndTail(message)]] : []))),
     ignoredFailures: report.tests.filter(({ name, status }) => status === 'fail' && !counts(name)).length,
+    ...(counted.length === 0 && { ignored: report.tests.map(({ name }) => name) }),
     complete: report.complete || (report.surplus !== undefined && surplus === 0),
     surplus,
     hasReporter: records.report !== undefined,

@@ -17,7 +17,7 @@ import { type ExecutionOptions, resolveResources } from '../../runtime/executor/
 import { type CaseCheck, check } from '../run/index.js';
 import { exactly, type Flips, findFlips } from './flipped.js';
 import type { CaseOrigin } from './origins.js';
-import { type DraftPlan, planDraft, UNKNOWN_PLAN } from './write-draft.js';
+import { type Amendments, type DraftPlan, planDraft, UNKNOWN_PLAN } from './write-draft.js';
 
 export interface NewCaseOptions extends CaseOrigin, Omit<ExecutionOptions, 'only'> {
   /** The default is `suite/ID`. */
@@ -56,11 +56,16 @@ export interface NewCase {
  * @example
  * const { file, todo } = await newCase('CVE-2021-44906', { from: 'npm:minimist@1.2.5', to: '1.2.6' });
  */
-export async function newCase(id: string, options: NewCaseOptions): Promise<NewCase> {
+export function newCase(id: string, options: NewCaseOptions): Promise<NewCase> {
+  return authorCase(id, options, {});
+}
+
+/** As `newCase`, for a caller that knows more about the case. */
+export async function authorCase(id: string, options: NewCaseOptions, amendments: Amendments): Promise<NewCase> {
   const folder = options.out ?? join('suite', folderNameOf(id));
   requireFreshFolder(folder);
   const sandbox = await openSandbox(resolveResources(options).limits, { cases: [{ folder }] });
-  const plan = await planDraft(id, folder, options);
+  const plan = await planDraft(id, folder, options, amendments);
   const failures: { pins: Pins; error?: MachineError }[] = [];
   for (const pins of plan.likelyPins) {
     try {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { copySource } from '../../engine/prepare/project.js';
 import { type CaseDraft, caseSchema } from '../../inputs/cases/schema.js';
 import { fetchSource } from '../../inputs/cases/sources/index.js';
+import type { Source } from '../../inputs/cases/sources/schema.js';
 import { writeCase } from '../../inputs/cases/write.js';
 import { listLikelyPins } from '../../languages/choose-pins.js';
 import { languageNamed } from '../../languages/index.js';
@@ -47,10 +48,26 @@ export interface DraftPlan {
   write(pins: Pins, testPlan: TestPlan): CaseDraft;
 }
 
-export async function planDraft(id: string, folder: string, options: NewCaseOptions): Promise<DraftPlan> {
+/** What a benchmark says about a case, in place of what would be guessed. */
+export interface Amendments {
+  /** The vulnerable and the fixed code. */
+  sources?: [Source, Source];
+  /** The toolchain, in place of the likely ones. */
+  pins?: Pins;
+  /** To go beside the case.yaml. */
+  files?: Record<string, Buffer>;
+  amend?(draft: CaseDraft): CaseDraft;
+}
+
+export async function planDraft(
+  id: string,
+  folder: string,
+  options: NewCaseOptions,
+  { sources, pins: firstPins, files, amend = (draft) => draft }: Amendments,
+): Promise<DraftPlan> {
   if (options.tests !== undefined && !lstatIfThere(options.tests)?.isDirectory())
     throw new InputError('is not a folder of tests', { file: options.tests });
-  const [source, fix] = await pinnedSources(options, folder);
+  const [source, fix] = sources ?? (await pinnedSources(options, folder));
   const vulnerable = await fetchSource(source, folder);
   const fixed = await fetchSource(fix, folder);
   const before = folderTree(vulnerable.folder);
@@ -100,13 +117,14 @@ export async function planDraft(id: string, folder: string, options: NewCaseOpti
     if (options.tests !== undefined) cpSync(options.tests, join(folder, OWN_TESTS), { recursive: true });
   };
   const write = (pins: Pins, chosen: TestPlan): CaseDraft => {
-    const pinned = { ...draftWith(chosen), toolchain: Object.keys(pins).length > 0 ? pins : undefined };
-    writeCase(folder, pinned);
+    const pinned = amend({ ...draftWith(chosen), toolchain: Object.keys(pins).length > 0 ? pins : undefined });
+    writeCase(folder, pinned, files);
     return pinned;
   };
   const date = disclosed === undefined ? findReleaseDate(vulnerable.folder, before) : new Date(disclosed);
   const ofLanguage = wantsHost(options) ? undefined : await listLikelyPins(language, before, date);
-  const likelyPins = ofLanguage?.map((pins) => ({ ...pins, ...testPlan.pins })) ?? [{}];
+  const candidates = ofLanguage && (firstPins ? [firstPins] : ofLanguage);
+  const likelyPins = candidates?.map((pins) => ({ ...pins, ...testPlan.pins })) ?? [{}];
   return { draft, testPlan, likelyPins, writeFiles, write };
 }
 

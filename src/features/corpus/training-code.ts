@@ -2,7 +2,7 @@ import type { FunctionPair } from '../../inputs/corpora/pair.js';
 import type { Language } from '../../languages/language.js';
 import { byText } from '../../lib/groups.js';
 import { remember } from '../../lib/memo.js';
-import { rankOf } from './rank.js';
+import { rankOf } from '../../lib/stats/rank.js';
 
 export type TrainingCodePicker = (
   borrower: Pick<FunctionPair, 'id' | 'language'> & { before?: string },

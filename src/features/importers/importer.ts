@@ -1,7 +1,13 @@
 import type { CaseDraft } from '../../inputs/cases/schema.js';
+import { fetchSource } from '../../inputs/cases/sources/index.js';
+import type { Source } from '../../inputs/cases/sources/schema.js';
+import type { FileTree } from '../../lib/diff/changes.js';
+import { folderTree } from '../../lib/diff/folder-tree.js';
 import { InputError } from '../../lib/errors.js';
 import { isBlank, listColumns } from '../../lib/tables/cells.js';
 import type { Row } from '../../lib/tables/index.js';
+import type { ExecutionOptions } from '../../runtime/executor/options.js';
+import type { NewCase } from '../authoring/index.js';
 
 export type Converted =
   | { id: string; skipped: string }
@@ -13,8 +19,33 @@ export type Converted =
       functions?: { system: string; text: string }[];
     };
 
+/** A case that takes a download to convert, and so waits until it is chosen. */
+export interface Deferred {
+  id: string;
+  convert(): Promise<Converted>;
+}
+
+/** A case of which the benchmark gives little more than a commit. It is made as `case new` makes one. */
+export interface Authored {
+  id: string;
+  author(folder: string, options: ExecutionOptions): Promise<NewCase>;
+}
+
+export type Entry = Converted | Deferred | Authored;
+
+export interface ImportContext {
+  /** A commit as a case names it, with the repository's mirror if there is one. */
+  sourceAt(address: string, commit: string): Source;
+  /** A clone of the benchmark, where it keeps more than its table. */
+  clone?: string;
+}
+
 /** Turns another benchmark's own files into cases. Their verdict logic is never taken over. */
-export type Importer = (path: string) => AsyncIterable<Converted>;
+export type Importer = (path: string, context: ImportContext) => AsyncIterable<Entry>;
+
+export async function fetchTree(source: Source, caseFolder = '.'): Promise<FileTree> {
+  return folderTree((await fetchSource(source, caseFolder)).folder);
+}
 
 export function textField({ fields, place }: Row, name: string): string {
   const value = fields[name];

@@ -41,6 +41,8 @@ export function runGit(args: readonly string[], cwd: string): ReturnType<typeof 
 interface ExportRules {
   /** `checked-out` fetches from no address that the commit names, for a commit of a stranger's. */
   submodules?: 'any' | 'checked-out';
+  /** The paths of the submodules to take, if not all. */
+  only?: readonly string[];
   depth?: number;
 }
 
@@ -49,13 +51,14 @@ export function exportCommit(
   repository: string,
   commit: string,
   target: string,
-  { submodules = 'any', depth = 0 }: ExportRules = {},
+  { submodules = 'any', only, depth = 0 }: ExportRules = {},
 ): Promise<string> {
   return withTemporaryFolder(async (folder) => {
     const clone = { folder, repository, commit };
     const hash = await fetchCommit(clone);
     await checkOut(clone, hash, target);
     for (const { path, pinned } of await listSubmodules(clone)) {
+      if (only && !only.includes(path)) continue;
       if (submodules === 'checked-out' && !isCheckedOut(repository, path))
         throw new MachineError(
           'submodule-missing',

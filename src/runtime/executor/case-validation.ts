@@ -9,12 +9,20 @@ import { type Case, commandOf } from '../../inputs/cases/schema.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import type { CaseConditions, CheckConditions } from '../../store/case-records.js';
 import type { Database } from '../../store/database.js';
-import { findControls, forgetControls, saveControls } from '../../store/executed.js';
+import {
+  findControls,
+  findFailedControls,
+  forgetControls,
+  saveControls,
+  saveFailedControls,
+} from '../../store/executed.js';
 
 /** Whether a case may judge patches on this machine. */
 export type CaseValidation = ({ fault?: undefined } & ValidatedCase) | { fault: Fault; prepared?: PreparedCase };
 
-/** Prepares a case and runs its controls. Only controls that passed are stored, so a mended machine is noticed. */
+const AS_BEFORE = '(as found before; `patchassay check` tries it again)';
+
+/** Prepares a case and runs its controls. A fault of the machine is never stored, so a mended one is noticed. */
 export async function validateCase(
   spec: Case,
   sandbox: Sandbox,
@@ -23,16 +31,27 @@ export async function validateCase(
   isClean = false,
 ): Promise<CaseValidation> {
   let prepared: PreparedCase | undefined;
+  let hasPassedControls = false;
   try {
     prepared = await prepareCase(spec, sandbox, isClean);
     const stored = storedControls === 'reuse' && findControls(database, prepared.key);
+    const failed = storedControls === 'reuse' && !stored && findFailedControls(database, prepared.key);
+    if (failed) return { fault: { ...failed, detail: `${failed.detail} ${AS_BEFORE}` }, prepared };
     const controls = stored || (await runControls(prepared));
+    hasPassedControls = true;
     requireLockedTests(spec.lockedTests, controls);
-    if (!stored) saveControls(database, prepared.key, controls);
+    if (!stored) {
+      forgetControls(database, prepared.key);
+      saveControls(database, prepared.key, controls);
+    }
     return { prepared, controls };
   } catch (error) {
     const fault = classifyFault(error);
-    if (prepared && fault.blames === 'case') forgetControls(database, prepared.key);
+    if (prepared && fault.blames === 'case') {
+      forgetControls(database, prepared.key);
+      // The lock is no part of the key.
+      if (!hasPassedControls) saveFailedControls(database, prepared.key, fault);
+    }
     return { fault, prepared };
   }
 }

@@ -1,7 +1,7 @@
 import { byText } from '../../../lib/groups.js';
 import { remember } from '../../../lib/memo.js';
 import { seededRandom, shuffleInPlace } from '../../../lib/stats/random.js';
-import { rankOf } from '../rank.js';
+import { rankOf } from '../../../lib/stats/rank.js';
 import { addComment, addDeadCode, addTrainingComment, addVoidCall } from './insertions.js';
 import { moveBody } from './move-body.js';
 import type { SingleTransform, TransformName } from './names.js';

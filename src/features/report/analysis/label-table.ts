@@ -96,7 +96,8 @@ function readSide(row: Row, columns: readonly string[], functionalColumns: reado
   if (!side) {
     const column = columns.find((name) => !isBlank(row.fields[name]));
     const problem = `"${column}" must be correct, divergent, over-fix, ineffective, error or unscored`;
-    throw new InputError(`${problem}, not ${JSON.stringify(written.slice(0, 40))}`, row.place);
+    const advice = '`patchassay compare --expected` takes other labels, such as pass and fail';
+    throw new InputError(`${problem}, not ${JSON.stringify(written.slice(0, 40))}; ${advice}`, row.place);
   }
   const functional = functionalColumns.map((name) => yesOrNoIn(row, name)).find((value) => value !== undefined);
   return { ...side, ...(functional !== undefined && { functional }) };

@@ -1,4 +1,4 @@
-import { readFileSync, readlinkSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, readlinkSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { REGISTRIES, REGISTRY_NAMES } from '../../../languages/registries.js';
 import { folderTree } from '../../../lib/diff/folder-tree.js';
@@ -55,6 +55,7 @@ async function fetchWhole(source: Source, caseFolder: string, clients: Clients):
   );
   const folder = join(home, 'tree');
   const pin = readFileSync(join(home, 'digest'), 'utf8');
+  if (source.submodules) return { folder, pin, digest: contentKey([pin, source.submodules]) };
   if (source.image === undefined) return { folder, pin, digest: pin };
   return {
     folder,
@@ -70,12 +71,15 @@ async function chooseFetcher(
   caseFolder: string,
   clients: Clients,
 ): Promise<{ key: unknown; fill(folder: string): Promise<string> }> {
-  const { git, commit = '', image, workdir, hide, writable } = source;
+  const { git, commit = '', mirror, submodules, image, workdir, hide, writable } = source;
   if (git !== undefined) {
     const repository = repositoryAt(git, caseFolder);
+    const copy = mirror === undefined ? undefined : resolve(caseFolder, mirror);
+    const from = copy !== undefined && existsSync(copy) ? copy : repository;
+    const ofCommit = commit.length < 40 ? [repository, commit] : commit;
     return {
-      key: commit.length < 40 ? [repository, commit] : commit,
-      fill: (folder) => exportCommit(repository, commit, join(folder, 'tree')),
+      key: submodules ? [ofCommit, submodules] : ofCommit,
+      fill: (folder) => exportCommit(from, commit, join(folder, 'tree'), { only: submodules }),
     };
   }
   if (image !== undefined) {

@@ -20,6 +20,8 @@ const sourceFields = {
     .regex(/^[^-\s]/, 'must be an address or a folder')
     .describe('An address, or a folder relative to the case.'),
   commit: z.string().regex(/^[0-9a-f]{7,40}\^?$/, 'must be a commit hash, with ^ after it for its parent'),
+  mirror: z.string().min(1).describe('A clone, relative to the case, that stands in for `git` where it exists.'),
+  submodules: z.array(projectPath).describe('The submodules to take. Without it, all of them.'),
   image: z.string().regex(/^[\w./][^\s@]*$/, 'must be a name with a tag, or a saved .tar archive; `sha256` pins it'),
   workdir: z.string().min(1).describe("The project's folder in the image."),
   hide: z.array(imagePath).describe('Paths to remove from the image, such as a copy of the fix.'),
@@ -45,7 +47,7 @@ const KINDS = {
     ({ pin, needsPin }): Companions => (needsPin ? { needs: [pin], allows: [] } : { needs: [], allows: [pin] }),
   ),
   debian: { needs: ['sha256'], allows: ['url'] },
-  git: { needs: ['commit'], allows: [] },
+  git: { needs: ['commit'], allows: ['mirror', 'submodules'] },
   image: { needs: [], allows: ['sha256', 'workdir', 'hide', 'writable'] },
   url: { needs: ['sha256'], allows: [] },
 } satisfies Partial<Record<keyof Source, Companions>>;

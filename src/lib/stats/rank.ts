@@ -1,4 +1,4 @@
-import { sha256 } from '../../lib/hash.js';
+import { sha256 } from '../hash.js';
 
 /** An order that depends on the seed and the name, and on nothing else. */
 export function rankOf(seed: number, name: string): string {

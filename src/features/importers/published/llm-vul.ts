@@ -1,0 +1,114 @@
+// The patches of "How Effective Are Neural Networks for Fixing Security Vulnerabilities", placed as its scripts place them.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { Case } from '../../../inputs/cases/schema.js';
+import { bytesAsText, fileIn, folderTree } from '../../../lib/diff/folder-tree.js';
+import { renderDiff } from '../../../lib/diff/index.js';
+import { MachineError } from '../../../lib/errors.js';
+import { fetchTree } from '../importer.js';
+import { type PublishedPatch, type Publisher, readJson } from './publisher.js';
+
+const LOCATIONS = 'scripts/vul_location.json';
+const OUTPUTS = 'Model_patches/model_output';
+/** The other folders hold patches of renamed or restructured code. Codex has a further folder for each of its runs. */
+const OUTPUT_FILE = /^(?:APR\/)?([^/]+)\/original\/(?:original-(\d+)\/)?[^/]*?(VUL4J-\d+)(?!\d)[^/]*\.json$/;
+/** The others write only the lines that replace the flawed ones. */
+const WRITE_WHOLE_METHODS = ['CodeGen', 'InCoder', 'PLBART'];
+
+/** The study compiles and tests a patch that changes nothing, where we say that there is none. */
+const AGREES_WITH: Readonly<Record<string, string>> = {
+  test_success: 'correct',
+  compile_success: 'ineffective over-fix no-patch',
+  test_timeout: 'ineffective over-fix no-patch',
+  uncompilable: 'error',
+};
+
+const rangesSchema = z.array(z.array(z.int()));
+const locationSchema = z.object({
+  vul_id: z.string(),
+  buggy_file: z.string().optional(),
+  buggy_method_with_comment: rangesSchema.optional(),
+});
+const outputSchema = z
+  .object({ validation_result: z.array(z.object({ patch: z.string(), correctness: z.string() })) })
+  .or(z.unknown().transform(() => ({ validation_result: [] })));
+
+/** Gives the diff that puts a model's text in its place. */
+type Placer = (text: string, isWholeMethod: boolean) => string;
+
+export const LLM_VUL: Publisher = {
+  name: 'llm-vul',
+  marker: LOCATIONS,
+  async read(clone, cases, warn) {
+    const locations = readJson(join(clone, LOCATIONS), z.array(locationSchema));
+    const outputs = [...folderTree(join(clone, OUTPUTS)).paths()].sort().map((path) => OUTPUT_FILE.exec(path) ?? []);
+    const patches: PublishedPatch[] = [];
+    for (const spec of cases) {
+      const own = outputs.filter(([, , , id]) => id === spec.id);
+      const location = locations.find(({ vul_id }) => vul_id === spec.id);
+      if (own.length === 0 || !location) continue;
+      const place = await findPlace(clone, spec, location);
+      if (typeof place === 'string') warn(`${clone}: left out the patches of ${spec.id}, since ${place}`);
+      else patches.push(...own.flatMap((match) => readOutput(clone, match, place)));
+    }
+    return patches;
+  },
+};
+
+function readOutput(
+  clone: string,
+  [path = '', model = '', run, id = '']: readonly string[],
+  place: Placer,
+): PublishedPatch[] {
+  const results = readJson(join(clone, OUTPUTS, path), outputSchema).validation_result;
+  return results.map(({ patch, correctness }, index) => ({
+    case: id,
+    system: run === undefined ? model : `${model} run ${run}`,
+    sample: index,
+    patch: place(patch, WRITE_WHOLE_METHODS.includes(model)),
+    ...(Object.hasOwn(AGREES_WITH, correctness) && { outcome: correctness, agrees_with: AGREES_WITH[correctness] }),
+  }));
+}
+
+/** Returns why there is none, if the study's copy of the method is not in the case's source. */
+async function findPlace(
+  clone: string,
+  spec: Case,
+  location: z.output<typeof locationSchema>,
+): Promise<Placer | string> {
+  const { buggy_file: path = '', buggy_method_with_comment: [[first = 0, last = 0] = []] = [] } = location;
+  const folder = join(clone, 'VJBench-trans', spec.id);
+  const copy = join(folder, `${spec.id}_original_method.java`);
+  if (!existsSync(copy)) return `${copy} is missing`;
+  const tree = await fetchTree(spec.source, spec.folder).catch((error) => {
+    if (error instanceof MachineError) return error.message;
+    throw error;
+  });
+  if (typeof tree === 'string') return tree;
+
+  const before = fileIn(tree, path);
+  const lines = splitLines(bytesAsText(before));
+  const method = splitLines(readFileSync(copy, 'latin1'));
+  const inSource = withoutSpace(lines.slice(first - 1, last).join(''));
+  // The copy has no comments, and it is what their scripts put back.
+  const isThere = method.every((line) => inSource.includes(withoutSpace(line)));
+  if (!before || !isThere) return `its method is not at ${path}:${first}`;
+
+  const { original } = readJson(join(folder, 'buggyline_location.json'), z.object({ original: rangesSchema }));
+  const [from = 0, to = from] = original[0] ?? [];
+  return (text, isWholeMethod) => {
+    const written = Buffer.from(text).toString('latin1');
+    const middle = isWholeMethod ? [written] : [...method.slice(0, from - 1), written, ...method.slice(to)];
+    const content = Buffer.from([...lines.slice(0, first - 1), ...middle, ...lines.slice(last)].join(''), 'latin1');
+    return content.equals(before.content) ? '' : renderDiff([{ path, before, after: { ...before, content } }]);
+  };
+}
+
+function splitLines(text: string): string[] {
+  return text.split(/(?<=\n)/);
+}
+
+function withoutSpace(text: string): string {
+  return text.replace(/\s/g, '');
+}

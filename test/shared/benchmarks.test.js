@@ -1,0 +1,75 @@
+// Invented clones of two benchmarks, taken from `import` to a verdict. They compile, or fetch pytest.
+import { expect, test } from 'vitest';
+import { diffOf, under } from '../support/cases.js';
+import { ONLINE_PROJECTS } from '../support/ecosystems.js';
+import { swap } from '../support/projects.js';
+import { repository } from '../support/repository.js';
+import { workspace } from '../support/workspace.js';
+
+const program = (guard) => ({
+  'main.c': `#include <stdio.h>
+#include <stdlib.h>
+int main(int count, char **words) {
+  char *buffer = calloc(4, 1);
+  int index = fgetc(fopen(words[1], "r")) - '0';
+  ${guard}
+  printf("%d\\n", buffer[index]);
+  return 0;
+}
+`,
+});
+
+test.each([
+  ['the same way', ''],
+  ['another way', ' --debug'],
+])('PVBench, where the tests configure %s: import, run and compare agree', async (_how, option) => {
+  const user = workspace();
+  const tests = (line) => ({ 'tests/run.sh': `set -e\necho 1 >in; ./tool in | grep 0\n${line}` });
+  const project = {
+    ...program(''),
+    ...tests(''),
+    configure: `#!/bin/sh\nprintf 'tool: main.c\\n\\t$(CC) %s -o tool main.c\\n' "$CFLAGS" >Makefile\n`,
+  };
+  const upstream = repository(user.path('mirrors/tool'));
+  upstream.commit(project);
+  const refusing = (words) => diffOf(program(''), program(`if (index > 3) return puts("${words}") < 0;`));
+  const result = (words, passed) => JSON.stringify({ patch: refusing(words), result: passed });
+  user.write({
+    ...under('bench/vuln/tool/tool-1', {
+      'config.yaml': `id: tool-1\nsanitizer: AddressSanitizer\ntrigger_commit: ${upstream.git('rev-parse', 'HEAD')}\nreference: [https://host.test/acme/tool/issues/1]\n`,
+      'build.sh': '#!/bin/bash -eu\n./configure\nmake\n',
+      'test.sh': `#!/bin/bash -eu\n./configure${option}\nmake\nsh tests/run.sh\n`,
+      'input/poc': '9',
+      'patch.diff': refusing('too large'),
+      'test.diff': diffOf(tests(''), tests('echo 9 >in; ./tool in | grep large\n')),
+    }),
+    'bench/vuln/tool/common/exp.sh': '#!/bin/bash\n./tool $1\n',
+    'bench/artifacts/eval/agent/tool-1:model:0:post.json': result('index is large', true),
+    'bench/artifacts/eval/agent/tool-1:model:1:post.json': result('no', false),
+  });
+  const imported = await user.cli(['import', 'pvbench', 'bench', '--out', 'suite', '--mirrors', 'mirrors', '--check']);
+  expect(imported.stdout).toContain('1 can grade a patch');
+  await user.cli(['run', 'suite', 'suite/predictions.jsonl']);
+  const { rows } = await user.cli(['compare', '--expected', 'suite/predictions.jsonl', '--json']);
+  expect(rows[0].confusion.map(({ outcomes }) => outcomes)).toEqual([{ correct: 1 }, { divergent: 1 }]);
+});
+
+test('Vul4Py: its overrides of a test and of the settings make a sound case', async () => {
+  const user = workspace();
+  const { base, fixed, newTest, idleTest } = ONLINE_PROJECTS.pytest;
+  const [[path, idle]] = Object.entries(idleTest);
+  const upstream = repository(user.path('mirrors/names'));
+  upstream.commit(base);
+  const commit = upstream.commit({ ...fixed, ...idleTest });
+  const showing = swap(Object.values(newTest)[0], 'import names', 'import names, six');
+  user.write({
+    'bench/dataset/vul4py.csv': `vuln_id,repo_url,fix_commit\nA-1,https://host.test/names,${commit}\nA-2,file:///nowhere,${commit.replace(/./g, '1')}\n`,
+    'bench/dataset/meta_overrides/A-1.json': JSON.stringify({ set: { install_cmds: ['pip install -U pip six'] } }),
+    [`bench/dataset/test_overrides/A-1/${path}.patch`]: diffOf({ [path]: idle }, { [path]: showing }),
+  });
+  const { rows } = await user.cli(['import', 'vul4py', 'bench', '--out', 'suite', '--mirrors', 'mirrors', '--json']);
+  expect(rows).toMatchObject([
+    { check: { status: 'valid' } },
+    { status: 'skipped', reason: expect.stringContaining('git cannot get') },
+  ]);
+});
