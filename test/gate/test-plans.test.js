@@ -87,6 +87,12 @@ describe("a package's test script", () => {
     expect(plan.fallback('unbuilt').fallback('unbuilt').omits).toEqual(['what the test script runs before the tests']);
   });
 
+  test('builds without the linters that its build script calls', () => {
+    const build = 'yarn lint && yarn build:types && tsc && yarn check-types';
+    const plan = withScripts({ test: 'yarn build && mocha', build, lint: '', 'build:types': '', 'check-types': '' });
+    expect(plan.build).toMatch(/; \(yarn build:types && tsc\)\)$/);
+  });
+
   test('rebuilds a committed bundle as an install would', () => {
     const manifest = JSON.stringify({ main: 'dist/a.js', scripts: { prepare: 'tsc', test: 'mocha' } });
     expect(planOf('javascript', { 'package.json': manifest, 'dist/a.js': '' }).build).toContain('npm run prepare');

@@ -9,6 +9,7 @@ import { notNamedIn, type PlanProblem, type ProjectToTest, type TestPlan } from 
 import { commandOfAll, commandOfSteps, inFolder, type TestStep } from '../test-steps.js';
 import { findOwnManager, installCommand, MANAGER_PROGRAMS, type OwnManager } from './own-manager.js';
 import { stringsIn } from './package-json.js';
+import { buildCommand } from './scripts/builds.js';
 import { type PackageRole, type PackageTests, readPackageTests } from './scripts/package-tests.js';
 import type { Suite } from './scripts/suites.js';
 import { holdsTests, isSurelyATest, mayHaveTitleIn } from './test-files.js';
@@ -119,7 +120,7 @@ function listWholeBuild(layout: Layout): string[] {
   const buildOf = (dir: string): string[] => {
     const scripts = scriptsOf(project.tree, dir);
     const name = ['build', 'compile'].find((one) => scripts.has(one));
-    return name === undefined ? [] : [inPackage(dir, `${manager.run} ${name}`, layout)];
+    return name === undefined ? [] : [inPackage(dir, buildCommand(name, scripts, manager.run), layout)];
   };
   const ofMembers = listNeededMembers(layout).flatMap(buildOf);
   const choices = root === project.dir ? [buildOf(root), ofMembers] : [ofMembers, buildOf(root)];

@@ -101,7 +101,7 @@ function expandCommand(invocation: Invocation, scripts: Scripts, seen: readonly 
 }
 
 /** The package's own scripts that a command calls, each with the arguments that it hands on. */
-function findCalls(
+export function findCalls(
   [program, ...args]: readonly ShellWord[],
   scripts: Scripts['own'],
 ): { name: string; rest: string }[] {

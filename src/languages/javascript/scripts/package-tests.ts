@@ -5,6 +5,7 @@ import { distinct } from '../../../lib/groups.js';
 import { quote } from '../../../lib/shell.js';
 import { parseManifest, stringsIn } from '../package-json.js';
 import { holdsTests } from '../test-files.js';
+import { buildCommand } from './builds.js';
 import { asWritten, expandScript, type Invocation, LINTS, type ScriptPart, type Scripts } from './expand.js';
 import { FRAMEWORKS, findFramework } from './frameworks.js';
 import { describeSuite, type Suite, type SuiteContext } from './suites.js';
@@ -44,7 +45,9 @@ export function readPackageTests(tree: FileTree, role: PackageRole): PackageTest
   const own = stringsIn(manifest, 'scripts');
   if (NO_TESTS.test(own.get('test') ?? '')) own.delete('test');
   const read = (name: string, scripts: Scripts['own']): PackageTests =>
-    sortParts(expandScript(name, { own: scripts, ofMembers }), { tree, declared }, run);
+    sortParts(expandScript(name, { own: scripts, ofMembers }), { tree, declared }, (build) =>
+      buildCommand(build, scripts, run),
+    );
 
   const all = distinct([...called, 'test']).map((name) => read(name, own));
   const written = {
@@ -57,13 +60,17 @@ export function readPackageTests(tree: FileTree, role: PackageRole): PackageTest
   return { ...written, builds: [], suites: read('test', new Map([['test', guessScript(declared, tree)]])).suites };
 }
 
-function sortParts(parts: readonly ScriptPart[], context: SuiteContext, run: string): PackageTests {
+function sortParts(
+  parts: readonly ScriptPart[],
+  context: SuiteContext,
+  building: (script: string) => string,
+): PackageTests {
   const firstTests = parts.findIndex(
     (part) => part.kind === 'members' || (part.kind === 'command' && findFramework(part.words)),
   );
   const tests: PackageTests = { builds: [], suites: [], leftOut: [], inMembers: [] };
   for (const [index, part] of parts.entries()) {
-    if (part.kind === 'build') tests.builds.push(`${run} ${quote(part.script)}`);
+    if (part.kind === 'build') tests.builds.push(building(part.script));
     if (part.kind === 'linter') tests.leftOut.push(part.script);
     if (part.kind === 'members') tests.inMembers.push(...part.scripts);
     if (part.kind !== 'command') continue;
