@@ -25,6 +25,7 @@ test('the library exports these, and a release may only add to them', () => {
       'calibrate',
       'check',
       'compare',
+      'compareWithExpected',
       'compile',
       'corpusContext',
     ],

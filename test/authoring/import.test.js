@@ -33,7 +33,7 @@ describe.skipIf(!CAN_UNPACK_IMAGES)('imported and run', () => {
   beforeAll(async () => {
     ({ image } = await serveImage(workspace().path('image'), {
       ...under('workspace/tool', PROJECT),
-      'usr/bin/secb': `#!/bin/sh\ncd /workspace/tool\nif [ $1 = build ]; then sh -n tool.sh && cp tool.sh /out; else . /out/tool.sh; run evil; fi\n`,
+      'usr/bin/secb': `#!/bin/sh\ncd /workspace/tool\nif [ $1 = build ]; then sh -n tool.sh && cp tool.sh /out && cp tool.sh "\${LIB_FUZZING_ENGINE_DEPRECATED:-/usr/lib/libFuzzingEngine.a}"; else . /out/tool.sh; run evil; fi\n`,
       'workspace/fix-run.sh':
         'cd /workspace/tool\ngit apply /workspace/fix.patch\n. ./tool.sh; run evil; echo "1 passing"\n',
       'workspace/unit_test.sh': 'cd /workspace/tool\n. ./tool.sh; [ "$(run good)" = good ] && echo "1 passing"\n',
@@ -146,6 +146,21 @@ describe('converted', () => {
       expect.stringMatching(/ t.py$/),
     ]);
     expect(results[1]).toMatchObject({ case: 'b', status: 'skipped' });
+  });
+
+  test("SWE-bench: a test of Django's that is listed under its docstring is run with its module", async () => {
+    const row = {
+      ...instance,
+      repo: 'django/django',
+      test_patch: diffOf({ 'tests/apps/tests.py': 'a\n' }, { 'tests/apps/tests.py': 'b\n' }),
+      FAIL_TO_PASS: ['It refuses a slash.'],
+      PASS_TO_PASS: ['test_a (apps.tests.A)', 'It keeps names.', 'test_b (other.tests.B)'],
+    };
+    const [{ poc, regression }] = (await convert('swe-bench', 'rows.json', JSON.stringify([row]))).specs;
+    expect([poc, regression].map(({ run }) => run.split('--parallel 1 ')[1])).toEqual([
+      'apps.tests',
+      'apps.tests other.tests.B',
+    ]);
   });
 
   test("Vul4J: the source is the fix's parent", async () => {

@@ -103,11 +103,12 @@ function decideByRegression(regression: RegressionResult, { changedExpectations 
   if (!changedExpectations) return { ...breaking, excerpt };
 
   const { tests, accept } = changedExpectations;
+  const isOne = tests.length === 1 && !tests.includes(WHOLE_COMMAND);
   const others = broken.length > tests.length ? `, and breaks ${broken.length - tests.length} more` : '';
   return {
     ...breaking,
     excerpt,
-    detail: `the fix changes what ${countOf(tests)} expect${tests.length === 1 ? 's' : ''}, which the branch rewrites to suit it${others}`,
+    detail: `the fix changes what ${countOf(tests)} expect${isOne ? 's' : ''}, which the branch rewrites to suit it${others}`,
     advice: `Compare the two versions. If the new behaviour is intended, a maintainer runs the gate again with: ${accept}`,
   };
 }

@@ -1,3 +1,4 @@
+import { namedPaths } from '../../lib/diff/index.js';
 import { InputError } from '../../lib/errors.js';
 import { distinct } from '../../lib/groups.js';
 import { quote } from '../../lib/shell.js';
@@ -12,7 +13,7 @@ export async function* importSweBench(file: string): AsyncGenerator<Converted> {
     const id = textField(row, 'instance_id');
     const failing = parseTestList(row, 'fail_to_pass');
     const passing = parseTestList(row, 'pass_to_pass');
-    const runner = chooseRunner(failing, textField(row, 'repo'));
+    const runner = chooseRunner(failing, row);
     if (!runner) {
       yield { id, skipped: "its tests are neither pytest's nor Django's, so no reader names their results" };
       continue;
@@ -43,7 +44,7 @@ type Runner = (
 ) => { run: string; report: 'junit' | 'unittest'; results?: string };
 
 /** Regression tests run by the file: the lists hold ids that were cut at a space, and the controls choose anyway. */
-function chooseRunner(failing: readonly string[], repository: string): Runner | undefined {
+function chooseRunner(failing: readonly string[], row: Row): Runner | undefined {
   if (failing.length > 0 && failing.every((test) => test.includes('.py::'))) {
     return (tests, isExact) => {
       const chosen = distinct(
@@ -56,15 +57,20 @@ function chooseRunner(failing: readonly string[], repository: string): Runner | 
       };
     };
   }
-  if (repository !== 'django/django' || !failing.some((test) => UNITTEST_ID.test(test))) return undefined;
+  if (textField(row, 'repo') !== 'django/django') return undefined;
+  const modules = namedPaths(textField(row, 'test_patch')).flatMap(
+    (path) => /^tests\/(.+)\.py$/.exec(path)?.[1]?.replaceAll('/', '.') ?? [],
+  );
   return (tests, isExact) => {
+    // A test that has a docstring is listed under it. The benchmark finds it in the modules that its patch changes.
     const labels = tests.flatMap((test) => {
       const [, name, owner] = UNITTEST_ID.exec(test) ?? [];
-      if (!owner) return [];
+      if (!owner) return modules;
       return isExact ? `${owner}.${name}` : owner;
     });
+    const widest = distinct(labels).filter((label) => !labels.some((other) => label.startsWith(`${other}.`)));
     return {
-      run: `${PYTHON}python tests/runtests.py --verbosity 2 --settings=test_sqlite --parallel 1 ${distinct(labels).join(' ')}`,
+      run: `${PYTHON}python tests/runtests.py --verbosity 2 --settings=test_sqlite --parallel 1 ${widest.map(quote).join(' ')}`,
       report: 'unittest',
     };
   };
