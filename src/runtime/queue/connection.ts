@@ -1,4 +1,5 @@
 import { Redis } from 'ioredis';
+import semver from 'semver';
 import { GRADER_VERSION } from '../../engine/verdict/evidence.js';
 import { InputError, MachineError, messageOf } from '../../lib/errors.js';
 import { VERSION } from '../../lib/installation.js';
@@ -18,6 +19,8 @@ export const KEYS = {
 /** A submitter or a worker that is silent for this long is taken to be gone. */
 export const SILENCE_SECONDS = 60;
 export const KEPT_SECONDS = 3600;
+
+const MINIMUM_REDIS = '6.2';
 
 export interface Envelope<Job> {
   run: string;
@@ -55,13 +58,21 @@ export async function connect(address: string, warn?: (message: string) => void)
   });
   try {
     await client.connect();
-    await client.ping();
+    requireSupportedServer(await client.info('server'));
   } catch (error) {
     client.disconnect();
     throw unreachable(url.host, problem || messageOf(error));
   }
   wasReady = true;
   return client;
+}
+
+/** An older server would fail only later, in the middle of a run. Valkey states the Redis version that it matches. */
+function requireSupportedServer(info: string): void {
+  const fields = new Map(info.split('\r\n').map((line) => line.split(':', 2) as [string, string]));
+  const version = semver.coerce(fields.get('redis_version'));
+  if (version && !semver.satisfies(version, `>=${MINIMUM_REDIS}`))
+    throw new Error(`it is Redis ${version}, and patchassay needs ${MINIMUM_REDIS} or newer`);
 }
 
 function parseQueueAddress(address: string): URL {
