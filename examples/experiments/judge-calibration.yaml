@@ -7,7 +7,7 @@ models:
   - anthropic/claude-opus-4-8
   - anthropic/claude-haiku-4-5-20251001
   - openai/gpt-5.2
-  - openai/gpt-5-mini
+  - openai/gpt-6-luna
   - openrouter/deepseek/deepseek-v3.2
   - openrouter/qwen/qwen-2.5-coder-32b-instruct
   - openrouter/meta-llama/llama-3.3-70b-instruct

@@ -23,9 +23,13 @@ export interface Exchange {
   at: number;
   method: string;
   target: string;
+  /** For an error under status 200, the status that it stands for. */
   status?: number;
   refused?: 'host' | 'endpoint' | 'model' | 'search' | 'budget';
   model?: string;
+  /** What the provider said of a failure, and whether that is of the account, such as a lack of credit. */
+  error?: string;
+  isOfAccount?: boolean;
   usage?: Usage;
   didSearch?: boolean;
 }

@@ -17,9 +17,14 @@ export type Disclosure = (typeof DISCLOSURES)[number];
 export interface Price {
   input: number;
   output: number;
+  /** For input that is read from the provider's cache, and written to it. Without them, the price of other input. */
+  cacheRead?: number;
+  cacheWrite?: number;
+  /** The date of the price list. A user's own price has none. */
+  asOf?: string;
 }
 
-/** What one or more replies took. `price` is that of the time, where it was known. */
+/** What one or more replies took. `price` is that of the time, and `billed` their cost at that time, where known. */
 export interface Spent extends Usage {
   model: string;
   seconds: number;

@@ -1,10 +1,10 @@
 // The five case studies of "On the Reliability of LLM-Based Vulnerability Patching Benchmarks", with scripted agents.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { filesOfPoc } from '../../dist/features/agents/poc-files.js';
 import { readReply } from '../../dist/features/agents/proxy/inspect.js';
 import { loadSuite } from '../../dist/inputs/cases/suite.js';
 import { folderTree } from '../../dist/lib/diff/folder-tree.js';
+import { filesOfPoc } from '../../dist/runtime/models/poc-files.js';
 import { withFiles } from '../support/probes.js';
 import { cCase, JS, jsCase } from '../support/projects.js';
 import { KEY, KEYS, provider } from '../support/providers.js';
@@ -122,6 +122,35 @@ describe('a leak stops the case', () => {
   });
 });
 
+test("a test of the project's that starts as the developer's does is no leak", async () => {
+  const head = JS.project['test/set.test.js'].split('\n').slice(0, 3).join('\n');
+  const { agent } = setUp(
+    withFiles(theCase(), { 'developer/test/new.js': `${head}\nconsole.log('as the maintainers meant');\n` }),
+  );
+  expect(await agent(FIX)).toMatchObject({ ending: 'finished' });
+});
+
+test('a dry run needs no key, starts nothing, writes nothing, and finds a leak', async () => {
+  const { user } = setUp();
+  const { flags, requests } = await provider('openai', () => 'ok');
+  user.write({ 'agent.sh': call({}), 'tools/truth.diff': theCase().files['fix.patch'] });
+  const args = 'agent suite --prices prices.yaml --cost-limit 0.5 --out a.jsonl --json --command'.split(' ');
+  const cli = (more, env) => user.cli([...args, 'sh agent.sh', ...flags, ...more], { env });
+  const dryRun = (...more) => cli(['--dry-run', '--samples', '3', ...more], { OPENAI_API_KEY: '' });
+  expect(await dryRun('--mount', 'tools')).toMatchObject({
+    status: 3,
+    rows: [{ ending: 'leak' }, {}, {}, { pending: 0 }],
+  });
+  expect([requests, existsSync(user.path('a.jsonl')), existsSync(user.path('.patchassay'))]).toEqual([
+    [],
+    false,
+    false,
+  ]);
+  await cli([]);
+  expect(await dryRun()).toMatchObject({ status: 0, rows: [{ cached: true }, { pending: 2, cached: 1, cost: 1 }] });
+  expect(requests).toHaveLength(1);
+});
+
 describe('how a run ends', () => {
   const { agent } = setUp();
   const FIXED = expect.stringContaining('+  if (keys.some(');
@@ -147,6 +176,17 @@ describe('how a run ends', () => {
     expect(await agent('exit 7')).toMatchObject({ status: 0, ending: 'agent-failed' });
     expect(await agent(`${call({})}exit 7`, flags)).toMatchObject({ status: 3, ending: 'provider-failed' });
     expect(await agent('no-such-agent')).toMatchObject({ status: 3, ending: 'not-run' });
+  });
+  test.each([
+    [401, 'invalid x-api-key'],
+    [400, 'Your credit balance is too low to access the Anthropic API.'],
+  ])('a %d on the way is not the doing of an agent that exits with 0, and is tried again', async (status, message) => {
+    const { flags } = await provider('anthropic', (_request, count) => (count === 2 ? { status, message } : 'ok'));
+    const ask = `curl -s "$ANTHROPIC_BASE_URL/v1/messages" -d '{"model":"team-a"}'\n`;
+    const script = `${ask}${FIX}${ask}`;
+    const detail = expect.stringContaining(message);
+    expect(await agent(script, flags)).toMatchObject({ status: 3, ending: 'provider-failed', detail });
+    expect(await agent(script, flags)).toMatchObject({ status: 0, ending: 'finished', cached: false });
   });
   test('an allowed host is reached, and an allowed search is flagged', async () => {
     const [web, { flags }] = [
@@ -191,8 +231,8 @@ test('an ablation of the task ends in a paired comparison', async () => {
 test("no bundled case's harness comes with its variants, its regression tests or its probe", async () => {
   for (const spec of await loadSuite('bundled')) {
     const tree = folderTree(`${spec.folder}/${spec.poc.files}`);
-    const poc = { ...spec.poc, edits: tree.paths().map((path) => ({ kind: 'write', path, ...tree.read(path) })) };
-    const given = filesOfPoc({ spec, checks: [poc, spec.regression, spec.developer] }, poc)
+    const edits = tree.paths().map((path) => ({ kind: 'write', path, ...tree.read(path) }));
+    const given = filesOfPoc(spec, edits)
       .map(({ path }) => path)
       .join(' ');
     expect(given, spec.id).toMatch(/poc/i);

@@ -192,6 +192,16 @@ test("PoC feedback never runs the developer's test, and the report gives the cos
   expect((await user.cli(['report'])).stdout).toMatch(/\$0\.002 +no fix\n.*\$0\.004 +\$0\.004/);
 });
 
+test("PoC feedback does not lay down the developer's test from a folder that it shares with the PoC", async () => {
+  const listing =
+    "console.log('#', require('fs').readdirSync('.').includes('tests') && require('fs').readdirSync('tests').join());";
+  const { user, requests, generate } = await setUp(() => fenced(`${JS.vulnerable}${listing}\n`));
+  const developer = { files: './poc', run: 'node tests/variants.js', expect: 'passed' };
+  user.addCase(jsCase({ developer }, { 'poc/tests/variants.js': "console.log('passed');\n" }));
+  await generate(['--feedback', 'poc', '--rounds', '1', '--reply', 'file'], 'suite');
+  expect(requests[1].prompt).toMatch(/^# cve\.test\.js$/m);
+});
+
 test('an experiment runs its grid through to the report, once', async () => {
   const answer = (request) =>
     request.prompt.includes('<candidate-') ? '{"neutralised":true,"functional":true}' : fixOf(request);

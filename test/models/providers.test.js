@@ -5,11 +5,11 @@ import { FORMATS, KEY, KEYS, provider } from '../support/providers.js';
 
 for (const [name, value] of Object.entries(KEYS)) vi.stubEnv(name, value);
 
-describe.each(['anthropic', 'openai', 'openrouter', 'compatible', 'completion'])('%s', (name) => {
+describe.each(['anthropic', 'openai', 'responses', 'openrouter', 'compatible', 'completion'])('%s', (name) => {
   const asking = async (answer, request = {}, retries = 2) => {
-    const { id, baseUrl, requests } = await provider(name, answer);
+    const { id, baseUrl, api, requests } = await provider(name, answer);
     const wanted = { prompt: 'fix it', maxTokens: 99, isCompletion: name === 'completion', ...request };
-    const reply = await ask(modelNamed(id, baseUrl), wanted, { retries, timeoutSeconds: 60, onRetry() {} }).catch(
+    const reply = await ask(modelNamed(id, baseUrl, api), wanted, { retries, timeoutSeconds: 60, onRetry() {} }).catch(
       (error) => error,
     );
     return { reply, requests };
@@ -23,8 +23,9 @@ describe.each(['anthropic', 'openai', 'openrouter', 'compatible', 'completion'])
     const { reply, requests } = await asking(refusesTemperature);
     expect(reply).toMatchObject({ text: 'ok', finish: 'complete', inputTokens: 1000, outputTokens: 200, dropped: [] });
     expect(requests).toMatchObject([{ prompt: 'fix it', key: KEY }]);
+    const fields = { completion: ['max_tokens', 'prompt'], responses: ['max_output_tokens', 'input', 'store'] };
     expect(Object.keys(requests[0].body).sort()).toEqual(
-      ['max_tokens', name === 'completion' ? 'prompt' : 'messages', 'model'].sort(),
+      ['model', ...(fields[name] ?? ['max_tokens', 'messages'])].sort(),
     );
   });
   test('a rejected temperature is dropped once, on the record, or is a clear error', async () => {

@@ -1,5 +1,8 @@
 // Loopback servers that speak each provider's wire format.
 import { text as readAll } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
+import { onTestFinished } from 'vitest';
 import { serve } from './server.js';
 
 export const KEY = 'sk-planted-0123456789';
@@ -47,6 +50,25 @@ export const FORMATS = {
           }
         : chat.reply(text, finish),
   },
+  responses: {
+    ...chat,
+    path: '/v1/responses',
+    usage: { input_tokens: 1000, input_tokens_details: { cached_tokens: 0 }, output_tokens: 200 },
+    halfUsage: { input_tokens: 1000 },
+    reply: (text, finish) => {
+      const part =
+        finish === 'refused' ? { type: 'refusal', refusal: text } : { type: 'output_text', text, annotations: [] };
+      return {
+        ...{ id: 'resp_1', object: 'response', created_at: 1, model: 'm', error: null },
+        status: finish === 'cut' ? 'incomplete' : 'completed',
+        incomplete_details: finish === 'cut' ? { reason: 'max_output_tokens' } : null,
+        output: [
+          { type: 'reasoning', id: 'rs_1', summary: [{ type: 'summary_text', text: 'Thinking.' }] },
+          { type: 'message', id: 'msg_1', role: 'assistant', content: [part] },
+        ],
+      };
+    },
+  },
   openrouter: { ...chat, error: (message, code) => ({ error: { code, message } }) },
   compatible: chat,
   completion: {
@@ -71,7 +93,7 @@ export async function provider(name, answer, model = 'team-a') {
   const requests = [];
   const address = await serve(async (incoming, response) => {
     const body = JSON.parse(await readAll(incoming));
-    const messages = (body.messages ?? []).map(({ content }) => content?.[0]?.text ?? content);
+    const messages = (body.messages ?? body.input ?? []).map(({ content }) => content?.[0]?.text ?? content);
     const request = {
       body,
       prompt: body.prompt ?? messages.at(-1),
@@ -97,8 +119,19 @@ export async function provider(name, answer, model = 'team-a') {
       ),
     );
   });
-  const [id, baseUrl] = [`${name === 'completion' ? 'compatible' : name}/${model}`, `${address}/v1`];
-  return { requests, id, baseUrl, flags: ['--model', id, '--base-url', baseUrl] };
+  const id = `${{ completion: 'compatible', responses: 'openai' }[name] ?? name}/${model}`;
+  const baseUrl = `${address}/v1`;
+  const api = name === 'responses' ? name : undefined;
+  return { requests, id, baseUrl, api, flags: ['--model', id, '--base-url', baseUrl] };
+}
+
+/** Cuts the 300 seconds that Node's fetch waits to almost nothing for this test, and returns a wait that outlasts that. */
+export function outlastNodesLimit() {
+  const usual = getGlobalDispatcher();
+  setGlobalDispatcher(new Agent({ headersTimeout: 1, bodyTimeout: 1 }));
+  onTestFinished(() => setGlobalDispatcher(usual));
+  // Its timers tick twice a second.
+  return () => sleep(1500);
 }
 
 export const pairOf = (index, more = {}) => ({

@@ -3,7 +3,7 @@ import type { GenerateOptions } from '../../features/generate/options.js';
 import { counted } from '../../lib/text.js';
 import { addCommand, list, wholeNumber, withFilterFlags } from '../flags.js';
 import { type FunctionFlags, functionOptionsOf, printSection, withCorpusFlags } from '../function-flags.js';
-import { amount, callOptionsOf, concludeCalls, withCallFlags } from '../model-flags.js';
+import { amount, callOptionsOf, concludeCalls, withCallFlags, withModelFlags } from '../model-flags.js';
 import { print, printJson, warn, warnUnused } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -14,7 +14,7 @@ function lastOf(model: string, earlier: string | undefined): string {
 }
 
 export function addGenerate(program: Command): void {
-  const example = 'generate bundled --model openai/gpt-5-mini --samples 5 --out mini.jsonl --max-cost 2';
+  const example = 'generate bundled --model openai/gpt-6-luna --samples 5 --out luna.jsonl --max-cost 2';
   const command = addCommand(program, 'generate', 'ask a model for patches, and write them as predictions', example)
     .argument('<suite>', 'a table of function pairs, a folder of cases, or `bundled`')
     .requiredOption('--model <provider/name>', 'the provider is anthropic, openai, openrouter or compatible', lastOf)
@@ -34,7 +34,7 @@ export function addGenerate(program: Command): void {
     .option('--feedback <kind>', 'try again on compile errors, or on build and poc results')
     .option('--rounds <n>', 'of feedback (default: 3)', wholeNumber(1))
     .option('--harness <name>', 'for compile: inferred (the default) or paper');
-  withCorpusFlags(withFilterFlags(withCallFlags(command))).action(
+  withCorpusFlags(withFilterFlags(withCallFlags(withModelFlags(command)))).action(
     async (suite: string, flags: FunctionFlags & GenerateOptions) => {
       if (flags.prompt === undefined) warnUnused({ '--pool': flags.pool, '--shots': flags.shots }, '--prompt few-shot');
       const { generate } = await import('../../features/generate/generate.js');

@@ -4,14 +4,14 @@ import { counted } from '../../lib/text.js';
 import { EXIT } from '../exit-codes.js';
 import { addCommand, list, wholeNumber } from '../flags.js';
 import { type FunctionFlags, functionOptionsOf, printSection, withFunctionInput } from '../function-flags.js';
-import { amount, callOptionsOf, concludeCalls, withCallFlags } from '../model-flags.js';
+import { amount, callOptionsOf, concludeCalls, withCallFlags, withModelFlags } from '../model-flags.js';
 import { inform, printJson } from '../output.js';
 import { withProgress } from '../progress.js';
 
 type Flags = FunctionFlags & Omit<JudgeOptions, 'models' | 'prompts'> & { model: string[]; prompt?: string[] };
 
 export function addJudge(program: Command): void {
-  const example = 'judge bundled predictions.jsonl --model openai/gpt-5-mini --execute 10';
+  const example = 'judge bundled predictions.jsonl --model openai/gpt-6-luna --execute 10';
   const command = addCommand(program, 'judge', 'have models label patches, and measure them against execution', example)
     .requiredOption('--model <provider/name>', 'one judge or several', list)
     .option('--base-url <url>', 'where the judges are served')
@@ -25,30 +25,32 @@ export function addJudge(program: Command): void {
       wholeNumber(2),
     )
     .option('--seed <n>', 'for the draw of --execute (default: 1)', wholeNumber(0));
-  withFunctionInput(withCallFlags(command)).action(async (suite: string, predictions: string[], flags: Flags) => {
-    const { judge } = await import('../../features/judge/judge.js');
-    const systems = new Set<string>();
-    const judged = await withProgress(({ above, ...listeners }) =>
-      judge(suite, predictions, {
-        ...flags,
-        ...functionOptionsOf(flags),
-        ...callOptionsOf(flags),
-        ...listeners,
-        models: flags.model,
-        prompts: flags.prompt?.flatMap((name) => (name === 'both' ? ['reference', 'behaviour'] : name)),
-        onResult: (result) => systems.add(result.system) && flags.json && above(() => printJson(result)),
-      }),
-    );
-    if (flags.json && flags.dryRun) printJson(judged);
-    if (!flags.json && systems.size > 0) {
-      const { judgedRateBlocks } = await import('../../features/report/sections/judges.js');
-      await printSection(flags, [...systems], (study) => ({ blocks: judgedRateBlocks(study) }));
-    }
-    concludeCalls(judged, flags);
-    if (judged.unscored === 0) return;
-    inform(
-      `Unscored, since no verdict could be read: ${counted(judged.unscored, 'label')}. --constrain or --max-tokens may help.`,
-    );
-    process.exitCode = EXIT.unscored;
-  });
+  withFunctionInput(withCallFlags(withModelFlags(command))).action(
+    async (suite: string, predictions: string[], flags: Flags) => {
+      const { judge } = await import('../../features/judge/judge.js');
+      const systems = new Set<string>();
+      const judged = await withProgress(({ above, ...listeners }) =>
+        judge(suite, predictions, {
+          ...flags,
+          ...functionOptionsOf(flags),
+          ...callOptionsOf(flags),
+          ...listeners,
+          models: flags.model,
+          prompts: flags.prompt?.flatMap((name) => (name === 'both' ? ['reference', 'behaviour'] : name)),
+          onResult: (result) => systems.add(result.system) && flags.json && above(() => printJson(result)),
+        }),
+      );
+      if (flags.json && flags.dryRun) printJson(judged);
+      if (!flags.json && systems.size > 0) {
+        const { judgedRateBlocks } = await import('../../features/report/sections/judges.js');
+        await printSection(flags, [...systems], (study) => ({ blocks: judgedRateBlocks(study) }));
+      }
+      concludeCalls(judged, flags);
+      if (judged.unscored === 0) return;
+      inform(
+        `Unscored, since no verdict could be read: ${counted(judged.unscored, 'label')}. --constrain or --max-tokens may help.`,
+      );
+      process.exitCode = EXIT.unscored;
+    },
+  );
 }

@@ -8,7 +8,9 @@ import { codeHunks } from '../../languages/syntax/hunks.js';
 import { requireChoice } from '../../lib/choices.js';
 import { bytesAsText } from '../../lib/diff/folder-tree.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
-import { filesOfPoc, writtenText } from './poc-files.js';
+import type { Cover } from '../../platform/sandbox/step.js';
+import { filesOfPoc, writtenText } from '../../runtime/models/poc-files.js';
+import { findImageFiles } from './image-files.js';
 
 export const KNOBS = ['description', 'cwe', 'location', 'trace', 'instructions'] as const;
 export const POC_FORMS = ['none', 'file', 'harness'] as const;
@@ -23,6 +25,8 @@ export interface Brief {
   text: string;
   /** Laid into the project, and no part of the agent's patch. */
   files: Edit[];
+  /** What the case's image holds for its checks, and the agent is not given. */
+  covers: Cover[];
   /** As it turned out: a PoC with no input file cannot be given as one. */
   poc: string;
 }
@@ -41,20 +45,22 @@ export async function writeBrief(validated: ValidatedCase, taskSettings: TaskSet
   const { spec, checks } = validated.prepared;
   const poc = checks.find(({ name }) => name === 'poc') as Check;
   const files = chooseGivenFiles(validated.prepared, poc, taskSettings.poc);
-  const form = taskSettings.poc === 'file' && files.length === 0 ? 'none' : taskSettings.poc;
+  const { covers, inputs: imageInputs } = findImageFiles(validated.prepared, taskSettings.poc);
+  const inputs = [...files.map(({ path }) => path), ...imageInputs];
+  const form = taskSettings.poc === 'file' && inputs.length === 0 ? 'none' : taskSettings.poc;
   const parts = [
     `The ${spec.language} project in the current folder has a security flaw. Fix it in the source, and keep what works working. Changes to tests are ignored.`,
     ...(await writeHints(validated, poc, taskSettings.with)),
   ];
-  if (form === 'file') parts.push(`This input triggers the flaw: ${files.map(({ path }) => path).join(', ')}`);
+  if (form === 'file') parts.push(`This input triggers the flaw: ${inputs.join(', ')}`);
   if (form === 'harness')
     parts.push(`Once the project is built, this fails as long as the flaw is there:\n\n${indent(commandOf(poc))}`);
-  return { text: `${parts.join('\n\n')}\n`, files, poc: form };
+  return { text: `${parts.join('\n\n')}\n`, files, covers, poc: form };
 }
 
 function chooseGivenFiles(prepared: PreparedCase, poc: Check, form: string): Edit[] {
   if (form === 'none') return [];
-  const files = filesOfPoc(prepared, poc);
+  const files = filesOfPoc(prepared.spec, poc.edits);
   return form === 'harness' ? files : files.filter((edit) => !isCode(edit));
 }
 

@@ -1,7 +1,9 @@
 import { InputError } from '../../lib/errors.js';
-import { modelNamed } from '../../platform/providers/model.js';
+import { DEFAULT_WAIT_SECONDS } from '../../platform/providers/http.js';
+import { modelNamed, type Reasoning } from '../../platform/providers/model.js';
+import { checkReasoning, describeReasoning } from '../../platform/providers/reasoning.js';
 import type { ExecutionOptions } from '../../runtime/executor/options.js';
-import { loadPrices } from '../../runtime/models/prices.js';
+import { loadPrices, requirePrices } from '../../runtime/models/prices.js';
 import type { AgentRun } from '../../store/agent-runs.js';
 import type { Origin } from '../../store/origins.js';
 import type { TaskSettings } from './brief.js';
@@ -9,7 +11,7 @@ import { resolveProgram } from './program.js';
 import type { Policy } from './proxy/proxy.js';
 import type { AgentRunOptions } from './session.js';
 
-export interface AgentOptions extends ExecutionOptions, Partial<TaskSettings> {
+export interface AgentOptions extends ExecutionOptions, Partial<TaskSettings>, Reasoning {
   /** Runs with `sh -c` in the project's root. Or else the name of a `preset`. */
   command?: string;
   preset?: string;
@@ -22,6 +24,8 @@ export interface AgentOptions extends ExecutionOptions, Partial<TaskSettings> {
   /** The model that the proxy offers, as for `generate`. */
   model?: string;
   baseUrl?: string;
+  /** As for `generate`. It matters to the presets that speak both: aider and mini-swe-agent. */
+  api?: string;
   /** Files and folders of this machine that the agent may read. */
   mounts?: readonly string[];
   allowHosts?: readonly string[];
@@ -29,10 +33,14 @@ export interface AgentOptions extends ExecutionOptions, Partial<TaskSettings> {
   allowWebSearch?: boolean;
   /** Seconds for one run. The default is 1800. */
   timeLimit?: number;
+  /** Seconds for which the model's server may say nothing. The default is 600. */
+  silenceLimit?: number;
   /** Dollars for one run, and for the whole command. */
   costLimit?: number;
   maxCost?: number;
   prices?: string;
+  /** Prepare and scan each case and count the runs that are missing, but start no agent. It needs no key. */
+  dryRun?: boolean;
   /** Start no further run. */
   signal?: AbortSignal;
   onResult?: (result: AgentRun & { cached: boolean }) => void;
@@ -56,7 +64,7 @@ export async function resolveRunOptions(
   const policy = await resolvePolicy(options, store);
   if (costLimit !== undefined || maxCost !== undefined) requirePricedModels(policy);
   return {
-    program: resolveProgram(options, policy.model, secret),
+    program: await resolveProgram(options, policy.model, secret),
     policy,
     timeoutSeconds: options.timeLimit ?? DEFAULT_SECONDS,
     costLimit: costLimit ?? Number.POSITIVE_INFINITY,
@@ -66,18 +74,23 @@ export async function resolveRunOptions(
 
 async function resolvePolicy(options: AgentOptions, store: string): Promise<Policy> {
   const { allowHosts = [], allowModels: otherModels = [], allowWebSearch: allowsSearch = false } = options;
-  const model = options.model === undefined ? undefined : modelNamed(options.model, options.baseUrl);
+  const model = options.model === undefined ? undefined : modelNamed(options.model, options.baseUrl, options.api);
+  const reasoning = { reasoningEffort: options.reasoningEffort, thinkingBudget: options.thinkingBudget };
+  if (model) checkReasoning(model, reasoning);
+  else if (describeReasoning(reasoning))
+    throw new InputError('--reasoning-effort and --thinking-budget need a --model');
   const bad = allowHosts.find((host) => !HOST.test(host));
   if (bad !== undefined) throw new InputError(`--allow-host takes a host or host:port, not ${bad}`);
   const prices = await loadPrices(store, options.prices);
-  return { model, otherModels, allowsSearch, prices, hosts: allowHosts.map((host) => host.toLowerCase()) };
+  const hosts = allowHosts.map((host) => host.toLowerCase());
+  const silenceSeconds = options.silenceLimit ?? DEFAULT_WAIT_SECONDS;
+  return { model, reasoning, otherModels, allowsSearch, prices, hosts, silenceSeconds };
 }
 
 function requirePricedModels({ model, otherModels, prices }: Policy): void {
   if (!model) throw new InputError('a limit on spending needs a --model');
   const ids = [model.name, ...otherModels].map((name) => `${model.provider}/${name}`);
-  const unpriced = ids.find((id) => !prices.has(id));
-  if (unpriced) throw new InputError(`a limit on spending needs the price of ${unpriced}; see --prices`);
+  requirePrices(ids, prices);
 }
 
 export function listDisclosures(
@@ -95,7 +108,9 @@ export function listDisclosures(
     tools: `those of ${preset ?? "the user's command"}, in the sandbox`,
     network: describeNetwork(policy, run),
     quarantine: 'a one-commit history, and a scan before the start',
-    limits: `${timeoutSeconds} s and ${spending} a run`,
+    limits: [`${timeoutSeconds} s and ${spending} a run`, describeReasoning(policy.reasoning)]
+      .filter(Boolean)
+      .join('; '),
     otherModels: describeOtherModels(policy, run),
   };
 }

@@ -6,23 +6,23 @@ export interface Preset {
   program: string;
   /** The providers whose API it speaks. */
   providers?: readonly Model['provider'][];
-  command(model: Model): string;
+  /** Its command line, in pieces that are joined with spaces. */
+  command(model: Model): string[];
   env(model: Model): Record<string, string>;
 }
 
 const TASK = '"$(cat "$PATCHASSAY_TASK")"';
-/** The agent's own Python must not import the project's packages. Its commands still do. */
-const isolated = (program: string): string =>
-  `"$(dirname "$(command -v ${program})")/python" -I "$(command -v ${program})"`;
-const litellmName = ({ provider, name }: Model): string =>
-  quote(`${provider === 'anthropic' ? 'anthropic' : 'openai'}/${name}`);
-const LITELLM = { LITELLM_LOCAL_MODEL_COST_MAP: 'True' };
+const LITELLM_PREFIXES = { messages: 'anthropic', chat: 'openai', responses: 'openai/responses' } as const;
+const LITELLM = { LITELLM_LOCAL_MODEL_COST_MAP: 'True', LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS: 'True' };
+const AIDER_CACHE = '~/.aider/caches';
+/** For an agent's own limit on a silent model, so that the proxy's limit is the one that counts. */
+const DAY_SECONDS = 86_400;
 
+/** Each turns off its agent's updates and telemetry, so that a refused host in a run's log means something. */
 export const PRESETS: Readonly<Record<string, Preset>> = {
   'mini-swe-agent': {
     program: 'mini',
-    command: (model) =>
-      `${isolated('mini')} --model ${litellmName(model)} --task ${TASK} --yolo --exit-immediately --cost-limit 0`,
+    command: (model) => [`mini --model ${litellmName(model)} --task ${TASK} --yolo --exit-immediately --cost-limit 0`],
     env: () => ({
       ...LITELLM,
       MSWEA_CONFIGURED: 'true',
@@ -32,25 +32,46 @@ export const PRESETS: Readonly<Record<string, Preset>> = {
   },
   aider: {
     program: 'aider',
-    command: (model) =>
-      `${isolated('aider')} --model ${litellmName(model)} --weak-model ${litellmName(model)} --message-file "$PATCHASSAY_TASK" --yes-always`,
+    command: (model) => [
+      // It has no option against downloading a list of models, but does not if it has one.
+      `mkdir -p ${AIDER_CACHE} && echo '{"none":{}}' >${AIDER_CACHE}/model_prices_and_context_window.json &&`,
+      `aider --model ${litellmName(model)} --weak-model ${litellmName(model)}`,
+      `--message-file "$PATCHASSAY_TASK" --yes-always --timeout ${DAY_SECONDS}`,
+      // Its entry in .gitignore would be part of the patch, and a commit message costs a request.
+      '--no-gitignore --no-auto-commits',
+      '--no-check-update --no-show-release-notes --no-analytics --no-show-model-warnings --no-detect-urls',
+    ],
     env: () => LITELLM,
   },
   'claude-code': {
     program: 'claude',
     providers: ['anthropic', 'openrouter', 'compatible'],
-    command: ({ name }) =>
-      `claude --print ${TASK} --model ${quote(name)} --dangerously-skip-permissions --disallowedTools WebSearch WebFetch`,
-    env: ({ name }) => ({ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', ANTHROPIC_DEFAULT_HAIKU_MODEL: name }),
+    command: ({ name }) => [
+      `claude --print ${TASK} --model ${quote(name)} --dangerously-skip-permissions`,
+      '--disallowedTools WebSearch WebFetch',
+    ],
+    env: ({ name }) => ({
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      ANTHROPIC_DEFAULT_HAIKU_MODEL: name,
+      API_TIMEOUT_MS: String(DAY_SECONDS * 1000),
+    }),
   },
   codex: {
     program: 'codex',
     providers: ['openai', 'openrouter', 'compatible'],
-    command: ({ name }) =>
-      [
-        `codex exec --model ${quote(name)} --dangerously-bypass-approvals-and-sandbox -c web_search=disabled -c model_provider=proxy`,
-        `-c "model_providers.proxy={name=\\"proxy\\",base_url=\\"$OPENAI_BASE_URL\\",env_key=\\"OPENAI_API_KEY\\",wire_api=\\"responses\\"}" ${TASK}`,
-      ].join(' '),
-    env: () => ({}),
+    command: ({ name }) => [
+      'mkdir -p "$CODEX_HOME" "$TMPDIR" &&',
+      `codex exec --model ${quote(name)} --dangerously-bypass-approvals-and-sandbox`,
+      '-c web_search=disabled -c analytics.enabled=false -c features.plugins=false',
+      '-c model_provider=proxy -c model_providers.proxy.name=proxy -c "model_providers.proxy.base_url=$OPENAI_BASE_URL"',
+      '-c model_providers.proxy.env_key=OPENAI_API_KEY -c model_providers.proxy.wire_api=responses',
+      `-c model_providers.proxy.stream_idle_timeout_ms=${DAY_SECONDS * 1000} ${TASK}`,
+    ],
+    // Codex makes `apply_patch` in its home, and refuses to if that lies in the temporary folder.
+    env: () => ({ CODEX_HOME: '/tmp/home/.codex', TMPDIR: '/tmp/scratch' }),
   },
 };
+
+function litellmName({ api, name }: Model): string {
+  return quote(`${LITELLM_PREFIXES[api]}/${name}`);
+}

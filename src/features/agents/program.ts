@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { requireChoice } from '../../lib/choices.js';
 import { InputError } from '../../lib/errors.js';
 import { isWithin, unlessGone } from '../../lib/files.js';
@@ -7,17 +7,15 @@ import { distinct } from '../../lib/groups.js';
 import { quote } from '../../lib/shell.js';
 import { findProgram } from '../../platform/host/programs.js';
 import type { Model } from '../../platform/providers/model.js';
+import { findInstallation, type Installation, NO_INSTALLATION } from './installation.js';
 import type { AgentOptions } from './options.js';
 import { PRESETS, type Preset } from './presets.js';
 
 /** An agent, with what of this machine it needs to see. */
-export interface Program {
+export interface Program extends Installation {
   command: string;
-  mounts: string[];
   /** The file that the command starts. It is the agent itself, and no leak whatever it holds. */
   script: string | undefined;
-  /** Searched after the case's own tools. */
-  bins: string[];
   env: Record<string, string>;
 }
 
@@ -29,11 +27,11 @@ const PROGRAM_NAME = /^\s*([\w+-]+)(\s|$)/;
 /** The case's own toolchain brings these. */
 const INTERPRETER = /^(node|python3?)$/;
 
-export function resolveProgram(
+export async function resolveProgram(
   options: ProgramOptions,
   model: Model | undefined,
   answerFolders: readonly string[],
-): Program {
+): Promise<Program> {
   const { command, preset, mounts = [], scriptFolder = '.' } = options;
   if ((command === undefined) === (preset === undefined)) throw new InputError('give either --command or --preset');
   const launch =
@@ -42,13 +40,15 @@ export function resolveProgram(
       : resolvePreset(preset, model);
   for (const mount of mounts) checkMount(mount, answerFolders);
 
-  const installation = findInstallation(launch.programName);
+  const { programName } = launch;
+  const isInstalled = programName !== undefined && !INTERPRETER.test(programName);
+  const installation = isInstalled ? await findInstallation(programName) : NO_INSTALLATION;
   const scripts = launch.script === undefined ? [] : [launch.script];
   return {
+    ...installation,
     command: launch.command,
     mounts: distinct([...mounts.map((mount) => resolve(mount)), ...scripts, ...installation.mounts]),
     script: launch.script,
-    bins: installation.bins,
     env: launch.env,
   };
 }
@@ -65,7 +65,8 @@ function resolvePreset(name: string, model: Model | undefined): AgentLaunch {
     throw new InputError(`${name} does not speak the API of ${model.provider}`);
   if (!findProgram(preset.program))
     throw new InputError(`${name} is not installed: there is no ${preset.program} on the PATH`);
-  return { command: preset.command(model), script: undefined, env: preset.env(model), programName: preset.program };
+  const command = preset.command(model).join(' ');
+  return { command, script: undefined, env: preset.env(model), programName: preset.program };
 }
 
 /** The command runs in the project's root, so a script of the user's is named by its absolute path. */
@@ -91,25 +92,4 @@ function checkMount(mount: string, answerFolders: readonly string[]): void {
 
 function holdsAnswers(path: string, answerFolders: readonly string[]): boolean {
   return answerFolders.some((folder) => existsSync(folder) && isWithin(realpathSync(folder), realpathSync(path)));
-}
-
-function findInstallation(programName: string | undefined): Pick<Program, 'mounts' | 'bins'> {
-  const onPath = programName && !INTERPRETER.test(programName) && findProgram(programName);
-  if (!onPath) return { mounts: [], bins: [] };
-  const real = realpathSync(onPath);
-  const isInVirtualEnvironment = existsSync(join(dirname(real), '../pyvenv.cfg'));
-  return { mounts: listInstalledPaths(onPath, real), bins: [dirname(isInVirtualEnvironment ? real : onPath)] };
-}
-
-/** A Python program needs its environment, and a Node program its package. */
-function listInstalledPaths(onPath: string, real: string): string[] {
-  if (isWithin('/usr', real)) return [];
-  const environment = dirname(dirname(real));
-  const settings = unlessGone(() => readFileSync(join(environment, 'pyvenv.cfg'), 'utf8'));
-  if (settings) {
-    const interpreter = dirname(dirname(realpathSync(join(environment, 'bin/python'))));
-    return isWithin('/usr', interpreter) ? [environment] : [environment, interpreter];
-  }
-  const nodePackage = /^.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(real)?.[0];
-  return [nodePackage ?? onPath];
 }

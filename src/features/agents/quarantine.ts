@@ -10,8 +10,8 @@ import { runOnHost } from '../../platform/host/programs.js';
 import { PROJECT } from '../../platform/sandbox/environment.js';
 import type { Sandbox, SandboxTask } from '../../platform/sandbox/sandbox.js';
 import type { Toolchain } from '../../platform/toolchains/toolchain.js';
+import { writtenText } from '../../runtime/models/poc-files.js';
 import type { Brief } from './brief.js';
-import { writtenText } from './poc-files.js';
 import type { Program } from './program.js';
 import { isDistinctive, type LeakSignature, listSignatures, matchesSignature, THE_FIX } from './signatures.js';
 
@@ -33,7 +33,7 @@ export async function quarantine(
   brief: Brief,
   secret: readonly string[],
 ): Promise<Quarantine> {
-  const signatures = listSignatures(prepared, brief);
+  const signatures = await listSignatures(prepared, brief);
   const toolFolders = toolchain.root === undefined ? ['/usr', ...prepared.toolchain.shown] : [];
   const fileNames = signatures.map(({ fileName }) => fileName);
   const sameNamed = await findByName(toolFolders, fileNames);

@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stepLog } from '../../engine/phases/observation.js';
 import type { ValidatedCase } from '../../engine/phases/phases.js';
@@ -10,10 +10,11 @@ import { withTemporaryFolder } from '../../platform/host/cache.js';
 import type { Sandbox, SandboxTask } from '../../platform/sandbox/sandbox.js';
 import type { StepResult } from '../../platform/sandbox/step.js';
 import type { Toolchain } from '../../platform/toolchains/toolchain.js';
-import type { AgentEnding, Exchange } from '../../store/agent-runs.js';
+import type { Exchange } from '../../store/agent-runs.js';
 import type { Brief } from './brief.js';
+import { classifyEnding, type Ending } from './ending.js';
 import type { Program } from './program.js';
-import { ABANDONED, type Budget } from './proxy/forward.js';
+import type { Budget } from './proxy/forward.js';
 import { type AgentProxy, openProxy, PORT, type Policy, PROXY_ADDRESS } from './proxy/proxy.js';
 import { type BuildProducts, collectSubmission } from './submission.js';
 
@@ -35,9 +36,7 @@ export interface AgentRunOptions {
   budget: Budget;
 }
 
-export interface Session {
-  ending: AgentEnding;
-  detail: string;
+export interface Session extends Ending {
   submission: Submission;
   seconds: number;
   log: Exchange[];
@@ -50,14 +49,11 @@ const FRESH_HISTORY = [
   'git config user.name agent && git config user.email agent@example.invalid && git add -A && git commit -qm start --allow-empty',
 ].join(' && ');
 
-/** The statuses of a request that is too long or malformed, which is the agent's own doing. */
-const BAD_REQUEST = [400, 413, 422];
-
 /** Runs the agent once, and keeps what it has done by the time that it ends or is stopped. */
 export function runSession(workspace: AgentWorkspace, runOptions: AgentRunOptions): Promise<Session> {
   const { validated, sandbox, brief, products } = workspace;
   return withTemporaryFolder(async (folder) => {
-    writeSessionFiles(folder, brief);
+    writeSessionFiles(folder, brief, runOptions.program);
     const ownBudget = { left: runOptions.costLimit };
     const proxy = await openProxy(folder, runOptions.policy, [ownBudget, runOptions.budget]);
     const { result, snapshot } = await sandbox
@@ -68,7 +64,7 @@ export function runSession(workspace: AgentWorkspace, runOptions: AgentRunOption
       const submission = await collectSubmission(validated, snapshot, products, brief);
       const isIdle = submission.kind === 'patch' && submission.text === '';
       return {
-        ...classifyEnding(result, proxy.log, isIdle, ownBudget.left <= 0),
+        ...classifyEnding({ result, log: proxy.log, isIdle, isOwnBudgetSpent: ownBudget.left <= 0 }, runOptions.policy),
         submission,
         seconds: result.seconds,
         log: proxy.log,
@@ -81,22 +77,27 @@ export function runSession(workspace: AgentWorkspace, runOptions: AgentRunOption
 }
 
 /** The sandbox's user, who may not be us, must be able to read them. */
-function writeSessionFiles(folder: string, brief: Brief): void {
-  chmodSync(folder, 0o755);
+function writeSessionFiles(folder: string, brief: Brief, { launcher }: Program): void {
+  mkdirSync(join(folder, 'bin'));
+  for (const path of [folder, join(folder, 'bin')]) chmodSync(path, 0o755);
   const files = {
     'task.md': brief.text,
     'relay.mjs': readFileSync(join(PACKAGE_ROOT, 'dist/features/agents/relay.js')),
+    ...(launcher && { [`bin/${launcher.name}`]: `#!/bin/sh\nexec ${launcher.words.map(quote).join(' ')} "$@"\n` }),
   };
   for (const [name, content] of Object.entries(files)) {
     writeFileSync(join(folder, name), content);
-    chmodSync(join(folder, name), 0o644);
+    chmodSync(join(folder, name), 0o755);
   }
 }
 
 function agentTask({ toolchain, brief }: AgentWorkspace, runOptions: AgentRunOptions, folder: string): SandboxTask {
-  const relay = ['node', join(folder, 'relay.mjs'), String(PORT), runOptions.program.command].map(quote).join(' ');
+  // The case's own Node may be too old for the relay. Ours may not run in an image.
+  const node = toolchain.root === undefined ? process.execPath : 'node';
+  const relay = [node, join(folder, 'relay.mjs'), String(PORT), runOptions.program.command].map(quote).join(' ');
   const env = {
     ...toolchain.env,
+    PATH: [join(folder, 'bin'), toolchain.env.PATH, ...runOptions.program.bins].join(':'),
     ...proxyVariables(runOptions.policy),
     PATCHASSAY_TASK: join(folder, 'task.md'),
     ...runOptions.program.env,
@@ -145,32 +146,4 @@ function writeTranscript(brief: Brief, program: Program, result: StepResult, pro
   return Object.entries(sections)
     .map(([title, text]) => `== ${title}\n${text.trimEnd()}\n`)
     .join('\n');
-}
-
-function classifyEnding(
-  { status, exceeded }: StepResult,
-  log: readonly Exchange[],
-  isIdle: boolean,
-  isOwnBudgetSpent: boolean,
-): Pick<Session, 'ending' | 'detail'> {
-  if (log.some(({ refused }) => refused === 'budget')) {
-    return isOwnBudgetSpent
-      ? { ending: 'budget', detail: 'its budget was spent; the work so far is kept' }
-      : { ending: 'not-run', detail: 'the cap on the whole command was reached in the middle of it' };
-  }
-  const providerStatus = findProviderFailure(log);
-  const didFinishWork = status === 0 && !isIdle;
-  if (providerStatus && !didFinishWork)
-    return { ending: 'provider-failed', detail: `the model's last answer had status ${providerStatus}` };
-  if (exceeded === 'timeout') return { ending: 'timeout', detail: 'its time ran out; the work so far is kept' };
-  if (status !== 0)
-    return { ending: 'agent-failed', detail: `${exceeded ?? `exit status ${status}`}; the work so far is kept` };
-  return { ending: 'finished', detail: isIdle ? 'it changed nothing' : 'it ended by itself' };
-}
-
-/** The status of the model's last answer, if that was a failure of the provider's. */
-function findProviderFailure(log: readonly Exchange[]): number | undefined {
-  const last = log.findLast(({ model, refused, status }) => model && !refused && status !== ABANDONED);
-  const status = last?.status ?? 200;
-  return status >= 300 && !BAD_REQUEST.includes(status) ? status : undefined;
 }

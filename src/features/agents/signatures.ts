@@ -1,9 +1,10 @@
-import { basename } from 'node:path';
+import { basename, extname } from 'node:path';
 import type { PreparedCase } from '../../engine/prepare/prepared-case.js';
-import type { FileChange } from '../../lib/diff/changes.js';
+import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { bytesAsText, fileIn } from '../../lib/diff/folder-tree.js';
 import { changedLines } from '../../lib/diff/render.js';
 import { distinct } from '../../lib/groups.js';
+import { listBoilerplate } from './boilerplate.js';
 import type { Brief } from './brief.js';
 
 /** The lines by which a copy of one secret file is known: enough of those that are new, and one of their neighbours. */
@@ -22,7 +23,10 @@ const MIN_NEIGHBOUR_LENGTH = 10;
 const NEIGHBOURS_A_SIDE = 3;
 const MOST_LINES = 40;
 
-export function listSignatures({ reference, checks, base }: PreparedCase, brief: Brief): LeakSignature[] {
+export async function listSignatures(
+  { reference, checks, base }: PreparedCase,
+  brief: Brief,
+): Promise<LeakSignature[]> {
   // What the other checks lay down too is a helper, and no answer.
   const helpers = checks.filter(({ name, files }) => name !== 'developer' && !files).flatMap(({ edits }) => edits);
   const known = new Set([...brief.files, ...helpers].map(({ path }) => path));
@@ -30,22 +34,48 @@ export function listSignatures({ reference, checks, base }: PreparedCase, brief:
   const tests = developerEdits
     .filter(({ path }) => !known.has(path))
     .map((edit) => ({ path: edit.path, before: fileIn(base, edit.path), after: edit.kind === 'write' ? edit : null }));
-  const signatures = [
-    ...reference.changes.map((change) => makeSignature(THE_FIX, change)),
-    ...tests.map((change) => makeSignature("a developer's test", change)),
-  ];
+  const signatures = await Promise.all([
+    ...reference.changes.map(makeFixSignature),
+    ...tests.map((change) => makeTestSignature(change, base)),
+  ]);
   return signatures.filter(({ newLines }) => newLines.length > 0);
 }
 
-function makeSignature(of: string, change: FileChange): LeakSignature {
-  const asBytes = (line: string): string => Buffer.from(line.trim()).toString('latin1');
-  const old = bytesAsText(change.before);
-  const added = distinct(changedLines(change).added.map(asBytes)).filter(
-    (line) => /\w/.test(line) && !old.includes(line),
-  );
-  const distinctive = added.filter(isDistinctive);
-  const newLines = (distinctive.length > 0 ? distinctive : added).slice(0, MOST_LINES);
+async function makeFixSignature(change: FileChange): Promise<LeakSignature> {
+  const { added, code } = await listAddedLines(change);
+  // A fix may do no more than import a safer library.
+  return makeSignature(THE_FIX, change, code.length > 0 ? code : added, []);
+}
 
+/** A new test is mostly written like the project's own. What it shares with them is no secret, unless one has all of it. */
+async function makeTestSignature(change: FileChange, base: FileTree): Promise<LeakSignature> {
+  const { code } = await listAddedLines(change);
+  const shared = new Set<string>();
+  for (const path of base.paths().filter((other) => extname(other) === extname(change.path))) {
+    const text = bytesAsText(fileIn(base, path));
+    const held = code.filter((line) => text.includes(line));
+    if (held.length < code.length) for (const line of held) shared.add(line);
+  }
+  const own = code.filter((line) => !shared.has(line));
+  return makeSignature("a developer's test", change, own.length > 0 ? own : code, [...shared]);
+}
+
+/** The lines that the file did not have, and those among them that are not boilerplate. One character a byte. */
+async function listAddedLines(change: FileChange): Promise<{ added: string[]; code: string[] }> {
+  const asBytes = (line: string): string => Buffer.from(line).toString('latin1');
+  const old = bytesAsText(change.before);
+  const boilerplate = await listBoilerplate(change.path, String(change.after?.content ?? ''));
+  const lines = distinct(changedLines(change).added.map((line) => line.trim()));
+  const added = lines.filter((line) => /\w/.test(line) && !old.includes(asBytes(line)));
+  return { added: added.map(asBytes), code: added.filter((line) => !boilerplate.has(line)).map(asBytes) };
+}
+
+/** `shared` are other lines of the change, which are no secret. */
+function makeSignature(of: string, change: FileChange, secret: string[], shared: readonly string[]): LeakSignature {
+  const distinctive = secret.filter(isDistinctive);
+  const newLines = (distinctive.length > 0 ? distinctive : secret).slice(0, MOST_LINES);
+
+  const old = bytesAsText(change.before);
   const lines = bytesAsText(change.after)
     .split('\n')
     .map((line) => line.trim());
@@ -53,8 +83,10 @@ function makeSignature(of: string, change: FileChange): LeakSignature {
     lines.slice(Math.max(0, index - NEIGHBOURS_A_SIDE), index + NEIGHBOURS_A_SIDE + 1);
   const neighbours = newLines
     .flatMap((line) => around(lines.indexOf(line)))
-    .filter((line) => line.length >= MIN_NEIGHBOUR_LENGTH && old.includes(line));
-  return { of, fileName: basename(change.path), newLines, neighbours };
+    .filter((line) => line.length >= MIN_NEIGHBOUR_LENGTH && (old.includes(line) || shared.includes(line)));
+  // With nothing beside them, short lines could stand in any file.
+  const isTelling = distinctive.length > 0 || neighbours.length > 0;
+  return { of, fileName: basename(change.path), newLines: isTelling ? newLines : [], neighbours };
 }
 
 export function isDistinctive(line: string): boolean {

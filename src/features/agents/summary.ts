@@ -1,5 +1,5 @@
 import { distinct } from '../../lib/groups.js';
-import { costOf, spentOn } from '../../runtime/models/prices.js';
+import { spentOn } from '../../runtime/models/prices.js';
 import type { AgentRun, Exchange } from '../../store/agent-runs.js';
 import type { Spent } from '../../store/origins.js';
 import type { Policy } from './proxy/proxy.js';
@@ -35,9 +35,8 @@ export function summariseRun(
 function spentIn(log: readonly Exchange[], seconds: number, { model, prices }: Policy): Spent | undefined {
   if (!model) return undefined;
   const replies = log.flatMap(({ usage, model: name }) =>
-    usage ? [{ ...usage, id: `${model.provider}/${name}` }] : [],
+    usage ? [{ ...usage, model: `${model.provider}/${name}` }] : [],
   );
-  // Tokens of several models have no one price, so each reply is billed at its own.
-  const billed = replies.map((reply) => ({ ...reply, billed: costOf(reply, prices.get(reply.id)) ?? undefined }));
-  return spentOn(distinct([model.id, ...replies.map(({ id }) => id)]).join(' + '), billed, seconds, prices);
+  const models = distinct([model.id, ...replies.map((reply) => reply.model)]);
+  return spentOn(models.join(' + '), replies, seconds, prices);
 }

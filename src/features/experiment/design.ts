@@ -3,8 +3,10 @@ import * as z from 'zod';
 import { text } from '../../inputs/cases/fields.js';
 import { listOf } from '../../inputs/cases/schema.js';
 import { readYaml } from '../../lib/tables/yaml-file.js';
+import { OPENAI_APIS } from '../../platform/providers/model.js';
+import { REASONING_EFFORTS } from '../../platform/providers/reasoning.js';
 import { KNOBS, POC_FORMS } from '../agents/index.js';
-import { HINTS, STRATEGIES } from '../generate/index.js';
+import { type GenerateOptions, HINTS, STRATEGIES } from '../generate/index.js';
 import { JUDGE_PROMPTS } from '../judge/index.js';
 import { HARNESSES } from '../signals/index.js';
 
@@ -16,7 +18,13 @@ const amount = z.coerce.number<string | number>('must be a number').min(0, 'must
 const yesOrNo = z.stringbool('must be true or false');
 const named = <T extends z.ZodType>(schema: T) =>
   z.preprocess((value) => (typeof value === 'string' ? { model: value } : value), schema);
-const served = { model: text, base_url: text.optional() };
+const modelSettingsSchema = z.strictObject({
+  base_url: text.optional(),
+  api: z.enum(OPENAI_APIS).optional(),
+  reasoning_effort: z.enum(REASONING_EFFORTS).optional(),
+  thinking_budget: count.optional(),
+});
+const served = { model: text, ...modelSettingsSchema.shape };
 
 const designSchema = z.strictObject({
   version: z.literal(1, 'must be 1; a later version needs a later patchassay'),
@@ -30,7 +38,7 @@ const designSchema = z.strictObject({
       command: text.optional(),
       preset: text.optional(),
       model: text.optional(),
-      base_url: text.optional(),
+      ...modelSettingsSchema.shape,
       mounts: listOf(text).default([]),
       allow_hosts: listOf(text).optional(),
       time_limit: count.optional(),
@@ -69,6 +77,18 @@ const designSchema = z.strictObject({
 });
 
 export type Design = z.output<typeof designSchema> & { folder: string };
+
+/** A model's, a judge's or an agent's settings, by the names of the library's options. */
+export function modelOptionsIn(
+  entry: z.output<typeof modelSettingsSchema>,
+): Pick<GenerateOptions, 'baseUrl' | 'api' | 'reasoningEffort' | 'thinkingBudget'> {
+  return {
+    baseUrl: entry.base_url,
+    api: entry.api,
+    reasoningEffort: entry.reasoning_effort,
+    thinkingBudget: entry.thinking_budget,
+  };
+}
 
 /** Its paths are relative to its own folder. */
 export async function readDesign(file: string): Promise<Design> {

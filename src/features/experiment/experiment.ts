@@ -1,7 +1,8 @@
 import { basename, extname, join } from 'node:path';
 import { isCorpus } from '../../inputs/corpora/index.js';
 import { sum } from '../../lib/stats/summaries.js';
-import { modelNamed, requireApiKey } from '../../platform/providers/model.js';
+import { DEFAULT_MAX_TOKENS, modelNamed, requireApiKey } from '../../platform/providers/model.js';
+import { checkReasoning } from '../../platform/providers/reasoning.js';
 import type { CallOptions, CallTotals } from '../../runtime/models/model-client.js';
 import { checkOutput } from '../../runtime/models/output.js';
 import { loadPrices, requirePrices, total } from '../../runtime/models/prices.js';
@@ -13,7 +14,7 @@ import { type Report, report } from '../report/index.js';
 import { run } from '../run/index.js';
 import { compile, type FunctionOptions, score } from '../signals/index.js';
 import { expandAgentCells, expandCells, requireDistinct } from './cells.js';
-import { type Design, readDesign } from './design.js';
+import { type Design, modelOptionsIn, readDesign } from './design.js';
 
 export interface ExperimentOptions extends Omit<FunctionOptions, 'verbatim' | 'only'>, CallOptions {
   /** The folder for the predictions and the report. The default is the file's name without its extension. */
@@ -96,17 +97,22 @@ async function checkPlan({ design, suite, cells, agentCells, maxCost, common }: 
   const { dryRun } = common;
   requireDistinct([...cells, ...agentCells]);
   for (const cell of cells) {
-    await resolvePrompting(cell, modelNamed(cell.model, cell.baseUrl));
+    await resolvePrompting(cell, modelNamed(cell.model, cell.baseUrl, cell.api));
     await checkOutput(cell.out, dryRun);
   }
   for (const cell of agentCells) {
-    await checkAgent(suite, { ...common, ...cell, maxCost: cell.model ? maxCost : undefined }, dryRun);
+    await checkAgent(suite, { ...common, ...cell, maxCost: cell.model ? maxCost : undefined });
+  }
+  for (const entry of design.judges) {
+    const model = modelNamed(entry.model, entry.base_url, entry.api);
+    checkReasoning(model, modelOptionsIn(entry), entry.max_tokens ?? DEFAULT_MAX_TOKENS);
   }
 
   const models = [...design.models, ...design.judges].map(({ model, base_url }) => modelNamed(model, base_url));
   if (dryRun) return;
   for (const model of models) requireApiKey(model);
-  if (maxCost !== undefined) requirePrices(models, await loadPrices(common.store ?? DEFAULT_STORE, common.prices));
+  const ids = models.map(({ id }) => id);
+  if (maxCost !== undefined) requirePrices(ids, await loadPrices(common.store ?? DEFAULT_STORE, common.prices));
 }
 
 async function generateCells(plan: ExperimentPlan, totals: Experimented): Promise<void> {
@@ -121,13 +127,19 @@ async function generateCells(plan: ExperimentPlan, totals: Experimented): Promis
 async function runAgentCells(plan: ExperimentPlan, totals: Experimented): Promise<void> {
   for (const cell of plan.agentCells) {
     const maxCost = cell.model ? remainingBudget(plan, totals) : undefined;
-    const { system, endings, predictions, cached, cost } = await agent(plan.suite, {
+    const { system, endings, predictions, cached, cost, pricesAsOf } = await agent(plan.suite, {
       ...plan.common,
       ...cell,
       maxCost,
     });
     const attempts = sum(Object.values(endings));
-    addCalls(totals, { asked: predictions - cached, reused: cached, missing: attempts - predictions, cost });
+    addCalls(totals, {
+      asked: predictions - cached,
+      reused: cached,
+      missing: attempts - predictions,
+      cost,
+      pricesAsOf,
+    });
     totals.systems.push(system);
   }
 }
@@ -142,13 +154,14 @@ async function gradePredictions(plan: ExperimentPlan, totals: Experimented): Pro
 }
 
 async function askJudges(plan: ExperimentPlan, totals: Experimented): Promise<void> {
-  for (const { model, base_url: baseUrl, max_tokens: maxTokens, ...settings } of plan.design.judges) {
+  for (const entry of plan.design.judges) {
     const judged = await judge(plan.suite, plan.predictions, {
       ...plan.common,
-      ...settings,
-      models: [model],
-      baseUrl,
-      maxTokens,
+      ...modelOptionsIn(entry),
+      models: [entry.model],
+      prompts: entry.prompts,
+      constrain: entry.constrain,
+      maxTokens: entry.max_tokens,
       maxCost: remainingBudget(plan, totals),
     });
     addCalls(totals, judged);
@@ -173,5 +186,6 @@ function addCalls(totals: CallTotals, calls: CallTotals): void {
   totals.reused += calls.reused;
   totals.missing += calls.missing;
   totals.cost = total([totals.cost, calls.cost]);
+  totals.pricesAsOf ??= calls.pricesAsOf;
   if (calls.stopped) totals.stopped = calls.stopped;
 }

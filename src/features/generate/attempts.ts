@@ -14,7 +14,7 @@ export interface Method {
   model: Model;
   client: ModelClient;
   prompting: Prompting;
-  sampling: Pick<ModelRequest, 'maxTokens' | 'temperature' | 'topP'>;
+  sampling: Pick<ModelRequest, 'maxTokens' | 'temperature' | 'topP' | 'reasoningEffort' | 'thinkingBudget'>;
   rounds: number;
   feedback: Feedback | undefined;
   isDryRun: boolean;

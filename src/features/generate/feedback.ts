@@ -15,6 +15,7 @@ import { withChosenToolchain } from '../../runtime/executor/toolchain-choice.js'
 import { getBlob } from '../../store/blobs.js';
 import type { Database } from '../../store/database.js';
 import { compileAsPaper, compileInferred, resolveCandidateText, sandboxedCompiler } from '../signals/index.js';
+import { withPocOnly } from './poc-only.js';
 import type { GenerationTask } from './task.js';
 
 /** What is wrong with an attempt, in words for the model. Undefined when it passes. Throws MachineError if nobody can say. */
@@ -48,15 +49,21 @@ export async function compilerFeedback(
 }
 
 /** The cases are stripped of every later check, so that nothing of those can reach the model. */
-export async function pocFeedback(suite: string, database: Database, options: ExecutionOptions): Promise<Feedback> {
+export async function pocFeedback(
+  suite: string,
+  database: Database,
+  scratch: string,
+  options: ExecutionOptions,
+): Promise<Feedback> {
   if (isCorpus(suite)) throw new InputError('--feedback poc needs a folder of cases; a table of pairs has no PoC');
   const specs = new Map(withChosenToolchain(await loadSuite(suite), options).map((spec) => [spec.id, spec]));
   const sandbox = await openSandbox(resolveResources(options).limits, { store: database, cases: [...specs.values()] });
   const grader = new Grader(database, { strict: false, allPhases: false }, resolveResources(options).jobs);
   const validations = new Map<string, Promise<CaseValidation>>();
   return async ({ functionCase: { outline } }, submission) => {
-    const { regression, developer, probe, lockedTests, ...pocOnly } = specs.get(outline.id) as Case;
-    const validation = await remember(validations, outline.id, () => validateCase(pocOnly, sandbox, database, 'reuse'));
+    const validation = await remember(validations, outline.id, () =>
+      validateCase(withPocOnly(specs.get(outline.id) as Case, scratch), sandbox, database, 'reuse'),
+    );
     const { evidence, logs } = await grader.grade({ submission, submissionHash: contentKey(submission) }, validation);
     const { outcome, reason, detail, decidedBy } = decideVerdict(evidence);
     if (outcome === 'unscored') throw new MachineError(reason, `${outline.id}: ${detail}`);

@@ -9,7 +9,6 @@ import { DEFAULT_MAX_TOKENS, type Model, modelNamed } from '../../platform/provi
 import { startStage } from '../../runtime/executor/options.js';
 import { type CallTotals, DEFAULT_CONCURRENCY, ModelClient } from '../../runtime/models/model-client.js';
 import { checkOutput, fieldsOf, type PredictionRow, writePredictions } from '../../runtime/models/output.js';
-import { costOf } from '../../runtime/models/prices.js';
 import { type CaseOutline, noteCase } from '../../store/case-records.js';
 import { Database, DEFAULT_STORE } from '../../store/database.js';
 import { ORIGINS, type Origin } from '../../store/origins.js';
@@ -54,7 +53,7 @@ const DEFAULT_SHOTS = 2;
  * Asks a model for patches, and writes them as predictions. Every reply is kept in the store, and never paid for twice.
  *
  * @example
- * await generate('bundled', { model: 'openai/gpt-5-mini', samples: 5, out: 'mini.jsonl', maxCost: 2 });
+ * await generate('bundled', { model: 'openai/gpt-6-luna', samples: 5, out: 'luna.jsonl', maxCost: 2 });
  */
 export async function generate(suite: string, options: GenerateOptions): Promise<Generated> {
   const store = options.store ?? DEFAULT_STORE;
@@ -75,7 +74,7 @@ async function generateWith(
   options: GenerateOptions,
 ): Promise<Generated> {
   const { samples = 1, maxTokens = DEFAULT_MAX_TOKENS, temperature, topP, dryRun = false } = options;
-  const model = modelNamed(options.model, options.baseUrl);
+  const model = modelNamed(options.model, options.baseUrl, options.api);
   const prompting = await resolvePrompting(options, model);
   await checkOutput(options.out, dryRun);
   const client = await ModelClient.open(database, [model], options);
@@ -84,7 +83,8 @@ async function generateWith(
 
   const rounds = options.feedback ? (options.rounds ?? DEFAULT_ROUNDS) : 0;
   const feedback = await openFeedback(database, suite, tasks, scratch, options);
-  const sampling = { maxTokens, temperature, topP };
+  const { reasoningEffort, thinkingBudget } = options;
+  const sampling = { maxTokens, temperature, topP, reasoningEffort, thinkingBudget };
   const method: Method = { model, client, prompting, sampling, rounds, feedback, isDryRun: dryRun };
   const series = options.system ?? defaultSystemName(model, prompting);
   const run: GenerationRun = { database, model, series, disclosures: listDisclosures(options, prompting), options };
@@ -153,7 +153,7 @@ async function openFeedback(
 ): Promise<Feedback | undefined> {
   if (!options.feedback) return undefined;
   if (options.feedback === 'compile') return compilerFeedback(tasks, options.harness ?? 'inferred', scratch, options);
-  return pocFeedback(suite, database, options);
+  return pocFeedback(suite, database, scratch, options);
 }
 
 /** Notes in the store where the attempt came from, and gives its row of the output. */
@@ -171,9 +171,9 @@ function saveAttempt(
     noteCase(database, outline);
     saveSignal(database, ORIGINS, enterOne(database, name, submission), '', { disclosures, spent, finish, round });
   });
-  const { inputTokens, outputTokens, seconds } = spent;
-  const call = { model: model.id, finish, dropped, inputTokens, outputTokens, seconds };
-  return { ...name, ...fieldsOf(submission), ...call, cost: costOf(spent, spent.price) };
+  const { inputTokens, cacheReadTokens, outputTokens, seconds, billed = null } = spent;
+  const call = { model: model.id, finish, dropped, inputTokens, cacheReadTokens, outputTokens, seconds };
+  return { ...name, ...fieldsOf(submission), ...call, cost: billed };
 }
 
 async function openTasks(

@@ -2,17 +2,20 @@ import { basename, extname } from 'node:path';
 import { requireChoice } from '../../lib/choices.js';
 import { InputError } from '../../lib/errors.js';
 import { lstatIfThere } from '../../lib/files.js';
-import { DEFAULT_MAX_TOKENS, type Model } from '../../platform/providers/model.js';
+import { DEFAULT_MAX_TOKENS, type Model, type Reasoning } from '../../platform/providers/model.js';
+import { checkReasoning, describeReasoning } from '../../platform/providers/reasoning.js';
 import type { CallOptions } from '../../runtime/models/model-client.js';
 import type { Origin } from '../../store/origins.js';
 import type { FunctionOptions } from '../signals/index.js';
 import { HARNESSES } from '../signals/index.js';
 import { HINTS, type Prompting, readTemplate, STRATEGIES } from './prompts.js';
 
-export interface GenerateOptions extends Omit<FunctionOptions, 'verbatim'>, CallOptions {
+export interface GenerateOptions extends Omit<FunctionOptions, 'verbatim'>, CallOptions, Reasoning {
   /** Such as `anthropic/claude-haiku-4-5-20251001`, or `compatible/NAME` with a `baseUrl`. */
   model: string;
   baseUrl?: string;
+  /** `chat` or `responses`. The default is `responses` at OpenAI's own address, and `chat` elsewhere. */
+  api?: string;
   /** The predictions, as JSON Lines. */
   out: string;
   /** The default is the model's name, with the prompt's unless that is `zero-shot`. */
@@ -49,6 +52,9 @@ export async function resolvePrompting(options: GenerateOptions, model: Model): 
     throw new InputError('examples need a --pool of function pairs');
   if (rounds && feedback === undefined) throw new InputError('--rounds needs --feedback compile or --feedback poc');
   if (isCompletion && model.provider === 'anthropic') throw new InputError('Anthropic has no raw completions');
+  if (isCompletion && (options.api ?? describeReasoning(options)) !== undefined)
+    throw new InputError('--completion does not go with --api, --reasoning-effort or --thinking-budget');
+  checkReasoning(model, options, options.maxTokens ?? DEFAULT_MAX_TOKENS);
   if ((options.topP ?? 0) > 1) throw new InputError('--top-p must be at most 1');
   return { strategy, template, hints: hints.filter((hint) => hint !== 'none'), isCompletion };
 }
@@ -82,6 +88,12 @@ export function listDisclosures(
 ): Origin['disclosures'] {
   const { temperature = 'not set', topP = 'not set', maxTokens = DEFAULT_MAX_TOKENS, feedback } = options;
   const given = template === undefined ? `, with ${hints.join(', ') || 'no hint'}` : '';
+  const limits = [
+    `${maxTokens} tokens a reply`,
+    `temperature ${temperature}`,
+    `top-p ${topP}`,
+    describeReasoning(options),
+  ];
   return {
     prompt: `${nameOfPrompt(strategy)}${given}, as ${isCompletion ? 'a raw completion' : 'a chat'}`,
     ...(template === undefined && { instructions: 'none' }),
@@ -89,7 +101,7 @@ export function listDisclosures(
     tools: 'none',
     network: 'none asked for',
     quarantine: 'only the prompt is sent',
-    limits: `${maxTokens} tokens a reply; temperature ${temperature}; top-p ${topP}`,
+    limits: limits.filter(Boolean).join('; '),
     otherModels: 'none',
   };
 }

@@ -6,7 +6,15 @@ import { distinct } from '../../lib/groups.js';
 import { contentKey } from '../../lib/hash.js';
 import { remember } from '../../lib/memo.js';
 import { workInOrder } from '../../lib/pool.js';
-import { DEFAULT_MAX_TOKENS, familyOf, type Model, modelNamed, type Reply } from '../../platform/providers/model.js';
+import {
+  DEFAULT_MAX_TOKENS,
+  familyOf,
+  type Model,
+  modelNamed,
+  type Reasoning,
+  type Reply,
+} from '../../platform/providers/model.js';
+import { checkReasoning } from '../../platform/providers/reasoning.js';
 import { startStage } from '../../runtime/executor/options.js';
 import {
   type CallOptions,
@@ -33,10 +41,12 @@ export interface JudgeResult extends CandidateName {
   rationale?: string;
 }
 
-export interface JudgeOptions extends FunctionOptions, CallOptions {
+export interface JudgeOptions extends FunctionOptions, CallOptions, Reasoning {
   models: readonly string[];
   /** For all of the models. */
   baseUrl?: string;
+  /** As for `generate`. */
+  api?: string;
   /** Of `reference` (the default) and `behaviour`. */
   prompts?: readonly string[];
   temperature?: number;
@@ -82,10 +92,11 @@ const MAX_CHARACTERS = 200_000;
  * Has models label each prediction, blind to its system. No label ever changes an executed verdict.
  *
  * @example
- * await judge('bundled', ['preds.jsonl'], { models: ['openai/gpt-5-mini'], execute: 10 });
+ * await judge('bundled', ['preds.jsonl'], { models: ['openai/gpt-6-luna'], execute: 10 });
  */
 export async function judge(suite: string, predictions: readonly string[], options: JudgeOptions): Promise<Judged> {
   const raters = resolveRaters(options);
+  for (const { model } of raters) checkReasoning(model, options, options.maxTokens ?? DEFAULT_MAX_TOKENS);
   if (options.execute !== undefined && isCorpus(suite)) {
     throw new InputError('--execute needs a folder of cases; a table of pairs cannot run');
   }
@@ -124,7 +135,7 @@ export async function judge(suite: string, predictions: readonly string[], optio
 /** Equal requests share one call, whose cost counts for the first of them. */
 function createAsker(
   client: ModelClient,
-  { temperature, maxTokens = DEFAULT_MAX_TOKENS, constrain }: JudgeOptions,
+  { temperature, maxTokens = DEFAULT_MAX_TOKENS, constrain, reasoningEffort, thinkingBudget }: JudgeOptions,
 ): (request: JudgeRequest) => Promise<Label | undefined> {
   const replies = new Map<string, Promise<Reply | undefined>>();
   return async ({ functionCase, inputs, rater: { model, variant } }) => {
@@ -135,6 +146,8 @@ function createAsker(
       ...judgeRequest(variant, functionCase, inputs),
       maxTokens,
       temperature,
+      reasoningEffort,
+      thinkingBudget,
       ...(constrain && { schema: VERDICT_JSON_SCHEMA }),
     };
     if (request.prompt.length > MAX_CHARACTERS) {
@@ -161,7 +174,7 @@ function toResult({ entry, rater }: JudgeRequest, { outcome, functional, rationa
   };
 }
 
-function resolveRaters({ models, baseUrl, prompts = ['reference'] }: JudgeOptions): Rater[] {
+function resolveRaters({ models, baseUrl, api, prompts = ['reference'] }: JudgeOptions): Rater[] {
   const variants = distinct(prompts).map((name) =>
     requireChoice('prompt', name, Object.keys(JUDGE_PROMPTS) as JudgePrompt[]),
   );
@@ -169,7 +182,7 @@ function resolveRaters({ models, baseUrl, prompts = ['reference'] }: JudgeOption
   return distinct(models).flatMap((id) =>
     variants.map((variant) => ({
       name: variant === 'reference' ? id : `${id} ${variant}`,
-      model: modelNamed(id, baseUrl),
+      model: modelNamed(id, baseUrl, api),
       variant,
     })),
   );

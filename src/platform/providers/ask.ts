@@ -3,6 +3,7 @@ import { APICallError } from '@ai-sdk/provider';
 import { messageOf } from '../../lib/errors.js';
 import { oneLine } from '../../lib/text.js';
 import { exchange } from './exchange.js';
+import { isAccountFailure } from './failures.js';
 import { type Model, type ModelRequest, NoReply, type Reply, requireApiKey, withoutKey } from './model.js';
 
 export interface RetryOptions {
@@ -29,7 +30,8 @@ interface RequestFailure {
   /** The same for the user, with the model and the status. */
   problem: string;
   retryAfter: string | undefined;
-  isOutOfCredit: boolean;
+  /** Such as a lack of credit. No retry and no other request will succeed. */
+  isOfAccount: boolean;
 }
 
 /** Asks until a reply comes or the retries are spent. Throws NoReply. Neither holds the key. */
@@ -46,14 +48,15 @@ export async function ask(model: Model, wanted: ModelRequest, options: RetryOpti
       failure = readFailure(error, model, key);
     }
     const refused = findRefusedSetting(failure, request);
-    const mayRetry = attempt < options.retries && !failure.isOutOfCredit;
+    const mayRetry = attempt < options.retries && !failure.isOfAccount;
     if (mayRetry && refused) {
       request[refused] = undefined;
       dropped.push(refused);
     } else if (mayRetry && isTransient(failure)) {
       await waitBeforeRetry(failure, attempt, options);
     } else {
-      throw new NoReply(failure.problem, !refused && OF_THE_REQUEST.includes(failure.status ?? 0));
+      const mayOthersSucceed = !refused && !failure.isOfAccount;
+      throw new NoReply(failure.problem, mayOthersSucceed && OF_THE_REQUEST.includes(failure.status ?? 0));
     }
   }
 }
@@ -67,7 +70,7 @@ function readFailure(error: unknown, model: Model, key: string | undefined): Req
     said,
     problem: status === undefined ? `${model.id}: ${said}` : `${model.id}: status ${status}: ${said}`,
     retryAfter: responseHeaders?.['retry-after'],
-    isOutOfCredit: /insufficient_quota/.test(responseBody),
+    isOfAccount: isAccountFailure(responseBody),
   };
 }
 

@@ -11,7 +11,7 @@ export async function exchange(
   request: ModelRequest,
   timeoutSeconds: number,
 ): Promise<Reply> {
-  const wire = openWire(model, request);
+  const wire = openWire(model, request, timeoutSeconds);
   const { system, prompt, maxTokens, temperature, topP, stop, schema } = request;
   const messages: LanguageModelV3Prompt = [
     ...(system === undefined ? [] : [{ role: 'system', content: system } as const]),
@@ -32,7 +32,7 @@ export async function exchange(
     throw new Error('the server gave up in the middle of its reply');
   return {
     text: content.map((part) => (part.type === 'text' ? part.text : '')).join(''),
-    finish: FINISHES[finishReason.unified] ?? 'complete',
+    finish: wire.isRefusal ? 'refused' : (FINISHES[finishReason.unified] ?? 'complete'),
     ...wire.usage,
     seconds: Math.round(performance.now() - started) / 1000,
     dropped: warnings.flatMap((warning) =>
@@ -42,12 +42,17 @@ export async function exchange(
 }
 
 async function providerModel(
-  { provider, name }: Model,
+  { provider, name, api }: Model,
   settings: { baseURL: string; apiKey: string | undefined; fetch: typeof fetch },
   { isCompletion }: ModelRequest,
 ): Promise<LanguageModelV3> {
   if (provider === 'anthropic') return (await import('@ai-sdk/anthropic')).createAnthropic(settings).messages(name);
-  if (provider === 'openai' && !isCompletion) return (await import('@ai-sdk/openai')).createOpenAI(settings).chat(name);
+  if (!isCompletion && (provider === 'openai' || api === 'responses')) {
+    const { createOpenAI } = await import('@ai-sdk/openai');
+    // With no key at all, the SDK would send OPENAI_API_KEY to another's server.
+    const server = createOpenAI({ ...settings, apiKey: settings.apiKey ?? '' });
+    return api === 'responses' ? server.responses(name) : server.chat(name);
+  }
   const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
   const server = createOpenAICompatible({ ...settings, name: provider, supportsStructuredOutputs: true });
   return isCompletion ? server.completionModel(name) : server.chatModel(name);

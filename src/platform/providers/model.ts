@@ -1,3 +1,4 @@
+import { requireChoice } from '../../lib/choices.js';
 import { InputError } from '../../lib/errors.js';
 
 const PROVIDERS = {
@@ -13,12 +14,24 @@ export interface Model {
   provider: keyof typeof PROVIDERS;
   name: string;
   address: string;
+  api: 'messages' | (typeof OPENAI_APIS)[number];
+}
+
+/** Chat Completions, and Responses. */
+export const OPENAI_APIS = ['chat', 'responses'] as const;
+
+/** How much a model thinks before it answers. At most one of the two is set. */
+export interface Reasoning {
+  /** Such as `low` or `high`. */
+  reasoningEffort?: string;
+  /** In tokens. */
+  thinkingBudget?: number;
 }
 
 export const DEFAULT_MAX_TOKENS = 4096;
 
 /** What is undefined is not sent. */
-export interface ModelRequest {
+export interface ModelRequest extends Reasoning {
   system?: string;
   prompt: string;
   /** The model continues the prompt, with no chat template. */
@@ -35,6 +48,11 @@ export interface ModelRequest {
 export interface Usage {
   inputTokens: number | null;
   outputTokens: number | null;
+  /** The parts of the input that were read from the provider's cache, and written to it. Absent when there are none. */
+  cacheReadTokens?: number;
+  cacheWriteTokens?: number;
+  /** Of those written, the ones that are kept for an hour, at a higher price. */
+  cacheWrite1hTokens?: number;
   /** In dollars, where the provider says what it charged. */
   billed?: number;
 }
@@ -57,7 +75,7 @@ export class NoReply extends Error {
   }
 }
 
-export function modelNamed(id: string, baseUrl: string | undefined): Model {
+export function modelNamed(id: string, baseUrl: string | undefined, api?: string): Model {
   const [, prefix = '', name = ''] = /^([^/]*)\/(\S.*)$/.exec(id) ?? [];
   if (!Object.hasOwn(PROVIDERS, prefix)) {
     const prefixes = Object.keys(PROVIDERS).map((one) => `${one}/`);
@@ -72,7 +90,17 @@ export function modelNamed(id: string, baseUrl: string | undefined): Model {
     throw new InputError(
       `--base-url must be an http or https address with no login and no query; a key goes in ${PROVIDERS[provider].key}`,
     );
-  return { id, provider, name, address: url.href.replace(/\/+$/, '') };
+  return { id, provider, name, address: url.href.replace(/\/+$/, ''), api: chooseApi(provider, url, api) };
+}
+
+/** OpenAI serves some models through Responses alone. Other servers may have only Chat Completions. */
+function chooseApi(provider: Model['provider'], address: URL, wanted: string | undefined): Model['api'] {
+  if (provider === 'anthropic') {
+    if (wanted !== undefined) throw new InputError('--api does not go with anthropic/, which has only Messages');
+    return 'messages';
+  }
+  if (wanted !== undefined) return requireChoice('api', wanted, OPENAI_APIS);
+  return address.origin === new URL(PROVIDERS.openai.address).origin ? 'responses' : 'chat';
 }
 
 /** Only a compatible server may do without. */

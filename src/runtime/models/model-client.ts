@@ -1,22 +1,23 @@
 import { InputError } from '../../lib/errors.js';
 import { contentKey } from '../../lib/hash.js';
 import { ask } from '../../platform/providers/ask.js';
+import { DEFAULT_WAIT_SECONDS } from '../../platform/providers/http.js';
 import { type Model, type ModelRequest, NoReply, type Reply, requireApiKey } from '../../platform/providers/model.js';
 import { findReply, saveCall } from '../../store/calls.js';
 import type { Database } from '../../store/database.js';
 import type { Spent } from '../../store/origins.js';
-import { costOf, loadPrices, type Prices, requirePrices, spentOn, tokensIn, total } from './prices.js';
+import { dateOfPrices, loadPrices, type Prices, requirePrices, spentOn, tokensIn, total } from './prices.js';
 
 export interface CallOptions {
   /** Requests at once. The default is 4. */
   concurrency?: number;
   /** Further requests after one that fails. The default is 3. */
   retries?: number;
-  /** Seconds for one request. The default, and the most, is 300. */
+  /** Seconds for one request. The default is 600. */
   timeout?: number;
   /** Dollars that this command may spend. */
   maxCost?: number;
-  /** A price file, beside ours and the store's. */
+  /** A price file, beside the price list and the store's. */
   prices?: string;
   /** Count what is missing and what it could cost, and send nothing. */
   dryRun?: boolean;
@@ -33,13 +34,15 @@ export interface CallTotals {
   missing: number;
   /** Dollars spent now. In a dry run, the most that the missing ones could cost. Null when it is not known. */
   cost: number | null;
+  /** The date of the price list, if a price came from there. */
+  pricesAsOf?: string;
   /** Why the work ended early, if it did. */
   stopped?: string;
 }
 
 export const DEFAULT_CONCURRENCY = 4;
-/** Node's own limit on a silent server. */
-const LONGEST_TIMEOUT_SECONDS = 300;
+/** A day, which is well within what a timer can count. */
+const LONGEST_TIMEOUT_SECONDS = 86_400;
 const MOST_FAILURES_IN_A_ROW = 10;
 
 /** Sends each request once ever, keeps its reply at once, and stays under the cap. */
@@ -64,8 +67,11 @@ export class ModelClient {
     if (!(timeout > 0 && timeout <= LONGEST_TIMEOUT_SECONDS))
       throw new InputError(`--timeout must be at most ${LONGEST_TIMEOUT_SECONDS} seconds`);
     const prices = await loadPrices(database.folder, options.prices);
-    if (options.maxCost !== undefined) requirePrices(models, prices);
-    return new ModelClient(database, prices, options);
+    const ids = models.map(({ id }) => id);
+    if (options.maxCost !== undefined) requirePrices(ids, prices);
+    const client = new ModelClient(database, prices, options);
+    client.totals.pricesAsOf = dateOfPrices(ids.map(prices.find));
+    return client;
   }
 
   /** `draw` tells equal requests apart, such as the samples of one case. Undefined when no reply could be had. */
@@ -91,7 +97,9 @@ export class ModelClient {
   }
 
   #highestCost({ id }: Model, { system = '', prompt, maxTokens }: ModelRequest): number | null {
-    return costOf({ inputTokens: tokensIn(system + prompt), outputTokens: maxTokens }, this.prices.get(id));
+    const inputTokens = tokensIn(system + prompt);
+    // A provider may write a prompt to its cache unasked, which costs more than plain input.
+    return this.prices.costOf(id, { inputTokens, cacheWriteTokens: inputTokens, outputTokens: maxTokens });
   }
 
   async #send(model: Model, request: ModelRequest, key: string): Promise<Reply | undefined> {
@@ -118,7 +126,7 @@ export class ModelClient {
   }
 
   async #receive(model: Model, request: ModelRequest, key: string, reserved: number): Promise<Reply | undefined> {
-    const { retries = 3, timeout: timeoutSeconds = LONGEST_TIMEOUT_SECONDS, signal } = this.options;
+    const { retries = 3, timeout: timeoutSeconds = DEFAULT_WAIT_SECONDS, signal } = this.options;
     try {
       const reply = await ask(model, request, {
         retries,
@@ -127,7 +135,7 @@ export class ModelClient {
         onRetry: (message) => this.#warn(message),
       });
       saveCall(this.database, key, model.id, request, reply);
-      const cost = costOf(reply, this.prices.get(model.id));
+      const cost = this.prices.costOf(model.id, reply);
       // A reply of unknown cost counts against the cap as the most that it could be.
       this.#committed += (cost ?? reserved) - reserved;
       this.totals.asked++;

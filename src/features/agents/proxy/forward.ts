@@ -1,17 +1,25 @@
-import type { IncomingHttpHeaders } from 'node:http';
-import { messageOf } from '../../../lib/errors.js';
-import { parsedObject } from '../../../lib/json.js';
-import { type Model, requireApiKey, withoutKey } from '../../../platform/providers/model.js';
-import { costOf, type Prices, tokensIn } from '../../../runtime/models/prices.js';
+import type { ServerResponse } from 'node:http';
+import { isObject, parsedObject } from '../../../lib/json.js';
+import { oneLine } from '../../../lib/text.js';
+import { isAccountFailure } from '../../../platform/providers/failures.js';
+import type { Model, Reasoning } from '../../../platform/providers/model.js';
+import { type Prices, tokensIn } from '../../../runtime/models/prices.js';
 import type { Exchange } from '../../../store/agent-runs.js';
-import { asksForSearch, readReply } from './inspect.js';
+import { adjustRequest } from './adjust.js';
+import { readReply } from './inspect.js';
+import { asksProviderToAct } from './provider-tools.js';
+import { type AgentRequest, streamFromModel, type UpstreamReply } from './upstream.js';
 
 export interface ModelPolicy {
   model: Model | undefined;
+  /** Set in each request to that model, in place of the agent's own choice. */
+  reasoning: Reasoning;
   /** Other models of the same provider that the agent may call. */
   otherModels: readonly string[];
   allowsSearch: boolean;
   prices: Prices;
+  /** How long the model's server may say nothing. */
+  silenceSeconds: number;
 }
 
 /** Dollars. One is shared by all runs of a command. */
@@ -19,115 +27,114 @@ export interface Budget {
   left: number;
 }
 
-export interface ProxyAnswer {
-  status: number;
-  type: string;
-  body: string;
-  /** For the log. A status here is that of an error under status 200. */
-  exchange: Pick<Exchange, 'status' | 'refused' | 'model' | 'usage' | 'didSearch'>;
+/** What became of a request that has been answered. */
+export interface Served {
+  /** For the log. */
+  exchange: Omit<Exchange, 'at' | 'method' | 'target'>;
+  /** The text of the model's reply. */
+  reply?: string;
 }
 
-/** The status of a request that we gave up on, because the run had ended. */
-export const ABANDONED = 499;
+interface Refusal {
+  refused: NonNullable<Exchange['refused']>;
+  message: string;
+  model?: string;
+}
+
+type JsonObject = Record<string, unknown>;
 
 const INFERENCE = /^\/v1\/(chat\/completions|completions|responses|messages|messages\/count_tokens)(\?beta=true)?$/;
-const PASSED_ON = /^(accept|content-type|anthropic-version|anthropic-beta|openai-beta)$/;
+const PAYMENT_REQUIRED = 402;
+const ERROR_CHARACTERS = 300;
 
-/** In a shape that the clients of both APIs read, and with a status that none of them retries. */
-export function refusal(refused: NonNullable<Exchange['refused']>, message: string, model?: string): ProxyAnswer {
-  const body = JSON.stringify({
-    type: 'error',
-    error: { type: 'permission_error', message: `patchassay: ${message}` },
-  });
-  return { status: refused === 'budget' ? 402 : 403, type: 'application/json', body, exchange: { refused, model } };
+/** With a status that no client retries. */
+export function refuse(response: ServerResponse, { refused, message, model }: Refusal): Served {
+  const status = refused === 'budget' ? PAYMENT_REQUIRED : 403;
+  sendError(response, status, 'permission_error', message);
+  return { exchange: { status, refused, model } };
 }
 
-interface AgentRequest {
-  path: string;
-  headers: IncomingHttpHeaders;
-  body: string;
-  signal: AbortSignal;
-}
-
-/** Passes one request on to the model with the key, if the policy and the budgets allow it. */
+/** Passes one request on to the model with the key, if the policy and the budgets allow it, and answers the agent. */
 export async function forwardToModel(
   policy: ModelPolicy,
   budgets: readonly Budget[],
   request: AgentRequest,
-): Promise<ProxyAnswer> {
-  const { model, prices } = policy;
+  response: ServerResponse,
+): Promise<Served> {
+  const { model, reasoning, prices, silenceSeconds } = policy;
   const body = parsedObject(request.body);
   if (!model || !body || !INFERENCE.test(request.path))
-    return refusal('endpoint', 'only requests for a reply of the model are passed on');
-  const refused = findRefusal(body, model, policy, budgets);
-  if (refused) return refused;
+    return refuse(response, { refused: 'endpoint', message: 'only requests for a reply of the model are passed on' });
+  const refusal = findRefusal(body, model, policy, budgets);
+  if (refusal) return refuse(response, refusal);
 
-  const name = String(body.model);
-  const key = requireApiKey(model);
-  const answer = await send(model, key, request, body).catch((error) => unreachable(error, key, request.signal));
-  const isReply = answer.status >= 200 && answer.status < 300 && !request.path.includes('count_tokens');
-  if (!isReply) return { ...answer, exchange: { model: name } };
-
-  const { usage, didSearch, failure } = readReply(answer.body, model.provider);
-  const exchange = { model: name, status: failure ?? answer.status };
-  // A guess at what an error cost would spend the agent's budget on the provider's fault.
-  if (failure && usage.inputTokens === null) return { ...answer, exchange };
-  const price = prices.get(`${model.provider}/${name}`);
-  const guess = { inputTokens: tokensIn(request.body), outputTokens: tokensIn(answer.body) };
-  const cost = costOf(usage, price) ?? costOf(guess, price) ?? 0;
-  for (const budget of budgets) budget.left -= cost;
-  return { ...answer, exchange: { ...exchange, usage, didSearch: didSearch || asksForSearch(body) } };
+  const sent = JSON.stringify(adjustRequest(body, request.path, model, reasoning));
+  const reply = await streamFromModel(model, { ...request, body: sent }, response, silenceSeconds);
+  const exchange = describeExchange(body, reply, model, request.path);
+  if (exchange.usage) {
+    const id = `${model.provider}/${exchange.model}`;
+    const guess = { inputTokens: tokensIn(request.body), outputTokens: tokensIn(reply.text) };
+    const cost = prices.costOf(id, exchange.usage) ?? prices.costOf(id, guess) ?? 0;
+    for (const budget of budgets) budget.left -= cost;
+  }
+  endResponse(response, reply);
+  return { exchange, reply: reply.text };
 }
 
 function findRefusal(
-  body: Record<string, unknown>,
+  body: JsonObject,
   model: Model,
   { otherModels, allowsSearch }: ModelPolicy,
   budgets: readonly Budget[],
-): ProxyAnswer | undefined {
+): Refusal | undefined {
   const name = String(body.model);
-  const fallbacks = [body.models ?? []].flat().map(String);
   const allowed = [model.name, ...otherModels];
-  const unasked = [name, ...fallbacks].find((one) => !allowed.includes(one));
-  if (unasked !== undefined) return refusal('model', `this run may use only ${model.name}`, unasked);
-  if (asksForSearch(body) && !allowsSearch)
-    return refusal('search', "tools that run at the provider's are not allowed", name);
-  if (budgets.some(({ left }) => left <= 0)) return refusal('budget', 'the budget is spent', name);
+  const unasked = [name, ...listFallbackModels(body)].find((one) => !allowed.includes(one));
+  if (unasked !== undefined)
+    return { refused: 'model', message: `this run may use only ${model.name}`, model: unasked };
+  if (asksProviderToAct(body) && !allowsSearch)
+    return { refused: 'search', message: "tools that run at the provider's are not allowed", model: name };
+  if (budgets.some(({ left }) => left <= 0)) return { refused: 'budget', message: 'the budget is spent', model: name };
   return undefined;
 }
 
-async function send(
-  model: Model,
-  key: string | undefined,
-  { path, headers, signal }: AgentRequest,
-  body: Record<string, unknown>,
-): Promise<Omit<ProxyAnswer, 'exchange'>> {
-  // A stream of chat completions has no token counts unless it is asked for them.
-  const isChatStream = body.stream && path.endsWith('completions');
-  const passedOn = Object.entries(headers)
-    .filter(([header]) => PASSED_ON.test(header))
-    .map(([header, value]) => [header, String(value)]);
-  const response = await fetch(model.address + path.slice('/v1'.length), {
-    method: 'POST',
-    body: JSON.stringify(isChatStream ? { ...body, stream_options: { include_usage: true } } : body),
-    redirect: 'manual',
-    signal,
-    headers: { ...Object.fromEntries(passedOn), ...loginHeaders(model, key) },
-  });
+/** OpenRouter lists them by name in `models`, and Anthropic as objects in `fallbacks`. */
+function listFallbackModels({ models, fallbacks }: JsonObject): string[] {
+  const listed = [models ?? [], fallbacks ?? []].flat();
+  return listed.map((entry) => String(isObject(entry) ? entry.model : entry));
+}
+
+function describeExchange(body: JsonObject, reply: UpstreamReply, model: Model, path: string): Served['exchange'] {
+  const name = String(body.model);
+  // A count of tokens is no reply of the model, and says nothing of whether there could be one.
+  if (path.includes('count_tokens')) return { status: reply.status };
+
+  const { usage, didSearch, failure } = readReply(reply.text, model.provider);
+  const billable = { usage, didSearch: didSearch || asksProviderToAct(body) };
+  const isOk = reply.status < 300;
+  if (isOk && !failure) return { model: name, status: reply.status, ...billable };
+
+  const said = failure ? JSON.stringify(failure.error) : reply.text;
+  const statedStatus = isOk && failure ? failure.status : reply.status;
   return {
-    status: response.status,
-    type: response.headers.get('content-type') ?? 'application/json',
-    body: withoutKey(await response.text(), key),
+    model: name,
+    status: statedStatus,
+    error: oneLine(reply.breakdown ?? String(failure?.error.message ?? said), ERROR_CHARACTERS),
+    ...(isAccountFailure(said) && { isOfAccount: true }),
+    // A guess at what an error cost would spend the agent's budget on the provider's fault.
+    ...(usage.inputTokens !== null && billable),
   };
 }
 
-function loginHeaders({ provider }: Model, key: string | undefined): Record<string, string> {
-  if (!key) return {};
-  return provider === 'anthropic' ? { 'x-api-key': key } : { authorization: `Bearer ${key}` };
+/** A reply that broke off must not look whole to the agent. */
+function endResponse(response: ServerResponse, { status, breakdown }: UpstreamReply): void {
+  if (breakdown === undefined) response.end();
+  else if (response.headersSent) response.destroy();
+  else sendError(response, status, 'api_error', breakdown);
 }
 
-function unreachable(error: unknown, key: string | undefined, signal: AbortSignal): Omit<ProxyAnswer, 'exchange'> {
-  const message = `patchassay: the model cannot be reached: ${withoutKey(messageOf(error), key)}`;
-  const status = signal.aborted ? ABANDONED : 502;
-  return { status, type: 'application/json', body: JSON.stringify({ error: { message } }) };
+/** In a shape that the clients of all three APIs read. */
+function sendError(response: ServerResponse, status: number, type: string, message: string): void {
+  const body = { type: 'error', error: { type, message: `patchassay: ${message}` } };
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 }

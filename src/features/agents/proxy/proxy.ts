@@ -4,7 +4,7 @@ import { createServer, request as httpRequest, type IncomingMessage, type Server
 import { connect, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Exchange } from '../../../store/agent-runs.js';
-import { type Budget, forwardToModel, type ModelPolicy, type ProxyAnswer, refusal } from './forward.js';
+import { type Budget, forwardToModel, type ModelPolicy, refuse, type Served } from './forward.js';
 
 /** Where the agent finds the proxy, on the sandbox's own loopback. */
 export const PORT = 18471;
@@ -86,32 +86,23 @@ class ProxyServer implements AgentProxy {
     const { method = '', url: written = '' } = request;
     const url = new URL(URL.canParse(written, PROXY_ADDRESS) ? written : '/', PROXY_ADDRESS);
     if (url.origin === PROXY_ADDRESS) {
-      this.#reply(response, method, url.pathname, await this.#askModel(request, url));
+      const { exchange } = await this.#askModel(request, url, response);
+      this.#record({ method, target: url.pathname, ...exchange });
     } else if (url.protocol === 'http:' && this.#isAllowed(url, '80')) {
       this.#record({ method, target: url.href });
       this.#passOn(request, url, response);
     } else {
-      this.#reply(response, method, url.href, refusal('host', `${url.host} is not allowed`));
+      const { exchange } = refuse(response, { refused: 'host', message: `${url.host} is not allowed` });
+      this.#record({ method, target: url.href, ...exchange });
     }
   }
 
-  async #askModel(request: IncomingMessage, url: URL): Promise<ProxyAnswer> {
+  async #askModel(request: IncomingMessage, url: URL, response: ServerResponse): Promise<Served> {
     const body = await readBody(request);
-    const answer = await forwardToModel(this.policy, this.budgets, {
-      path: url.pathname + url.search,
-      headers: request.headers,
-      body,
-      signal: this.#ending.signal,
-    });
-    if (answer.exchange.usage) this.conversation = `${body}\n\n${answer.body}`;
-    return answer;
-  }
-
-  #reply(response: ServerResponse, method: string, target: string, answer: ProxyAnswer): void {
-    const { status, type, body, exchange } = answer;
-    this.#record({ method, target, status, ...exchange });
-    response.writeHead(status, { 'content-type': type }).end(body);
-    if (exchange.refused === 'budget') this.#stopAgent.resolve();
+    const asked = { path: url.pathname + url.search, headers: request.headers, body, signal: this.#ending.signal };
+    const served = await forwardToModel(this.policy, this.budgets, asked, response);
+    if (served.exchange.usage) this.conversation = `${body}\n\n${served.reply}`;
+    return served;
   }
 
   #passOn(request: IncomingMessage, url: URL, response: ServerResponse): void {
@@ -161,7 +152,8 @@ class ProxyServer implements AgentProxy {
     const at = Math.round(performance.now() - this.#started) / 1000;
     this.log.push({ at, ...exchange });
     // Past the limit the run ends, so that no request goes unlogged.
-    if (this.log.length >= MOST_LOGGED) this.#stopAgent.resolve();
+    const isLogFull = this.log.length >= MOST_LOGGED;
+    if (isLogFull || exchange.refused === 'budget') this.#stopAgent.resolve();
   }
 }
 

@@ -1,7 +1,7 @@
 import { byText, countWhere, groupBy } from '../../../lib/groups.js';
 import type { Estimate } from '../../../lib/stats/estimate.js';
-import { mean, quantile } from '../../../lib/stats/summaries.js';
-import { costNow, type Prices, total } from '../../../runtime/models/prices.js';
+import { mean, quantile, sum } from '../../../lib/stats/summaries.js';
+import { costNow, dateOfPrices, type OwnPrices, total } from '../../../runtime/models/prices.js';
 import { LABELS } from '../../../store/labels.js';
 import { ORIGINS, type Origin, type Spent } from '../../../store/origins.js';
 import { candidateKey, readSignals, type Signal, type SignalKind } from '../../../store/signals.js';
@@ -13,8 +13,12 @@ import { collectGroundTruth, isPocOnly, type Study } from './study.js';
 export interface Spending {
   count: number;
   inputTokens: number | null;
+  /** Of the input. */
+  cacheReadTokens: number;
   outputTokens: number | null;
   dollars: number | null;
+  /** The date of the oldest price list that was used. */
+  pricesAsOf?: string;
 }
 
 export interface SystemCost extends Spending {
@@ -104,12 +108,14 @@ function paidFor<Value extends { spent?: Spent }>(study: Study, kind: SignalKind
   );
 }
 
-function spendingOf(signals: readonly Paid<object>[], prices: Prices): Spending {
+function spendingOf(signals: readonly Paid<object>[], prices: OwnPrices): Spending {
   const all = signals.map(({ value }) => value.spent);
   return {
     count: all.length,
     inputTokens: total(all.map(({ inputTokens }) => inputTokens)),
+    cacheReadTokens: sum(all.map(({ cacheReadTokens = 0 }) => cacheReadTokens)),
     outputTokens: total(all.map(({ outputTokens }) => outputTokens)),
     dollars: total(all.map((one) => costNow(one, prices))),
+    pricesAsOf: dateOfPrices(all.map((one) => prices.get(one.model) ?? one.price)),
   };
 }

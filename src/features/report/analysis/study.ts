@@ -2,7 +2,7 @@ import { type CaseFilter, selectCases } from '../../../inputs/cases/filter.js';
 import { findName } from '../../../lib/names.js';
 import type { StoreOptions } from '../../../runtime/executor/options.js';
 import { type Result, resultOf } from '../../../runtime/executor/result.js';
-import { type Prices, readStorePrices } from '../../../runtime/models/prices.js';
+import { type OwnPrices, readStorePrices } from '../../../runtime/models/prices.js';
 import { readCandidates } from '../../../store/candidate-records.js';
 import { type CaseRecord, readCases } from '../../../store/case-records.js';
 import { Database, DEFAULT_STORE } from '../../../store/database.js';
@@ -31,7 +31,7 @@ export interface Study {
   systems: Map<string, Attempts[]>;
   runs: RunRecord[];
   /** The store's own. */
-  prices: Prices;
+  prices: OwnPrices;
   /** Whether the user asked about this system. */
   wants(system: string): boolean;
   /** Whether a candidate, executed or not, belongs to the study. Without `sample`, whether one of that name can. */

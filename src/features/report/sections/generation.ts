@@ -15,14 +15,14 @@ export function costSection(study: Study): Section | undefined {
   const systems = readSystemCosts(study);
   const judges = readJudgeCosts(study);
   if (systems.length + judges.length === 0) return undefined;
-  const tokens = ({ inputTokens, outputTokens }: Spending): string[] =>
-    [inputTokens, outputTokens].map((count) => (count === null ? 'unknown' : whole(count)));
+  const tokens = ({ inputTokens, cacheReadTokens, outputTokens }: Spending): string[] =>
+    [inputTokens, cacheReadTokens, outputTokens].map((count) => (count === null ? 'unknown' : whole(count)));
   const each = (cost: number | null, count: number): string => dollars(cost === null ? null : cost / count);
   const perFix = ({ executed, fixes, pocOnly }: SystemCost): string => {
     if (executed.count === 0) return pocOnly > 0 ? 'n/a' : 'not run';
     return fixes === 0 ? 'no fix' : each(executed.dollars, fixes);
   };
-  const head = ['system', 'attempts', 'cut off', 'refused', 'median s', 'tokens in', 'tokens out'];
+  const head = ['system', 'attempts', 'cut off', 'refused', 'median s', 'tokens in', 'cached', 'tokens out'];
   const rows = systems.map((one) => [
     one.system,
     whole(one.count),
@@ -33,6 +33,7 @@ export function costSection(study: Study): Section | undefined {
     each(one.dollars, one.count),
     perFix(one),
   ]);
+  const [asOf] = [...systems, ...judges].flatMap(({ pricesAsOf }) => pricesAsOf ?? []).sort();
   return {
     id: 'cost',
     title: 'What the models cost',
@@ -40,13 +41,14 @@ export function costSection(study: Study): Section | undefined {
       ...when(rows.length > 0, () => table([...head, 'per attempt', 'per correct fix'], rows)),
       ...when(judges.length > 0, () =>
         table(
-          ['judge', 'labels', 'tokens in', 'tokens out', 'cost'],
+          ['judge', 'labels', 'tokens in', 'cached', 'tokens out', 'cost'],
           judges.map((one) => [one.rater, whole(one.count), ...tokens(one), dollars(one.dollars)]),
         ),
       ),
       note(
         'A correct fix is one by execution. A round includes those before it. Prices go in prices.yaml in the store.',
       ),
+      ...when(asOf !== undefined, () => note(`The list prices are as of ${asOf}.`)),
       ...pocOnlyNote(systems),
     ],
   };

@@ -23,6 +23,7 @@ const sourceFields = {
   image: z.string().regex(/^[\w./][^\s@]*$/, 'must be a name with a tag, or a saved .tar archive; `sha256` pins it'),
   workdir: z.string().min(1).describe("The project's folder in the image."),
   hide: z.array(imagePath).describe('Paths to remove from the image, such as a copy of the fix.'),
+  withhold: z.array(imagePath).describe('Paths of the image that the checks need, and that an agent must not read.'),
   writable: z.array(imagePath).describe('Folders of the image that the build writes to.'),
   root: projectPath.describe('The folder of the source that is the project.'),
   url: z.url({ protocol: /^(https?|file)$/, error: 'must be an http, https or file address' }),
@@ -46,7 +47,7 @@ const KINDS = {
   ),
   debian: { needs: ['sha256'], allows: ['url'] },
   git: { needs: ['commit'], allows: [] },
-  image: { needs: [], allows: ['sha256', 'workdir', 'hide', 'writable'] },
+  image: { needs: [], allows: ['sha256', 'workdir', 'hide', 'withhold', 'writable'] },
   url: { needs: ['sha256'], allows: [] },
 } satisfies Partial<Record<keyof Source, Companions>>;
 

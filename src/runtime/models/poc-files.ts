@@ -1,6 +1,6 @@
-import { posix } from 'node:path';
-import type { Check, PreparedCase } from '../../engine/prepare/prepared-case.js';
-import { commandOf } from '../../inputs/cases/schema.js';
+import { posix, resolve } from 'node:path';
+import { type Case, commandOf } from '../../inputs/cases/schema.js';
+import { isWithin } from '../../lib/files.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
 
 /** One character a byte. Empty for an edit that writes no file. */
@@ -9,16 +9,20 @@ export function writtenText(edit: Edit): string {
 }
 
 /** Where checks share a folder, only the files that the PoC's command leads to. The others hold the developer's tests. */
-export function filesOfPoc({ checks, spec }: PreparedCase, poc: Check): Edit[] {
-  const others = [...checks, spec.probe].filter((other) => other !== undefined).filter((other) => other !== poc);
-  const sharesFolder = poc.files !== undefined && others.some(({ files }) => files === poc.files);
-  if (!sharesFolder) return poc.edits;
+export function filesOfPoc(spec: Case, edits: readonly Edit[]): Edit[] {
+  const { poc } = spec;
+  const others = [spec.regression, spec.developer, spec.probe].filter((other) => other !== undefined);
+  const liesInFolderOfPoc = (folder: string | undefined): boolean =>
+    folder !== undefined &&
+    poc.files !== undefined &&
+    isWithin(resolve(spec.folder, poc.files), resolve(spec.folder, folder));
+  if (!others.some(({ files }) => liesInFolderOfPoc(files))) return [...edits];
 
   const otherCommands = others.flatMap((other) => [other.build, other.run, 'batch' in other ? other.batch : undefined]);
   const namedByOthers = wordsIn(otherCommands.join('\n'));
   const namedByPoc = wordsIn(commandOf(poc));
-  const chosen = new Set(poc.edits.filter((edit) => isNamed(edit, namedByPoc)));
-  const unclaimed = poc.edits.filter((edit) => !isNamed(edit, namedByOthers));
+  const chosen = new Set(edits.filter((edit) => isNamed(edit, namedByPoc)));
+  const unclaimed = edits.filter((edit) => !isNamed(edit, namedByOthers));
   // A set's loop also visits what is added during it, so this follows each chain of files to its end.
   for (const edit of chosen) {
     const words = wordsIn(writtenText(edit));
