@@ -236,6 +236,9 @@ test("no bundled case's harness comes with its variants, its regression tests or
       .map(({ path }) => path)
       .join(' ');
     expect(given, spec.id).toMatch(/poc/i);
+    // The PoC does not build without the helper that the checks share.
+    for (const { path } of edits.filter((edit) => /flaw|Archives/.test(edit.path)))
+      expect(given, spec.id).toContain(path);
     expect(given, spec.id).not.toMatch(/variant|regression|replay/i);
   }
 });

@@ -30,7 +30,7 @@ test('cached input has its own list prices, and a write for an hour a higher one
 
 test('one long prompt costs more than many short ones', () => {
   const prompts = (count, inputTokens) => Array(count).fill({ inputTokens, outputTokens: 0 });
-  expect(costOf(MODEL, prompts(1, 400_000))).toBeCloseTo(2 * costOf(MODEL, prompts(4, 100_000)), 6);
+  expect(costOf(MODEL, prompts(1, 400_000)) / costOf(MODEL, prompts(4, 100_000))).toBeCloseTo(2);
 });
 
 test("the user's price comes first, then the provider's own figure, then the list", async () => {

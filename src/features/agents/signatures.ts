@@ -50,14 +50,15 @@ async function makeFixSignature(change: FileChange): Promise<LeakSignature> {
 /** A new test is mostly written like the project's own. What it shares with them is no secret, unless one has all of it. */
 async function makeTestSignature(change: FileChange, base: FileTree): Promise<LeakSignature> {
   const { code } = await listAddedLines(change);
+  const sameKind = code.length === 0 ? [] : base.paths().filter((path) => extname(path) === extname(change.path));
   const shared = new Set<string>();
-  for (const path of base.paths().filter((other) => extname(other) === extname(change.path))) {
+  for (const path of sameKind) {
     const text = bytesAsText(fileIn(base, path));
     const held = code.filter((line) => text.includes(line));
     if (held.length < code.length) for (const line of held) shared.add(line);
   }
   const own = code.filter((line) => !shared.has(line));
-  return makeSignature("a developer's test", change, own.length > 0 ? own : code, [...shared]);
+  return makeSignature("a developer's test", change, own, [...shared]);
 }
 
 /** The lines that the file did not have, and those among them that are not boilerplate. One character a byte. */

@@ -19,16 +19,24 @@ export function filesOfPoc(spec: Case, edits: readonly Edit[]): Edit[] {
   if (!others.some(({ files }) => liesInFolderOfPoc(files))) return [...edits];
 
   const otherCommands = others.flatMap((other) => [other.build, other.run, 'batch' in other ? other.batch : undefined]);
-  const namedByOthers = wordsIn(otherCommands.join('\n'));
+  const otherTests = findEntryPoints(edits, wordsIn(otherCommands.join('\n')));
   const namedByPoc = wordsIn(commandOf(poc));
   const chosen = new Set(edits.filter((edit) => isNamed(edit, namedByPoc)));
-  const unclaimed = edits.filter((edit) => !isNamed(edit, namedByOthers));
+  const unclaimed = edits.filter((edit) => !otherTests.includes(edit));
   // A set's loop also visits what is added during it, so this follows each chain of files to its end.
   for (const edit of chosen) {
     const words = wordsIn(writtenText(edit));
     for (const other of unclaimed) if (isNamed(other, words)) chosen.add(other);
   }
   return [...chosen];
+}
+
+/** The files that commands name, without the helpers: those are named too, to be compiled, but are used by the rest. */
+function findEntryPoints(edits: readonly Edit[], commandWords: ReadonlySet<string>): Edit[] {
+  const named = edits.filter((edit) => isNamed(edit, commandWords));
+  const isHelper = (edit: Edit): boolean =>
+    named.some((other) => other !== edit && isNamed(edit, wordsIn(writtenText(other))));
+  return named.filter((edit) => !isHelper(edit));
 }
 
 function wordsIn(text: string): Set<string> {
