@@ -14,7 +14,7 @@ test("an agent's script is found beside the design", async () => {
     'designs/grid.yaml': 'version: 1\nsuite: ../suite\nagents: [{ name: a, command: sh agent.sh }]\n',
   });
   const [cell] = expandAgentCells(await readDesign(user.path('designs/grid.yaml')), 'out');
-  expect(resolveProgram(cell, undefined, []).script).toBe(user.path('designs/agent.sh'));
+  expect((await resolveProgram(cell, undefined, [])).script).toBe(user.path('designs/agent.sh'));
 });
 
 test("a mistake in an agent's cell shows before a model is asked, and in a dry run", async () => {

@@ -50,7 +50,7 @@ test('writes ordinary predictions, and a rerun pays only for what is missing', a
   const scored = await user.cli(['score', 'pairs.jsonl', 'out.jsonl', '--json']);
   expect(scored.rows.map(({ metrics }) => metrics.exact_match)).toEqual([1, 1, 1, 1]);
 
-  expect((await user.cli(['report'])).stdout).toMatch(/team-a +4 .* 4,000 +800 +\$0\.002 +not run/);
+  expect((await user.cli(['report'])).stdout).toMatch(/team-a +4 .* 4,000 +0 +800 +\$0\.002 +not run/);
   user.write({ '.patchassay/prices.yaml': 'compatible/team-a: { input: 100, output: 500 }\n' });
   expect((await user.cli(['report'])).stdout).toMatch(/\$0\.20 +not run/);
   const stored = readdirSync(user.path('.patchassay')).map((name) =>

@@ -3,6 +3,8 @@ import { type Case, commandOf } from '../../inputs/cases/schema.js';
 import { isWithin } from '../../lib/files.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
 
+const WORD = /[\w-]+/g;
+
 /** One character a byte. Empty for an edit that writes no file. */
 export function writtenText(edit: Edit): string {
   return edit.kind === 'write' ? edit.content.toString('latin1') : '';
@@ -40,11 +42,12 @@ function findEntryPoints(edits: readonly Edit[], commandWords: ReadonlySet<strin
 }
 
 function wordsIn(text: string): Set<string> {
-  return new Set(text.match(/[\w-]+/g));
+  return new Set(text.match(WORD));
 }
 
 function isNamed(edit: Edit, words: ReadonlySet<string>): boolean {
-  return listNames(edit).some((name) => words.has(name));
+  // A name such as `poc.test` is several words.
+  return listNames(edit).some((name) => name.match(WORD)?.every((word) => words.has(word)));
 }
 
 /** Rust names a `mod.rs` by its folder, and Go uses a file's functions without naming the file. */
