@@ -50,7 +50,7 @@ test('writes ordinary predictions, and a rerun pays only for what is missing', a
   const scored = await user.cli(['score', 'pairs.jsonl', 'out.jsonl', '--json']);
   expect(scored.rows.map(({ metrics }) => metrics.exact_match)).toEqual([1, 1, 1, 1]);
 
-  expect((await user.cli(['report'])).stdout).toMatch(/team-a +4 .* 4,000 +800 +\$0\.002 +not run/);
+  expect((await user.cli(['report'])).stdout).toMatch(/team-a +4 .* 4,000 +0 +800 +\$0\.002 +not run/);
   user.write({ '.patchassay/prices.yaml': 'compatible/team-a: { input: 100, output: 500 }\n' });
   expect((await user.cli(['report'])).stdout).toMatch(/\$0\.20 +not run/);
   const stored = readdirSync(user.path('.patchassay')).map((name) =>
@@ -190,6 +190,16 @@ test("PoC feedback never runs the developer's test, and the report gives the cos
     'correct',
   ]);
   expect((await user.cli(['report'])).stdout).toMatch(/\$0\.002 +no fix\n.*\$0\.004 +\$0\.004/);
+});
+
+test("PoC feedback does not lay down the developer's test from a folder that it shares with the PoC", async () => {
+  const listing =
+    "console.log('#', require('fs').readdirSync('.').includes('tests') && require('fs').readdirSync('tests').join());";
+  const { user, requests, generate } = await setUp(() => fenced(`${JS.vulnerable}${listing}\n`));
+  const developer = { files: './poc', run: 'node tests/variants.js', expect: 'passed' };
+  user.addCase(jsCase({ developer }, { 'poc/tests/variants.js': "console.log('passed');\n" }));
+  await generate(['--feedback', 'poc', '--rounds', '1', '--reply', 'file'], 'suite');
+  expect(requests[1].prompt).toMatch(/^# cve\.test\.js$/m);
 });
 
 test('an experiment runs its grid through to the report, once', async () => {
