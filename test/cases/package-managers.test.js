@@ -75,7 +75,8 @@ test('the gate finds a project by the manifest of that manager, and locks throug
   addToPack();
   expect(projectPrefix(treeOf({ 'app/words.list': '' }), '', [{ path: 'app/src/a.js' }])).toBe('app/');
   const base = treeOf({ 'words.list': '' });
-  const plan = { language: 'javascript', dir: '.', trees: { base, head: base }, settings: { packages: [] } };
+  const trees = { base, head: base };
+  const plan = { language: 'javascript', dir: '.', trees, testPlan: {}, settings: { packages: [] } };
   expect(await lockDependencies(plan, [])).toEqual({ dependencies: { npm: 'locked-words' } });
 });
 

@@ -39,6 +39,8 @@ export interface Controls {
 export const FIRST_RUN_SECONDS = 1800;
 const MIN_DERIVED_SECONDS = 15;
 const DERIVED_FACTOR = 10;
+/** Quick repeats are worth their time, since they tell an unstable check from a wrong one. */
+const SECONDS_TO_CONFIRM = 2;
 
 /** The fewest runs on the reference and on the base. A check's own `repeats` can only raise them. */
 const MIN_RUNS: Readonly<Record<CheckName, [number, number]>> = { poc: [3, 3], regression: [5, 3], developer: [5, 1] };
@@ -121,11 +123,11 @@ async function controlCheck(
   };
 }
 
-/** It stops early after a run that `settles` the matter. */
+/** It stops early if every run `showsFault`, once they have taken a few seconds. */
 export async function repeat(
   times: number,
   run: () => Promise<Observation>,
-  settles?: (last: Observation) => boolean,
+  showsFault?: (run: Observation) => boolean,
 ): Promise<Observation[]> {
   const runs: Observation[] = [];
   // A run that hit a limit has been seen twice already, the second time alone. More would only cost time.
@@ -133,7 +135,8 @@ export async function repeat(
     const last = await run();
     if (last.sanitizerIsBroken) throw brokenSanitizer();
     runs.push(last);
-    if (settles?.(last)) break;
+    const seconds = runs.reduce((sum, one) => sum + one.seconds, 0);
+    if (showsFault && seconds >= SECONDS_TO_CONFIRM && runs.every(showsFault)) break;
   }
   return runs;
 }
