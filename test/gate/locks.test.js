@@ -12,7 +12,7 @@ const NO_WHEEL = 'ERROR: No matching distribution found for mock==1.0';
 test('pins of test tools are dropped only for want of a wheel, and every use of that lock says so', async () => {
   const base = treeOf({ 'requirements-test.txt': 'mock==1.0\n', 'test_a.py': 'import mock\n' });
   const notes = [];
-  const plan = { language: 'python', dir: '.', trees: { base, head: base }, settings: { packages: [] } };
+  const plan = { language: 'python', dir: '.', trees: { base, head: base }, testPlan: {}, settings: { packages: [] } };
   const lock = () => lockDependencies(plan, notes);
   lockWheels.mockResolvedValue(['pytest==8.0.0']);
   for (const fault of ['Connection reset by peer', `WARNING: Retrying\n${NO_WHEEL}`]) {

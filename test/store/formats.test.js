@@ -22,7 +22,7 @@ test.each(MIGRATIONS.map((_migration, index) => index + 1))('a store of format %
     /^comment +1 +0 +1/m,
     /^parrot +needs context +1 +1\.000/m,
     /^parrot +rename-params +exact_match +1 +100/m,
-    /^compatible\/m +4 +40 +20/m,
+    /^compatible\/m +4 +40 +\w+ +20/m,
   ])
     expect(text).toMatch(row);
   expect(await show('TEXT-1', 'mine', { ...options, sample: 0 })).toMatchObject({
