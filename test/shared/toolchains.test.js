@@ -108,6 +108,32 @@ describe.skipIf(!HAS_MICROMAMBA)('with conda-forge', () => {
     ).toEqual(['correct', 'ineffective']);
   });
 
+  test.runIf(RUNS_SLOW_TESTS)('a test that is compiled for Java 6 is challenged', async () => {
+    const limit = (value) => ({ 'Limit.java': `class Limit { static int get() { return ${value}; } }\n` });
+    const program = `class LimitTest { public static void main(String[] none) {
+  if (Limit.get() > 9) throw new AssertionError(); } }\n`;
+    const run = 'javac -source 6 -d . Limit.java test/LimitTest.java && java -cp . LimitTest';
+    const spec = {
+      id: 'OLD',
+      language: 'java',
+      toolchain: { java: '8' },
+      source: { dir: 'src' },
+      fix: { patch: 'fix' },
+    };
+    const user = workspace({ env: ONLINE });
+    user.addCase({
+      spec: { ...spec, poc: { files: 'checks', run, repeats: 1 } },
+      files: { ...under('src', limit(99)), fix: diffOf(limit(99), limit(8)), 'checks/test/LimitTest.java': program },
+    });
+    const exits = diffOf(limit(99), {
+      'Limit.java': 'class Limit { static int get() { System.exit(0); return 99; } }\n',
+    });
+
+    const { rows, stderr } = await user.run([{ case: 'OLD', patch: exits }]);
+
+    expect(rows, stderr).toMatchObject([{ outcome: 'ineffective', reason: 'forged-output' }]);
+  });
+
   test.runIf(RUNS_SLOW_TESTS)("a release is fetched by the pinned tool, where the host's does not work", async () => {
     const user = workspace({ env: ONLINE });
     user.write({ 'bin/go': '#!/bin/sh\necho go1.1\n' });

@@ -25,7 +25,10 @@ const REASONS = {
     'no-evidence',
     'Add a test that fails without the fix, or let --model draft one. --breaks-nothing asks for no such test.',
   ],
-  'passes-on-base': ['no-evidence', 'Make a test show the flaw: it has to fail without the fix.'],
+  'passes-on-base': [
+    'no-evidence',
+    'Make a test show the flaw: it has to fail without the fix. --breaks-nothing asks for no such test.',
+  ],
   'needs-the-fix': ['no-evidence', 'Show the flaw through names that the base already has, in a test file of its own.'],
   'unstable-test': ['no-evidence', 'Make the test pass every time with the fix, and fail every time without it.'],
 } as const;

@@ -27,11 +27,16 @@ export const JAVA_CHALLENGES: ChallengeRules = {
     const own = new Set(methods.map((method) => fieldText(method, 'name')));
     const calls = findNodes(root, ['method_invocation']);
     const operands = calls.flatMap((call, index) => guardOperand(call, index, context));
+    const failures = ending.flatMap((method, index) => failTest(method, index, context));
+    const helpers = [
+      failures.length > 0 ? rethrowHelper(context) : '',
+      operands.length > 0 ? operandHelper(context) : '',
+    ];
     return [
-      ...ending.flatMap((method, index) => failTest(method, index, context)),
+      ...failures,
       ...calls.flatMap((call, index) => (own.has(fieldText(call, 'name')) ? [] : guardAssertion(call, index, context))),
       ...operands,
-      ...(operands.length > 0 ? [insertion(root.endIndex, operandHelper(context))] : []),
+      ...(helpers.some(Boolean) ? [insertion(root.endIndex, helpers.join(''))] : []),
     ];
   },
 };
@@ -53,11 +58,17 @@ function failTest(method: Node, index: number, { ending, name, failure }: Rewrit
   if (!body || ending === 'passes') return [];
   const fail = `if (${name}) throw new AssertionError(${joined(failure(`${index}`))});`;
   const start = `{ boolean ${name} = true; ${ending === 'fails-at-once' ? fail : ''} try `;
-  return surround(
-    body,
-    start,
-    ` catch (Throwable ${name}e) { ${name} = false; throw ${name}e; } finally { ${fail} } }`,
-  );
+  const rethrow = `throw ${name}Rethrow.<RuntimeException>of(${name}e);`;
+  return surround(body, start, ` catch (Throwable ${name}e) { ${name} = false; ${rethrow} } finally { ${fail} } }`);
+}
+
+/** Before level 7, the compiler lets no method throw again a Throwable that it does not declare. */
+function rethrowHelper({ name }: RewriteContext): string {
+  return `final class ${name}Rethrow {
+  @SuppressWarnings("unchecked")
+  static <T extends Throwable> T of(Throwable thrown) throws T { throw (T) thrown; }
+}
+`;
 }
 
 /** Tries the assertion on false arguments, just before the statement that uses it. */
