@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { FIX, TEXT_PATCHES, TEXT_PROJECT, textCase } from '../support/cases.js';
 import { repository } from '../support/repository.js';
@@ -85,4 +85,14 @@ test('a mirror stands in for an address, and a submodule that cannot be had can 
   };
   expect((await statusWith({})).detail).toContain('the submodule docs');
   expect((await statusWith({ submodules: [] })).status).toBe('valid');
+});
+
+test('a clone that lacks a file is reported with the object that is missing', async () => {
+  const user = workspace();
+  const main = repository(user.path('main'));
+  const commit = main.commit(TEXT_PROJECT);
+  const blob = main.git('rev-parse', 'HEAD:a.txt');
+  rmSync(user.path('main/.git/objects', blob.slice(0, 2), blob.slice(2)));
+  user.addCase(textCase({ source: { git: '../../main', commit } }));
+  expect((await user.cli(['check', 'suite', '--json'])).rows[0].detail).toContain(blob);
 });

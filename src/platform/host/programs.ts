@@ -77,6 +77,15 @@ export function lastLines(text: string, count = 8): string {
   return text.trim().slice(-2000).split('\n').slice(-count).join('\n');
 }
 
+/** For programs whose first error says what failed and whose last line says why, with hints in between. */
+export function firstErrorAndEnd(text: string): string {
+  const lines = text.split('\n').map((line) => line.trim());
+  const first = lines.find((line) => /^(remote: )?(error|fatal):/.test(line));
+  const last = lines.findLast(Boolean);
+  if (first === undefined) return lastLines(text, 2);
+  return first === last ? first : `${first}\n${last}`;
+}
+
 export function findProgram(name: string, searchPath: string = process.env.PATH ?? ''): string | undefined {
   const places = isAbsolute(name)
     ? [name]
