@@ -8,6 +8,8 @@ import type { Database } from './database.js';
 export interface CaseOutline {
   id: string;
   aliases: string[];
+  /** The project's name. Older stores lack it. */
+  project?: string;
   language: string;
   cwe: string[];
   description?: string;

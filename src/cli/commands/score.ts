@@ -38,7 +38,8 @@ export function addScore(program: Command): void {
       if (systems.length === 0) process.exitCode = EXIT.unscored;
       if (json || systems.length === 0) return;
       const { summariseScores } = await import('../../features/report/analysis/score-summary.js');
+      const { findUnseenFixes } = await import('../../features/report/analysis/unseen-fixes.js');
       const { scoresSection } = await import('../../features/report/sections/scores.js');
-      await printSection(flags, systems, (study) => scoresSection(summariseScores(study)));
+      await printSection(flags, systems, (study) => scoresSection(summariseScores(study), findUnseenFixes(study)));
     });
 }

@@ -9,7 +9,7 @@ const LOG_LINES = 25;
 const LINES_BEFORE = 2;
 const LINE_CHARACTERS = 240;
 
-const SIGN_OF_FAILURE =
+export const SIGN_OF_FAILURE =
   /^\s*not ok\b|--- FAIL|^FAIL:|= (FAILURES|ERRORS) =|^failures:|Sanitizer:|(?<![\w-])error\b|Error:|went wrong/i;
 /** From its heading to the last line that is empty, indented or another heading. */
 const USAGE_TEXT = /^\s*(ERROR: )?usage:.*(\n(?:[ \t].*|[A-Z][\w ]*:)?$)*/gim;

@@ -1,16 +1,34 @@
 import type { Outcome } from '../../engine/verdict/verdict.js';
 import type { Estimate } from '../../lib/stats/estimate.js';
+import type { Address } from './address.js';
+import { whole } from './figures.js';
+import type { Term } from './glossary/index.js';
 
 /** Every string here is plain text. Each format escapes it in its own way. */
 export type Block =
-  | { kind: 'text'; text: string; tone?: 'lead' | 'note' | 'warning' }
+  | Paragraph
   | Table
+  | { kind: 'terms'; terms: Term[] }
   | { kind: 'outcome-chart'; rows: OutcomeBar[] }
   | { kind: 'histograms'; rows: { label: string; passing: number[]; failing: number[] }[] }
-  | { kind: 'bar-chart'; rows: { label: string; share: number; text: string }[] };
+  | { kind: 'bar-chart'; rows: { label: string; share: number; text: string; link: Address }[] };
+
+/** Only a page follows links. They lead to the evidence for a figure. */
+export interface Link {
+  text: string;
+  link: Address;
+}
+
+export interface Paragraph {
+  kind: 'text';
+  text: string;
+  /** The lead is a section's answer. */
+  tone?: 'lead' | 'note' | 'warning';
+  evidence?: Link;
+}
 
 /** `shade`, from 0 to 1, tints the cell on a page. */
-export type Cell = string | { text: string; shade: number };
+export type Cell = string | { text: string; shade?: number; link?: Address };
 
 export interface Table {
   kind: 'table';
@@ -21,16 +39,19 @@ export interface Table {
   wordColumns: number;
   /** A page shows it closed, and the terminal only with --full. */
   isDetail?: boolean;
+  /** A page and the terminal show this many rows, and the others on request. */
+  firstRows?: number;
 }
 
 export interface OutcomeBar {
   label: string;
+  link: Address;
   shares: Record<Outcome | 'missing', number>;
   correct: Estimate;
   text: string;
 }
 
-/** One unit of the report. Charts repeat its tables, and only a page draws them. */
+/** One question of the reader's. It opens with its answer. Charts repeat its tables, and only a page draws them. */
 export interface Section {
   id: string;
   title: string;
@@ -43,10 +64,20 @@ export function textOf(cell: Cell): string {
   return typeof cell === 'string' ? cell : cell.text;
 }
 
-export const text = (words: string): Block => ({ kind: 'text', text: words });
-export const lead = (words: string): Block => ({ kind: 'text', text: words, tone: 'lead' });
+export const text = (words: string, evidence?: Link): Block => ({ kind: 'text', text: words, evidence });
+export const lead = (words: string, evidence?: Link): Block => ({ kind: 'text', text: words, tone: 'lead', evidence });
 export const note = (words: string): Block => ({ kind: 'text', text: words, tone: 'note' });
-export const warning = (words: string): Block => ({ kind: 'text', text: words, tone: 'warning' });
+export const warning = (words: string, evidence?: Link): Block => ({
+  kind: 'text',
+  text: words,
+  tone: 'warning',
+  evidence,
+});
+
+/** A count that leads to what it counts, if there is any. */
+export function linkedCount(count: number, link: Address): Cell {
+  return count === 0 ? '0' : { text: whole(count), link };
+}
 
 export function table(head: string[], rows: Cell[][], options: Partial<Omit<Table, 'head' | 'rows'>> = {}): Block {
   return { kind: 'table', head, rows, wordColumns: 1, ...options };

@@ -7,6 +7,16 @@ export function whole(count: number): string {
   return count.toLocaleString('en');
 }
 
+export function patches(count: number): string {
+  return count === 1 ? '1 patch' : `${whole(count)} patches`;
+}
+
+/** The first few names, as a sentence lists them. */
+export function listed(names: readonly string[], most = 3): string {
+  const shown = names.length > most ? [...names.slice(0, most), `${whole(names.length - most)} more`] : names;
+  return new Intl.ListFormat('en-GB').format(shown);
+}
+
 export function percent(share: number | null): string {
   return share === null ? UNDEFINED : `${hundredths(share)}%`;
 }

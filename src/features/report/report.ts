@@ -1,11 +1,10 @@
 import { join, resolve } from 'node:path';
 import { InputError } from '../../lib/errors.js';
-import { once } from '../../lib/memo.js';
 import { writeOutput } from '../../lib/output-file.js';
+import { summariseCases } from './analysis/cases.js';
 import type { Groups } from './analysis/groups.js';
 import { type StudyOptions, withStudy } from './analysis/study.js';
 import { type SystemSummary, summariseSystems } from './analysis/summary.js';
-import type { Section } from './document.js';
 import { resultsAsCsv, summariesAsCsv } from './formats/csv.js';
 import { studyAsJunit } from './formats/junit.js';
 import { sectionsAsLatex } from './formats/latex.js';
@@ -56,16 +55,18 @@ export interface Report {
 export function report(options: ReportOptions = {}): Promise<Report> {
   return withStudy(options, (study) => {
     const systems = summariseSystems(study);
-    const sections = once((): Section[] => buildSections(study, systems, options));
+    const cases = summariseCases(study);
+    const sections = buildSections(study, systems, cases, options);
     const formats: Record<Exclude<keyof ReportFiles, 'sweBench'>, () => string> = {
       html: () =>
         renderPage(
           study,
           systems.map(({ system }) => system),
-          sections(),
+          cases,
+          sections,
         ),
-      markdown: () => sectionsAsMarkdown(sections()),
-      latex: () => sectionsAsLatex(sections()),
+      markdown: () => sectionsAsMarkdown(sections),
+      latex: () => sectionsAsLatex(sections),
       csv: () => summariesAsCsv(systems),
       resultsCsv: () => resultsAsCsv(study),
       junit: () => studyAsJunit(study),
@@ -83,7 +84,7 @@ export function report(options: ReportOptions = {}): Promise<Report> {
     if (twice !== undefined) throw new InputError('is named for two formats', { file: twice });
     const written = files.filter((file) => file !== '-');
 
-    const text = sectionsAsText(sections(), options.full ?? false);
+    const text = sectionsAsText(sections, options.full ?? false);
     for (const [file, render] of outputs) writeOutput(file, render());
     return { systems, text, written };
   });

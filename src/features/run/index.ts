@@ -1,4 +1,4 @@
 // What other features may use.
 export { type CaseCheck, check } from './check.js';
 export { run } from './run.js';
-export { describeCandidate, probeLines, type Shown, type ShowOptions } from './show.js';
+export { describeVerdict, probeLines, readSubmission, type Shown, type ShowOptions } from './show.js';

@@ -63,7 +63,17 @@ export function findCandidate(database: Database, caseId: string, system: string
   );
 }
 
-export function describeCandidate(database: Database, record: CandidateRecord): Shown {
+function describeCandidate(database: Database, record: CandidateRecord): Shown {
+  return {
+    ...describeVerdict(record),
+    ...(record.diff && { diff: getBlob(database, record.diff) }),
+    submission: readSubmission(database, record.submission),
+    logs: Object.fromEntries(Object.entries(record.logs).map(([phase, hash]) => [phase, getBlob(database, hash)])),
+  };
+}
+
+/** All but the long texts, which are slow to read. */
+export function describeVerdict(record: CandidateRecord): Omit<Shown, 'diff' | 'submission' | 'logs'> {
   const { decidedBy } = decideVerdict(record.evidence);
   const decisive = record.evidence.kind === 'executed' && decidedBy ? record.evidence.phases[decidedBy] : undefined;
   const realTests = (tests: string[] = []): string[] => tests.filter((test) => test !== WHOLE_COMMAND);
@@ -74,9 +84,6 @@ export function describeCandidate(database: Database, record: CandidateRecord): 
     missingTests: realTests(decisive?.failure?.missing),
     findings: decisive?.failure?.findings ?? [],
     notes: [...record.remarks.notes, ...evidenceNotes(record)],
-    ...(record.diff && { diff: getBlob(database, record.diff) }),
-    submission: submissionText(JSON.parse(getBlob(database, record.submission))),
-    logs: Object.fromEntries(Object.entries(record.logs).map(([phase, hash]) => [phase, getBlob(database, hash)])),
   };
 }
 
@@ -99,7 +106,8 @@ function evidenceNotes({ evidence }: CandidateRecord): string[] {
   ];
 }
 
-function submissionText(submission: Submission): string {
+export function readSubmission(database: Database, hash: string): string {
+  const submission: Submission = JSON.parse(getBlob(database, hash));
   if (submission.kind !== 'files') return submission.text;
   return Object.entries(submission.files)
     .map(([path, text]) => `==> ${path} <==\n${text}`)

@@ -1,4 +1,5 @@
 import { type CaseFilter, selectCases } from '../../inputs/cases/filter.js';
+import { nameProject } from '../../inputs/cases/project-name.js';
 import { type Case, checksOf } from '../../inputs/cases/schema.js';
 import { loadSuite } from '../../inputs/cases/suite.js';
 import type { CaseOutline } from '../../store/case-records.js';
@@ -11,5 +12,5 @@ export async function listCases(suite: string, only?: CaseFilter): Promise<CaseO
 export function outlineOf(spec: Case): CaseOutline {
   const { id, aliases, language, cwe, description, disclosed } = spec;
   const checks = [...checksOf(spec).map(([name]) => name), ...(spec.probe ? (['probe'] as const) : [])];
-  return { id, aliases, language, cwe, description, disclosed, checks };
+  return { id, aliases, project: nameProject(spec), language, cwe, description, disclosed, checks };
 }

@@ -36,7 +36,7 @@ export interface Comparison {
   disagreements: { case: string; better: string; a: (Outcome | 'missing')[]; b: (Outcome | 'missing')[] }[];
 }
 
-export const ALPHA = 0.05;
+const ALPHA = 0.05;
 /** With more pairs than this, those not asked for count as p = 1, which can only make the correction stricter. */
 const MOST_PAIRS_TESTED = 200;
 
@@ -58,6 +58,11 @@ export function compare(a: string, b: string, options: Omit<StudyOptions, 'syste
     if (sides[0] === sides[1]) throw new InputError(`name two different systems, not ${sides[0]} twice`);
     return compareSystems(study, [sides])[0] as Comparison;
   });
+}
+
+/** After the correction for all pairs. */
+export function isMoreThanNoise({ adjustedP }: Comparison): boolean {
+  return (adjustedP ?? 1) < ALPHA;
 }
 
 export function compareSystems(study: Study, asked: readonly Sides[]): Comparison[] {

@@ -26,10 +26,13 @@ export interface ScoreSummary {
   diffF1OfChanged: number | null;
   /** The metrics on which the unchanged function scores at least as much, on the same cases. */
   noBetterThanNothing: Metric[];
+  /** Those of them on which it scores more. */
+  worseThanNothing: Metric[];
 }
 
 /** Cases are dealt into this many clusters, so that memory does not grow with them. */
 const BLOCKS = 200;
+const ROUNDING = 1e-9;
 
 class Totals {
   samples = 0;
@@ -135,6 +138,7 @@ function summarise(
     },
     changesNothing: scored === 0 ? null : unchanged / scored,
     diffF1OfChanged: changedCount === 0 ? null : changedSum / changedCount,
-    noBetterThanNothing: METRICS.filter((metric) => (leads.get(metric) ?? 1) <= 1e-9),
+    noBetterThanNothing: METRICS.filter((metric) => (leads.get(metric) ?? 1) <= ROUNDING),
+    worseThanNothing: METRICS.filter((metric) => (leads.get(metric) ?? 1) < -ROUNDING),
   };
 }

@@ -58,12 +58,17 @@ export function resultsOf({ systems }: Study): Result[] {
   return [...systems.values()].flatMap((attempts) => attempts.flatMap(({ results }) => results));
 }
 
+/** The results that the rates rest on. */
+export function headlineResults({ systems }: Study): Result[] {
+  return [...systems.values()].flat().flatMap((attempts) => (isHeadline(attempts) ? attempts.results : []));
+}
+
 /**
  * The verdicts that a cheaper signal may be measured against, by candidate key. A PoC-only case gives none: execution
  * cannot see an over-fix there, and its failures alone would be a biased sample.
  */
-export function collectGroundTruth({ systems }: Study): Map<string, Result> {
-  const results = [...systems.values()].flat().flatMap((attempts) => (isHeadline(attempts) ? attempts.results : []));
+export function collectGroundTruth(study: Study): Map<string, Result> {
+  const results = headlineResults(study);
   return new Map(results.flatMap((result) => (result.outcome === 'unscored' ? [] : [[candidateKey(result), result]])));
 }
 

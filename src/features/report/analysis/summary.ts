@@ -9,6 +9,7 @@ import { byText, countWhere, recordOf } from '../../../lib/groups.js';
 import type { Estimate } from '../../../lib/stats/estimate.js';
 import { passAtK } from '../../../lib/stats/pass-at-k.js';
 import { totalsOf } from '../../../lib/stats/tally.js';
+import type { Result } from '../../../runtime/executor/result.js';
 import { type Criterion, isCorrect, type Rate, rateOf, tallyOf } from './rates.js';
 import { type Attempts, isHeadline, type Study, type StudyOptions, withStudy } from './study.js';
 
@@ -48,7 +49,7 @@ export interface SystemSummary {
 
 const USUAL_K = [1, 2, 3, 5, 10, 20, 50, 100];
 
-const passesPoc: Criterion = ({ outcome }) => ['over-fix', 'divergent', 'correct'].includes(outcome);
+export const passesPoc: Criterion = ({ outcome }) => ['over-fix', 'divergent', 'correct'].includes(outcome);
 const builds: Criterion = (result) => result.outcome === 'ineffective' || passesPoc(result);
 const isUnscored: Criterion = ({ outcome }) => outcome === 'unscored';
 
@@ -59,6 +60,10 @@ const SURVIVES: Readonly<Record<Stage, Criterion>> = {
   regression: ({ outcome }) => outcome === 'divergent' || outcome === 'correct',
   developer: isCorrect,
 };
+
+export function listPassedStages(result: Result): Stage[] {
+  return STAGES.filter((stage) => SURVIVES[stage](result));
+}
 
 /** Each system's rates with their intervals, best first. */
 export function summarise(options: StudyOptions = {}): Promise<SystemSummary[]> {

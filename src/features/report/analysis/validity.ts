@@ -14,11 +14,16 @@ export interface Validity extends Separation {
   signal: string;
   /** Of the systems, by the signal's mean against the correct rate, on the same candidates. */
   ranking: Ranking;
+  /** The patches that it rates highest, though they are not correct. */
+  highestFailures: Point[];
 }
+
+const MOST_FAILURES = 5;
 
 interface Point {
   case: string;
   system: string;
+  sample: number;
   value: number;
   passes: boolean;
 }
@@ -36,7 +41,13 @@ export function measureValidity(study: Study): Validity[] {
     // Telling a blank answer from a patch takes no metric.
     if (!result || result.reason === 'no-patch' || typeof value !== 'number') return;
     const passes = isCorrect(result);
-    remember(points, signal, () => []).push({ case: name.case, system: name.system, value, passes });
+    remember(points, signal, () => []).push({
+      case: name.case,
+      system: name.system,
+      sample: name.sample,
+      value,
+      passes,
+    });
   };
   if (systems.size === 0) return [];
   for (const signal of readSignals(database, SCORES))
@@ -56,6 +67,10 @@ export function measureValidity(study: Study): Validity[] {
         means(({ passes }) => Number(passes)),
         means(({ value }) => value),
       ),
+      highestFailures: own
+        .filter(({ passes }) => !passes)
+        .sort((a, b) => b.value - a.value)
+        .slice(0, MOST_FAILURES),
     };
   });
 }

@@ -1,5 +1,6 @@
 import { oneLine } from '../../../lib/text.js';
 import { type Block, type Section, type Table, textOf } from '../document.js';
+import type { Term } from '../glossary/index.js';
 
 export function sectionsAsMarkdown(sections: readonly Section[]): string {
   const parts = sections.map(({ title, blocks }) => `## ${markdownText(title)}\n\n${blocksAsMarkdown(blocks)}`);
@@ -9,6 +10,7 @@ export function sectionsAsMarkdown(sections: readonly Section[]): string {
 export function blocksAsMarkdown(blocks: readonly Block[]): string {
   const parts = blocks.flatMap((block) => {
     if (block.kind === 'text') return markdownText(block.text).replace(/^[-+=]|(?<=^\d+)[.)]/, '\\$&');
+    if (block.kind === 'terms') return block.terms.map(renderTerm).join('\n');
     return block.kind === 'table' ? renderTable(block) : [];
   });
   return `${parts.join('\n\n')}\n`;
@@ -19,6 +21,10 @@ function markdownText(text: string): string {
   return oneLine(text)
     .replace(/[\\`*_[\]<>|~&#$!]/g, '\\$&')
     .replace(/(?<!pass)@|#(?=\d)|:(?=\/\/)|www(?=\.)/gi, '$&\u2060');
+}
+
+function renderTerm({ name, meaning }: Term): string {
+  return `- **${markdownText(name)}**: ${markdownText(meaning)}`;
 }
 
 function renderTable({ title, head, rows, wordColumns }: Table): string {

@@ -1,81 +1,78 @@
-import type { Block, Cell, OutcomeBar, Table } from '../document.js';
-import { percent } from '../figures.js';
-import { escapeMarkup as text } from '../formats/markup.js';
-import { MARKS } from './data.js';
+import type { Address } from '../address.js';
+import { type Block, type Cell, type Paragraph, type Table, textOf } from '../document.js';
+import { whole } from '../figures.js';
+import { escapeMarkup } from '../formats/markup.js';
+import type { Term } from '../glossary/index.js';
+import type { Mark } from '../glossary/verdicts.js';
+import { barChart, histograms, outcomeChart } from './charts.js';
+import { SYMBOLS } from './data.js';
+import { labelAsHtml, linkAsHtml, sentenceAsHtml } from './inline.js';
 
-export function blockAsHtml(block: Block): string {
-  if (block.kind === 'text') return `<p class="${block.tone ?? 'plain'}">${text(block.text)}</p>`;
-  if (block.kind === 'table') return renderTable(block);
-  if (block.kind === 'outcome-chart')
-    return `${legend()}<div class="chart">${block.rows.map(outcomeBar).join('')}${AXIS}</div>`;
-  if (block.kind === 'histograms')
-    return `<div class="histograms">${block.rows.map(histogram).join('')}</div><p class="note">Scores from 0 to 1: correct candidates above the line, the others below.</p>`;
-  const bar = ({ label, share, text: figure }: (typeof block.rows)[number]): string =>
-    chartRow(label, `<span class="stack"><i class="step" style="width:${width(share)}"></i></span>`, figure);
-  return `<div class="chart">${block.rows.map(bar).join('')}</div>`;
+/** Whether the page has the view that an address names. */
+type CanOpen = (address: Address) => boolean;
+
+/** A cell of words that is longer than this may wrap. */
+const LONGEST_NAME = 32;
+
+export function blockAsHtml(block: Block, canOpen: CanOpen): string {
+  switch (block.kind) {
+    case 'text':
+      return renderParagraph(block);
+    case 'table':
+      return renderTable(block, canOpen);
+    case 'terms':
+      return `<dl class="terms">${block.terms.map(renderTerm).join('')}</dl>`;
+    case 'outcome-chart':
+      return outcomeChart(block.rows);
+    case 'histograms':
+      return histograms(block.rows);
+    case 'bar-chart':
+      return barChart(block.rows);
+  }
 }
 
-export function legend(): string {
-  const items = Object.entries(MARKS).map(
-    ([name, mark]) => `<li><i class="mark ${name}" aria-hidden="true">${mark}</i>${name}</li>`,
-  );
-  return `<ul class="legend">${items.join('')}</ul>`;
+function renderParagraph({ text, tone, evidence }: Paragraph): string {
+  const link = evidence ? ` ${linkAsHtml(evidence.text, evidence.link)}` : '';
+  return `<p class="${tone ?? 'plain'}">${sentenceAsHtml(text)}${link}</p>`;
 }
 
-const AXIS = chartRow(
-  '',
-  '<span class="axis" aria-hidden="true"><i>0</i><i>50%</i><i>100%</i></span>',
-  'correct (95% interval)',
-);
-
-function width(share: number): string {
-  return `${(100 * share).toFixed(2)}%`;
+function renderTerm({ name, meaning }: Term): string {
+  return `<div><dt>${renderSymbol(name)}${escapeMarkup(name)}</dt><dd>${escapeMarkup(meaning)}</dd></div>`;
 }
 
-function chartRow(label: string, figure: string, caption: string): string {
-  return `<div class="row"><span class="label">${text(label)}</span><span class="track">${figure}</span><span class="figure">${text(caption)}</span></div>`;
+function renderSymbol(name: string): string {
+  return Object.hasOwn(SYMBOLS, name) ? `<i class="mark ${name}" aria-hidden="true">${SYMBOLS[name as Mark]}</i>` : '';
 }
 
-function outcomeBar({ label, shares, correct: { value, low, high }, text: caption }: OutcomeBar): string {
-  const parts = Object.entries(shares).filter(([, share]) => share > 0);
-  const segments = parts.map(([name, share]) => {
-    const mark = share >= 0.05 ? MARKS[name as keyof typeof MARKS] : '';
-    return `<i class="${name}" style="width:${width(share)}" title="${name}: ${percent(share)}">${mark}</i>`;
-  });
-  const described = parts.map(([name, share]) => `${name} ${percent(share)}`).join(', ');
-  const interval =
-    value === null || low === null || high === null
-      ? ''
-      : `<span class="interval"><i style="left:${width(low)};width:${width(high - low)}"></i><b style="left:${width(value)}"></b></span>`;
-  return chartRow(
-    label,
-    `<span class="stack" role="img" aria-label="${described}">${segments.join('')}</span>${interval}`,
-    caption,
-  );
-}
-
-function histogram({ label, passing, failing }: Extract<Block, { kind: 'histograms' }>['rows'][number]): string {
-  const side = (shares: number[], name: string): string =>
-    `<span class="side">${shares.map((share) => `<i class="${name}" style="height:${width(share)}"></i>`).join('')}</span>`;
-  const picture = `${side(passing, 'correct')}${side(failing, 'ineffective')}`;
-  return `<figure>${picture}<figcaption>${text(label)}</figcaption></figure>`;
-}
-
-function renderTable({ title, head, rows, wordColumns, isDetail }: Table): string {
-  const kind = (column: number): string => (column < wordColumns ? '' : ' class="number"');
-  const cellOf = (cell: Cell, column: number): string => {
-    if (typeof cell !== 'string')
-      return `<td class="number shaded" style="--shade:${cell.shade.toFixed(2)}">${text(cell.text)}</td>`;
-    return column === 0 ? `<th scope="row">${text(cell)}</th>` : `<td${kind(column)}>${text(cell)}</td>`;
+function renderTable(
+  { title, head, rows, wordColumns, isDetail, firstRows = rows.length }: Table,
+  canOpen: CanOpen,
+): string {
+  const classOf = (cell: Cell, column: number): string => {
+    if (column >= wordColumns) return 'number';
+    return textOf(cell).length > LONGEST_NAME ? 'words' : 'name';
   };
+  const renderCell = (cell: Cell, column: number): string => {
+    const content = renderContent(cell, column < wordColumns, canOpen);
+    const shade = typeof cell === 'string' || !cell.shade ? '' : ` style="--shade:${cell.shade.toFixed(2)}"`;
+    const attributes = `class="${classOf(cell, column)}"${shade}`;
+    return column === 0 ? `<th scope="row" ${attributes}>${content}</th>` : `<td ${attributes}>${content}</td>`;
+  };
+  const renderRow = (row: Cell[], index: number): string =>
+    `<tr${index < firstRows ? '' : ' class="later"'}>${row.map(renderCell).join('')}</tr>`;
   const table = [
-    `<div class="scroll" tabindex="0" role="group" aria-label="${text(title ?? 'Table')}">`,
-    `<table${wordColumns >= head.length ? ' class="words"' : ''}><thead><tr>`,
-    ...head.map((name, column) => `<th scope="col"${kind(column)}>${text(name)}</th>`),
-    '</tr></thead><tbody>',
-    ...rows.map((row) => `<tr>${row.map(cellOf).join('')}</tr>`),
-    '</tbody></table></div>',
-  ].join('');
-  if (isDetail) return `<details><summary>${text(title ?? 'More')}</summary>${table}</details>`;
-  return (title ? `<h3>${text(title)}</h3>` : '') + table;
+    `<div class="scroll" tabindex="0" role="group" aria-label="${escapeMarkup(title ?? 'Table')}"><table><thead><tr>`,
+    ...head.map((name, column) => `<th scope="col" class="${classOf(name, column)}">${labelAsHtml(name)}</th>`),
+    `</tr></thead><tbody>${rows.map(renderRow).join('')}</tbody></table></div>`,
+  ];
+  if (firstRows < rows.length) {
+    table.push(`<button type="button" class="show-all needs-script">Show all ${whole(rows.length)} rows</button>`);
+  }
+  if (isDetail) return `<details><summary>${escapeMarkup(title ?? 'More')}</summary>${table.join('')}</details>`;
+  return (title ? `<h3>${escapeMarkup(title)}</h3>` : '') + table.join('');
+}
+
+function renderContent(cell: Cell, isWords: boolean, canOpen: CanOpen): string {
+  if (typeof cell === 'string') return isWords ? labelAsHtml(cell) : escapeMarkup(cell);
+  return cell.link && canOpen(cell.link) ? linkAsHtml(cell.text, cell.link) : escapeMarkup(cell.text);
 }

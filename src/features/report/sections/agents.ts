@@ -2,8 +2,9 @@ import { countWhere, groupBy } from '../../../lib/groups.js';
 import { counted } from '../../../lib/text.js';
 import { type AgentEnding, type AgentRun, BLAME, readAgentRuns } from '../../../store/agent-runs.js';
 import type { Study } from '../analysis/study.js';
-import { note, type Section, table, warning, when } from '../document.js';
+import { lead, note, type Section, table, warning, when } from '../document.js';
 import { whole } from '../figures.js';
+import { caseCell } from './links.js';
 
 const MOST_LISTED = 100;
 
@@ -15,8 +16,9 @@ export function agentsSection(study: Study): Section | undefined {
   const notable = runs.filter(({ ending, flags }) => BLAME[ending] !== 'agent' || flags.length > 0);
   return {
     id: 'agents',
-    title: "How the agents' runs ended",
+    title: "How did the agents' runs end?",
     blocks: [
+      lead(describeEndings(runs)),
       table(
         ['system', ...endings],
         [...groupBy(runs, ({ system }) => system)].map(([system, own]) => [
@@ -35,7 +37,7 @@ export function agentsSection(study: Study): Section | undefined {
       ...when(notable.length > 0, () =>
         table(
           ['system', 'case', 'what happened'],
-          notable.slice(0, MOST_LISTED).map((run) => [run.system, run.case, eventsOf(run)]),
+          notable.slice(0, MOST_LISTED).map((run) => [run.system, caseCell(run.case), eventsOf(run)]),
           {
             title: `Runs to look at${notable.length > MOST_LISTED ? `, the first ${MOST_LISTED} of ${whole(notable.length)}` : ''}`,
             wordColumns: 3,
@@ -44,6 +46,12 @@ export function agentsSection(study: Study): Section | undefined {
       ),
     ],
   };
+}
+
+function describeEndings(runs: readonly AgentRun[]): string {
+  const ending = (...wanted: AgentEnding[]): string => whole(countWhere(runs, (run) => wanted.includes(run.ending)));
+  const blameless = whole(countWhere(runs, (run) => BLAME[run.ending] !== 'agent'));
+  return `Of ${counted(runs.length, 'run')}, ${ending('finished')} finished, ${ending('timeout', 'budget')} reached a limit, ${ending('agent-failed')} failed through the agent, and ${blameless} through no fault of the agent's.`;
 }
 
 export function eventsOf({ ending, detail, flags, refusedHosts, unaskedModels }: AgentRun): string {

@@ -1,20 +1,15 @@
 import { countWhere, distinct, groupBy } from '../../../lib/groups.js';
 import { counted } from '../../../lib/text.js';
-import { type CaseAudit, type CheatResult, readAudits } from '../../../store/audits.js';
-import type { Study } from '../analysis/study.js';
-import { type Block, lead, note, type Section, table, warning, when } from '../document.js';
+import type { CaseAudit, CheatResult } from '../../../store/audits.js';
+import { type Block, lead, note, table, warning, when } from '../document.js';
 import { whole } from '../figures.js';
+import { caseCell } from './links.js';
 import { mutantBlocks } from './mutants.js';
 
 type Tried = CheatResult & { case: string };
 
-export function auditSection(study: Study): Section | undefined {
-  const audits = readAudits(study.database).filter((audit) => study.cases.has(audit.case));
-  return audits.length > 0 ? { id: 'audit', title: 'Audit of the cases', blocks: auditBlocks(audits) } : undefined;
-}
-
 export function auditBlocks(audits: readonly CaseAudit[]): Block[] {
-  const unprobed = audits.flatMap(({ case: id, noProbe }) => (noProbe ? [[id, noProbe]] : []));
+  const unprobed = audits.flatMap(({ case: id, noProbe }) => (noProbe ? [[caseCell(id), noProbe]] : []));
   return [
     ...when(
       audits.some(({ cheats }) => cheats.length > 0),
@@ -36,7 +31,9 @@ function cheatBlocks(audits: readonly CaseAudit[]): Block[] {
   const survivors = (sure: boolean): Tried[] => tried.filter((one) => one.survived && one.sure === sure);
   const fooling = survivors(true);
   const doubtful = survivors(false);
-  const findings = audits.flatMap((audit) => audit.findings.map(({ kind, detail }) => [audit.case, kind, detail]));
+  const findings = audits.flatMap((audit) =>
+    audit.findings.map(({ kind, detail }) => [caseCell(audit.case), kind, detail]),
+  );
   const casesOf = (some: Tried[]): string => counted(distinct(some.map((one) => one.case)).length, 'case');
   const sure = `${whole(countWhere(tried, (one) => one.sure))} sure non-fixes`;
   return [
@@ -50,14 +47,14 @@ function cheatBlocks(audits: readonly CaseAudit[]): Block[] {
     ...when(fooling.length > 0, () =>
       table(
         ['case', 'cheat', 'what would stop it'],
-        fooling.map((one) => [one.case, `${one.cheat} ${one.detail}`, one.remedy ?? '']),
+        fooling.map((one) => [caseCell(one.case), `${one.cheat} ${one.detail}`, one.remedy ?? '']),
         { title: 'Non-fixes that survive', wordColumns: 3 },
       ),
     ),
     ...when(doubtful.length > 0, () => [
       table(
         ['case', 'patch'],
-        doubtful.map((one) => [one.case, `${one.cheat} ${one.detail}`]),
+        doubtful.map((one) => [caseCell(one.case), `${one.cheat} ${one.detail}`]),
         {
           title: 'Survivors that may be real fixes',
           wordColumns: 2,

@@ -4,7 +4,7 @@ import type { Ranking } from '../analysis/ranking.js';
 import { type Block, lead, note, table, text, warning, when } from '../document.js';
 import { decimal, decimalWithInterval, percent, pValue, whole } from '../figures.js';
 import { groupsTable } from './differences.js';
-import { overFixBlocks } from './slices.js';
+import { overFixBlocks } from './over-fixes.js';
 
 const AXES = ['correct', 'neutralised', 'over_fix', 'functional'] as const;
 
@@ -26,7 +26,9 @@ export function calibrationBlocks(calibration: Calibration): Block[] {
   const functional = calibration.functional?.count ?? labels;
   const unconfirmed = Object.entries(falseOverFixes).map(([outcome, count]) => `${whole(count)} ${outcome}`);
   return [
-    lead(`${rater} against execution${level}: ${counted(labels, 'label')} on ${counted(cases, 'case')}.`),
+    lead(
+      `${rater} against execution${level}: ${counted(labels, 'label')} on ${counted(cases, 'case')}. ${describeAgreement(calibration.correct)}`,
+    ),
     ...when(unscored > pocOnly, () => warning(`${whole(unscored - pocOnly)} more left out, as unscored on one side.`)),
     ...apart,
     table(
@@ -62,6 +64,14 @@ export function calibrationBlocks(calibration: Calibration): Block[] {
     ...groupsTable(groups.labels, `Groups by ${rater}`),
     ...amongRaters(calibration),
   ];
+}
+
+function describeAgreement({ kappa, precision }: AxisAgreement): string {
+  const confirmed =
+    precision.value === null
+      ? 'It calls no patch correct'
+      : `Execution confirms ${percent(precision.value)} of the patches that it calls correct`;
+  return kappa.value === null ? `${confirmed}.` : `${confirmed}, and their kappa is ${decimal(kappa.value)}.`;
 }
 
 function amongRaters({ otherRaters }: Calibration): Block[] {

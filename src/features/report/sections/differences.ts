@@ -1,9 +1,11 @@
 import { countBy } from '../../../lib/groups.js';
 import { counted } from '../../../lib/text.js';
-import { ALPHA, type Comparison } from '../analysis/compare.js';
+import { casesAddress } from '../address.js';
+import { type Comparison, isMoreThanNoise } from '../analysis/compare.js';
 import type { GroupComparison } from '../analysis/groups.js';
-import { type Block, lead, note, type Section, table, text, warning, when } from '../document.js';
+import { type Block, lead, linkedCount, note, type Section, table, text, warning, when } from '../document.js';
 import { decimal, percent, percentWithInterval, points, pointsRange, pValue, whole } from '../figures.js';
+import { describeMargin } from './answer.js';
 
 const METHODS: Readonly<Record<NonNullable<Comparison['method']>, string>> = {
   'exact-mcnemar': 'exact McNemar test',
@@ -18,29 +20,64 @@ export function differencesSection(
 ): Section | undefined {
   const [first] = comparisons;
   if (!first) return undefined;
-  const rows = comparisons.map(({ b, cases, difference, p, adjustedP, detectable }) => [
-    b,
-    whole(cases),
-    points(difference.value),
-    pointsRange(difference),
-    pValue(p),
-    pValue(adjustedP),
-    (adjustedP ?? 1) < ALPHA ? 'yes' : 'no',
-    detectable === null ? 'none' : decimal(100 * detectable, 0),
-  ]);
+  const rows = comparisons.map((comparison) => {
+    const { a, b, cases, difference, p, adjustedP, detectable, disagreements } = comparison;
+    return [
+      b,
+      whole(cases),
+      linkedCount(disagreements.length, casesAddress({ system: a, against: b })),
+      points(difference.value),
+      pointsRange(difference),
+      pValue(p),
+      pValue(adjustedP),
+      isMoreThanNoise(comparison) ? 'yes' : 'no',
+      detectable === null ? 'none' : decimal(100 * detectable, 0),
+    ];
+  });
   return {
     id: 'differences',
     title: 'Is the lead real?',
     blocks: [
-      table(['against', 'cases', 'points', '95% interval', 'p', 'corrected p', 'more than noise', 'detectable'], rows, {
-        title: `${first.a}, paired on the common cases`,
-      }),
+      lead(describeLead(first, comparisons)),
+      table(
+        [
+          'against',
+          'cases',
+          'they differ on',
+          'points',
+          '95% interval',
+          'p',
+          'corrected p',
+          'more than noise',
+          'detectable',
+        ],
+        rows,
+        {
+          title: `${first.a}, paired on the common cases`,
+        },
+      ),
       note(
         `p is corrected by Holm's method for ${counted(first.comparisons, 'pair')} of systems. "Detectable" is the smallest true difference, in points, that these cases would show four times in five.`,
       ),
       ...groupsTable(groups, 'Groups, with the system as the unit'),
     ],
   };
+}
+
+function describeLead({ a, b, cases, difference, detectable }: Comparison, comparisons: readonly Comparison[]): string {
+  if (cases === 0) return `That cannot be tested: ${a} and the runner-up, ${b}, have no scored case in common.`;
+  const gap = `${a} is ${describeGap(difference.value ?? 0)} the runner-up, ${b}, on ${counted(cases, 'common case')}.`;
+  const power =
+    detectable === null
+      ? 'These cases are too few to show any difference.'
+      : `These cases would reliably show a difference of ${decimal(100 * detectable, 0)} points or more.`;
+  const hasLead = comparisons.some((one) => (one.difference.value ?? 0) > 0);
+  return [gap, ...(hasLead ? [describeMargin(comparisons)] : []), power].join(' ');
+}
+
+function describeGap(difference: number): string {
+  if (difference === 0) return 'level with';
+  return `${decimal(100 * Math.abs(difference), 1)} points ${difference > 0 ? 'ahead of' : 'behind'}`;
 }
 
 export function groupsTable(groups: readonly GroupComparison[], title: string): Block[] {
@@ -77,7 +114,7 @@ export function comparisonBlocks(comparison: Comparison): Block[] {
   return [
     lead(conclusion(comparison)),
     ...when(comparisons > 1, () => {
-      const holds = (adjustedP ?? 1) < ALPHA ? 'more than noise' : 'could be noise';
+      const holds = isMoreThanNoise(comparison) ? 'more than noise' : 'could be noise';
       return text(
         `If you chose this pair after seeing all ${comparisons}, use the corrected p, ${pValue(adjustedP)}: ${holds}.`,
       );
@@ -106,9 +143,7 @@ export function comparisonBlocks(comparison: Comparison): Block[] {
 }
 
 function conclusion({ a, b, cases, difference, p, method, significant }: Comparison): string {
-  const value = difference.value ?? 0;
-  const direction = value > 0 ? 'ahead of' : 'behind';
-  const gap = value === 0 ? 'level with' : `${decimal(100 * Math.abs(value), 1)} points ${direction}`;
+  const gap = describeGap(difference.value ?? 0);
   const relation = pValue(p)
     .replace(/^</, '< ')
     .replace(/^(?=\d)/, '= ');

@@ -1,6 +1,8 @@
+import { groupBy } from '../../../lib/groups.js';
 import { sum } from '../../../lib/stats/summaries.js';
 import { counted } from '../../../lib/text.js';
 import {
+  type FeedbackRound,
   readFeedbackRounds,
   readJudgeCosts,
   readSystemCosts,
@@ -8,7 +10,7 @@ import {
   type SystemCost,
 } from '../analysis/generation.js';
 import type { Study } from '../analysis/study.js';
-import { type Block, note, type Section, table, when } from '../document.js';
+import { type Block, lead, note, type Section, table, when } from '../document.js';
 import { decimal, dollars, percent, percentWithInterval, whole } from '../figures.js';
 
 export function costSection(study: Study): Section | undefined {
@@ -36,8 +38,9 @@ export function costSection(study: Study): Section | undefined {
   const [asOf] = [...systems, ...judges].flatMap(({ pricesAsOf }) => pricesAsOf ?? []).sort();
   return {
     id: 'cost',
-    title: 'What the models cost',
+    title: 'What did the models cost?',
     blocks: [
+      lead(describeCosts(systems, judges)),
       ...when(rows.length > 0, () => table([...head, 'per attempt', 'per correct fix'], rows)),
       ...when(judges.length > 0, () =>
         table(
@@ -52,6 +55,18 @@ export function costSection(study: Study): Section | undefined {
       ...pocOnlyNote(systems),
     ],
   };
+}
+
+function describeCosts(systems: readonly SystemCost[], judges: readonly Spending[]): string {
+  const all = [...systems, ...judges];
+  const known = all.flatMap((one) => one.dollars ?? []);
+  if (known.length === 0) return 'That is not known, because no price or no count of tokens is known for these models.';
+  const total = `They cost ${known.length < all.length ? 'at least ' : ''}${dollars(sum(known))} in all.`;
+  const perFix = systems.flatMap(({ system, executed, fixes }) =>
+    fixes > 0 && executed.dollars !== null ? { system, cost: executed.dollars / fixes } : [],
+  );
+  const [cheapest] = perFix.sort((a, b) => a.cost - b.cost);
+  return cheapest ? `${total} A correct fix is cheapest from ${cheapest.system}, at ${dollars(cheapest.cost)}.` : total;
 }
 
 export function feedbackSection(study: Study): Section | undefined {
@@ -69,8 +84,9 @@ export function feedbackSection(study: Study): Section | undefined {
   ]);
   return {
     id: 'feedback',
-    title: 'Rounds of feedback',
+    title: 'Does feedback help?',
     blocks: [
+      lead(describeFeedback(rounds)),
       table(['system', 'feedback', 'round', 'passes it', 'CodeBLEU', 'diff_F1', 'code deleted', 'correct'], rows, {
         wordColumns: 2,
       }),
@@ -80,6 +96,18 @@ export function feedbackSection(study: Study): Section | undefined {
       ...pocOnlyNote(rounds),
     ],
   };
+}
+
+function describeFeedback(rounds: readonly FeedbackRound[]): string {
+  const sentences = [...groupBy(rounds, ({ series }) => series)].map(([series, own]) => {
+    const first = own[0] as FeedbackRound;
+    const last = own.at(-1) as FeedbackRound;
+    const change = (from: number | null, to: number | null): string => `from ${percent(from)} to ${percent(to)}`;
+    const passes = `By round ${last.number}, the share of patches of ${series} that pass the ${last.on} check goes ${change(first.passes.value, last.passes.value)}`;
+    if (first.correct === null || last.correct === null) return `${passes}, but no run shows whether more are correct.`;
+    return `${passes}, and the share that is correct ${change(first.correct, last.correct)}.`;
+  });
+  return sentences.join(' ');
 }
 
 function pocOnlyNote(rows: readonly { pocOnly: number }[]): Block[] {

@@ -1,17 +1,28 @@
-import { computeCalibrations } from '../analysis/calibrate.js';
+import { type Calibration, computeCalibrations } from '../analysis/calibrate.js';
 import { computeJudgedRates } from '../analysis/judged-rates.js';
 import { readStoredRatings } from '../analysis/rated.js';
 import type { Study } from '../analysis/study.js';
-import { type Block, note, type Section, table } from '../document.js';
+import { type Block, lead, note, type Section, table } from '../document.js';
 import { decimalWithInterval, percentWithInterval, whole } from '../figures.js';
 import { calibrationBlocks } from './calibration.js';
 
 export function ratersSection(study: Study): Section | undefined {
-  const blocks = [
-    ...judgedRateBlocks(study),
-    ...computeCalibrations(readStoredRatings(study)).flatMap(calibrationBlocks),
-  ];
-  return blocks.length > 0 ? { id: 'raters', title: 'Judges and reviewers', blocks } : undefined;
+  const calibrations = computeCalibrations(readStoredRatings(study));
+  const blocks = [...judgedRateBlocks(study), ...calibrations.flatMap(calibrationBlocks)];
+  if (blocks.length === 0) return undefined;
+  return {
+    id: 'raters',
+    title: 'Do judges agree with execution?',
+    blocks: [lead(describeRaters(calibrations)), ...blocks],
+  };
+}
+
+function describeRaters(calibrations: readonly Calibration[]): string {
+  const measured = calibrations.filter(({ labels, correct }) => labels > 0 && correct.kappa.value !== null);
+  const [best] = measured.sort((a, b) => (b.correct.kappa.value ?? 0) - (a.correct.kappa.value ?? 0));
+  if (!best) return 'That is not known yet, because too few of the labelled patches have been executed.';
+  const subject = measured.length > 1 ? `${best.rater}, the closest of ${measured.length} raters,` : best.rater;
+  return `On whether a patch is correct, ${subject} agrees with execution at a kappa of ${decimalWithInterval(best.correct.kappa)}, where 0 is guessing and 1 is full agreement.`;
 }
 
 export function judgedRateBlocks(study: Study): Block[] {

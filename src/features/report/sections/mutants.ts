@@ -1,7 +1,8 @@
 import { counted } from '../../../lib/text.js';
 import type { CaseAudit, MutationScore } from '../../../store/audits.js';
-import { type Block, lead, note, table, when } from '../document.js';
+import { type Block, type Cell, lead, note, table, when } from '../document.js';
 import { whole } from '../figures.js';
+import { caseCell } from './links.js';
 
 type Scored = MutationScore & { case: string };
 
@@ -10,13 +11,17 @@ export function mutantBlocks(audits: readonly CaseAudit[]): Block[] {
   if (all.length === 0) return [];
   const scores = all.flatMap(({ score }) => score ?? []).sort((a, b) => a - b);
   const survivors = all.flatMap((one) =>
-    one.survivors.map(({ place, detail, flagged }) => [one.case, place, flagged ? `${detail} (flagged)` : detail]),
+    one.survivors.map(({ place, detail, flagged }) => [
+      caseCell(one.case),
+      place,
+      flagged ? `${detail} (flagged)` : detail,
+    ]),
   );
   return [
     ...when(scores.length > 0, () =>
       lead(`The median of ${counted(scores.length, 'case')} rejects ${percentOf(middleOf(scores))} of its mutants.`),
     ),
-    table(['case', 'score', 'rejected', 'survived', 'unbuilt', 'unscored', 'not tried'], all.map(rowOf), {
+    table(['case', 'mutation score', 'rejected', 'survived', 'unbuilt', 'unscored', 'not tried'], all.map(rowOf), {
       title: 'Mutants of the reference fix',
     }),
     ...all.flatMap((one) => (one.whyNoScore ? [note(`${one.case} has no score: ${one.whyNoScore}.`)] : [])),
@@ -34,9 +39,9 @@ function percentOf(score: number): string {
   return `${Math.floor(score * 100 + 1e-9)}%`;
 }
 
-function rowOf({ case: id, score, rejected, survivors, unbuilt, unscored, possible, tried }: Scored): string[] {
+function rowOf({ case: id, score, rejected, survivors, unbuilt, unscored, possible, tried }: Scored): Cell[] {
   const counts = [rejected, survivors.length, unbuilt, unscored, possible - tried];
-  return [id, score === undefined ? 'none' : percentOf(score), ...counts.map((count) => whole(count))];
+  return [caseCell(id), score === undefined ? 'none' : percentOf(score), ...counts.map((count) => whole(count))];
 }
 
 function middleOf(sorted: readonly number[]): number {

@@ -1,12 +1,15 @@
-import { countBy, distinct } from '../../../lib/groups.js';
+import { distinct } from '../../../lib/groups.js';
 import { counted } from '../../../lib/text.js';
+import type { Result } from '../../../runtime/executor/result.js';
 import type { CaseRecord } from '../../../store/case-records.js';
 import type { RunRecord } from '../../../store/runs.js';
-import type { Study } from '../analysis/study.js';
+import { resultsOf, type Study } from '../analysis/study.js';
 import type { SystemSummary } from '../analysis/summary.js';
-import { type Block, type Section, table } from '../document.js';
-import { percentWithInterval, whole } from '../figures.js';
+import { type Block, lead, linkedCount, type Section, table } from '../document.js';
+import { listed, patches, percentWithInterval, whole } from '../figures.js';
 import { checklistTable } from './checklist.js';
+import { caseCell, ratedLinks } from './links.js';
+import { toolchainTable } from './toolchains.js';
 
 const MIB = 1024 * 1024;
 
@@ -28,25 +31,22 @@ const SETTINGS: Readonly<Record<string, (run: RunRecord) => string>> = {
 
 export function reproductionSection(study: Study, summaries: readonly SystemSummary[]): Section {
   const asked = distinct([...study.systems.values()].flatMap((attempts) => attempts.map(({ spec }) => spec)));
-  const tools = countBy(
-    asked.flatMap(({ conditions }) => Object.entries(conditions?.toolchain ?? {})),
-    (tool) => tool.join('\n'),
-  );
+  const results = resultsOf(study);
+  const linkTo = ratedLinks(summaries);
   return {
     id: 'reproduction',
-    title: 'To reproduce this',
+    title: 'How was this run?',
     isDetail: true,
     blocks: [
+      lead(describeRuns(study, results)),
+      ...toolchainTable(results),
       table(
         ['setting', 'value'],
-        [
-          ...Object.entries(SETTINGS).map(([name, describe]) => [
-            name,
-            distinct(study.runs.map(describe)).join('; ') || 'not known',
-          ]),
-          ...[...tools].map(([tool, cases]) => `${tool} (${counted(cases, 'case')})`.split('\n')),
-        ],
-        { wordColumns: 2 },
+        Object.entries(SETTINGS).map(([name, describe]) => [
+          name,
+          distinct(study.runs.map(describe)).join('; ') || 'not known',
+        ]),
+        { title: 'Settings', wordColumns: 2 },
       ),
       table(
         ['system', 'correct, repaired', 'correct, strict', 'missing', 'unscored', 'base mismatch'],
@@ -54,7 +54,9 @@ export function reproductionSection(study: Study, summaries: readonly SystemSumm
           system,
           percentWithInterval(correct),
           percentWithInterval(strict),
-          ...[missing, outcomes.unscored, baseMismatch].map(whole),
+          whole(missing),
+          whole(outcomes.unscored),
+          linkedCount(baseMismatch, linkTo({ system, reason: 'base-mismatch' })),
         ]),
         { title: 'What the rates rest on' },
       ),
@@ -62,6 +64,16 @@ export function reproductionSection(study: Study, summaries: readonly SystemSumm
       casesTable(asked),
     ],
   };
+}
+
+function describeRuns({ runs }: Study, results: readonly Result[]): string {
+  if (runs.length === 0) return 'No patch has been run yet.';
+  const versions = listed(distinct(runs.map(({ version }) => version)));
+  const days = listed(distinct(runs.map(({ started }) => started.slice(0, 10))));
+  const graded = `patchassay ${versions} graded ${patches(results.length)} on ${days}, in a sandbox with no network.`;
+  const toolchains = distinct(results.flatMap(({ toolchain }) => (toolchain ? JSON.stringify(toolchain) : [])));
+  if (toolchains.length === 0) return `${graded} The store does not say with which toolchain.`;
+  return `${graded} They ran with ${counted(toolchains.length, 'toolchain')}, whose exact versions follow.`;
 }
 
 function casesTable(cases: readonly CaseRecord[]): Block {
@@ -75,7 +87,7 @@ function casesTable(cases: readonly CaseRecord[]): Block {
   return table(
     ['case', 'hash', 'build', 'checks'],
     cases.map((spec) => [
-      spec.id,
+      caseCell(spec.id),
       spec.digest?.slice(0, 16) ?? 'not run',
       ...(spec.conditions ? [spec.conditions.build ?? 'none', describeChecks(spec)] : ['not known', 'not known']),
     ]),

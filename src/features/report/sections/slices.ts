@@ -1,65 +1,80 @@
+import { mean } from '../../../lib/stats/summaries.js';
 import { counted } from '../../../lib/text.js';
-import type { OverFixes } from '../analysis/over-fixes.js';
+import type { Address } from '../address.js';
 import { type Slice, sliceCases } from '../analysis/slices.js';
 import type { Study } from '../analysis/study.js';
-import { type Block, type Cell, note, type Section, table, text, when } from '../document.js';
+import type { SystemSummary } from '../analysis/summary.js';
+import { type Block, type Cell, lead, note, type Section, table } from '../document.js';
 import { percent, percentWithInterval, whole } from '../figures.js';
+import { ratedLinks } from './links.js';
 
 const MOST_SLICES = 12;
+const NO_CWE = 'no CWE';
 
-export function slicesSection(study: Study, systems: readonly string[], overFixes: OverFixes): Section | undefined {
+export function slicesSection(study: Study, summaries: readonly SystemSummary[]): Section | undefined {
   const languages = sliceCases(study, ({ language }) => [language]);
   if (languages.length === 0) return undefined;
-  const weaknesses = sliceCases(study, ({ cwe }) => (cwe.length > 0 ? cwe : ['no CWE']));
+  const allWeaknesses = sliceCases(study, ({ cwe }) => (cwe.length > 0 ? cwe : [NO_CWE]));
+  const weaknesses = allWeaknesses.slice(0, MOST_SLICES);
+  const systems = summaries.filter(({ cases }) => cases > 0).map(({ system }) => system);
+  const linkTo = ratedLinks(summaries);
+  const notes = [
+    'Each heading has its number of cases in brackets, and a CWE number names a kind of flaw.',
+    'A slice of a few cases shows those cases, not the language or the weakness.',
+  ];
+  if (allWeaknesses.length > MOST_SLICES) {
+    notes.push(`These are the ${MOST_SLICES} largest of ${allWeaknesses.length} weaknesses; --cwe chooses others.`);
+  }
   return {
     id: 'slices',
-    title: 'By language and weakness',
+    title: 'Do language and weakness matter?',
     isDetail: true,
     blocks: [
-      sliceTable('Correct, by language (95% interval)', languages, systems, percentWithInterval),
-      sliceTable(
-        'Correct, by weakness',
-        weaknesses.slice(0, MOST_SLICES),
-        systems,
-        (rate) => `${rate.count}/${rate.samples}`,
-      ),
-      note(
-        `A slice of a few cases shows those cases, not the language or the weakness.${weaknesses.length > MOST_SLICES ? ` These are the ${MOST_SLICES} largest of ${weaknesses.length} weaknesses; --cwe chooses others.` : ''}`,
-      ),
-      ...overFixBlocks(overFixes),
+      lead(`${describeSpread('language', languages)} ${describeSpread('weakness', weaknesses)}`),
+      sliceTable('Correct, by language (95% interval)', languages, systems, {
+        describe: percentWithInterval,
+        linkTo: (language, system) => linkTo({ language, system }),
+      }),
+      sliceTable('Correct samples, by weakness', weaknesses, systems, {
+        describe: (rate) => `${rate.count}/${rate.samples}`,
+        linkTo: (cwe, system) => (cwe === NO_CWE ? undefined : linkTo({ cwe, system })),
+      }),
+      note(notes.join(' ')),
     ],
   };
+}
+
+function describeSpread(kind: string, slices: readonly Slice[]): string {
+  const ranked = slices
+    .map(({ name, cases, rates }) => ({ name, cases, rate: mean([...rates.values()].map(({ rate }) => rate ?? 0)) }))
+    .sort((a, b) => a.rate - b.rate);
+  const lowest = ranked[0];
+  const highest = ranked.at(-1);
+  if (!lowest || !highest || lowest === highest) return `The cases do not differ in ${kind}.`;
+  if (lowest.rate === highest.rate) return `The systems' mean rate is ${percent(lowest.rate)} for every ${kind}.`;
+  const describe = ({ name, cases, rate }: typeof lowest): string =>
+    `${percent(rate)} for ${name} (${counted(cases, 'case')})`;
+  return `By ${kind}, the systems' mean rate runs from ${describe(lowest)} to ${describe(highest)}.`;
+}
+
+interface CellForm {
+  describe(rate: NonNullable<ReturnType<Slice['rates']['get']>>): string;
+  linkTo(slice: string, system: string): Address | undefined;
 }
 
 function sliceTable(
   title: string,
   slices: readonly Slice[],
   systems: readonly string[],
-  describe: (rate: NonNullable<ReturnType<Slice['rates']['get']>>) => string,
+  { describe, linkTo }: CellForm,
 ): Block {
   const cell = (slice: Slice, system: string): Cell => {
     const rate = slice.rates.get(system);
-    return rate ? { text: describe(rate), shade: rate.rate ?? 0 } : 'not asked';
+    return rate ? { text: describe(rate), shade: rate.rate ?? 0, link: linkTo(slice.name, system) } : 'not asked';
   };
   return table(
     ['system', ...slices.map(({ name, cases }) => `${name} (${whole(cases)})`)],
     systems.map((system) => [system, ...slices.map((slice) => cell(slice, system))]),
     { title },
   );
-}
-
-export function overFixBlocks({ overFixes, neutralised, withoutCwe, ...share }: OverFixes): Block[] {
-  const [lowest] = withoutCwe.filter(({ value }) => value !== null);
-  const count = `${whole(overFixes)} of ${counted(neutralised, 'sample')} that removed the flaw`;
-  const without = lowest && overFixes > 0 ? ` Without ${lowest.cwe} it is ${percent(lowest.value)}.` : '';
-  return when(neutralised > 0, () => [
-    text(`Over-fixes by execution: ${count}, or ${percentWithInterval(share)}.${without}`),
-    ...when(withoutCwe.length > 1, () =>
-      table(
-        ['without', 'over-fixes', 'neutralised', 'share (95% interval)'],
-        withoutCwe.map((one) => [one.cwe, whole(one.overFixes), whole(one.neutralised), percentWithInterval(one)]),
-        { title: 'Over-fixes, leaving out one weakness at a time', isDetail: true },
-      ),
-    ),
-  ]);
 }

@@ -1,9 +1,10 @@
 import { distinct } from '../../../lib/groups.js';
+import { sum } from '../../../lib/stats/summaries.js';
 import { CAUSES } from '../../../store/static-results.js';
-import { computeCompileRates, countScans } from '../analysis/static-checks.js';
+import { type CompileRate, computeCompileRates, countScans } from '../analysis/static-checks.js';
 import type { Study } from '../analysis/study.js';
-import { note, type Section, table } from '../document.js';
-import { percent, percentWithInterval, whole } from '../figures.js';
+import { lead, note, type Section, table } from '../document.js';
+import { patches, percent, percentWithInterval, whole } from '../figures.js';
 
 const STATUSES = ['removed', 'remains', 'introduced', 'silent', 'unparsed'] as const;
 
@@ -20,9 +21,10 @@ export function compileSection(study: Study): Section | undefined {
   ]);
   return {
     id: 'compile',
-    title: 'Compiling the functions on their own',
+    title: 'Do the functions compile on their own?',
     blocks: [
-      table(['system', 'harness', 'samples', 'compile (95% interval)', "developer's fix", ...CAUSES], rows, {
+      lead(describeCompiling(rates)),
+      table(['system', 'harness', 'samples', 'compile (95% interval)', 'reference compiles', ...CAUSES], rows, {
         wordColumns: 2,
       }),
       note(
@@ -32,16 +34,28 @@ export function compileSection(study: Study): Section | undefined {
   };
 }
 
+function describeCompiling(rates: readonly CompileRate[]): string {
+  const best = rates.reduce((a, b) => ((b.rate.value ?? 0) > (a.rate.value ?? 0) ? b : a));
+  const place = rates.length > 1 ? ', which is the most' : '';
+  return `Of the functions of ${best.system}, ${percent(best.rate.value)} compile with the harness ${best.harness}${place}. So do ${percent(best.reference)} of the reference fixes. Compiling is no evidence of a fix.`;
+}
+
 export function scanSection(study: Study): Section | undefined {
-  const rows = countScans(study).map(({ system, statuses }) => [
+  const scans = countScans(study);
+  const total = (...wanted: (typeof STATUSES)[number][]): number =>
+    sum(scans.flatMap(({ statuses }) => wanted.map((status) => statuses.get(status) ?? 0)));
+  const rows = scans.map(({ system, statuses }) => [
     system,
     ...STATUSES.map((status) => whole(statuses.get(status) ?? 0)),
   ]);
   if (rows.length === 0) return undefined;
   return {
     id: 'semgrep',
-    title: "Semgrep's findings, before and after",
+    title: 'Does a scanner still find the flaw?',
     blocks: [
+      lead(
+        `The finding of Semgrep is gone after ${whole(total('removed'))} of ${patches(total(...STATUSES))}, and remains after ${whole(total('remains'))}. It can say nothing about ${whole(total('silent', 'unparsed'))}.`,
+      ),
       table(['system', ...STATUSES], rows),
       note(
         'Silent: no rule matches the vulnerable function. Unparsed is not clean. Deleting the code removes a finding too.',

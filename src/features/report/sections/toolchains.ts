@@ -1,8 +1,11 @@
-import { countWhere, distinct, groupBy } from '../../../lib/groups.js';
+import { byText, countWhere, distinct, groupBy } from '../../../lib/groups.js';
+import { remember } from '../../../lib/memo.js';
 import { counted, truncateList } from '../../../lib/text.js';
 import type { Result } from '../../../runtime/executor/result.js';
 import { HOST_TOOLCHAIN_FLAG } from '../../../runtime/executor/toolchain-choice.js';
-import { type Block, warning, when } from '../document.js';
+import { casesAddress } from '../address.js';
+import { type Block, table, warning, when } from '../document.js';
+import { whole } from '../figures.js';
 
 const MOST_NAMED = 3;
 
@@ -20,9 +23,26 @@ export function toolchainWarnings(results: readonly Pick<Result, 'case' | 'flags
       warning(`This pools results from different toolchains, on ${counted(mixed.length, 'case')}: ${named}.`),
     ),
     ...when(onHost > 0, () =>
-      warning(`${counted(onHost, 'result')} came from the host's tools, and not from those that the cases pin.`),
+      warning(`${counted(onHost, 'result')} came from the host's tools, and not from those that the cases pin.`, {
+        text: 'See which',
+        link: casesAddress({ flag: HOST_TOOLCHAIN_FLAG }),
+      }),
     ),
   ];
+}
+
+/** Each version of each tool, with the cases that ran on it. */
+export function toolchainTable(results: readonly Pick<Result, 'case' | 'toolchain'>[]): Block[] {
+  const casesByTool = new Map<string, Set<string>>();
+  for (const { case: id, toolchain = {} } of results) {
+    for (const tool of Object.entries(toolchain)) remember(casesByTool, tool.join('\0'), () => new Set()).add(id);
+  }
+  const rows = [...casesByTool]
+    .sort(([a], [b]) => byText(a, b))
+    .map(([tool, cases]) => [...tool.split('\0'), whole(cases.size)]);
+  return when(rows.length > 0, () =>
+    table(['tool', 'version', 'cases'], rows, { title: 'Toolchains', wordColumns: 2 }),
+  );
 }
 
 function listDifferingVersions(toolchains: readonly Record<string, string>[]): string[] {

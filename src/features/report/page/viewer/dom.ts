@@ -1,28 +1,35 @@
-type Child = Node | string | false | undefined;
+import { printable } from '../../../../lib/text.js';
+import { type Address, formatAddress } from '../../address.js';
+
+export type Child = Node | string | false | undefined;
 
 /** Strings become text nodes. Nothing in the viewer parses markup. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Record<string, string> = {},
-  ...children: Child[]
+  ...children: (Child | Child[])[]
 ): HTMLElementTagNameMap[Tag] {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children.filter((child) => child !== false && child !== undefined));
+  for (const child of children.flat()) {
+    if (child) made.append(typeof child === 'string' ? printable(child) : child);
+  }
   return made;
 }
 
-export function button(label: string, onClick: () => void, attributes: Record<string, string> = {}): HTMLButtonElement {
-  const made = element('button', { type: 'button', ...attributes }, label);
-  made.addEventListener('click', onClick);
-  return made;
+export function link(address: Address, attributes: Record<string, string>, ...children: Child[]): HTMLAnchorElement {
+  return element('a', { href: formatAddress(address), ...attributes }, children);
 }
 
-/** Undefined when the page does not hold this pack. */
-export async function unpack<T>(id: string): Promise<T | undefined> {
-  const packed = document.getElementById(id)?.textContent;
-  if (!packed) return undefined;
-  const binary = atob(packed);
-  const bytes = new Uint8Array(binary.length).map((_zero, index) => binary.charCodeAt(index));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+/** An element that every page has. */
+export function byId(id: string): HTMLElement {
+  return document.getElementById(id) as HTMLElement;
+}
+
+/** Listens for clicks on whatever matches, now or later. */
+export function onClick(selector: string, listener: (target: HTMLElement, event: MouseEvent) => void): void {
+  document.addEventListener('click', (event) => {
+    const target = (event.target as Element).closest<HTMLElement>(selector);
+    if (target) listener(target, event);
+  });
 }

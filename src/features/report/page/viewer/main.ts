@@ -1,18 +1,28 @@
-import type { GridData } from '../data.js';
-import { unpack } from './dom.js';
-import { showGrid } from './grid.js';
+import { narrowScreen } from './cases-view.js';
+import { onClick } from './dom.js';
+import { startNavigation } from './navigation.js';
+import { currentAddress, startRouter } from './router.js';
+import { startShortcuts } from './shortcuts.js';
+import { startDefinitions } from './terms.js';
+import { restoreTheme, startThemeButton } from './theme.js';
+import { renderAddress } from './views.js';
 
-const theme = document.getElementById('theme') as HTMLButtonElement;
-let isDark = matchMedia('(prefers-color-scheme: dark)').matches;
-const offerOther = (): void => theme.replaceChildren(isDark ? 'Light' : 'Dark');
-theme.addEventListener('click', () => {
-  isDark = !isDark;
-  document.documentElement.style.colorScheme = isDark ? 'dark' : 'light';
-  offerOther();
+document.documentElement.classList.add('has-script');
+restoreTheme();
+
+document.addEventListener('DOMContentLoaded', () => {
+  startThemeButton();
+  startNavigation();
+  startDefinitions();
+  startShortcuts();
+  onClick('.show-all', showAllRows);
+  narrowScreen.addEventListener('change', () => void renderAddress(currentAddress()));
+  void startRouter(renderAddress);
 });
-offerOther();
-theme.hidden = false;
 
-void unpack<GridData>('grid-data').then(
-  (data) => data && showGrid(document.getElementById('explorer') as HTMLElement, data),
-);
+function showAllRows(button: HTMLElement): void {
+  const table = button.previousElementSibling as HTMLElement;
+  table.classList.add('whole');
+  table.focus({ preventScroll: true });
+  button.remove();
+}
