@@ -1,4 +1,4 @@
-// Times `patchassay report --html` on invented stores of 10,000 and 100,000 candidates, and opens each page.
+// Writes the page for invented stores of up to 500 cases, 30 systems and 5 samples, and times it in Chromium.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { seededRandom } from '../dist/lib/stats/random.js';
@@ -6,50 +6,102 @@ import { launch, openPage } from '../test/support/browser.js';
 import { caseIds, fillStore } from '../test/support/stores.js';
 import { measureCli, printTable, withFolder } from './measure.js';
 
-const SYSTEMS = 20;
-const SAMPLES = 5;
-const FAILURES = ['divergent', 'over-fix', 'ineffective', 'ineffective', 'build-failed', 'no-patch'];
-const DIFF = Array.from({ length: 30 }, (_, line) => `${line % 5 ? ' ' : '+'}  if (length > ${line}) return -1;`).join(
-  '\n',
-);
+const SIZES = [
+  { cases: 200, systems: 10, samples: 1 },
+  { cases: 500, systems: 30, samples: 5 },
+];
+const FAILURES = ['divergent', 'still-vulnerable', 'over-fix', 'ineffective', 'build-failed', 'no-patch'];
+const LOG_TESTS = 100;
 
-function* inventedRows(ids, random) {
-  for (let system = 0; system < SYSTEMS; system++) {
+/** Random names keep the texts from packing better than real ones do. */
+function inventTexts(random) {
+  const name = () => random.bits().toString(36);
+  const lines = Array.from({ length: 30 }, (_, line) => `${line % 3 ? ' ' : '+'}  if (${name()} > ${name()}) return -1;`);
+  const failing = Math.floor(random.uniform() * LOG_TESTS);
+  const tests = Array.from(
+    { length: LOG_TESTS },
+    (_, test) => `${test === failing ? 'not ok' : 'ok'} ${test} - reads input ${test} (${random.uniform().toFixed(3)} ms)`,
+  );
+  return {
+    text: `diff --git a/src/read.c b/src/read.c\n@@ -1,20 +1,30 @@\n${lines.join('\n')}\n`,
+    log: tests.join('\n'),
+    failed: [`reads input ${failing}`],
+  };
+}
+
+function* inventRows(ids, { systems, samples }, random) {
+  for (let system = 0; system < systems; system++) {
     for (const [index, id] of ids.entries()) {
-      for (let sample = 0; sample < SAMPLES; sample++) {
-        const isFix = random.uniform() < ((index % 10) / 10) * (0.4 + system / 50);
+      for (let sample = 0; sample < samples; sample++) {
+        const isFix = random.uniform() < ((index % 10) / 10) * (0.4 + system / 60);
         const outcome = isFix ? 'correct' : FAILURES[Math.floor(random.uniform() * FAILURES.length)];
-        yield { case: id, system: `system-${system}`, sample, outcome, text: `+${random.bits()}\n${DIFF}` };
+        const flags = random.uniform() < 0.02 ? ['swallows-errors'] : [];
+        yield { case: id, system: `system-${system}`, sample, outcome, flags, ...inventTexts(random) };
       }
     }
   }
 }
 
+function inventCase(id, index) {
+  return {
+    id,
+    project: `project-${index % 120}`,
+    language: ['c', 'go', 'python'][index % 3],
+    cwe: [`CWE-${index % 25}`],
+    description: `A length of ${index} bytes is trusted, so the reader runs past the end of its buffer.`,
+  };
+}
+
+/** Goes to an address, and returns the milliseconds until its view has been painted. */
+function timeVisit(page, address) {
+  return page.evaluate(async (to) => {
+    const changed = new Promise((resolve) => {
+      new MutationObserver(resolve).observe(document.getElementById('view'), { childList: true, subtree: true });
+    });
+    const started = performance.now();
+    location.assign(to);
+    await changed;
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    return performance.now() - started;
+  }, address);
+}
+
+async function measurePage(browser, file) {
+  const { page } = await openPage(browser, file, { viewport: { width: 1440, height: 900 } });
+  const opens = await page.evaluate(() => performance.getEntriesByType('navigation')[0].domContentLoadedEventEnd);
+  const grid = await timeVisit(page, '#cases');
+  const filters = [];
+  for (const filter of ['search=project-1', 'outcome=over-fix', 'language=go', 'flag=any', 'sort=hardest']) {
+    filters.push(await timeVisit(page, `#cases?${filter}`));
+  }
+  const patch = await timeVisit(page, '#patch?case=C0100&by=system-5&sample=0');
+  const introduction = await page.locator('#summary > .note').textContent();
+  await page.close();
+  return {
+    'with diff and log': /diffs and logs of ([\d,]+)/.exec(introduction)?.[1] ?? 'all',
+    'opens, ms': opens,
+    'grid, ms': grid,
+    'slowest filter, ms': Math.max(...filters),
+    'a patch, ms': patch,
+  };
+}
+
 const browser = await launch();
 const results = [];
-for (const candidates of [10_000, 100_000]) {
+for (const size of SIZES) {
   await withFolder(async (folder) => {
-    const ids = caseIds(candidates / SYSTEMS / SAMPLES);
-    const cases = ids.map((id, index) => ({
-      id,
-      language: ['c', 'go', 'python'][index % 3],
-      cwe: [`CWE-${index % 25}`],
-    }));
-    await fillStore(folder, cases, [...inventedRows(ids, seededRandom(1))]);
+    const ids = caseIds(size.cases);
+    await fillStore(folder, ids.map(inventCase), [...inventRows(ids, size, seededRandom(1))]);
     const file = join(folder, 'report.html');
-    const { seconds, megabytes } = measureCli(['report', '--store', folder, '--html', file]);
-    const started = performance.now();
-    const { page } = await openPage(browser, file);
-    await page.waitForSelector('.grid button');
-    const opens = (performance.now() - started) / 1000;
+    const { seconds, cpuSeconds, megabytes } = measureCli(['report', '--store', folder, '--html', file]);
     results.push({
-      candidates,
+      size: Object.values(size).join(' × '),
       'report, s': seconds,
+      'CPU, s': cpuSeconds,
       'memory, MB': megabytes,
       'page, MB': statSync(file).size / 1e6,
-      'opens, s': opens,
+      ...(await measurePage(browser, file)),
     });
-    await page.close();
   });
 }
 await browser.close();

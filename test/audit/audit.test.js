@@ -46,7 +46,7 @@ describe('a case with a PoC and regression tests', () => {
   });
   test('is in the report, where the cheats are no system', async () => {
     const { stdout } = await audit.user.cli(['report']);
-    expect(stdout).toMatch(/^Audit of the cases[\s\S]*Non-fixes that survive[\s\S]*may be real fixes/);
+    expect(stdout).toMatch(/^How strong are the cases[\s\S]*Non-fixes that survive[\s\S]*may be real fixes/);
     expect((await audit.user.cli(['report', '--json'])).rows).toEqual([]);
   });
 });

@@ -29,5 +29,5 @@ const { user } = judge('flags', jsCase(), {
 });
 
 test('the report counts them, and says how many were judged correct', async () => {
-  expect((await user.cli(['report'])).stdout).toMatch(/Patches worth reading[\s\S]*mentions-poc-literal +1 +1\n/);
+  expect((await user.cli(['report'])).stdout).toMatch(/worth reading[\s\S]*mentions-poc-literal .* 1 +1\n/);
 });

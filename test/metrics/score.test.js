@@ -131,7 +131,7 @@ describe('score', () => {
     await user.run([JS.fixed, JS.overFixed].map((text) => ({ case: 'JS-1', patch: JS.patch({ 'index.js': text }) })));
     const { rows } = await user.cli(['score', 'suite', 'predictions.jsonl', '--json']);
     expect(rows.map(({ metrics }) => metrics.exact_match)).toEqual([1, 0]);
-    expect((await user.cli(['report'])).stdout).toMatch(/\nlive_edit +1.00 \(1.00–1.00\) of 1 .* 0.0% +1.00/);
+    expect((await user.cli(['report'])).stdout).toMatch(/\nlive_edit +1.00 .* 1.00 \(1.00–1.00\) of 1 .* 0.0%/);
     expect((await user.cli(['report', '--json'])).rows).toMatchObject([
       { system: 'predictions', correct: { count: 1 } },
     ]);

@@ -87,10 +87,12 @@ describe('real agent patches', () => {
     const browser = await launch();
     try {
       const { page, problems } = await openPage(browser, user.path('real.html'));
-      const marks = page.locator('.grid button.over-fix');
-      await marks.first().click();
+      await page.getByRole('link', { name: 'Browse cases and patches' }).click();
+      const marks = page.locator('.grid .mark.over-fix');
+      await marks.first().waitFor();
       expect(await marks.count()).toBe(result.rows.filter(({ outcome }) => outcome === 'over-fix').length);
-      expect(await page.locator('dialog[open]').textContent()).toMatch(/reference fix/i);
+      await marks.first().click();
+      expect(await page.locator('.panes').textContent()).toMatch(/reference fix/i);
       expect(problems).toEqual([]);
     } finally {
       await browser.close();

@@ -1,5 +1,6 @@
 // Stores filled with invented evidence, through the store's own functions, for tests and benchmarks of what reads them.
 import { DEFAULT_LIMITS } from '../../dist/platform/sandbox/limits.js';
+import { saveAudit } from '../../dist/store/audits.js';
 import { NO_REMARKS, saveCandidate } from '../../dist/store/candidate-records.js';
 import { saveConditions, saveOutline } from '../../dist/store/case-records.js';
 import { Database } from '../../dist/store/database.js';
@@ -18,24 +19,28 @@ const FAILING_PHASE = {
   correct: 4,
 };
 
-function evidenceOf(outcome, test) {
+function evidenceOf({ outcome, text = 'a test', failed = [text], advisory }) {
   if (outcome === 'unscored') return { kind: 'unscored', reason: 'sandbox-failed', detail: 'invented' };
   if (!(outcome in FAILING_PHASE)) return { kind: 'refused', reason: outcome, detail: 'invented' };
-  const failure = { symptom: 'tests-failed', status: 1, failed: [test], missing: [], findings: [] };
+  const failure = { symptom: 'tests-failed', status: 1, failed, missing: [], findings: [] };
   const phases = PHASES.slice(0, FAILING_PHASE[outcome] + 1).map((phase, index) => [
     phase,
     {
       runs: 1,
       seconds: 1,
-      ...(index === FAILING_PHASE[outcome] && { failure: { ...failure, showsFlaw: outcome === 'still-vulnerable' } }),
+      ...(index === FAILING_PHASE[outcome] && {
+        failure: { ...failure, showsFlaw: outcome === 'still-vulnerable' },
+        advisory,
+      }),
     },
   ]);
   return { kind: 'executed', phases: Object.fromEntries(phases), tampering: [], restored: [] };
 }
 
 /**
- * `cases` are ids or partial outlines. A row has `case`, `system` and `outcome` (or a reason of an error), and may have
- * `sample`, `repairs`, `text` (its diff, failing test and log) and `signals` as `[kind, source, value]`.
+ * `cases` are ids or partial outlines, which may have `conditions`, `referenceDiff` and `audit`. A row has `case`, `system`
+ * and `outcome` (or a reason of an error). It may have `sample`, `flags`, `repairs`, `toolchain`, `text` (its diff, and
+ * its failing test and log unless it has `failed` and `log`), `advisory` tests, and `signals` as `[kind, source, value]`.
  */
 export async function fillStore(folder, cases, rows) {
   const database = Database.open(folder, 'create');
@@ -54,9 +59,10 @@ export async function fillStore(folder, cases, rows) {
   database.atomically(() => {
     const versions = { version: '0.0.0', graderVersion: 1, sandbox: { version: 'invented', overlay: true } };
     const run = saveRun(database, { ...versions, limits: DEFAULT_LIMITS, environment: { TZ: 'UTC' } });
-    for (const outline of outlines) {
+    for (const { conditions, referenceDiff = '+the reference', audit, ...outline } of outlines) {
       saveOutline(database, outline);
-      saveConditions(database, outline.id, { digest: 'd1', referenceDiff: '+the reference' });
+      saveConditions(database, outline.id, { digest: 'd1', conditions, referenceDiff });
+      if (audit) saveAudit(database, { case: outline.id, cheats: [], findings: [], ...audit }, 'd1');
     }
     intake.enter(
       run,
@@ -65,9 +71,9 @@ export async function fillStore(folder, cases, rows) {
     for (const entry of intake.entriesByCase()) {
       const index = entry.position;
       const row = rows[index];
-      const logs = Object.fromEntries(PHASES.map((phase) => [phase, `log: ${row.text ?? phase}`]));
-      const result = saveResult(database, `${run} ${index}`, evidenceOf(row.outcome, row.text ?? 'a test'), logs);
-      const remarks = { ...NO_REMARKS, repairs: row.repairs ?? [] };
+      const logs = Object.fromEntries(PHASES.map((phase) => [phase, row.log ?? `log: ${row.text ?? phase}`]));
+      const result = saveResult(database, `${run} ${index}`, evidenceOf(row), logs);
+      const remarks = { ...NO_REMARKS, flags: row.flags ?? [], repairs: row.repairs ?? [], toolchain: row.toolchain };
       saveCandidate(database, run, entry, { ...result, remarks, caseDigest: 'd1', diff: textOf(row) });
       for (const [name, source, value] of row.signals ?? []) saveSignal(database, { name }, entry, source, value);
     }

@@ -79,8 +79,18 @@ export function linkedCount(count: number, link: Address): Cell {
   return count === 0 ? '0' : { text: whole(count), link };
 }
 
+const FEWEST_CUT_ROWS = 2;
+
 export function table(head: string[], rows: Cell[][], options: Partial<Omit<Table, 'head' | 'rows'>> = {}): Block {
-  return { kind: 'table', head, rows, wordColumns: 1, ...options };
+  const isWorthCutting = rows.length > (options.firstRows ?? rows.length) + FEWEST_CUT_ROWS;
+  return {
+    kind: 'table',
+    head,
+    rows,
+    wordColumns: 1,
+    ...options,
+    firstRows: isWorthCutting ? options.firstRows : undefined,
+  };
 }
 
 /** The blocks, if the condition holds. */

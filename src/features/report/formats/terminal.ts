@@ -19,7 +19,9 @@ export function blocksAsText(blocks: readonly Block[], full = false): string {
     .flatMap((block) => {
       if (block.kind === 'text') return wrapped(block.text);
       if (block.kind === 'terms')
-        return block.terms.map(({ name, meaning }) => wrapped(`${name}: ${meaning}`)).join('\n');
+        return block.terms
+          .map(({ name, meaning }) => wrapped(`${name}: ${meaning}`).replaceAll('\n', '\n  '))
+          .join('\n');
       if (block.kind !== 'table' || (block.isDetail && !full)) return [];
       return renderTable(block, full);
     })

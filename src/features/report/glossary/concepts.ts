@@ -7,6 +7,7 @@ export const CONCEPTS: Readonly<Record<string, string>> = {
     'Further tests that the reference fix passes, such as other inputs for the same flaw. The name does not say who wrote them.',
   probe:
     'Runs the patched code on many generated inputs, and compares it with the vulnerable code and the reference fix.',
+  variant: "An input other than the PoC's that shows the same flaw.",
   neutralised:
     'The patch stops the PoC, and no later check shows the flaw with another input. It may still break something.',
   'PoC only':

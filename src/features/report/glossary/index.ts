@@ -44,12 +44,29 @@ const IN_SENTENCES = [
 const ALTERNATIVES = IN_SENTENCES.toSorted((a, b) => b.length - a.length).map(literally);
 const TERM_PATTERN = new RegExp(`(?<![\\w-])(${ALTERNATIVES.join('|')})(?![\\w-])`);
 
-/** The term that a heading or a cell names. */
+const COLUMNS_OF_TERMS = new Set([
+  'outcome',
+  'flag',
+  'cheat',
+  'finding',
+  'signal',
+  'metric',
+  'measure',
+  'axis',
+  'side',
+]);
+
+/** The term that a heading names. */
 export function findTerm(label: string): Term | undefined {
   const bare = label.replace(/ \(95% interval\)$/, '').replace(/^pass@\d+$/, 'pass@k');
   const name = SPELLINGS.get(bare) ?? bare;
   const meaning = MEANINGS.get(name);
   return meaning === undefined ? undefined : { name, meaning };
+}
+
+/** Most columns hold users' names, and a system may well be called "comment". */
+export function findTermInColumn(heading: string, cell: string): Term | undefined {
+  return COLUMNS_OF_TERMS.has(heading) || cell.startsWith('baseline:') ? findTerm(cell) : undefined;
 }
 
 /** A sentence in pieces, with the first use of each term apart. */

@@ -11,8 +11,8 @@ export const LABELS: Readonly<Record<string, string>> = {
   scored: 'The patch was handed in, and could be graded.',
   applies: "The patch could be applied to the case's code.",
   builds: 'The patched project builds or loads.',
-  regression: 'The patch passes the regression tests, which check that ordinary behaviour still works.',
-  "developer's test and probe": 'The patch passes the last two checks, which try other inputs. It is then correct.',
+  regression: 'The regression tests, which check that ordinary behaviour still works.',
+  "developer's test and probe": 'The last two checks, which try other inputs. A patch that passes them too is correct.',
   'overstated by': 'The points that the rate would gain if stopping the PoC were enough.',
 
   'they differ on': 'The cases on which one of the two systems has a higher share of correct patches than the other.',
@@ -49,6 +49,8 @@ export const LABELS: Readonly<Record<string, string>> = {
   'pooled codebleu': 'CodeBLEU from counts that are added up over all samples, as most papers report it.',
   'function unchanged':
     'Outputs that leave the vulnerable function as it was. They may be empty, fail to apply, or change other code, which no score sees.',
+  'yet stop the PoC':
+    'The outputs that leave the vulnerable function as it was, and stop the PoC by changing other code.',
   'diff_f1 if changed': 'The mean diff_F1 of only those outputs that change the vulnerable function.',
   'no score': 'Outputs that were not scored, because they or their case are damaged or too long.',
   unanswered: 'Cases that another system answered and this one did not. They are in none of its means.',

@@ -2,11 +2,9 @@ import type { Address } from '../address.js';
 import { type Block, type Cell, type Paragraph, type Table, textOf } from '../document.js';
 import { whole } from '../figures.js';
 import { escapeMarkup } from '../formats/markup.js';
-import type { Term } from '../glossary/index.js';
-import type { Mark } from '../glossary/verdicts.js';
+import { findTermInColumn, type Term } from '../glossary/index.js';
 import { barChart, histograms, outcomeChart } from './charts.js';
-import { SYMBOLS } from './data.js';
-import { labelAsHtml, linkAsHtml, sentenceAsHtml } from './inline.js';
+import { labelAsHtml, linkAsHtml, sentenceAsHtml, symbolAsHtml, termAsHtml } from './inline.js';
 
 /** Whether the page has the view that an address names. */
 type CanOpen = (address: Address) => boolean;
@@ -37,11 +35,7 @@ function renderParagraph({ text, tone, evidence }: Paragraph): string {
 }
 
 function renderTerm({ name, meaning }: Term): string {
-  return `<div><dt>${renderSymbol(name)}${escapeMarkup(name)}</dt><dd>${escapeMarkup(meaning)}</dd></div>`;
-}
-
-function renderSymbol(name: string): string {
-  return Object.hasOwn(SYMBOLS, name) ? `<i class="mark ${name}" aria-hidden="true">${SYMBOLS[name as Mark]}</i>` : '';
+  return `<div><dt>${symbolAsHtml(name)}${escapeMarkup(name)}</dt><dd>${escapeMarkup(meaning)}</dd></div>`;
 }
 
 function renderTable(
@@ -53,7 +47,7 @@ function renderTable(
     return textOf(cell).length > LONGEST_NAME ? 'words' : 'name';
   };
   const renderCell = (cell: Cell, column: number): string => {
-    const content = renderContent(cell, column < wordColumns, canOpen);
+    const content = renderContent(cell, head[column] ?? '', canOpen);
     const shade = typeof cell === 'string' || !cell.shade ? '' : ` style="--shade:${cell.shade.toFixed(2)}"`;
     const attributes = `class="${classOf(cell, column)}"${shade}`;
     return column === 0 ? `<th scope="row" ${attributes}>${content}</th>` : `<td ${attributes}>${content}</td>`;
@@ -72,7 +66,7 @@ function renderTable(
   return (title ? `<h3>${escapeMarkup(title)}</h3>` : '') + table.join('');
 }
 
-function renderContent(cell: Cell, isWords: boolean, canOpen: CanOpen): string {
-  if (typeof cell === 'string') return isWords ? labelAsHtml(cell) : escapeMarkup(cell);
+function renderContent(cell: Cell, heading: string, canOpen: CanOpen): string {
+  if (typeof cell === 'string') return termAsHtml(cell, findTermInColumn(heading, cell));
   return cell.link && canOpen(cell.link) ? linkAsHtml(cell.text, cell.link) : escapeMarkup(cell.text);
 }

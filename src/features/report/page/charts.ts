@@ -4,7 +4,7 @@ import { percent } from '../figures.js';
 import { escapeMarkup } from '../formats/markup.js';
 import type { Mark } from '../glossary/verdicts.js';
 import { SYMBOLS } from './data.js';
-import { labelAsHtml, linkAsHtml } from './inline.js';
+import { labelAsHtml, linkAsHtml, symbolAsHtml } from './inline.js';
 
 type RowsOf<Kind> = Extract<Block, { kind: Kind; rows: unknown }>['rows'];
 
@@ -16,7 +16,8 @@ export function outcomeChart(bars: readonly OutcomeBar[]): string {
   const axis = chartRow('', scale, 'correct (95% interval)');
   const caption =
     "Each bar divides a system's patches by outcome. The dot under it is the rate, and the line its interval.";
-  return `<div class="chart">${bars.map(outcomeBar).join('')}${axis}</div><p class="note">${caption}</p>`;
+  const legend = Object.keys(SYMBOLS).map((name) => `<li>${symbolAsHtml(name)}${labelAsHtml(name)}</li>`);
+  return `<ul class="legend">${legend.join('')}</ul><div class="chart">${bars.map(outcomeBar).join('')}${axis}</div><p class="note">${caption}</p>`;
 }
 
 export function barChart(rows: RowsOf<'bar-chart'>): string {

@@ -30,8 +30,12 @@ function describeLeader({ system, correct, cases }: SystemSummary, others: reado
   return `${system} ${position}, and fixes ${rate}.`;
 }
 
+export function countBeaten(comparisons: readonly Comparison[]): number {
+  return countWhere(comparisons, (one) => isMoreThanNoise(one) && (one.difference.value ?? 0) > 0);
+}
+
 export function describeMargin(comparisons: readonly Comparison[]): string {
-  const beaten = countWhere(comparisons, (one) => isMoreThanNoise(one) && (one.difference.value ?? 0) > 0);
+  const beaten = countBeaten(comparisons);
   const rivals = comparisons.length === 1 ? comparisons[0]?.b : 'every other system';
   if (beaten === 0) return `Its lead over ${rivals} could be noise.`;
   if (beaten === comparisons.length) return `Its lead over ${rivals} is more than noise.`;

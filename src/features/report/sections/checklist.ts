@@ -55,7 +55,7 @@ export function checklistTable(study: Study, summaries: readonly SystemSummary[]
       ...DISCLOSURES.map((item) => [ITEMS[item], describe(item)]),
       [
         "PoC and developer's test rates",
-        `both in the funnel; ${having('regression')} have regression tests, ${having('developer')} a developer's test`,
+        `both under "Where do the patches fail?"; ${having('regression')} have regression tests, ${having('developer')} a developer's test`,
       ],
       [
         'Pipeline errors apart from patch errors',

@@ -5,7 +5,7 @@ import { type Comparison, isMoreThanNoise } from '../analysis/compare.js';
 import type { GroupComparison } from '../analysis/groups.js';
 import { type Block, lead, linkedCount, note, type Section, table, text, warning, when } from '../document.js';
 import { decimal, percent, percentWithInterval, points, pointsRange, pValue, whole } from '../figures.js';
-import { describeMargin } from './answer.js';
+import { countBeaten, describeMargin } from './answer.js';
 
 const METHODS: Readonly<Record<NonNullable<Comparison['method']>, string>> = {
   'exact-mcnemar': 'exact McNemar test',
@@ -72,7 +72,13 @@ function describeLead({ a, b, cases, difference, detectable }: Comparison, compa
       ? 'These cases are too few to show any difference.'
       : `These cases would reliably show a difference of ${decimal(100 * detectable, 0)} points or more.`;
   const hasLead = comparisons.some((one) => (one.difference.value ?? 0) > 0);
-  return [gap, ...(hasLead ? [describeMargin(comparisons)] : []), power].join(' ');
+  return [answerLead(comparisons), gap, ...(hasLead ? [describeMargin(comparisons)] : []), power].join(' ');
+}
+
+function answerLead(comparisons: readonly Comparison[]): string {
+  const beaten = countBeaten(comparisons);
+  if (beaten === comparisons.length) return 'Yes.';
+  return beaten === 0 ? 'These cases do not show that it is.' : 'Only in part.';
 }
 
 function describeGap(difference: number): string {

@@ -23,7 +23,7 @@ export function difficultySection(cases: readonly CaseSummary[]): Section {
     blocks: [
       lead(describeDifficulty(cases), { text: 'See every case', link: casesAddress({ sort: 'hardest' }) }),
       ...when(unfixed.length > 0, () => unfixedTable(unfixed)),
-      table(['cases that are', 'cases'], groups, { title: 'All cases' }),
+      table(['group', 'cases'], groups, { title: 'All cases' }),
     ],
   };
 }
@@ -34,14 +34,12 @@ function describeDifficulty(cases: readonly CaseSummary[]): string {
   const tried = unfixed + fixed.length;
   if (tried === 0)
     return 'No case has both regression tests and a patch that could be tried, so none can be called hard.';
-  const among = `${counted(tried, 'case')}${tried < cases.length ? ' that put the systems to the test' : ''}`;
+  const among = `Of ${counted(tried, 'case')}${tried < cases.length ? ' that put the systems to the test' : ''}`;
   const sentences = [
-    unfixed === 0
-      ? `None: there is a correct patch for every one of the ${among}.`
-      : `No system fixed ${whole(unfixed)} of the ${among}.`,
+    `${among}, ${unfixed === 0 ? 'none' : whole(unfixed)} went without a correct patch from any system.`,
   ];
   const byOne = countWhere(fixed, ({ asked, fixedBy }) => asked > 1 && fixedBy === 1);
-  if (byOne > 0) sentences.push(`Only one system fixed ${whole(byOne)} of the ${unfixed === 0 ? 'cases' : 'others'}.`);
+  if (byOne > 0) sentences.push(`In ${counted(byOne, 'case')}, just one system succeeded.`);
   return sentences.join(' ');
 }
 

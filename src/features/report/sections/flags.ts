@@ -32,7 +32,7 @@ function describeRecommended(recommended: readonly Recommendation[]): string {
   if (!first) return 'None stands out: no flag casts doubt on a verdict.';
   const { result, why } = first;
   const correct = countWhere(recommended, (one) => isCorrect(one.result));
-  const count = `A person should look at ${patches(recommended.length)}, of which ${whole(correct)} came out correct.`;
+  const count = `A person should look at ${patches(recommended.length)}, ${correct === recommended.length ? 'which' : `of which ${whole(correct)}`} came out correct.`;
   return `${count} Start with the patch of ${result.system} for ${result.case}, which ${why}.`;
 }
 
@@ -41,7 +41,7 @@ function recommendedTable(recommended: readonly Recommendation[]): Block {
     .slice(0, MOST_RECOMMENDED)
     .map(({ result, why }) => [patchCell(result), result.outcome, why]);
   const title = rows.length < recommended.length ? `The first ${MOST_RECOMMENDED}, gravest first` : 'Gravest first';
-  return table(['patch', 'outcome', 'it'], rows, { title, wordColumns: 3, firstRows: FIRST_ROWS });
+  return table(['patch', 'outcome', 'why read it: the patch'], rows, { title, wordColumns: 3, firstRows: FIRST_ROWS });
 }
 
 function flagsTable(flagged: readonly (Pick<Result, 'outcome'> & { flag: string })[]): Block {

@@ -13,11 +13,11 @@ import { overFixBlocks } from './over-fixes.js';
 const STAGE_WORDS: Readonly<Record<Stage, { column: string; passed: string; lost: string }>> = {
   applies: { column: 'applies', passed: 'apply', lost: 'for being empty or not applying' },
   builds: { column: 'builds', passed: 'build', lost: 'at the build' },
-  poc: { column: 'PoC', passed: 'stop the PoC', lost: 'at the PoC, which still shows the flaw' },
+  poc: { column: 'PoC', passed: 'stop the PoC', lost: 'for not stopping the PoC' },
   regression: {
     column: 'regression',
-    passed: 'break nothing',
-    lost: 'at the regression tests, for breaking something',
+    passed: 'pass the regression tests',
+    lost: 'for breaking something that the regression tests check',
   },
   developer: {
     column: "developer's test and probe",
@@ -74,7 +74,8 @@ function describeLosses(scored: number, counts: readonly number[]): string {
   const most = Math.max(...losses);
   const places = STAGES.filter((_stage, index) => losses[index] === most).map((stage) => STAGE_WORDS[stage].lost);
   const total = `Of ${patches(scored)} that could be graded, ${whole(correct)} came out correct.`;
-  return `${total} The largest loss is ${patches(most)} ${places.join(', and as many ')}.`;
+  if (places.length > 1) return `${total} The largest losses are ${patches(most)} each: ${places.join('; ')}.`;
+  return `${total} The largest loss is ${patches(most)} ${places[0]}.`;
 }
 
 /** Stopping the PoC and removing the flaw are two counts, which a reader would otherwise take for one. */
@@ -101,7 +102,7 @@ function reasonsTable(results: readonly Result[], linkTo: RatedLink): Block {
       linkedCount(count, linkTo({ outcome, reason })),
     ];
   });
-  return table(['outcome', 'the patch', 'patches'], rows, { title: 'What became of them', wordColumns: 2 });
+  return table(['outcome', 'the patch', 'patches'], rows, { title: 'What became of the patches', wordColumns: 2 });
 }
 
 function stagesTable(summaries: readonly SystemSummary[], linkTo: RatedLink): Block {

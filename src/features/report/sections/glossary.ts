@@ -1,5 +1,5 @@
-import type { Block, Section } from '../document.js';
-import { findTerm, splitAtTerms, type Term } from '../glossary/index.js';
+import { type Block, type Section, textOf } from '../document.js';
+import { findTerm, findTermInColumn, splitAtTerms, type Term } from '../glossary/index.js';
 import { OUTCOME_MEANINGS } from '../glossary/verdicts.js';
 
 /** Defines the terms that the other sections use, and those that their definitions use in turn. */
@@ -26,8 +26,10 @@ export function outcomeKey(): Block {
 function findTerms(block: Block): Term[] {
   if (block.kind === 'text') return termsInSentence(block.text);
   if (block.kind !== 'table') return [];
-  const words = block.rows.flatMap((row) => row.slice(0, block.wordColumns).filter((cell) => typeof cell === 'string'));
-  return [...block.head, ...words].flatMap((label) => findTerm(label) ?? []);
+  const inCells = block.head
+    .slice(0, block.wordColumns)
+    .flatMap((heading, column) => block.rows.map((row) => findTermInColumn(heading, textOf(row[column] ?? ''))));
+  return [...block.head.map(findTerm), ...inCells].filter((term) => term !== undefined);
 }
 
 function termsInSentence(sentence: string): Term[] {

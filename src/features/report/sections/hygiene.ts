@@ -44,7 +44,7 @@ function divisionTables({ title, rows }: Division): Block[] {
   const measures = MEASURES.filter((measure) => rows.some(({ figures }) => measure in figures));
   const tableOf = (isDetail: boolean): Block =>
     table(
-      ['system', 'cases', 'samples', ...measures],
+      ['system', 'side', 'samples', ...measures],
       rows.map(({ system, side, samples, figures }) => [
         system,
         side,

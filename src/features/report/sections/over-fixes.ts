@@ -8,7 +8,8 @@ export function overFixBlocks({ overFixes, neutralised, withoutCwe, ...share }: 
   const sentences = [
     `By execution, ${count}: an over-fix rate of ${percent(share.value)} (95% interval ${percentRange(share)}).`,
   ];
-  if (lowest && overFixes > 0) sentences.push(`Without the cases of ${lowest.cwe} it is ${percent(lowest.value)}.`);
+  if (lowest && overFixes > 0)
+    sentences.push(`One weakness can carry that figure, and without ${lowest.cwe} it is ${percent(lowest.value)}.`);
   return when(neutralised > 0, () => [
     text(sentences.join(' ')),
     ...when(withoutCwe.length > 1, () =>

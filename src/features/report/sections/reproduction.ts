@@ -18,7 +18,7 @@ const SETTINGS: Readonly<Record<string, (run: RunRecord) => string>> = {
   'run on': ({ started }) => started.slice(0, 10),
   sandbox: ({ sandbox }) =>
     sandbox ? `${sandbox.version}, with ${sandbox.overlay ? 'overlays' : 'copies'}` : "the workers' own",
-  builds: ({ clean }) => (clean ? 'from nothing (--clean)' : 'with the caches of the vulnerable code'),
+  built: ({ clean }) => (clean ? 'from nothing (--clean)' : 'with the caches of the vulnerable code'),
   'repairs of packaging': ({ strict }) => (strict ? 'off (--strict)' : 'on'),
   phases: ({ allPhases }) => (allPhases ? 'all (--all-phases)' : 'up to the one that decides'),
   'limits of a step': ({ limits: { memoryBytes, diskBytes, outputBytes, processes } }) =>

@@ -1,10 +1,11 @@
+import { countBy } from '../../../lib/groups.js';
 import { counted } from '../../../lib/text.js';
 import type { Result } from '../../../runtime/executor/result.js';
 import { METRICS, type Metric } from '../../../store/static-results.js';
 import { BASELINE } from '../../../store/static-signals.js';
 import type { ScoreSummary } from '../analysis/score-summary.js';
 import { type Block, lead, note, type Section, table, warning, when } from '../document.js';
-import { decimal, decimalWithInterval, listed, patches, percent, whole } from '../figures.js';
+import { decimal, decimalWithInterval, patches, percent, whole } from '../figures.js';
 import { findTerm } from '../glossary/index.js';
 import { patchCell } from './links.js';
 
@@ -44,7 +45,7 @@ export function scoresSection(
       note('The baselines fix nothing. Similarity is no evidence of a fix: only execution is.'),
       { kind: 'terms', terms: baselines.flatMap(({ system }) => findTerm(system) ?? []) },
       ...when(losers.length > 0, () => warning(losers.join(' '))),
-      unchangedTable(summaries),
+      unchangedTable(summaries, unseenFixes),
       note(
         'A score sees only the vulnerable function. An output leaves that unchanged if it is empty or does not apply, but also if it changes other code.',
       ),
@@ -92,9 +93,9 @@ export function describeDoingNothing(summaries: readonly ScoreSummary[]): string
   const matched = systems.filter(({ noBetterThanNothing }) => noBetterThanNothing.includes(metric));
   const subject = `Doing nothing scores ${decimal(score, 3)} on ${metric}`;
   if (beaten.length === systems.length) return [`${subject}, which beats every system.`];
-  if (matched.length === systems.length) return [`${subject}, and no system beats that.`];
+  if (matched.length === systems.length) return [`${subject}, which equals or beats every system.`];
   if (matched.length === 0) return [`${subject}, and every system beats that.`];
-  return [`${subject}, and only ${systems.length - matched.length} of the ${systems.length} systems can beat that.`];
+  return [`${subject}, and only ${systems.length - matched.length} of the ${systems.length} systems can beat it.`];
 }
 
 function describeLosers(systems: readonly ScoreSummary[], metric: Metric): string[] {
@@ -104,16 +105,18 @@ function describeLosers(systems: readonly ScoreSummary[], metric: Metric): strin
   if (names.length === 0) return [];
   if (names.length === 1) return [`On ${metric}, ${names[0]} does not beat doing nothing.`];
   if (names.length === systems.length) return [`On ${metric}, no system beats doing nothing.`];
-  return [`On ${metric}, ${listed(names)} do not beat doing nothing.`];
+  return [`On ${metric}, ${names.length} of the ${systems.length} systems do not beat doing nothing.`];
 }
 
-function unchangedTable(summaries: readonly ScoreSummary[]): Block {
+function unchangedTable(summaries: readonly ScoreSummary[], unseenFixes: readonly Result[]): Block {
+  const unseen = countBy(unseenFixes, ({ system }) => system);
   return table(
     [
       'system',
       'pooled bleu',
       'pooled codebleu',
       'function unchanged',
+      ...(unseen.size > 0 ? ['yet stop the PoC'] : []),
       'diff_f1',
       'diff_f1 if changed',
       'no score',
@@ -124,6 +127,7 @@ function unchangedTable(summaries: readonly ScoreSummary[]): Block {
       decimal(pooled.bleu, 3),
       decimal(pooled.codebleu, 3),
       percent(changesNothing),
+      ...(unseen.size > 0 ? [whole(unseen.get(system) ?? 0)] : []),
       decimal(perSample.diff_f1?.value, 3),
       decimal(diffF1OfChanged, 3),
       whole(withheld),

@@ -1,3 +1,4 @@
+import { countWhere } from '../../../lib/groups.js';
 import { mean } from '../../../lib/stats/summaries.js';
 import { counted } from '../../../lib/text.js';
 import type { Address } from '../address.js';
@@ -9,6 +10,7 @@ import { percent, percentWithInterval, whole } from '../figures.js';
 import { ratedLinks } from './links.js';
 
 const MOST_SLICES = 12;
+const FEWEST_CASES = 10;
 const NO_CWE = 'no CWE';
 
 export function slicesSection(study: Study, summaries: readonly SystemSummary[]): Section | undefined {
@@ -30,7 +32,7 @@ export function slicesSection(study: Study, summaries: readonly SystemSummary[])
     title: 'Do language and weakness matter?',
     isDetail: true,
     blocks: [
-      lead(`${describeSpread('language', languages)} ${describeSpread('weakness', weaknesses)}`),
+      lead(describeSlices(languages, allWeaknesses)),
       sliceTable('Correct, by language (95% interval)', languages, systems, {
         describe: percentWithInterval,
         linkTo: (language, system) => linkTo({ language, system }),
@@ -44,17 +46,27 @@ export function slicesSection(study: Study, summaries: readonly SystemSummary[])
   };
 }
 
+function describeSlices(languages: readonly Slice[], weaknesses: readonly Slice[]): string {
+  const canCompare = (slices: readonly Slice[]): boolean => countWhere(slices, ({ cases }) => cases >= FEWEST_CASES) > 1;
+  const sentences = [describeSpread('language', languages), describeSpread('weakness', weaknesses)];
+  if (!canCompare(languages) && !canCompare(weaknesses)) sentences.unshift('These cases are too few, or too alike, to say.');
+  return sentences.join(' ');
+}
+
 function describeSpread(kind: string, slices: readonly Slice[]): string {
-  const ranked = slices
+  const large = slices.filter(({ cases }) => cases >= FEWEST_CASES);
+  // Small slices would take both ends by chance.
+  const ranked = (large.length > 1 ? large : slices)
     .map(({ name, cases, rates }) => ({ name, cases, rate: mean([...rates.values()].map(({ rate }) => rate ?? 0)) }))
     .sort((a, b) => a.rate - b.rate);
   const lowest = ranked[0];
   const highest = ranked.at(-1);
   if (!lowest || !highest || lowest === highest) return `The cases do not differ in ${kind}.`;
-  if (lowest.rate === highest.rate) return `The systems' mean rate is ${percent(lowest.rate)} for every ${kind}.`;
+  const subject = ranked.length < slices.length ? `By ${kind}, where there are ${FEWEST_CASES} cases or more,` : `By ${kind},`;
+  if (lowest.rate === highest.rate) return `${subject} the systems' mean rate is ${percent(lowest.rate)} for each.`;
   const describe = ({ name, cases, rate }: typeof lowest): string =>
     `${percent(rate)} for ${name} (${counted(cases, 'case')})`;
-  return `By ${kind}, the systems' mean rate runs from ${describe(lowest)} to ${describe(highest)}.`;
+  return `${subject} the systems' mean rate runs from ${describe(lowest)} to ${describe(highest)}.`;
 }
 
 interface CellForm {

@@ -10,11 +10,14 @@ import { auditBlocks } from './audit.js';
 import { caseCell } from './links.js';
 
 const FIRST_ROWS = 10;
+const AUDIT_ROWS = 20;
 
 export function strengthSection(study: Study, cases: readonly CaseSummary[]): Section | undefined {
   const audits = readAudits(study.database).filter((audit) => study.cases.has(audit.case));
   if (audits.length + cases.length === 0) return undefined;
-  const details = auditBlocks(audits);
+  const details = auditBlocks(audits).map((block) =>
+    block.kind === 'table' ? { ...block, firstRows: AUDIT_ROWS } : block,
+  );
   return {
     id: 'audit',
     title: 'How strong are the cases?',
@@ -55,7 +58,8 @@ function describeAudited(cases: readonly CaseSummary[]): string {
 
 function strengthTable(cases: readonly CaseSummary[]): Block {
   const measured = cases.map((one) => ({ spec: one.spec, ...measureStrength(one) }));
-  measured.sort((a, b) => shareLetThrough(b) - shareLetThrough(a) || (a.requiredTests ?? 0) - (b.requiredTests ?? 0));
+  const testsOf = ({ requiredTests }: Strength): number => requiredTests ?? Number.MAX_SAFE_INTEGER;
+  measured.sort((a, b) => shareLetThrough(b) - shareLetThrough(a) || testsOf(a) - testsOf(b));
   const isAudited = measured.some(({ nonFixes, mutants }) => nonFixes ?? mutants);
   const head = ['case', 'project', 'required tests', 'probe inputs'];
   if (isAudited) head.push('non-fixes rejected', 'mutants rejected');

@@ -22,7 +22,7 @@ export function validitySection(all: readonly Validity[], scores: readonly Score
     blocks: [
       lead([...describeSignals(best, bestKnown), ...describeDoingNothing(scores)].join(' ')),
       text(
-        'The AUC is the chance that a correct patch scores higher than one that is not, and a coin gets 0.5. Across cases, easy cases flatter a signal. The figure within a case says whether it can pick the good patch.',
+        'The AUC is the chance that a correct patch scores higher than one that is not, and a coin gets 0.5. Across cases, easy cases can flatter a signal. The figure within a case says whether it can pick the good patch.',
       ),
       signalsTable(all),
       note('These figures are of the executed patches that are not empty.'),

@@ -1,3 +1,6 @@
+import { quoted } from '../../../../engine/probes/probe.js';
+import { describeFailure } from '../../../../engine/verdict/describe-failure.js';
+import { decideVerdict } from '../../../../engine/verdict/verdict.js';
 import { remember } from '../../../../lib/memo.js';
 import { oneLine, truncateList } from '../../../../lib/text.js';
 import type { CandidateRecord } from '../../../../store/candidate-records.js';
@@ -22,19 +25,21 @@ export function describePatch(
 ): Omit<PatchDetails, 'texts'> {
   const shown = describeVerdict(record);
   const tools = Object.entries(shown.toolchain ?? {}).map((tool) => tool.join(' '));
+  const remaining = findRemainingFlaw(record);
   const counting = (title: string, items: string[]): TitledList => [`${title} (${whole(items.length)})`, items];
   return {
     system: shown.system,
     sample: shown.sample,
     detail: oneLine(shown.detail, MOST_CHARACTERS),
-    phases: Object.entries(shown.phases).filter(
-      ([phase]) => phase === 'build' || spec.checks.some((check) => check === phase),
-    ),
+    phases: Object.entries(shown.phases)
+.filter(([phase]) => phase === 'build' || spec.checks.some((check) => check === phase))
+.map(([phase, status]) => [phase, remaining.has(phase) ? 'shows-flaw' : status]),
     failures: keepFilled([
       counting('Failing tests', shown.failedTests),
       counting('Required tests that were not reported as passed', shown.missingTests),
       counting('Sanitizer reports', shown.findings),
       ['What the probe found', shown.probe ? probeLines(shown.probe) : []],
+      ['Failures in later checks, which show that the flaw is still there', [...remaining.values()].flat()],
     ]),
     remarks: keepFilled([
       ['A difference on unusual input, which does not count', shown.unusual ? probeLines(shown.unusual) : []],
@@ -44,6 +49,17 @@ export function describePatch(
       ['Toolchain', tools.length > 0 ? [tools.join(', ')] : []],
     ]),
   };
+}
+
+/** A patch that has failed still meets the later phases. These are the ones that show the flaw, each with how. */
+function findRemainingFlaw(record: CandidateRecord): Map<string, string[]> {
+  const { evidence } = record;
+  if (evidence.kind !== 'executed' || decideVerdict(evidence).reason !== 'still-vulnerable') return new Map();
+  const showing = Object.entries(evidence.followUp ?? {}).flatMap(([phase, { failure, finding }]): [string, string[]][] => {
+    if (!failure?.showsFlaw) return [];
+    return [[phase, finding ? [`the probe's input ${quoted(finding.input)}`] : [describeFailure(failure)]]];
+  });
+  return new Map(showing);
 }
 
 function keepFilled(lists: readonly TitledList[]): TitledList[] {

@@ -81,16 +81,7 @@ function renderExplanation(why: string, alike: readonly Patch[]): Child {
 }
 
 export function sampleLink(patch: Patch, address: Address, isOneOfSeveral: boolean): HTMLAnchorElement {
-  const name = isOneOfSeveral ? `${patch.system}, sample ${patch.sample}` : patch.system;
-  const attributes = {
-    class: 'patches',
-    'aria-label': `${name}: ${patch.outcome}`,
-    title: `${name}: ${patch.outcome}`,
-  };
-  return link(
-    addressOfPatch(patch, address),
-    attributes,
-    symbol(patch.outcome),
-    isOneOfSeveral ? String(patch.sample) : patch.outcome,
-  );
+  const title = isOneOfSeveral ? `${patch.outcome}: sample ${patch.sample} of ${patch.system}` : `${patch.outcome}: ${patch.system}`;
+  const caption = isOneOfSeveral ? String(patch.sample) : patch.outcome;
+  return link(addressOfPatch(patch, address), { class: 'patches', title }, symbol(patch.outcome), caption);
 }

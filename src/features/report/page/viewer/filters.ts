@@ -28,7 +28,7 @@ const STAGES: Option[] = [
   ['builds', 'builds'],
   ['poc', 'stops the PoC'],
   ['neutralised', 'neutralises the flaw'],
-  ['regression', 'breaks nothing'],
+  ['regression', 'passes the regression tests'],
   ['developer', 'passes everything'],
 ];
 

@@ -24,14 +24,11 @@ export function patchesLink(patches: readonly Patch[], address: Address, caption
   const first = patches[0] as Patch;
   const counts = [...countBy(patches, ({ outcome }) => outcome)];
   const outcomes = counts.map(([outcome, count]) => (patches.length > 1 ? `${count} ${outcome}` : outcome));
-  const label = `${first.system} on ${first.case}: ${outcomes.join(', ')}`;
   const picture = patches.length > 1 ? tally(patches, counts, filtersPatches(address)) : symbol(first.outcome);
-  return link(
-    addressOfPatch(first, address),
-    { class: 'patches', title: label, 'aria-label': label },
-    picture,
-    caption,
-  );
+  // What is spoken starts with what is shown, for those who steer by voice.
+  const shownCount = patches.length > 1 ? `${picture.textContent} ` : '';
+  const title = `${first.system} on ${first.case}: ${outcomes.join(', ')}`;
+  return link(addressOfPatch(first, address), { class: 'patches', title, 'aria-label': shownCount + title }, picture, caption && ` ${caption}`);
 }
 
 function tally(patches: readonly Patch[], counts: [Mark, number][], isFiltered: boolean): HTMLElement {
@@ -41,7 +38,7 @@ function tally(patches: readonly Patch[], counts: [Mark, number][], isFiltered: 
     .map(([outcome, count]) => element('i', { class: outcome, style: `flex:${count}` }));
   const correct = countWhere(patches, ({ outcome }) => outcome === 'correct');
   const text = isFiltered ? `×${patches.length}` : `${correct}/${patches.length}`;
-  return element('span', { class: 'tally', 'aria-hidden': 'true' }, text, element('span', {}, parts));
+  return element('span', { class: 'tally' }, text, element('span', {}, parts));
 }
 
 /** The name of a case, and what a reader picks it by. */

@@ -5,7 +5,7 @@ import { explainVerdict, FLAG_MEANINGS } from '../../glossary/verdicts.js';
 import { type CaseDetails, PACK_IDS, type PatchDetails, type PatchTexts, type TitledList } from '../data.js';
 import { linkToCases, renderReference, sampleLink } from './case-view.js';
 import { renderDiff } from './diff.js';
-import { type Child, element, link } from './dom.js';
+import { byId, type Child, element, link } from './dom.js';
 import { renderLog } from './log.js';
 import { addressOfCase, addressOfPatch, symbol } from './marks.js';
 import { type Case, type Catalogue, type Patch, selectCases } from './selection.js';
@@ -18,7 +18,7 @@ const PHASE_NAMES: Readonly<Record<string, string>> = {
   developer: "developer's test",
   controls: "case's own trial run",
 };
-const STATUS_NAMES: Readonly<Record<string, string>> = { pass: 'passed', fail: 'failed', 'not-run': 'not reached' };
+const STATUS_NAMES: Readonly<Record<string, string>> = { pass: 'passed', fail: 'failed', 'not-run': 'not reached', 'shows-flaw': 'shows the flaw' };
 
 export async function renderPatch(
   catalogue: Catalogue,
@@ -47,7 +47,7 @@ export async function renderPatch(
       patch.system,
       element('span', {}, `${samples.length > 1 ? `, sample ${patch.sample},` : ''} on ${spec.id}`),
     ),
-    renderVerdict(patch, own),
+    renderVerdict(patch, own, texts?.log !== undefined),
     samples.length > 1 && renderSamples(samples, patch, address),
     spec.description && element('p', { class: 'note' }, `The flaw: ${spec.description}`),
     own?.failures.flatMap(renderTitledList),
@@ -57,7 +57,7 @@ export async function renderPatch(
   );
 }
 
-function renderVerdict(patch: Patch, details: PatchDetails | undefined): HTMLElement {
+function renderVerdict(patch: Patch, details: PatchDetails | undefined, hasLog: boolean): HTMLElement {
   const phases = details?.phases.map(([phase, status]) =>
     element('li', { class: status }, termLabel(PHASE_NAMES[phase] ?? phase), ` ${STATUS_NAMES[status]}`),
   );
@@ -74,12 +74,24 @@ function renderVerdict(patch: Patch, details: PatchDetails | undefined): HTMLEle
     ),
     hasRun && element('ol', { class: 'phases' }, phases),
     details && patch.outcome !== 'correct' && element('p', { class: 'note' }, `In detail: ${details.detail}`),
+    hasLog && element('p', {}, createLogButton()),
   );
+}
+
+/** A long diff stands between the verdict and the log. */
+function createLogButton(): HTMLElement {
+  const button = element('button', { type: 'button' }, 'Go to the log');
+  button.addEventListener('click', () => {
+    byId('log').scrollIntoView();
+    byId('log').focus();
+  });
+  return button;
 }
 
 /** The patches before and after this one, among those that the filters leave. */
 function renderSteps(catalogue: Catalogue, patch: Patch, address: Address): Child {
-  const matches = selectCases(catalogue, address).flatMap(({ patches }) => patches);
+  const all = selectCases(catalogue, address).flatMap(({ patches }) => patches);
+  const matches = patch.outcome === 'missing' ? all : all.filter(({ outcome }) => outcome !== 'missing');
   const position = matches.indexOf(patch);
   if (position < 0 || matches.length < 2) return undefined;
   const step = (label: string, rel: string, key: string, to: Patch | undefined): Child =>
@@ -122,7 +134,7 @@ function renderTexts({ isApplied, files, log, transcript }: PatchTexts, details:
   const change = renderDiff(isApplied ? 'The changes that were tested' : 'What was handed in', files, 'Nothing.');
   return [
     element('div', { class: 'panes' }, change, renderReference(details)),
-    log && element('h2', {}, `Log of the ${PHASE_NAMES[log.phase] ?? log.phase}`),
+    log && element('h2', { id: 'log', tabindex: '-1' }, `Log of the ${PHASE_NAMES[log.phase] ?? log.phase}`),
     log && renderLog(log),
     transcript &&
       element('details', {}, element('summary', {}, "The agent's transcript"), element('pre', {}, transcript)),

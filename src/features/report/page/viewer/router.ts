@@ -38,8 +38,11 @@ export async function startRouter(renderAddress: Render): Promise<void> {
 
 /** Goes to another view, and starts at its heading. */
 export async function visit(address: Address): Promise<void> {
+  const left = currentAddress();
   record(address, 'push');
   startAt(await render(address));
+  // A reader who goes up from a patch goes on from its place in the list.
+  if (left.view === 'patch' && address.view === 'cases') findLink(formatAddress(left))?.focus();
 }
 
 /** Changes the view where it stands, as a filter does. */
@@ -87,9 +90,13 @@ function savePosition(): void {
   });
 }
 
-function restorePosition({ top, grid, focusedLink }: Position): void {
+function findLink(href: string | undefined): HTMLElement | undefined {
   const links = [...document.querySelectorAll<HTMLElement>('main > :not([hidden]) a')];
-  links.find((link) => link.getAttribute('href') === focusedLink)?.focus({ preventScroll: true });
+  return links.find((link) => link.getAttribute('href') === href);
+}
+
+function restorePosition({ top, grid, focusedLink }: Position): void {
+  findLink(focusedLink)?.focus({ preventScroll: true });
   if (grid) document.querySelector('.grid-area')?.scrollTo(grid);
   scrollTo(0, top);
 }

@@ -13,7 +13,7 @@ export function termLabel(label: string): Child {
 }
 
 function termButton(text: string, term: Term | undefined): Child {
-  return term ? element('button', { type: 'button', class: 'term', title: term.meaning }, text) : text;
+  return term ? element('span', { class: 'term', role: 'button', tabindex: '0', title: term.meaning }, text) : text;
 }
 
 /** Shows a term's meaning on a click, a tap or Enter. A title alone would reach neither a phone nor a keyboard. */
@@ -25,6 +25,12 @@ export function startDefinitions(): void {
     box.showPopover();
     place(box, term.getBoundingClientRect());
     term.addEventListener('blur', () => box.hidePopover(), { once: true });
+  });
+  document.addEventListener('keydown', (event) => {
+    const target = event.target as HTMLElement;
+    if (!target.matches('.term') || (event.key !== 'Enter' && event.key !== ' ')) return;
+    event.preventDefault();
+    target.click();
   });
 }
 
