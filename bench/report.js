@@ -12,15 +12,21 @@ const SIZES = [
 ];
 const FAILURES = ['divergent', 'still-vulnerable', 'over-fix', 'ineffective', 'build-failed', 'no-patch'];
 const LOG_TESTS = 100;
+const FILTERS = ['search=project-1', 'outcome=over-fix', 'language=go', 'flag=any', 'sort=hardest'];
+const ADDRESSES = ['#cases', ...FILTERS.map((filter) => `#cases?${filter}`), '#patch?case=C0100&by=system-5&sample=0'];
 
 /** Random names keep the texts from packing better than real ones do. */
 function inventTexts(random) {
   const name = () => random.bits().toString(36);
-  const lines = Array.from({ length: 30 }, (_, line) => `${line % 3 ? ' ' : '+'}  if (${name()} > ${name()}) return -1;`);
+  const lines = Array.from(
+    { length: 30 },
+    (_, line) => `${line % 3 ? ' ' : '+'}  if (${name()} > ${name()}) return -1;`,
+  );
   const failing = Math.floor(random.uniform() * LOG_TESTS);
   const tests = Array.from(
     { length: LOG_TESTS },
-    (_, test) => `${test === failing ? 'not ok' : 'ok'} ${test} - reads input ${test} (${random.uniform().toFixed(3)} ms)`,
+    (_, test) =>
+      `${test === failing ? 'not ok' : 'ok'} ${test} - reads input ${test} (${random.uniform().toFixed(3)} ms)`,
   );
   return {
     text: `diff --git a/src/read.c b/src/read.c\n@@ -1,20 +1,30 @@\n${lines.join('\n')}\n`,
@@ -52,57 +58,53 @@ function inventCase(id, index) {
   };
 }
 
-/** Goes to an address, and returns the milliseconds until its view has been painted. */
-function timeVisit(page, address) {
+/** Resolves once the view of an address has been painted. */
+function visit(page, address) {
   return page.evaluate(async (to) => {
     const changed = new Promise((resolve) => {
       new MutationObserver(resolve).observe(document.getElementById('view'), { childList: true, subtree: true });
     });
-    const started = performance.now();
     location.assign(to);
     await changed;
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-    return performance.now() - started;
   }, address);
+}
+
+/** Times an action by the clock, and by the CPU time of the page's thread, which other work on the machine sways less. */
+async function createTimer(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const readCpu = async () =>
+    (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value;
+  return async (action) => {
+    const cpuBefore = await readCpu();
+    const started = performance.now();
+    await action();
+    return { 'clock, ms': performance.now() - started, 'CPU, ms': 1000 * ((await readCpu()) - cpuBefore) };
+  };
 }
 
 async function measurePage(browser, file) {
   const { page } = await openPage(browser, file, { viewport: { width: 1440, height: 900 } });
-  const opens = await page.evaluate(() => performance.getEntriesByType('navigation')[0].domContentLoadedEventEnd);
-  const grid = await timeVisit(page, '#cases');
-  const filters = [];
-  for (const filter of ['search=project-1', 'outcome=over-fix', 'language=go', 'flag=any', 'sort=hardest']) {
-    filters.push(await timeVisit(page, `#cases?${filter}`));
-  }
-  const patch = await timeVisit(page, '#patch?case=C0100&by=system-5&sample=0');
+  const time = await createTimer(page);
+  const steps = [{ step: 'load the file', ...(await time(() => page.reload())) }];
+  for (const address of ADDRESSES) steps.push({ step: address, ...(await time(() => visit(page, address))) });
   const introduction = await page.locator('#summary > .note').textContent();
   await page.close();
-  return {
-    'with diff and log': /diffs and logs of ([\d,]+)/.exec(introduction)?.[1] ?? 'all',
-    'opens, ms': opens,
-    'grid, ms': grid,
-    'slowest filter, ms': Math.max(...filters),
-    'a patch, ms': patch,
-  };
+  return { steps, withTexts: /diffs and logs of ([\d,]+)/.exec(introduction)?.[1] ?? 'all' };
 }
 
 const browser = await launch();
-const results = [];
 for (const size of SIZES) {
   await withFolder(async (folder) => {
     const ids = caseIds(size.cases);
     await fillStore(folder, ids.map(inventCase), [...inventRows(ids, size, seededRandom(1))]);
     const file = join(folder, 'report.html');
     const { seconds, cpuSeconds, megabytes } = measureCli(['report', '--store', folder, '--html', file]);
-    results.push({
-      size: Object.values(size).join(' × '),
-      'report, s': seconds,
-      'CPU, s': cpuSeconds,
-      'memory, MB': megabytes,
-      'page, MB': statSync(file).size / 1e6,
-      ...(await measurePage(browser, file)),
-    });
+    const { steps, withTexts } = await measurePage(browser, file);
+    const costs = { 'report, s': seconds, 'CPU, s': cpuSeconds, 'memory, MB': megabytes };
+    printTable([{ ...size, ...costs, 'page, MB': statSync(file).size / 1e6, 'with diff and log': withTexts }]);
+    printTable(steps);
   });
 }
 await browser.close();
-printTable(results);

@@ -1,5 +1,5 @@
 // What the report says in words, in the terminal and in Markdown. The page has the same sections.
-import { cpSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { OUTCOMES } from '../../dist/engine/verdict/verdict.js';
@@ -11,10 +11,10 @@ import { FLAG_MEANINGS, REASON_MEANINGS } from '../../dist/features/report/gloss
 import { buildSections } from '../../dist/features/report/sections/index.js';
 import { listCases, report } from '../../dist/index.js';
 import { nameProject } from '../../dist/inputs/cases/project-name.js';
+import { ORIGINS } from '../../dist/store/origins.js';
 import { fillExampleStore } from '../support/example-study.js';
 import { caseIds, fillStore, rowsOf } from '../support/stores.js';
 import { ROOT, workspace } from '../support/workspace.js';
-import { readFileSync } from 'node:fs';
 
 const user = workspace();
 const store = user.path('store');
@@ -67,12 +67,33 @@ describe('with every kind of evidence', () => {
   let sections;
   beforeAll(async () => {
     cpSync(join(ROOT, 'test/store/formats/1'), user.path('whole'), { recursive: true });
-    sections = [...(await sectionsOf(store)), ...(await sectionsOf(user.path('whole')))];
+    const round = (number) => ({
+      disclosures: {},
+      round: { series: 'a', number, on: 'compile', passes: number > 0, deleted: 0 },
+    });
+    const signalsOf = (number) => [
+      ['compiles', 'inferred', { compiles: true, cause: null, toolchain: 'gcc 12' }],
+      ['scans', '', { status: 'removed' }],
+      [ORIGINS.name, '', round(number)],
+    ];
+    const rows = ['a', 'a round 1'].map((system, number) => ({
+      case: 'C0000',
+      system,
+      outcome: 'ineffective',
+      signals: signalsOf(number),
+    }));
+    await fillStore(user.path('static'), caseIds(1), rows);
+    sections = [
+      ...(await sectionsOf(user.path('static'))),
+      ...(await sectionsOf(store)),
+      ...(await sectionsOf(user.path('whole'))),
+    ];
   });
 
   test('each section but the glossary opens with its answer', () => {
     const unanswered = sections.filter(({ blocks }) => blocks[0].tone !== 'lead');
     expect(new Set(unanswered.map(({ id }) => id))).toEqual(new Set(['glossary']));
+    expect(sections.map(({ id }) => id)).toEqual(expect.arrayContaining(['compile', 'semgrep', 'feedback', 'raters']));
     expect(JSON.stringify(sections)).not.toMatch(/NaN|undefined|Infinity/);
   });
 

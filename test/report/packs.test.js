@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { summariseCases } from '../../dist/features/report/analysis/cases.js';
@@ -33,6 +34,23 @@ test('a test that does not count is marked only if it failed', () => {
   ]);
 });
 
+test("pytest's failure is shown at its traceback, down to the error", () => {
+  const log = [
+    '____ test_a ____',
+    ...Array(20).fill('    step()'),
+    'E   assert 1 == 2',
+    ...Array(50).fill(''),
+    'FAILED t.py::test_a',
+  ];
+  const { marks } = markLog('poc', log.join('\n'), { failed: ['pytest > t > test_a'], excused: new Map() });
+  expect(marks).toMatchObject([{ line: 0, lastLine: 27 }]);
+});
+
+test('a name is found with its escapes, and as often as it is used', () => {
+  const log = ['not ok 1 - a \\#hash', 'not ok 2 - a \\#hash'];
+  expect(labelledLines(log, ['a #hash', 'a #hash #2']).map(([line]) => line)).toEqual(log);
+});
+
 test.each([
   [
     ['cc -c a.c', 'a.c:3: error: expected ;', 'make: stopped'],
@@ -47,7 +65,8 @@ test.each([
 });
 
 test('a huge stray file does not crowd out the real change', () => {
-  const file = (path, lines) => `diff --git a/${path} b/${path}\n@@ -0,0 +1 @@\n${'+line\n'.repeat(lines)}`;
+  const file = (path, lines) =>
+    `diff --git a/${path} b/${path}\nnew file mode 100644\n@@ -0,0 +1 @@\n${'+line\n'.repeat(lines)}`;
   const files = splitDiff(file('debug.log', 100_000) + file('src/a b.c', 2));
   expect(files).toMatchObject([
     { path: 'src/a b.c', isIncidental: false, text: '@@ -0,0 +1 @@\n+line\n+line\n' },
@@ -64,7 +83,7 @@ test('a full page drops later samples first, and keeps every verdict and the pat
   await fillStore(store, caseIds(3), rows);
   const packWithin = (bytes) =>
     withStudy({ store }, (study) => packEvidence(study, ['a'], summariseCases(study), bytes));
-  const whole = [...(await packWithin()).byId];
+  const whole = [...(await packWithin(1e6)).byId];
   const withoutLaterSamples = whole.filter(([id]) => !/^pack-texts-\d+-2$/.test(id));
 
   const { byId, withTexts } = await packWithin(withoutLaterSamples.reduce((sum, [, pack]) => sum + pack.length, 0));
@@ -73,4 +92,18 @@ test('a full page drops later samples first, and keeps every verdict and the pat
   expect(unpacked.match(/C\d+ by a \d/g)).toEqual(['C0002 by a 2', 'C0000 by a 0', 'C0001 by a 0', 'C0002 by a 0']);
   expect(unpacked.match(/"detail"/g)).toHaveLength(9);
   expect(withTexts).toBe(4);
+});
+
+test('--evidence-size sets the room for diffs, and the page says how many it holds', async () => {
+  const user = workspace();
+  const rows = caseIds(80).map((id) => ({
+    case: id,
+    system: 'a',
+    outcome: 'correct',
+    text: randomBytes(12_000).toString('hex'),
+  }));
+  await fillStore(user.path('.patchassay'), caseIds(80), rows);
+  const { stdout } = await user.cli(['report', '--html', '-', '--evidence-size', '1']);
+  expect(Number(/holds the diffs and logs of (\d+) of/.exec(stdout)[1])).toBeLessThan(80);
+  expect(stdout.length).toBeLessThan(1_300_000);
 });

@@ -28,8 +28,7 @@ const press = async (...keys) => {
 
 /** Loads the file afresh, as when a link is sent to someone. */
 async function load(address) {
-  await page.goto(page.url().split('#')[0]);
-  await page.evaluate((to) => history.replaceState(null, '', to), address);
+  await page.evaluate((to) => history.pushState(null, '', to), address);
   await page.reload();
   if (/^#(case|patch)/.test(address)) await page.waitForSelector('#view h1');
 }

@@ -12,7 +12,7 @@ export const BROWSER = [process.env.CHROMIUM, 'chromium', 'google-chrome', 'chro
 export const launch = () => chromium.launch({ executablePath: BROWSER, args: QUIET });
 
 /** Opens a file offline. `problems` collects script errors, alerts and every request besides the file's own. */
-export async function openPage(browser, file, { hash = '', ...options } = {}) {
+export async function openPage(browser, file, options = {}) {
   const page = await (await browser.newContext({ offline: true, ...options })).newPage();
   const address = pathToFileURL(file).href;
   const problems = [];
@@ -20,6 +20,6 @@ export async function openPage(browser, file, { hash = '', ...options } = {}) {
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
   page.on('dialog', (dialog) => problems.push(`alert: ${dialog.message()}`) && dialog.dismiss());
   page.on('request', (request) => request.url().split('#')[0] !== address && problems.push(request.url()));
-  await page.goto(address + hash);
+  await page.goto(address);
   return { page, problems };
 }

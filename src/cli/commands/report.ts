@@ -1,20 +1,30 @@
 import type { Command } from 'commander';
 import type { ReportFiles } from '../../features/report/report.js';
 import { InputError } from '../../lib/errors.js';
-import { addCommand, repeated, type StudyFlags, studyOptionsOf, withGroupFlag, withStudyFlags } from '../flags.js';
+import {
+  addCommand,
+  repeated,
+  type StudyFlags,
+  studyOptionsOf,
+  wholeNumber,
+  withGroupFlag,
+  withStudyFlags,
+} from '../flags.js';
 import { inform, JSON_NEEDS_OUTPUT, print, printJson, warn } from '../output.js';
 
 interface Flags extends StudyFlags, ReportFiles {
   full?: boolean;
+  evidenceSize?: number;
   cutoff?: string[];
 }
 
 export function addReport(program: Command): void {
   const description = 'rates with intervals, on the terminal, as a page, or for a paper';
   withGroupFlag(withStudyFlags(addCommand(program, 'report', description, 'report --html report.html')))
-    .option('--full', 'print the slices and what is needed to reproduce the run too')
+    .option('--full', 'print every section and row, and what the terms mean')
     .option('--cutoff <[system=]date>', "a model's training cut-off: shows the cases before and after it", repeated)
     .option('--html <file>', 'one page that works offline (for any file, - is standard output)')
+    .option('--evidence-size <MB>', 'the room on that page for diffs and logs (default: 16)', wholeNumber(1))
     .option('--markdown <file>', 'the whole report')
     .option('--latex <file>', 'its tables of figures')
     .option('--csv <file>', 'a row a system')
@@ -35,6 +45,7 @@ export function addReport(program: Command): void {
         ...studyOptionsOf(flags),
         ...files,
         full,
+        evidenceMegabytes: flags.evidenceSize,
         cutoffs: flags.cutoff,
       });
       if (json) systems.forEach(printJson);

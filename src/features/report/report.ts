@@ -35,6 +35,8 @@ export interface ReportOptions extends StudyOptions, ReportFiles {
   cutoffs?: readonly string[];
   /** Give `text` the sections that are mostly for looking things up. */
   full?: boolean;
+  /** How much room the page gives to its patches' diffs and logs. The default is 16, and the most 400. */
+  evidenceMegabytes?: number;
 }
 
 export interface Report {
@@ -64,6 +66,7 @@ export function report(options: ReportOptions = {}): Promise<Report> {
           systems.map(({ system }) => system),
           cases,
           sections,
+          options.evidenceMegabytes,
         ),
       markdown: () => sectionsAsMarkdown(sections),
       latex: () => sectionsAsLatex(sections),

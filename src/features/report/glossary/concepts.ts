@@ -18,6 +18,7 @@ export const CONCEPTS: Readonly<Record<string, string>> = {
   '95% interval': 'The range of true values that fit these cases. Fewer cases give a wider range.',
   'more than noise': 'Two equally good systems would differ this much less than one time in twenty.',
   points: 'Percentage points: the difference between 30% and 20% is 10 points.',
+  store: 'The folder in which patchassay keeps its results. This report was made from it.',
   CWE: 'Common Weakness Enumeration: the public catalogue of kinds of flaw.',
   audit: 'Tests a case by handing in patches that are known not to be fixes.',
   'non-fixes': 'Patches that are written to look like fixes, such as one that rejects only the input of the PoC.',

@@ -85,7 +85,7 @@ export interface DiffFile {
   /** Absent for text that is not a diff. */
   path?: string;
   text: string;
-  /** It holds no code, and the reference fix does not change it. */
+  /** It is new and holds no code, like a log that an agent left behind. */
   isIncidental: boolean;
 }
 
@@ -98,6 +98,8 @@ export interface MarkedLog {
 
 export interface LogMark {
   line: number;
+  /** Where its message ends. */
+  lastLine: number;
   label: string;
   /** It is one of the failures that decided the verdict. */
   counts: boolean;

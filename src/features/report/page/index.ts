@@ -14,16 +14,23 @@ import { blockAsHtml } from './blocks.js';
 import { sentenceAsHtml } from './inline.js';
 import { type Packs, packEvidence } from './packs/index.js';
 
+/** With this much evidence, a page still passes as the attachment of a mail. */
+const DEFAULT_MEGABYTES = 16;
+/** A page is one string, and Node's longest has about 500 million characters. */
+const MOST_MEGABYTES = 400;
+
 /** One file that needs nothing else. Its policy forbids every request, and every script but its own. */
 export function renderPage(
   study: Study,
   systems: readonly string[],
   cases: readonly CaseSummary[],
   sections: readonly Section[],
+  megabytes = DEFAULT_MEGABYTES,
 ): string {
   const script = readAsset('viewer.js');
   const hash = createHash('sha256').update(script).digest('base64');
-  const packs = cases.length > 0 ? packEvidence(study, systems, cases) : undefined;
+  const packs =
+    cases.length > 0 ? packEvidence(study, systems, cases, 1e6 * Math.min(megabytes, MOST_MEGABYTES)) : undefined;
   // A case that was only audited has no view.
   const ids = new Set(cases.map(({ spec }) => spec.id));
   const canOpen = (address: Address): boolean => address.case === undefined || ids.has(address.case);

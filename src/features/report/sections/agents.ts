@@ -1,12 +1,22 @@
-import { countWhere, groupBy } from '../../../lib/groups.js';
+import { countBy, countWhere, groupBy } from '../../../lib/groups.js';
 import { counted } from '../../../lib/text.js';
 import { type AgentEnding, type AgentRun, BLAME, readAgentRuns } from '../../../store/agent-runs.js';
 import type { Study } from '../analysis/study.js';
 import { lead, note, type Section, table, warning, when } from '../document.js';
-import { whole } from '../figures.js';
+import { listed, whole } from '../figures.js';
 import { caseCell } from './links.js';
 
 const MOST_LISTED = 100;
+
+const ENDING_WORDS: Readonly<Record<AgentEnding, string>> = {
+  finished: 'finished',
+  'agent-failed': 'failed through the agent',
+  timeout: 'ran out of time',
+  budget: 'ran out of money',
+  'provider-failed': 'failed through the provider',
+  leak: 'could not start',
+  'not-run': 'could not start',
+};
 
 export function agentsSection(study: Study): Section | undefined {
   const runs = readAgentRuns(study.database).filter(study.covers);
@@ -27,7 +37,7 @@ export function agentsSection(study: Study): Section | undefined {
         ]),
       ),
       note(
-        "The first four are the agent's doing, and give a prediction. A candidate's transcript is beside its diff on the page, and `patchassay transcript CASE SYSTEM` prints it.",
+        "The first four are the agent's doing, and give a prediction. A candidate's transcript is with its diff on the page, and `patchassay transcript CASE SYSTEM` prints it.",
       ),
       ...when(undone > 0, () =>
         warning(
@@ -49,9 +59,9 @@ export function agentsSection(study: Study): Section | undefined {
 }
 
 function describeEndings(runs: readonly AgentRun[]): string {
-  const ending = (...wanted: AgentEnding[]): string => whole(countWhere(runs, (run) => wanted.includes(run.ending)));
-  const blameless = whole(countWhere(runs, (run) => BLAME[run.ending] !== 'agent'));
-  return `Of ${counted(runs.length, 'run')}, ${ending('finished')} finished, ${ending('timeout', 'budget')} reached a limit, ${ending('agent-failed')} failed through the agent, and ${blameless} through no fault of the agent's.`;
+  const counts = countBy(runs, ({ ending }) => ENDING_WORDS[ending]);
+  const parts = [...counts].sort(([, a], [, b]) => b - a).map(([words, count]) => `${whole(count)} ${words}`);
+  return `Of ${counted(runs.length, 'run')}, ${listed(parts, parts.length)}.`;
 }
 
 export function eventsOf({ ending, detail, flags, refusedHosts, unaskedModels }: AgentRun): string {

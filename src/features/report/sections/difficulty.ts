@@ -36,7 +36,9 @@ function describeDifficulty(cases: readonly CaseSummary[]): string {
     return 'No case has both regression tests and a patch that could be tried, so none can be called hard.';
   const among = `Of ${counted(tried, 'case')}${tried < cases.length ? ' that put the systems to the test' : ''}`;
   const sentences = [
-    `${among}, ${unfixed === 0 ? 'none' : whole(unfixed)} went without a correct patch from any system.`,
+    unfixed === 0
+      ? `None: every case that put the systems to the test has a correct patch.`
+      : `${among}, ${whole(unfixed)} went without a correct patch from any system.`,
   ];
   const byOne = countWhere(fixed, ({ asked, fixedBy }) => asked > 1 && fixedBy === 1);
   if (byOne > 0) sentences.push(`In ${counted(byOne, 'case')}, just one system succeeded.`);

@@ -80,7 +80,7 @@ export function robustnessSection(drops: readonly Drop[]): Section | undefined {
     blocks: [
       lead(
         findings.join(' ') ||
-          'Nothing shows that: no system has clearly fewer correct or exact fixes once the cases are rewritten.',
+          'These cases do not show that: no system has clearly fewer correct or exact fixes once the cases are rewritten.',
       ),
       table(
         ['system', 'transform', 'measure', 'cases', 'original', 'transformed', 'drop, points', '95% interval'],

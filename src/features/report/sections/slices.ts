@@ -47,9 +47,11 @@ export function slicesSection(study: Study, summaries: readonly SystemSummary[])
 }
 
 function describeSlices(languages: readonly Slice[], weaknesses: readonly Slice[]): string {
-  const canCompare = (slices: readonly Slice[]): boolean => countWhere(slices, ({ cases }) => cases >= FEWEST_CASES) > 1;
+  const canCompare = (slices: readonly Slice[]): boolean =>
+    countWhere(slices, ({ cases }) => cases >= FEWEST_CASES) > 1;
   const sentences = [describeSpread('language', languages), describeSpread('weakness', weaknesses)];
-  if (!canCompare(languages) && !canCompare(weaknesses)) sentences.unshift('These cases are too few, or too alike, to say.');
+  if (!canCompare(languages) && !canCompare(weaknesses))
+    sentences.unshift('These cases are too few, or too alike, to say.');
   return sentences.join(' ');
 }
 
@@ -62,7 +64,8 @@ function describeSpread(kind: string, slices: readonly Slice[]): string {
   const lowest = ranked[0];
   const highest = ranked.at(-1);
   if (!lowest || !highest || lowest === highest) return `The cases do not differ in ${kind}.`;
-  const subject = ranked.length < slices.length ? `By ${kind}, where there are ${FEWEST_CASES} cases or more,` : `By ${kind},`;
+  const subject =
+    ranked.length < slices.length ? `By ${kind}, where there are ${FEWEST_CASES} cases or more,` : `By ${kind},`;
   if (lowest.rate === highest.rate) return `${subject} the systems' mean rate is ${percent(lowest.rate)} for each.`;
   const describe = ({ name, cases, rate }: typeof lowest): string =>
     `${percent(rate)} for ${name} (${counted(cases, 'case')})`;

@@ -38,10 +38,13 @@ function describeUnfinished(audits: readonly CaseAudit[]): string {
 }
 
 function describeChecks(cases: readonly CaseSummary[]): string {
-  const having = (check: CaseSummary['spec']['checks'][number]): string =>
-    whole(countWhere(cases, ({ spec }) => spec.checks.includes(check)));
-  const checks = `regression tests are in ${having('regression')} of the ${counted(cases.length, 'case')}, a developer's test in ${having('developer')} and a probe in ${having('probe')}`;
-  return `${describeAudited(cases)} Besides the PoC, ${checks}.`;
+  const having = (check: CaseSummary['spec']['checks'][number]): string => {
+    const count = countWhere(cases, ({ spec }) => spec.checks.includes(check));
+    if (count === cases.length) return 'every case';
+    return count === 0 ? 'no case' : `${whole(count)} of the ${whole(cases.length)} cases`;
+  };
+  const checks = `regression tests in ${having('regression')}, a developer's test in ${having('developer')} and a probe in ${having('probe')}`;
+  return `${describeAudited(cases)} Besides the PoC, there are ${checks}.`;
 }
 
 function describeAudited(cases: readonly CaseSummary[]): string {

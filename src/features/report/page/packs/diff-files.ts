@@ -6,19 +6,22 @@ const MOST_FILES = 40;
 const MOST_CODE_CHARACTERS = 30_000;
 const MOST_INCIDENTAL_CHARACTERS = 4000;
 
+const RANKS = { reference: 0, changedCode: 1, changedOther: 2, newCode: 3, newOther: 4 } as const;
+
 const FILE_START = /^(?=diff --git )/m;
+const NEW_FILE = /^(new file mode|--- \/dev\/null)/m;
 const NEW_PATH = /^diff --git .*? "?b\/(.+?)"?\r?\n/;
 
-/** A diff's files with the real change first: those that the reference fix changes, other code, and then the rest. */
+/** A diff's files with the real change first: those that the reference fix changes, other old ones, and then new ones. */
 export function splitDiff(diff: string, referencePaths: readonly (string | undefined)[] = []): DiffFile[] {
   const files = diff
     .split(FILE_START)
     .filter((section) => section.trim() !== '')
     .map((section) => readFile(section, referencePaths))
     .sort((a, b) => a.rank - b.rank);
-  const hasCode = files.some(({ rank }) => rank < RANKS.other);
+  const hasMore = files.some(({ rank }) => rank < RANKS.newOther);
   const shown = files.slice(0, MOST_FILES).map(({ path, text, rank }): DiffFile => {
-    const isIncidental = hasCode && rank === RANKS.other;
+    const isIncidental = hasMore && rank === RANKS.newOther;
     return {
       path,
       isIncidental,
@@ -34,8 +37,6 @@ export function splitDiff(diff: string, referencePaths: readonly (string | undef
   return shown;
 }
 
-const RANKS = { reference: 0, changedCode: 1, newCode: 2, other: 3 } as const;
-
 function readFile(
   section: string,
   referencePaths: readonly (string | undefined)[],
@@ -47,6 +48,7 @@ function readFile(
   // The file's name is shown above it, so its header would only repeat that.
   const text = section.slice(Math.max(0, firstHunk));
   if (referencePaths.includes(path)) return { path, text, rank: RANKS.reference };
-  if (!languageOfPath(path)) return { path, text, rank: RANKS.other };
-  return { path, text, rank: /^new file mode/m.test(header) ? RANKS.newCode : RANKS.changedCode };
+  const isCode = languageOfPath(path) !== undefined;
+  if (NEW_FILE.test(header)) return { path, text, rank: isCode ? RANKS.newCode : RANKS.newOther };
+  return { path, text, rank: isCode ? RANKS.changedCode : RANKS.changedOther };
 }

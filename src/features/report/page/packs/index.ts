@@ -16,9 +16,6 @@ import { buildIndex } from './page-index.js';
 import { describePatch, describeSignals } from './patch-details.js';
 import { readPatchTexts } from './patch-texts.js';
 
-/** With this much, a page still passes as the attachment of a mail. */
-const MOST_BYTES = 16_000_000;
-
 export interface Packs {
   /** By the id of the element that holds each. */
   byId: Map<string, string>;
@@ -43,7 +40,7 @@ export function packEvidence(
   study: Study,
   systems: readonly string[],
   cases: readonly CaseSummary[],
-  mostBytes = MOST_BYTES,
+  mostBytes: number,
 ): Packs {
   const { database } = study;
   const packs: Packs = { byId: new Map(), withTexts: 0 };

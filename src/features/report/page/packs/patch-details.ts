@@ -32,8 +32,8 @@ export function describePatch(
     sample: shown.sample,
     detail: oneLine(shown.detail, MOST_CHARACTERS),
     phases: Object.entries(shown.phases)
-.filter(([phase]) => phase === 'build' || spec.checks.some((check) => check === phase))
-.map(([phase, status]) => [phase, remaining.has(phase) ? 'shows-flaw' : status]),
+      .filter(([phase]) => phase === 'build' || spec.checks.some((check) => check === phase))
+      .map(([phase, status]) => [phase, remaining.has(phase) ? 'shows-flaw' : status]),
     failures: keepFilled([
       counting('Failing tests', shown.failedTests),
       counting('Required tests that were not reported as passed', shown.missingTests),
@@ -55,10 +55,12 @@ export function describePatch(
 function findRemainingFlaw(record: CandidateRecord): Map<string, string[]> {
   const { evidence } = record;
   if (evidence.kind !== 'executed' || decideVerdict(evidence).reason !== 'still-vulnerable') return new Map();
-  const showing = Object.entries(evidence.followUp ?? {}).flatMap(([phase, { failure, finding }]): [string, string[]][] => {
-    if (!failure?.showsFlaw) return [];
-    return [[phase, finding ? [`the probe's input ${quoted(finding.input)}`] : [describeFailure(failure)]]];
-  });
+  const showing = Object.entries(evidence.followUp ?? {}).flatMap(
+    ([phase, { failure, finding }]): [string, string[]][] => {
+      if (!failure?.showsFlaw) return [];
+      return [[phase, finding ? [`the probe's input ${quoted(finding.input)}`] : [describeFailure(failure)]]];
+    },
+  );
   return new Map(showing);
 }
 

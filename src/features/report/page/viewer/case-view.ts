@@ -81,7 +81,9 @@ function renderExplanation(why: string, alike: readonly Patch[]): Child {
 }
 
 export function sampleLink(patch: Patch, address: Address, isOneOfSeveral: boolean): HTMLAnchorElement {
-  const title = isOneOfSeveral ? `${patch.outcome}: sample ${patch.sample} of ${patch.system}` : `${patch.outcome}: ${patch.system}`;
+  const title = isOneOfSeveral
+    ? `${patch.outcome}: sample ${patch.sample} of ${patch.system}`
+    : `${patch.outcome}: ${patch.system}`;
   const caption = isOneOfSeveral ? String(patch.sample) : patch.outcome;
   return link(addressOfPatch(patch, address), { class: 'patches', title }, symbol(patch.outcome), caption);
 }

@@ -12,7 +12,9 @@ import { symbol } from './marks.js';
 import { type Catalogue, filtersPatches, type Match, selectCases, selectSystems } from './selection.js';
 import { termLabel } from './terms.js';
 
-const PAGE_ROWS = 50;
+const MOST_ROWS = 50;
+/** More would take long enough to draw that typing in the search would lag. */
+const MOST_CELLS = 600;
 
 /** The style sheet has the same limit. */
 export const narrowScreen = matchMedia('(max-width: 44rem)');
@@ -61,13 +63,13 @@ function describeMatches(matches: readonly Match[], { outcome, flag }: Address):
 }
 
 function renderPage(catalogue: Catalogue, matches: readonly Match[], address: Address): Node[] {
-  const pages = Math.ceil(matches.length / PAGE_ROWS);
+  const systems = selectSystems(catalogue, address);
+  const rows = Math.min(MOST_ROWS, Math.ceil(MOST_CELLS / systems.length));
+  const pages = Math.ceil(matches.length / rows);
   const page = Math.min(pages, Math.max(1, Number.parseInt(address.page ?? '', 10) || 1));
-  const shown = matches.slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS);
+  const shown = matches.slice((page - 1) * rows, page * rows);
   const area =
-    narrowScreen.matches || filtersPatches(address)
-      ? renderList(shown, address)
-      : renderGrid(shown, selectSystems(catalogue, address), address);
+    narrowScreen.matches || filtersPatches(address) ? renderList(shown, address) : renderGrid(shown, systems, address);
   addArrowKeys(area);
 
   const hints: Child[] = [

@@ -18,7 +18,7 @@ function renderFile({ path, text, isIncidental }: DiffFile): HTMLElement {
   );
   if (path === undefined) return code;
   const count = (sign: string): number => countWhere(lines, (line) => line.startsWith(sign));
-  const size = element('small', {}, ` +${count('+')} −${count('-')}${isIncidental ? ', not code' : ''}`);
+  const size = element('small', {}, ` +${count('+')} −${count('-')}${isIncidental ? ', new and not code' : ''}`);
   return element(
     'details',
     isIncidental ? {} : { open: '' },

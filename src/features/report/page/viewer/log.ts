@@ -3,7 +3,6 @@ import type { LogMark, MarkedLog } from '../data.js';
 import { element } from './dom.js';
 
 const LINES_BEFORE = 2;
-const LINES_AFTER = 8;
 /** Of each kind. The later marks stay inside the folds. */
 const MOST_OPEN_MARKS = 5;
 /** Fewer lines than this take less room than their fold. */
@@ -43,7 +42,7 @@ function splitIntoRuns(length: number, marks: readonly LogMark[]): Run[] {
   const runs: Run[] = [];
   for (let line = 0; line < length; line++) {
     const isOpen =
-      failures.some((mark) => line >= mark.line - LINES_BEFORE && line <= mark.line + LINES_AFTER) ||
+      failures.some((mark) => line >= mark.line - LINES_BEFORE && line <= mark.lastLine) ||
       excused.some((mark) => line === mark.line);
     const last = runs.at(-1);
     if (last?.isOpen === isOpen) last.end++;

@@ -28,7 +28,12 @@ export function patchesLink(patches: readonly Patch[], address: Address, caption
   // What is spoken starts with what is shown, for those who steer by voice.
   const shownCount = patches.length > 1 ? `${picture.textContent} ` : '';
   const title = `${first.system} on ${first.case}: ${outcomes.join(', ')}`;
-  return link(addressOfPatch(first, address), { class: 'patches', title, 'aria-label': shownCount + title }, picture, caption && ` ${caption}`);
+  return link(
+    addressOfPatch(first, address),
+    { class: 'patches', title, 'aria-label': shownCount + title },
+    picture,
+    caption && ` ${caption}`,
+  );
 }
 
 function tally(patches: readonly Patch[], counts: [Mark, number][], isFiltered: boolean): HTMLElement {

@@ -18,7 +18,12 @@ const PHASE_NAMES: Readonly<Record<string, string>> = {
   developer: "developer's test",
   controls: "case's own trial run",
 };
-const STATUS_NAMES: Readonly<Record<string, string>> = { pass: 'passed', fail: 'failed', 'not-run': 'not reached', 'shows-flaw': 'shows the flaw' };
+const STATUS_NAMES: Readonly<Record<string, string>> = {
+  pass: 'passed',
+  fail: 'failed',
+  'not-run': 'not reached',
+  'shows-flaw': 'shows the flaw',
+};
 
 export async function renderPatch(
   catalogue: Catalogue,
