@@ -90,7 +90,7 @@ test('a table with every column gives the functional axis, the ranking, the grou
       ],
     },
   });
-  expect((await calibrate([head, ...lines], [])).stdout).toMatch(/Without\sCWE-352\sit is 0.0%/);
+  expect((await calibrate([head, ...lines], [])).stdout).toMatch(/without\sCWE-352\sit\sis\s0.0%/);
 });
 
 test('labels that never vary give null, not NaN, and blank ones are counted apart', async () => {

@@ -56,6 +56,7 @@ export const LABELS: Readonly<Record<string, string>> = {
   unanswered: 'Cases that another system answered and this one did not. They are in none of its means.',
 
   harness: 'The way of supplying the declarations that a lone function lacks.',
+  compile: 'The share of the functions that compile on their own, apart from their project.',
   'reference compiles': 'The share of the reference fixes that compile in the same harness.',
   malformed: "The code has an error of syntax or types. That is the model's fault.",
   'not-code': "The output is not a function. That is the model's fault.",

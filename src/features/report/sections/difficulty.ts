@@ -37,7 +37,7 @@ function describeDifficulty(cases: readonly CaseSummary[]): string {
   const among = `Of ${counted(tried, 'case')}${tried < cases.length ? ' that put the systems to the test' : ''}`;
   const sentences = [
     unfixed === 0
-      ? `None: every case that put the systems to the test has a correct patch.`
+      ? 'None: every case that put the systems to the test has a correct patch.'
       : `${among}, ${whole(unfixed)} went without a correct patch from any system.`,
   ];
   const byOne = countWhere(fixed, ({ asked, fixedBy }) => asked > 1 && fixedBy === 1);
