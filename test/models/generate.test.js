@@ -215,7 +215,7 @@ test('an experiment runs its grid through to the report, once', async () => {
     { asked: 10, systems: expect.arrayContaining(['team-a chain-of-thought 64']) },
   ]);
   expect(readFileSync(user.path('grid/report.md'), 'utf8')).toMatch(
-    /## Compiling[\s\S]*uncalibrated[\s\S]*## What the models cost/,
+    /## Do the functions compile[\s\S]*uncalibrated[\s\S]*## What did the models cost/,
   );
   expect((await user.cli(['experiment', 'designs/grid.yaml', '--json'])).rows).toMatchObject([{ asked: 0 }]);
   expect(requests.map(({ body }) => body.max_tokens).filter((budget) => budget === 64)).toHaveLength(4);

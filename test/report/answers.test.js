@@ -69,7 +69,7 @@ describe('with every kind of evidence', () => {
     cpSync(join(ROOT, 'test/store/formats/1'), user.path('whole'), { recursive: true });
     const round = (number) => ({
       disclosures: {},
- spent: { model: 'm', seconds: 1, inputTokens: 1000, outputTokens: 100, price: { input: 1, output: 1 } },
+      spent: { model: 'm', seconds: 1, inputTokens: 1000, outputTokens: 100, price: { input: 1, output: 1 } },
       round: { series: 'a', number, on: 'compile', passes: number > 0, deleted: 0 },
     });
     const signalsOf = (number) => [

@@ -40,9 +40,9 @@ const IN_SENTENCES = [
   'unscored',
 ];
 
-// Longest first, so that "PoC only" is not read as "PoC". A part of a longer name, as in "probe-agent", is no term.
+// Longest first, so that "PoC only" is not read as "PoC". A part of a longer name, as in "probe-agent" or "probe.js", is no term.
 const ALTERNATIVES = IN_SENTENCES.toSorted((a, b) => b.length - a.length).map(literally);
-const TERM_PATTERN = new RegExp(`(?<![\\w-])(${ALTERNATIVES.join('|')})(?![\\w-])`);
+const TERM_PATTERN = new RegExp(`(?<![\\w./-])(${ALTERNATIVES.join('|')})(?![\\w/-]|\\.\\w)`);
 
 const COLUMNS_OF_TERMS = new Set([
   'outcome',

@@ -16,9 +16,15 @@ document.addEventListener('DOMContentLoaded', () => {
   startDefinitions();
   startShortcuts();
   onClick('.show-all', showAllRows);
-  narrowScreen.addEventListener('change', () => void renderAddress(currentAddress()));
+  narrowScreen.addEventListener('change', redrawResults);
   void startRouter(renderAddress);
 });
+
+/** A phone that is turned may have room for the grid, or lose it. */
+function redrawResults(): void {
+  const address = currentAddress();
+  if (address.view === 'cases') void renderAddress(address);
+}
 
 function showAllRows(button: HTMLElement): void {
   const table = button.previousElementSibling as HTMLElement;

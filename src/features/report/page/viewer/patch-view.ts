@@ -55,10 +55,10 @@ export async function renderPatch(
     renderVerdict(patch, own, texts?.log !== undefined),
     samples.length > 1 && renderSamples(samples, patch, address),
     spec.description && element('p', { class: 'note' }, `The flaw: ${spec.description}`),
-    own?.failures.flatMap(renderTitledList),
+    own?.failures.flatMap((list) => renderTitledList(list)),
     renderFlags(patch),
     texts ? renderTexts(texts, details as CaseDetails) : patch.outcome !== 'missing' && renderAbsence(patch),
-    own?.remarks.flatMap(renderTitledList),
+    own?.remarks.flatMap((list) => renderTitledList(list, withTerms)),
   );
 }
 
@@ -119,20 +119,21 @@ function renderSamples(samples: readonly Patch[], current: Patch, address: Addre
   return element('p', { class: 'chips' }, 'Samples: ', links);
 }
 
-function renderTitledList([title, items]: TitledList): Child[] {
+/** The names of tests are left plain, because their words are the project's and not ours. */
+function renderTitledList([title, items]: TitledList, renderItem = (item: string): Child[] => [item]): Child[] {
   return [
     element('h2', {}, title),
     element(
       'ul',
       {},
-      items.map((item) => element('li', {}, withTerms(item))),
+      items.map((item) => element('li', {}, renderItem(item))),
     ),
   ];
 }
 
 function renderFlags({ flags }: Patch): Child[] {
   const items = flags.map((flag) => `${flag}: the patch ${FLAG_MEANINGS.get(flag) ?? 'has this flag'}.`);
-  return flags.length > 0 ? renderTitledList(['Flags, which never change the verdict', items]) : [];
+  return flags.length > 0 ? renderTitledList(['Flags, which never change the verdict', items], withTerms) : [];
 }
 
 function renderTexts({ isApplied, files, log, transcript }: PatchTexts, details: CaseDetails): Child[] {
