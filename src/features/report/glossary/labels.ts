@@ -99,6 +99,7 @@ export const LABELS: Readonly<Record<string, string>> = {
   cached: "The input tokens that came from the provider's cache.",
   'per correct fix': 'The cost of all executed attempts, divided by the number that are correct.',
   feedback: 'The check whose errors were shown to the model before it tried again.',
+  round: 'How many times the model had been given feedback. Round 0 is its first attempt.',
   'passes it': 'The share of the patches that pass the check that gave the feedback.',
   'code deleted': 'The share of the vulnerable function that the patches remove.',
 
