@@ -160,7 +160,7 @@ describe.skipIf(!BROWSER)('the page in Chromium', () => {
       await page.emulateMedia({ colorScheme });
       await load('#summary');
       expect(await findSeriousFaults()).toEqual([]);
-      for (const address of ['#cases?search=e', '#case?case=MERGE', LONG_PATCH]) {
+      for (const address of ['#cases?sort=hardest', '#case?case=MERGE', LONG_PATCH]) {
         const before = await heading();
         await page.evaluate((to) => location.assign(to), address);
         await eventually(heading).not.toBe(before);

@@ -16,7 +16,9 @@ export function labelAsHtml(label: string): string {
 
 /** Nothing, unless the name is an outcome's. */
 export function symbolAsHtml(name: string): string {
-  return Object.hasOwn(SYMBOLS, name) ? `<i class="mark ${name}" aria-hidden="true">${SYMBOLS[name as Mark]}</i>` : '';
+  return Object.hasOwn(SYMBOLS, name)
+    ? `<i class="mark ${name}" aria-hidden="true" data-symbol="${SYMBOLS[name as Mark]}"></i>`
+    : '';
 }
 
 export function linkAsHtml(text: string, address: Address): string {

@@ -54,7 +54,7 @@ export function scanSection(study: Study): Section | undefined {
     title: 'Does a scanner still find the flaw?',
     blocks: [
       lead(
-        `The finding of Semgrep is gone after ${whole(total('removed'))} of ${patches(total(...STATUSES))}, and remains after ${whole(total('remains'))}. It can say nothing about ${whole(total('silent', 'unparsed'))}.`,
+        `The finding of Semgrep is gone after ${whole(total('removed'))} of ${patches(total(...STATUSES))}, and remains after ${whole(total('remains'))}. It can say nothing about ${whole(total('silent', 'unparsed'))} of them.`,
       ),
       table(['system', ...STATUSES], rows),
       note(

@@ -7,7 +7,7 @@ import { type Child, element, link } from './dom.js';
 import { type Case, filtersPatches, type Patch } from './selection.js';
 
 export function symbol(outcome: Mark): HTMLElement {
-  return element('i', { class: `mark ${outcome}`, 'aria-hidden': 'true' }, SYMBOLS[outcome]);
+  return element('i', { class: `mark ${outcome}`, 'aria-hidden': 'true', 'data-symbol': SYMBOLS[outcome] });
 }
 
 /** The filters go along, so that the next patch and the way back keep to them. */
