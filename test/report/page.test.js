@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import axe from 'axe-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { report } from '../../dist/index.js';
 import { BROWSER, launch, openPage } from '../support/browser.js';
@@ -9,7 +8,6 @@ import { RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 const DESKTOP = { width: 1280, height: 800 };
 const PHONE = { width: 390, height: 760 };
 const LONG_PATCH = '#patch?case=MERGE&by=beta&sample=0';
-const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
 const user = workspace();
 let browser;
@@ -54,7 +52,7 @@ async function choose(label, value) {
 }
 
 async function findSeriousFaults() {
-  await page.evaluate(`if (!window.axe) { ${AXE} }`);
+  await page.evaluate(`if (!window.axe) { ${axe.source} }`);
   const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
   return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);

@@ -1,7 +1,7 @@
 // The page's script imports this file too, so it needs nothing of Node's.
 
 /** These choose cases. */
-export const CASE_FILTERS = ['search', 'group', 'language', 'cwe', 'against'] as const;
+const CASE_FILTERS = ['search', 'group', 'language', 'cwe', 'against'] as const;
 /** These choose patches, and so the cases that have one. */
 export const PATCH_FILTERS = ['outcome', 'reason', 'flag', 'passes'] as const;
 export const FILTERS = [...CASE_FILTERS, 'system', ...PATCH_FILTERS] as const;
