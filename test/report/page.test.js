@@ -1,6 +1,5 @@
 import axe from 'axe-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { report } from '../../dist/index.js';
 import { BROWSER, launch, openPage } from '../support/browser.js';
 import { FAILED, fillExampleStore, HOSTILE } from '../support/example-study.js';
 import { RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
@@ -61,7 +60,7 @@ async function findSeriousFaults() {
 describe.skipIf(!BROWSER)('the page in Chromium', () => {
   beforeAll(async () => {
     await fillExampleStore(user.path('store'));
-    await report({ store: user.path('store'), html: user.path('report.html') });
+    await user.cli(['report', '--store', 'store', '--html', 'report.html']);
     browser = await launch();
     ({ page, problems } = await openPage(browser, user.path('report.html')));
   });
