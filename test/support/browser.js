@@ -19,7 +19,7 @@ export async function openPage(browser, file, options = {}) {
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
   page.on('dialog', (dialog) => problems.push(`alert: ${dialog.message()}`) && dialog.dismiss());
-  page.on('request', (request) => request.url() !== address && problems.push(request.url()));
+  page.on('request', (request) => request.url().split('#')[0] !== address && problems.push(request.url()));
   await page.goto(address);
   return { page, problems };
 }

@@ -1,11 +1,22 @@
-import { countWhere, groupBy } from '../../../lib/groups.js';
+import { countBy, countWhere, groupBy } from '../../../lib/groups.js';
 import { counted } from '../../../lib/text.js';
 import { type AgentEnding, type AgentRun, BLAME, readAgentRuns } from '../../../store/agent-runs.js';
 import type { Study } from '../analysis/study.js';
-import { note, type Section, table, warning, when } from '../document.js';
-import { whole } from '../figures.js';
+import { lead, note, type Section, table, warning, when } from '../document.js';
+import { listed, whole } from '../figures.js';
+import { caseCell } from './links.js';
 
 const MOST_LISTED = 100;
+
+const ENDING_WORDS: Readonly<Record<AgentEnding, string>> = {
+  finished: 'finished',
+  'agent-failed': 'failed through the agent',
+  timeout: 'ran out of time',
+  budget: 'ran out of money',
+  'provider-failed': 'failed through the provider',
+  leak: 'could not start',
+  'not-run': 'could not start',
+};
 
 export function agentsSection(study: Study): Section | undefined {
   const runs = readAgentRuns(study.database).filter(study.covers);
@@ -15,8 +26,9 @@ export function agentsSection(study: Study): Section | undefined {
   const notable = runs.filter(({ ending, flags }) => BLAME[ending] !== 'agent' || flags.length > 0);
   return {
     id: 'agents',
-    title: "How the agents' runs ended",
+    title: "How did the agents' runs end?",
     blocks: [
+      lead(describeEndings(runs)),
       table(
         ['system', ...endings],
         [...groupBy(runs, ({ system }) => system)].map(([system, own]) => [
@@ -25,7 +37,7 @@ export function agentsSection(study: Study): Section | undefined {
         ]),
       ),
       note(
-        "The first four are the agent's doing, and give a prediction. A candidate's transcript is beside its diff on the page, and `patchassay transcript CASE SYSTEM` prints it.",
+        "The first four are the agent's doing, and give a prediction. A candidate's transcript is with its diff on the page, and `patchassay transcript CASE SYSTEM` prints it.",
       ),
       ...when(undone > 0, () =>
         warning(
@@ -35,7 +47,7 @@ export function agentsSection(study: Study): Section | undefined {
       ...when(notable.length > 0, () =>
         table(
           ['system', 'case', 'what happened'],
-          notable.slice(0, MOST_LISTED).map((run) => [run.system, run.case, eventsOf(run)]),
+          notable.slice(0, MOST_LISTED).map((run) => [run.system, caseCell(run.case), eventsOf(run)]),
           {
             title: `Runs to look at${notable.length > MOST_LISTED ? `, the first ${MOST_LISTED} of ${whole(notable.length)}` : ''}`,
             wordColumns: 3,
@@ -44,6 +56,12 @@ export function agentsSection(study: Study): Section | undefined {
       ),
     ],
   };
+}
+
+function describeEndings(runs: readonly AgentRun[]): string {
+  const counts = countBy(runs, ({ ending }) => ENDING_WORDS[ending]);
+  const parts = [...counts].sort(([, a], [, b]) => b - a).map(([words, count]) => `${whole(count)} ${words}`);
+  return `Of ${counted(runs.length, 'run')}, ${listed(parts, parts.length)}.`;
 }
 
 export function eventsOf({ ending, detail, flags, refusedHosts, unaskedModels }: AgentRun): string {
