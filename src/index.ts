@@ -36,6 +36,8 @@ export { type Replayed, type ReplayOptions, replay } from './features/run/replay
 export { type RunOptions, type RunResult, type RunTotals, run } from './features/run/run.js';
 export { type Shown, type ShowOptions, show } from './features/run/show.js';
 export { type WorkerOptions, worker } from './features/run/worker.js';
+export type { ServeOptions } from './features/serve/options.js';
+export { type Server, serve } from './features/serve/serve.js';
 export { type CompileOptions, type CompileResult, compile } from './features/signals/compile.js';
 export { type ScanOptions, type ScanResult, scan } from './features/signals/scan.js';
 export { type ScoreOptions, type ScoreResult, score } from './features/signals/score.js';

@@ -41,6 +41,7 @@ test('the library exports these, and a release may only add to them', () => {
       'sampleCorpus',
       'scan',
       'score',
+      'serve',
       'show',
     ],
     ...['splitCorpus', 'transcript', 'transformCorpus', 'worker'],

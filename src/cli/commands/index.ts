@@ -21,13 +21,14 @@ import { addReview } from './review.js';
 import { addRun } from './run.js';
 import { addScan } from './scan.js';
 import { addScore } from './score.js';
+import { addServe } from './serve.js';
 import { addShow } from './show.js';
 import { addTranscript } from './transcript.js';
 import { addWorker } from './worker.js';
 
 /** By their headings in the help. */
 export const COMMANDS: Readonly<Record<string, ((program: Command) => void)[]>> = {
-  'Judge patches by running them:': [addRun, addShow, addReplay, addGate, addWorker],
+  'Judge patches by running them:': [addRun, addShow, addReplay, addGate, addServe, addWorker],
   'Measure them without running them:': [addScore, addCompile, addScan],
   'Ask models and agents:': [addGenerate, addAgent, addTranscript, addJudge, addExperiment],
   'Read the results:': [addReport, addCompare, addCalibrate, addReview],

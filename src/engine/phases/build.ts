@@ -78,7 +78,8 @@ async function buildAndUse<T>(
     ...patch.packages,
     ...(patch.generated ?? []),
   ];
-  const task = { command: spec.build ?? ':', edits, timeoutSeconds: rules.timeoutSeconds, toolchain };
+  const { signal } = patch;
+  const task = { command: spec.build ?? ':', edits, timeoutSeconds: rules.timeoutSeconds, toolchain, signal };
   const { result, snapshot } = await sandbox.runAndKeep(project.snapshot, task);
   try {
     const written = snapshot.changedPaths();
@@ -115,12 +116,13 @@ function runnersOn(
   first: readonly Edit[],
 ): Pick<Built, 'run' | 'repeating' | 'runStep' | 'extend'> {
   const { toolchain } = prepared;
-  const taskOf = (job: BuildStep): SandboxTask => ({ ...job, edits: [...first, ...job.edits], toolchain });
+  const { signal } = patch;
+  const taskOf = (job: BuildStep): SandboxTask => ({ ...job, edits: [...first, ...job.edits], toolchain, signal });
   const runStep: StepRunner = (job) => sandbox.run(from, taskOf(job));
   const extend: Built['extend'] = async (job, use) => {
     const { result, snapshot } = await sandbox.runAndKeep(from, taskOf(job));
     try {
-      return await use((next) => sandbox.run(snapshot, { ...next, toolchain }), result);
+      return await use((next) => sandbox.run(snapshot, { ...next, toolchain, signal }), result);
     } finally {
       await snapshot.discard();
     }

@@ -35,6 +35,8 @@ export interface Patch extends Pick<Packages, 'env' | 'lacking'> {
   generated?: readonly Edit[];
   /** Why the reference fix has no packages. A candidate is not blamed for the same. */
   unavailable?: string;
+  /** Cancels the steps that build and test this patch, and none that other patches share. */
+  signal?: AbortSignal;
   key: string;
 }
 

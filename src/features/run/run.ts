@@ -1,17 +1,13 @@
-import pLimit from 'p-limit';
-import { GRADER_VERSION } from '../../engine/verdict/evidence.js';
 import { selectCases } from '../../inputs/cases/filter.js';
 import type { Case } from '../../inputs/cases/schema.js';
-import { lastingName, loadSuite } from '../../inputs/cases/suite.js';
+import { loadSuite } from '../../inputs/cases/suite.js';
 import { readPredictions } from '../../inputs/predictions/readers/index.js';
 import { InputError } from '../../lib/errors.js';
-import { VERSION } from '../../lib/installation.js';
 import { deliverInOrder, workInOrder } from '../../lib/pool.js';
-import { FIXED_ENVIRONMENT } from '../../platform/sandbox/environment.js';
 import { outlineOf } from '../../runtime/executor/cases.js';
 import { onlyForCases, warnOfReplacements } from '../../runtime/executor/entries.js';
-import { type Executor, type GradingRules, localExecutor } from '../../runtime/executor/executor.js';
-import { openSandbox } from '../../runtime/executor/open-sandbox.js';
+import type { Executor } from '../../runtime/executor/executor.js';
+import { describeRun, type GradingOptions, openExecutor } from '../../runtime/executor/open-executor.js';
 import { type ExecutionOptions, resolveResources, startStage } from '../../runtime/executor/options.js';
 import { type Result, resultOf } from '../../runtime/executor/result.js';
 import { withChosenToolchain, withToolchainFlag } from '../../runtime/executor/toolchain-choice.js';
@@ -26,17 +22,7 @@ export interface RunResult extends Result {
   cached: boolean;
 }
 
-export interface RunOptions extends ExecutionOptions {
-  /** Refuse a patch that needs any repair of its packaging. */
-  strict?: boolean;
-  /** Run every phase, whatever fails. */
-  allPhases?: boolean;
-  /** Rebuild from nothing, with no compiler cache. */
-  clean?: boolean;
-  /** Run on the workers of this Redis or Valkey server. `jobs` is then how many candidates are out at once. */
-  queue?: string;
-  /** How long to wait while no worker takes a case. The default is 600. */
-  queueWaitSeconds?: number;
+export interface RunOptions extends GradingOptions {
   /** Called for each candidate, in the order of the input. */
   onResult?: (result: RunResult) => void;
 }
@@ -49,8 +35,6 @@ export interface RunTotals {
   unscored: number;
 }
 
-const OUT_AT_ONCE = 256;
-
 /**
  * Judges each prediction by running it in a sandbox, and keeps the evidence in the store.
  * Throws `InputError` before anything runs, and `MachineError` when there is no sandbox.
@@ -59,8 +43,8 @@ const OUT_AT_ONCE = 256;
  * await run('bundled', ['preds.jsonl'], { onResult: (result) => console.log(result.case, result.outcome) });
  */
 export async function run(suite: string, predictions: readonly string[], options: RunOptions = {}): Promise<RunTotals> {
-  const { jobs, limits } = resolveResources(options);
-  const { strict = false, allPhases = false, clean = false, onWarning = (): void => undefined } = options;
+  resolveResources(options);
+  const { onWarning = (): void => undefined } = options;
   const everyCase = await loadSuite(suite);
   const selected = withChosenToolchain(selectCases(everyCase, options.only), options);
   const cases = new Map(selected.map((spec) => [spec.id, spec]));
@@ -73,20 +57,9 @@ export async function run(suite: string, predictions: readonly string[], options
     );
     const totals = { candidates: staged.count(), cached: 0, unscored: 0 };
     if (totals.candidates === 0) throw new InputError('no prediction is for one of the selected cases');
-    const rules = { strict, allPhases, clean };
-    executor = await openExecutor(database, everyCase, rules, options);
-    const { width, grade, sandbox } = executor;
-    const settings = {
-      version: VERSION,
-      graderVersion: GRADER_VERSION,
-      sandbox,
-      suite: lastingName(suite),
-      ...rules,
-      ...(options.toolchain === 'host' && { toolchain: options.toolchain }),
-      jobs,
-      limits,
-      environment: FIXED_ENVIRONMENT,
-    };
+    executor = await openExecutor(database, everyCase, options);
+    const { width, grade } = executor;
+    const settings = describeRun(suite, executor, options);
     const id = saveNewRun(database, staged, selected, settings, onWarning);
 
     // In the order in which the candidates need them, so that the first are judged while the rest are prepared.
@@ -117,28 +90,6 @@ export async function run(suite: string, predictions: readonly string[], options
     await executor?.close();
     database.close();
   }
-}
-
-async function openExecutor(
-  database: Database,
-  everyCase: readonly Case[],
-  rules: GradingRules,
-  options: RunOptions,
-): Promise<Executor> {
-  const { queue, queueWaitSeconds: waitSeconds = 600, onWarning } = options;
-  const { jobs, limits } = resolveResources(options);
-  if (queue === undefined) {
-    const sandbox = await openSandbox(limits, { store: database, cases: everyCase });
-    return localExecutor(database, sandbox.sharing(pLimit(jobs)), rules, jobs);
-  }
-  const { remoteExecutor } = await import('../../runtime/executor/remote-executor.js');
-  return remoteExecutor(database, queue, {
-    rules,
-    limits,
-    width: options.jobs ?? OUT_AT_ONCE,
-    waitSeconds,
-    onWarning,
-  });
 }
 
 function saveNewRun(

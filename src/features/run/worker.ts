@@ -98,7 +98,7 @@ async function answerJob(
 
 function openRun({ database, sandbox, jobs, runs }: WorkerContext, run: string, job: WorkerJob): OpenRun {
   const opened = remember(runs, run, () => ({
-    executor: localExecutor(database, sandbox.limitedTo(job.limits), job.rules, jobs),
+    executor: localExecutor(database, sandbox.limitedTo(job.limits), job.rules, jobs, job.use),
     cases: new Map(),
   }));
   for (const old of [...runs.keys()].slice(0, -RUNS_KEPT)) runs.delete(old);

@@ -30,6 +30,12 @@ export async function* readJsonRows(source: TextSource, known: ReadonlySet<strin
   }
 }
 
+/** As `readJsonRows`, for a text in memory. Errors call it `name`. */
+export function parseJsonRows(name: string, text: string, known: ReadonlySet<string>): AsyncGenerator<Row> {
+  async function* nothing(): AsyncGenerator<string> {}
+  return readJsonRows({ file: name, head: text, rest: nothing(), close: () => undefined }, known);
+}
+
 async function* keyedRows(cursor: JsonCursor, known: ReadonlySet<string>): AsyncGenerator<Row> {
   for await (const _ of items(cursor, '{', '}')) {
     const place = cursor.place;

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once as nextEvent } from 'node:events';
 import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
+import { whileCancellable } from '../../lib/cancellation.js';
 import { MachineError, messageOf } from '../../lib/errors.js';
 import type { Exceeded } from '../sandbox/limits.js';
 import { Clock } from './clock.js';
@@ -17,6 +18,8 @@ export interface Launch {
   descriptors: readonly ('pipe' | 'ignore' | number)[];
   timeoutSeconds: number;
   outputBytes: number;
+  /** Kills the process. */
+  signal?: AbortSignal;
   /** Called once the process exists. Returns the streams to capture. */
   attach(child: ChildProcess, controls: Controls): Readable[];
 }
@@ -80,7 +83,8 @@ export async function supervise(launch: Launch): Promise<Finished> {
   const captures = capture(streams, launch.outputBytes, () => stop('output-limit'));
   const drained = Promise.allSettled(streams.map((stream) => finished(stream, { writable: false })));
 
-  const [status] = (await nextEvent(child, 'exit')) as [number | null];
+  const exit = nextEvent(child, 'exit') as Promise<[number | null]>;
+  const [status] = await whileCancellable(exit, launch.signal, () => endGroup(group));
   const timing = clock.stop();
   clearTimeout(deadline);
   endGroup(group);

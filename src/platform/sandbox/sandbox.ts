@@ -1,3 +1,4 @@
+import { throwIfCancelled } from '../../lib/cancellation.js';
 import { PACKAGE_ROOT } from '../../lib/installation.js';
 import { cacheRoot, scratchRoot } from '../host/cache.js';
 import { requireTimeLeft } from '../host/deadline.js';
@@ -9,7 +10,8 @@ import { networkAccess } from './network.js';
 import type { Step, StepResult } from './step.js';
 import { StepLock } from './step-lock.js';
 
-export interface SandboxTask extends Pick<Step, 'command' | 'edits' | 'attached' | 'collect' | 'timeoutSeconds'> {
+export interface SandboxTask
+  extends Pick<Step, 'command' | 'edits' | 'attached' | 'collect' | 'timeoutSeconds' | 'signal'> {
   toolchain: Toolchain;
 }
 
@@ -101,6 +103,7 @@ export class Sandbox {
 
   #toStep({ toolchain, ...task }: SandboxTask): Step {
     requireTimeLeft();
+    throwIfCancelled(task.signal);
     requirePinnedPrograms(toolchain);
     const { root, env, shown, covers } = toolchain;
     return { ...task, root, env, shown, covers, hidden: this.hidden, limits: this.limits };

@@ -21,6 +21,8 @@ export interface Step {
   /** Host folders that must stay out of sight even when they lie inside a shown one. */
   hidden: readonly string[];
   covers?: readonly Cover[];
+  /** Ends the step, which then gives no result. */
+  signal?: AbortSignal;
 }
 
 /** A file or folder outside the project, by its path in the step, that the step must not be able to read. */

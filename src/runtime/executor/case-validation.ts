@@ -1,11 +1,14 @@
+import { hostname } from 'node:os';
 import { caseWarnings } from '../../engine/controls/advisories.js';
-import { type CheckControls, runControls } from '../../engine/controls/controls.js';
+import { type CheckControls, type Controls, runControls } from '../../engine/controls/controls.js';
+import { forgetKeptControls, keepControls } from '../../engine/controls/kept-controls.js';
 import { requireLockedTests } from '../../engine/controls/locked-tests.js';
 import type { ValidatedCase } from '../../engine/phases/phases.js';
 import { type PreparedCase, prepareCase } from '../../engine/prepare/prepared-case.js';
 import { countsOf } from '../../engine/probes/controls.js';
 import { classifyFault, type Fault } from '../../engine/verdict/faults.js';
 import { type Case, commandOf } from '../../inputs/cases/schema.js';
+import { contentKey } from '../../lib/hash.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
 import type { CaseConditions, CheckConditions } from '../../store/case-records.js';
 import type { Database } from '../../store/database.js';
@@ -20,6 +23,12 @@ import {
 /** Whether a case may judge patches on this machine. */
 export type CaseValidation = ({ fault?: undefined } & ValidatedCase) | { fault: Fault; prepared?: PreparedCase };
 
+export interface ValidationOptions {
+  clean?: boolean;
+  /** Passed controls are also looked up and kept in the user's cache, for other stores. */
+  keepControls?: boolean;
+}
+
 const AS_BEFORE = '(as found before; `patchassay check` tries it again)';
 
 /** Prepares a case and runs its controls. A fault of the machine is never stored, so a mended one is noticed. */
@@ -28,16 +37,16 @@ export async function validateCase(
   sandbox: Sandbox,
   database: Database,
   storedControls: 'reuse' | 'ignore',
-  isClean = false,
+  options: ValidationOptions = {},
 ): Promise<CaseValidation> {
   let prepared: PreparedCase | undefined;
   let hasPassedControls = false;
   try {
-    prepared = await prepareCase(spec, sandbox, isClean);
+    prepared = await prepareCase(spec, sandbox, options.clean);
     const stored = storedControls === 'reuse' && findControls(database, prepared.key);
     const failed = storedControls === 'reuse' && !stored && findFailedControls(database, prepared.key);
     if (failed) return { fault: { ...failed, detail: `${failed.detail} ${AS_BEFORE}` }, prepared };
-    const controls = stored || (await runControls(prepared));
+    const controls = await obtainControls(prepared, stored || undefined, options);
     hasPassedControls = true;
     requireLockedTests(spec.lockedTests, controls);
     if (!stored) {
@@ -48,12 +57,35 @@ export async function validateCase(
   } catch (error) {
     const fault = classifyFault(error);
     if (prepared && fault.blames === 'case') {
-      forgetControls(database, prepared.key);
+      await discardControls(database, prepared);
       // The lock is no part of the key.
       if (!hasPassedControls) saveFailedControls(database, prepared.key, fault);
     }
     return { fault, prepared };
   }
+}
+
+/** The store's own controls come first, because its results are keyed by them. */
+async function obtainControls(
+  prepared: PreparedCase,
+  stored: Controls | undefined,
+  options: ValidationOptions,
+): Promise<Controls> {
+  const learn = async (): Promise<Controls> => stored ?? runControls(prepared);
+  if (!options.keepControls) return learn();
+  const kept = await keepControls(keyInCache(prepared), learn);
+  return stored ?? kept;
+}
+
+/** For controls that no longer hold. Those in the cache go too, whoever kept them. */
+export async function discardControls(database: Database, prepared: PreparedCase): Promise<void> {
+  forgetControls(database, prepared.key);
+  await forgetKeptControls(keyInCache(prepared)).catch(classifyFault);
+}
+
+/** Machines may share a cache, and the time limits that controls derive hold for one machine. */
+function keyInCache({ key }: PreparedCase): string {
+  return contentKey([key, hostname()]);
 }
 
 export function describeConditions(validated: ValidatedCase): CaseConditions {

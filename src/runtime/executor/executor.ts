@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { WITNESS_FAILED } from '../../engine/phases/witness.js';
 import type { Fault } from '../../engine/verdict/faults.js';
 import type { Case } from '../../inputs/cases/schema.js';
+import { CANCELLED } from '../../lib/cancellation.js';
 import { renderDiff } from '../../lib/diff/index.js';
 import { remember } from '../../lib/memo.js';
 import type { Sandbox } from '../../platform/sandbox/sandbox.js';
@@ -25,6 +26,16 @@ export interface ControlsResult {
   fault?: Fault;
 }
 
+/** How an executor is used. None of it changes a verdict. */
+export interface ExecutorUse {
+  keepControls?: boolean;
+  /** It serves callers for as long as they come, so a case that the machine has failed is tried again. */
+  isOnDemand?: boolean;
+}
+
+/** On demand, how long a fault of the machine answers for a case. */
+export const RETRY_MILLISECONDS = 5000;
+
 export type GradeRequest = Pick<StagedPrediction, 'submission' | 'submissionHash'>;
 
 /** Judges candidates, here or on workers. The logs that its results name are in the store. */
@@ -34,17 +45,31 @@ export interface Executor {
   /** Of this machine, if it runs here. */
   sandbox?: { version: string; overlay: boolean };
   control(spec: Case): Promise<ControlsResult>;
-  grade(spec: Case, entry: GradeRequest): Promise<GradedCandidate & { cached: boolean }>;
+  /** Once `signal` has fired, the result may be unscored, or a MachineError. */
+  grade(spec: Case, entry: GradeRequest, signal?: AbortSignal): Promise<GradedCandidate & { cached: boolean }>;
   close(): Promise<void>;
 }
 
-export function localExecutor(database: Database, sandbox: Sandbox, rules: GradingRules, jobs: number): Executor {
+export function localExecutor(
+  database: Database,
+  sandbox: Sandbox,
+  rules: GradingRules,
+  jobs: number,
+  { keepControls, isOnDemand }: ExecutorUse = {},
+): Executor {
   // One more than can run, so that our own work on it overlaps with the others' steps.
-  const grader = new Grader(database, rules, jobs + 1);
+  const grader = new Grader(database, { ...rules, isOnDemand }, jobs + 1);
   const validations = new Map<string, Promise<CaseValidation>>();
   const limit = pLimit({ concurrency: jobs, rejectOnClear: true });
-  const validate = (spec: Case): Promise<CaseValidation> =>
-    remember(validations, spec.file, () => limit(() => validateCase(spec, sandbox, database, 'reuse', rules.clean)));
+  const validateAnew = async (spec: Case): Promise<CaseValidation> => {
+    const options = { clean: rules.clean, keepControls };
+    const validation = await limit(() => validateCase(spec, sandbox, database, 'reuse', options));
+    if (isOnDemand && validation.fault?.blames === 'machine') {
+      setTimeout(() => validations.delete(spec.file), RETRY_MILLISECONDS).unref();
+    }
+    return validation;
+  };
+  const validate = (spec: Case): Promise<CaseValidation> => remember(validations, spec.file, () => validateAnew(spec));
   const { version, overlay } = sandbox.info;
   return {
     width: jobs + FAILURES_PER_WITNESS,
@@ -62,13 +87,11 @@ export function localExecutor(database: Database, sandbox: Sandbox, rules: Gradi
         },
       };
     },
-    async grade(spec, entry) {
+    async grade(spec, entry, signal) {
       const validation = validate(spec);
-      const graded = await grader.grade(entry, await validation);
-      const { evidence } = graded;
+      const graded = await grader.grade(entry, await validation, signal);
       // The case is prepared and controlled anew for its next candidate.
-      const isStale = evidence.kind === 'unscored' && evidence.reason === WITNESS_FAILED;
-      if (isStale && validations.get(spec.file) === validation) validations.delete(spec.file);
+      if (isStale(await validation, graded) && validations.get(spec.file) === validation) validations.delete(spec.file);
       return graded;
     },
     async close() {
@@ -76,4 +99,9 @@ export function localExecutor(database: Database, sandbox: Sandbox, rules: Gradi
       await Promise.allSettled(validations.values());
     },
   };
+}
+
+function isStale(validation: CaseValidation, { evidence }: GradedCandidate): boolean {
+  if (validation.fault || evidence.kind !== 'unscored' || evidence.reason === CANCELLED) return false;
+  return evidence.reason === WITNESS_FAILED || !validation.prepared.project.isIntact();
 }

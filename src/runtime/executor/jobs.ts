@@ -2,13 +2,14 @@ import type { Fault } from '../../engine/verdict/faults.js';
 import type { Case } from '../../inputs/cases/schema.js';
 import type { Limits } from '../../platform/sandbox/limits.js';
 import type { GradedCandidate } from '../../store/candidate-records.js';
-import type { ControlsResult, GradeRequest, GradingRules } from './executor.js';
+import type { ControlsResult, ExecutorUse, GradeRequest, GradingRules } from './executor.js';
 
 /** What a submitter asks of a worker: a candidate, or without one the case's controls. */
 export interface WorkerJob {
   rules: GradingRules;
   limits: Limits;
   entry?: GradeRequest;
+  use?: ExecutorUse;
 }
 
 /** Here `logs` holds the texts themselves. */

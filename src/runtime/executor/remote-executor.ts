@@ -4,6 +4,7 @@ import type { Case } from '../../inputs/cases/schema.js';
 import { distinct } from '../../lib/groups.js';
 import { contentKey } from '../../lib/hash.js';
 import { remember } from '../../lib/memo.js';
+import { SharedWork } from '../../lib/shared-work.js';
 import type { Limits } from '../../platform/sandbox/limits.js';
 import { putBlob } from '../../store/blobs.js';
 import { type GradedCandidate, NO_REMARKS } from '../../store/candidate-records.js';
@@ -12,7 +13,7 @@ import { findAnswer, saveAnswer } from '../../store/executed.js';
 import { type CaseArchive, packCase } from '../queue/case-archive.js';
 import type { WaitOptions } from '../queue/presence.js';
 import { Submitter } from '../queue/submitter.js';
-import type { Executor, GradeRequest, GradingRules } from './executor.js';
+import type { Executor, ExecutorUse, GradeRequest, GradingRules } from './executor.js';
 import { unscored } from './grader.js';
 import { chooseQueue, isFault, type WorkerAnswer, type WorkerJob } from './jobs.js';
 
@@ -20,16 +21,17 @@ export interface RemoteOptions extends WaitOptions {
   rules: GradingRules;
   limits: Limits;
   width: number;
+  use: ExecutorUse;
 }
 
 type CachedResult = GradedCandidate & { cached: boolean };
 
 /** Needs no sandbox and no toolchain on this machine. */
 export async function remoteExecutor(database: Database, address: string, options: RemoteOptions): Promise<Executor> {
-  const { rules, limits, width } = options;
+  const { rules, limits, width, use } = options;
   const submitter = await Submitter.open<WorkerJob, WorkerAnswer>(address, options);
   const archives = new Map<string, Promise<CaseArchive>>();
-  const running = new Map<string, Promise<CachedResult>>();
+  const running = new SharedWork<CachedResult>();
   const pack = (spec: Case): Promise<CaseArchive> => remember(archives, spec.file, () => packCase(spec));
   const unscoredFor = (fault: Fault): CachedResult => ({ ...unscored(database, fault), remarks: NO_REMARKS });
 
@@ -39,12 +41,14 @@ export async function remoteExecutor(database: Database, address: string, option
     archive: CaseArchive,
     entry: GradeRequest,
     key: string,
+    signal: AbortSignal,
   ): Promise<CachedResult> {
     for (const toolchain of distinct(submitter.presence.workers(chooseQueue(spec)).map((one) => one.toolchain))) {
       const known = findAnswer(database, contentKey([key, toolchain]));
       if (known) return { ...known, cached: true };
     }
-    const { answer, toolchain } = await submitter.submit(chooseQueue(spec), archive, { rules, limits, entry }, isFault);
+    const job = { rules, limits, use, entry };
+    const { answer, toolchain } = await submitter.submit(chooseQueue(spec), archive, job, isFault, signal);
     if (!('assayed' in answer)) return unscoredFor((answer as Extract<WorkerAnswer, { fault: Fault }>).fault);
     return database.atomically(() => {
       const logs = Object.entries(answer.assayed.logs).map(([phase, text]) => [phase, putBlob(database, text)]);
@@ -58,25 +62,21 @@ export async function remoteExecutor(database: Database, address: string, option
     width,
     async control(spec) {
       try {
-        const { answer } = await submitter.submit(chooseQueue(spec), await pack(spec), { rules, limits }, isFault);
+        const { answer } = await submitter.submit(chooseQueue(spec), await pack(spec), { rules, limits, use }, isFault);
         if ('controls' in answer) return answer.controls;
         return { fault: 'fault' in answer ? answer.fault : undefined };
       } catch (error) {
         return { fault: classifyFault(error) };
       }
     },
-    async grade(spec, { submission, submissionHash }) {
+    async grade(spec, { submission, submissionHash }, signal) {
       try {
         const archive = await pack(spec);
         const key = contentKey([archive.hash, submissionHash, rules, limits, GRADER_VERSION]);
-        const identical = running.get(key);
-        if (identical) {
-          const result = await identical;
-          return { ...result, cached: result.evidence.kind !== 'unscored' };
-        }
-        return await remember(running, key, () =>
-          findOrSubmit(spec, archive, { submission, submissionHash }, key).finally(() => running.delete(key)),
-        );
+        const isIdentical = running.has(key);
+        const entry = { submission, submissionHash };
+        const result = await running.join(key, (shared) => findOrSubmit(spec, archive, entry, key, shared), signal);
+        return isIdentical ? { ...result, cached: result.evidence.kind !== 'unscored' } : result;
       } catch (error) {
         return unscoredFor(classifyFault(error));
       }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
+import { cancelledError, whileCancellable } from '../../lib/cancellation.js';
 import { MachineError, messageOf } from '../../lib/errors.js';
 import { remember } from '../../lib/memo.js';
 import type { CaseArchive } from './case-archive.js';
@@ -54,13 +55,14 @@ export class Submitter<Job, Answer> {
 
   /**
    * An answer that `isFault` may be one machine's doing, so the job goes on to workers that have not tried it.
-   * Throws MachineError when no worker answers.
+   * Throws MachineError when no worker answers. `signal` takes the job back, but does not stop a worker that has begun it.
    */
   async submit(
     queue: string,
     caseArchive: CaseArchive,
     job: Job,
     isFault: (answer: Answer) => boolean,
+    signal?: AbortSignal,
   ): Promise<{ answer: Answer; toolchain: string }> {
     const avoid: string[] = [];
     let last: { answer: Answer; toolchain: string } | undefined;
@@ -69,17 +71,19 @@ export class Submitter<Job, Answer> {
       const mayTryAnother = isAnyLeft && avoid.length < MAX_WORKERS_TRIED;
       if (last && !(isFault(last.answer) && mayTryAnother)) return last;
       const envelope = { run: this.#run, parcel: caseArchive.hash, job, avoid };
-      const { answer, toolchain, worker } = await this.#ask(queue, caseArchive, envelope);
+      const id = `${this.#run}-${this.#sent++}`;
+      const reply = this.#ask(id, queue, caseArchive, envelope);
+      const takeBack = (): void => this.#fail(id, cancelledError());
+      const { answer, toolchain, worker } = await whileCancellable(reply, signal, takeBack);
       if (answer === undefined) continue;
       last = { answer, toolchain };
       avoid.push(worker);
     }
   }
 
-  #ask(queue: string, caseArchive: CaseArchive, envelope: Envelope<Job>): Promise<QueueReply<Answer>> {
+  #ask(id: string, queue: string, caseArchive: CaseArchive, envelope: Envelope<Job>): Promise<QueueReply<Answer>> {
     if (this.presence.isGivenUp(queue)) return Promise.reject(this.#noWorker(queue));
     return new Promise((resolve, reject) => {
-      const id = `${this.#run}-${this.#sent++}`;
       const pending = { queue, caseArchive, envelope, sentAt: Infinity, losses: 0, resolve, reject };
       this.#pending.set(id, pending);
       this.#send(id, pending).catch((error) =>

@@ -1,6 +1,6 @@
 import { describePlace, InputError } from '../../../lib/errors.js';
 import { listColumns } from '../../../lib/tables/cells.js';
-import { readRows } from '../../../lib/tables/index.js';
+import { type Row, readRows } from '../../../lib/tables/index.js';
 import type { PredictionEntry, Warn } from './entry.js';
 import {
   COLUMNS,
@@ -11,7 +11,15 @@ import {
   toEntry,
 } from './fields.js';
 
-export async function* readTableEntries(file: string, warn: Warn): AsyncGenerator<PredictionEntry> {
+export function readTableEntries(file: string, warn: Warn): AsyncGenerator<PredictionEntry> {
+  return readRowEntries(readRows(file, { columns: COLUMNS }), warn);
+}
+
+/** One entry for each row, in order. */
+export async function* readRowEntries(
+  rows: AsyncIterable<Row> | Iterable<Row>,
+  warn: Warn,
+): AsyncGenerator<PredictionEntry> {
   // Rows wait here until one shows a patch field, so that a misspelt column never passes for empty patches.
   const waiting: PredictionEntry[] = [];
   const columns = new Set<string>();
@@ -19,7 +27,7 @@ export async function* readTableEntries(file: string, warn: Warn): AsyncGenerato
   let hasPatches = false;
   let hasWarned = false;
 
-  for await (const row of readRows(file, { columns: COLUMNS })) {
+  for await (const row of rows) {
     const used = choosePatchField(row);
     waiting.push(toEntry(row, used));
     const ignored = hasWarned || used === undefined ? undefined : findOtherPatchField(row, used);

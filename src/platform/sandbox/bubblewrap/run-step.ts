@@ -1,5 +1,6 @@
 import { chmodSync, closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { throwIfCancelled } from '../../../lib/cancellation.js';
 import { MachineError, messageOf, OUT_OF_SPACE } from '../../../lib/errors.js';
 import { once } from '../../../lib/memo.js';
 import { temporaryFolder, withTemporaryFolder } from '../../host/cache.js';
@@ -52,8 +53,9 @@ export function runInBubblewrap(features: Features, project: ProjectMount, step:
     const state: StartState = {};
     try {
       const finished = await superviseBubblewrap(features, args, project, step, state);
+      if (state.started) await waitUntilEmpty(state.started.pid);
+      throwIfCancelled(step.signal);
       const started = requireStarted(state, finished);
-      await waitUntilEmpty(started.pid);
       const result = readResult(finished, started.monitor);
       if (project.folder && ranOutOfDisk(result, started.monitor, project.folder, stage, step.limits)) throw diskFull();
       project.inspect?.(started.projectView);
@@ -68,7 +70,7 @@ async function superviseBubblewrap(
   features: Features,
   args: readonly string[],
   project: ProjectMount,
-  { limits, timeoutSeconds }: Step,
+  { limits, timeoutSeconds, signal }: Step,
   state: StartState,
 ): Promise<Finished> {
   const [stdout, stderr] = await openOutputPipes();
@@ -100,6 +102,7 @@ async function superviseBubblewrap(
       descriptors: withInheritedCovered([stdout.writer, stderr.writer, 'pipe', 'pipe', 'pipe', 'pipe', filter]),
       timeoutSeconds: START_SECONDS,
       outputBytes: limits.outputBytes,
+      signal,
       attach,
     });
   } finally {

@@ -1,0 +1,56 @@
+import type { PredictionEntry } from '../../inputs/predictions/readers/entry.js';
+import { COLUMNS, hasSubmissionField } from '../../inputs/predictions/readers/fields.js';
+import { readRowEntries } from '../../inputs/predictions/readers/table-entries.js';
+import { InputError } from '../../lib/errors.js';
+import { asText } from '../../lib/tables/cells.js';
+import { decodeText, type Row } from '../../lib/tables/index.js';
+import { parseJsonRows } from '../../lib/tables/json-rows.js';
+import { RequestError } from './request-error.js';
+
+export interface PostedPrediction extends PredictionEntry {
+  /** A model's whole answer to the case's task, which stands in place of the submission. */
+  reply?: string;
+}
+
+export interface Posted {
+  predictions: PostedPrediction[];
+  /** The answer is then a list too. */
+  isList: boolean;
+}
+
+const BODY = 'body';
+const FIELDS = new Set([...COLUMNS, 'reply']);
+
+/** Reads a request as `run` reads a file of JSON. Throws InputError. */
+export async function readBody(body: Buffer, maxPredictions: number): Promise<Posted> {
+  const text = decodeText(body);
+  const opening = /\S/.exec(text)?.[0];
+  if (opening !== '{' && opening !== '[') {
+    throw new InputError('the body must be JSON: a prediction such as {"case": ID, "patch": DIFF}, or a list of them');
+  }
+  const rows = await readRows(text, maxPredictions);
+  if (rows.length === 0 && opening === '{') throw new InputError('the body holds no prediction');
+  const isList = opening === '[' || rows.length > 1 || rows[0]?.key !== undefined;
+
+  const predictions: PostedPrediction[] = [];
+  const withPatchField = rows.map((row) => (isReply(row) ? { ...row, fields: { ...row.fields, function: '' } } : row));
+  for await (const entry of readRowEntries(withPatchField, () => undefined)) {
+    const row = rows[predictions.length] as Row;
+    const reply = isReply(row) ? asText(row.fields.reply ?? '', 'reply', row.place) : undefined;
+    predictions.push({ ...entry, reply });
+  }
+  return { predictions, isList };
+}
+
+async function readRows(text: string, maxRows: number): Promise<Row[]> {
+  const rows: Row[] = [];
+  for await (const row of parseJsonRows(BODY, text, FIELDS)) {
+    if (rows.length === maxRows) throw new RequestError(413, `a list may hold at most ${maxRows} predictions`);
+    rows.push(row);
+  }
+  return rows;
+}
+
+function isReply(row: Row): boolean {
+  return 'reply' in row.fields && !hasSubmissionField(row);
+}
