@@ -940,6 +940,11 @@ import, a skipped case:
   case: string
   reason: string
   status: string
+serve:
+  url: string
+  host: string
+  port: number
+  cases: number
 worker:
   takes: array
   takes[]: string

@@ -42,7 +42,9 @@ export async function withProgress<T>(work: (display: Display) => Promise<T>): P
   try {
     return await work({
       onProgress: (progress) => {
-        latest = progress;
+        // Later cases are still checked while the first patches are graded, and the patches say more.
+        const isBackground = progress.stage === 'controls' && progress.done > 0 && latest?.stage === 'candidates';
+        if (!isBackground) latest = progress;
       },
       onWarning: (message) => above(() => warn(message)),
       above,

@@ -16,6 +16,11 @@ export interface StagedPrediction extends CandidateName {
   submissionHash: string;
 }
 
+export interface PlacedPrediction extends StagedPrediction {
+  /** From 0, in the order of the input. */
+  position: number;
+}
+
 const REPLACING = `ON CONFLICT DO UPDATE SET submission = excluded.submission,
   case_digest = NULL, diff = NULL, remarks = NULL, evidence = NULL, logs = NULL WHERE submission != excluded.submission`;
 const PAGE_ROWS = 5000;
@@ -109,12 +114,13 @@ export class StagedPredictions {
     return rows.map(({ gzipped, ...row }) => ({ ...row, submission: JSON.parse(gunzipSync(gzipped).toString()) }));
   }
 
-  /**
-   * Page by page, and within a page case by case, so that one witness serves many failures.
-   * `position` counts from 0 in the order of the input.
-   */
-  *entriesByCase(): Generator<StagedPrediction & { position: number }> {
-    type Row = CandidateName & { position: number; submissionHash: string };
+  /** Each page has its entries by case, so that one witness serves many failures. They are read when they are needed. */
+  *pagesByCase(): Generator<Map<string, Iterable<PlacedPrediction>>> {
+    type Row = Omit<PlacedPrediction, 'submission'>;
+    const { database } = this;
+    function* withSubmissions(rows: readonly Row[]): Generator<PlacedPrediction> {
+      for (const row of rows) yield { ...row, submission: JSON.parse(getBlob(database, row.submissionHash)) };
+    }
     for (let first = 0; ; first += PAGE_ROWS) {
       const rows = this.database.all<Row>(
         `SELECT position - 1 AS position, case_id AS "case", system, sample, submission AS submissionHash FROM intake
@@ -122,9 +128,8 @@ export class StagedPredictions {
         first,
       );
       if (rows.length === 0) return;
-      for (const row of [...groupBy(rows, (one) => one.case).values()].flat()) {
-        yield { ...row, submission: JSON.parse(getBlob(this.database, row.submissionHash)) };
-      }
+      const byCase = groupBy(rows, (row) => row.case);
+      yield new Map(Array.from(byCase, ([id, own]) => [id, withSubmissions(own)]));
     }
   }
 }

@@ -184,7 +184,7 @@ async function makeCases({ user, sample }) {
   await sample('import, a skipped case', 'swe-bench other.jsonl --out skipped');
 }
 
-async function waitForWork({ sample }) {
+async function waitForWork({ user, sample }) {
   const redis = await startRedis();
   const stopWhenReady = async ({ child, ended }) => {
     await Promise.race([once(child.stdout, 'data'), ended]);
@@ -193,6 +193,8 @@ async function waitForWork({ sample }) {
   await sample('worker', `--queue ${redis.url} --language javascript`, { meanwhile: stopWhenReady }).finally(
     redis.stop,
   );
+  user.addCase(textCase());
+  await sample('serve', 'suite --port 0', { meanwhile: stopWhenReady });
 }
 
 export const SCENARIOS = [

@@ -13,15 +13,17 @@ export function addRun(program: Command): void {
   withGradingFlags(addCommand(program, 'run', description, 'run bundled predictions.jsonl'))
     .argument('<suite>', 'a folder of cases, or `bundled`')
     .argument('<predictions...>', 'JSON, JSON Lines, CSV, patch files or folders of them')
+    .option('--unordered', 'print each verdict as soon as it is known, and not in the order of the input')
     .action(judge);
 }
 
-async function judge(suite: string, predictions: string[], flags: GradingFlags): Promise<void> {
+async function judge(suite: string, predictions: string[], flags: GradingFlags & { unordered?: boolean }): Promise<void> {
   const { run } = await import('../../features/run/run.js');
   const totals = await withProgress(({ above, ...listeners }) =>
     run(suite, predictions, {
       ...gradingOptionsOf(flags),
       ...listeners,
+      unordered: flags.unordered,
       onResult: (result: RunResult) => above(() => (flags.json ? printJson(result) : print(verdictLine(result)))),
     }),
   );

@@ -3,6 +3,7 @@ import type { Case } from '../../inputs/cases/schema.js';
 import { loadSuite } from '../../inputs/cases/suite.js';
 import { readPredictions } from '../../inputs/predictions/readers/index.js';
 import { InputError } from '../../lib/errors.js';
+import { once } from '../../lib/memo.js';
 import { deliverInOrder, workInOrder } from '../../lib/pool.js';
 import { outlineOf } from '../../runtime/executor/cases.js';
 import { onlyForCases, warnOfReplacements } from '../../runtime/executor/entries.js';
@@ -15,7 +16,8 @@ import { saveCandidate } from '../../store/candidate-records.js';
 import { saveConditions, saveOutline } from '../../store/case-records.js';
 import { Database, DEFAULT_STORE } from '../../store/database.js';
 import { type RunSettings, saveRun } from '../../store/runs.js';
-import { type StagedPrediction, StagedPredictions } from '../../store/staged-predictions.js';
+import { type PlacedPrediction, StagedPredictions } from '../../store/staged-predictions.js';
+import { readyCasesFirst } from './ready-first.js';
 
 export interface RunResult extends Result {
   /** Nothing was executed for this candidate: the store, or an identical patch of this run, had the answer. */
@@ -23,7 +25,9 @@ export interface RunResult extends Result {
 }
 
 export interface RunOptions extends GradingOptions {
-  /** Called for each candidate, in the order of the input. */
+  /** Call `onResult` as soon as a candidate has its verdict. */
+  unordered?: boolean;
+  /** Called for each candidate, in the order of the input unless `unordered` is set. */
   onResult?: (result: RunResult) => void;
 }
 
@@ -65,26 +69,23 @@ export async function run(suite: string, predictions: readonly string[], options
     // In the order in which the candidates need them, so that the first are judged while the rest are prepared.
     const needed = [...staged.caseIds()].map((name) => cases.get(name) as Case);
     const validated = startControls(needed, executor, database, options);
-    let advance = (): void => undefined;
-    let judged = 0;
-    void Promise.allSettled(validated.values()).then(() => {
-      advance = startStage('candidates', totals.candidates, options, judged);
-    });
-    const deliver = deliverInOrder((result: RunResult) => {
+    const startGrading = once(() => startStage('candidates', totals.candidates, options));
+    const report = (result: RunResult): void => {
       if (result.cached) totals.cached++;
       if (result.outcome === 'unscored') totals.unscored++;
       options.onResult?.(result);
-    });
-    const gradeAndSave = async (entry: StagedPrediction & { position: number }): Promise<void> => {
+    };
+    const deliver = options.unordered ? (_position: number, result: RunResult) => report(result) : deliverInOrder(report);
+    const gradeAndSave = async (entry: PlacedPrediction): Promise<void> => {
       await validated.get(entry.case);
+      const advance = startGrading();
       const spec = cases.get(entry.case) as Case;
       const graded = withToolchainFlag(await grade(spec, entry), spec);
       saveCandidate(database, id, entry, graded);
-      judged++;
       advance();
       deliver(entry.position, { ...resultOf({ ...entry, ...graded }), cached: graded.cached });
     };
-    await workInOrder(staged.entriesByCase(), width, gradeAndSave, () => undefined);
+    await workInOrder(readyCasesFirst(staged.pagesByCase(), validated), width, gradeAndSave, () => undefined);
     return { run: id, ...totals };
   } finally {
     await executor?.close();

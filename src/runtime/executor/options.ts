@@ -45,9 +45,8 @@ export function startStage(
   stage: Progress['stage'],
   total: number,
   { onProgress }: ExecutionOptions,
-  doneAlready = 0,
 ): () => void {
-  let done = doneAlready;
+  let done = 0;
   onProgress?.({ stage, done, total });
   return () => {
     done++;
