@@ -9,13 +9,13 @@ export function handleSignals(): void {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(signal, () => {
       if (!gentle || gentle.signal.aborted) process.exit(128 + constants.signals[signal]);
-      inform(`${waitingFor} Interrupt again to leave at once.`);
+      if (waitingFor !== '') inform(`${waitingFor} Interrupt again to leave at once.`);
       gentle.abort();
     });
   }
 }
 
-/** From now on the first signal only asks the work to end. */
+/** From now on the first signal only asks the work to end. An empty notice is not shown. */
 export function gentleInterrupt(notice = 'Waiting for the work under way, whose replies are paid for.'): AbortSignal {
   waitingFor = notice;
   gentle ??= new AbortController();

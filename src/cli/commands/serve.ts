@@ -57,7 +57,9 @@ async function serveUntilStopped(suite: string, flags: Flags): Promise<void> {
         onWarning: warn,
       }),
     );
-    const stopped = once(gentleInterrupt('Finishing the requests under way.'), 'abort');
+    // A program that stops its own server needs no word about it.
+    const notice = flags.exitWithStdin ? '' : 'Finishing the requests under way.';
+    const stopped = once(gentleInterrupt(notice), 'abort');
     if (flags.json) printJson(address);
     else print(`Serving ${counted(address.cases, 'case')} at ${address.url}`);
     await stopped;
