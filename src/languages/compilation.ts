@@ -35,3 +35,9 @@ export interface TestRegistration {
   /** A source that builds in a new test's place and tests nothing. Undefined for a file that is no test. */
   emptyTest(text: string): string | undefined;
 }
+
+/** A test command in two parts. `compile` runs none of the project's code, and `run` does all that the command did. */
+export interface Precompiled {
+  compile: string;
+  run: string;
+}

@@ -2,7 +2,7 @@ import type { FileState, FileTree } from '../lib/diff/changes.js';
 import type { Tool } from '../platform/toolchains/toolchain.js';
 import type { ChallengeRules } from './challenge-rules.js';
 import type { CheatTemplates } from './cheat-templates.js';
-import type { BuildProducts, CompilerCache, TestRegistration } from './compilation.js';
+import type { BuildProducts, CompilerCache, Precompiled, TestRegistration } from './compilation.js';
 import type { ImportRules } from './import-rules.js';
 import type { Isolation, TestedProject } from './isolation.js';
 import type { Language } from './language.js';
@@ -51,6 +51,8 @@ export interface LanguagePack {
   reporters?: readonly Reporter[];
 
   compilerCache?: CompilerCache;
+  /** Splits a test command that compiles its own tests, so that its repeats need not. Undefined if it cannot. */
+  precompile?(command: string): Promise<Precompiled | undefined>;
   buildProducts?: BuildProducts;
   /** The names of files or folders that a build tool puts at the top of its own folder. */
   outputMarkers?: readonly string[];

@@ -108,7 +108,11 @@ describe('POST /v1/verdicts', () => {
 
   test.each([
     ['a large body', { case: 'TEXT-1', patch: 'x'.repeat(2 ** 20) }, {}],
-    ['a large body of no stated length', { case: 'TEXT-1', patch: 'x'.repeat(2 ** 20) }, { 'transfer-encoding': 'chunked' }],
+    [
+      'a large body of no stated length',
+      { case: 'TEXT-1', patch: 'x'.repeat(2 ** 20) },
+      { 'transfer-encoding': 'chunked' },
+    ],
     ['a list that the queue could never hold', Array(9).fill(ROWS[0]), {}],
   ])('answers %s with 413', async (_title, body, headers) => {
     const answer = await server.post(body, { headers: { ...headers, connection: 'keep-alive' } });
@@ -144,7 +148,8 @@ test('no answer shows the fix, a hidden test or its log, unless the server has -
       one.get('/v1/cases'),
       one.get('/openapi.json'),
     ]);
-  for (const { status, raw } of await askAll(server)) expect([status, raw]).toEqual([200, expect.not.stringMatching(/secret/i)]);
+  for (const { status, raw } of await askAll(server))
+    expect([status, raw]).toEqual([200, expect.not.stringMatching(/secret/i)]);
 
   const revealing = await startServer(user, ['--reveal']);
   const [poc, variant, task] = await askAll(revealing).finally(revealing.stop);
@@ -205,6 +210,9 @@ describe('access', () => {
     ['a port that is in use', () => ['--port', String(server.ready.port)], /in use/],
     ['a port that does not exist', () => ['--port', '70000'], /from 0 to 65535/],
   ])('it does not start on %s', async (_title, flags, cause) => {
-    expect(await user.cli(['serve', 'suite', ...flags()])).toMatchObject({ status: 2, stderr: expect.stringMatching(cause) });
+    expect(await user.cli(['serve', 'suite', ...flags()])).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(cause),
+    });
   });
 });

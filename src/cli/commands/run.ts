@@ -17,7 +17,11 @@ export function addRun(program: Command): void {
     .action(judge);
 }
 
-async function judge(suite: string, predictions: string[], flags: GradingFlags & { unordered?: boolean }): Promise<void> {
+async function judge(
+  suite: string,
+  predictions: string[],
+  flags: GradingFlags & { unordered?: boolean },
+): Promise<void> {
   const { run } = await import('../../features/run/run.js');
   const totals = await withProgress(({ above, ...listeners }) =>
     run(suite, predictions, {

@@ -7,7 +7,8 @@ import type { Check, Patch, PreparedCase } from '../prepare/prepared-case.js';
 import { editTo } from '../prepare/reference.js';
 import { drawNonces, markerPattern } from './nonces.js';
 import { type Response, readResponse } from './response.js';
-import { type RewriteRequest, rewriteFile, rewriteShell } from './rewrite.js';
+import { type RewriteRequest, rewriteShell } from './rewrite.js';
+import { rewriteFromTemplate } from './templates.js';
 import { findTestFiles, type TestFile } from './test-files.js';
 
 /** One way to rewrite a check. */
@@ -76,7 +77,7 @@ async function rewriteFiles(files: readonly TestFile[], request: RewriteRequest)
   const rewritten: Rewritten[] = [];
   for (const file of files) {
     const { path, state, isLaid } = file;
-    const text = await rewriteFile(file, request);
+    const text = await rewriteFromTemplate(file, request);
     if (text === bytesAsText(state)) continue;
     rewritten.push({ path, isLaid, before: state, after: { mode: state.mode, content: Buffer.from(text, 'latin1') } });
   }

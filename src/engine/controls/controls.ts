@@ -6,6 +6,7 @@ import { type BuildRules, type Built, withBuilt } from '../phases/build.js';
 import type { Instrumentation } from '../phases/instrumentation.js';
 import { brokenSanitizer } from '../phases/machine.js';
 import { type Observation, stepLog } from '../phases/observation.js';
+import { withRepeats } from '../phases/repeats.js';
 import { type Check, NO_PATCH, type PreparedCase } from '../prepare/prepared-case.js';
 import { isInstalled } from '../prepare/setup-effects.js';
 import { controlProbe, type ProbeControls } from '../probes/controls.js';
@@ -95,7 +96,7 @@ async function controlCheck(
   baseBuild: Built,
 ): Promise<CheckControls> {
   const [onReference = 1, onBase = 1] = MIN_RUNS[check.name].map((least) => Math.max(least, check.repeats));
-  const reference = await referenceBuild.repeating(check, (run) =>
+  const reference = await withRepeats(prepared, referenceBuild, check, onReference, (run) =>
     repeat(onReference, () => run(check.timeout ?? FIRST_RUN_SECONDS), passesNothing),
   );
   const stopped = reference.find(({ exceeded }) => exceeded);
@@ -109,7 +110,9 @@ async function controlCheck(
   const timeoutSeconds = check.timeout ?? derivedTimeout(reference.map(({ seconds }) => seconds));
   if (reference.every(passesNothing)) throw explainNoPass(check, reference[0] as Observation);
   const missesTheFlaw = (run: Observation): boolean => check.name === 'poc' && isAsGoodAs(run, reference);
-  const base = await baseBuild.repeating(check, (run) => repeat(onBase, () => run(timeoutSeconds), missesTheFlaw));
+  const base = await withRepeats(prepared, baseBuild, check, onBase, (run) =>
+    repeat(onBase, () => run(timeoutSeconds), missesTheFlaw),
+  );
   const { expected, leftOut } = deriveExpectation(check.name, check, { reference, base }, namesForPoc(prepared, check));
   const reported = listReported(expected, reference);
   const rules = { timeoutSeconds: FIRST_RUN_SECONDS };

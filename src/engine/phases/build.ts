@@ -38,8 +38,11 @@ export interface Built {
   instrumentation: Instrumentation;
   /** Each run starts from the built tree, and leaves nothing behind. */
   run(check: Check, timeoutSeconds: number): Promise<Observation>;
-  /** As `run`, for several runs of one check, which then share its own `build`. */
-  repeating<T>(check: Check, use: (run: (timeoutSeconds: number) => Promise<Observation>) => Promise<T>): Promise<T>;
+  /** As `run`, for several runs of one check, which then share its own `build`. `use` also gets that build's result. */
+  repeating<T>(
+    check: Check,
+    use: (run: (timeoutSeconds: number) => Promise<Observation>, build?: StepResult) => Promise<T>,
+  ): Promise<T>;
   runStep: StepRunner;
   /** Runs a job, and lends `use` the tree that it leaves. */
   extend<T>(job: BuildStep, use: (runStep: StepRunner, result: StepResult) => Promise<T>): Promise<T>;
@@ -140,8 +143,10 @@ function runnersOn(
       log: stepLog(result),
     });
     return extend({ command: build, edits, timeoutSeconds: CHECK_BUILD_SECONDS }, (onBuilt, result) =>
-      use(async (timeoutSeconds) =>
-        result.status === 0 ? read(await onBuilt({ ...job, edits: [], timeoutSeconds })) : failed(result),
+      use(
+        async (timeoutSeconds) =>
+          result.status === 0 ? read(await onBuilt({ ...job, edits: [], timeoutSeconds })) : failed(result),
+        result,
       ),
     );
   };

@@ -9,6 +9,7 @@ import { excerptOfRun } from './excerpt.js';
 import { brokenSanitizer } from './machine.js';
 import type { Observation } from './observation.js';
 import type { PhaseResult, ValidatedCase } from './phases.js';
+import { withRepeats } from './repeats.js';
 import { recognise } from './test-identity.js';
 
 /** How often the reference fix runs when a candidate's failure may be the test's own. */
@@ -17,7 +18,7 @@ const STABILITY_RUNS = 20;
 /** Runs a check on a built patch, as often as the case asks or until it fails. */
 export function runCheck(validated: ValidatedCase, built: Built, check: Check): Promise<PhaseResult> {
   const { expected, timeoutSeconds, isAdvisory } = validated.controls.checks[check.name] as CheckControls;
-  return built.repeating(check, async (runOnce) => {
+  return withRepeats(validated.prepared, built, check, check.repeats, async (runOnce) => {
     const runAgain = async (): Promise<Observation> => recognise(await runOnce(timeoutSeconds), knownTests(expected));
     const phase: PhaseResult = { runs: 0, seconds: 0, log: '' };
     while (phase.runs < check.repeats && !phase.failure) {

@@ -18,13 +18,20 @@ const WITHOUT_SYMBOLS = 'ASAN_OPTIONS=$ASAN_OPTIONS:symbolize=0; UBSAN_OPTIONS=$
 /** `timeout` ends with one of these, depending on its maker. */
 export const TIMED_OUT = [124, 137];
 
+/** One script that writes them all, because a file for each costs more on the host than most probes take to run. */
 export function staged(inputs: readonly ProbeInput[]): Edit[] {
-  return inputs.map((input, index) => ({
-    kind: 'write',
-    path: `${STAGED}/${index}`,
-    mode: 'file',
-    content: Buffer.from(input, 'latin1'),
-  }));
+  const lines = inputs.map((input, index) => `printf '${asFormat(input)}' >"$1/${index}"\n`);
+  return [{ kind: 'write', path: STAGED, mode: 'file', content: Buffer.from(lines.join('')) }];
+}
+
+/** The command that puts the staged inputs into a new folder, each under its number. */
+export function unpackCommand(folder: string): string {
+  return `mkdir ${folder}; sh -e ${STAGED} ${folder}; rm ${STAGED}`;
+}
+
+function asFormat(input: ProbeInput): string {
+  const bytes = Buffer.from(input, 'latin1').toString('latin1');
+  return bytes.replace(/[^\w ]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`);
 }
 
 /**
@@ -47,7 +54,7 @@ export function driverScript({ run, batch, timeout }: Probe, count: number, dete
     `[ "$answered" -gt 0 ] && [ $status = 0 ] && n=$((n - 1))`,
   ];
   return [
-    `mkdir ${WORK}; staged=${WORK}/staged; mv ${STAGED} "$staged"; n=0`,
+    `mkdir ${WORK}; staged=${WORK}/staged; ${unpackCommand('"$staged"')}; n=0`,
     batch ? `export INPUTS=${WORK}/inputs ANSWERS=${WORK}/answers` : `export INPUT=${WORK}/input`,
     ...(batch ? [`i=0; while [ $i -lt ${count} ]; do echo "$staged/$i"; i=$((i + 1)); done >${WORK}/all`] : []),
     ...(detectsLeaks ? [] : ['ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0']),

@@ -2,7 +2,7 @@ import { quote } from '../../lib/shell.js';
 import { InvalidCase } from '../controls/expectation.js';
 import type { StepRunner } from '../phases/build.js';
 import { stepLog } from '../phases/observation.js';
-import { staged } from './driver.js';
+import { staged, unpackCommand } from './driver.js';
 import { MAX_INPUT_BYTES, type ProbeInput } from './probe.js';
 
 const FUZZ_SECONDS = 1800;
@@ -15,7 +15,7 @@ export async function fuzzedInputs(
 ): Promise<ProbeInput[]> {
   const result = await runStep({
     command: [
-      'export CORPUS=/tmp/corpus; mv .patchassay/probe "$CORPUS"',
+      `export CORPUS=/tmp/corpus; ${unpackCommand('"$CORPUS"')}`,
       `sh -c ${quote(command)} >&2; status=$?`,
       `for file in "$CORPUS"/*; do head -c ${MAX_INPUT_BYTES} "$file" | base64; echo ,; done`,
       'exit $status',

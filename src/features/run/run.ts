@@ -75,7 +75,9 @@ export async function run(suite: string, predictions: readonly string[], options
       if (result.outcome === 'unscored') totals.unscored++;
       options.onResult?.(result);
     };
-    const deliver = options.unordered ? (_position: number, result: RunResult) => report(result) : deliverInOrder(report);
+    const deliver = options.unordered
+      ? (_position: number, result: RunResult) => report(result)
+      : deliverInOrder(report);
     const gradeAndSave = async (entry: PlacedPrediction): Promise<void> => {
       await validated.get(entry.case);
       const advance = startGrading();

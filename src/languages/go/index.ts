@@ -22,4 +22,5 @@ export const go: LanguagePack = {
   packageManagers: [goWorkspace, goModules],
   isolate: isolateGo,
   testRunners: [goTest],
+  precompile: async (command) => (await import('./precompile.js')).precompileGoTest(command),
 };

@@ -41,11 +41,7 @@ export function resolveResources({ jobs, limits }: ExecutionOptions): { jobs: nu
 }
 
 /** Reports the start of a stage, and returns what to call after each of its items. */
-export function startStage(
-  stage: Progress['stage'],
-  total: number,
-  { onProgress }: ExecutionOptions,
-): () => void {
+export function startStage(stage: Progress['stage'], total: number, { onProgress }: ExecutionOptions): () => void {
   let done = 0;
   onProgress?.({ stage, done, total });
   return () => {

@@ -14,6 +14,7 @@ import {
 import { ADDED, addedModules, fetchAddedModules, MODULES } from './added.js';
 import { runGo } from './client.js';
 import { type GoModule, inModule, listModules, WORKSPACE } from './layout.js';
+import { seedBuildCache } from './standard-library.js';
 
 const COMPILED = `${BUILD_CACHE}/go-build`;
 
@@ -63,19 +64,22 @@ async function install(context: InstallContext): Promise<void> {
   const link = manifests.find((path) => fileIn(project.tree, path)?.mode === 'symlink');
   if (link) throw new MachineError('bad-dependencies', `${link} is a link`);
   const originals = manifests.map((path) => [join(tree, path), readFileSync(join(tree, path))] as const);
-  for (const module of modules) await fetchImports(module, context);
+  const imports: string[] = [];
+  for (const module of modules) imports.push(...(await fetchImports(module, context)));
   if (modules.length === 0) return;
+  await seedBuildCache(join(tree, COMPILED), imports, context.toolchain);
   const warmUps = modules.map((module) => `(${inModule(module, WARM_UP, '.')})`);
   await runOnline([...warmUps, KEEP_DATES].join('\n'));
   for (const [file, content] of originals) writeFileSync(file, content);
 }
 
-/** A nested module whose imports cannot be had only fails its own tests. */
-async function fetchImports({ dir, workspace }: GoModule, context: InstallContext): Promise<void> {
+/** Returns the imported packages. A nested module whose imports cannot be had only fails its own tests. */
+async function fetchImports({ dir, workspace }: GoModule, context: InstallContext): Promise<string[]> {
   const { tree, toolchain } = context;
   const settings = workspace === undefined ? undefined : { GOWORK: join(tree, workspace, WORKSPACE), GOFLAGS: FLAGS };
   const list = ['list', '-deps', '-test', './...'];
-  const { ok, stderr } = await runGo(toolchain, list, join(tree, dir), join(tree, MODULES), settings);
+  const { ok, stdout, stderr } = await runGo(toolchain, list, join(tree, dir), join(tree, MODULES), settings);
   if (!ok && dir === context.dir)
     throw new MachineError('fetch-failed', `go cannot fetch the dependencies: ${lastLines(stderr, 4)}`);
+  return stdout.split('\n');
 }
