@@ -68,7 +68,9 @@ if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'
 }
 
 const sources = readdirSync('src', { recursive: true }).map((path) => changedAt(join('src', path)));
-if (changedAt('dist/cli/main.js') < Math.max(...sources)) {
+const needsTypes = process.argv.includes('--tests');
+const products = ['dist/cli/main.js', ...(needsTypes ? ['dist/index.d.ts'] : [])];
+if (Math.min(...products.map(changedAt)) < Math.max(...sources)) {
   say('Building.');
-  mustRun(process.execPath, 'scripts/build.js');
+  mustRun(process.execPath, 'scripts/build.js', ...(needsTypes ? [] : ['--untyped']));
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -12,8 +12,7 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
 
 const resolvePackage = createRequire(import.meta.url).resolve;
-const compiler = resolvePackage('typescript/bin/tsc');
-const { status } = spawnSync(process.execPath, [compiler], { stdio: 'inherit' });
+const status = process.argv.includes('--untyped') ? stripTypes() : compile();
 bundleCommandLine();
 
 buildSync({
@@ -39,3 +38,15 @@ for (const language of LANGUAGES) {
 const { caseJsonSchema } = await import('../dist/inputs/cases/schema.js');
 writeFileSync('case.schema.json', `${JSON.stringify(caseJsonSchema(), null, 2)}\n`);
 process.exitCode = status ?? 1;
+
+function compile() {
+  return spawnSync(process.execPath, [resolvePackage('typescript/bin/tsc')], { stdio: 'inherit' }).status;
+}
+
+/** Checking the types and writing their declarations takes most of a build, and running the program needs neither. */
+function stripTypes() {
+  const isCompiled = (path) => /(?<!\.d)\.ts$/.test(path) && !path.includes('/viewer/');
+  const sources = readdirSync('src', { recursive: true }).filter(isCompiled);
+  buildSync({ entryPoints: sources.map((path) => `src/${path}`), outdir: 'dist', format: 'esm', target: 'node20' });
+  return 0;
+}

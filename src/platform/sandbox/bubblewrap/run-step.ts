@@ -2,6 +2,7 @@ import { chmodSync, closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { throwIfCancelled } from '../../../lib/cancellation.js';
 import { MachineError, messageOf, OUT_OF_SPACE } from '../../../lib/errors.js';
+import { removeTreeNow } from '../../../lib/files.js';
 import { once } from '../../../lib/memo.js';
 import { temporaryFolder, withTemporaryFolder } from '../../host/cache.js';
 import { lastLines } from '../../host/programs.js';
@@ -62,6 +63,8 @@ export function runInBubblewrap(features: Features, project: ProjectMount, step:
       return result;
     } finally {
       await state.started?.monitor.close();
+      // Only we have written there, and a few files cost less to remove here than through the thread pool.
+      removeTreeNow(stage);
     }
   });
 }
