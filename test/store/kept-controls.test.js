@@ -45,6 +45,11 @@ test('other limits and another case get their own', async () => {
   expect(keptEntries()).toHaveLength(3);
 });
 
+test('`check` runs the controls afresh, and drops the kept ones of its case', async () => {
+  expect((await user.cli(['check', 'suite'])).status).toBe(0);
+  expect(keptEntries()).toHaveLength(2);
+});
+
 test('those of a case that fails are not kept', async () => {
   rmSync(user.path('cache/controls'), { recursive: true });
   user.addCase(textCase({ ...SPEC, poc: { run: 'echo harmless', expect: 'harmless' } }));

@@ -49,6 +49,7 @@ export async function validateCase(
     const controls = await obtainControls(prepared, stored || undefined, options);
     hasPassedControls = true;
     requireLockedTests(spec.lockedTests, controls);
+    if (storedControls === 'ignore') await discardControls(database, prepared);
     if (!stored) {
       forgetControls(database, prepared.key);
       saveControls(database, prepared.key, controls);
