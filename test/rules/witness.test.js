@@ -103,7 +103,8 @@ describe('a damaged cache', () => {
     await user.cli(['check', 'suite']);
     // The reference does not need b.txt, so only the cache's own check can tell.
     const losing = wrapped(user, `[ ! -f "$stage/files/note" ] || rm -f ${prepared(user, 'tree/b.txt')}`);
-    const first = [1, 2, 3].map((note) => withNote(FIX, note));
+    // More than a run takes up at once, so that the last patch is read after the loss.
+    const first = Array(30).fill(withNote(FIX, 1));
     const rows = rowsFor([...first, FIX + diffOf({ 'b.txt': 'old\n' }, { 'b.txt': 'new\n' })]);
     expect(reasons(await user.run(rows, ['--jobs', '1'], losing)).at(-1)).toBe('witness-failed');
     expect(reasons(await user.run(rows)).at(-1)).toBe('all-passed');
