@@ -10,7 +10,8 @@ import { withFolder } from './measure.js';
 import { patchesWith } from './patches.js';
 
 const BARE_STEPS = 50;
-const ROUNDS = ['first', 'second'];
+/** Node compiles our code while the first patches run, so a few would overstate the cost of each. */
+const FEWEST_PATCHES = 12;
 const [suite, ids, mode] = process.argv.slice(2);
 const only = { ids: ids.split(',') };
 
@@ -42,6 +43,9 @@ const sandbox = await Sandbox.open(DEFAULT_LIMITS);
 const cases = [];
 for (const spec of selectCases(await loadSuite(suite), only)) cases.push(await prepareCase(spec, sandbox));
 
+const wordsOf = (stem) =>
+  Array.from({ length: Math.ceil(FEWEST_PATCHES / 2 / cases.length) }, (_, round) => `${stem}${round}`);
+
 await withFolder(async (store) => {
   const clean = mode === 'clean';
   const server = await serve(suite, { port: 0, store, only, clean, jobs: 1, prepare: true, keepControls: true });
@@ -51,8 +55,8 @@ await withFolder(async (store) => {
     const { body } = await send(`${server.url}/v1/verdicts`, { body: patches });
     return body.map(({ outcome, reason }) => `${outcome} ${reason}`);
   };
-  if (!clean) await judge(['warm']);
-  const { value: verdicts, wall, cpu, steps, commands } = await measure(() => judge(ROUNDS));
+  if (!clean) await judge(wordsOf('warm'));
+  const { value: verdicts, wall, cpu, steps, commands } = await measure(() => judge(wordsOf('timed')));
 
   const [{ project, toolchain }] = cases;
   const bare = await measure(async () => {
