@@ -19,7 +19,9 @@ export function wholeNumberIn({ fields, place }: Row, name: string): number | un
   if (isBlank(value)) return undefined;
   const number = typeof value === 'string' ? parseNumber(value) : value;
   if (typeof number === 'number' && Number.isSafeInteger(number) && number >= 0) return number;
-  throw new InputError(`"${name}" must be a whole number from 0, not ${JSON.stringify(value).slice(0, 40)}`, place);
+  // A list may be nested too deeply to be written out.
+  const given = typeof value === 'object' ? describeType(value) : JSON.stringify(value).slice(0, 40);
+  throw new InputError(`"${name}" must be a whole number from 0, not ${given}`, place);
 }
 
 export function yesOrNoIn({ fields, place }: Row, name: string): boolean | undefined {

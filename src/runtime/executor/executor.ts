@@ -34,7 +34,7 @@ export interface ExecutorUse {
 }
 
 /** On demand, how long a fault of the machine answers for a case. */
-export const RETRY_MILLISECONDS = 5000;
+const RETRY_MILLISECONDS = 5000;
 
 export type GradeRequest = Pick<StagedPrediction, 'submission' | 'submissionHash'>;
 
