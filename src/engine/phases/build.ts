@@ -38,8 +38,11 @@ export interface Built {
   instrumentation: Instrumentation;
   /** Each run starts from the built tree, and leaves nothing behind. */
   run(check: Check, timeoutSeconds: number): Promise<Observation>;
-  /** As `run`, for several runs of one check, which then share its own `build`. */
-  repeating<T>(check: Check, use: (run: (timeoutSeconds: number) => Promise<Observation>) => Promise<T>): Promise<T>;
+  /** As `run`, for several runs of one check, which then share its own `build`. `use` also gets that build's result. */
+  repeating<T>(
+    check: Check,
+    use: (run: (timeoutSeconds: number) => Promise<Observation>, build?: StepResult) => Promise<T>,
+  ): Promise<T>;
   runStep: StepRunner;
   /** Runs a job, and lends `use` the tree that it leaves. */
   extend<T>(job: BuildStep, use: (runStep: StepRunner, result: StepResult) => Promise<T>): Promise<T>;
@@ -78,7 +81,8 @@ async function buildAndUse<T>(
     ...patch.packages,
     ...(patch.generated ?? []),
   ];
-  const task = { command: spec.build ?? ':', edits, timeoutSeconds: rules.timeoutSeconds, toolchain };
+  const { signal } = patch;
+  const task = { command: spec.build ?? ':', edits, timeoutSeconds: rules.timeoutSeconds, toolchain, signal };
   const { result, snapshot } = await sandbox.runAndKeep(project.snapshot, task);
   try {
     const written = snapshot.changedPaths();
@@ -115,12 +119,13 @@ function runnersOn(
   first: readonly Edit[],
 ): Pick<Built, 'run' | 'repeating' | 'runStep' | 'extend'> {
   const { toolchain } = prepared;
-  const taskOf = (job: BuildStep): SandboxTask => ({ ...job, edits: [...first, ...job.edits], toolchain });
+  const { signal } = patch;
+  const taskOf = (job: BuildStep): SandboxTask => ({ ...job, edits: [...first, ...job.edits], toolchain, signal });
   const runStep: StepRunner = (job) => sandbox.run(from, taskOf(job));
   const extend: Built['extend'] = async (job, use) => {
     const { result, snapshot } = await sandbox.runAndKeep(from, taskOf(job));
     try {
-      return await use((next) => sandbox.run(snapshot, { ...next, toolchain }), result);
+      return await use((next) => sandbox.run(snapshot, { ...next, toolchain, signal }), result);
     } finally {
       await snapshot.discard();
     }
@@ -138,8 +143,10 @@ function runnersOn(
       log: stepLog(result),
     });
     return extend({ command: build, edits, timeoutSeconds: CHECK_BUILD_SECONDS }, (onBuilt, result) =>
-      use(async (timeoutSeconds) =>
-        result.status === 0 ? read(await onBuilt({ ...job, edits: [], timeoutSeconds })) : failed(result),
+      use(
+        async (timeoutSeconds) =>
+          result.status === 0 ? read(await onBuilt({ ...job, edits: [], timeoutSeconds })) : failed(result),
+        result,
       ),
     );
   };
