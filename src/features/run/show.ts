@@ -63,7 +63,7 @@ export function findCandidate(database: Database, caseId: string, system: string
   );
 }
 
-function describeCandidate(database: Database, record: CandidateRecord): Shown {
+export function describeCandidate(database: Database, record: CandidateRecord): Shown {
   return {
     ...describeVerdict(record),
     ...(record.diff && { diff: getBlob(database, record.diff) }),
