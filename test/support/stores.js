@@ -68,7 +68,8 @@ export async function fillStore(folder, cases, rows) {
       run,
       outlines.map(({ id }) => id),
     );
-    for (const entry of intake.entriesByCase()) {
+    const entries = [...intake.pagesByCase()].flatMap((page) => [...page.values()].flatMap((own) => [...own]));
+    for (const entry of entries) {
       const index = entry.position;
       const row = rows[index];
       const logs = Object.fromEntries(PHASES.map((phase) => [phase, row.log ?? `log: ${row.text ?? phase}`]));
