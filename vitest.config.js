@@ -7,8 +7,9 @@ const patience = { testTimeout: 180_000, hookTimeout: 180_000 };
 // They need no outside data either. They run with the second set, so that `npm test` ends within ten minutes on two cores.
 const LONG = [
   'test/audit/*.test.js',
+  'test/authoring/{case-new,mine}.test.js',
   'test/faults/queue.test.js',
-  'test/gate/{advice,ecosystems,repositories}.test.js',
+  'test/gate/{advice,ecosystems,repositories,verdicts}.test.js',
   'test/hygiene/transforms.test.js',
   'test/json-fields/*.test.js',
   'test/models/{agent,generate}.test.js',

@@ -21,6 +21,8 @@ export { type Generated, generate } from './features/generate/generate.js';
 export type { GenerateOptions } from './features/generate/options.js';
 export { type Imported, type ImportOptions, importSuite } from './features/importers/index.js';
 export { type Judged, type JudgeOptions, type JudgeResult, judge } from './features/judge/judge.js';
+export { type MineOptions, mine } from './features/mine/mine.js';
+export type { Funnel, Mined } from './features/mine/result.js';
 export { type CalibrateOptions, type Calibration, calibrate } from './features/report/analysis/calibrate.js';
 export { type Comparison, compare } from './features/report/analysis/compare.js';
 export {

@@ -32,6 +32,7 @@ test('the library exports these, and a release may only add to them', () => {
     ...['corpusOverlap', 'doctor', 'experiment', 'gate', 'generate', 'importSuite', 'initGate', 'judge', 'lintCorpus'],
     ...[
       'listCases',
+      'mine',
       'newCase',
       'replay',
       'report',

@@ -14,6 +14,7 @@ export interface FilterFlags {
   case?: string[];
   language?: string[];
   cwe?: string[];
+  disclosedAfter?: string;
 }
 
 export interface ExecutionFlags extends CommonFlags, FilterFlags {
@@ -46,7 +47,8 @@ export function withFilterFlags(command: Command): Command {
   return command
     .option('--case <ids>', 'only these cases, by id or alias', list)
     .option('--language <names>', 'only cases in these languages', list)
-    .option('--cwe <ids>', 'only cases of these weaknesses', list);
+    .option('--cwe <ids>', 'only cases of these weaknesses', list)
+    .option('--disclosed-after <date>', 'only cases disclosed after this day, such as 2025-01-31');
 }
 
 export function withExecutionFlags(command: Command): Command {
@@ -85,7 +87,7 @@ export function studyOptionsOf(flags: StudyFlags): StudyOptions & { groups?: Gro
 }
 
 export function filterOf(flags: FilterFlags): CaseFilter {
-  return { ids: flags.case, languages: flags.language, cwes: flags.cwe };
+  return { ids: flags.case, languages: flags.language, cwes: flags.cwe, disclosedAfter: flags.disclosedAfter };
 }
 
 export function executionOptionsOf(flags: ExecutionFlags): ExecutionOptions {

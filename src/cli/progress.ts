@@ -16,6 +16,7 @@ const LABELS = {
   replies: 'Asking the model',
   agents: 'Running the agent',
   audit: 'Auditing cases',
+  advisories: 'Mining advisories',
 };
 const BAR_WIDTH = 24;
 const REDRAW_MILLISECONDS = 250;

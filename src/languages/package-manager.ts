@@ -28,6 +28,8 @@ export interface PackageManager {
   detect(project: ProjectLocation): boolean;
   /** Writes the lock files of a new case. */
   lock?(request: LockRequest, toolchain: Toolchain): Promise<void>;
+  /** Tells its client to take only what was published before a time. */
+  dateVariable?: string;
   /** Locks what a branch's tests need, in the cache. Not for a manager whose `install` gets all of that. */
   lockBranch?(request: BranchLockRequest, toolchain: Toolchain): Promise<BranchLock>;
   /**

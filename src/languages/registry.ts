@@ -15,6 +15,8 @@ export interface Registry {
    * Returns the release's real pin. No code of the release may run outside the sandbox.
    */
   fetch(release: string, pin: string | undefined, folder: string, clients: Clients): Promise<string>;
+  /** The newest stable version below this one. Not for a registry whose releases hold no tests. */
+  findVersionBefore?(name: string, version: string, clients: Clients): Promise<string | undefined>;
   locks?: LockFormat;
 }
 

@@ -133,13 +133,19 @@ export interface TestPlan {
   leftOut?: string[];
   /** What it gives up of the project's own way to test, in a few words for each kind. */
   omits?: string[];
-  /** The command for these test files, or for all of the project's when there are none. */
-  test(files: readonly string[], tree: FileTree): string;
+  /**
+   * The command for these test files, or for all of the project's when there are none. A runner that can choose among
+   * their tests runs little more than those in `only`.
+   */
+  test(files: readonly string[], tree: FileTree, only?: readonly TestPath[]): string;
   /** The same tests in another mode of the compiler, in which alone some flaws show. */
   otherModes?: TestMode[];
   /** What to try next. It has the same `install` and `setup`. */
   fallback?(problem: PlanProblem): TestPlan | undefined;
 }
+
+/** A test's groups and its own title, as its runner reports them. */
+export type TestPath = readonly string[];
 
 export interface TestMode {
   name: string;

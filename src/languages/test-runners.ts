@@ -29,8 +29,8 @@ export function fromTheRoot(plan: TestPlan, dir: string): TestPlan {
   const toRoot = (path: string): string => (posix.isAbsolute(path) ? path : posix.join(dir, path));
   const testing =
     (test: TestPlan['test']): TestPlan['test'] =>
-    (files, tree) =>
-      inFolder(dir, test(files.filter(isOwn).map(toOwn), subTree(tree, dir)));
+    (files, tree, only) =>
+      inFolder(dir, test(files.filter(isOwn).map(toOwn), subTree(tree, dir), only));
   return {
     ...plan,
     install: there(plan.install),

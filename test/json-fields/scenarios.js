@@ -175,6 +175,11 @@ async function makeCases({ user, sample }) {
   commit({ 'index.js': `${fixed['index.js']}exports.version = 2;\n` });
   await sample('case new, a fix with no test', 'NEW-2 --repository repo --commit HEAD');
 
+  const ranges = [{ type: 'GIT', repo: user.path('repo'), events: [{ introduced: '0' }, { fixed: commit({}) }] }];
+  const advisory = { id: 'TEST-1', affected: [{ package: { ecosystem: 'npm', name: 'clean' }, ranges }] };
+  user.write({ 'advisories.json': JSON.stringify([advisory, { id: 'MAL-1' }]) });
+  await sample('mine', 'advisories.json --out mined');
+
   const instance = { repo: 'acme/zip', patch: 'p', test_patch: 't', PASS_TO_PASS: ['t.py::b'] };
   user.write({
     'pytest.jsonl': jsonLines([{ ...instance, instance_id: 'acme__zip-1', FAIL_TO_PASS: ['t.py::a'] }]),

@@ -64,17 +64,26 @@ export async function servePythonIndex(releases) {
 }
 
 /** Serves one release, whose index.js is `code`. `requests` receives the paths that are asked for. */
-export async function serveNpmPackage(user, { manifest, code }, requests = []) {
-  const { name, version } = manifest;
-  user.write({ 'package/package.json': JSON.stringify(manifest), 'package/index.js': code, npmrc: '' });
-  await create({ gzip: true, cwd: user.root, file: user.path('package.tgz') }, ['package']);
-  const archive = readFileSync(user.path('package.tgz'));
-  const path = `/${name}/-/${name}-${version}.tgz`;
-  const files = { [path]: archive };
+export function serveNpmPackage(user, { manifest, code }, requests = []) {
+  return serveNpmReleases(user, [{ manifest, files: { 'index.js': code } }], requests);
+}
+
+/** Serves releases of one package, the newest last. */
+export async function serveNpmReleases(user, releases, requests = []) {
+  const { name, version: latest } = releases.at(-1).manifest;
+  const files = {};
   const address = await serveFiles(files, requests);
-  const integrity = `sha512-${createHash('sha512').update(archive).digest('base64')}`;
-  const versions = { [version]: { ...manifest, dist: { tarball: address + path, integrity } } };
-  files[`/${name}`] = JSON.stringify({ name, 'dist-tags': { latest: version }, versions });
+  const versions = {};
+  for (const { manifest, files: own } of releases) {
+    const folder = `releases/${name}-${manifest.version}`;
+    user.write({ ...under(`${folder}/package`, { ...own, 'package.json': JSON.stringify(manifest) }), npmrc: '' });
+    await create({ gzip: true, cwd: user.path(folder), file: user.path('package.tgz') }, ['package']);
+    const path = `/${name}/-/${name}-${manifest.version}.tgz`;
+    files[path] = readFileSync(user.path('package.tgz'));
+    const integrity = `sha512-${createHash('sha512').update(files[path]).digest('base64')}`;
+    versions[manifest.version] = { ...manifest, dist: { tarball: address + path, integrity } };
+  }
+  files[`/${name}`] = JSON.stringify({ name, 'dist-tags': { latest }, versions });
   const settings = {
     registry: address,
     userconfig: user.path('npmrc'),

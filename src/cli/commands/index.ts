@@ -15,6 +15,7 @@ import { addGate } from './gate.js';
 import { addGenerate } from './generate.js';
 import { addImport } from './import.js';
 import { addJudge } from './judge.js';
+import { addMine } from './mine.js';
 import { addReplay } from './replay.js';
 import { addReport } from './report.js';
 import { addReview } from './review.js';
@@ -32,6 +33,6 @@ export const COMMANDS: Readonly<Record<string, ((program: Command) => void)[]>> 
   'Measure them without running them:': [addScore, addCompile, addScan],
   'Ask models and agents:': [addGenerate, addAgent, addTranscript, addJudge, addExperiment],
   'Read the results:': [addReport, addCompare, addCalibrate, addReview],
-  'Build a benchmark:': [addCases, addCheck, addAudit, addCaseNew, addImport, addCorpus],
+  'Build a benchmark:': [addCases, addCheck, addAudit, addCaseNew, addMine, addImport, addCorpus],
   'Look after this machine:': [addDoctor, addCache],
 };

@@ -1,11 +1,11 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { applyPatch as applyHunks, structuredPatch } from 'diff';
 import type { Case, CheckSpec } from '../../inputs/cases/schema.js';
 import { fetchSource } from '../../inputs/cases/sources/index.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
-import { bytesAsText, changedTree, fileIn, filesUnder, folderTree, isSameFile } from '../../lib/diff/folder-tree.js';
+import { changedTree, fileIn, filesUnder, folderTree, isSameFile } from '../../lib/diff/folder-tree.js';
 import { applyPatch } from '../../lib/diff/index.js';
+import { isAt, listHunks, type PlacedHunk, withHunks } from '../../lib/diff/placed-hunks.js';
 import { decodeText } from '../../lib/tables/index.js';
 import type { Edit } from '../../platform/sandbox/edits.js';
 import type { Clients } from '../../platform/toolchains/clients.js';
@@ -32,8 +32,14 @@ export async function loadFix({ fix, folder }: Case, base: FileTree, clients?: C
   const changes = [...new Set(paths)]
     .sort()
     .map((path) => ({ path, before: fileIn(base, path), after: fileIn(tree, path) }))
-    .map((change) => (fix.hunks === undefined ? change : withHunks(change, new RegExp(fix.hunks, 'm'))));
-  return { changes: changes.filter(({ before, after }) => !isSameFile(before, after)), tree };
+    .filter(({ before, after }) => !isSameFile(before, after));
+  if (fix.hunks === undefined && fix.hunks_at === undefined) return { changes, tree };
+
+  const hunks = listHunks(changes);
+  const idle = fix.hunks_at?.find((place) => !hunks.some((hunk) => isAt(hunk, place)));
+  if (idle !== undefined) throw new InvalidCase('bad-case', `fix.hunks_at: the fix has no hunk at ${idle}`);
+  const chosen = hunks.filter((hunk) => isChosen(hunk, fix));
+  return { changes: withHunks(changes, chosen), tree };
 }
 
 export function applyCasePatch(folder: string, file: string, base: FileTree, reason: string): FileChange[] {
@@ -42,14 +48,9 @@ export function applyCasePatch(folder: string, file: string, base: FileTree, rea
   throw new InvalidCase(reason, `${file} does not apply: ${result.detail}`);
 }
 
-/** A release holds more than one fix. This keeps the hunks, with one line of context, in which the pattern occurs. */
-function withHunks(change: FileChange, pattern: RegExp): FileChange {
-  const before = bytesAsText(change.before);
-  const patch = structuredPatch('', '', before, bytesAsText(change.after), '', '', { context: 1 });
-  const hunks = patch.hunks.filter(({ lines }) => pattern.test(lines.join('\n')));
-  if (hunks.length === 0 || !change.after) return hunks.length === 0 ? { ...change, after: change.before } : change;
-  const text = applyHunks(before, { ...patch, hunks }, { autoConvertLineEndings: false }) as string;
-  return { ...change, after: { ...change.after, content: Buffer.from(text, 'latin1') } };
+function isChosen({ path, hunk }: PlacedHunk, { hunks: pattern, hunks_at: places }: Case['fix']): boolean {
+  const matches = pattern === undefined || new RegExp(pattern, 'm').test(hunk.lines.join('\n'));
+  return matches && (places?.some((place) => isAt({ path, hunk }, place)) ?? true);
 }
 
 /** What a check lays over the project just before it runs. */

@@ -50,6 +50,12 @@ export interface NewCase {
   check?: CaseCheck;
 }
 
+interface Authoring extends Pick<Amendments, 'choosePoc'> {
+  folder: string;
+  sandbox: Sandbox;
+  options: NewCaseOptions;
+}
+
 /**
  * Writes a case from a fix commit or from two releases, and checks it.
  *
@@ -66,10 +72,11 @@ export async function authorCase(id: string, options: NewCaseOptions, amendments
   requireFreshFolder(folder);
   const sandbox = await openSandbox(resolveResources(options).limits, { cases: [{ folder }] });
   const plan = await planDraft(id, folder, options, amendments);
+  const authoring = { folder, sandbox, options, choosePoc: amendments.choosePoc };
   const failures: { pins: Pins; error?: MachineError }[] = [];
   for (const pins of plan.likelyPins) {
     try {
-      const made = await writeAndCheck(plan, pins, { folder, sandbox, options });
+      const made = await writeAndCheck(plan, pins, authoring);
       if (made.todo.length === 0 || findGap(plan) || plan.likelyPins.length === 1) return made;
       failures.push({ pins });
     } catch (error) {
@@ -81,7 +88,7 @@ export async function authorCase(id: string, options: NewCaseOptions, amendments
   // None worked, so the author gets the likeliest one that could be written.
   const written = failures.find(({ error }) => !error);
   if (!written) throw failures[0]?.error;
-  const made = await writeAndCheck(plan, written.pins, { folder, sandbox, options });
+  const made = await writeAndCheck(plan, written.pins, authoring);
   const others = failures.filter((failure) => failure !== written);
   return { ...made, advice: [...made.advice, ...others.map(describeOtherTry)] };
 }
@@ -105,7 +112,7 @@ function findGap({ draft, testPlan }: DraftPlan): string | undefined {
 async function writeAndCheck(
   plan: DraftPlan,
   pins: Pins,
-  { folder, sandbox, options }: { folder: string; sandbox: Sandbox; options: NewCaseOptions },
+  { folder, sandbox, options, choosePoc }: Authoring,
 ): Promise<NewCase> {
   await plan.writeFiles(pins);
   let draft = plan.write(pins, plan.testPlan);
@@ -116,17 +123,21 @@ async function writeAndCheck(
   if (gap) return unfinished(gap);
 
   let flips: Flips | undefined;
+  let chosen: CaseDraft | undefined;
   const prepare = async (testPlan: TestPlan): Promise<PreparedCase> => {
     draft = plan.write(pins, testPlan);
     return prepareCase(await loadCase(file), sandbox);
   };
   try {
-    flips = await runFixTests(await withWorkingPlan(plan.testPlan, prepare, async (trial) => trial.prepared));
+    const { plan: testPlan, prepared } = await withWorkingPlan(plan.testPlan, prepare, async (trial) => trial);
+    flips = await runFixTests(prepared);
+    if (flips && somePass(flips)) chosen = await choosePoc?.({ draft, testPlan, prepared, flips });
   } catch (error) {
     return unfinished(describeProblem(classifyFault(error)));
   }
   const flipped = flips?.flipped ?? [];
-  if (flips && draft.poc.from_fix) {
+  if (chosen) writeCase(folder, chosen);
+  else if (flips && draft.poc.from_fix) {
     if (flipped.length === 0) return unfinished(explainNoFlips(flips));
     if (draft.poc.report !== 'exit') writeCase(folder, { ...draft, poc: { ...draft.poc, only: exactly(flipped) } });
   }
@@ -149,9 +160,14 @@ async function runFixTests(prepared: PreparedCase): Promise<Flips | undefined> {
   return withFixTests && findFlips(prepared, withFixTests);
 }
 
-function explainNoFlips({ unreported, before, after }: Flips): string {
+function somePass({ after }: Flips): boolean {
+  return [...after.tests.values()].includes('pass');
+}
+
+function explainNoFlips(flips: Flips): string {
+  const { unreported, before, after } = flips;
   // Another PoC would fare no better.
-  if (![...after.tests.values()].includes('pass')) {
+  if (!somePass(flips)) {
     const remedy = 'Mend `run` or `build` in case.yaml, or start again with --package for what they miss.';
     return `The fix's tests do not pass with the fix either. ${remedy}\n${excerptOfLog(after.log)}`;
   }

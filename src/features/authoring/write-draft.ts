@@ -1,5 +1,6 @@
 import { cpSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { PreparedCase } from '../../engine/prepare/prepared-case.js';
 import { copySource } from '../../engine/prepare/project.js';
 import { type CaseDraft, caseSchema } from '../../inputs/cases/schema.js';
 import { fetchSource } from '../../inputs/cases/sources/index.js';
@@ -23,6 +24,7 @@ import { withTemporaryFolder } from '../../platform/host/cache.js';
 import type { Toolchain } from '../../platform/toolchains/toolchain.js';
 import { wantsHost } from '../../runtime/executor/toolchain-choice.js';
 import { draftChecks, OWN_TESTS } from './draft.js';
+import type { Flips } from './flipped.js';
 import type { NewCaseOptions } from './new-case.js';
 import { pinnedSources } from './origins.js';
 import { type Split, splitChanges } from './split.js';
@@ -48,7 +50,14 @@ export interface DraftPlan {
   write(pins: Pins, testPlan: TestPlan): CaseDraft;
 }
 
-/** What a benchmark says about a case, in place of what would be guessed. */
+export interface DraftTrial {
+  draft: CaseDraft;
+  testPlan: TestPlan;
+  prepared: PreparedCase;
+  flips: Flips;
+}
+
+/** What a benchmark or an advisory says about a case, in place of what would be guessed. */
 export interface Amendments {
   /** The vulnerable and the fixed code. */
   sources?: [Source, Source];
@@ -57,13 +66,17 @@ export interface Amendments {
   /** To go beside the case.yaml. */
   files?: Record<string, Buffer>;
   amend?(draft: CaseDraft): CaseDraft;
+  /** Chooses the PoC once the fix's tests have run on both sides. The default is all that fail before and pass after. */
+  choosePoc?(trial: DraftTrial): Promise<CaseDraft>;
+  /** Locks the dependencies as they were on this day, where the package client can. */
+  lockedAsOf?: string;
 }
 
 export async function planDraft(
   id: string,
   folder: string,
   options: NewCaseOptions,
-  { sources, pins: firstPins, files, amend = (draft) => draft }: Amendments,
+  { sources, pins: firstPins, files, amend = (draft) => draft, lockedAsOf }: Amendments,
 ): Promise<DraftPlan> {
   if (options.tests !== undefined && !lstatIfThere(options.tests)?.isDirectory())
     throw new InputError('is not a folder of tests', { file: options.tests });
@@ -112,7 +125,10 @@ export async function planDraft(
     if (needsLock) {
       const packages = [...(testPlan.packages ?? []), ...(options.packages ?? [])];
       const request = { release: source[manager.registry], packages, target: join(folder, LOCK_FOLDER) };
-      await writeLocks(manager, toolchain, vulnerable.folder, request);
+      const lockWith = (clients: Toolchain): Promise<void> => writeLocks(manager, clients, vulnerable.folder, request);
+      // What we add to run the tests may be younger, and a mirror may not know the dates.
+      if (lockedAsOf) await lockWith(asOf(toolchain, manager, lockedAsOf)).catch(() => lockWith(toolchain));
+      else await lockWith(toolchain);
     }
     if (options.tests !== undefined) cpSync(options.tests, join(folder, OWN_TESTS), { recursive: true });
   };
@@ -126,6 +142,11 @@ export async function planDraft(
   const candidates = ofLanguage && (firstPins ? [firstPins] : ofLanguage);
   const likelyPins = candidates?.map((pins) => ({ ...pins, ...testPlan.pins })) ?? [{}];
   return { draft, testPlan, likelyPins, writeFiles, write };
+}
+
+function asOf(toolchain: Toolchain, { dateVariable }: PackageManager, day: string): Toolchain {
+  const limit = dateVariable === undefined ? {} : { [dateVariable]: `${day}T23:59:59Z` };
+  return { ...toolchain, clientEnv: { ...toolchain.clientEnv, ...limit } };
 }
 
 /** That of its newest file. npm and Go give every file one fixed, early date. */

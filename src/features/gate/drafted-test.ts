@@ -4,11 +4,9 @@ import { projectPath } from '../../inputs/cases/fields.js';
 import { textIn } from '../../languages/test-runner.js';
 import { changedTree } from '../../lib/diff/folder-tree.js';
 import { renderDiff } from '../../lib/diff/index.js';
-import { MachineError } from '../../lib/errors.js';
 import { findJsonObjects } from '../../lib/test-reports/json-values.js';
-import { requireTimeLeft, secondsLeft } from '../../platform/host/deadline.js';
-import { ask } from '../../platform/providers/ask.js';
-import { DEFAULT_MAX_TOKENS, type Model, NoReply } from '../../platform/providers/model.js';
+import { askInTime } from '../../platform/providers/ask-in-time.js';
+import type { Model } from '../../platform/providers/model.js';
 import { testCheck } from './base-case.js';
 import type { ValidatedBase } from './base-controls.js';
 import type { BranchChanges } from './branch-changes.js';
@@ -30,7 +28,6 @@ export interface Drafting {
 const MOST_DRAFTS = 3;
 const DIFF_CHARACTERS = 24_000;
 const EXAMPLE_CHARACTERS = 6000;
-const REQUEST_SECONDS = 300;
 
 const draftSchema = z.object({ path: projectPath, content: z.string().min(1) });
 
@@ -38,7 +35,7 @@ const draftSchema = z.object({ path: projectPath, content: z.string().min(1) });
 export async function draftTest(validated: ValidatedBase, branch: BranchChanges, model: Model): Promise<Drafting> {
   let prompt = writePrompt(validated, branch);
   for (let count = 0; count < MOST_DRAFTS; count++) {
-    const reply = await askFor(prompt, model);
+    const reply = await askInTime(model, prompt);
     const test = draftSchema.safeParse(findJsonObjects(reply, /\{\s*"(path|content)"/g)[0]).data;
     const fix = test && isNewTest(test.path, validated) ? await tryDraft(test, validated, branch) : undefined;
     if (test && fix?.kind === 'shown') return { shown: { test, fix }, notes: [] };
@@ -50,19 +47,6 @@ export async function draftTest(validated: ValidatedBase, branch: BranchChanges,
   return {
     notes: [`None of the ${MOST_DRAFTS} tests that ${model.id} drafted fails on the base and passes on the branch.`],
   };
-}
-
-async function askFor(prompt: string, model: Model): Promise<string> {
-  requireTimeLeft();
-  const timeoutSeconds = Math.ceil(Math.min(REQUEST_SECONDS, secondsLeft()));
-  const signal = AbortSignal.timeout(1000 * timeoutSeconds);
-  try {
-    const options = { retries: 2, timeoutSeconds, signal, onRetry: () => undefined };
-    return (await ask(model, { prompt, maxTokens: DEFAULT_MAX_TOKENS }, options)).text;
-  } catch (error) {
-    requireTimeLeft();
-    throw error instanceof NoReply ? new MachineError('no-reply', error.message) : error;
-  }
 }
 
 function isNewTest(path: string, { plan, prepared }: ValidatedBase): boolean {

@@ -1,5 +1,6 @@
 import type { CaseDraft } from '../../inputs/cases/schema.js';
 import { fetchSource } from '../../inputs/cases/sources/index.js';
+import type { SourceAt } from '../../inputs/cases/sources/mirrors.js';
 import type { Source } from '../../inputs/cases/sources/schema.js';
 import type { FileTree } from '../../lib/diff/changes.js';
 import { folderTree } from '../../lib/diff/folder-tree.js';
@@ -34,8 +35,7 @@ export interface Authored {
 export type Entry = Converted | Deferred | Authored;
 
 export interface ImportContext {
-  /** A commit as a case names it, with the repository's mirror if there is one. */
-  sourceAt(address: string, commit: string): Source;
+  sourceAt: SourceAt;
   /** A clone of the benchmark, where it keeps more than its table. */
   clone?: string;
 }

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { requireLanguage } from '../../languages/index.js';
 import { cweNamed } from '../../lib/cwe.js';
 import { InputError } from '../../lib/errors.js';
@@ -8,6 +9,8 @@ export interface CaseFilter {
   ids?: readonly string[];
   languages?: readonly string[];
   cwes?: readonly string[];
+  /** A day, such as 2025-01-31. A case that has no date is left out. */
+  disclosedAfter?: string;
 }
 
 interface Selectable {
@@ -15,11 +18,12 @@ interface Selectable {
   aliases: readonly string[];
   language: string;
   cwe: readonly string[];
+  disclosed?: string;
 }
 
 export function selectCases<C extends Selectable>(
   cases: readonly C[],
-  { ids = [], languages = [], cwes = [] }: CaseFilter = {},
+  { ids = [], languages = [], cwes = [], disclosedAfter }: CaseFilter = {},
 ): C[] {
   const overlap = (wanted: readonly string[], names: readonly string[]): boolean =>
     wanted.length === 0 || wanted.some((entry) => names.some((name) => name.toLowerCase() === entry.toLowerCase()));
@@ -29,12 +33,22 @@ export function selectCases<C extends Selectable>(
   const fullCwes = cwes.map(cweNamed);
   const misspelt = fullCwes.find((cwe) => !/\d/.test(cwe) && !cases.some((spec) => overlap([cwe], spec.cwe)));
   if (misspelt !== undefined) throw new InputError(`--cwe takes ids such as 79 or CWE-79, not ${misspelt}`);
+  const isRecent = disclosureFilter(disclosedAfter);
   const selected = cases.filter(
     (spec) =>
       overlap(ids, [spec.id, ...spec.aliases]) &&
       overlap(spelt, [spec.language]) &&
-      overlap(fullCwes, spec.cwe.map(cweNamed)),
+      overlap(fullCwes, spec.cwe.map(cweNamed)) &&
+      isRecent(spec),
   );
-  if (selected.length === 0) throw new InputError(`no case matches ${[...ids, ...languages, ...fullCwes].join(', ')}`);
-  return selected;
+  if (selected.length > 0) return selected;
+  const dates = disclosedAfter === undefined ? [] : [`disclosed after ${disclosedAfter}`];
+  throw new InputError(`no case matches ${[...ids, ...languages, ...fullCwes, ...dates].join(', ')}`);
+}
+
+export function disclosureFilter(after: string | undefined): (flaw: { disclosed?: string }) => boolean {
+  if (after === undefined) return () => true;
+  if (!z.iso.date().safeParse(after).success)
+    throw new InputError(`--disclosed-after takes a day such as 2025-01-31, not ${after}`);
+  return ({ disclosed = '' }) => disclosed > after;
 }

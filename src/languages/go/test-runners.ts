@@ -2,10 +2,13 @@ import { posix } from 'node:path';
 import type { FileTree } from '../../lib/diff/changes.js';
 import { isWithin } from '../../lib/files.js';
 import { distinct, groupBy } from '../../lib/groups.js';
+import { quote } from '../../lib/shell.js';
+import { literally } from '../../lib/text.js';
 import {
   firstThatBuilds,
   joinWords,
   type ProjectToTest,
+  type TestPath,
   type TestPlan,
   type TestRunner,
   textIn,
@@ -56,7 +59,7 @@ function planWith(
   const builds = built.map((module) => `(${inModule(module, joinWords('go build', buildOptions, packages), dir)})`);
   const testing =
     (options?: string): TestPlan['test'] =>
-    (files, tree) => {
+    (files, tree, only) => {
       const command = joinWords(GO_TEST, buildOptions, options);
       const byModule = groupBy(files, (file) =>
         modules.findLast((module) => isWithin(module.dir, posix.join(dir, file))),
@@ -65,7 +68,7 @@ function planWith(
       return commandOfAll(
         chosen.map((module) => {
           const own = byModule.get(module);
-          const selection = own ? select(own, posix.relative(dir, module.dir), tree) : packages;
+          const selection = own ? select(own, posix.relative(dir, module.dir), tree, only) : packages;
           return inModule(module, `${command} ${selection}`, dir);
         }),
       );
@@ -83,11 +86,17 @@ function planWith(
   return plan;
 }
 
-function select(files: readonly string[], moduleDir: string, tree: FileTree): string {
+function select(files: readonly string[], moduleDir: string, tree: FileTree, only?: readonly TestPath[]): string {
   const names = files.flatMap((file) => testsIn(tree, file));
   const packages = distinct(files.map((file) => `./${posix.relative(moduleDir, posix.dirname(file))}`));
+  if (only) return `-run ${quote(only.map(patternOf).join('|'))} ${words(packages)}`;
   const isFew = names.length > 0 && names.length <= MOST_NAMED_TESTS;
   return joinWords(isFew && `-run '^(${names.join('|')})$'`, words(packages));
+}
+
+/** A path starts with the package. */
+function patternOf([, ...titles]: TestPath): string {
+  return titles.map((title) => `^${literally(title)}$`).join('/');
 }
 
 function testsIn(tree: FileTree, file: string): string[] {

@@ -5,7 +5,7 @@ import { foldersUpFrom, isWithin } from '../../lib/files.js';
 import { distinct } from '../../lib/groups.js';
 import { quote } from '../../lib/shell.js';
 import { PROJECT } from '../../platform/sandbox/environment.js';
-import { notNamedIn, type PlanProblem, type ProjectToTest, type TestPlan } from '../test-runner.js';
+import { notNamedIn, type PlanProblem, type ProjectToTest, type TestPath, type TestPlan } from '../test-runner.js';
 import { commandOfAll, commandOfSteps, inFolder, type TestStep } from '../test-steps.js';
 import { findOwnManager, installCommand, MANAGER_PROGRAMS, type OwnManager } from './own-manager.js';
 import { stringsIn } from './package-json.js';
@@ -50,7 +50,7 @@ export function planNodeTests(project: ProjectToTest): TestPlan {
     holdsTests,
     leftOut: distinct(layout.packages.flatMap(({ leftOut }) => leftOut)),
     findUnrun: (tree, reported) => findUnrun(layout, tree, reported),
-    test: (files) => commandOf(listSteps(layout, files), report),
+    test: (files, _tree, titles) => commandOf(listSteps(layout, files, titles), report),
   };
   return withBuilds(plan, layout);
 }
@@ -139,7 +139,7 @@ function hasEntryPoint(tree: FileTree, dir: string): boolean {
   return ['', '.js', '/index.js'].some((suffix) => fileIn(tree, entry + suffix));
 }
 
-function listSteps(layout: Layout, files: readonly string[]): TestStep[] {
+function listSteps(layout: Layout, files: readonly string[], only?: readonly TestPath[]): TestStep[] {
   const { project, packages } = layout;
   const paths = files.map((file) => posix.join(project.dir, file));
   return packages.flatMap(({ dir, suites }) => {
@@ -148,7 +148,9 @@ function listSteps(layout: Layout, files: readonly string[]): TestStep[] {
       const chosen = own.filter((file) => chooseSuites(suites, file).includes(suite));
       if (files.length > 0 && chosen.length === 0) return [];
       const name = dir === project.dir ? suite.name : `${wayTo(dir, layout)} ${suite.name}`;
-      return suite.commands(chosen).map((command) => ({ ...suite, name, command: inPackage(dir, command, layout) }));
+      return suite
+        .commands(chosen, only)
+        .map((command) => ({ ...suite, name, command: inPackage(dir, command, layout) }));
     });
   });
 }

@@ -1,10 +1,12 @@
 // The commands that run a Python project's tests, as tox and its own settings give them.
 import { posix } from 'node:path';
 import type { FileTree } from '../../lib/diff/changes.js';
+import { distinct } from '../../lib/groups.js';
+import { quote } from '../../lib/shell.js';
 import { type ShellWord, splitSequence, textOf } from '../../lib/shell-sequence.js';
 import { PROJECT } from '../../platform/sandbox/environment.js';
 import { isSideProject } from '../additions.js';
-import { joinWords, notNamedIn, type TestPlan, textIn, words } from '../test-runner.js';
+import { joinWords, notNamedIn, type TestPath, type TestPlan, textIn, words } from '../test-runner.js';
 import { commandOfAll } from '../test-steps.js';
 import { LOCKED_WHEELS } from './pip/registry.js';
 import { readToxEnvironment } from './tox.js';
@@ -76,16 +78,29 @@ function withPytest(calls: readonly PytestCall[]): Testing {
     report: 'junit',
     results: calls.length > 1 ? '/tmp/results*.xml' : resultsOf(0),
     findUnrun,
-    test(files) {
+    test(files, _tree, only) {
       // A source file is named for the tests inside it.
       const doctests = !files.every(holdsTests) && DOCTESTS;
       const commands = (files.length > 0 ? calls.slice(0, 1) : calls).map(({ options, paths }, index) => {
         const ours = joinWords(OUR_OPTIONS, `--junitxml=${resultsOf(index)}`, WITHOUT_COVERAGE, doctests);
-        return joinWords('python3 -m pytest', options, ours, words(files.length > 0 ? files : paths));
+        return joinWords(
+          'python3 -m pytest',
+          options,
+          ours,
+          only && selectByKeyword(only),
+          words(files.length > 0 ? files : paths),
+        );
       });
       return commandOfAll(commands);
     },
   };
+}
+
+/** pytest's expressions have no quotes, so a parameter that they cannot spell selects its whole function. */
+function selectByKeyword(tests: readonly TestPath[]): string {
+  const titles = tests.map((path) => path.at(-1) ?? '');
+  const keywords = titles.map((title) => (/^[\w[\].:+-]+$/.test(title) ? title : title.replace(/\W.*/s, '')));
+  return `-k ${quote(distinct(keywords).join(' or '))}`;
 }
 
 function findUnrun(tree: FileTree, reported: readonly string[]): string[] {

@@ -45,7 +45,7 @@ export function planPythonTests(project: ProjectToTest): TestPlan {
       // Older projects rely on what pytest 8 dropped.
       packages: tree.read('pyproject.toml') ? [] : ['pytest>=7,<8'],
       holdsTests,
-      test: (files, current) => inEnvironment(chosen.test(files, current)),
+      test: (files, current, only) => inEnvironment(chosen.test(files, current, only)),
       fallback: (problem) => {
         if (problem === 'unbuilt') return planWith(build + 1, testing);
         return problem === 'none-pass' ? planWith(build, testing + 1) : undefined;

@@ -4,7 +4,7 @@ import { distinct } from '../../lib/groups.js';
 import { quote } from '../../lib/shell.js';
 import { isSideProject } from '../additions.js';
 import { findFolderWith } from '../package-manager.js';
-import { firstThatBuilds, joinWords, type ProjectToTest, type TestPlan, textIn } from '../test-runner.js';
+import { firstThatBuilds, joinWords, type ProjectToTest, type TestPlan, textIn, words } from '../test-runner.js';
 import { ALL_FEATURES, testsAllFeatures } from './cargo/features.js';
 import { MANIFEST, readWorkspace, scopeOf } from './cargo/workspace.js';
 
@@ -24,8 +24,8 @@ function planWith(project: ProjectToTest, scope: string, features: string): Test
   const options = joinWords(scope, features, project.buildOptions);
   const testing =
     (mode?: string): TestPlan['test'] =>
-    (files) =>
-      joinWords('cargo test --no-fail-fast', options, mode, selectTargets(files));
+    (files, _tree, only) =>
+      joinWords('cargo test --no-fail-fast', options, mode, selectTargets(files), only && `-- ${words(only.flat())}`);
   const modes = [...(features ? [] : [ALL_FEATURES]), '--release'];
   return {
     name: 'cargo test',

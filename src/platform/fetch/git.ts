@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { MachineError } from '../../lib/errors.js';
 import { withTemporaryFolder } from '../host/cache.js';
-import { firstErrorAndEnd, requireProgram, runOnHost } from '../host/programs.js';
+import { errorsAndEnd, requireProgram, runOnHost } from '../host/programs.js';
 
 const MAX_SUBMODULE_DEPTH = 4;
 
@@ -84,7 +84,7 @@ interface Clone {
 async function mustRunGit({ folder, repository, commit }: Clone, args: readonly string[]): Promise<string> {
   const { ok, stdout, stderr } = await runGit(args, folder);
   if (ok) return stdout;
-  throw new MachineError('fetch-failed', `git cannot get ${commit} from ${repository}: ${firstErrorAndEnd(stderr)}`);
+  throw new MachineError('fetch-failed', `git cannot get ${commit} from ${repository}: ${errorsAndEnd(stderr)}`);
 }
 
 /** Returns the commit's whole hash. */

@@ -77,13 +77,14 @@ export function lastLines(text: string, count = 8): string {
   return text.trim().slice(-2000).split('\n').slice(-count).join('\n');
 }
 
-/** For programs whose first error says what failed and whose last line says why, with hints in between. */
-export function firstErrorAndEnd(text: string): string {
+const MOST_ERRORS = 4;
+
+/** For programs whose errors say what failed and whose last line says why. Those of git's two ends come in any order. */
+export function errorsAndEnd(text: string): string {
   const lines = text.split('\n').map((line) => line.trim());
-  const first = lines.find((line) => /^(remote: )?(error|fatal):/.test(line));
-  const last = lines.findLast(Boolean);
-  if (first === undefined) return lastLines(text, 2);
-  return first === last ? first : `${first}\n${last}`;
+  const errors = lines.filter((line) => /^(remote: )?(error|fatal):/.test(line)).slice(0, MOST_ERRORS);
+  if (errors.length === 0) return lastLines(text, 2);
+  return [...new Set([...errors, lines.findLast(Boolean)])].join('\n');
 }
 
 export function findProgram(name: string, searchPath: string = process.env.PATH ?? ''): string | undefined {

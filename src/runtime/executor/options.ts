@@ -10,7 +10,7 @@ export interface StoreOptions {
 }
 
 export interface Progress {
-  stage: 'controls' | 'candidates' | 'scores' | 'audit' | 'replies' | 'agents';
+  stage: 'controls' | 'candidates' | 'scores' | 'audit' | 'replies' | 'agents' | 'advisories';
   done: number;
   total: number;
 }

@@ -10,7 +10,7 @@ import { bytesAsText, fileIn } from '../../../lib/diff/folder-tree.js';
 import { distinct } from '../../../lib/groups.js';
 import type { AuditFinding } from '../../../store/audits.js';
 import type { Files } from '../editing.js';
-import type { FixedFile, ParsedFix } from '../parsed-fix.js';
+import { type FixedFile, type ParsedFix, parseFix } from '../parsed-fix.js';
 
 const DECLARATIONS = [
   'function_definition',
@@ -65,6 +65,12 @@ export async function rejectedRewrites(
   ];
   if (findings.length > 0) return findings;
   return [{ kind: 'not-tried', detail: `The fix could not be renamed. With other names it is ${described(both)}` }];
+}
+
+/** The reference fix with other names and error messages. */
+export async function rewriteFix(prepared: PreparedCase): Promise<Files> {
+  const parsedFix = await parseFix(prepared);
+  return rewritten(parsedFix, await newNames(prepared, parsedFix), true);
 }
 
 /** A fault of the machine's is no rejection. */

@@ -36,11 +36,12 @@ export function filterLabels(
 /** A case is filtered by what the store and the table together say of it. */
 function selectCaseIds(byCase: ReadonlyMap<string, LabelRow[]>, whole: Study, only: CaseFilter): Set<string> {
   const outlines = distinct([...whole.cases.keys(), ...byCase.keys()]).map((id) => {
-    const { aliases = [], language = '', cwe = [] } = whole.cases.get(id) ?? {};
+    const { aliases = [], language = '', cwe = [], disclosed } = whole.cases.get(id) ?? {};
     const own = byCase.get(id) ?? [];
     return {
       id,
       language,
+      disclosed,
       aliases: [...aliases, ...own.map((row) => row.case)],
       cwe: [...cwe, ...own.flatMap((row) => row.cwe)],
     };

@@ -87,6 +87,11 @@ export const fixSchema = fields
       .optional()
       .describe('The files or folders to take. Without it, all that differ.'),
     hunks: pattern.optional().describe('Of their differences, take only the hunks that match this regular expression.'),
+    hunks_at: z
+      .array(z.string().regex(/^.+:\d+$/, 'must be a file and a line, such as lib/parse.js:120'))
+      .min(1)
+      .optional()
+      .describe('Of their differences, take only the hunks at these lines of the vulnerable code.'),
   })
   .superRefine((fix, context) => {
     const other = Object.keys(fix).find((key) => key !== 'patch');

@@ -54,6 +54,15 @@ export function downloadModule(
   });
 }
 
+export function listVersions(clients: Clients, name: string): Promise<string[]> {
+  return withTemporaryFolder(async (folder) => {
+    const args = ['list', '-m', '-versions', '-retracted', name];
+    const { ok, stdout, stderr } = await runGo(clients, args, folder, join(folder, 'modules'));
+    if (!ok) throw new MachineError('fetch-failed', `go cannot list the versions of ${name}: ${lastLines(stderr, 3)}`);
+    return stdout.trim().split(/\s+/).slice(1);
+  });
+}
+
 /** go says `invalid version` also when it could not ask, and a checksum database may not know a private module. */
 export function isMissingModule(stderr: string): boolean {
   // A proxy that has no such module passes on its own trouble in looking for it.

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { newestBelow } from '../../../lib/versions.js';
 import type { Registry } from '../../registry.js';
-import { downloadModule } from './client.js';
+import { downloadModule, listVersions } from './client.js';
 
 export const goRegistry: Registry = {
   // Tagged releases only: a pseudo-version would have the proxy fetch any repository's commit.
@@ -9,4 +10,5 @@ export const goRegistry: Registry = {
   pin: 'sum',
   needsPin: true,
   fetch: (release, pin, folder, clients) => downloadModule(clients, release, pin, join(folder, 'tree')),
+  findVersionBefore: async (name, version, clients) => newestBelow(await listVersions(clients, name), version),
 };

@@ -58,6 +58,13 @@ export function downloadRelease(
   });
 }
 
+export function listVersions(clients: Clients, name: string): Promise<string[]> {
+  return withTemporaryFolder(async (folder) => {
+    const answer = await runNpm(clients, folder, ['view', name, 'versions', '--json', ...NO_SCRIPTS]);
+    return [JSON.parse(answer)].flat();
+  });
+}
+
 /** Installs the lock file of `lockFolder` as the new folder `target`, using `workFolder` on the same disk. */
 export async function installLocked(
   clients: Clients,

@@ -14,6 +14,7 @@ export const npm: PackageManager = {
   buildCaches: [],
   detect: (project) => hasAnyFile(project, MANIFESTS),
   lock: lockPackages,
+  dateVariable: 'npm_config_before',
   lockBranch: lockBranchPackages,
   addedBy: async (changes) => dependenciesAddedBy(changes).map(({ name }) => name),
   fetchAdded: resolveDependencies,

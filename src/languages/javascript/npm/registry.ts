@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { removeTree } from '../../../lib/files.js';
+import { newestBelow } from '../../../lib/versions.js';
 import { unpack } from '../../../platform/fetch/archive.js';
 import type { Registry } from '../../registry.js';
-import { downloadRelease, installLocked } from './client.js';
+import { downloadRelease, installLocked, listVersions } from './client.js';
 
 export const npmRegistry: Registry = {
   spelling: /^(@[\w~][\w.~-]*\/)?[\w~][\w.~-]*@\d+\.\d+\.\d+([-+][\w.+-]+)?$/,
@@ -14,6 +15,7 @@ export const npmRegistry: Registry = {
     await unpack(join(folder, 'archive'), join(folder, 'tree'));
     return integrity;
   },
+  findVersionBefore: async (name, version, clients) => newestBelow(await listVersions(clients, name), version),
   locks: {
     description: 'A folder with package.json and package-lock.json, installed with no scripts.',
     files: ['package.json', 'package-lock.json'],

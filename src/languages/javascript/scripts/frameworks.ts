@@ -7,6 +7,8 @@ export interface Framework extends Pick<TestStep, 'report' | 'results'> {
   name: string;
   /** Given the major version that the project asks for. */
   options(major: number): string;
+  /** The option whose pattern chooses tests by their titles. */
+  titleOption?: string;
   /** The project's options that give way to ours. The first pattern is for those whose value is the next word. */
   replaces: [withValue: RegExp, alone: RegExp];
 }
@@ -23,6 +25,7 @@ const NONE = /(?!)/;
 export const FRAMEWORKS: readonly Framework[] = [
   {
     name: 'vitest',
+    titleOption: '--testNamePattern',
     report: 'jest',
     results: RESULTS,
     options: () => `--run --reporter=json --outputFile=${RESULTS} --coverage.enabled=false --passWithNoTests`,
@@ -30,6 +33,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   },
   {
     name: 'jest',
+    titleOption: '--testNamePattern',
     report: 'jest',
     results: RESULTS,
     options: () => `--coverage=false --bail=0 --passWithNoTests --json --outputFile=${RESULTS}`,
@@ -37,6 +41,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   },
   {
     name: 'mocha',
+    titleOption: '--grep',
     report: 'tap',
     options: () => '--reporter tap',
     replaces: [/^(-R|--reporter|-O|--reporter-options?)$/, /^(-[bw]|--(bail|watch))$/],
@@ -59,6 +64,7 @@ export const FRAMEWORKS: readonly Framework[] = [
 
 export const NODE_TEST: Framework = {
   name: 'node --test',
+  titleOption: '--test-name-pattern',
   report: 'tap',
   options: () => '--test-reporter=tap',
   replaces: [/^--test-reporter(-destination)?$/, /^--(watch|experimental-test-coverage|test-coverage-\w+)$/],

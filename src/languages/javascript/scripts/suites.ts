@@ -2,12 +2,15 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { FileTree } from '../../../lib/diff/changes.js';
+import { quote } from '../../../lib/shell.js';
 import { type ShellWord, textOf } from '../../../lib/shell-sequence.js';
-import { joinWords, textIn, words } from '../../test-runner.js';
+import { literally } from '../../../lib/text.js';
+import { joinWords, type TestPath, textIn, words } from '../../test-runner.js';
 import type { TestStep } from '../../test-steps.js';
 import { holdsTests } from '../test-files.js';
 import { asWritten, type Invocation } from './expand.js';
 import {
+  type Framework,
   type FrameworkCall,
   findFramework,
   INTERPRETER,
@@ -23,7 +26,7 @@ export interface Suite extends Omit<TestStep, 'command'> {
   /** Whether it runs this file. Undefined when the command names no files, and finds them by its own settings. */
   selects: ((path: string) => boolean) | undefined;
   /** The commands that run these files, or all of its own when there are none. */
-  commands(files: readonly string[]): string[];
+  commands(files: readonly string[], only?: readonly TestPath[]): string[];
 }
 
 export interface SuiteContext {
@@ -51,8 +54,9 @@ export function describeSuite(invocation: Invocation, { tree, declared }: SuiteC
   const args = call ? withoutReplacedOptions(all.slice(start), call.framework) : all.slice(start);
   const paths = args.filter((_word, index) => namesTests(args, index, tree));
   const major = Number(/\d+/.exec(declared.get(call?.framework.name ?? '') ?? '')?.[0] ?? Number.POSITIVE_INFINITY);
-  const commandWith = (own: readonly ShellWord[], files: readonly string[]): string => {
-    const [ours, theirs] = [call?.framework.options(major), textOf(own)];
+  const commandWith = (own: readonly ShellWord[], files: readonly string[], only?: readonly TestPath[]): string => {
+    const ours = call && joinWords(call.framework.options(major), only && selectByTitle(call.framework, only));
+    const theirs = textOf(own);
     // Node takes options only before a file, and a framework's subcommand has to come first.
     const options = isInterpreted && start === 1 ? [ours, theirs] : [theirs, ours];
     const variables = launcher.length > 0 && `env ${launcher.join(' ')}`;
@@ -68,11 +72,17 @@ export function describeSuite(invocation: Invocation, { tree, declared }: SuiteC
     ...byStatus,
     ...(call && { framework: call.framework.name, report: call.framework.report, results: call.framework.results }),
     selects: takesFiles && paths.length > 0 ? (path) => paths.some(({ value }) => isNamedBy(value, path)) : undefined,
-    commands(files) {
-      if (files.length === 0 || !takesFiles) return [commandWith(args, [])];
-      return takesOneFile ? files.map((file) => commandWith(options, [file])) : [commandWith(options, files)];
+    commands(files, only) {
+      if (files.length === 0 || !takesFiles) return [commandWith(args, [], only)];
+      if (takesOneFile) return files.map((file) => commandWith(options, [file], only));
+      return [commandWith(options, files, only)];
     },
   };
+}
+
+function selectByTitle({ titleOption }: Framework, tests: readonly TestPath[]): string | undefined {
+  const titles = tests.map((path) => literally(path.at(-1) ?? ''));
+  return titleOption && `${titleOption}=${quote(`(${titles.join('|')})$`)}`;
 }
 
 /** For `node test/index.js`, which reports its tests only if they use a library that does. */

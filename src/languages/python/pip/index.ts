@@ -16,6 +16,7 @@ export const pip: PackageManager = {
   buildCaches: [],
   detect: (project) => hasAnyFile(project, MANIFESTS),
   lock: lockRequirements,
+  dateVariable: 'PIP_UPLOADED_PRIOR_TO',
   lockBranch: lockBranchRequirements,
   addedBy: async (changes, { base }) => (await addedDeclarations(changes, base)).map(({ text }) => nameOf(text)),
   fetchAdded: fetchAddedWheels,

@@ -44,6 +44,16 @@ download.any_python = True
 answer(download)
 `;
 
+const FIND_VERSION_BEFORE = `
+def before(finder, session, name, version):
+    wanted = Requirement(name + "<" + version).specifier
+    versions = [found.version for found in finder.find_all_candidates(name) if wanted.contains(str(found.version))]
+    return str(max(versions)) if versions else None
+
+before.any_python = True
+answer(before)
+`;
+
 /** Tools that walk a project's folders, as some tests have them do, leave out one of this name. */
 export const LOCKED_WHEELS = `${DEPENDENCIES}/.venv`;
 
@@ -67,6 +77,8 @@ export const pypiRegistry: Registry = {
     await unpack(archive, join(folder, 'tree'));
     return found;
   },
+  findVersionBefore: async (name, version, clients) =>
+    (await askIndex<string | null>(clients, FIND_VERSION_BEFORE, [name, version])) ?? undefined,
   locks: {
     description: 'A folder with requirements.txt: exact versions of wheels, with their hashes.',
     files: ['requirements.txt'],

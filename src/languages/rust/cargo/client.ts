@@ -1,6 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import semver from 'semver';
 import { MachineError } from '../../../lib/errors.js';
 import { lstatIfThere, unlessGone } from '../../../lib/files.js';
 import { hashFile } from '../../../lib/hash.js';
@@ -13,6 +14,8 @@ const CARGO: Tool = { name: 'cargo', debianPackage: 'cargo' };
 
 /** Cargo's fixed name for the public registry, whichever mirror serves it. It is no download address. */
 export const REGISTRY = 'registry+https://github.com/rust-lang/crates.io-index';
+
+const DEPENDENT = '[package]\nname = "patchassay-dependent"\nversion = "0.0.0"\n[lib]\npath = "none.rs"\n[workspace]';
 
 interface Crate {
   name: string;
@@ -40,10 +43,9 @@ export function runCargo(
 
 /** Makes `folder` a package that does nothing but depend. Cargo takes a yanked release only from a lock file. */
 function writeDependent(folder: string, { name, version }: Crate): void {
-  const head = '[package]\nname = "patchassay-dependent"\nversion = "0.0.0"\n[lib]\npath = "none.rs"\n[workspace]';
   const dependency = `d0 = { package = "${name}", version = "=${version}", default-features = false }`;
   const locked = `[[package]]\nname = "${name}"\nversion = "${version}"\nsource = "${REGISTRY}"`;
-  writeFileSync(join(folder, 'Cargo.toml'), `${head}\n[dependencies]\n${dependency}\n`);
+  writeFileSync(join(folder, 'Cargo.toml'), `${DEPENDENT}\n[dependencies]\n${dependency}\n`);
   writeFileSync(join(folder, 'Cargo.lock'), `version = 3\n${locked}\n`);
 }
 
@@ -77,6 +79,19 @@ export async function downloadCrate(clients: Clients, crate: Crate): Promise<Cra
     'hash-mismatch',
     `${name}@${version} has the sha256 ${hashes}, and the case pins ${checksum ?? 'none'}`,
   );
+}
+
+/** Cargo lists no versions, and resolves to none that is yanked, as a vulnerable one often is. */
+export async function findVersionBefore(name: string, version: string, clients: Clients): Promise<string | undefined> {
+  const { major, minor, patch = 0 } = semver.parse(version) ?? {};
+  if (patch > 0) return `${major}.${minor}.${patch - 1}`;
+  return withTemporaryFolder(async (folder) => {
+    const dependency = `d0 = { package = "${name}", version = "<${version}", default-features = false }`;
+    writeFileSync(join(folder, 'Cargo.toml'), `${DEPENDENT}\n[dependencies]\n${dependency}\n`);
+    const { ok, stdout, stderr } = await runCargo(clients, ['tree', '--depth=1', '--prefix=none'], folder);
+    if (!ok) throw new MachineError('fetch-failed', `cargo finds no ${name} below ${version}: ${lastLines(stderr, 3)}`);
+    return /^\S+ v(\S+)/.exec(stdout.split('\n')[1] ?? '')?.[1];
+  });
 }
 
 /** Cargo keeps a folder for each registry and mirror. */

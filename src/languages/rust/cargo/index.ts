@@ -4,7 +4,7 @@ import { folderTree } from '../../../lib/diff/folder-tree.js';
 import { MachineError } from '../../../lib/errors.js';
 import { lstatIfThere } from '../../../lib/files.js';
 import { withTemporaryFolder } from '../../../platform/host/cache.js';
-import { firstErrorAndEnd } from '../../../platform/host/programs.js';
+import { errorsAndEnd } from '../../../platform/host/programs.js';
 import { PROJECT } from '../../../platform/sandbox/environment.js';
 import type { Toolchain } from '../../../platform/toolchains/toolchain.js';
 import {
@@ -73,5 +73,5 @@ async function askCargo(toolchain: Toolchain, tree: string, ...args: string[]): 
   const { ok, stderr } = await withTemporaryFolder((folder) =>
     runCargo(toolchain, [...args, '--manifest-path', join(tree, 'Cargo.toml')], folder),
   );
-  if (!ok) throw new MachineError('fetch-failed', `cargo cannot fetch the dependencies: ${firstErrorAndEnd(stderr)}`);
+  if (!ok) throw new MachineError('fetch-failed', `cargo cannot fetch the dependencies: ${errorsAndEnd(stderr)}`);
 }

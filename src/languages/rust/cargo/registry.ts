@@ -2,7 +2,7 @@ import { copyFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { unpack } from '../../../platform/fetch/archive.js';
 import type { Registry } from '../../registry.js';
-import { downloadCrate } from './client.js';
+import { downloadCrate, findVersionBefore } from './client.js';
 
 export const crateRegistry: Registry = {
   spelling: /^[a-zA-Z][\w-]*@\d+\.\d+\.\d+([-+][\w.+-]+)?$/,
@@ -16,6 +16,7 @@ export const crateRegistry: Registry = {
     await unpack(join(folder, 'archive'), join(folder, 'tree'));
     return checksum;
   },
+  findVersionBefore,
   locks: {
     description: 'A folder with Cargo.lock, for a project that ships none.',
     files: ['Cargo.lock'],
