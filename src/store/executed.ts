@@ -21,6 +21,7 @@ export function saveControls(database: Database, key: string, controls: Controls
 }
 
 export function forgetControls(database: Database, key: string): void {
+  database.run("INSERT OR IGNORE INTO controls SELECT ?, 'true' FROM controls WHERE key = ?", passedKey(key), key);
   database.run('DELETE FROM controls WHERE key IN (?, ?)', key, failureKey(key));
 }
 
@@ -30,8 +31,14 @@ export function findFailedControls(database: Database, key: string): Fault | und
   return row && database.parse(row.controls);
 }
 
+/** Not for controls that once passed: the case is the same, so the machine has changed, and may be mended. */
 export function saveFailedControls(database: Database, key: string, fault: Fault): void {
+  if (database.first('SELECT 1 FROM controls WHERE key = ?', passedKey(key))) return;
   database.run('INSERT OR REPLACE INTO controls VALUES (?, ?)', failureKey(key), JSON.stringify(fault));
+}
+
+function passedKey(key: string): string {
+  return `passed ${key}`;
 }
 
 function failureKey(key: string): string {
