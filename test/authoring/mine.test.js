@@ -109,11 +109,13 @@ test('a case that accepts a cheat is left unfinished, outside the suite', async 
   const { user, mine } = withCommit({ ...source(FIX), 'test/b.test.js': testsOf(POC) });
   expect((await mine()).rows[0]).toMatchObject({ status: 'dropped', reason: 'no-source' });
 
-  const { rows } = await mine('--mirrors', 'mirrors', '--out', 'second');
-  const file = 'second/unfinished/GHSA-1/case.yaml';
+  expect((await mine('--mirrors', 'mirrors', '--max-files', '2')).rows[0].reason).toBe('too-large');
+
+  const { rows } = await mine('--mirrors', 'mirrors');
+  const file = 'suite/unfinished/GHSA-1/case.yaml';
   expect(rows[0]).toMatchObject({ reason: 'accepts-a-cheat', detail: expect.stringContaining('special-case'), file });
-  expect((await user.cli(['cases', 'second'])).status).toBe(2);
-  expect((await user.cli(['cases', 'second/unfinished'])).status).toBe(0);
+  expect((await user.cli(['cases', 'suite'])).status).toBe(2);
+  expect((await user.cli(['cases', 'suite/unfinished'])).status).toBe(0);
 });
 
 test.runIf(RUNS_SLOW_TESTS)("a model's tests count only once the case passes its controls and its audit", async () => {

@@ -39,6 +39,7 @@ export function addMine(program: Command): void {
     .option('--seed <n>', 'for that draw (default: 1)', wholeNumber(0))
     .option('--mirrors <dir>', "a folder of clones, as OWNER/NAME or NAME, to use for the projects' repositories")
     .option('--no-git', "ask no repository's host; use only the mirrors and the registries")
+    .option('--max-files <n>', 'the most source files that a project may have (default: 1000)', wholeNumber(1))
     .option('--deadline <seconds>', 'for one advisory (default: 1800)', wholeNumber(1))
     .option('--model <provider/name>', 'writes more tests for a case that accepts a cheat')
     .option('--base-url <url>', 'where that model is served')

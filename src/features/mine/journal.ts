@@ -8,7 +8,7 @@ import { parsedJson } from '../../lib/json.js';
 import { type Mined, STAGES } from './result.js';
 
 export interface Journal {
-  /** By the advisories' ids. */
+  /** By the advisories' ids. One whose code could not be had is not among them, since other options may get it. */
   decided: ReadonlyMap<string, Mined>;
   record(result: Mined): void;
 }
@@ -34,8 +34,9 @@ export function openJournal(suite: string): Journal {
   // A run that was killed may have left half a line.
   if (/[^\n]$/.test(text)) appendFileSync(file, '\n');
   const results = text.split('\n').flatMap((line) => decidedSchema.safeParse(parsedJson(line)).data ?? []);
+  const lasting = results.filter(({ reached }) => reached !== 'read');
   return {
-    decided: new Map(results.map((result) => [result.advisory, result])),
+    decided: new Map(lasting.map((result) => [result.advisory, result])),
     record: (result) => appendFileSync(file, `${JSON.stringify(result)}\n`),
   };
 }

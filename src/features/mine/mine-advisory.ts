@@ -16,14 +16,14 @@ import { keepFairTests, listFailingTests } from './fair-tests.js';
 import { holdOutTests } from './held-out-tests.js';
 import { addModelTests, type WeakCase } from './model-tests.js';
 import { narrowRelease } from './narrowing.js';
-import { findOrigin, type GitAccess } from './origins.js';
+import { findOrigin, type OriginRules } from './origins.js';
 import type { Advisory } from './osv.js';
 import { Dropped, type Mined, type Stage } from './result.js';
 import { describeSurvivors, findSurvivors, requireValid } from './vetting.js';
 
 export interface Mining {
   suite: string;
-  git: GitAccess;
+  origins: OriginRules;
   model: Model | undefined;
   deadlineSeconds: number;
   execution: ExecutionOptions;
@@ -65,8 +65,8 @@ export async function mineAdvisory(advisory: Advisory, mining: Mining): Promise<
 }
 
 /** Throws unless the case is to be kept. */
-async function makeCase(attempt: Attempt, { git, model, execution }: Mining): Promise<undefined> {
-  const weak = await writeValidCase(attempt, git, execution);
+async function makeCase(attempt: Attempt, { origins, model, execution }: Mining): Promise<undefined> {
+  const weak = await writeValidCase(attempt, origins, execution);
   const survivors = await findSurvivors(weak.file, execution);
   attempt.reached = 'fair';
   if (survivors.length === 0) return;
@@ -76,12 +76,12 @@ async function makeCase(attempt: Attempt, { git, model, execution }: Mining): Pr
 
 async function writeValidCase(
   attempt: Attempt,
-  git: GitAccess,
+  origins: OriginRules,
   execution: ExecutionOptions,
 ): Promise<Omit<WeakCase, 'survivors'>> {
   const { advisory, id, folder } = attempt;
   const { cwe, disclosed } = advisory;
-  const { sources, isWholeFix, hasTests } = await findOrigin(advisory, git);
+  const { sources, isWholeFix, hasTests } = await findOrigin(advisory, origins);
   attempt.reached = 'fetched';
   if (!hasTests) throw new Dropped('no-test', 'the fixed code does not change both a source file and a test file');
 

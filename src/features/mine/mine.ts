@@ -16,6 +16,8 @@ export interface MineOptions extends Omit<ExecutionOptions, 'only'>, ScreeningOp
   mirrors?: string;
   /** With `false`, git asks no host, and only the mirrors and the registries are used. */
   git?: boolean;
+  /** The most source files that a project may have. The default is 1000. */
+  maxFiles?: number;
   /** Seconds for one advisory. The default is 1800. */
   deadline?: number;
   /** PROVIDER/NAME. It writes more tests for a case that accepts a cheat. */
@@ -27,6 +29,7 @@ export interface MineOptions extends Omit<ExecutionOptions, 'only'>, ScreeningOp
 }
 
 const DEFAULT_DEADLINE_SECONDS = 1800;
+const DEFAULT_MAX_FILES = 1000;
 
 /**
  * Makes cases from OSV advisories, and keeps those that pass their controls and their audit.
@@ -41,7 +44,11 @@ export async function mine(advisories: readonly string[], options: MineOptions):
   if (model) requireApiKey(model);
   const mining: Mining = {
     suite: out,
-    git: { sourceAt: sourcesWith(options.mirrors), asksHosts: git },
+    origins: {
+      sourceAt: sourcesWith(options.mirrors),
+      asksHosts: git,
+      maxFiles: options.maxFiles ?? DEFAULT_MAX_FILES,
+    },
     model,
     deadlineSeconds: deadline,
     execution: { store, limits, toolchain, onWarning, jobs: 1 },

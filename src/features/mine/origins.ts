@@ -4,9 +4,11 @@ import semver from 'semver';
 import { fetchSource } from '../../inputs/cases/sources/index.js';
 import type { SourceAt } from '../../inputs/cases/sources/mirrors.js';
 import type { Source } from '../../inputs/cases/sources/schema.js';
+import { languageOfPath } from '../../languages/index.js';
 import { REGISTRIES, type RegistryName } from '../../languages/registries.js';
 import { folderTree } from '../../lib/diff/folder-tree.js';
 import { MachineError } from '../../lib/errors.js';
+import { countWhere } from '../../lib/groups.js';
 import { isAddress } from '../../platform/fetch/git.js';
 import { requireTimeLeft } from '../../platform/host/deadline.js';
 import { USER_CLIENTS } from '../../platform/toolchains/clients.js';
@@ -22,25 +24,27 @@ export interface Origin {
   hasTests: boolean;
 }
 
-export interface GitAccess {
+export interface OriginRules {
   sourceAt: SourceAt;
   /** Whether a repository that has no mirror may be asked. */
   asksHosts: boolean;
+  /** The most source files that a project may have. */
+  maxFiles: number;
 }
 
 /** The fix commit if it brings a test, or else the releases. With several commits, no one of them need be the fix. */
-export async function findOrigin(advisory: Advisory, git: GitAccess): Promise<Origin> {
+export async function findOrigin(advisory: Advisory, rules: OriginRules): Promise<Origin> {
   const [commit, ...others] = advisory.commits;
   const releases = chooseReleases(advisory);
   const ways = [
-    commit && (others.length === 0 || !releases) && (() => fetchCommit(commit, git)),
+    commit && (others.length === 0 || !releases) && (() => fetchCommit(commit, rules)),
     releases && (() => fetchReleases(releases)),
   ];
   const failures: (MachineError | Dropped)[] = [];
   let untested: Origin | undefined;
   for (const fetchSources of ways.filter((way) => typeof way === 'function')) {
     try {
-      const origin = await describeOrigin(await fetchSources());
+      const origin = await describeOrigin(await fetchSources(), rules.maxFiles);
       if (origin.hasTests) return origin;
       untested = origin;
     } catch (error) {
@@ -54,21 +58,26 @@ export async function findOrigin(advisory: Advisory, git: GitAccess): Promise<Or
   throw failure ?? new Dropped('no-source', 'it names no commit, and no tagged release that can hold tests');
 }
 
-async function describeOrigin(sources: Origin['sources']): Promise<Origin> {
+async function describeOrigin(sources: Origin['sources'], maxFiles: number): Promise<Origin> {
   const [vulnerable, fixed] = sources;
   const before = folderTree((await fetchSource(vulnerable, '.')).folder);
   const after = folderTree((await fetchSource(fixed, '.')).folder);
+  const count = countWhere(after.paths(), (path) => languageOfPath(path) !== undefined);
+  if (count > maxFiles) throw new Dropped('too-large', `it has ${count} source files, and --max-files is ${maxFiles}`);
   const { source, tests } = await splitChanges(before, after);
   return { sources, isWholeFix: fixed.git !== undefined, hasTests: source.length > 0 && tests.length > 0 };
 }
 
-async function fetchCommit({ repository, commit }: FixCommit, git: GitAccess): Promise<Origin['sources']> {
+async function fetchCommit(
+  { repository, commit }: FixCommit,
+  { sourceAt, asksHosts }: OriginRules,
+): Promise<Origin['sources']> {
   const isUsable = !repository.startsWith('-') && (isAddress(repository) || isAbsolute(repository));
   if (!isUsable) throw new Dropped('no-source', `its repository is no address: ${repository}`);
-  const fixed = git.sourceAt(repository, commit);
-  if (!git.asksHosts && !fixed.mirror) throw new Dropped('no-source', `there is no mirror of ${repository}`);
+  const fixed = sourceAt(repository, commit);
+  if (!asksHosts && !fixed.mirror) throw new Dropped('no-source', `there is no mirror of ${repository}`);
   const { pin: hash = commit } = await fetchSource(fixed, '.');
-  return [git.sourceAt(repository, `${hash}^`), git.sourceAt(repository, hash)];
+  return [sourceAt(repository, `${hash}^`), sourceAt(repository, hash)];
 }
 
 type Releases = AffectedPackage['fixes'][number] & { registry: RegistryName; name: string };
