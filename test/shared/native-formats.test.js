@@ -18,7 +18,7 @@ test.each([
 
 test.each([
   ['patcheval', 'patcheval_verified.json', 24],
-  ['swe-bench', 'swebench_instances.json', 12],
+  ['swe-bench', 'swebench_instances.json', 13],
   ['vul4j', 'vul4j.csv', 25],
 ])('%s converts to cases that load', async (benchmark, name, count) => {
   const user = workspace();
