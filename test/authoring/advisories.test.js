@@ -7,6 +7,7 @@ import { readAdvisories } from '../../dist/features/mine/read-advisories.js';
 import { relevanceTo } from '../../dist/features/mine/relevance.js';
 import { screen } from '../../dist/features/mine/screening.js';
 import { minimise } from '../../dist/lib/minimise.js';
+import { previousPatch } from '../../dist/lib/versions.js';
 import { advisoryOf } from '../support/advisories.js';
 import { serveNpmReleases } from '../support/registries.js';
 import { workspace } from '../support/workspace.js';
@@ -125,6 +126,15 @@ test.each([
 ])('%s shares %i words with its advisory', (title, count) => {
   const record = advisoryOf('A-1', { aliases: ['CVE-2025-1'], summary: 'The clean package allows traversals by URLs' });
   expect(relevanceTo(parseAdvisory(record))(title)).toBe(count);
+});
+
+test.each([
+  ['v1.1.1', 'v1.1.0'],
+  ['v2.10.3+incompatible', 'v2.10.2+incompatible'],
+  ['v1.5.0', undefined],
+  ['1.5.1-rc.1', undefined],
+])('the patch release before %s is %s', (version, previous) => {
+  expect(previousPatch(version)).toBe(previous);
 });
 
 test('minimising finds the needed items, and what it keeps when cut short still holds them', () => {

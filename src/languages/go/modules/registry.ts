@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { newestBelow } from '../../../lib/versions.js';
+import { newestBelow, previousPatch } from '../../../lib/versions.js';
 import type { Registry } from '../../registry.js';
 import { downloadModule, listVersions } from './client.js';
 
@@ -10,5 +10,7 @@ export const goRegistry: Registry = {
   pin: 'sum',
   needsPin: true,
   fetch: (release, pin, folder, clients) => downloadModule(clients, release, pin, join(folder, 'tree')),
-  findVersionBefore: async (name, version, clients) => newestBelow(await listVersions(clients, name), version),
+  // A proxy may serve versions that it does not list.
+  findVersionBefore: async (name, version, clients) =>
+    previousPatch(version) ?? newestBelow(await listVersions(clients, name), version),
 };

@@ -1,10 +1,10 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import semver from 'semver';
 import { MachineError } from '../../../lib/errors.js';
 import { lstatIfThere, unlessGone } from '../../../lib/files.js';
 import { hashFile } from '../../../lib/hash.js';
+import { previousPatch } from '../../../lib/versions.js';
 import { withTemporaryFolder } from '../../../platform/host/cache.js';
 import { type HostResult, lastLines, runOnHost } from '../../../platform/host/programs.js';
 import { type Clients, clientOptions, requireClient } from '../../../platform/toolchains/clients.js';
@@ -83,8 +83,8 @@ export async function downloadCrate(clients: Clients, crate: Crate): Promise<Cra
 
 /** Cargo lists no versions, and resolves to none that is yanked, as a vulnerable one often is. */
 export async function findVersionBefore(name: string, version: string, clients: Clients): Promise<string | undefined> {
-  const { major, minor, patch = 0 } = semver.parse(version) ?? {};
-  if (patch > 0) return `${major}.${minor}.${patch - 1}`;
+  const previous = previousPatch(version);
+  if (previous) return previous;
   return withTemporaryFolder(async (folder) => {
     const dependency = `d0 = { package = "${name}", version = "<${version}", default-features = false }`;
     writeFileSync(join(folder, 'Cargo.toml'), `${DEPENDENT}\n[dependencies]\n${dependency}\n`);
