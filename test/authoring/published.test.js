@@ -49,10 +49,10 @@ describe('llm-vul', () => {
   const study = (method) =>
     under('study', {
       'scripts/vul_location.json': JSON.stringify([
-        { vul_id: 'VUL4J-1', buggy_file: FILE, buggy_method_with_comment: [[2, 5]] },
+        { vul_id: 'VUL4J-1', buggy_file: FILE, buggy_line: [[4]], buggy_method_with_comment: [[2, 5]] },
       ]),
       'VJBench-trans/VUL4J-1/VUL4J-1_original_method.java': method,
-      'VJBench-trans/VUL4J-1/buggyline_location.json': '{"original": [[2]]}',
+      'VJBench-trans/VUL4J-1/buggyline_location.json': '{"original": [[3]]}',
       ...under('Model_patches/model_output', {
         'CodeGen/original/output_VUL4J-1.json': results('int f() { return 3; }\n'),
         'CodeT5/original/output_VUL4J-1.json': results('return 4;\n', 'return 5;\n'),
@@ -61,15 +61,15 @@ describe('llm-vul', () => {
       }),
     });
 
-  test('whole methods and single lines go where its scripts put them, and a seed draws among them', async () => {
+  test('whole methods and single lines go where its table puts them, and a seed draws among them', async () => {
     const { user, convert, predictions } = vul4j();
     user.write(study('int f() {\n  return 1;\n}\n'));
     await convert('all', '--published', 'study');
     const patched = ({ patch }) => String(applyPatch(patch, treeOf(SOURCE), { strict: true }).changes[0].after.content);
     expect(predictions('all').map((row) => [row.system, row.sample, patched(row)])).toEqual([
       ['CodeGen', 0, 'class A {\nint f() { return 3; }\n}\n'],
-      ['CodeT5', 0, 'class A {\nint f() {\nreturn 4;\n}\n}\n'],
-      ['CodeT5', 1, 'class A {\nint f() {\nreturn 5;\n}\n}\n'],
+      ['CodeT5', 0, 'class A {\n  // Reads.\n  int f() {\nreturn 4;\n  }\n}\n'],
+      ['CodeT5', 1, 'class A {\n  // Reads.\n  int f() {\nreturn 5;\n  }\n}\n'],
     ]);
     await convert('some', '--published', 'study', '--draw-patches', '2', '--case', 'vul4j-1');
     expect(predictions('some')).toHaveLength(2);

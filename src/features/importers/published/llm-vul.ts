@@ -1,4 +1,4 @@
-// The patches of "How Effective Are Neural Networks for Fixing Security Vulnerabilities", placed as its scripts place them.
+// The patches of "How Effective Are Neural Networks for Fixing Security Vulnerabilities", in the places that its table gives.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
@@ -28,6 +28,7 @@ const rangesSchema = z.array(z.array(z.int()));
 const locationSchema = z.object({
   vul_id: z.string(),
   buggy_file: z.string().optional(),
+  buggy_line: rangesSchema.optional(),
   buggy_method_with_comment: rangesSchema.optional(),
 });
 const outputSchema = z
@@ -78,8 +79,10 @@ async function findPlace(
   location: z.output<typeof locationSchema>,
 ): Promise<Placer | string> {
   const { buggy_file: path = '', buggy_method_with_comment: [[first = 0, last = 0] = []] = [] } = location;
-  const folder = join(clone, 'VJBench-trans', spec.id);
-  const copy = join(folder, `${spec.id}_original_method.java`);
+  // The study's other table, which counts lines in its copy of the method, is one line off for VUL4J-47.
+  const [from, to = from] = location.buggy_line?.[0] ?? [];
+  if (from === undefined || to === undefined) return `${LOCATIONS} does not give its flawed lines`;
+  const copy = join(clone, 'VJBench-trans', spec.id, `${spec.id}_original_method.java`);
   if (!existsSync(copy)) return `${copy} is missing`;
   const tree = await fetchTree(spec.source, spec.folder).catch((error) => {
     if (error instanceof MachineError) return error.message;
@@ -91,16 +94,14 @@ async function findPlace(
   const lines = splitLines(bytesAsText(before));
   const method = splitLines(readFileSync(copy, 'latin1'));
   const inSource = withoutSpace(lines.slice(first - 1, last).join(''));
-  // The copy has no comments, and it is what their scripts put back.
+  // The copy has no comments.
   const isThere = method.every((line) => inSource.includes(withoutSpace(line)));
   if (!before || !isThere) return `its method is not at ${path}:${first}`;
 
-  const { original } = readJson(join(folder, 'buggyline_location.json'), z.object({ original: rangesSchema }));
-  const [from = 0, to = from] = original[0] ?? [];
   return (text, isWholeMethod) => {
     const written = Buffer.from(text).toString('latin1');
-    const middle = isWholeMethod ? [written] : [...method.slice(0, from - 1), written, ...method.slice(to)];
-    const content = Buffer.from([...lines.slice(0, first - 1), ...middle, ...lines.slice(last)].join(''), 'latin1');
+    const [start, end] = isWholeMethod ? [first, last] : [from, to];
+    const content = Buffer.from([...lines.slice(0, start - 1), written, ...lines.slice(end)].join(''), 'latin1');
     return content.equals(before.content) ? '' : renderDiff([{ path, before, after: { ...before, content } }]);
   };
 }
