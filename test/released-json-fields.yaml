@@ -948,3 +948,17 @@ serve:
 worker:
   takes: array
   takes[]: string
+mine:
+  advisory: absent | string
+  case: absent | string
+  detail: absent | string
+  funnel: absent | object
+  funnel.built: number
+  funnel.failingTest: number
+  funnel.fair: number
+  funnel.fetched: number
+  funnel.kept: number
+  funnel.read: number
+  reached: absent | string
+  reason: absent | string
+  status: absent | string
