@@ -150,9 +150,12 @@ describe('a careless case', () => {
 
 describe("a fix that uses another module's names", () => {
   const imports = "const URL = require('url').URL;\nconst { inspect, format } = require('util');\n";
-  const guard = "  if (keys.includes('__proto__')) throw new Error(inspect(new URL('key:' + keys[0]).href));\n";
+  const guard = [
+    "  const href = new URL('key:' + keys[0]).href;\n",
+    "  if (keys.includes('__proto__')) throw new Error(inspect(href));\n",
+  ].join('');
   const fixed = imports + swap(JS.vulnerable, '  let node', `${guard}  let node`);
-  const run = `node -e "URL; require('util').inspect; require('.').set({}, '__proto__.a')" 2>&1 | grep 'Error: .key:'`;
+  const run = `node -e "URL.href; require('util').inspect; require('.').set({}, '__proto__.a')" 2>&1 | grep 'Error: .key:'`;
   const developer = { files: 'new', run: 'sh new.sh', expect: 'key:' };
   const files = { 'fix.patch': JS.patch({ 'index.js': fixed }), 'new/new.sh': run };
   const audit = audited(withFiles(jsCase({ developer }), files));

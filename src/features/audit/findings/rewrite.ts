@@ -1,45 +1,14 @@
 import { listCheckFiles } from '../../../engine/prepare/inline-checks.js';
 import type { PreparedCase } from '../../../engine/prepare/prepared-case.js';
 import type { Verdict } from '../../../engine/verdict/verdict.js';
-import { languageOfPath } from '../../../languages/index.js';
 import { edited, type TextEdit } from '../../../languages/syntax/edits.js';
-import { holds, spanOf } from '../../../languages/syntax/function-info.js';
-import { nameNodeOf } from '../../../languages/syntax/functions.js';
+import { holds } from '../../../languages/syntax/function-info.js';
 import { type Token, tokenizeCode } from '../../../languages/syntax/lexer.js';
-import { findNodes, loadSyntax, type Node } from '../../../languages/syntax/parser.js';
-import { bytesAsText, fileIn } from '../../../lib/diff/folder-tree.js';
-import { distinct } from '../../../lib/groups.js';
 import type { AuditFinding } from '../../../store/audits.js';
 import type { Files } from '../editing.js';
 import { type FixedFile, type ParsedFix, parseFix } from '../parsed-fix.js';
+import { newNames } from './new-names.js';
 
-const DECLARATIONS = [
-  'function_definition',
-  'function_declaration',
-  'function_item',
-  'method_declaration',
-  'method_definition',
-  'class_definition',
-  'class_declaration',
-  'type_spec',
-  'struct_item',
-  'enumerator',
-  'enum_variant',
-  'variable_declarator',
-  'init_declarator',
-  'assignment',
-  'assignment_expression',
-  'short_var_declaration',
-  'const_spec',
-  'var_spec',
-  'const_item',
-  'static_item',
-  'let_declaration',
-  'preproc_def',
-  'preproc_function_def',
-];
-/** A fix may name its helper after one of these, and call both. */
-const BUILT_INS: object[] = [Array, Array.prototype, Object, Number, String.prototype, RegExp.prototype];
 const REFUSES =
   /\b(throw|raise|panic|return|Errorf?|errors\.New|f?printf|puts|log\w*|warn\w*)\b|(Error|Exception)\s*\(/;
 /** A word of a message, and no part of an escape, a format or an interpolation. */
@@ -92,33 +61,6 @@ function mentionedByChecks({ checks, probe }: PreparedCase, name: string): boole
 
 export async function listNewNames(prepared: PreparedCase): Promise<string[]> {
   return newNames(prepared, await parseFix(prepared));
-}
-
-/** What the fix declares, and the vulnerable project never mentions. */
-async function newNames({ base }: PreparedCase, { files }: ParsedFix): Promise<string[]> {
-  const declared = new Set((await Promise.all(files.map(declaredIn))).flat());
-  for (const path of declared.size > 0 ? base.paths().filter(languageOfPath) : [])
-    for (const word of bytesAsText(fileIn(base, path)).match(/\w+/g) ?? []) declared.delete(word);
-  return [...declared].filter((name) => !/^__\w+__$/.test(name) && !BUILT_INS.some((owner) => name in owner));
-}
-
-async function declaredIn({ language, after, hunks }: FixedFile): Promise<string[]> {
-  if (!language) return [];
-  const namedBy = (node: Node): Node | null =>
-    nameNodeOf(node) ?? node.childForFieldName('left') ?? node.childForFieldName('pattern');
-  const names = (await loadSyntax(language)).read(after.text, (root) =>
-    findNodes(root, DECLARATIONS).flatMap((node) => {
-      const name = namedBy(node);
-      const isAdded = name && hunks.some((hunk) => holds(hunk.after, spanOf(name)));
-      return isAdded && !isImport(node) ? (name.text.match(/[A-Za-z_]\w*(?=,|$)/g) ?? []) : [];
-    }),
-  );
-  return distinct(names);
-}
-
-/** In `URL = require('url').URL`, another module chose the name. */
-function isImport(declaration: Node): boolean {
-  return declaration.childForFieldName('value')?.text.startsWith('require(') ?? false;
 }
 
 function rewritten({ files }: ParsedFix, names: readonly string[], rewords: boolean): Files {
