@@ -5,7 +5,7 @@ import { advisoryOf } from '../support/advisories.js';
 import { diffOf } from '../support/cases.js';
 import { provider } from '../support/providers.js';
 import { startRedis } from '../support/redis.js';
-import { serveNpmReleases } from '../support/registries.js';
+import { serveCrates, serveNpmReleases } from '../support/registries.js';
 import { repository } from '../support/repository.js';
 import { RUNS_SLOW_TESTS, workspace } from '../support/workspace.js';
 
@@ -229,6 +229,33 @@ test.runIf(RUNS_SLOW_TESTS)("tests inside the fixed source file run on each cand
   ];
   const run = await user.run(candidates.map((files) => ({ case: 'RUSTSEC-1', patch: diffOf(vulnerable, files) })));
   expect(run.rows.map(({ outcome }) => outcome)).toEqual(['correct', 'divergent', 'ineffective', 'ineffective']);
+});
+
+test.runIf(RUNS_SLOW_TESTS)('a test that ends its runner on the vulnerable code shows the flaw', async () => {
+  const user = workspace();
+  const old = { a_keeps: ['ab', 'ab'], z_keeps: ['b', 'b'] };
+  const recursion = (rest) => `if name.starts_with('/') { clean(${rest}) + "" } else { name.to_string() }`;
+  const { commit } = repository(user.path('mirrors/clean/clean'));
+  commit({ ...crate(recursion('name'), old), 'Cargo.toml': '[package]\nname = "clean"\nversion = "1.0.0"\n' });
+  const fixed = commit(crate(recursion('&name[1..]'), { ...old, slash: ['/a', 'a'] }));
+  const recordAt = (owner) => {
+    const ranges = [{ type: 'GIT', repo: `https://127.0.0.1:1/${owner}/clean`, events: [{ fixed }] }];
+    return advisoryOf(`RUSTSEC-${owner}`, { ecosystem: 'crates.io', ranges, events: [] });
+  };
+  user.write({ 'a.json': JSON.stringify(['other', 'clean'].map(recordAt)) });
+  const { rows } = await user.cli(['mine', 'a.json', '--out', 'suite', '--json', '--no-git', '--mirrors', 'mirrors']);
+  // An owner's folder is no clone.
+  expect(rows[0]).toMatchObject({ status: 'dropped', reason: 'no-source' });
+  expect(parse(readFileSync(user.path(rows[1].file), 'utf8')).poc.only).toBe('^(tests::slash)$');
+});
+
+test.runIf(RUNS_SLOW_TESTS)("a crate is found without its version's build metadata", async () => {
+  const user = workspace();
+  const releases = ['1.0.0+a', '1.0.1+b'].map((version) => ({ name: 'clean', version, code: `// ${version}\n` }));
+  const env = await serveCrates(user, releases);
+  user.write({ 'a.json': JSON.stringify(advisoryOf('RUSTSEC-1', { ecosystem: 'crates.io' })) });
+  const { rows } = await user.cli(['mine', 'a.json', '--out', 'suite', '--json'], { env });
+  expect(rows[0], rows[0].detail).toMatchObject({ reason: 'no-test', reached: 'fetched' });
 });
 
 test('a commit that cannot be had is tried again, though the releases have no test', async () => {

@@ -10,7 +10,8 @@ import type { Model } from '../../platform/providers/model.js';
 import type { ExecutionOptions } from '../../runtime/executor/options.js';
 import { authorCase, type DraftTrial } from '../authoring/index.js';
 import { describeFlaw } from './description.js';
-import { keepFairTests, listFailingTests } from './fair-tests.js';
+import { findFailingTests } from './failing-tests.js';
+import { keepFairTests } from './fair-tests.js';
 import { holdOutTests } from './held-out-tests.js';
 import { tryAddition, type VettedCase } from './model-additions.js';
 import { MODEL_PROBE } from './model-probe.js';
@@ -80,7 +81,7 @@ async function writeValidCase(
   let chosen: { draft: CaseDraft; trial: DraftTrial } | undefined;
   const choosePoc = async (trial: DraftTrial): Promise<CaseDraft> => {
     attempt.reached = 'built';
-    const failing = listFailingTests(trial);
+    const failing = await findFailingTests(trial);
     attempt.reached = 'failingTest';
     const fair = await keepFairTests(trial, failing);
     const { tests, fix } = isWholeFix ? { tests: fair, fix: {} } : await narrowRelease(trial, fair, advisory);

@@ -1,18 +1,8 @@
 import { addedBy, failureText, findLackedName } from '../../engine/controls/missing-names.js';
-import { innermost } from '../../engine/phases/nesting.js';
 import { rewriteFix } from '../audit/index.js';
 import type { DraftTrial } from '../authoring/index.js';
 import { Dropped } from './result.js';
 import { findPassing } from './trial-runs.js';
-
-/** The tests that fail on the vulnerable code and pass on the fixed code. */
-export function listFailingTests({ flips }: DraftTrial): string[] {
-  const { flipped, unreported, after } = flips;
-  if (flipped.length > 0) return innermost(flipped, after.paths);
-  if (unreported.length > 0)
-    throw new Dropped('no-failing-test', 'its new tests do not load, or end the runner, on the vulnerable code');
-  throw new Dropped('no-failing-test', 'no test fails on the vulnerable code and passes on the fixed code');
-}
 
 /** Those that another good fix could pass: they need neither the names that this one adds, nor its messages. */
 export async function keepFairTests(trial: DraftTrial, tests: readonly string[]): Promise<string[]> {

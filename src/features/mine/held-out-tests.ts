@@ -1,6 +1,6 @@
 import type { CaseDraft } from '../../inputs/cases/schema.js';
 import { type DraftTrial, exactly } from '../authoring/index.js';
-import { findPassing } from './trial-runs.js';
+import { commandForTest, findPassing } from './trial-runs.js';
 
 type Checks = Pick<CaseDraft, 'poc' | 'developer'>;
 
@@ -9,16 +9,13 @@ type Checks = Pick<CaseDraft, 'poc' | 'developer'>;
  * is caught. That needs a runner which can run the first alone.
  */
 export async function holdOutTests(trial: DraftTrial, tests: readonly string[]): Promise<Checks> {
-  const { draft, testPlan, prepared, flips } = trial;
+  const { draft, prepared } = trial;
   if (draft.poc.report === 'exit') return { poc: draft.poc };
   const together = { ...draft.poc, only: exactly(tests) };
   const [first = '', ...others] = tests;
-  const path = flips.after.paths.get(first);
-  if (others.length === 0 || !path) return { poc: together };
+  const run = commandForTest(trial, first);
+  if (others.length === 0 || !run) return { poc: together };
 
-  const { from_fix: laid, inline_from_fix: inline = [] } = prepared.spec.poc;
-  const files = [...laid.filter(testPlan.holdsTests), ...inline];
-  const run = testPlan.test(files, prepared.base, [path]);
   const passing = await findPassing(trial, prepared.reference.changes, run);
   const heldOut = others.filter((test) => !passing.has(test));
   if (!passing.has(first) || heldOut.length === 0) return { poc: together };

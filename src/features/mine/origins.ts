@@ -105,7 +105,7 @@ function chooseReleases({ packages }: Advisory): Releases | undefined {
 async function fetchReleases({ registry, name, introduced, fixed }: Releases): Promise<Origin['sources']> {
   const last = await REGISTRIES[registry].findVersionBefore?.(name, fixed, USER_CLIENTS);
   if (last === undefined || isOlder(last, introduced))
-    throw new Dropped('no-source', `${name} has no stable release with the flaw before ${fixed}`);
+    throw new Dropped('no-source', `the registry has the source of no stable ${name} with the flaw before ${fixed}`);
   return pinnedSources({ from: `${registry}:${name}@${last}`, to: fixed }, '.');
 }
 

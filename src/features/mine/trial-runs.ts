@@ -7,6 +7,16 @@ const BUILD_SECONDS = 1800;
 const LEAST_SECONDS = 30;
 const SLOWDOWN = 5;
 
+/** The command for one of the fix's tests. Undefined if the runner cannot choose tests by name. */
+export function commandForTest({ draft, testPlan, prepared, flips }: DraftTrial, test: string): string | undefined {
+  const path = flips.after.paths.get(test);
+  if (!path) return undefined;
+  const { from_fix: laid, inline_from_fix: inline = [] } = prepared.spec.poc;
+  const files = [...laid.filter(testPlan.holdsTests), ...inline];
+  const run = testPlan.test(files, prepared.base, [path]);
+  return run === draft.poc.run ? undefined : run;
+}
+
 /** Which of the fix's tests pass with these changes in place of the fix. `run` replaces their command. */
 export function findPassing(trial: DraftTrial, changes: readonly FileChange[], run?: string): Promise<Set<string>> {
   const { prepared, flips } = trial;

@@ -24,5 +24,10 @@ function findMirror(mirrors: string, address: string): string | undefined {
   const parts = address.replace(/(\.git)?\/*$/, '').split(/[/:]/);
   const names = [parts.slice(-2), parts.slice(-1)].filter((name) => name.every((part) => /[^.]/.test(part)));
   const folders = names.map((name) => resolve(mirrors, ...name));
-  return folders.flatMap((folder) => [folder, `${folder}.git`]).find(existsSync);
+  return folders.flatMap((folder) => [folder, `${folder}.git`]).find(isClone);
+}
+
+/** In `acme/acme`, the owner's folder has the name of a clone. */
+function isClone(folder: string): boolean {
+  return ['.git', 'HEAD'].some((name) => existsSync(join(folder, name)));
 }

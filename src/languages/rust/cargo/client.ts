@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { MachineError } from '../../../lib/errors.js';
@@ -61,7 +61,12 @@ export async function downloadCrate(clients: Clients, crate: Crate): Promise<Cra
     const alone = await runCargo(clients, ['info', `${name}@${version}`], folder);
     if (alone.ok) return alone;
     writeDependent(folder, crate);
-    return runCargo(clients, ['fetch'], folder);
+    const locked = await runCargo(clients, ['fetch'], folder);
+    if (locked.ok) return locked;
+    // A lock must spell out the version's build metadata, and a requirement need not.
+    rmSync(join(folder, 'Cargo.lock'));
+    const unlocked = await runCargo(clients, ['fetch'], folder);
+    return unlocked.ok ? unlocked : locked;
   });
   const archives = await cachedArchives(crate);
   const [first] = archives;
@@ -97,8 +102,13 @@ export async function findVersionBefore(name: string, version: string, clients: 
 /** Cargo keeps a folder for each registry and mirror. */
 function cachedArchives({ name, version }: Crate): Promise<CrateArchive[]> {
   const cache = resolve(process.env.CARGO_HOME || join(homedir(), '.cargo'), 'registry', 'cache');
-  const files = (unlessGone(() => readdirSync(cache)) ?? [])
-    .map((registry) => join(cache, registry, `${name}-${version}.crate`))
+  const list = (folder: string): string[] => unlessGone(() => readdirSync(folder)) ?? [];
+  // Build metadata, as in 1.0.0+zlib.1.3, is no part of a version, so advisories leave it out.
+  const isRelease = (file: string): boolean =>
+    file === `${name}-${version}.crate` || file.startsWith(`${name}-${version}+`);
+  const files = list(cache)
+    .map((registry) => join(cache, registry))
+    .flatMap((folder) => list(folder).flatMap((file) => (isRelease(file) ? join(folder, file) : [])))
     .filter((file) => lstatIfThere(file)?.isFile());
   return Promise.all(files.map(async (file) => ({ file, checksum: await hashFile(file, 'sha256', 'hex') })));
 }
