@@ -249,11 +249,15 @@ test.runIf(RUNS_SLOW_TESTS)('a test that ends its runner on the vulnerable code 
   expect(parse(readFileSync(user.path(rows[1].file), 'utf8')).poc.only).toBe('^(tests::slash)$');
 });
 
-test.runIf(RUNS_SLOW_TESTS)("a crate is found without its version's build metadata", async () => {
+test.runIf(RUNS_SLOW_TESTS).each([
+  ['have build metadata', [{ version: '1.0.0+a' }, { version: '1.0.1+b' }], '1.0.1'],
+  ['are yanked before the fix', [{ version: '1.1.0', yanked: true }, { version: '2.0.0' }], '2.0.0'],
+])("a crate's releases are found though they %s", async (_, versions, fixed) => {
   const user = workspace();
-  const releases = ['1.0.0+a', '1.0.1+b'].map((version) => ({ name: 'clean', version, code: `// ${version}\n` }));
+  const releases = versions.map((release) => ({ ...release, name: 'clean', code: `// ${release.version}\n` }));
   const env = await serveCrates(user, releases);
-  user.write({ 'a.json': JSON.stringify(advisoryOf('RUSTSEC-1', { ecosystem: 'crates.io' })) });
+  const events = [{ introduced: '0' }, { fixed }];
+  user.write({ 'a.json': JSON.stringify(advisoryOf('RUSTSEC-1', { ecosystem: 'crates.io', events })) });
   const { rows } = await user.cli(['mine', 'a.json', '--out', 'suite', '--json'], { env });
   expect(rows[0], rows[0].detail).toMatchObject({ reason: 'no-test', reached: 'fetched' });
 });

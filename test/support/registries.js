@@ -113,14 +113,14 @@ export async function serveGoProxy(releases) {
 /** Names must have four letters or more. */
 export async function serveCrates(user, releases) {
   const files = {};
-  for (const { name, version, code } of releases) {
+  for (const { name, version, code, yanked = false } of releases) {
     const folder = `${name}-${version}`;
     const manifest = `[package]\nname = "${name}"\nversion = "${version}"\n`;
     user.write(under(`crates/${folder}`, { 'Cargo.toml': manifest, 'src/lib.rs': code }));
     await create({ gzip: true, cwd: user.path('crates'), file: user.path('crate.tgz') }, [folder]);
     const archive = readFileSync(user.path('crate.tgz'));
     const listing = `/${name.slice(0, 2)}/${name.slice(2, 4)}/${name}`;
-    const entry = { name, vers: version, deps: [], features: {}, cksum: sha256(archive), yanked: false };
+    const entry = { name, vers: version, deps: [], features: {}, cksum: sha256(archive), yanked };
     files[listing] = `${files[listing] ?? ''}${JSON.stringify(entry)}\n`;
     files[`/files/${name}/${version}/download`] = archive;
   }

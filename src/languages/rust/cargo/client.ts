@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { MachineError } from '../../../lib/errors.js';
 import { lstatIfThere, unlessGone } from '../../../lib/files.js';
 import { hashFile } from '../../../lib/hash.js';
-import { previousPatch } from '../../../lib/versions.js';
+import { newestBelow, previousPatch } from '../../../lib/versions.js';
 import { withTemporaryFolder } from '../../../platform/host/cache.js';
 import { type HostResult, lastLines, runOnHost } from '../../../platform/host/programs.js';
 import { type Clients, clientOptions, requireClient } from '../../../platform/toolchains/clients.js';
@@ -86,7 +86,7 @@ export async function downloadCrate(clients: Clients, crate: Crate): Promise<Cra
   );
 }
 
-/** Cargo lists no versions, and resolves to none that is yanked, as a vulnerable one often is. */
+/** Cargo lists no versions, and resolves to none that is yanked, as a vulnerable one often is. Its error names those. */
 export async function findVersionBefore(name: string, version: string, clients: Clients): Promise<string | undefined> {
   const previous = previousPatch(version);
   if (previous) return previous;
@@ -94,8 +94,10 @@ export async function findVersionBefore(name: string, version: string, clients: 
     const dependency = `d0 = { package = "${name}", version = "<${version}", default-features = false }`;
     writeFileSync(join(folder, 'Cargo.toml'), `${DEPENDENT}\n[dependencies]\n${dependency}\n`);
     const { ok, stdout, stderr } = await runCargo(clients, ['tree', '--depth=1', '--prefix=none'], folder);
-    if (!ok) throw new MachineError('fetch-failed', `cargo finds no ${name} below ${version}: ${lastLines(stderr, 3)}`);
-    return /^\S+ v(\S+)/.exec(stdout.split('\n')[1] ?? '')?.[1];
+    if (ok) return /^\S+ v(\S+)/.exec(stdout.split('\n')[1] ?? '')?.[1];
+    const yanked = stderr.match(/(?<=version )\S+(?= is yanked)/g);
+    if (yanked) return newestBelow(yanked, version);
+    throw new MachineError('fetch-failed', `cargo finds no ${name} below ${version}: ${lastLines(stderr, 3)}`);
   });
 }
 
