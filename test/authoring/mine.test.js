@@ -27,12 +27,12 @@ const SECOND = { 'two go as well': "assert.equal(lib.clean('/b/c'), 'bc')" };
 const UNRELATED = { 'pads on the right': "assert.equal(lib.pad('a'), 'a ')" };
 const VULNERABLE = { ...source('name'), 'test/a.test.js': testsOf(OLD) };
 
-async function withReleases(fixed, fields) {
+async function withReleases(fixed, fields, vulnerable = VULNERABLE) {
   const user = workspace();
   const requests = [];
   const releases = [
     ['0.9.0', {}],
-    ['1.0.0', VULNERABLE],
+    ['1.0.0', vulnerable],
     ['1.0.1-beta.1', {}],
     ['1.0.1', fixed],
   ].map(([version, files]) => ({ manifest: { ...MANIFEST, version }, files }));
@@ -83,6 +83,20 @@ test('a release is narrowed to its fix, and the case tells patches apart', async
   requests.length = 0;
   expect((await mine()).rows).toEqual(rows);
   expect(requests).toEqual([]);
+});
+
+test.runIf(RUNS_SLOW_TESTS)('other work that cannot be dropped from a release brings no test along', async () => {
+  const release = (clean, name, suffix, tests) => ({
+    'index.js': `const ${name} = '${suffix}';\n${'\n'.repeat(8)}${source(clean, `name + ${name}`)['index.js']}`,
+    'test/a.test.js': testsOf({ ...OLD, pads: "assert(lib.pad('a'))", ...tests }),
+  });
+  const fixed = release(FIX, 'END', ' ', { ...UNRELATED, ...POC, ...SECOND });
+  const { user, mine } = await withReleases(fixed, {}, release('name', 'SUFFIX', ''));
+  const { rows } = await mine();
+  expect(parse(readFileSync(user.path(rows[0].file), 'utf8'))).toMatchObject({
+    poc: { only: '^(a slash cannot leave the folder)$' },
+    developer: { only: '^(two go as well)$' },
+  });
 });
 
 test.each([

@@ -1,6 +1,6 @@
 // Narrows a release to the tests about the flaw, and to the hunks that those need.
 import { listHunks, type PlacedHunk, placeOf, withHunks } from '../../lib/diff/placed-hunks.js';
-import { distinct } from '../../lib/groups.js';
+import { distinct, without } from '../../lib/groups.js';
 import { minimise } from '../../lib/minimise.js';
 import type { DraftTrial } from '../authoring/index.js';
 import type { Advisory } from './osv.js';
@@ -34,8 +34,10 @@ export async function narrowRelease(
     [before, after].every((run) => run.tests.get(test) === 'pass'),
   );
   let passing = new Set(tests);
+  const tries: Set<string>[] = [];
   const suffice = async (hunks: readonly PlacedHunk[]): Promise<boolean> => {
     const passed = await findPassing(trial, withHunks(changes, hunks));
+    tries.push(passed);
     const isEnough = [...nearest, ...unbroken].every((test) => passed.has(test));
     if (isEnough) passing = passed;
     return isEnough;
@@ -46,9 +48,18 @@ export async function narrowRelease(
   // A release that changes one thing is the fix, whatever its tests are called.
   if (best < LEAST_RELEVANCE && all.length > 1 && !(best > 0 && needed.length === all.length))
     throw new Dropped('unrelated-tests', 'the release changes more than the flaw, and no test is named for the flaw');
-  if (needed.length === all.length) return { tests: [...tests] };
-  return {
-    tests: tests.filter((test) => passing.has(test)),
-    fix: { paths: distinct(needed.map(({ path }) => path)), hunks_at: needed.map(placeOf) },
-  };
+  const others = without(tests, nearest).filter((test) => passing.has(test) && needsTheSameFix(test, nearest, tries));
+  const kept = [...nearest, ...others];
+  if (needed.length === all.length) return { tests: kept };
+  return { tests: kept, fix: { paths: distinct(needed.map(({ path }) => path)), hunks_at: needed.map(placeOf) } };
+}
+
+/**
+ * Hunks of other work stay if they cannot be dropped one by one, or the tries run out. Their tests then pass too, and
+ * would reject a patch that fixes only the flaw.
+ */
+function needsTheSameFix(test: string, nearest: readonly string[], tries: readonly Set<string>[]): boolean {
+  if (tries.length >= MOST_TRIES) return false;
+  const withTheFlaw = tries.filter((passed) => !nearest.some((one) => passed.has(one)));
+  return !withTheFlaw.some((passed) => passed.has(test));
 }
