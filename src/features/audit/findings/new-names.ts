@@ -64,10 +64,10 @@ function isImport(declaration: Node): boolean {
   return declaration.childForFieldName('value')?.text.startsWith('require(') ?? false;
 }
 
-/** In `basename = os.path.basename(name)`, a local variable is named after what another module chose. */
+/** In `basename = os.path.basename(name)`, a local variable or function is named after what another module chose. */
 function listBorrowed(name: Node): string[] {
-  const scope = findEnclosingFunction(name.parent);
-  if (!scope || name.type !== 'identifier' || FUNCTION_TYPES.includes(name.parent?.type ?? '')) return [];
+  const scope = findEnclosingFunction(name.parent?.parent ?? null);
+  if (!scope || name.type !== 'identifier') return [];
   return findNodes(scope, ['identifier', 'property_identifier', 'field_identifier'])
     .filter(isMemberOrKeyword)
     .map(({ text }) => text);
