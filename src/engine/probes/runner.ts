@@ -25,13 +25,14 @@ const LONGEST_STEP_SECONDS = 86_400;
 const STOPPED: ProbeRun = { status: null, output: '', findings: [], errors: '' };
 
 export function withProber<T>(built: Built, rules: ProberRules, use: (prober: Prober) => Promise<T>): Promise<T> {
-  const { build = ':', edits } = rules.probe;
+  const { build, edits } = rules.probe;
+  const proberOn = (runStep: StepRunner): Prober => ({
+    runStep,
+    run: (inputs, stops = 1) => runAll(runStep, rules, inputs, stops),
+  });
+  if (build === undefined) return use(proberOn((job) => built.runStep({ ...job, edits: [...edits, ...job.edits] })));
   return built.extend({ command: build, edits, timeoutSeconds: CHECK_BUILD_SECONDS }, (runStep, result) =>
-    use({
-      ...(result.status !== 0 && { failedBuild: result }),
-      runStep,
-      run: (inputs, stops = 1) => runAll(runStep, rules, inputs, stops),
-    }),
+    use({ ...proberOn(runStep), ...(result.status !== 0 && { failedBuild: result }) }),
   );
 }
 

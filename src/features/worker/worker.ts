@@ -61,7 +61,7 @@ export async function worker(queue: string, options: WorkerOptions = {}): Promis
   const database = Database.open(options.store ?? DEFAULT_STORE, 'create');
   try {
     const sandbox = await openSandbox(caps, { store: database });
-    const context: WorkerContext = { database, sandbox: sandbox.sharing(pLimit(jobs)), jobs, runs: new Map() };
+    const context: WorkerContext = { database, sandbox: sandbox.sharing(jobs), jobs, runs: new Map() };
     // One advisory takes minutes, so those that wait must not use up their deadline.
     const inTurn = pLimit(jobs);
     const answer = async (

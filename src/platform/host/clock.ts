@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { openSync, readSync } from 'node:fs';
+import { once } from '../../lib/memo.js';
 
 const TICK_SECONDS = 0.25;
 const SHORTEST_PAUSE_SECONDS = 1;
@@ -50,10 +51,14 @@ function takeReading(): { wallSeconds: number; busySeconds: number } {
   return { wallSeconds: performance.now() / 1000, busySeconds: readBusySeconds() };
 }
 
+const schedulerRecord = once(() => openSync('/proc/thread-self/schedstat', 'r'));
+const line = Buffer.alloc(128);
+
 /** On a processor or waiting for one, so that a loaded machine does not look paused. */
 function readBusySeconds(): number {
   try {
-    const [running = 0, waiting = 0] = readFileSync('/proc/thread-self/schedstat', 'utf8').split(' ').map(Number);
+    const length = readSync(schedulerRecord(), line, 0, line.length, 0);
+    const [running = 0, waiting = 0] = line.toString('latin1', 0, length).split(' ').map(Number);
     return (running + waiting) / 1e9;
   } catch {
     // Not every kernel keeps that record.

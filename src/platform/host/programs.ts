@@ -3,7 +3,8 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { MachineError, OUT_OF_SPACE } from '../../lib/errors.js';
 import { DEFAULT_LIMITS } from '../sandbox/limits.js';
-import { supervise } from './supervisor.js';
+import { startGroup } from './process-group.js';
+import { Supervisor } from './supervisor.js';
 
 const INSTALLERS: Readonly<Record<string, string>> = {
   'apt-get': 'apt-get install',
@@ -40,16 +41,14 @@ export async function runOnHost(
   options: HostOptions = {},
 ): Promise<HostResult> {
   const timeoutSeconds = options.timeoutSeconds ?? 900;
-  const { status, exceeded, outputs } = await supervise({
-    program,
-    args,
+  const { child, ended, kill } = await startGroup(program, args, {
     env: { ...process.env, ...options.env },
     cwd: options.cwd ?? '/',
-    descriptors: ['pipe', 'pipe'],
-    timeoutSeconds,
-    outputBytes: DEFAULT_LIMITS.outputBytes,
-    attach: (child) => [child.stdout as Readable, child.stderr as Readable],
+    stdio: ['ignore', 'pipe', 'pipe'],
   });
+  const streams = [child.stdout, child.stderr] as Readable[];
+  const rules = { timeoutSeconds, outputBytes: DEFAULT_LIMITS.outputBytes };
+  const { status, exceeded, outputs } = await new Supervisor({ ended, streams, kill }, rules).finished;
   const [stdout = '', stderr = ''] = outputs.map(String);
   return { ok: status === 0 && !exceeded, stdout, stderr: exceeded ? `${stderr}\nstopped: ${exceeded}` : stderr };
 }

@@ -1,34 +1,23 @@
-import { type ChildProcess, spawn } from 'node:child_process';
-import { once as nextEvent } from 'node:events';
 import type { Readable } from 'node:stream';
-import { finished } from 'node:stream/promises';
 import { whileCancellable } from '../../lib/cancellation.js';
-import { MachineError, messageOf } from '../../lib/errors.js';
 import type { Exceeded } from '../sandbox/limits.js';
 import { Clock } from './clock.js';
 import { requireTimeLeft, secondsLeft } from './deadline.js';
-import { endGroup, trackGroup } from './orphans.js';
 
-export interface Launch {
-  program: string;
-  args: readonly string[];
-  env: NodeJS.ProcessEnv;
-  cwd?: string;
-  /** From descriptor 1 on. Standard input is always closed. */
-  descriptors: readonly ('pipe' | 'ignore' | number)[];
-  timeoutSeconds: number;
-  outputBytes: number;
-  /** Kills the process. */
-  signal?: AbortSignal;
-  /** Called once the process exists. Returns the streams to capture. */
-  attach(child: ChildProcess, controls: Controls): Readable[];
+/** A program that has been started, with closed input. Nothing of it outlives its end. */
+export interface Running {
+  /** Its status, or null when a signal ended it. */
+  ended: Promise<number | null>;
+  /** What to capture. */
+  streams: readonly Readable[];
+  kill(): void;
 }
 
-interface Controls {
-  /** From then on the process's group dies with us. */
-  tracked: Promise<void>;
-  stop(why: Exceeded): void;
-  restartClock(seconds: number): void;
+export interface Rules {
+  timeoutSeconds: number;
+  outputBytes: number;
+  /** Kills the program. */
+  signal?: AbortSignal;
 }
 
 export interface Finished {
@@ -47,53 +36,63 @@ const DRAIN_SECONDS = 10;
 const GRACE_SECONDS = 3;
 const LONGEST_TIMER_SECONDS = 2 ** 31 / 1000 - 1;
 
-/** Starts every process of this program: closed input, capped output, a time limit, and nothing left behind. */
-export async function supervise(launch: Launch): Promise<Finished> {
-  // Detached, so that Ctrl-C reaches only us and never looks like a failing test.
-  const child = spawn(launch.program, launch.args, {
-    env: launch.env,
-    cwd: launch.cwd,
-    stdio: ['ignore', ...launch.descriptors],
-    detached: true,
-  });
-  const group = child.pid;
-  if (group === undefined) {
-    const [error] = await nextEvent(child, 'error');
-    throw new MachineError('cannot-start', `cannot start ${launch.program}: ${messageOf(error)}`, { cause: error });
+/** Holds every process of this program to a limit on its output and its time. */
+export class Supervisor {
+  readonly finished: Promise<Finished>;
+  #exceeded: Exceeded | undefined;
+  #hasEnded = false;
+  #clock: Clock;
+
+  constructor(
+    private readonly running: Running,
+    rules: Rules,
+  ) {
+    this.#clock = this.#startClock(rules.timeoutSeconds);
+    this.finished = this.#awaitEnd(rules);
   }
-  const tracked = trackGroup(group);
-  let exceeded: Exceeded | undefined;
-  const stop = (why: Exceeded): void => {
-    exceeded ??= why;
-    endGroup(group);
-  };
-  // After a round of the event loop: if we were busy, the process may have ended in time without our hearing of it.
-  const timeOut = () => setImmediate(() => hasEnded(child) || stop('timeout'));
-  let clock = new Clock(launch.timeoutSeconds, timeOut);
-  const restartClock = (seconds: number): void => {
-    clock.stop();
-    clock = new Clock(seconds, timeOut);
-  };
-  let isLate = false;
-  const deadline = atDeadline(() => {
-    isLate = true;
-    endGroup(group);
-  });
-  const streams = launch.attach(child, { tracked, stop, restartClock });
-  const captures = capture(streams, launch.outputBytes, () => stop('output-limit'));
-  const drained = Promise.allSettled(streams.map((stream) => finished(stream, { writable: false })));
 
-  const exit = nextEvent(child, 'exit') as Promise<[number | null]>;
-  const [status] = await whileCancellable(exit, launch.signal, () => endGroup(group));
-  const timing = clock.stop();
-  clearTimeout(deadline);
-  endGroup(group);
+  stop(why: Exceeded): void {
+    if (this.#hasEnded) return;
+    this.#exceeded ??= why;
+    this.running.kill();
+  }
 
-  const abandon = new Clock(DRAIN_SECONDS, () => streams.map((stream) => stream.destroy()));
-  await drained;
-  abandon.stop();
-  if (isLate) requireTimeLeft();
-  return { exceeded, status, outputs: captures.map((chunks) => Buffer.concat(chunks)), ...timing };
+  restartClock(seconds: number): void {
+    if (this.#hasEnded) return;
+    this.#clock.stop();
+    this.#clock = this.#startClock(seconds);
+  }
+
+  #startClock(seconds: number): Clock {
+    // After a round of the event loop: if we were busy, the process may have ended in time without our hearing of it.
+    return new Clock(seconds, () => setImmediate(() => this.stop('timeout')));
+  }
+
+  async #awaitEnd({ outputBytes, signal }: Rules): Promise<Finished> {
+    const { ended, streams, kill } = this.running;
+    let isLate = false;
+    const deadline = atDeadline(() => {
+      isLate = true;
+      kill();
+    });
+    const captures = capture(streams, outputBytes, () => {
+      // The last of the output may arrive after the end.
+      this.#exceeded ??= 'output-limit';
+      this.stop('output-limit');
+    });
+    const drained = Promise.all(streams.map(untilClosed));
+
+    const status = await whileCancellable(ended, signal, kill);
+    this.#hasEnded = true;
+    const timing = this.#clock.stop();
+    clearTimeout(deadline);
+
+    const abandon = new Clock(DRAIN_SECONDS, () => streams.map((stream) => stream.destroy()));
+    await drained;
+    abandon.stop();
+    if (isLate) requireTimeLeft();
+    return { exceeded: this.#exceeded, status, outputs: captures.map((chunks) => Buffer.concat(chunks)), ...timing };
+  }
 }
 
 function atDeadline(act: () => void): NodeJS.Timeout | undefined {
@@ -101,7 +100,11 @@ function atDeadline(act: () => void): NodeJS.Timeout | undefined {
   return seconds < LONGEST_TIMER_SECONDS ? setTimeout(act, 1000 * seconds) : undefined;
 }
 
-function capture(streams: Readable[], limit: number, overflow: () => void): Buffer[][] {
+function untilClosed(stream: Readable): Promise<void> {
+  return new Promise((closed) => stream.on('error', () => undefined).on('close', closed));
+}
+
+function capture(streams: readonly Readable[], limit: number, overflow: () => void): Buffer[][] {
   let room = limit;
   return streams.map((stream) => {
     const chunks: Buffer[] = [];
@@ -112,8 +115,4 @@ function capture(streams: Readable[], limit: number, overflow: () => void): Buff
     });
     return chunks;
   });
-}
-
-export function hasEnded({ exitCode, signalCode }: ChildProcess): boolean {
-  return exitCode !== null || signalCode !== null;
 }

@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { lstatSync, readdirSync, statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, MachineError } from '../../lib/errors.js';
-import { scratchRoot } from '../host/cache.js';
+import { removeTreeNow } from '../../lib/files.js';
+import { scratchRoot, temporaryFolder } from '../host/cache.js';
 
 /** Empty files take no blocks, and must not be free. */
 const BYTES_PER_ENTRY = 1024;
@@ -43,12 +44,16 @@ export function isNearlyFull(path: string): boolean {
 }
 
 /** A quota does not show in the free space. */
-export function refusesWrites(folder: string): boolean {
+export function refusesWrites(): boolean {
+  let folder: string | undefined;
   try {
+    folder = temporaryFolder();
     writeFileSync(join(folder, 'probe'), randomBytes(NEARLY_FULL_BYTES));
     return false;
   } catch {
     return true;
+  } finally {
+    if (folder) removeTreeNow(folder);
   }
 }
 

@@ -1,4 +1,4 @@
-import { chmodSync, closeSync, constants, openSync, readdirSync, readFileSync, unlinkSync } from 'node:fs';
+import { closeSync, constants, openSync, readdirSync, readFileSync, unlinkSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { unlessGone } from '../../lib/files.js';
@@ -7,13 +7,15 @@ import { temporaryFolder } from '../host/cache.js';
 import { mustRunOnHost } from '../host/programs.js';
 
 export interface Pipe {
+  /** For the program that writes. */
+  path: string;
   reader: Socket;
-  writer: number;
-  closeWriter(): void;
+  /** Until this call the reader sees no end, whether or not the program has opened the pipe. */
+  release(): void;
 }
 
-/** Starting `mkfifo` costs as much as starting a sandbox, so it makes many at a time. */
-const PIPES_AT_ONCE = 64;
+/** Starting `mkfifo` costs more than starting a sandbox, so it makes more at a time as the run goes on. */
+const PIPES_AT_ONCE = { least: 24, most: 768 };
 
 const unused: string[] = [];
 let making: Promise<void> | undefined;
@@ -21,29 +23,32 @@ let made = 0;
 const pipeFolder = once(() => temporaryFolder());
 
 /** Real pipes, each used once. Node's own are sockets, on which `> /dev/stdout` and `--junitxml=/dev/stdout` fail. */
-export async function openOutputPipes(): Promise<[Pipe, Pipe]> {
-  while (unused.length < 2) {
+export async function openOutputPipes(count: number): Promise<Pipe[]> {
+  while (unused.length < count) {
     making ??= makePipes().finally(() => {
       making = undefined;
     });
     await making;
   }
-  return unused.splice(0, 2).map(openPipe) as [Pipe, Pipe];
+  return unused.splice(0, count).map(openPipe);
 }
 
 async function makePipes(): Promise<void> {
-  const paths = Array.from({ length: PIPES_AT_ONCE }, () => join(pipeFolder(), String(made++)));
-  await mustRunOnHost('sandbox-failed', 'mkfifo', paths);
+  const length = Math.min(PIPES_AT_ONCE.least + made, PIPES_AT_ONCE.most);
+  const paths = Array.from({ length }, () => join(pipeFolder(), String(made++)));
+  // Opening /dev/stdout checks this mode, and the sandbox's user may not be us.
+  await mustRunOnHost('sandbox-failed', 'mkfifo', ['-m', '622', ...paths]);
   unused.push(...paths);
 }
 
 function openPipe(path: string): Pipe {
   const readEnd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  // Opening /dev/stdout checks this mode, and the sandbox's user may not be us.
-  chmodSync(path, 0o622);
   const writer = openSync(path, constants.O_WRONLY);
-  unlinkSync(path);
-  return { reader: new Socket({ fd: readEnd, writable: false }), writer, closeWriter: once(() => closeSync(writer)) };
+  const release = once(() => {
+    closeSync(writer);
+    unlessGone(() => unlinkSync(path));
+  });
+  return { path, reader: new Socket({ fd: readEnd, writable: false }), release };
 }
 
 const CLOSE_ON_EXEC = 0o2000000;

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { throwIfCancelled } from '../../lib/cancellation.js';
 import { PACKAGE_ROOT } from '../../lib/installation.js';
 import { cacheRoot, scratchRoot } from '../host/cache.js';
@@ -7,7 +8,7 @@ import type { BackendInfo, KeptStep, SandboxBackend, Snapshot } from './backend.
 import { chooseBackend } from './choose-backend.js';
 import type { Limits } from './limits.js';
 import { networkAccess } from './network.js';
-import type { Step, StepResult } from './step.js';
+import type { Slots, Step, StepResult } from './step.js';
 import { StepLock } from './step-lock.js';
 
 export interface SandboxTask
@@ -15,14 +16,19 @@ export interface SandboxTask
   toolchain: Toolchain;
 }
 
-/** Starts a step when there is room for it. */
-export type Slots = <T>(step: () => Promise<T>) => Promise<T>;
+/** How many sandboxes may exist at once, and how many of them may run their commands. */
+interface Room {
+  sandboxes: Slots;
+  commands?: Slots;
+}
 
 interface Attempt {
   result: StepResult;
   snapshot?: Snapshot;
 }
 
+/** Two, since building a sandbox can take longer than a short command. */
+export const SANDBOXES_AHEAD = 2;
 const KILLED = 128 + 9;
 const REPEATS_AFTER_A_PAUSE = 3;
 
@@ -35,7 +41,7 @@ export class Sandbox {
     private readonly backend: SandboxBackend,
     readonly limits: Limits,
     private readonly hidden: readonly string[],
-    private readonly inSlot: Slots = (step) => step(),
+    private readonly room: Room = { sandboxes: (step) => step() },
   ) {}
 
   /** Throws when no sandbox works here. No step will see the `hidden` folders, wherever they lie. */
@@ -48,16 +54,17 @@ export class Sandbox {
   }
 
   hiding(folders: readonly string[]): Sandbox {
-    return new Sandbox(this.backend, this.limits, [...this.hidden, ...folders], this.inSlot);
+    return new Sandbox(this.backend, this.limits, [...this.hidden, ...folders], this.room);
   }
 
   limitedTo(limits: Limits): Sandbox {
-    return new Sandbox(this.backend, limits, this.hidden, this.inSlot);
+    return new Sandbox(this.backend, limits, this.hidden, this.room);
   }
 
-  /** For work that hands over more steps than may run at once. */
-  sharing(slots: Slots): Sandbox {
-    return new Sandbox(this.backend, this.limits, this.hidden, slots);
+  /** For work that hands over more steps than may run at once. The next sandboxes are built while `jobs` commands run. */
+  sharing(jobs: number): Sandbox {
+    const room = { sandboxes: pLimit(jobs + SANDBOXES_AHEAD), commands: pLimit(jobs) };
+    return new Sandbox(this.backend, this.limits, this.hidden, room);
   }
 
   /** Readies a folder for `openFolder`, optionally with a task that changes it: the only kind that has a network. */
@@ -98,7 +105,7 @@ export class Sandbox {
   }
 
   #runBesideOthers<T>(step: () => Promise<T>): Promise<T> {
-    return this.inSlot(() => stepLock.together(step));
+    return this.room.sandboxes(() => stepLock.together(step));
   }
 
   #toStep({ toolchain, ...task }: SandboxTask): Step {
@@ -106,7 +113,7 @@ export class Sandbox {
     throwIfCancelled(task.signal);
     requirePinnedPrograms(toolchain);
     const { root, env, shown, covers } = toolchain;
-    return { ...task, root, env, shown, covers, hidden: this.hidden, limits: this.limits };
+    return { ...task, root, env, shown, covers, hidden: this.hidden, limits: this.limits, inSlot: this.room.commands };
   }
 }
 

@@ -23,7 +23,12 @@ export interface Step {
   covers?: readonly Cover[];
   /** Ends the step, which then gives no result. */
   signal?: AbortSignal;
+  /** The sandbox is built at once, and only its command waits for this. */
+  inSlot?: Slots;
 }
+
+/** Starts work when there is room for it. */
+export type Slots = <T>(work: () => Promise<T>) => Promise<T>;
 
 /** A file or folder outside the project, by its path in the step, that the step must not be able to read. */
 export interface Cover {

@@ -5,7 +5,7 @@ import type { Case } from '../../inputs/cases/schema.js';
 import { CANCELLED } from '../../lib/cancellation.js';
 import { renderDiff } from '../../lib/diff/index.js';
 import { remember } from '../../lib/memo.js';
-import type { Sandbox } from '../../platform/sandbox/sandbox.js';
+import { SANDBOXES_AHEAD, type Sandbox } from '../../platform/sandbox/sandbox.js';
 import type { GradedCandidate } from '../../store/candidate-records.js';
 import type { CaseConditions } from '../../store/case-records.js';
 import type { Database } from '../../store/database.js';
@@ -57,8 +57,8 @@ export function localExecutor(
   jobs: number,
   { keepControls, isOnDemand }: ExecutorUse = {},
 ): Executor {
-  // One more than can run, so that our own work on it overlaps with the others' steps.
-  const grader = new Grader(database, { ...rules, isOnDemand }, jobs + 1);
+  // More than can run, so that our own work on it overlaps with the others' steps.
+  const grader = new Grader(database, { ...rules, isOnDemand }, jobs + SANDBOXES_AHEAD);
   const validations = new Map<string, Promise<CaseValidation>>();
   const limit = pLimit({ concurrency: jobs, rejectOnClear: true });
   const validateAnew = async (spec: Case): Promise<CaseValidation> => {

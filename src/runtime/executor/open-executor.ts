@@ -1,4 +1,3 @@
-import pLimit from 'p-limit';
 import { GRADER_VERSION } from '../../engine/verdict/evidence.js';
 import type { Case } from '../../inputs/cases/schema.js';
 import { lastingName } from '../../inputs/cases/suite.js';
@@ -39,7 +38,7 @@ export async function openExecutor(
   const use = { keepControls, isOnDemand };
   if (queue === undefined) {
     const sandbox = await openSandbox(limits, { store: database, cases: everyCase });
-    return localExecutor(database, sandbox.sharing(pLimit(jobs)), rules, jobs, use);
+    return localExecutor(database, sandbox.sharing(jobs), rules, jobs, use);
   }
   const { remoteExecutor } = await import('./remote-executor.js');
   const width = options.jobs ?? OUT_AT_ONCE;

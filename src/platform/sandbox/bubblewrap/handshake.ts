@@ -1,86 +1,66 @@
-import type { ChildProcess } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import type { Duplex } from 'node:stream';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { once } from '../../../lib/memo.js';
 import { endGroup, trackGroup } from '../../host/orphans.js';
-import { hasEnded } from '../../host/supervisor.js';
 import type { Features } from './features.js';
+import type { Launch, Launcher } from './launcher.js';
 import { whileAlive } from './processes.js';
 
-/** The descriptors that bubblewrap gets, after the three usual ones. */
-export const CHANNELS = { ready: 3, collected: 4, info: 5, release: 6, filter: 7 } as const;
-
-export function channel(child: ChildProcess, name: keyof typeof CHANNELS): Duplex {
-  return (child.stdio as unknown[])[CHANNELS[name]] as Duplex;
+/** A sandbox on its way. */
+export interface Starting {
+  /** With the host's number for its first process, once the edits are made. Undefined if it ends before that. */
+  ready: Promise<number | undefined>;
+  ended: Promise<number | null>;
 }
 
-/**
- * A shell script that starts bubblewrap only on our word, which we give once its process group is sure to die with us.
- * `--die-with-parent` is not enough. It binds bubblewrap's outer process at once, but the sandbox's first process only
- * after all the mounts. That one begins by waiting for the outer on an eventfd, which never reports a lost writer.
- */
-export const START_WHEN_TRACKED = `read -r _ <&${CHANNELS.release} && exec "$@"`;
-
-/**
- * Sees a sandbox through its start. `onReady` gets the host's number for its first process once the edits are made,
- * and says whether the command may run.
- */
-export function startHandshake(
-  child: ChildProcess,
-  tracked: Promise<void>,
-  features: Features,
-  onReady: (pid: number) => boolean,
-): void {
-  const releaser = channel(child, 'release').resume();
-  const ready = channel(child, 'ready');
-  for (const stream of [releaser, ready]) stream.on('error', () => undefined);
-  void tracked.then(() => releaser.write('\n'));
-  let info = '';
-  let isWaiting = false;
-  let pid: number | undefined;
-  const answerIfReady = async (): Promise<void> => {
-    if (!isWaiting || pid === undefined) return;
-    await trackFirstProcess(child, pid);
-    const mayRun = !hasEnded(child) && onReady(pid);
-    ready.end(mayRun ? '\n' : '');
-  };
-  channel(child, 'info').on('data', (chunk) => {
-    info += chunk;
-    const found = /"child-pid": *(\d+)\D/.exec(info)?.[1];
-    if (found === undefined || pid !== undefined) return;
-    pid = Number(found);
+/** Sees a sandbox through its start. Its command runs when the launcher answers on `ready`. */
+export function startSandbox(launcher: Launcher, launch: Launch, { dropsRoot }: Features): Starting {
+  let firstProcess: number | undefined;
+  let hasEnded = false;
+  let onTracked: (pid: number) => void;
+  let onReady: () => void = () => undefined;
+  const tracked = new Promise<number>((resolve) => {
+    onTracked = resolve;
+  });
+  const waiting = new Promise<void>((resolve) => {
+    onReady = resolve;
+  });
+  const onCreated = (pid: number): void => {
+    if (hasEnded) return;
+    firstProcess = pid;
+    // `--new-session` takes it out of the launcher's group, and it binds itself to its parent only later.
+    void trackGroup(pid).then(() => onTracked(pid));
+    if (!dropsRoot) return;
     // If this fails, so does bubblewrap, and its message is the one to show.
-    if (features.dropsRoot) whileAlive(() => mapAllUsers(found));
-    releaser.end('go');
-    void answerIfReady();
+    whileAlive(() => mapAllUsers(pid));
+    launcher.answer('release');
+  };
+  const ended = launcher.launch(launch, { onCreated, onReady }).finally(() => {
+    hasEnded = true;
+    if (firstProcess !== undefined) endGroup(firstProcess);
   });
-  ready.once('data', () => {
-    isWaiting = true;
-    void answerIfReady();
-  });
+  return { ended, ready: Promise.race([waiting.then(() => tracked), ended.then(() => undefined)]) };
 }
 
-/** `--new-session` has taken it out of bubblewrap's group, and it may not have bound itself to its parent yet. */
-async function trackFirstProcess(child: ChildProcess, pid: number): Promise<void> {
-  if (hasEnded(child)) return;
-  child.once('exit', () => endGroup(pid));
-  await trackGroup(pid);
-}
-
-function mapAllUsers(pid: string): void {
-  for (const map of ['uid_map', 'gid_map']) {
+const identityMaps = once((): [string, string][] =>
+  ['uid_map', 'gid_map'].map((map) => {
     const ranges = readFileSync(`/proc/self/${map}`, 'utf8')
       .trim()
       .split('\n')
       .map((line) => line.trim().split(/\s+/));
-    writeFileSync(`/proc/${pid}/${map}`, ranges.map(([first, , count]) => `${first} ${first} ${count}\n`).join(''));
-  }
+    return [map, ranges.map(([first, , count]) => `${first} ${first} ${count}\n`).join('')];
+  }),
+);
+
+function mapAllUsers(pid: number): void {
+  for (const [map, ranges] of identityMaps()) writeFileSync(`/proc/${pid}/${map}`, ranges);
 }
 
 /** The kernel lets a namespace's first process end only after all the others. */
 export async function waitUntilEmpty(pid: number): Promise<void> {
-  for (let waited = 0; waited < 30_000; waited += 2) {
-    const status = whileAlive(() => readFileSync(`/proc/${pid}/status`, 'utf8'));
+  const file = `/proc/${pid}/status`;
+  for (let waited = 0; waited < 30_000 && existsSync(file); waited += 2) {
+    const status = whileAlive(() => readFileSync(file, 'utf8'));
     if (status === undefined || /^State:\s*[ZX]/m.test(status)) return;
     await sleep(2);
   }

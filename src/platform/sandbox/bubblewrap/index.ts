@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { folderTree } from '../../../lib/diff/folder-tree.js';
 import type { KeptStep, SandboxBackend, Snapshot } from '../backend.js';
 import type { Step, StepResult } from '../step.js';
@@ -24,12 +25,12 @@ export async function openBubblewrap(): Promise<SandboxBackend> {
 async function setUp(features: Features, folder: string, step?: Step): Promise<StepResult | undefined> {
   chownToSandboxUser(features, folder);
   if (!step) return undefined;
-  return runInBubblewrap(features, inPlace(folder), { ...step, network: true });
+  return runInBubblewrap(features, inPlace(resolve(folder)), { ...step, network: true });
 }
 
 function open(folder: string): Snapshot {
   const snapshot = { files: folderTree(folder), changedPaths: () => [], discard: async () => undefined };
-  stacks.set(snapshot, [folder]);
+  stacks.set(snapshot, [resolve(folder)]);
   return snapshot;
 }
 

@@ -4,7 +4,7 @@ import { FIXED_ENVIRONMENT, PROJECT } from '../environment.js';
 import type { Limits } from '../limits.js';
 import type { Step } from '../step.js';
 import type { Features } from './features.js';
-import { CHANNELS } from './handshake.js';
+import { CHANNELS } from './launcher.js';
 import { SANDBOX_USER } from './mounts.js';
 import type { BubblewrapStep } from './run-step.js';
 import { STAGE } from './stage.js';
@@ -24,8 +24,8 @@ export function isolationArguments(features: Features, { network }: BubblewrapSt
     'sandbox',
     '--die-with-parent',
     '--new-session',
-    '--info-fd',
-    String(CHANNELS.info),
+    '--json-status-fd',
+    String(CHANNELS.status),
     '--cap-drop',
     'ALL',
     ...user,
@@ -63,10 +63,10 @@ export function entryArguments(features: Features, limits: Limits): string[] {
  * while root is being given up or the checks are being laid down. With no locale to load, those programs start sooner too.
  */
 export function startScript(editLines: string[], { command, collect, env }: Step): string {
-  const { ready, collected, release, filter } = CHANNELS;
+  const { ready, collected, status, release, filter } = CHANNELS;
   const variables = Object.entries({ ...FIXED_ENVIRONMENT, ...env }).map(([name, value]) => `${name}=${value}`);
   return [
-    `exec ${release}>&- ${filter}>&-`,
+    `exec ${status}>&- ${release}>&- ${filter}>&-`,
     // The user's own limit would decide whether a deep recursion crashes.
     `ulimit -S -s ${STACK_KIB} 2>/dev/null`,
     'set -e',

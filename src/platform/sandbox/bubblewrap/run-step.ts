@@ -1,23 +1,24 @@
-import { chmodSync, closeSync, openSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { throwIfCancelled } from '../../../lib/cancellation.js';
 import { MachineError, messageOf, OUT_OF_SPACE } from '../../../lib/errors.js';
-import { removeTreeNow } from '../../../lib/files.js';
 import { once } from '../../../lib/memo.js';
-import { temporaryFolder, withTemporaryFolder } from '../../host/cache.js';
+import { temporaryFolder } from '../../host/cache.js';
 import { lastLines } from '../../host/programs.js';
-import { type Finished, type Launch, supervise } from '../../host/supervisor.js';
+import { type Finished, Supervisor } from '../../host/supervisor.js';
 import { diskFull, freeBytes, refusesWrites } from '../disk.js';
-import { PROJECT, SYSTEM_PATH } from '../environment.js';
+import { PROJECT } from '../environment.js';
 import type { Limits } from '../limits.js';
-import { openOutputPipes, withInheritedCovered } from '../pipes.js';
+import { openOutputPipes } from '../pipes.js';
 import type { Step, StepResult } from '../step.js';
 import type { Features } from './features.js';
-import { channel, START_WHEN_TRACKED, startHandshake, waitUntilEmpty } from './handshake.js';
+import { startSandbox, waitUntilEmpty } from './handshake.js';
 import { entryArguments, isolationArguments, startScript } from './launch.js';
+import { Launcher } from './launcher.js';
 import type { ProjectMount } from './layers.js';
 import { mountArguments } from './mounts.js';
 import { STAGE, stageAttached, stageEdits } from './stage.js';
+import { withStageFolder } from './stage-folders.js';
 import { systemCallFilter } from './system-calls.js';
 import { UsageMonitor } from './usage.js';
 
@@ -43,12 +44,16 @@ interface StartState {
 
 /** Throws MachineError unless the command really ran, on a disk with room. */
 export function runInBubblewrap(features: Features, project: ProjectMount, step: BubblewrapStep): Promise<StepResult> {
-  return withTemporaryFolder(async (stage) => {
+  const { entries, mounts, script } = stageEdits(step.edits);
+  stageAttached(step.attached ?? {}, entries);
+  entries.set('start', { mode: 'file', content: Buffer.from(startScript(script, step)) });
+  return withStageFolder(entries, async (stage) => {
     const args = [
       ...isolationArguments(features, step),
       ...mountArguments(step, features.sizesMounts ? step.limits.diskBytes : undefined),
       ...project.args,
-      ...prepareStage(stage, step),
+      ...['--ro-bind', stage, STAGE],
+      ...mounts,
       ...entryArguments(features, step.limits),
     ];
     const state: StartState = {};
@@ -58,13 +63,11 @@ export function runInBubblewrap(features: Features, project: ProjectMount, step:
       throwIfCancelled(step.signal);
       const started = requireStarted(state, finished);
       const result = readResult(finished, started.monitor);
-      if (project.folder && ranOutOfDisk(result, started.monitor, project.folder, stage, step.limits)) throw diskFull();
+      if (project.folder && ranOutOfDisk(result, started.monitor, project.folder, step.limits)) throw diskFull();
       project.inspect?.(started.projectView);
       return result;
     } finally {
       await state.started?.monitor.close();
-      // Only we have written there, and a few files cost less to remove here than through the thread pool.
-      removeTreeNow(stage);
     }
   });
 }
@@ -73,45 +76,53 @@ async function superviseBubblewrap(
   features: Features,
   args: readonly string[],
   project: ProjectMount,
-  { limits, timeoutSeconds, signal }: Step,
+  step: Step,
   state: StartState,
 ): Promise<Finished> {
-  const [stdout, stderr] = await openOutputPipes();
-  const closeWriters = (): void => {
-    stdout.closeWriter();
-    stderr.closeWriter();
+  const { limits, timeoutSeconds, signal, inSlot = (command) => command() } = step;
+  const filter = filterFile();
+  const pipes = await openOutputPipes(step.collect ? 3 : 2);
+  const [stdout = '', stderr = '', collected = '/dev/null'] = pipes.map(({ path }) => path);
+  const launcher = await Launcher.take().catch((error) => {
+    for (const pipe of pipes) pipe.release();
+    for (const pipe of pipes) pipe.reader.destroy();
+    throw error;
+  });
+  const launch = { command: [features.program, ...args], stdout, stderr, collected, filter };
+  const starting = startSandbox(launcher, launch, features);
+  let hasEnded = false;
+  const ended = starting.ended.then((status) => {
+    hasEnded = true;
+    for (const pipe of pipes) pipe.release();
+    if (status !== null && state.started) launcher.giveBack();
+    else launcher.kill();
+    return status;
+  });
+  const kill = (): void => {
+    if (!hasEnded) launcher.kill();
   };
-  const filter = openSync(filterFile(), 'r');
-  const attach: Launch['attach'] = (child, { tracked, stop, restartClock }) => {
-    closeWriters();
-    startHandshake(child, tracked, features, (pid) => {
-      try {
-        const monitor = new UsageMonitor({ pid, folder: project.folder }, limits, stop);
-        state.started = { pid, monitor, projectView: monitor.hold(PROJECT) };
-        restartClock(timeoutSeconds);
-        return true;
-      } catch (error) {
-        state.problem = `its use of memory and disk cannot be watched (${messageOf(error)})`;
-        return false;
-      }
-    });
-    return [stdout.reader, stderr.reader, channel(child, 'collected'), channel(child, 'ready'), channel(child, 'info')];
+  const rules = { timeoutSeconds: START_SECONDS, outputBytes: limits.outputBytes, signal };
+  const supervisor = new Supervisor({ ended, streams: pipes.map(({ reader }) => reader), kill }, rules);
+
+  const runCommand = async (pid: number): Promise<void> => {
+    if (hasEnded) return;
+    try {
+      const monitor = new UsageMonitor({ pid, folder: project.folder }, limits, (why) => supervisor.stop(why));
+      state.started = { pid, monitor, projectView: monitor.hold(PROJECT) };
+      supervisor.restartClock(timeoutSeconds);
+      launcher.answer('ready');
+    } catch (error) {
+      state.problem = `its use of memory and disk cannot be watched (${messageOf(error)})`;
+      kill();
+    }
+    await ended;
   };
-  try {
-    return await supervise({
-      program: '/bin/sh',
-      args: ['-c', START_WHEN_TRACKED, 'sh', features.program, ...args],
-      env: { PATH: SYSTEM_PATH },
-      descriptors: withInheritedCovered([stdout.writer, stderr.writer, 'pipe', 'pipe', 'pipe', 'pipe', filter]),
-      timeoutSeconds: START_SECONDS,
-      outputBytes: limits.outputBytes,
-      signal,
-      attach,
-    });
-  } finally {
-    closeWriters();
-    closeSync(filter);
-  }
+  void starting.ready.then((pid) => {
+    if (pid === undefined) return undefined;
+    supervisor.restartClock(Number.POSITIVE_INFINITY);
+    return inSlot(() => runCommand(pid));
+  });
+  return supervisor.finished;
 }
 
 function requireStarted({ started, problem }: StartState, { outputs, exceeded }: Finished): Started {
@@ -133,28 +144,12 @@ function readResult(finished: Finished, monitor: UsageMonitor): StepResult {
 }
 
 /** Whether the host's disk filled up, which is no fault of the step's. */
-function ranOutOfDisk(
-  result: StepResult,
-  monitor: UsageMonitor,
-  written: string,
-  stage: string,
-  limits: Limits,
-): boolean {
+function ranOutOfDisk(result: StepResult, monitor: UsageMonitor, written: string, limits: Limits): boolean {
   if (result.exceeded === 'disk-limit') return false;
   if (monitor.sawFullDisk) return true;
   // Another step may have freed its space by now, so on a tight disk this one's own complaint counts too.
   const complains = result.status !== 0 && !result.exceeded && OUT_OF_SPACE.test(result.stderr + result.stdout);
-  return complains && (freeBytes(written) < limits.diskBytes || refusesWrites(stage));
-}
-
-/** Fills the folder that the sandbox starts from, and returns its mounts. */
-function prepareStage(stage: string, step: Step): string[] {
-  chmodSync(stage, 0o755);
-  const { script, mounts } = stageEdits(step.edits, stage);
-  stageAttached(step.attached ?? {}, stage);
-  writeFileSync(join(stage, 'start'), startScript(script, step));
-  chmodSync(join(stage, 'start'), 0o644);
-  return ['--ro-bind', stage, STAGE, ...mounts];
+  return complains && (freeBytes(written) < limits.diskBytes || refusesWrites());
 }
 
 const filterFile = once((): string => {

@@ -1,14 +1,19 @@
-import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { posix, resolve } from 'node:path';
 import { ancestorsOf } from '../../../lib/files.js';
 import { quote } from '../../../lib/shell.js';
 import type { Edit } from '../edits.js';
 import { ATTACHED } from '../environment.js';
+import type { StageEntries } from './stage-folders.js';
 
 export const STAGE = '/.patchassay';
 
-/** Mounts, and the shell lines that make the edits from them. */
+/** Even the longest paths stay within the kernel's limit on arguments. */
+const PATHS_AT_ONCE = 400;
+const FOLDER = { mode: 'folder' } as const;
+
+/** Files and mounts, and the shell lines that make the edits from them. */
 export interface Staged {
+  entries: StageEntries;
   mounts: string[];
   script: string[];
 }
@@ -17,11 +22,11 @@ export interface Staged {
  * Edits are made inside the sandbox, never from the host: the tree may hold symlinks that patched code planted.
  * Of several edits to one path, the last counts.
  */
-export function stageEdits(allEdits: readonly Edit[], stage: string): Staged {
+export function stageEdits(allEdits: readonly Edit[]): Staged {
   const edits = [...new Map(allEdits.map((edit) => [edit.path, edit])).values()];
   const parentsOf = (chosen: Edit[]): string[] => [...new Set(chosen.flatMap((edit) => ancestorsOf(edit.path)))].sort();
   const placed = edits.filter((edit) => edit.kind !== 'remove');
-  const staged: Staged = { mounts: [], script: [] };
+  const staged: Staged = { entries: new Map(), mounts: [], script: [] };
   if (edits.length === 0) return staged;
 
   const parents = parentsOf(placed);
@@ -40,16 +45,13 @@ export function stageEdits(allEdits: readonly Edit[], stage: string): Staged {
   const emptied = parentsOf(removed).reverse();
   if (emptied.length > 0) staged.script.push(`printf '%s\\0' ${words(emptied)} | xargs -0 rmdir 2>/dev/null || true`);
 
-  const files = join(stage, 'files');
-  for (const folder of ['', ...parents]) {
-    mkdirSync(join(files, folder));
-    chmodSync(join(files, folder), 0o755);
-  }
+  staged.entries.set('files', FOLDER);
+  for (const folder of parents) staged.entries.set(`files/${folder}`, FOLDER);
   for (const [index, edit] of placed.entries()) {
-    if (edit.kind === 'write') writeStaged(join(files, edit.path), edit);
+    if (edit.kind === 'write') staged.entries.set(`files/${edit.path}`, edit);
     else {
-      mkdirSync(join(stage, String(index)));
-      staged.mounts.push('--ro-bind', edit.from, `${STAGE}/${index}`);
+      staged.entries.set(String(index), FOLDER);
+      staged.mounts.push('--ro-bind', resolve(edit.from), `${STAGE}/${index}`);
       staged.script.push(`mkdir -p ${words([edit.path])}; cp -RP ${STAGE}/${index}/. ${words([edit.path])}`);
       const unwanted = (edit.except ?? []).map((path) => `${edit.path}/${path}`);
       if (unwanted.length > 0) staged.script.push(`rm -rf ${words(unwanted)}`);
@@ -59,28 +61,17 @@ export function stageEdits(allEdits: readonly Edit[], stage: string): Staged {
   // With times that differ by chance, make would sometimes generate one of these files anew from another.
   // An image may have no `touch`.
   const regular = placed.filter((edit) => edit.kind === 'write' && edit.mode !== 'symlink').map(({ path }) => path);
-  if (regular.length > 1) {
-    staged.script.push(
-      `printf '%s\\0' ${words(regular)} | xargs -0 touch -r ${words(regular.slice(-1))} 2>/dev/null || true`,
-    );
+  for (let first = 0; first < regular.length - 1; first += PATHS_AT_ONCE) {
+    const some = regular.slice(first, first + PATHS_AT_ONCE);
+    staged.script.push(`touch -r ${words(regular.slice(-1))} ${words(some)} 2>/dev/null || true`);
   }
   return staged;
 }
 
-export function stageAttached(files: Readonly<Record<string, string>>, stage: string): void {
+export function stageAttached(files: Readonly<Record<string, string>>, entries: StageEntries): void {
   for (const [name, text] of Object.entries(files)) {
     const path = posix.relative(STAGE, `${ATTACHED}/${name}`);
-    for (const folder of ancestorsOf(path).sort()) {
-      if (mkdirSync(join(stage, folder), { recursive: true })) chmodSync(join(stage, folder), 0o755);
-    }
-    writeStaged(join(stage, path), { kind: 'write', path, mode: 'file', content: Buffer.from(text) });
-  }
-}
-
-function writeStaged(path: string, { mode, content }: Edit & { kind: 'write' }): void {
-  if (mode === 'symlink') symlinkSync(content, path);
-  else {
-    writeFileSync(path, content, { flag: 'wx' });
-    chmodSync(path, mode === 'executable' ? 0o755 : 0o644);
+    for (const folder of ancestorsOf(path).sort()) entries.set(folder, FOLDER);
+    entries.set(path, { mode: 'file', content: Buffer.from(text) });
   }
 }

@@ -1,0 +1,94 @@
+import { chmodSync, mkdirSync, rmdirSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
+import { isOutOfSpace } from '../../../lib/errors.js';
+import { removeTreeNow } from '../../../lib/files.js';
+import { countWhere } from '../../../lib/groups.js';
+import { temporaryFolder } from '../../host/cache.js';
+import { diskFull } from '../disk.js';
+import type { Edit } from '../edits.js';
+
+export type StageEntry = Pick<Edit & { kind: 'write' }, 'mode' | 'content'> | { mode: 'folder'; content?: undefined };
+
+/** By path. A folder comes before what it holds. */
+export type StageEntries = Map<string, StageEntry>;
+
+interface StageFolder {
+  path: string;
+  entries: StageEntries;
+  madeAt: number;
+}
+
+const MOST_KEPT = 16;
+const MOST_KEPT_BYTES = 2 * 1024 * 1024;
+/** A server runs for weeks, and the system may clean old files out of the scratch folder. */
+const LIFE_MILLISECONDS = 10 * 60 * 1000;
+
+const idle = new Set<StageFolder>();
+
+/**
+ * Lends a folder that holds exactly these entries, and that `use` must not change. Most steps lay down nearly what an
+ * earlier one did, so folders are used again, and only the difference is written.
+ */
+export async function withStageFolder<T>(entries: StageEntries, use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = takeNearest(entries);
+  try {
+    refill(folder, entries);
+    const result = await use(folder.path);
+    if (isWorthKeeping(folder)) idle.add(folder);
+    return result;
+  } catch (error) {
+    throw isOutOfSpace(error) ? diskFull() : error;
+  } finally {
+    if (!idle.has(folder)) removeTreeNow(folder.path);
+  }
+}
+
+function takeNearest(wanted: StageEntries): StageFolder {
+  let nearest: StageFolder | undefined;
+  let fewestChanges = idle.size < MOST_KEPT ? wanted.size : Number.POSITIVE_INFINITY;
+  for (const folder of idle) {
+    if (performance.now() - folder.madeAt > LIFE_MILLISECONDS) {
+      idle.delete(folder);
+      removeTreeNow(folder.path);
+      continue;
+    }
+    const shared = countWhere(wanted, ([path, entry]) => isSame(entry, folder.entries.get(path)));
+    const changes = folder.entries.size + wanted.size - 2 * shared;
+    if (changes >= fewestChanges) continue;
+    nearest = folder;
+    fewestChanges = changes;
+  }
+  if (nearest && idle.delete(nearest)) return nearest;
+  const path = temporaryFolder();
+  chmodSync(path, 0o755);
+  return { path, entries: new Map(), madeAt: performance.now() };
+}
+
+function refill(folder: StageFolder, wanted: StageEntries): void {
+  const before = folder.entries;
+  for (const [path, entry] of [...before].reverse()) {
+    if (isSame(entry, wanted.get(path))) continue;
+    if (entry.mode === 'folder') rmdirSync(`${folder.path}/${path}`);
+    else unlinkSync(`${folder.path}/${path}`);
+  }
+  for (const [path, entry] of wanted) {
+    if (!isSame(entry, before.get(path))) create(`${folder.path}/${path}`, entry);
+  }
+  folder.entries = wanted;
+}
+
+function create(path: string, { mode, content }: StageEntry): void {
+  if (mode === 'folder') mkdirSync(path);
+  else if (mode === 'symlink') symlinkSync(content, path);
+  else writeFileSync(path, content, { flag: 'wx' });
+  if (mode !== 'symlink') chmodSync(path, mode === 'file' ? 0o644 : 0o755);
+}
+
+function isSame(entry: StageEntry, other: StageEntry | undefined): boolean {
+  if (entry.mode !== other?.mode) return false;
+  return entry.content === other.content || (entry.content as Buffer).equals(other.content as Buffer);
+}
+
+function isWorthKeeping({ entries }: StageFolder): boolean {
+  const bytes = [...entries.values()].reduce((sum, { content }) => sum + (content?.length ?? 0), 0);
+  return bytes <= MOST_KEPT_BYTES;
+}
