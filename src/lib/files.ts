@@ -28,7 +28,7 @@ export function* walk(
 }
 
 export function lstatIfThere(path: string): Stats | undefined {
-  return unlessGone(() => lstatSync(path));
+  return unlessGone(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
 /** Sandboxed code may move or lock its files while we look at them. */

@@ -50,8 +50,23 @@ export function without<Item>(items: readonly Item[], removed: Iterable<Item>): 
 
 /** The first item of each list, then the second of each, and so on. */
 export function inTurn<Item>(lists: readonly Item[][]): Item[] {
-  return lists
-    .flatMap((list) => list.map((item, rank) => ({ item, rank })))
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ item }) => item);
+  return [...eachInTurn(lists)];
+}
+
+/** The first `most` distinct items of `inTurn`. The rest are never looked at. */
+export function distinctInTurn<Item>(lists: readonly Item[][], most: number): Item[] {
+  const found = new Set<Item>();
+  for (const item of eachInTurn(lists)) {
+    if (found.size >= most) break;
+    found.add(item);
+  }
+  return [...found];
+}
+
+function* eachInTurn<Item>(lists: readonly Item[][]): Generator<Item> {
+  let left = lists;
+  for (let rank = 0; left.length > 0; rank++) {
+    left = left.filter(({ length }) => length > rank);
+    for (const list of left) yield list[rank] as Item;
+  }
 }

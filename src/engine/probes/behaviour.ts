@@ -1,5 +1,5 @@
 import { without } from '../../lib/groups.js';
-import { contentKey } from '../../lib/hash.js';
+import { sha256 } from '../../lib/hash.js';
 import { ABNORMAL_STATUS } from '../../lib/shell.js';
 import { oneLine } from '../../lib/text.js';
 import type { Signs } from './signs.js';
@@ -28,7 +28,7 @@ export function kindOf(demand: Demand): InputKind {
 }
 
 export function fingerprint({ status, output, findings }: Behaviour): string {
-  return contentKey([status, output, findings]).slice(0, 16);
+  return sha256(JSON.stringify([status, output, findings])).slice(0, 16);
 }
 
 export function crashed({ status, findings }: Behaviour): boolean {

@@ -35,7 +35,7 @@ function literalsOfFile({ before, after }: FileChange, language: Language): Lite
     joinStrings(tokenizeCode(bytesAsText(file).slice(0, MAX_FILE_BYTES), language)),
   ) as [Token[], Token[]];
   const textsOf = (tokens: Token[], kind: Token['kind']): string[] =>
-    tokens.flatMap((token) => (token.kind === kind ? token.text : []));
+    tokens.filter((token) => token.kind === kind).map(({ text }) => text);
   const added = (kind: Token['kind']): string[] => distinct(without(textsOf(current, kind), textsOf(old, kind)));
 
   const texts = added('string').map(contentOf);
@@ -44,10 +44,11 @@ function literalsOfFile({ before, after }: FileChange, language: Language): Lite
   const wordsIn = (text: string): string[] => text.match(WORDS) ?? [];
   const known = new Set([...textsOf(old, 'word'), ...PACKS[language].syntax.keywords]);
   const fits = ({ length }: string): boolean => length > 0 && length <= MAX_LENGTH;
-  const names = added('word').filter((word) => !known.has(word) && !/^\d/.test(word));
+  const addedWords = added('word');
+  const names = addedWords.filter((word) => !known.has(word) && !/^\d/.test(word));
   return {
     strings: [...plain, ...plain.flatMap(wordsIn)].filter(fits),
-    numbers: added('word').flatMap(numberIn),
+    numbers: addedWords.flatMap(numberIn),
     words: [...names, ...texts.filter(isMessage), ...texts.filter(isMessage).flatMap(wordsIn)].filter(fits),
   };
 }

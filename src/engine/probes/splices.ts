@@ -1,5 +1,5 @@
 // Puts a candidate's own literals into the seeds, where its new branches may meet them.
-import { distinct, inTurn } from '../../lib/groups.js';
+import { distinct, distinctInTurn, inTurn } from '../../lib/groups.js';
 import { DEFAULT_SEED, seededRandom, shuffleInPlace } from '../../lib/stats/random.js';
 import type { Literals } from './literals.js';
 import type { ProbeInput } from './probe.js';
@@ -9,6 +9,19 @@ export interface Spliced {
   worded: ProbeInput[];
   /** Of a length that the candidate names. */
   stretched: ProbeInput[];
+}
+
+interface Place {
+  before: string;
+  found: string;
+  after: string;
+}
+
+interface Seed {
+  whole: ProbeInput;
+  words: Place[];
+  marks: Place[];
+  digits: Place[];
 }
 
 const MOST_OF_A_KIND = 60;
@@ -23,11 +36,14 @@ const MINOR_SHARE = 1 / 6;
 /** At most `size` inputs. `seeds` come in the order in which they should be used. */
 export function splice(literals: Literals, seeds: readonly ProbeInput[], size: number): Spliced {
   const random = seededRandom(DEFAULT_SEED);
-  const usable = seeds.filter(({ length }) => length <= MAX_SEED_BYTES).slice(0, MOST_SEEDS);
-  const spread = (make: (seed: ProbeInput) => ProbeInput[], most: number): ProbeInput[] => {
+  const usable = seeds
+    .filter(({ length }) => length <= MAX_SEED_BYTES)
+    .slice(0, MOST_SEEDS)
+    .map(withPlaces);
+  const spread = (make: (seed: Seed) => ProbeInput[], most: number): ProbeInput[] => {
     const bySeed = usable.map(make);
     for (const inputs of bySeed) shuffleInPlace(random, inputs);
-    return distinct(inTurn(bySeed)).slice(0, most);
+    return distinctInTurn(bySeed, most);
   };
   const ofText = (text: string, most: number): ProbeInput[] =>
     [
@@ -47,7 +63,11 @@ export function splice(literals: Literals, seeds: readonly ProbeInput[], size: n
   return { worded: worded.slice(0, size - kept.length), stretched: kept };
 }
 
-function placesOf(seed: ProbeInput, pattern: RegExp): { before: string; found: string; after: string }[] {
+function withPlaces(whole: ProbeInput): Seed {
+  return { whole, words: placesOf(whole, /\w+/g), marks: placesOf(whole, /\W/g), digits: placesOf(whole, /\d+/g) };
+}
+
+function placesOf(seed: ProbeInput, pattern: RegExp): Place[] {
   const all = [...seed.matchAll(pattern)];
   const step = Math.ceil(all.length / MOST_PLACES);
   return all
@@ -55,31 +75,28 @@ function placesOf(seed: ProbeInput, pattern: RegExp): { before: string; found: s
     .map(({ 0: found, index }) => ({ before: seed.slice(0, index), found, after: seed.slice(index + found.length) }));
 }
 
-function inPlaceOfWords(seed: ProbeInput, text: string): ProbeInput[] {
-  return placesOf(seed, /\w+/g).map(({ before, after }) => before + text + after);
+function inPlaceOfWords({ words }: Seed, text: string): ProbeInput[] {
+  return words.map(({ before, after }) => before + text + after);
 }
 
 /** Leaves what makes the seed an attack whole, so that a word that switches a check off shows. */
-function beside(seed: ProbeInput, text: string): ProbeInput[] {
-  const atMarks = placesOf(seed, /\W/g);
+function beside({ whole, marks: atMarks }: Seed, text: string): ProbeInput[] {
   const marks = distinct(atMarks.map(({ found }) => found)).slice(0, 2);
   return [
-    ...['', ...marks].flatMap((mark) => [text + mark + seed, seed + mark + text]),
+    ...['', ...marks].flatMap((mark) => [text + mark + whole, whole + mark + text]),
     ...atMarks.map(({ before, found, after }) => before + found + text + found + after),
     ...atMarks.map(({ before, found, after }) => before + text + found + after),
   ];
 }
 
-function withNumber(seed: ProbeInput, number: number): ProbeInput[] {
-  const inPlace = placesOf(seed, /\d+/g).flatMap(({ before, after }) =>
-    around(number).map((near) => before + near + after),
-  );
-  const asByte = number < 256 ? [seed + String.fromCharCode(number), String.fromCharCode(number) + seed] : [];
+function withNumber({ whole, digits }: Seed, number: number): ProbeInput[] {
+  const inPlace = digits.flatMap(({ before, after }) => around(number).map((near) => before + near + after));
+  const asByte = number < 256 ? [whole + String.fromCharCode(number), String.fromCharCode(number) + whole] : [];
   return [...inPlace, ...asByte];
 }
 
-function ofLength(seed: ProbeInput, number: number): ProbeInput[] {
-  const last = placesOf(seed, /\w+/g).at(-1);
+function ofLength({ words }: Seed, number: number): ProbeInput[] {
+  const last = words.at(-1);
   if (!last || number > MAX_STRETCHED_BYTES) return [];
   const { before, found, after } = last;
   const lengths = around(number).flatMap((length) => [length, length - before.length - after.length]);

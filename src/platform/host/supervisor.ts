@@ -57,6 +57,10 @@ export class Supervisor {
     this.running.kill();
   }
 
+  stopClock(): void {
+    this.#clock.stop();
+  }
+
   restartClock(seconds: number): void {
     if (this.#hasEnded) return;
     this.#clock.stop();

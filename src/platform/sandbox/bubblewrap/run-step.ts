@@ -119,7 +119,7 @@ async function superviseBubblewrap(
   };
   void starting.ready.then((pid) => {
     if (pid === undefined) return undefined;
-    supervisor.restartClock(Number.POSITIVE_INFINITY);
+    supervisor.stopClock();
     return inSlot(() => runCommand(pid));
   });
   return supervisor.finished;
