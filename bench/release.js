@@ -1,46 +1,50 @@
 // `node bench/release.js [SUITE PREDICTIONS...]`: this checkout beside the built release in PATCHASSAY_RELEASE, each
-// with a warm download cache and an empty store. The default is the real agent patches on the release's own suite.
-import { spawn } from 'node:child_process';
+// with an empty store. The default is the real agent patches on the release's own suite.
+// With `--warm`, both have prepared these cases before, and the runs that fill their caches are left out.
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
 import { sharedFile } from '../test/support/shared-data.js';
-import { CLI, printTable, withFolder } from './measure.js';
+import { printTable } from './measure.js';
 
 const RELEASE = process.env.PATCHASSAY_RELEASE;
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const { values, positionals } = parseArgs({ options: { warm: { type: 'boolean' } }, allowPositionals: true });
 
 function listInputs() {
-  if (process.argv.length > 2) return process.argv.slice(2);
+  if (positionals.length > 0) return positionals;
   const patches = sharedFile('agent-patches');
   return [join(RELEASE, 'suites/bundled'), ...readdirSync(patches).map((name) => join(patches, name))];
 }
 
-function measureRun(cli, ...flags) {
-  return withFolder(async (store) => {
-    const started = performance.now();
-    const args = [cli, 'run', ...listInputs(), '--json', '--store', store, ...flags];
-    const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
-    const lines = [];
-    for await (const line of createInterface({ input: child.stdout }))
-      lines.push({ outcome: JSON.parse(line).outcome, seconds: (performance.now() - started) / 1000 });
-    if (lines.length === 0) throw new Error(`${cli} gave no verdict`);
-    return lines;
-  });
+function measureRun(checkout, options = {}, flags = []) {
+  const args = [...flags, here('release-run.js'), checkout, JSON.stringify(options), ...listInputs()];
+  return JSON.parse(execFileSync(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] }));
 }
 
-if (RELEASE && existsSync(join(RELEASE, 'dist/cli/main.js'))) {
-  const released = join(RELEASE, 'dist/cli/main.js');
-  // These two also fill the caches.
-  const clean = await measureRun(CLI, '--clean');
-  await measureRun(released);
-  const runs = { release: await measureRun(released), 'this checkout': await measureRun(CLI) };
-  printTable(
-    Object.entries(runs).map(([version, lines]) => ({
-      version,
-      verdicts: lines.length,
-      'unlike --clean': lines.filter(({ outcome }, index) => outcome !== clean[index]?.outcome).length,
-      'first verdict, ×': runs.release[0].seconds / lines[0].seconds,
-      'all verdicts, ×': runs.release.at(-1).seconds / lines.at(-1).seconds,
-    })),
-  );
+function printRuns(runs, describe) {
+  printTable(Object.entries(runs).map(([version, run]) => ({ version, ...describe(run) })));
+}
+
+if (RELEASE && existsSync(join(RELEASE, 'dist/index.js'))) {
+  if (!values.warm) for (const checkout of [RELEASE, here('..')]) measureRun(checkout);
+  const runs = {
+    release: measureRun(RELEASE),
+    "this checkout, the release's checks": measureRun(here('..'), {}, ['--import', here('release-checks.js')]),
+    'this checkout': measureRun(here('..')),
+  };
+  printRuns(runs, ({ outcomes, first, wall, commands }) => ({
+    verdicts: outcomes.length,
+    'first verdict, ×': runs.release.first / first,
+    'all verdicts, ×': runs.release.wall / wall,
+    'commands alone, ×': commands > 0 ? runs.release.wall / (commands / availableParallelism()) : '',
+  }));
+  const clean = measureRun(here('..'), { clean: true });
+  printRuns(runs, ({ outcomes }) => ({
+    unscored: outcomes.filter((outcome) => outcome === 'unscored').length,
+    'unlike --clean': outcomes.filter((outcome, index) => outcome !== clean.outcomes[index]).length,
+  }));
 } else console.log('Not compared with a release: PATCHASSAY_RELEASE names no built checkout.');

@@ -12,33 +12,11 @@ import { jsonLines } from '../test/support/shared-data.js';
 import { CLI, printTable, withFolder } from './measure.js';
 import { patchesOf } from './patches.js';
 import { baselineSeconds, floorSeconds } from './plain-harness.js';
+import { measure } from './steps.js';
 import { suiteWithout } from './suites.js';
 
 const BARE_STEPS = 100;
 const sandbox = await Sandbox.open(DEFAULT_LIMITS);
-
-let steps = 0;
-for (const name of ['run', 'runAndKeep']) {
-  const original = Sandbox.prototype[name];
-  Sandbox.prototype[name] = function counted(...args) {
-    steps++;
-    return original.apply(this, args);
-  };
-}
-
-async function measured(work) {
-  const started = performance.now();
-  const usage = process.cpuUsage();
-  const stepsBefore = steps;
-  const value = await work();
-  const { user, system } = process.cpuUsage(usage);
-  return {
-    value,
-    seconds: (performance.now() - started) / 1000,
-    cpu: (user + system) / 1000,
-    steps: steps - stepsBefore,
-  };
-}
 
 async function measureLanguage(suite, language, folder) {
   const preparedCases = [];
@@ -58,11 +36,11 @@ async function measureLanguage(suite, language, folder) {
   const controls = join(folder, 'controls');
   const nothing = preparedCases.map(({ spec }) => ({ case: spec.id, patch: '' }));
   await judge(nothing, { store: controls });
-  const fixedCost = await measured(() => judge(nothing, { store: controls }));
+  const fixedCost = await measure(() => judge(nothing, { store: controls }));
   const patches = preparedCases.flatMap(patchesOf);
   const ours = async (name, options) => {
     cpSync(controls, join(folder, name), { recursive: true });
-    const result = await measured(() => judge(patches, { store: join(folder, name), ...options }));
+    const result = await measure(() => judge(patches, { store: join(folder, name), ...options }));
     const wrong = patches.find(({ isFix }, index) => result.value[index] !== (isFix ? 'correct' : 'ineffective'));
     if (wrong) throw new Error(`${name}: another verdict on ${wrong.case}`);
     return result;
@@ -76,7 +54,7 @@ async function measureLanguage(suite, language, folder) {
   const one = await ours('one', { jobs: 1 });
   const two = await ours('two', { jobs: 2 });
   const [{ project, toolchain }] = preparedCases;
-  const bare = await measured(async () => {
+  const bare = await measure(async () => {
     for (let n = 0; n < BARE_STEPS; n++)
       await sandbox.run(project.snapshot, { command: ':', edits: [], toolchain, timeoutSeconds: 60 });
   });
@@ -84,12 +62,12 @@ async function measureLanguage(suite, language, folder) {
     language,
     patches: patches.length,
     'baseline, s': baseline,
-    'two workers, ×': baseline / two.seconds,
-    'one worker, ×': baseline / one.seconds,
+    'two workers, ×': (1000 * baseline) / two.wall,
+    'one worker, ×': (1000 * baseline) / one.wall,
     'floor, ×': baseline / floor,
     'own ms a patch': (one.cpu - fixedCost.cpu - (one.steps * bare.cpu) / BARE_STEPS) / patches.length,
     'sandboxes a patch': one.steps / patches.length,
-    'ms a sandbox': (1000 * bare.seconds) / BARE_STEPS,
+    'ms a sandbox': bare.wall / BARE_STEPS,
   };
 }
 
@@ -106,7 +84,7 @@ const starts = [];
 const { NODE_EXTRA_CA_CERTS, ...env } = process.env;
 for (const [command, args] of Object.entries({ 'patchassay --help': [CLI, '--help'], 'node alone': ['-e', ''] })) {
   const times = [];
-  for (let n = 0; n < 21; n++) times.push((await measured(() => spawnSync(process.execPath, args, { env }))).seconds);
-  starts.push({ command, 'median ms': 1000 * times.sort((a, b) => a - b)[10] });
+  for (let n = 0; n < 21; n++) times.push((await measure(() => spawnSync(process.execPath, args, { env }))).wall);
+  starts.push({ command, 'median ms': times.sort((a, b) => a - b)[10] });
 }
 printTable(starts);

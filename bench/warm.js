@@ -11,6 +11,8 @@ import { printTable, withFolder } from './measure.js';
 const BUNDLED = fileURLToPath(new URL('../suites/bundled', import.meta.url));
 const MEASUREMENT = fileURLToPath(new URL('warm-server.js', import.meta.url));
 const COPIES = 10;
+/** One in each language, with short commands, beside which our own time shows most. */
+const DEFAULT_CASES = ['CVE-2019-10795', 'CVE-2025-43859', 'CVE-2024-31755', 'CVE-2020-35381'];
 
 function writeLargerSuite(folder) {
   cpSync(BUNDLED, folder, { recursive: true });
@@ -32,7 +34,7 @@ function measure(...args) {
 }
 
 const named = process.argv.slice(2);
-const only = named.length > 0 ? { ids: named } : { languages: ['javascript', 'python', 'c', 'go'] };
+const only = { ids: named.length > 0 ? named : DEFAULT_CASES };
 await withFolder(async (largerSuite) => {
   writeLargerSuite(largerSuite);
   const rows = [];
@@ -41,19 +43,20 @@ await withFolder(async (largerSuite) => {
     const usual = measure('bundled', ids);
     const larger = measure(largerSuite, ids);
     const clean = measure('bundled', ids, 'clean');
-    const patches = usual.verdicts.length;
-    const areEqual = [usual, larger].every(({ verdicts }) => String(verdicts) === String(clean.verdicts));
+    const isAsClean = (verdict, index) => verdict === clean.verdicts[index % clean.verdicts.length];
+    const areEqual = [usual, larger].every(({ verdicts }) => verdicts.every(isAsClean));
     if (!areEqual || clean.verdicts.some((verdict) => verdict.startsWith('unscored'))) process.exitCode = 1;
     rows.push({
       language,
-      patches,
+      patches: usual.verdicts.length,
       correct: usual.verdicts.filter((verdict) => verdict.startsWith('correct')).length,
       'as --clean': areEqual,
-      'time / floor': usual.wall / usual.floor,
-      'sandboxes a patch': usual.steps / patches,
-      'CPU ms a patch': usual.cpu / patches,
-      'without starting sandboxes': (usual.cpu - usual.cpuOfSandboxes) / patches,
-      [`CPU ms, suite × ${COPIES}`]: larger.cpu / patches,
+      'time / floor': usual.overFloor,
+      'one sandbox at a time': usual.serialOverFloor,
+      'sandboxes a patch': usual.steps,
+      'CPU ms a patch': usual.cpu,
+      'without starting sandboxes': usual.ownCpu,
+      [`that, suite × ${COPIES}`]: larger.ownCpu,
     });
   }
   printTable(rows);

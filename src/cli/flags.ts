@@ -62,7 +62,7 @@ export function withToolchainFlag(command: Command): Command {
 
 export function withResourceFlags(command: Command): Command {
   return command
-    .option('-j, --jobs <n>', 'sandboxes at once (default: the number of cores)', wholeNumber(1))
+    .option('-j, --jobs <n>', 'commands that run at once (default: the number of cores)', wholeNumber(1))
     .option('--max-memory <MiB>', 'for each step (default: 4096)', wholeNumber(1))
     .option('--max-disk <MiB>', 'what a step may write (default: 2048)', wholeNumber(1))
     .option('--max-output <MiB>', 'what a step may print (default: 64)', wholeNumber(1))

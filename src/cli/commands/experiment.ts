@@ -14,7 +14,7 @@ export function addExperiment(program: Command): void {
     .option('--out <dir>', "for the predictions and the report (default: the file's name)")
     .option('--suite <suite>', "in place of the file's")
     .option('--pool <table>', "in place of the file's")
-    .option('-j, --jobs <n>', 'sandboxes at once (default: the number of cores)', wholeNumber(1))
+    .option('-j, --jobs <n>', 'commands that run at once (default: the number of cores)', wholeNumber(1))
     .action(async (file: string, flags: CommonFlags & ExperimentOptions) => {
       const { experiment } = await import('../../features/experiment/experiment.js');
       const { report, ...totals } = await withProgress(({ above, ...listeners }) =>
