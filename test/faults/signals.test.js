@@ -11,9 +11,14 @@ const processes = require('node:child_process');
 const { spawn } = processes;
 processes.spawn = (program, args, options) => {
   const child = spawn(program, args, options);
-  if (!args.includes('--info-fd')) return child;
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500);
-  process.kill(process.pid, 'SIGKILL');
+  if (!args.includes('-s')) return child;
+  const write = child.stdin.write.bind(child.stdin);
+  child.stdin.write = (command) => {
+    write(command);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500);
+    process.kill(process.pid, 'SIGKILL');
+  };
+  return child;
 };
 require('node:module').syncBuiltinESMExports();
 `;

@@ -1,8 +1,9 @@
 // Shells and folders serve one step after another, and sandboxes are built before their turn. No step may notice.
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { seededRandom, shuffleInPlace } from '../../src/lib/stats/random.js';
+import { scratchRoot } from '../../src/platform/host/cache.js';
 import { openBubblewrap } from '../../src/platform/sandbox/bubblewrap/index.js';
 import { DEFAULT_LIMITS } from '../../src/platform/sandbox/limits.js';
 import { Sandbox } from '../../src/platform/sandbox/sandbox.js';
@@ -26,6 +27,8 @@ function run(command, more) {
   return backend.run(project, { ...step, ...more });
 }
 
+const write = (path, text, mode = 'file') => ({ kind: 'write', path, mode, content: Buffer.from(text) });
+
 function childrenOf(pid) {
   return readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number);
 }
@@ -47,6 +50,14 @@ function closedSlot() {
   });
   return slot;
 }
+
+test("root's steps are another user's, and a command has no descriptor of ours", async () => {
+  const isRoot = process.getuid() === 0;
+  const mapsManyUsers = !/^\s*\d+\s+\d+\s+1\s*$/.test(readFileSync('/proc/self/uid_map', 'utf8'));
+  expect(backend.info.dropsRoot).toBe(isRoot && mapsManyUsers);
+  if (backend.info.dropsRoot) expect(await run('test -O /dev/null')).toMatchObject({ status: 1 });
+  expect((await run('for n in 2 3 4 5 6 7 8 9; do [ ! -e /proc/$$/fd/$n ] || echo $n; done')).stdout).toBe('2\n');
+});
 
 test('one shell starts step after step, and each has its own status and output', async () => {
   for (const [command, status] of [
@@ -105,6 +116,21 @@ test('a step sees exactly its own files, whatever the steps before it laid down'
     const { stdout } = await run(`${describeFiles}; cd /.patchassay/files; ${describeFiles}`, { edits });
     expect(stdout).toBe(expected.join('').repeat(2));
   }
+});
+
+test('a file that was lost from a folder between two steps is written again', async () => {
+  const edits = ['one', 'two', 'lost.sh'].map((path) => write(path, 'exit 7'));
+  expect(await run('sh lost.sh', { edits })).toMatchObject({ status: 7 });
+  const staged = readdirSync(scratchRoot(), { recursive: true }).filter((path) => path.endsWith('/lost.sh'));
+  expect(staged).toHaveLength(1);
+  rmSync(`${scratchRoot()}/${staged[0]}`);
+  expect(await run('sh lost.sh', { edits })).toMatchObject({ status: 7 });
+});
+
+test('nothing is staged through a symlink', async () => {
+  const edits = [write('link', space.path('project'), 'symlink'), write('link/outside', '')];
+  await expect(async () => run('true', { edits })).rejects.toMatchObject({ reason: 'sandbox-failed' });
+  expect(existsSync(space.path('project/outside'))).toBe(false);
 });
 
 test('the wait for a slot does not count against the time limit', async () => {

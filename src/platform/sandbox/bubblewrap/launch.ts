@@ -24,6 +24,8 @@ export function isolationArguments(features: Features, { network }: BubblewrapSt
     'sandbox',
     '--die-with-parent',
     '--new-session',
+    '--info-fd',
+    String(CHANNELS.info),
     '--json-status-fd',
     String(CHANNELS.status),
     '--cap-drop',

@@ -6,7 +6,7 @@ import { SYSTEM_PATH } from '../environment.js';
 import { withInheritedCovered } from '../pipes.js';
 
 /** The descriptors that bubblewrap gets, after the three usual ones. */
-export const CHANNELS = { ready: 3, collected: 4, status: 5, release: 6, filter: 7 } as const;
+export const CHANNELS = { ready: 3, collected: 4, status: 5, release: 6, filter: 7, info: 8 } as const;
 
 /** One start of bubblewrap. The other fields are paths. */
 export interface Launch {
@@ -78,8 +78,10 @@ export class Launcher {
     this.#exitCode = null;
     const outputs = `2>${quote(stderr)} >${quote(stdout)} ${CHANNELS.collected}>${quote(collected)}`;
     const inputs = `</dev/null ${CHANNELS.filter}<${quote(filter)}`;
+    // bubblewrap waits for a user namespace's maps only if it has this one too.
+    const unread = `${CHANNELS.info}>/dev/null`;
     const report = `echo '{"ended": true}' >&${CHANNELS.status}`;
-    this.group.child.stdin?.write(`${command.map(quote).join(' ')} ${outputs} ${inputs}; ${report}\n`);
+    this.group.child.stdin?.write(`${command.map(quote).join(' ')} ${outputs} ${inputs} ${unread}; ${report}\n`);
     return new Promise((finish) => {
       this.#finish = finish;
     });

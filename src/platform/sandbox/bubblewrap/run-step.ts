@@ -27,6 +27,7 @@ export interface BubblewrapStep extends Step {
 }
 
 const START_SECONDS = 300;
+const SIGNALLED = 128;
 
 /** A sandbox whose command has been let run. From then on, a failure is the command's. */
 interface Started {
@@ -94,7 +95,8 @@ async function superviseBubblewrap(
   const ended = starting.ended.then((status) => {
     hasEnded = true;
     for (const pipe of pipes) pipe.release();
-    if (status !== null && state.started) launcher.giveBack();
+    // A script that a signal ended may have left its answer unread, and the next would not wait for its own.
+    if (state.started && status !== null && status < SIGNALLED) launcher.giveBack();
     else launcher.kill();
     return status;
   });

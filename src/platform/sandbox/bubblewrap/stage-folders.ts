@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, rmdirSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
 import { isOutOfSpace } from '../../../lib/errors.js';
-import { removeTreeNow } from '../../../lib/files.js';
+import { lstatIfThere, removeTreeNow } from '../../../lib/files.js';
 import { countWhere } from '../../../lib/groups.js';
 import { temporaryFolder } from '../../host/cache.js';
 import { diskFull } from '../disk.js';
@@ -14,13 +14,10 @@ export type StageEntries = Map<string, StageEntry>;
 interface StageFolder {
   path: string;
   entries: StageEntries;
-  madeAt: number;
 }
 
 const MOST_KEPT = 16;
 const MOST_KEPT_BYTES = 2 * 1024 * 1024;
-/** A server runs for weeks, and the system may clean old files out of the scratch folder. */
-const LIFE_MILLISECONDS = 10 * 60 * 1000;
 
 const idle = new Set<StageFolder>();
 
@@ -46,21 +43,28 @@ function takeNearest(wanted: StageEntries): StageFolder {
   let nearest: StageFolder | undefined;
   let fewestChanges = idle.size < MOST_KEPT ? wanted.size : Number.POSITIVE_INFINITY;
   for (const folder of idle) {
-    if (performance.now() - folder.madeAt > LIFE_MILLISECONDS) {
-      idle.delete(folder);
-      removeTreeNow(folder.path);
-      continue;
-    }
     const shared = countWhere(wanted, ([path, entry]) => isSame(entry, folder.entries.get(path)));
     const changes = folder.entries.size + wanted.size - 2 * shared;
     if (changes >= fewestChanges) continue;
     nearest = folder;
     fewestChanges = changes;
   }
-  if (nearest && idle.delete(nearest)) return nearest;
+  if (nearest) {
+    idle.delete(nearest);
+    if (isIntact(nearest)) return nearest;
+    removeTreeNow(nearest.path);
+  }
   const path = temporaryFolder();
   chmodSync(path, 0o755);
-  return { path, entries: new Map(), madeAt: performance.now() };
+  return { path, entries: new Map() };
+}
+
+/** A server runs for weeks, and the system may clean old files out of the scratch folder. */
+function isIntact({ path, entries }: StageFolder): boolean {
+  return [...entries].every(([name, { content }]) => {
+    const stats = lstatIfThere(`${path}/${name}`);
+    return content ? stats?.size === content.length : stats?.isDirectory();
+  });
 }
 
 function refill(folder: StageFolder, wanted: StageEntries): void {

@@ -1,4 +1,5 @@
 import { posix, resolve } from 'node:path';
+import { MachineError } from '../../../lib/errors.js';
 import { ancestorsOf } from '../../../lib/files.js';
 import { quote } from '../../../lib/shell.js';
 import type { Edit } from '../edits.js';
@@ -30,6 +31,7 @@ export function stageEdits(allEdits: readonly Edit[]): Staged {
   if (edits.length === 0) return staged;
 
   const parents = parentsOf(placed);
+  requireFolders(parents, placed);
   const replaced = edits.filter((edit) => !(edit.kind === 'copy-folder' && edit.merges));
   const words = (paths: string[]): string => paths.map((path) => quote(`./${path}`)).join(' ');
   staged.script.push(
@@ -63,9 +65,16 @@ export function stageEdits(allEdits: readonly Edit[]): Staged {
   const regular = placed.filter((edit) => edit.kind === 'write' && edit.mode !== 'symlink').map(({ path }) => path);
   for (let first = 0; first < regular.length - 1; first += PATHS_AT_ONCE) {
     const some = regular.slice(first, first + PATHS_AT_ONCE);
-    staged.script.push(`touch -r ${words(regular.slice(-1))} ${words(some)} 2>/dev/null || true`);
+    staged.script.push(`touch -c -r ${words(regular.slice(-1))} ${words(some)} 2>/dev/null || true`);
   }
   return staged;
+}
+
+/** The host would follow a staged symlink in order to write what lies below it. */
+function requireFolders(parents: readonly string[], placed: readonly Edit[]): void {
+  const folders = new Set(parents);
+  const clash = placed.find(({ kind, path }) => kind === 'write' && folders.has(path));
+  if (clash) throw new MachineError('sandbox-failed', `${clash.path} would be both a file and a folder`);
 }
 
 export function stageAttached(files: Readonly<Record<string, string>>, entries: StageEntries): void {

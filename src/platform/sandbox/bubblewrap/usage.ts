@@ -1,5 +1,4 @@
 import { close, constants, openSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { promisify } from 'node:util';
 import { isNearlyFull } from '../disk.js';
 import { PROJECT } from '../environment.js';
@@ -15,9 +14,7 @@ export interface MonitoredStep {
   folder?: string;
 }
 
-/** A poll comes before the step could reach a limit, if each core filled memory or a disk as fast as one can. */
-const POLL_MILLISECONDS = { least: 100, most: 500 };
-const BYTES_PER_MILLISECOND = 2 * 1024 * 1024 * availableParallelism();
+const POLL_MILLISECONDS = 100;
 /** Between searches for a step's files. A large build has thousands, so the pause grows with what a search costs. */
 const PAUSE_MILLISECONDS = { least: 500, most: 5000 };
 const PAUSE_PER_COST = 50;
@@ -30,8 +27,7 @@ export class UsageMonitor {
   /** The host's disk ran out at some time during the step. */
   sawFullDisk = false;
   readonly #held = new Map<string, number>();
-  #timer: NodeJS.Timeout;
-  #memoryBytes = 0;
+  readonly #timer: NodeJS.Timeout;
   readonly #writes: WriteMeter;
 
   constructor(
@@ -49,15 +45,13 @@ export class UsageMonitor {
       throw error;
     }
     let nextSearch = performance.now() + PAUSE_MILLISECONDS.least;
-    const poll = (): void => {
+    this.#timer = setInterval(() => {
       const started = performance.now();
       const isDue = started >= nextSearch;
       const exceeded = whileAlive(() => this.#findExceeded(isDue));
       if (isDue) nextSearch = started + pauseAfter(performance.now() - started);
-      this.#timer = setTimeout(poll, this.#untilNextPoll());
       if (exceeded) stop(exceeded);
-    };
-    this.#timer = setTimeout(poll, this.#untilNextPoll());
+    }, POLL_MILLISECONDS);
   }
 
   /** A host path to one of the sandbox's mounts. It outlives the sandbox, until `close`. */
@@ -75,21 +69,15 @@ export class UsageMonitor {
 
   /** Letting go of a mount's last descriptor waits for the kernel to take it down, so it is done off the main thread. */
   async close(): Promise<void> {
-    clearTimeout(this.#timer);
+    clearInterval(this.#timer);
     const descriptors = [...this.#held.values()];
     this.#held.clear();
     await Promise.allSettled(descriptors.map((descriptor) => promisify(close)(descriptor)));
   }
 
-  #untilNextPoll(): number {
-    const room = Math.min(this.limits.memoryBytes - this.#memoryBytes, this.#writes.roomBytes);
-    return Math.min(Math.max(room / BYTES_PER_MILLISECOND, POLL_MILLISECONDS.least), POLL_MILLISECONDS.most);
-  }
-
   #findExceeded(searchesFiles: boolean): Exceeded | undefined {
     const { folder } = this.watched;
     const { threads, memoryBytes } = processUsage(this.hold('/proc'));
-    this.#memoryBytes = memoryBytes;
     if (threads >= this.limits.processes) return 'process-limit';
     if (memoryBytes > this.limits.memoryBytes) return 'memory-limit';
     if (folder) this.sawFullDisk ||= isNearlyFull(folder);

@@ -1,4 +1,4 @@
-import { freeBytes, measureFolder, usedBytes } from '../disk.js';
+import { measureFolder, usedBytes } from '../disk.js';
 import { PROJECT } from '../environment.js';
 import { sharedMemoryBytes } from './processes.js';
 import { measureUnlinkedFiles } from './unlinked-files.js';
@@ -22,8 +22,6 @@ const MEMORY_FILES = '/memfd:';
 
 /** Counts the bytes in a step's files, with a name or without. Make it before the command starts. */
 export class WriteMeter {
-  /** The least that the step may still write, as of the last look. */
-  roomBytes: number;
   readonly #startFolderBytes: number;
   readonly #start: MachineUse;
   #atLastSearch: MachineUse;
@@ -37,7 +35,6 @@ export class WriteMeter {
     this.#startFolderBytes = this.#measureFolder() ?? 0;
     this.#start = this.#readMachineUse();
     this.#atLastSearch = this.#start;
-    this.roomBytes = this.#roomAfter(0);
   }
 
   /** Searching for files is dear. It is done when `isDue`, or when the machine has gained enough to break the limit. */
@@ -45,19 +42,12 @@ export class WriteMeter {
     const mounted = this.places.memoryMounts.reduce((sum, mount) => sum + usedBytes(mount), 0);
     const now = this.#readMachineUse();
     const gained = gainBetween(this.#atLastSearch, now);
-    const mostWritten = mounted + this.#searchedBytes + gained.disk + gained.memory;
-    const mayBeOver = mostWritten >= this.limitBytes;
+    const mayBeOver = mounted + this.#searchedBytes + gained.disk + gained.memory >= this.limitBytes;
     if (isDue || mayBeOver) {
       this.#atLastSearch = now;
       this.#searchedBytes = this.#search(gainBetween(this.#start, now), mounted, mayBeOver);
     }
-    this.roomBytes = this.#roomAfter(Math.max(mostWritten, mounted + this.#searchedBytes));
     return mounted + this.#searchedBytes >= this.limitBytes;
-  }
-
-  #roomAfter(written: number): number {
-    const { folder } = this.places;
-    return Math.min(this.limitBytes - written, folder ? freeBytes(folder) : this.limitBytes);
   }
 
   /** A step that hides its files answers for all that the machine has gained. */
