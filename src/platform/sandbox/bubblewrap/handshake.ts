@@ -14,7 +14,7 @@ export interface Starting {
 }
 
 /** Sees a sandbox through its start. Its command runs when the launcher answers on `ready`. */
-export function startSandbox(launcher: Launcher, launch: Launch, { dropsRoot }: Features): Starting {
+export function startHandshake(launcher: Launcher, launch: Launch, { dropsRoot }: Features): Starting {
   let firstProcess: number | undefined;
   let hasEnded = false;
   let onTracked: (pid: number) => void;

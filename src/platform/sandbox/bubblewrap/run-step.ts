@@ -1,25 +1,19 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { throwIfCancelled } from '../../../lib/cancellation.js';
 import { MachineError, messageOf, OUT_OF_SPACE } from '../../../lib/errors.js';
-import { once } from '../../../lib/memo.js';
-import { temporaryFolder } from '../../host/cache.js';
 import { lastLines } from '../../host/programs.js';
 import { type Finished, Supervisor } from '../../host/supervisor.js';
 import { diskFull, freeBytes, refusesWrites } from '../disk.js';
 import { PROJECT } from '../environment.js';
 import type { Limits } from '../limits.js';
-import { openOutputPipes } from '../pipes.js';
 import type { Step, StepResult } from '../step.js';
 import type { Features } from './features.js';
-import { startSandbox, waitUntilEmpty } from './handshake.js';
+import { waitUntilEmpty } from './handshake.js';
 import { entryArguments, isolationArguments, startScript } from './launch.js';
-import { Launcher } from './launcher.js';
 import type { ProjectMount } from './layers.js';
 import { mountArguments } from './mounts.js';
+import { startSandbox } from './running-sandbox.js';
 import { STAGE, stageAttached, stageEdits } from './stage.js';
 import { withStageFolder } from './stage-folders.js';
-import { systemCallFilter } from './system-calls.js';
 import { UsageMonitor } from './usage.js';
 
 export interface BubblewrapStep extends Step {
@@ -27,7 +21,6 @@ export interface BubblewrapStep extends Step {
 }
 
 const START_SECONDS = 300;
-const SIGNALLED = 128;
 
 /** A sandbox whose command has been let run. From then on, a failure is the command's. */
 interface Started {
@@ -81,45 +74,24 @@ async function superviseBubblewrap(
   state: StartState,
 ): Promise<Finished> {
   const { limits, timeoutSeconds, signal, inSlot = (command) => command() } = step;
-  const filter = filterFile();
-  const pipes = await openOutputPipes(step.collect ? 3 : 2);
-  const [stdout = '', stderr = '', collected = '/dev/null'] = pipes.map(({ path }) => path);
-  const launcher = await Launcher.take().catch((error) => {
-    for (const pipe of pipes) pipe.release();
-    for (const pipe of pipes) pipe.reader.destroy();
-    throw error;
-  });
-  const launch = { command: [features.program, ...args], stdout, stderr, collected, filter };
-  const starting = startSandbox(launcher, launch, features);
-  let hasEnded = false;
-  const ended = starting.ended.then((status) => {
-    hasEnded = true;
-    for (const pipe of pipes) pipe.release();
-    // A script that a signal ended may have left its answer unread, and the next would not wait for its own.
-    if (state.started && status !== null && status < SIGNALLED) launcher.giveBack();
-    else launcher.kill();
-    return status;
-  });
-  const kill = (): void => {
-    if (!hasEnded) launcher.kill();
-  };
+  const sandbox = await startSandbox(features, args, Boolean(step.collect));
   const rules = { timeoutSeconds: START_SECONDS, outputBytes: limits.outputBytes, signal };
-  const supervisor = new Supervisor({ ended, streams: pipes.map(({ reader }) => reader), kill }, rules);
+  const supervisor = new Supervisor(sandbox, rules);
 
   const runCommand = async (pid: number): Promise<void> => {
-    if (hasEnded) return;
+    if (sandbox.hasEnded()) return;
     try {
       const monitor = new UsageMonitor({ pid, folder: project.folder }, limits, (why) => supervisor.stop(why));
       state.started = { pid, monitor, projectView: monitor.hold(PROJECT) };
       supervisor.restartClock(timeoutSeconds);
-      launcher.answer('ready');
+      sandbox.startCommand();
     } catch (error) {
       state.problem = `its use of memory and disk cannot be watched (${messageOf(error)})`;
-      kill();
+      sandbox.kill();
     }
-    await ended;
+    await sandbox.ended;
   };
-  void starting.ready.then((pid) => {
+  void sandbox.ready.then((pid) => {
     if (pid === undefined) return undefined;
     supervisor.stopClock();
     return inSlot(() => runCommand(pid));
@@ -153,9 +125,3 @@ function ranOutOfDisk(result: StepResult, monitor: UsageMonitor, written: string
   const complains = result.status !== 0 && !result.exceeded && OUT_OF_SPACE.test(result.stderr + result.stdout);
   return complains && (freeBytes(written) < limits.diskBytes || refusesWrites());
 }
-
-const filterFile = once((): string => {
-  const file = join(temporaryFolder(), 'filter');
-  writeFileSync(file, systemCallFilter());
-  return file;
-});
