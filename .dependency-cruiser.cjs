@@ -32,9 +32,9 @@ module.exports = {
     },
     {
       // The next two clean up while the process exits, when nothing can be awaited. The relay runs in the sandbox.
-      name: 'only-the-supervisor-starts-processes',
+      name: 'one-place-starts-processes',
       severity: 'error',
-      from: { pathNot: '^src/(platform/host/(supervisor|orphans)|lib/files|features/agents/relay)\\.ts$' },
+      from: { pathNot: '^src/(platform/host/(process-group|orphans)|lib/files|features/agents/relay)\\.ts$' },
       to: { path: '^(node:)?child_process$', dependencyTypesNot: ['type-only'] },
     },
     {

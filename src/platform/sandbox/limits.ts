@@ -18,4 +18,7 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
   outputBytes: 64 * MIB,
 };
 
+/** So many are built while others run their commands. Building one can take longer than a short command. */
+export const SANDBOXES_AHEAD = 2;
+
 export type Exceeded = 'timeout' | 'memory-limit' | 'process-limit' | 'disk-limit' | 'output-limit';

@@ -6,7 +6,7 @@ import { requireTimeLeft } from '../host/deadline.js';
 import { requirePinnedPrograms, type Toolchain } from '../toolchains/toolchain.js';
 import type { BackendInfo, KeptStep, SandboxBackend, Snapshot } from './backend.js';
 import { chooseBackend } from './choose-backend.js';
-import type { Limits } from './limits.js';
+import { type Limits, SANDBOXES_AHEAD } from './limits.js';
 import { networkAccess } from './network.js';
 import type { Slots, Step, StepResult } from './step.js';
 import { StepLock } from './step-lock.js';
@@ -27,8 +27,6 @@ interface Attempt {
   snapshot?: Snapshot;
 }
 
-/** Two, since building a sandbox can take longer than a short command. */
-export const SANDBOXES_AHEAD = 2;
 const KILLED = 128 + 9;
 const REPEATS_AFTER_A_PAUSE = 3;
 
