@@ -7,7 +7,7 @@ type RunOnce = (timeoutSeconds: number) => Promise<Observation>;
 
 /** For a check that is about to run `times` times. Where its command compiles its tests, that is done only once. */
 export async function withRepeats<T>(
-  { spec, isClean }: PreparedCase,
+  { spec, isClean }: Pick<PreparedCase, 'spec' | 'isClean'>,
   built: Built,
   check: Check,
   times: number,
