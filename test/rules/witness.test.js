@@ -72,6 +72,14 @@ test('one witness serves the failures of a case, wherever they stand in the inpu
   expect(readFileSync(user.path('log'), 'utf8')).toBe('witness\nwitness\n');
 });
 
+test("a patch that does not apply gets its verdict before the case's other patches have run", async () => {
+  const user = workspace();
+  user.addCase(textCase({ build: 'if [ -f note ]; then sleep 2; fi' }));
+  const rows = rowsFor([withNote(TEXT_PATCHES.ineffective, 1), diffOf({ 'a.txt': 'other\n' }, { 'a.txt': 'new\n' })]);
+  const { rows: results } = await user.run(rows, ['--unordered']);
+  expect(results.map(({ outcome }) => outcome)).toEqual(['error', 'ineffective']);
+});
+
 describe('a damaged cache', () => {
   const prepared = (user, path) => user.path('cache/projects', readdirSync(user.path('cache/projects'))[0], path);
 

@@ -33,6 +33,10 @@ export function listFailedSteps(evidence: Evidence): FailedStep[] {
   return evidence.tampering.length > 0 ? [...failed, 'build'] : failed;
 }
 
+export function needsBuild(steps: readonly FailedStep[]): boolean {
+  return steps.some((step) => step !== 'apply');
+}
+
 /** Runs the reference fix through these steps, once each. Returns why it fails, for those that it does not pass. */
 export async function runWitness(
   validated: ValidatedCase,
@@ -40,8 +44,7 @@ export async function runWitness(
 ): Promise<Map<FailedStep, Fault>> {
   const failAll = (fault: Fault): Map<FailedStep, Fault> => new Map(steps.map((step) => [step, fault]));
   try {
-    const needsBuild = steps.some((step) => step !== 'apply');
-    const faults = needsBuild ? await runReference(validated, steps) : new Map();
+    const faults = needsBuild(steps) ? await runReference(validated, steps) : new Map();
     // Last, so that it also covers the witness's own steps.
     if (validated.prepared.project.isIntact()) return faults;
     return failAll(witnessFault("the case's files in the cache were changed or removed during the run", ''));

@@ -3,7 +3,7 @@ import { type Admissible, admitSubmission, type Remarks } from '../../engine/adm
 import { evidenceFlags } from '../../engine/flags/evidence-flags.js';
 import { patchFlags } from '../../engine/flags/patch-flags.js';
 import { type ExecutionRules, execute, type ValidatedCase } from '../../engine/phases/phases.js';
-import { listFailedSteps } from '../../engine/phases/witness.js';
+import { listFailedSteps, needsBuild } from '../../engine/phases/witness.js';
 import { resolvePatch } from '../../engine/prepare/prepared-case.js';
 import type { Evidence, Logs } from '../../engine/verdict/evidence.js';
 import { classifyFault, type Fault } from '../../engine/verdict/faults.js';
@@ -48,6 +48,7 @@ interface GraderRules extends ExecutionRules {
 export class Grader {
   readonly #running = new SharedWork<CachedResult>();
   readonly #witnesses = new WeakMap<ValidatedCase, WitnessQueue>();
+  readonly #fileWitnesses = new WeakMap<ValidatedCase, WitnessQueue>();
   // Apart, so that a stored result never waits for another candidate's tests.
   readonly #admitting: LimitFunction;
   readonly #executing: LimitFunction;
@@ -145,7 +146,9 @@ export class Grader {
     signal: AbortSignal,
   ): Promise<CachedResult> {
     throwIfCancelled(signal);
-    const fault = await this.#witnessesFor(validated).findFault(listFailedSteps(evidence));
+    const steps = listFailedSteps(evidence);
+    const witnesses = needsBuild(steps) ? this.#witnessesFor(validated) : this.#fileWitnessesFor(validated);
+    const fault = await witnesses.findFault(steps);
     if (!fault) return { ...saveResult(this.database, key, evidence, logs), cached: false };
     await discardControls(this.database, validated.prepared);
     return unscored(this.database, fault);
@@ -153,6 +156,11 @@ export class Grader {
 
   #witnessesFor(validated: ValidatedCase): WitnessQueue {
     return remember(this.#witnesses, validated, () => new WitnessQueue(validated, this.rules.isOnDemand));
+  }
+
+  /** These only look at the project's files, so they do not wait for the case's other candidates. */
+  #fileWitnessesFor(validated: ValidatedCase): WitnessQueue {
+    return remember(this.#fileWitnesses, validated, () => new WitnessQueue(validated, this.rules.isOnDemand));
   }
 }
 
