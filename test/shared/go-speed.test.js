@@ -38,6 +38,14 @@ describe.runIf(RUNS_SLOW_TESTS)('Go', () => {
     expect(await logOf('2')).toContain('undefined: Accepts');
   });
 
+  test("under --clean they run the case's own command, and do not compile the standard library again", async () => {
+    const { rows } = await user.run([{ case: 'NAMES-1', system: 'b', patch: patchTo(source(8)) }], ['--clean']);
+    expect(rows).toMatchObject([{ outcome: 'correct', cached: false }]);
+    const log = (await user.cli(['show', 'NAMES-1', 'b', '--json'])).rows[0].logs.poc;
+    expect(log).toMatch(/\/link /);
+    expect(log).not.toContain(' -p testing ');
+  });
+
   test('a second project compiles little but itself', async () => {
     user.addCase(namesCase('NAMES-2'));
     expect((await user.run([{ case: 'NAMES-2', patch: patchTo(source(8)) }])).rows).toMatchObject([

@@ -97,9 +97,7 @@ async function controlCheck(
   baseBuild: Built,
 ): Promise<CheckControls> {
   const [onReference = 1, onBase = 1] = MIN_RUNS[check.name].map((least) => Math.max(least, check.repeats));
-  // `--clean` is about candidates. The controls may still compile a check once for all its repeats.
-  const repeating = { spec: prepared.spec, isClean: false };
-  const reference = await withRepeats(repeating, referenceBuild, check, onReference, (run) =>
+  const reference = await withRepeats(prepared, referenceBuild, check, onReference, (run) =>
     repeat(onReference, () => run(check.timeout ?? FIRST_RUN_SECONDS), passesNothing),
   );
   const stopped = reference.find(({ exceeded }) => exceeded);
@@ -113,7 +111,7 @@ async function controlCheck(
   const timeoutSeconds = check.timeout ?? derivedTimeout(reference.map(({ seconds }) => seconds));
   if (reference.every(passesNothing)) throw explainNoPass(check, reference[0] as Observation);
   const missesTheFlaw = (run: Observation): boolean => check.name === 'poc' && isAsGoodAs(run, reference);
-  const base = await withRepeats(repeating, baseBuild, check, onBase, (run) =>
+  const base = await withRepeats(prepared, baseBuild, check, onBase, (run) =>
     repeat(onBase, () => run(timeoutSeconds), missesTheFlaw),
   );
   const { expected, leftOut } = deriveExpectation(check.name, check, { reference, base }, namesForPoc(prepared, check));
