@@ -6,14 +6,14 @@ import { measure } from './steps.js';
 const [checkout, options, suite, ...predictions] = process.argv.slice(2);
 const { run } = await import(pathToFileURL(`${checkout}/dist/index.js`));
 
-const outcomes = [];
+const verdicts = [];
 let first;
 const started = performance.now();
-function onResult({ outcome }) {
+function onResult({ case: id, system, outcome, reason }) {
   first ??= performance.now() - started;
-  outcomes.push(outcome);
+  verdicts.push({ case: id, system, outcome, reason });
 }
 const measured = await measure(() =>
   withFolder((store) => run(suite, predictions, { ...JSON.parse(options), store, onResult })),
 );
-console.log(JSON.stringify({ ...measured, first, outcomes }));
+console.log(JSON.stringify({ ...measured, first, verdicts }));

@@ -25,6 +25,17 @@ function measureRun(checkout, options = {}, flags = []) {
   return JSON.parse(execFileSync(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] }));
 }
 
+function listDifferences({ verdicts }, clean) {
+  const describe = ({ outcome, reason }) => `${outcome} ${reason}`;
+  const pairs = verdicts.map((one, index) => ({
+    case: one.case,
+    system: one.system,
+    verdict: describe(one),
+    '--clean': describe(clean.verdicts[index]),
+  }));
+  return pairs.filter((pair) => pair.verdict !== pair['--clean']);
+}
+
 function printRuns(runs, describe) {
   printTable(Object.entries(runs).map(([version, run]) => ({ version, ...describe(run) })));
 }
@@ -36,15 +47,20 @@ if (RELEASE && existsSync(join(RELEASE, 'dist/index.js'))) {
     "this checkout, the release's checks": measureRun(here('..'), {}, ['--import', here('release-checks.js')]),
     'this checkout': measureRun(here('..')),
   };
-  printRuns(runs, ({ outcomes, first, wall, commands }) => ({
-    verdicts: outcomes.length,
+  printRuns(runs, ({ verdicts, first, wall, commands }) => ({
+    verdicts: verdicts.length,
     'first verdict, ×': runs.release.first / first,
     'all verdicts, ×': runs.release.wall / wall,
     'commands alone, ×': commands > 0 ? runs.release.wall / (commands / availableParallelism()) : '',
   }));
   const clean = measureRun(here('..'), { clean: true });
-  printRuns(runs, ({ outcomes }) => ({
-    unscored: outcomes.filter((outcome) => outcome === 'unscored').length,
-    'unlike --clean': outcomes.filter((outcome, index) => outcome !== clean.outcomes[index]).length,
+  printRuns(runs, (run) => ({
+    unscored: run.verdicts.filter(({ outcome }) => outcome === 'unscored').length,
+    'unlike --clean': listDifferences(run, clean).length,
   }));
+  const differences = Object.entries(runs).flatMap(([version, run]) =>
+    listDifferences(run, clean).map((difference) => ({ version, ...difference })),
+  );
+  if (differences.length > 0) printTable(differences);
+  if (listDifferences(runs['this checkout'], clean).length > 0) process.exitCode = 1;
 } else console.log('Not compared with a release: PATCHASSAY_RELEASE names no built checkout.');
