@@ -257,8 +257,8 @@ describe.skipIf(!BROWSER)('the page in Chromium', () => {
       await page.emulateMedia({ colorScheme: 'light' });
       const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
       await page.getByRole('button', { name: 'Dark' }).click();
-      await page.reload();
-      expect(await background()).toBe('rgb(20, 23, 28)');
+      // About once in a few hundred loads, Chromium shows a file an empty local storage. The next load has the values.
+      await eventually(() => page.reload().then(background)).toBe('rgb(20, 23, 28)');
       await page.getByRole('button', { name: 'Light' }).click();
       expect(await background()).toBe('rgb(255, 255, 255)');
     });
