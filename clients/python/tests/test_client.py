@@ -1,15 +1,21 @@
+import pickle
+import shlex
 import signal
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
+from types import MappingProxyType
 
 import pytest
 from conftest import BAD_REPLY, FIX, FIXED
 
 import patchassay
-from patchassay import Client, RequestRefused, ServerUnavailable
+from patchassay import Client, RequestRefused, ServerUnavailable, _server
 
 
 def test_cases_tasks_and_verdicts(client: Client) -> None:
@@ -68,6 +74,82 @@ def test_it_outlasts_a_restart_and_sends_its_token(suite: Path) -> None:
 def test_a_server_that_cannot_start_is_an_error(suite: Path) -> None:
     with pytest.raises(ServerUnavailable, match="status 2"):
         patchassay.connect(suite / "missing")
+
+
+def test_it_skips_what_a_wrapper_prints(suite: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    wrapper = ["sh", "-c", 'echo; echo "> a banner"; exec "$@"', "sh", *_server.find_command()]
+    monkeypatch.setenv("PATCHASSAY_COMMAND", shlex.join(wrapper))
+    with patchassay.connect(suite) as wrapped:
+        assert len(wrapped.cases()) == 2
+
+
+def test_an_interrupted_start_leaves_no_server(suite: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    started = []
+
+    def interrupt(process: "subprocess.Popen[bytes]") -> None:
+        started.append(process)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(_server, "_read_url", interrupt)
+    with pytest.raises(KeyboardInterrupt) as kept_as_in_a_notebook:
+        patchassay.connect(suite)
+    assert kept_as_in_a_notebook.traceback
+    assert started[0].poll() is not None
+
+
+def test_a_copy_has_the_token_and_leaves_the_server_running(suite: Path) -> None:
+    with patchassay.connect(suite, token="sesame") as original:
+        with pickle.loads(pickle.dumps(original)) as copy:
+            assert len(copy.cases()) == 2
+        assert len(original.cases()) == 2
+
+
+def test_it_follows_limits_that_a_restart_has_changed(suite: Path) -> None:
+    rows = [{"case": "VALID-1", "patch": ""}] * 3
+    with patchassay.connect(suite) as first:
+        lasting = Client(first.url)
+        lasting.verdicts(rows)
+    with patchassay.connect(suite, flags=["--port", first.url.rpartition(":")[2], "--max-queue", "2"]):
+        assert len(lasting.verdicts(rows)) == 3
+
+
+def test_files_may_be_any_mapping(client: Client) -> None:
+    assert client.verdict({"case": "VALID-1", "files": MappingProxyType({"index.js": FIXED})}).reward == 1
+
+
+def test_a_wrong_address_or_token_is_refused_at_once(client: Client) -> None:
+    with pytest.raises(ValueError, match="http://"):
+        Client(client.url.removeprefix("http://"))
+    with pytest.raises(ValueError, match="token") as refused:
+        Client(client.url, token="sesame\n")
+    assert "sesame" not in str(refused.value)
+
+
+@pytest.fixture
+def web_page() -> Iterator[str]:
+    """The address of a server that answers every GET with HTML."""
+
+    class Page(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(b"<html>")
+
+    with HTTPServer(("127.0.0.1", 0), Page) as server:
+        Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_an_answer_that_is_no_json_is_our_own_error(web_page: str) -> None:
+    with pytest.raises(ServerUnavailable, match="<html>"):
+        Client(web_page).cases()
+
+
+def test_no_loopback_address_goes_through_a_proxy(suite: Path, web_page: str, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("http_proxy", web_page)
+    with patchassay.connect(suite, flags=["--host", "127.0.0.2"]) as direct:
+        assert len(direct.cases()) == 2
 
 
 def test_the_server_ends_when_its_starter_is_killed(suite: Path) -> None:

@@ -10,7 +10,7 @@ from inspect_ai.model import ModelOutput, ModelUsage, get_model
 
 from patchassay import Client
 from patchassay._server import find_command
-from patchassay.inspect import repair
+from patchassay.inspect import _connect_once, repair
 
 
 def say(text: str) -> ModelOutput:
@@ -35,6 +35,11 @@ def test_an_unscored_sample_stays_out_of_the_mean(suite: Path) -> None:
     assert json.loads(subprocess.check_output(show))["outcome"] == outcomes["VALID-1", 2]
 
 
+def test_a_new_task_replaces_a_server_that_has_ended(suite: Path) -> None:
+    _connect_once(str(suite), None, "replaced", "")._server.stop()
+    assert len(repair(suite=str(suite), store="replaced").dataset) == 2
+
+
 def test_the_command_line_finds_the_task_by_its_name(client: Client, tmp_path: Path) -> None:
     inspect = Path(sys.executable).with_name("inspect")
     arguments = ["-T", f"url={client.url}", "-T", "cases=VALID-1", "--log-dir", str(tmp_path), "--display", "none"]
@@ -43,3 +48,6 @@ def test_the_command_line_finds_the_task_by_its_name(client: Client, tmp_path: P
     log = read_eval_log(next(tmp_path.glob("*.eval")))
     assert log.status == "success" and log.samples
     assert [(one.id, one.scores["verdict"].value) for one in log.samples] == [("VALID-1", 0)]
+
+    again = ["--scorer", "patchassay/verdict", "-S", f"url={client.url}", "--action", "overwrite", "--overwrite"]
+    subprocess.run([inspect, "score", log.location, *again, "--display", "none"], check=True)

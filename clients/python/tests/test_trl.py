@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from conftest import BAD_REPLY, GOOD_REPLY
 
@@ -26,6 +28,16 @@ def test_plain_completions_and_graded_rewards(client: Client) -> None:
     assert reward(completions=[GOOD_REPLY, BAD_REPLY, ""], case=["VALID-1"] * 3) == [1.0, 0.25, 0.0]
     with pytest.raises(ValueError, match='"case" column'):
         reward(completions=[""])
+
+
+def test_it_can_be_pickled_and_keeps_its_name(client: Client) -> None:
+    copy = pickle.loads(pickle.dumps(reward_function(client, reward="graded")))
+    assert copy(completions=[GOOD_REPLY, BAD_REPLY], case=["VALID-1"] * 2) == [1.0, 0.25]
+    assert copy.__name__ == "patchassay_reward"
+
+
+def test_an_empty_choice_of_cases_is_not_all_of_them(client: Client) -> None:
+    assert dataset_rows(client, []) == []
 
 
 def test_the_mean_of_its_case_can_stand_for_an_unscored_completion() -> None:

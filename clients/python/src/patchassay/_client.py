@@ -1,14 +1,17 @@
+import ipaddress
 import json
 import os
+import re
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, Literal
 from urllib.parse import quote
 
 import anyio
 import httpx
 
+from ._errors import ServerUnavailable
 from ._retries import Retries
 from ._server import Server
 from ._types import Case, Prediction, RewardScale, Task, Verdict, read_answer
@@ -20,16 +23,23 @@ _MOST_IN_A_REQUEST = 256
 
 
 class Client:
-    """Talks to one server, from any number of threads.
+    """Talks to one server, from any number of threads and forked processes.
 
     It waits while the server's queue is full, and for `retry_seconds` while the server is away, as in a restart.
     """
 
     def __init__(self, url: str, *, token: str | None = None, retry_seconds: float = 60) -> None:
         self.url = url.rstrip("/")
+        address = httpx.URL(self.url)
+        if address.scheme not in ("http", "https"):
+            raise ValueError(f"the server's address must start with http:// or https://, unlike {url!r}")
         self._retry_seconds = retry_seconds
         self._server: Server | None = None
         token = token or os.environ.get("PATCHASSAY_TOKEN")
+        if token and not re.fullmatch(r"[!-~]+", token):
+            # Otherwise httpx quotes the token in its error.
+            raise ValueError("the token must be printable ASCII without spaces or line breaks")
+        self._token = token
         self._settings: dict[str, Any] = {
             "base_url": self.url,
             "headers": {"Content-Type": "application/json", **({"Authorization": f"Bearer {token}"} if token else {})},
@@ -38,9 +48,9 @@ class Client:
             "limits": httpx.Limits(max_connections=None),
             "verify": httpx.create_ssl_context(),
             # A proxy cannot reach this machine's loopback.
-            "trust_env": httpx.URL(url).host not in ("127.0.0.1", "::1", "localhost"),
+            "trust_env": not _is_this_machine(address.host),
         }
-        self._http = httpx.Client(**self._settings)
+        self._pools: dict[int, httpx.Client] = {}
 
     def cases(self) -> list[Case]:
         return [read_answer(Case, raw) for raw in self._send("GET", "/v1/cases")]
@@ -74,7 +84,7 @@ class Client:
                     await anyio.sleep(retries.after_error(error))
                     continue
                 if response.is_success:
-                    return read_answer(Verdict, response.json())
+                    return read_answer(Verdict, self._read_json(response))
                 await anyio.sleep(retries.after_refusal(response))
 
     def close(self) -> None:
@@ -89,6 +99,16 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def __reduce__(self) -> tuple[Callable[[], "Client"], tuple[()]]:
+        """A copy talks to the same server, and never stops it."""
+        return partial(Client, self.url, token=self._token, retry_seconds=self._retry_seconds), ()
+
+    @property
+    def _http(self) -> httpx.Client:
+        """One for each process, because forked ones that share a connection read each other's verdicts."""
+        process = os.getpid()
+        return self._pools.get(process) or self._pools.setdefault(process, httpx.Client(**self._settings))
+
     def _send(self, method: str, path: str, **request: Any) -> Any:
         retries = Retries(self.url, self._retry_seconds, self._server)
         while True:
@@ -98,19 +118,23 @@ class Client:
                 time.sleep(retries.after_error(error))
                 continue
             if response.is_success:
-                return response.json()
+                return self._read_json(response)
             time.sleep(retries.after_refusal(response))
 
-    @cached_property
-    def _health(self) -> Any:
-        return self._send("GET", "/v1/health")
+    def _read_json(self, response: httpx.Response) -> Any:
+        try:
+            return response.json()
+        except ValueError as error:
+            raise ServerUnavailable(f"{self.url} answers with no JSON: {response.text[:200]!r}") from error
 
     def _split(self, predictions: Iterable[AnyPrediction]) -> Iterator[bytes]:
-        most = min(self._health["maxQueue"], _MOST_IN_A_REQUEST)
+        # Asked each time, because a restart may change them.
+        limits = self._send("GET", "/v1/health")
+        most = min(limits["maxQueue"], _MOST_IN_A_REQUEST)
         rows: list[bytes] = []
         size = 1
         for row in map(_encode, predictions):
-            is_full = len(rows) == most or size + len(row) + 1 > self._health["maxBodyBytes"]
+            is_full = len(rows) == most or size + len(row) + 1 > limits["maxBodyBytes"]
             if rows and is_full:
                 yield _as_list(rows)
                 rows = []
@@ -144,9 +168,19 @@ def connect(
     return client
 
 
+def _is_this_machine(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    # A server that listens on every interface gives 0.0.0.0 as its address.
+    return address.is_loopback or address.is_unspecified
+
+
 def _encode(prediction: AnyPrediction) -> bytes:
+    row = {name: dict(value) if isinstance(value, Mapping) else value for name, value in prediction.items()}
     # As ASCII, because a model's text may hold half of a surrogate pair, which UTF-8 cannot.
-    return json.dumps(dict(prediction)).encode()
+    return json.dumps(row).encode()
 
 
 def _as_list(rows: Sequence[bytes]) -> bytes:

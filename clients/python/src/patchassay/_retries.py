@@ -7,6 +7,8 @@ from ._errors import RequestRefused, ServerUnavailable
 from ._server import Server
 
 _SECONDS_AT_WORK = 2
+# A gateway that cuts every long request looks like one restart after another.
+_MOST_RESTARTS = 5
 
 
 class Retries:
@@ -18,13 +20,16 @@ class Retries:
         self._server = server
         self._failing_since: float | None = None
         self._last_failure = time.monotonic()
+        self._restarts = 0
 
     def after_error(self, error: httpx.TransportError) -> float:
         if self._server and self._server.has_ended():
             raise ServerUnavailable("the server that this client started has ended") from error
         was_connected = not isinstance(error, (httpx.ConnectError, httpx.TimeoutException))
-        if was_connected and time.monotonic() - self._last_failure > _SECONDS_AT_WORK:
+        was_at_work = was_connected and time.monotonic() - self._last_failure > _SECONDS_AT_WORK
+        if was_at_work and self._restarts < _MOST_RESTARTS:
             # The server had come back and was at work, so this is a new failure.
+            self._restarts += 1
             self._failing_since = None
         self._last_failure = time.monotonic()
         self._require_time_left(str(error) or type(error).__name__)

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import weakref
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from urllib.parse import unquote, urlparse
@@ -26,19 +27,37 @@ class Server:
         except OSError as error:
             raise ServerUnavailable(f"cannot start {command[0]}: {error.strerror}") from error
         self._process = process
-        self.stop = weakref.finalize(self, _stop, process)
-        assert process.stdout is not None
-        ready = process.stdout.readline()
-        if not ready:
+        self._starter = os.getpid()
+        self.stop = weakref.finalize(self, _stop, process, self._starter)
+        try:
+            url = _read_url(process)
+        except BaseException:
+            # A notebook keeps the traceback of a Ctrl-C, and with it this object.
+            self.stop()
+            raise
+        if url is None:
             status = process.wait()
             raise ServerUnavailable(f"`{shlex.join(command)}` ended with status {status}; standard error has the cause")
-        self.url: str = json.loads(ready)["url"]
+        self.url = url
 
     def has_ended(self) -> bool:
-        return self._process.poll() is not None
+        # To a forked child, which cannot wait for it, the process always seems to have ended.
+        return os.getpid() == self._starter and self._process.poll() is not None
 
 
-def _stop(process: "subprocess.Popen[bytes]") -> None:
+def _read_url(process: "subprocess.Popen[bytes]") -> str | None:
+    """Skips what a wrapper such as `npm run` prints first."""
+    assert process.stdout is not None
+    for line in process.stdout:
+        with suppress(ValueError, KeyError, TypeError):
+            return str(json.loads(line)["url"])
+    return None
+
+
+def _stop(process: "subprocess.Popen[bytes]", starter: int) -> None:
+    if os.getpid() != starter:
+        # A forked child would wait for ever for the end of its parent's server.
+        return
     # By a signal, because a forked child may hold the pipe open.
     process.terminate()
     process.wait()

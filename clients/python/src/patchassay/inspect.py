@@ -1,7 +1,6 @@
 """A task and a scorer for Inspect: `inspect eval patchassay/repair --model MODEL`."""
 
 import shlex
-from functools import cache
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
@@ -10,6 +9,8 @@ from inspect_ai.solver import TaskState, generate
 
 from ._client import Client, connect
 from ._types import Prediction, RewardScale
+
+_clients: dict[tuple[str | None, ...], Client] = {}
 
 
 @task
@@ -74,7 +75,11 @@ def verdict(
     return score
 
 
-@cache
 def _connect_once(suite: str, url: str | None, store: str | None, flags: str) -> Client:
     """Inspect writes the arguments of tasks and scorers to its log, so they name a server and hold no client."""
-    return connect(suite, url=url, store=store, flags=shlex.split(flags))
+    key = (suite, url, store, flags)
+    known = _clients.get(key)
+    has_ended = known and known._server and known._server.has_ended()
+    if known is None or has_ended:
+        _clients[key] = connect(suite, url=url, store=store, flags=shlex.split(flags))
+    return _clients[key]

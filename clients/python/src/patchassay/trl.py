@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, Literal, Protocol
 
@@ -17,7 +18,8 @@ class RewardFunction(Protocol):
 
 def dataset_rows(client: Client, cases: Sequence[str] | None = None) -> list[dict[str, Any]]:
     """For `Dataset.from_list`: each case's task as a conversation, and the `case` column that the reward needs."""
-    tasks = [client.task(one) for one in cases or [case.id for case in client.cases()]]
+    ids = [case.id for case in client.cases()] if cases is None else cases
+    tasks = [client.task(one) for one in ids]
     return [{"prompt": [{"role": "user", "content": task.prompt}], "case": task.case} for task in tasks]
 
 
@@ -35,22 +37,35 @@ def reward_function(
     """
     if unscored not in ("none", "mean"):
         raise ValueError(f'unscored must be "none" or "mean", not {unscored!r}')
+    return _Reward(client, system, reward, unscored)
 
-    def patchassay_reward(*, completions: Sequence[Completion], **columns: Any) -> list[float | None]:
+
+@dataclass(eq=False)
+class _Reward:
+    """No closure, because TRL's asynchronous trainer pickles it for another process."""
+
+    client: Client
+    system: str
+    reward: RewardScale | None
+    unscored: Literal["none", "mean"]
+
+    def __post_init__(self) -> None:
+        # TRL names its metrics after this.
+        self.__name__ = "patchassay_reward"
+
+    def __call__(self, *, completions: Sequence[Completion], **columns: Any) -> list[float | None]:
         if "case" not in columns:
             raise ValueError('the data set needs a "case" column with the ids of the cases, as dataset_rows makes it')
         cases = columns["case"]
         predictions: list[Prediction] = [
-            {"case": case, "system": system, "reply": _answer_text(completion)}
+            {"case": case, "system": self.system, "reply": _answer_text(completion)}
             for case, completion in zip(cases, completions, strict=True)
         ]
-        verdicts = client.verdicts(predictions, reward=reward)
+        verdicts = self.client.verdicts(predictions, reward=self.reward)
         rewards = [None if one.reward is None else float(one.reward) for one in verdicts]
         if log_metric := columns.get("log_metric"):
             log_metric("patchassay/unscored", rewards.count(None) / max(1, len(rewards)))
-        return _fill_with_means(cases, rewards) if unscored == "mean" else rewards
-
-    return patchassay_reward
+        return _fill_with_means(cases, rewards) if self.unscored == "mean" else rewards
 
 
 def _answer_text(completion: Completion) -> str:
