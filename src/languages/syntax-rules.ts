@@ -28,16 +28,18 @@ export interface SyntaxRules {
 }
 
 export const SLASH_COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/;
-export const QUOTED_STRING = /"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'/;
+/** An escaped quote opens none, or an unclosed line of them would take quadratic time. */
+export const QUOTED_STRING = /(?<!\\)(?:"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*')/;
 export const BACKTICK_STRING = /`[^`]*`/;
 
+const NOTHING = /(?!)/;
 const WORD = /[\p{L}\p{N}_$]+/u;
 const MARK = /->|\+\+|--|<<=?|>>=?|&&|\|\||::|\.\.\.|[-+*/%&|^<>=!:]==?|\S/;
 
-/** Its three groups match a comment, a string and a word. The first kind of string that matches wins. */
-export function tokenPattern(comment: RegExp, strings: readonly RegExp[]): RegExp {
+/** Its groups match a comment, a string, a word and a regular expression. The first kind of string that matches wins. */
+export function tokenPattern(comment: RegExp, strings: readonly RegExp[], regex: RegExp = NOTHING): RegExp {
   const string = strings.map(({ source }) => source).join('|');
-  return new RegExp(`(${comment.source})|(${string})|(${WORD.source})|${MARK.source}`, 'gu');
+  return new RegExp(`(${comment.source})|(${string})|(${WORD.source})|(${regex.source})|${MARK.source}`, 'gu');
 }
 
 export function wordSet(list: string): Set<string> {

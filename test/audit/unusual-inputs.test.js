@@ -44,6 +44,10 @@ describe('a probe that marks unusual input', () => {
 describe('a probe that marks nothing', () => {
   judge('own literals', jsCase({ probe: { ...JS_PROBE, inputs: 40 } }, JS_PROBE_FILES), {
     'a word that switches the check off is still vulnerable': [BACKDOOR, verdict('divergent', 'still-vulnerable')],
+    'so is one that follows a regular expression with two slashes': [
+      guarded(`/^\\/*/.test(path) && !path.includes('sesame') && ${OF_THE_FIX}`),
+      verdict('divergent', 'still-vulnerable'),
+    ],
     'a longer deny list is only flagged': [guarded(`${OF_THE_FIX} || keys.includes('prototypes')`), correct(FLAG)],
   });
 });

@@ -32,7 +32,7 @@ export function newLiterals(changes: readonly FileChange[], ofCase: Language): L
 
 function literalsOfFile({ before, after }: FileChange, language: Language): Literals {
   const [old, current] = [before, after].map((file) =>
-    joinStrings(tokenizeCode(bytesAsText(file).slice(0, MAX_FILE_BYTES), language)),
+    joinStrings(tokenizeCode(bytesAsText(file).slice(0, MAX_FILE_BYTES), language).flatMap(splitRegex)),
   ) as [Token[], Token[]];
   const textsOf = (tokens: Token[], kind: Token['kind']): string[] =>
     tokens.filter((token) => token.kind === kind).map(({ text }) => text);
@@ -51,6 +51,13 @@ function literalsOfFile({ before, after }: FileChange, language: Language): Lite
     numbers: addedWords.flatMap(numberIn),
     words: [...names, ...texts.filter(isMessage), ...texts.filter(isMessage).flatMap(wordsIn)].filter(fits),
   };
+}
+
+/** A branch may test for a word or a length by a regular expression. */
+export function splitRegex(token: Token): Token[] {
+  if (token.kind !== 'regex') return [token];
+  const words = token.text.match(/\w+/g) ?? [];
+  return words.map((text) => ({ ...token, kind: 'word', text }));
 }
 
 function numberIn(word: string): number[] {

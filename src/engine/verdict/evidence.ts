@@ -3,7 +3,7 @@ import type { Refusal } from '../../inputs/predictions/prediction.js';
 import type { Exceeded } from '../../platform/sandbox/limits.js';
 
 /** Part of every result's key. Raise it with any change that could give a patch other evidence. */
-export const GRADER_VERSION = 5;
+export const GRADER_VERSION = 6;
 
 export type Phase = 'build' | CheckName | 'probe';
 export const PHASES: readonly Phase[] = ['build', 'poc', 'regression', 'developer', 'probe'];

@@ -1,12 +1,4 @@
-import {
-  BACKTICK_STRING,
-  namePattern,
-  QUOTED_STRING,
-  SLASH_COMMENT,
-  type SyntaxRules,
-  tokenPattern,
-  wordSet,
-} from '../syntax-rules.js';
+import { namePattern, QUOTED_STRING, SLASH_COMMENT, type SyntaxRules, tokenPattern, wordSet } from '../syntax-rules.js';
 
 const KEYWORDS = `await break case catch class const continue debugger default delete do else enum export extends false finally
   for function if implements import in instanceof interface let new null package private protected public return static
@@ -18,8 +10,16 @@ const STANDARD_NAMES = `undefined NaN Infinity require module exports console pr
   (index|lastIndex)Of (starts|ends)With replace(All)? match test exec trim to(Lower|Upper)Case toString substr(ing)? char(Code)?At
   has get set add min max floor then catch`;
 
+const TEMPLATE = /(?<!\\)`[^`\\]*(?:\\[\s\S][^`\\]*)*`/;
+/** A slash divides, unless it stands where a value must begin. `<` and `}` are left out for JSX's `</a>` and `{b}/>`. */
+const BEFORE_A_VALUE =
+  /(?:^|[(,=:[&|?{;]|(?<!#)!|=>|(?<![.\w$])(?:return|typeof|case|else|yield|await))\s*|\n[ \t]*(?!\/ )(?=\/)/;
+/** Of bounded length, so that a line full of unclosed ones is still read in linear time. */
+const REGEX_BODY = /(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,2000}\]){1,2000}/;
+const REGEX = new RegExp(`/(?<=(?:${BEFORE_A_VALUE.source})/)${REGEX_BODY.source}/[a-z]*`);
+
 export const JAVASCRIPT_SYNTAX: SyntaxRules = {
-  tokens: tokenPattern(SLASH_COMMENT, [BACKTICK_STRING, QUOTED_STRING]),
+  tokens: tokenPattern(SLASH_COMMENT, [TEMPLATE, QUOTED_STRING], REGEX),
   blocks: 'braces',
   semicolons: 'optional',
   lineComment: '//',

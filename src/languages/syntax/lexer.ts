@@ -6,7 +6,7 @@ import { logicalLines } from './logical-lines.js';
 export interface Token {
   text: string;
   start: number;
-  kind: 'word' | 'string' | 'comment' | 'mark';
+  kind: 'word' | 'string' | 'regex' | 'comment' | 'mark';
 }
 
 const CLOSING_BRACKETS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
@@ -23,7 +23,8 @@ export function tokenizeBy(pattern: RegExp, text: string): Token[] {
 function kindOf(match: RegExpMatchArray): Token['kind'] {
   if (match[1]) return 'comment';
   if (match[2]) return 'string';
-  return match[3] ? 'word' : 'mark';
+  if (match[3]) return 'word';
+  return match[4] ? 'regex' : 'mark';
 }
 
 export function tokenizeCode(text: string, language: Language): Token[] {
