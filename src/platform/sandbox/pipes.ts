@@ -1,4 +1,4 @@
-import { closeSync, constants, openSync, readdirSync, readFileSync, unlinkSync } from 'node:fs';
+import { closeSync, constants, existsSync, openSync, readdirSync, readFileSync, unlinkSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { unlessGone } from '../../lib/files.js';
@@ -20,10 +20,12 @@ const PIPES_AT_ONCE = { least: 24, most: 768 };
 const unused: string[] = [];
 let making: Promise<void> | undefined;
 let made = 0;
-const pipeFolder = once(() => temporaryFolder());
+let pipeFolder: string | undefined;
 
 /** Real pipes, each used once. Node's own are sockets, on which `> /dev/stdout` and `--junitxml=/dev/stdout` fail. */
 export async function openOutputPipes(count: number): Promise<Pipe[]> {
+  // The scratch folder may have been cleaned while a server was idle.
+  if (!unused.slice(0, count).every((path) => existsSync(path))) unused.length = 0;
   while (unused.length < count) {
     making ??= makePipes().finally(() => {
       making = undefined;
@@ -35,7 +37,9 @@ export async function openOutputPipes(count: number): Promise<Pipe[]> {
 
 async function makePipes(): Promise<void> {
   const length = Math.min(PIPES_AT_ONCE.least + made, PIPES_AT_ONCE.most);
-  const paths = Array.from({ length }, () => join(pipeFolder(), String(made++)));
+  const folder = pipeFolder !== undefined && existsSync(pipeFolder) ? pipeFolder : temporaryFolder();
+  pipeFolder = folder;
+  const paths = Array.from({ length }, () => join(folder, String(made++)));
   // Opening /dev/stdout checks this mode, and the sandbox's user may not be us.
   await mustRunOnHost('sandbox-failed', 'mkfifo', ['-m', '622', ...paths]);
   unused.push(...paths);

@@ -1,8 +1,8 @@
-import { chmodSync, existsSync, readdirSync, readlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { ancestorsOf, isWithin, lstatIfThere } from '../../../lib/files.js';
 import { once } from '../../../lib/memo.js';
-import { temporaryFolder } from '../../host/cache.js';
+import { scratchFiles } from '../../host/scratch-files.js';
 import { FIXED_ENVIRONMENT } from '../environment.js';
 import { coverArguments } from './covers.js';
 import { placesToCover, resolveRealPath } from './hidden-folders.js';
@@ -88,16 +88,8 @@ function imageMounts(root: string, folder = ''): string[] {
   });
 }
 
-const ownSettings = once((): string => {
-  const folder = temporaryFolder();
-  const files = {
-    passwd: `nobody:x:${SANDBOX_USER}:${SANDBOX_USER}::${FIXED_ENVIRONMENT.HOME}:/bin/sh\n`,
-    group: `nogroup:x:${SANDBOX_USER}:\n`,
-    hosts: '127.0.0.1 localhost sandbox\n::1 ip6-localhost\n',
-  };
-  for (const [name, text] of Object.entries(files)) {
-    writeFileSync(join(folder, name), text);
-    chmodSync(join(folder, name), 0o644);
-  }
-  return folder;
-});
+const ownSettings = scratchFiles(() => ({
+  passwd: `nobody:x:${SANDBOX_USER}:${SANDBOX_USER}::${FIXED_ENVIRONMENT.HOME}:/bin/sh\n`,
+  group: `nogroup:x:${SANDBOX_USER}:\n`,
+  hosts: '127.0.0.1 localhost sandbox\n::1 ip6-localhost\n',
+}));

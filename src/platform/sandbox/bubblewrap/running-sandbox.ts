@@ -1,7 +1,6 @@
-import { chmodSync, writeFileSync } from 'node:fs';
+import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
-import { once } from '../../../lib/memo.js';
-import { temporaryFolder } from '../../host/cache.js';
+import { scratchFiles } from '../../host/scratch-files.js';
 import type { Running } from '../../host/supervisor.js';
 import { openOutputPipes } from '../pipes.js';
 import type { Features } from './features.js';
@@ -24,7 +23,7 @@ export async function startSandbox(
   args: readonly string[],
   collects: boolean,
 ): Promise<RunningSandbox> {
-  const filter = filterFile();
+  const filter = join(filterFolder(), 'filter');
   const pipes = await openOutputPipes(collects ? 3 : 2);
   const streams = pipes.map(({ reader }) => reader);
   const [stdout = '', stderr = '', collected = '/dev/null'] = pipes.map(({ path }) => path);
@@ -63,8 +62,4 @@ export async function startSandbox(
   };
 }
 
-const filterFile = once((): string => {
-  const file = join(temporaryFolder(), 'filter');
-  writeFileSync(file, systemCallFilter());
-  return file;
-});
+const filterFolder = scratchFiles(() => ({ filter: systemCallFilter() }));
