@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { FIX, TEXT_PATCHES } from '../support/cases.js';
+import { diffOf, FIX, TEXT_PATCHES } from '../support/cases.js';
 import { createHold, holdableCase, PATIENTLY } from '../support/held-builds.js';
 import { startRedis } from '../support/redis.js';
 import { startServer } from '../support/served.js';
@@ -86,6 +86,13 @@ test('a prepared case that is lost from the cache blames no patch, and is prepar
   expect((await server.post(row(FIX))).body).toMatchObject({ outcome: 'correct', reward: 1 });
 });
 
+test('it also goes on after its whole cache is removed, with the scratch folder', async () => {
+  const fresh = (word) => row(FIX + diffOf({}, { [`${word}.txt`]: 'new\n' }));
+  rmSync(user.path('cache'), { recursive: true });
+  expect((await server.post(fresh('first'))).body).toMatchObject({ outcome: 'unscored', reward: null });
+  expect((await server.post(fresh('second'))).body).toMatchObject({ outcome: 'correct', cached: false });
+});
+
 test('SIGTERM finishes what is under way, and takes nothing new', async () => {
   const hold = createHold();
   const answer = server.post(row(FIX + hold.diff, 'last'), { headers: { connection: 'keep-alive' } });
@@ -103,6 +110,19 @@ test('with --exit-with-stdin it stops when its starter does', async () => {
   const own = await startServer(user, ['--exit-with-stdin'], { stdio: 'pipe' });
   expect((await own.post(row(FIX))).body).toMatchObject({ reward: 1, cached: true });
   own.child.stdin.end();
+  expect((await own.ended).status).toBe(0);
+});
+
+test('a starter that sends SIGTERM and also closes standard input loses no request', async () => {
+  const own = await startServer(user, ['--exit-with-stdin'], { stdio: 'pipe' });
+  const hold = createHold();
+  const answer = own.post(row(FIX + hold.diff));
+  await hold.reached();
+  own.child.kill('SIGTERM');
+  own.child.stdin.end();
+  await expect.poll(() => own.queued().catch(() => undefined), PATIENTLY).toBeUndefined();
+  hold.release();
+  expect((await answer).body).toMatchObject({ reward: 1 });
   expect((await own.ended).status).toBe(0);
 });
 

@@ -26,6 +26,22 @@ const CODE_CASE = {
     ),
   },
 };
+const PAIR = (first, second) =>
+  `function first() {\n  return ${first};\n}\n\nfunction second() {\n  return ${second};\n}\n`;
+const pairCase = (spec) => ({
+  spec: {
+    ...textCase().spec,
+    poc: { run: 'grep -c safe index.js; grep -c function index.js', expect: '^2\n2\n', repeats: 1 },
+    regression: undefined,
+    developer: undefined,
+    ...spec,
+  },
+  files: {
+    'project/index.js': PAIR(1, 2),
+    'fix.patch': diffOf({ 'index.js': PAIR(1, 2) }, { 'index.js': PAIR('safe', 'safe') }),
+  },
+});
+const fenced = (code) => `\`\`\`js\n${code}\n\`\`\`\n`;
 const INVALID_CASE = textCase({ id: 'INVALID-1', poc: { run: tap('secret poc', 'false'), report: 'tap' } });
 
 const user = workspace();
@@ -61,6 +77,9 @@ describe('POST /v1/verdicts', () => {
     ['a reply with code', { case: 'CODE-1', reply: `Here it is.\n\n\`\`\`js\n${FIXED}\`\`\`\n` }],
     ['a reply with a diff', { case: 'CODE-1', reply: `\`\`\`diff\n${CODE_CASE.files['fix.patch']}\`\`\`\n` }],
     ['a reply beside null fields', { case: 'CODE-1', reply: `\`\`\`js\n${FIXED}\`\`\`\n`, patch: null, files: null }],
+    ['a reply beside no files', { case: 'CODE-1', reply: fenced(FIXED), files: {} }],
+    ['a function beside no files', { case: 'CODE-1', function: FIXED, files: {} }],
+    ['JSON in a fence', `\`\`\`json\n${JSON.stringify({ case: 'CODE-1', function: FIXED })}\n\`\`\`\n`],
     ['a reply with a whole file', { case: 'TEXT-1', reply: 'a.txt:\n```\none\ngood\nthree\n```\n' }],
   ])('takes %s', async (_title, prediction) => {
     expect((await server.post(prediction)).body).toMatchObject({ outcome: 'correct', reward: 1, system: 'serve' });
@@ -71,6 +90,25 @@ describe('POST /v1/verdicts', () => {
     expect((await server.post([])).body).toEqual([]);
     expect((await server.post({ 'TEXT-1': { model_patch: '' } })).body).toMatchObject([{ reason: 'no-patch' }]);
     expect((await server.post(`${line}\n${line}\n`)).body).toHaveLength(2);
+  });
+
+  test.each([
+    ['no result', [ROWS[0], { instance_id: 'TEXT-1', test_result: {}, error: 'stopped' }]],
+    ['null for its key', { 'CODE-1': { patch: '' }, 'TEXT-1': null }],
+    ['only the reference fix', [{ instance_id: 'TEXT-1', model_patch: null, patch: TEXT_PATCHES.correct }]],
+  ])('takes the row of a failed run with %s for no patch', async (_title, body) => {
+    expect((await server.post(body)).body.at(-1)).toMatchObject({ case: 'TEXT-1', reason: 'no-patch' });
+  });
+
+  test('says that it takes no compressed body', async () => {
+    const answer = await server.post(ROWS[0], { headers: { 'content-encoding': 'gzip' } });
+    expect(answer).toMatchObject({ status: 400, raw: expect.stringContaining('compressed') });
+  });
+
+  test('refuses long text that the parser would spend hours on, and then reads the next', async () => {
+    const garbage = await server.post({ case: 'CODE-1', reply: '@@ '.repeat(100_000) });
+    expect(garbage.body).toMatchObject({ reason: 'too-large', reward: 0 });
+    expect((await server.post({ case: 'CODE-1', reply: `\n${FIXED}` })).body).toMatchObject({ reward: 1 });
   });
 
   test('numbers samples so that none is lost, and lets a later request replace a stated one', async () => {
@@ -113,6 +151,7 @@ describe('POST /v1/verdicts', () => {
       ],
       /another field/,
     ],
+    ['a patch behind an empty field', { case: 'TEXT-1', patch: null, diff: 'x' }, /empty "patch" .* its "diff"/],
     ['a wrong type', { case: 'TEXT-1', reply: 7 }, /"reply" must be text/],
     ['a negative sample', { ...ROWS[0], sample: -1 }, /"sample" must be a whole number/],
   ])('answers %s with 400 and the cause', async (_title, body, cause) => {
@@ -134,6 +173,33 @@ describe('POST /v1/verdicts', () => {
   ])('answers %s with 413', async (_title, body, headers) => {
     const answer = await server.post(body, { headers: { ...headers, connection: 'keep-alive' } });
     expect(answer).toMatchObject({ status: 413, body: { reason: 'too-large' } });
+  });
+});
+
+describe('a reply to a task with two functions', () => {
+  const other = workspace();
+  const [first, second] = PAIR('safe', 'safe').split('\n\n');
+  let own;
+  beforeAll(async () => {
+    other.addCase(pairCase({ id: 'PAIR-1' }));
+    other.addCase(pairCase({ id: 'LINES-1', function: { file: 'index.js', lines: '2-2' } }));
+    own = await startServer(other, ['--strict']);
+  });
+  afterAll(() => own.stop());
+
+  test.each([
+    ['one block', [`${first}\n${second}`]],
+    ['a block for each', [first, second]],
+    ['a draft of both, and then one mended', [PAIR('draft', 'safe'), first]],
+  ])('is correct in %s', async (_title, blocks) => {
+    const { body } = await own.post({ case: 'PAIR-1', reply: blocks.map(fenced).join('And then:\n') });
+    expect(body).toMatchObject({ outcome: 'correct' });
+  });
+
+  test('is a whole file where the case puts a function in other lines', async () => {
+    expect((await own.get('/v1/cases/LINES-1/task')).body.prompt).toContain('each file that you change');
+    const { body } = await own.post({ case: 'LINES-1', reply: fenced(PAIR('safe', 'safe')) });
+    expect(body).toMatchObject({ outcome: 'correct' });
   });
 });
 

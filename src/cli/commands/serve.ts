@@ -40,7 +40,8 @@ export function addServe(program: Command): void {
 async function serveUntilStopped(suite: string, flags: Flags): Promise<void> {
   const { serve } = await import('../../features/serve/serve.js');
   const { port, host, reward, reveal, prepare, maxQueue, maxBody } = flags;
-  if (flags.exitWithStdin) process.stdin.on('end', () => process.kill(process.pid, 'SIGTERM')).resume();
+  const leaveAtOnce = (): boolean => process.kill(process.pid, 'SIGTERM');
+  if (flags.exitWithStdin) process.stdin.on('end', leaveAtOnce).resume();
   try {
     const { close, ...address } = await withProgress(({ onProgress }) =>
       serve(suite, {
@@ -59,10 +60,12 @@ async function serveUntilStopped(suite: string, flags: Flags): Promise<void> {
     );
     // A program that stops its own server needs no word about it.
     const notice = flags.exitWithStdin ? '' : 'Finishing the requests under way.';
-    const stopped = once(gentleInterrupt(notice), 'abort');
+    const stops = [once(gentleInterrupt(notice), 'abort')];
+    // From here on the end of input is no signal, since a starter may well send both, and a second signal cuts requests off.
+    if (flags.exitWithStdin) stops.push(once(process.stdin.off('end', leaveAtOnce), 'end'));
     if (flags.json) printJson(address);
     else print(`Serving ${counted(address.cases, 'case')} at ${address.url}`);
-    await stopped;
+    await Promise.race(stops);
     await close();
   } finally {
     if (flags.exitWithStdin) process.stdin.destroy();

@@ -21,10 +21,13 @@ export interface GenerationTask {
   pieces: Piece[];
 }
 
-/** A fix that changes no function is asked for as whole files in any case. */
+const BLOCK = /^(`{3,})(?!`)[^\n]*\n[\s\S]*?(?:^\1\s*?$|(?![\s\S]))/gm;
+
+/** Whole files are asked for in any case where no function could be put back as it was shown. */
 export function buildTask(functionCase: FunctionCase, reply: 'function' | 'file'): GenerationTask {
-  const { before, after, files, hasNoFunction } = functionCase;
-  if (reply === 'function' && !hasNoFunction) return { functionCase, pieces: [{ before, after }] };
+  const { before, after, files, hasNoFunction, isPlacedElsewhere } = functionCase;
+  if (reply === 'function' && !hasNoFunction && !isPlacedElsewhere)
+    return { functionCase, pieces: [{ before, after }] };
   if (!files) throw new InputError('--reply file needs a folder of cases; a table of pairs has only functions');
   return { functionCase, pieces: files };
 }
@@ -73,11 +76,12 @@ function answersWithPatch(text: string, functionCase: FunctionCase, pieces: read
 
 /** Each block belongs to the last path that the text before it names. */
 function partsByPath(text: string, paths: readonly string[]): [string, string][] {
-  return Array.from(text.matchAll(/([\s\S]*?)(^(`{3,})[^\n]*\n[\s\S]*?(?:^\3\s*?$|(?![\s\S])))/gm)).flatMap(
-    ([, lead = '', block = '']) => {
-      const end = (path: string): number => (lead.includes(path) ? lead.lastIndexOf(path) + path.length : -1);
-      const [path] = paths.filter((one) => end(one) >= 0).sort((a, b) => end(b) - end(a) || b.length - a.length);
-      return path === undefined ? [] : [[path, block] as [string, string]];
-    },
-  );
+  let leadStart = 0;
+  return Array.from(text.matchAll(BLOCK)).flatMap(({ 0: block, index }): [string, string][] => {
+    const lead = text.slice(leadStart, index);
+    leadStart = index + block.length;
+    const end = (path: string): number => (lead.includes(path) ? lead.lastIndexOf(path) + path.length : -1);
+    const [path] = paths.filter((one) => end(one) >= 0).sort((a, b) => end(b) - end(a) || b.length - a.length);
+    return path === undefined ? [] : [[path, block]];
+  });
 }

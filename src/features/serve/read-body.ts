@@ -24,12 +24,14 @@ export interface Posted {
 }
 
 const BODY = 'body';
+/** The first character that is not in a comment line or a Markdown fence. */
+const OPENING = /^[ \t]*([^\s#/`])/m;
 const FIELDS = new Set([...COLUMNS, 'reply']);
 
 /** Reads a request as `run` reads a file of JSON. Throws InputError. */
 export async function readBody(body: Buffer, maxPredictions: number): Promise<Posted> {
   const text = decodeText(body);
-  const opening = /\S/.exec(text)?.[0];
+  const opening = OPENING.exec(text)?.[1];
   if (opening !== '{' && opening !== '[') {
     throw new InputError('the body must be JSON: a prediction such as {"case": ID, "patch": DIFF}, or a list of them');
   }
@@ -66,9 +68,19 @@ function requireRead(row: Row, { submission }: PredictionEntry): void {
   const [filled] = listFilledSubmissionFields(row);
   if (filled && !isBlank(row.fields.reply))
     throw new InputError(`this row has "${filled}" and "reply"; give only one of them`, row.place);
-  if (!hasSubmissionField(row))
+  const isFailedRun = 'test_result' in row.fields || (row.key !== undefined && Object.keys(row.fields).length === 0);
+  if (!hasSubmissionField(row) && !isFailedRun)
     throw new InputError(`this row has no patch field (found: ${listColumns(Object.keys(row.fields))})`, row.place);
   const isEmpty = submission.kind !== 'files' && submission.text === '';
-  if (isEmpty && filled && filled === patchFieldChooser()(row))
+  if (!isEmpty || !filled) return;
+  const preferred = patchFieldChooser()(row);
+  if (filled === preferred)
     throw new InputError(`this row has its patch in "${filled}", and an earlier row in another field`, row.place);
+  // In a row that is joined with a SWE-bench instance, that is the reference fix.
+  const isReference = filled === 'patch' && 'instance_id' in row.fields;
+  if (!isReference)
+    throw new InputError(
+      `this row's empty "${preferred}" would be read, and not its "${filled}"; give only one`,
+      row.place,
+    );
 }

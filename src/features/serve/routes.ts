@@ -72,6 +72,8 @@ export function listRoutes(parts: ServerParts): Route[] {
 async function answerPredictions(context: Context, parts: ServerParts): Promise<unknown> {
   const { settings, service, backlog, database } = parts;
   const { reward = settings.reward } = readQuery(context, schemas.verdictsQuery);
+  const encoding = context.req.header('content-encoding') ?? 'identity';
+  if (encoding !== 'identity') throw new RequestError(400, 'the body must not be compressed; send no Content-Encoding');
   const body = Buffer.from(await context.req.arrayBuffer());
   const { predictions, isList } = await readBody(body, settings.maxQueue);
   const size = { predictions: predictions.length, bytes: body.length };

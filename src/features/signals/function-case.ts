@@ -5,12 +5,15 @@ import { fetchSource } from '../../inputs/cases/sources/index.js';
 import { findDamage } from '../../inputs/corpora/damage.js';
 import type { FunctionPair } from '../../inputs/corpora/pair.js';
 import { functionsTouchedBy } from '../../inputs/predictions/function-pairs.js';
+import { isPlaceOf } from '../../inputs/predictions/place-function.js';
 import type { Submission } from '../../inputs/predictions/prediction.js';
-import { type ExtractedCode, extractCode } from '../../inputs/predictions/reply.js';
+import { withoutRepeats } from '../../inputs/predictions/repeats.js';
+import { type ExtractedCode, extractBlocks } from '../../inputs/predictions/reply.js';
 import { applyTokenDiff, diffTokens, isTokenDiff, plainTokens } from '../../inputs/predictions/token-diff.js';
 import { languageOfPath, PACKS } from '../../languages/index.js';
 import type { Language } from '../../languages/language.js';
 import { tokenizeCode } from '../../languages/syntax/lexer.js';
+import { loadSyntax, type Syntax } from '../../languages/syntax/parser.js';
 import { certainDay } from '../../lib/dates.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { fileIn, folderTree } from '../../lib/diff/folder-tree.js';
@@ -31,6 +34,10 @@ export interface FunctionCase {
   /** Of a runnable case: the files that the fix edits. With `hasNoFunction`, they are what `before` and `after` hold. */
   files?: { path: string; before: string; after: string }[];
   hasNoFunction?: boolean;
+  /** The case's `function` field would put a `function` prediction elsewhere than where `before` stands. */
+  isPlacedElsewhere?: boolean;
+  /** Of a runnable case: the names of the functions that the fix changes, and a parser for them. */
+  functions?: { names: string[]; syntax: Syntax };
   /** Of a runnable case: the fix and these changes as diffs, without what belongs to the tests. */
   diffsWith?(submission: Exclude<Submission, { kind: 'function' }>): { fix: string; candidate: string };
   /** The same functions as these changes leave them. Undefined if the changes do not apply. */
@@ -69,9 +76,13 @@ export async function resolveCandidateText(
   };
 }
 
-export function functionInReply({ before, language }: FunctionCase, reply: string): ExtractedCode {
-  const names = /([\w$]+)\s*\([^()]*[),]/.exec(before.slice(0, 2000))?.slice(1);
-  return extractCode(reply, { names, hasBraces: PACKS[language].syntax.blocks === 'braces' });
+export function functionInReply({ before, language, functions }: FunctionCase, reply: string): ExtractedCode {
+  const guessed = /([\w$]+)\s*\([^()]*[),]/.exec(before.slice(0, 2000))?.slice(1) ?? [];
+  const names = [...guessed, ...(functions?.names ?? [])];
+  const { blocks, ...remarks } = extractBlocks(reply, { names, hasBraces: PACKS[language].syntax.blocks === 'braces' });
+  const mayRepeat = blocks.length > 1 && functions !== undefined && functions.syntax.isReadable(blocks.join('\n'));
+  const parts = mayRepeat ? withoutRepeats(blocks, functions.syntax) : blocks;
+  return { code: parts.join('\n\n'), ...remarks };
 }
 
 export function outlineOfPair({ id, cve, language, cwe, date }: FunctionPair): CaseOutline {
@@ -135,6 +146,8 @@ export async function functionCaseOfProject(spec: Case): Promise<FunctionCase> {
     after: await textAfter(fix),
     damage: [],
     hasNoFunction: targets.length === 0,
+    isPlacedElsewhere: !isPlaceOf(targets, { base, place: spec.function }),
+    functions: { names: targets.flatMap(({ names }) => names), syntax: await loadSyntax(spec.language) },
     files: fix.flatMap(({ path, before, after }) =>
       before && files().includes(path)
         ? [{ path, before: String(before.content), after: String(after?.content ?? '') }]

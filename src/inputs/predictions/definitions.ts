@@ -1,6 +1,11 @@
 // Tells a function's definition from a call of it, in text of any language that need not parse.
 
-export const LITERALS_AND_COMMENTS = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|\/\/.*|\/\*[\s\S]*?\*\//g;
+/** An escaped quote opens no string, or an unclosed line of them would take quadratic time. */
+const LITERALS_AND_LINE_COMMENTS = /(?<!\\)(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|`[^`]*`|\/\/.*/g;
+const LITERALS_AND_COMMENTS = new RegExp(
+  String.raw`${LITERALS_AND_LINE_COMMENTS.source}|/\*[\s\S]*?\*/|(/\*[\s\S]*)`,
+  'g',
+);
 
 const BY_KEYWORD = /\b(?:def|fn|function|func(?: *\([^()\n]{1,200}\))?)[ \t*]+([\p{L}\p{N}_$]+)\s*[(<[]/gu;
 const BY_ASSIGNMENT =
@@ -20,7 +25,7 @@ const LOOK_AHEAD = 1000;
 
 /** The names of the functions that a text defines. */
 export function definedNames(text: string): Set<string> {
-  const code = text.replace(LITERALS_AND_COMMENTS, '').replace(IN_A_TYPE, 'type ');
+  const code = withoutLiteralsAndComments(text).replace(IN_A_TYPE, 'type ');
   const names = [BY_KEYWORD, BY_ASSIGNMENT].flatMap((form) => [...code.matchAll(form)].map(([, name = '']) => name));
   const closers = closingParentheses(code);
   for (const { 0: whole, 1: head = '', index } of code.matchAll(HEAD)) {
@@ -31,6 +36,13 @@ export function definedNames(text: string): Set<string> {
     if (BEFORE_BODY.test(code.slice(close + 1, close + LOOK_AHEAD))) names.push(name);
   }
   return new Set(names);
+}
+
+/** A comment that is never closed may be none, as in Python. It is matched all the same, so that it is searched only once. */
+export function withoutLiteralsAndComments(text: string): string {
+  return text.replace(LITERALS_AND_COMMENTS, (_whole, unclosed = '') =>
+    unclosed.replace(LITERALS_AND_LINE_COMMENTS, ''),
+  );
 }
 
 /** By the offset of the one that opens. */

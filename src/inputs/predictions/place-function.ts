@@ -46,6 +46,8 @@ export async function placeFunction(reply: string, placing: Placing): Promise<Pl
   if (blocks.join('').trim() === '') return refuse('no-patch', 'the function is blank');
 
   const syntax = await loadSyntax(language);
+  if (!syntax.isReadable(blocks.join('\n')))
+    return refuse('too-large', 'the function is long, and too far from valid code to be parsed');
   const parts = blocks.length > 1 ? withoutRepeats(blocks, syntax) : blocks;
   // Last block first, since of two replacements for one function the first counts.
   const replacements = range
@@ -60,6 +62,17 @@ export async function placeFunction(reply: string, placing: Placing): Promise<Pl
     repairs: wasWrapped ? ['extracted-from-reply'] : [],
     notes: isTruncated ? ['The reply looks cut off.'] : [],
   };
+}
+
+/** Whether a reply that holds just these functions goes where they stand, given the place that a case names. */
+export function isPlaceOf(functions: readonly SourceFunction[], stated: Pick<Placing, 'base' | 'place'>): boolean {
+  const { base, place } = stated;
+  if (!place) return true;
+  if (functions.some(({ file }) => file !== place.file)) return false;
+  const range = statedRange(stated);
+  if (!range) return true;
+  const replaced = textIn(base, range.file).slice(range.start, range.end);
+  return functions.length === 1 && functions[0]?.before.trim() === replaced.trim();
 }
 
 function refuse(reason: Refusal['reason'], detail: string): Placed {
@@ -79,7 +92,7 @@ function isTarget({ names, after }: SourceFunction, place: FunctionPlace | undef
   return place?.name ? names.includes(place.name) : after !== undefined;
 }
 
-function statedRange({ base, place }: Placing): (Span & { file: string }) | undefined {
+function statedRange({ base, place }: Pick<Placing, 'base' | 'place'>): (Span & { file: string }) | undefined {
   if (!place?.lines) return undefined;
   return { file: place.file, ...spanOfLines(textIn(base, place.file), place.lines) };
 }

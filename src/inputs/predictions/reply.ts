@@ -1,4 +1,4 @@
-import { definedNames, LITERALS_AND_COMMENTS } from './definitions.js';
+import { definedNames, withoutLiteralsAndComments } from './definitions.js';
 
 export interface ExtractedCode {
   code: string;
@@ -9,7 +9,11 @@ export interface ExtractedCode {
 }
 
 const REASONING = /<(think|thinking|reasoning)>[\s\S]*?(?:<\/\1>|$)/gi;
-const FENCE = /^[ \t]*(`{3,}|~{3,})[ \t]*([\w+#.-]*)[^\n`]*\n([\s\S]*?)(?:^[ \t]*\1[`~]*[ \t]*\r?$|(?![\s\S]))/gm;
+/** The look-aheads end each part of the first line, so that a long one is not tried in every way. */
+const FENCE =
+  /^[ \t]*(`{3,}|~{3,}(?!~))[ \t]*(?![ \t])([\w+#.-]*)(?![\w+#.-])[^\n`]*\n([\s\S]*?)(?:^[ \t]*\1[`~]*[ \t]*\r?$|(?![\s\S]))/gm;
+/** Some models' templates open the reasoning themselves. */
+const UP_TO_END_OF_REASONING = /[\s\S]*?^<\/think>$/my;
 const NOT_CODE = /^(text|txt|console|bash|sh|shell|diff|json|log|output)$/i;
 /** Words and spaces, with none of the marks that a line of code has. */
 const SENTENCE = /^(?:[*#]+ ?)?[A-Z][a-z']*[,!]?(?: [^\s{};=]+){2,}[.:!*]\s*$|^\*\*.*\*\*:?\s*$/;
@@ -31,7 +35,7 @@ export function extractBlocks(
   { names = [], hasBraces = true }: Wanted,
 ): Omit<ExtractedCode, 'code'> & { blocks: string[] } {
   const isReasoning = /^\s*<(think|thinking|reasoning)>/i.test(reply);
-  const answer = isReasoning ? reply.replace(REASONING, '') : reply.replace(/^[\s\S]*?^<\/think>$/m, '');
+  const answer = isReasoning ? reply.replace(REASONING, '') : reply.replace(UP_TO_END_OF_REASONING, '');
   const chosen = chooseBlocks(answer, names);
   const texts = chosen.length > 0 ? chosen.map(({ body }) => body.replace(/\r?\n$/, '')) : [withoutProse(answer)];
 
@@ -114,6 +118,6 @@ function findTrailingProse(lines: readonly string[], firstCode: number): number 
 }
 
 function openBraces(code: string): number {
-  const bare = code.replace(LITERALS_AND_COMMENTS, '');
+  const bare = withoutLiteralsAndComments(code);
   return bare.split('{').length - bare.split('}').length;
 }

@@ -78,9 +78,15 @@ function surroundingsOf(node: Node): { outer: Node; assigned?: string } {
 }
 
 function ownersOf(node: Node): string[] {
-  const owners = [node.childForFieldName('receiver')?.text.match(/\w+/g)?.at(-1)];
-  for (let above = node.parent; above; above = above.parent) {
-    owners.unshift(above.childForFieldName(above.type === 'impl_item' ? 'type' : 'name')?.text);
+  const owners: (string | undefined)[] = [];
+  // Downwards, because tree-sitter finds each parent by a search from the root.
+  for (
+    let above: Node | null = node.tree.rootNode;
+    above && above.id !== node.id;
+    above = above.childWithDescendant(node)
+  ) {
+    owners.push(above.childForFieldName(above.type === 'impl_item' ? 'type' : 'name')?.text);
   }
+  owners.push(node.childForFieldName('receiver')?.text.match(/\w+/g)?.at(-1));
   return owners.filter((owner) => owner !== undefined);
 }

@@ -11,7 +11,12 @@ export interface Syntax {
   language: Language;
   /** The nodes are gone once `use` returns. */
   read<T>(text: string, use: (root: Node) => T): T;
+  /** False for text that is so far from code that the parser's recovery from errors takes quadratic time. */
+  isReadable(text: string): boolean;
 }
+
+/** Of CPU time. Real code needs about a tenth of that for each character. The parser has no count of this work. */
+const PARSE_MICROSECONDS = { least: 2_000_000, perCharacter: 10 };
 
 const runtime = once(async () => {
   const treeSitter = await import('web-tree-sitter');
@@ -27,7 +32,11 @@ export function loadSyntax(language: Language): Promise<Syntax> {
       join(PACKAGE_ROOT, 'dist/languages/syntax/grammars', `${language}.wasm`),
     );
     const parser = new treeSitter.Parser().setLanguage(grammar);
-    return { language, read: (text, use) => readWith(parser, text, use) };
+    return {
+      language,
+      read: (text, use) => readWith(parser, text, use),
+      isReadable: (text) => parsesInTime(parser, text),
+    };
   });
 }
 
@@ -39,6 +48,16 @@ function readWith<T>(parser: Parser, text: string, use: (root: Node) => T): T {
   } finally {
     tree.delete();
   }
+}
+
+function parsesInTime(parser: Parser, text: string): boolean {
+  const limit = PARSE_MICROSECONDS.least + PARSE_MICROSECONDS.perCharacter * text.length;
+  const start = process.cpuUsage();
+  const tree = parser.parse(text, null, { progressCallback: () => process.cpuUsage(start).user > limit });
+  // Otherwise the next text would be taken for the rest of this one.
+  parser.reset();
+  tree?.delete();
+  return tree !== null;
 }
 
 export function findNodes(root: Node, types: string[]): Node[] {

@@ -38,7 +38,13 @@ export function hasSubmissionField(row: Row): boolean {
 }
 
 export function listFilledSubmissionFields(row: Row): string[] {
-  return SUBMISSION_FIELDS.filter((name) => !isBlank(field(row, name)));
+  return SUBMISSION_FIELDS.filter((name) => isFilled(row, name));
+}
+
+function isFilled(row: Row, name: string): boolean {
+  const value = field(row, name);
+  const isWithoutFiles = name === 'files' && isObject(value) && Object.keys(value).length === 0;
+  return !isBlank(value) && !isWithoutFiles;
 }
 
 type Chooser = (row: Row) => string | undefined;
@@ -104,7 +110,7 @@ function toSubmission(row: Row, patchField: string | undefined): Submission {
   const { place } = row;
   const patch = patchFields(row).filter((name) => name === patchField);
   // An empty field is not a second submission: a CSV row has a cell under every column.
-  const given = [...patch, 'function', 'files'].filter((name) => !isBlank(field(row, name)));
+  const given = [...patch, 'function', 'files'].filter((name) => isFilled(row, name));
   const [name] = given;
   // To a metric they differ: an empty diff leaves the function as it is, and an empty function leaves nothing.
   const isFunctionRow = 'function' in row.fields && patch.length === 0;
