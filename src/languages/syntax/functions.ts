@@ -40,6 +40,7 @@ const STATEMENTS = new Set(['lexical_declaration', 'variable_declaration', 'expr
 export function functionsIn(syntax: Syntax, text: string): FunctionSpan[] {
   return syntax.read(text, (root) => {
     const found: FunctionSpan[] = [];
+    let furthestEnd = -1;
     for (const node of findNodes(root, FUNCTION_TYPES)) {
       const { outer, assigned } = surroundingsOf(node);
       const names = [nameNodeOf(node)?.text, assigned].flatMap(
@@ -52,8 +53,9 @@ export function functionsIn(syntax: Syntax, text: string): FunctionSpan[] {
         names,
         path: [...ownersOf(node), names[0]].join('.'),
         outer: { start: outer.startIndex, end: outer.endIndex },
-        isNested: found.some(({ end }) => end >= node.endIndex),
+        isNested: furthestEnd >= node.endIndex,
       });
+      furthestEnd = Math.max(furthestEnd, node.endIndex);
     }
     return found;
   });
