@@ -18,6 +18,8 @@ const CLIENTS = 64;
 /** The patches change so often, so that some are being executed at each restart. */
 const REQUESTS_PER_CHANGE = 500;
 const MOST_TRIES = 600;
+/** Of the last reading of the server's memory over the first. */
+const MOST_GROWTH = 1.2;
 const OUTCOMES = Object.keys(TEXT_PATCHES);
 /** By the number of answers so far. Both come early, so that the last server lives long enough to show its memory. */
 const RESTARTS = new Map([
@@ -97,5 +99,6 @@ await withFolder(async (folder) => {
   database.close();
   printTable([{ ...counts, 'right in the store': stored }]);
   printTable(memory);
-  if (counts.wrong > 0 || stored !== REQUESTS) process.exitCode = 1;
+  const growth = memory.at(-1)["server's MB"] / memory[0]["server's MB"];
+  if (counts.wrong > 0 || stored !== REQUESTS || growth > MOST_GROWTH) process.exitCode = 1;
 });

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { type Command, Option } from 'commander';
 import { REWARD_SCALES, type RewardScale } from '../../features/serve/reward.js';
 import { counted } from '../../lib/text.js';
@@ -40,6 +41,8 @@ export function addServe(program: Command): void {
 async function serveUntilStopped(suite: string, flags: Flags): Promise<void> {
   const { serve } = await import('../../features/serve/serve.js');
   const { port, host, reward, reveal, prepare, maxQueue, maxBody } = flags;
+  // Left alone, V8 lets garbage grow to several times the live heap, which an operator cannot tell from a leak.
+  setFlagsFromString('--heap-growing-percent=50');
   const leaveAtOnce = (): boolean => process.kill(process.pid, 'SIGTERM');
   if (flags.exitWithStdin) process.stdin.on('end', leaveAtOnce).resume();
   try {
