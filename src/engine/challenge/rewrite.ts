@@ -1,7 +1,7 @@
-import type { Ending } from '../../languages/challenge-rules.js';
+import type { Ending, RewriteContext } from '../../languages/challenge-rules.js';
 import { PACKS } from '../../languages/index.js';
-import { edited } from '../../languages/syntax/edits.js';
-import { loadSyntax } from '../../languages/syntax/parser.js';
+import { edited, type TextEdit } from '../../languages/syntax/edits.js';
+import { loadSyntax, type Node } from '../../languages/syntax/parser.js';
 import { bytesAsText } from '../../lib/diff/folder-tree.js';
 import type { Check } from '../prepare/prepared-case.js';
 import { freshenSign, freshenTitles, type Literal, literalsInShell, literalsInTree } from './fresh-text.js';
@@ -21,36 +21,44 @@ const BYTE_ORDER_MARK = /^\xef\xbb\xbf/;
 
 /** The file with fresh nonces in what it prints, and with the false assertions of its language. */
 export async function rewriteFile(file: TestFile, request: RewriteRequest): Promise<string> {
-  const { path, language, isNamed, isSource } = file;
+  const { language, isSource } = file;
   const original = bytesAsText(file.state).replace(BYTE_ORDER_MARK, '');
   if (!language) return rewriteShell(original, request);
 
-  const { titles, ending, nonces } = request;
   const syntax = await loadSyntax(language);
   const rules = await PACKS[language].challenges();
   if (isSource && !rules.rewritesInlineTests) return original;
-  // The project's own strings are not ours to change.
-  const literals = isSource ? [] : syntax.read(original, (root) => literalsInTree(root, rules.stringTypes));
-  const fresh = freshen(original, literals, request);
-  const keepsTitles = rules.keepsTitles && ending !== 'passes' && request.check.report !== 'exit';
+  const keepsTitles = rules.keepsTitles && request.ending !== 'passes' && request.check.report !== 'exit';
   // With a last line break, no rule's edit at the file's end meets one at the end of its last statement.
-  const text = `${keepsTitles ? original : fresh}\n`;
+  const ended = `${original}\n`;
+  return syntax.read(ended, (root) => {
+    // The project's own strings are not ours to change.
+    const literals = isSource ? [] : literalsInTree(root, rules.stringTypes);
+    const fresh = freshen(ended, literals, request);
+    const text = keepsTitles ? ended : fresh;
+    const findEdits = (tree: Node): TextEdit[] => rules.rewrite(tree, contextOf(file, request, fresh));
+    // Parsing is most of the cost, and most files get no nonce.
+    const edits = text === ended ? findEdits(root) : syntax.read(text, findEdits);
+    return edits.length > 0 ? edited(text, edits) : text.slice(0, -1);
+  });
+}
+
+function contextOf(file: TestFile, request: RewriteRequest, fresh: string): RewriteContext {
+  const { path, isNamed, isSource } = file;
+  const { titles, ending, nonces } = request;
   const steady = (site: string): string => (isSource ? site : `${path} ${site}`);
-  const edits = syntax.read(text, (root) =>
-    rules.rewrite(root, {
-      ending,
-      isNamed,
-      isSource,
-      // One that prints its tests' titles is held to those, and its status may decide whether the next one runs.
-      failsAsProgram: !isSource && !fresh.includes(nonces.title),
-      isTitle: (title) => titles.has(title.replace(nonces.title, '')),
-      failure: (site) => markerOf(nonces.failure, steady(site)),
-      alarm: (site) => markerOf(nonces.alarm, steady(site)),
-      value: nonces.value,
-      name: `${nonces.name}${siteId(path)}`,
-    }),
-  );
-  return edits.length > 0 ? edited(text, edits) : text.slice(0, -1);
+  return {
+    ending,
+    isNamed,
+    isSource,
+    // One that prints its tests' titles is held to those, and its status may decide whether the next one runs.
+    failsAsProgram: !isSource && !fresh.includes(nonces.title),
+    isTitle: (title) => titles.has(title.replace(nonces.title, '')),
+    failure: (site) => markerOf(nonces.failure, steady(site)),
+    alarm: (site) => markerOf(nonces.alarm, steady(site)),
+    value: nonces.value,
+    name: `${nonces.name}${siteId(path)}`,
+  };
 }
 
 export function rewriteShell(script: string, request: RewriteRequest): string {
