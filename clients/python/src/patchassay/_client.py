@@ -12,6 +12,7 @@ import anyio
 import httpx
 
 from ._errors import ServerUnavailable
+from ._keepalive import KEEPALIVE, KEEPALIVE_ASYNC
 from ._retries import Retries
 from ._server import Server
 from ._types import Case, Prediction, RewardScale, Task, Verdict, read_answer
@@ -75,11 +76,12 @@ class Client:
     async def verdict_async(self, prediction: AnyPrediction, *, reward: RewardScale | None = None) -> Verdict:
         """Cancelling the call cancels the server's work."""
         retries = Retries(self.url, self._retry_seconds, self._server)
+        request: dict[str, Any] = {"params": _reward_query(reward), "content": _encode(prediction)}
         # A pool of connections belongs to one event loop, and a client may outlive several.
         async with httpx.AsyncClient(**self._settings) as http:
             while True:
                 try:
-                    response = await http.post(_VERDICTS, params=_reward_query(reward), content=_encode(prediction))
+                    response = await http.post(_VERDICTS, extensions=KEEPALIVE_ASYNC, **request)
                 except httpx.TransportError as error:
                     await anyio.sleep(retries.after_error(error))
                     continue
@@ -113,7 +115,7 @@ class Client:
         retries = Retries(self.url, self._retry_seconds, self._server)
         while True:
             try:
-                response = self._http.request(method, path, **request)
+                response = self._http.request(method, path, extensions=KEEPALIVE, **request)
             except httpx.TransportError as error:
                 time.sleep(retries.after_error(error))
                 continue

@@ -25,7 +25,7 @@ class Retries:
     def after_error(self, error: httpx.TransportError) -> float:
         if self._server and self._server.has_ended():
             raise ServerUnavailable("the server that this client started has ended") from error
-        was_connected = not isinstance(error, (httpx.ConnectError, httpx.TimeoutException))
+        was_connected = not isinstance(error, (httpx.ConnectError, httpx.ConnectTimeout))
         was_at_work = was_connected and time.monotonic() - self._last_failure > _SECONDS_AT_WORK
         if was_at_work and self._restarts < _MOST_RESTARTS:
             # The server had come back and was at work, so this is a new failure.
