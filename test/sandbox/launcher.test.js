@@ -118,6 +118,14 @@ test('a step sees exactly its own files, whatever the steps before it laid down'
   }
 });
 
+test('a file that an earlier step also had holds only its new text', async () => {
+  const same = ['one', 'two', 'three'].map((path) => write(path, 'same'));
+  for (const text of ['a long text', 'another one', 'short', '', 'longer than all before']) {
+    const { stdout } = await run('cat changing', { edits: [...same, write('changing', text)] });
+    expect(stdout).toBe(text);
+  }
+});
+
 test('a file that was lost from a folder between two steps is written again', async () => {
   const edits = ['one', 'two', 'lost.sh'].map((path) => write(path, 'exit 7'));
   expect(await run('sh lost.sh', { edits })).toMatchObject({ status: 7 });

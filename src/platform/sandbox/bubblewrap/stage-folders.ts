@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, rmdirSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, rmdirSync, symlinkSync, truncateSync, unlinkSync, writeFileSync } from 'node:fs';
 import { isOutOfSpace } from '../../../lib/errors.js';
 import { lstatIfThere, removeTreeNow } from '../../../lib/files.js';
 import { countWhere } from '../../../lib/groups.js';
@@ -16,9 +16,10 @@ interface StageFolder {
   entries: StageEntries;
 }
 
-const MOST_KEPT = 16;
+const MOST_KEPT = 32;
 const MOST_KEPT_BYTES = 2 * 1024 * 1024;
 
+/** The one that has been idle longest comes first. */
 const idle = new Set<StageFolder>();
 
 /**
@@ -30,7 +31,7 @@ export async function withStageFolder<T>(entries: StageEntries, use: (folder: st
   try {
     refill(folder, entries);
     const result = await use(folder.path);
-    if (isWorthKeeping(folder)) idle.add(folder);
+    if (isWorthKeeping(folder)) keep(folder);
     return result;
   } catch (error) {
     throw isOutOfSpace(error) ? diskFull() : error;
@@ -39,13 +40,22 @@ export async function withStageFolder<T>(entries: StageEntries, use: (folder: st
   }
 }
 
+function keep(folder: StageFolder): void {
+  idle.add(folder);
+  for (const oldest of [...idle].slice(0, -MOST_KEPT)) {
+    idle.delete(oldest);
+    removeTreeNow(oldest.path);
+  }
+}
+
+/** A folder that differs much is left for the kind of step that filled it, which would soon need it back. */
 function takeNearest(wanted: StageEntries): StageFolder {
   let nearest: StageFolder | undefined;
-  let fewestChanges = idle.size < MOST_KEPT ? wanted.size : Number.POSITIVE_INFINITY;
+  let fewestChanges = wanted.size / 4;
   for (const folder of idle) {
-    const shared = countWhere(wanted, ([path, entry]) => isSame(entry, folder.entries.get(path)));
+    const shared = countWhere(wanted, ([path]) => folder.entries.has(path));
     const changes = folder.entries.size + wanted.size - 2 * shared;
-    if (changes >= fewestChanges) continue;
+    if (changes > fewestChanges) continue;
     nearest = folder;
     fewestChanges = changes;
   }
@@ -70,14 +80,26 @@ function isIntact({ path, entries }: StageFolder): boolean {
 function refill(folder: StageFolder, wanted: StageEntries): void {
   const before = folder.entries;
   for (const [path, entry] of [...before].reverse()) {
-    if (isSame(entry, wanted.get(path))) continue;
+    if (canBecome(entry, wanted.get(path))) continue;
     if (entry.mode === 'folder') rmdirSync(`${folder.path}/${path}`);
     else unlinkSync(`${folder.path}/${path}`);
   }
   for (const [path, entry] of wanted) {
-    if (!isSame(entry, before.get(path))) create(`${folder.path}/${path}`, entry);
+    const old = before.get(path);
+    if (!canBecome(entry, old)) create(`${folder.path}/${path}`, entry);
+    else if (entry.content && !isSame(entry, old)) overwrite(`${folder.path}/${path}`, entry.content);
   }
   folder.entries = wanted;
+}
+
+function canBecome(entry: StageEntry, other: StageEntry | undefined): boolean {
+  return entry.mode === 'symlink' ? isSame(entry, other) : entry.mode === other?.mode;
+}
+
+/** In place, because removing a file or emptying it first costs several times as much. */
+function overwrite(path: string, content: Buffer): void {
+  writeFileSync(path, content, { flag: 'r+' });
+  truncateSync(path, content.length);
 }
 
 function create(path: string, { mode, content }: StageEntry): void {
