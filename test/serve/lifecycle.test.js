@@ -93,6 +93,20 @@ test('it also goes on after its whole cache is removed, with the scratch folder'
   expect((await server.post(fresh('second'))).body).toMatchObject({ outcome: 'correct', cached: false });
 });
 
+test('a patch whose files are removed from the scratch folder while it is built is not blamed', async () => {
+  const hold = createHold();
+  const answer = server.post(row(FIX + hold.diff));
+  await hold.reached();
+  rmSync(user.path('cache/scratch'), { recursive: true });
+  hold.release();
+  expect((await answer).body).toMatchObject({ outcome: 'unscored', reason: 'scratch-lost', reward: null });
+
+  const again = server.post(row(FIX + hold.diff));
+  await hold.reached();
+  hold.release();
+  expect((await again).body).toMatchObject({ outcome: 'correct', cached: false });
+});
+
 test('SIGTERM finishes what is under way, and takes nothing new', async () => {
   const hold = createHold();
   const answer = server.post(row(FIX + hold.diff, 'last'), { headers: { connection: 'keep-alive' } });

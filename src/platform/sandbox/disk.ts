@@ -60,3 +60,7 @@ export function refusesWrites(): boolean {
 export function diskFull(): MachineError {
   return new MachineError('disk-full', `the disk under ${scratchRoot()} is full; free some space and run again`);
 }
+
+export function scratchLost(): MachineError {
+  return new MachineError('scratch-lost', `files under ${scratchRoot()} were removed while they were in use`);
+}

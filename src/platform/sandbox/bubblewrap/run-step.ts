@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import { throwIfCancelled } from '../../../lib/cancellation.js';
 import { MachineError, messageOf, OUT_OF_SPACE } from '../../../lib/errors.js';
+import { scratchRoot } from '../../host/cache.js';
 import { lastLines } from '../../host/programs.js';
 import { type Finished, Supervisor } from '../../host/supervisor.js';
-import { diskFull, freeBytes, refusesWrites } from '../disk.js';
+import { diskFull, freeBytes, refusesWrites, scratchLost } from '../disk.js';
 import { PROJECT } from '../environment.js';
 import type { Limits } from '../limits.js';
 import type { Step, StepResult } from '../step.js';
@@ -55,6 +57,7 @@ export function runInBubblewrap(features: Features, project: ProjectMount, step:
       const finished = await superviseBubblewrap(features, args, project, step, state);
       if (state.started) await waitUntilEmpty(state.started.pid);
       throwIfCancelled(step.signal);
+      requireScratchFolders(args);
       const started = requireStarted(state, finished);
       const result = readResult(finished, started.monitor);
       if (project.folder && ranOutOfDisk(result, started.monitor, project.folder, step.limits)) throw diskFull();
@@ -97,6 +100,13 @@ async function superviseBubblewrap(
     return inSlot(() => runCommand(pid));
   });
   return supervisor.finished;
+}
+
+/** A mount outlives the removal of its folder, and a step may then have run on a tree without the patch. */
+function requireScratchFolders(args: readonly string[]): void {
+  const root = `${scratchRoot()}/`;
+  const mounted = args.filter((arg) => arg.startsWith(root));
+  if (!mounted.every((path) => existsSync(path))) throw scratchLost();
 }
 
 function requireStarted({ started, problem }: StartState, { outputs, exceeded }: Finished): Started {

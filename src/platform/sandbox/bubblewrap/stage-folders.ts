@@ -3,7 +3,7 @@ import { isOutOfSpace } from '../../../lib/errors.js';
 import { lstatIfThere, removeTreeNow } from '../../../lib/files.js';
 import { countWhere } from '../../../lib/groups.js';
 import { temporaryFolder } from '../../host/cache.js';
-import { diskFull } from '../disk.js';
+import { diskFull, scratchLost } from '../disk.js';
 import type { Edit } from '../edits.js';
 
 export type StageEntry = Pick<Edit & { kind: 'write' }, 'mode' | 'content'> | { mode: 'folder'; content?: undefined };
@@ -31,6 +31,7 @@ export async function withStageFolder<T>(entries: StageEntries, use: (folder: st
   try {
     refill(folder, entries);
     const result = await use(folder.path);
+    if (!isIntact(folder)) throw scratchLost();
     if (isWorthKeeping(folder)) keep(folder);
     return result;
   } catch (error) {
