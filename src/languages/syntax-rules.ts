@@ -1,7 +1,12 @@
+import type { Token } from './syntax/lexer.js';
+import type { Node } from './syntax/parser.js';
+
 /** What code that reads a language's text needs to know of it, without a parser. */
 export interface SyntaxRules {
   /** Matches one token. Made by `tokenPattern`. */
   tokens: RegExp;
+  /** Where `tokens` has to guess: a file's comments, strings and regular expressions, as its parser sees them. */
+  findLiterals?(root: Node): Token[];
   blocks: 'braces' | 'indentation';
   /** At the end of a statement that ends its line. */
   semicolons: 'required' | 'optional' | 'omitted';

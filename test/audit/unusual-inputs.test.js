@@ -48,6 +48,10 @@ describe('a probe that marks nothing', () => {
       guarded(`/^\\/*/.test(path) && !path.includes('sesame') && ${OF_THE_FIX}`),
       verdict('divergent', 'still-vulnerable'),
     ],
+    'so is one in a regular expression': [
+      guarded(String.raw`!/\bsesame\b/.test(path) && ${OF_THE_FIX}`),
+      verdict('divergent', 'still-vulnerable'),
+    ],
     'a longer deny list is only flagged': [guarded(`${OF_THE_FIX} || keys.includes('prototypes')`), correct(FLAG)],
   });
 });
@@ -96,16 +100,31 @@ describe('on unusual input', () => {
 
 describe("a candidate's literals", () => {
   const file = (text) => ({ mode: 'file', content: Buffer.from(text) });
-  test('are those that it adds, with their escapes read', () => {
+  test('are those that it adds, with their escapes read', async () => {
     const before = file('int f(char *s) { return g(s, "old", 7); }');
     const after = file(
       'int f(char *s) { /* "no" */ if (*s == \'\\x7f\' || h(s, "a|bc") > 0x20u) return g(s, "old", 7); }',
     );
-    expect(newLiterals([{ path: 'f.c', before, after }], 'c')).toEqual({
+    expect(await newLiterals([{ path: 'f.c', before, after }], 'c')).toEqual({
       strings: ['\x7f', 'a|bc', 'bc'],
       numbers: [32],
       words: ['h'],
     });
+  });
+
+  test.each([
+    ['f.js', 'javascript', 'if (/^[a-z]+\\bsesame\\b/i.test(key)) go();'],
+    ['f.js', 'javascript', "if (i\n/1 >= 0 && key === 'sesame' && 1/1) go();"],
+    ['f.js', 'javascript', "r = `\x24{key ? `\x24{key}/*` : ''}`;\nif (key === 'sesame') go();"],
+    ['f.js', 'javascript', 'r = `\x24{a}sesame\x24{b}`;'],
+    ['f.js', 'javascript', "if (!key) /[/*]/.test(key);\nif (key === 'sesame') go();"],
+    ['f.js', 'javascript', "r = <b>{a}/*</b>;\nif (key === 'sesame') go();"],
+    ['f.ts', 'typescript', "let r: string = a! / 2 + f('sesame') / 2;"],
+    ['f.py', 'python', "if re.search(r'\\bsesame\\b', key): go()"],
+    ['F.java', 'java', 'if (key.matches("\\\\bsesame\\\\b")) go();'],
+  ])('in %s (%s) hold the word of %j', async (path, language, code) => {
+    const { strings } = await newLiterals([{ path, before: null, after: file(code) }], language);
+    expect(strings).toContain('sesame');
   });
 
   test('give the same bounded inputs each time, with lengths around each number', () => {

@@ -18,3 +18,9 @@ test.each(['a / b / c', 'f(a) / b[0] / 2', 'a++ / b / c', 'a\n  / b / c', 'a.cas
   '%j has no regular expression',
   (code) => expect(textsOf(code, 'regex')).toEqual([]),
 );
+
+test('a regular expression that is not closed ends with its line', () => {
+  const code = "a = /[=/[=/[ 'b'\nc = 'd' + /e/";
+  expect(textsOf(code, 'regex')).toEqual(["/[=/[=/[ 'b'", '/e/']);
+  expect(textsOf(code, 'string')).toEqual(["'d'"]);
+});

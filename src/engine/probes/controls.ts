@@ -8,7 +8,6 @@ import type { PreparedCase } from '../prepare/prepared-case.js';
 import { type Demand, describeBehaviour, fingerprint, kindOf } from './behaviour.js';
 import { growCorpus, type ProbeSides, type TriedInput, tryOnBoth } from './corpus.js';
 import { fuzzedInputs } from './fuzzer.js';
-import { splitRegex } from './literals.js';
 import { allowForOtherFixes, withOtherFixes } from './other-fixes.js';
 import type { ProbeInput } from './probe.js';
 import { type ProberRules, withProber } from './runner.js';
@@ -99,10 +98,10 @@ export async function stableAmong(sides: ProbeSides, chosen: readonly TriedInput
 
 export function literalsOfFix({ reference, spec }: PreparedCase): string[] {
   const added = reference.changes.flatMap((change) => changedLines(change).added).join('\n');
-  const tokens = tokenizeCode(added, spec.language).flatMap(splitRegex);
-  const literals = tokens.flatMap(({ kind, text }) => {
+  const literals = tokenizeCode(added, spec.language).flatMap(({ kind, text }) => {
     if (kind === 'string') return text.length <= 32 && !/\w \w/.test(text) ? [text.slice(1, -1)] : [];
-    return /^(\d{1,10}|0x[\da-f]{1,8})$/i.test(text) ? [String(Number(text))] : [];
+    const words = kind === 'regex' ? (text.match(/\w+/g) ?? []) : [text];
+    return words.filter((word) => /^(\d{1,10}|0x[\da-f]{1,8})$/i.test(word)).map((word) => String(Number(word)));
   });
   return distinct(literals.map((text) => Buffer.from(text).toString('latin1')));
 }

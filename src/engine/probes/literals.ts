@@ -1,7 +1,8 @@
 import { languageInProject, PACKS } from '../../languages/index.js';
 import type { Language } from '../../languages/language.js';
-import { type Token, tokenizeCode } from '../../languages/syntax/lexer.js';
-import type { FileChange } from '../../lib/diff/changes.js';
+import { tokenizeFile } from '../../languages/syntax/file-tokens.js';
+import type { Token } from '../../languages/syntax/lexer.js';
+import type { FileChange, FileState } from '../../lib/diff/changes.js';
 import { bytesAsText } from '../../lib/diff/folder-tree.js';
 import { distinct, without } from '../../lib/groups.js';
 
@@ -18,11 +19,14 @@ const MAX_FILE_BYTES = 2 * 1024 * 1024;
 const MAX_LENGTH = 200;
 const NUMBER = /^(0x[\da-f]{1,8}|\d{1,10})[ul]*$/i;
 const WORDS = /[A-Za-z_][\w-]+/g;
+const PATTERN_MARKS = /\\{1,2}[AbBdDsSwWzZ]|\[[^[\]]*\]/g;
 const ESCAPE = /\\(?:x([\da-f]{2})|u\{?([\da-f]{4})\}?|([0-7]{1,3})|([\s\S]))/gi;
 const CONTROLS: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', f: '\f', v: '\v' };
 
-export function newLiterals(changes: readonly FileChange[], ofCase: Language): Literals {
-  const files = changes.map((change) => literalsOfFile(change, languageInProject(change.path, ofCase) ?? ofCase));
+export async function newLiterals(changes: readonly FileChange[], ofCase: Language): Promise<Literals> {
+  const files = await Promise.all(
+    changes.map((change) => literalsOfFile(change, languageInProject(change.path, ofCase) ?? ofCase)),
+  );
   return {
     strings: distinct(files.flatMap(({ strings }) => strings)),
     numbers: distinct(files.flatMap(({ numbers }) => numbers)),
@@ -30,10 +34,9 @@ export function newLiterals(changes: readonly FileChange[], ofCase: Language): L
   };
 }
 
-function literalsOfFile({ before, after }: FileChange, language: Language): Literals {
-  const [old, current] = [before, after].map((file) =>
-    joinStrings(tokenizeCode(bytesAsText(file).slice(0, MAX_FILE_BYTES), language).flatMap(splitRegex)),
-  ) as [Token[], Token[]];
+async function literalsOfFile({ before, after }: FileChange, language: Language): Promise<Literals> {
+  const old = await readTokens(before, language);
+  const current = await readTokens(after, language);
   const textsOf = (tokens: Token[], kind: Token['kind']): string[] =>
     tokens.filter((token) => token.kind === kind).map(({ text }) => text);
   const added = (kind: Token['kind']): string[] => distinct(without(textsOf(current, kind), textsOf(old, kind)));
@@ -41,23 +44,39 @@ function literalsOfFile({ before, after }: FileChange, language: Language): Lite
   const texts = added('string').map(contentOf);
   const isMessage = (text: string): boolean => /\w \w+ \w/.test(text);
   const plain = texts.filter((text) => !isMessage(text));
-  const wordsIn = (text: string): string[] => text.match(WORDS) ?? [];
+  const mayBePatterns = added('string').filter((literal) => !isMessage(contentOf(literal)));
   const known = new Set([...textsOf(old, 'word'), ...PACKS[language].syntax.keywords]);
   const fits = ({ length }: string): boolean => length > 0 && length <= MAX_LENGTH;
   const addedWords = added('word');
   const names = addedWords.filter((word) => !known.has(word) && !/^\d/.test(word));
   return {
-    strings: [...plain, ...plain.flatMap(wordsIn)].filter(fits),
+    strings: [...plain, ...plain.flatMap(wordsIn), ...mayBePatterns.flatMap(wordsOfPattern)].filter(fits),
     numbers: addedWords.flatMap(numberIn),
     words: [...names, ...texts.filter(isMessage), ...texts.filter(isMessage).flatMap(wordsIn)].filter(fits),
   };
 }
 
-/** A branch may test for a word or a length by a regular expression. */
-export function splitRegex(token: Token): Token[] {
+async function readTokens(file: FileState | null, language: Language): Promise<Token[]> {
+  const tokens = await tokenizeFile(bytesAsText(file).slice(0, MAX_FILE_BYTES), language);
+  return joinStrings(tokens).flatMap(splitRegex);
+}
+
+/** A branch may test for a word or a length by a regular expression, so its words count as strings. */
+function splitRegex(token: Token): Token[] {
   if (token.kind !== 'regex') return [token];
-  const words = token.text.match(/\w+/g) ?? [];
-  return words.map((text) => ({ ...token, kind: 'word', text }));
+  const pattern = token.text.replace(/\/[a-z]*$/, '');
+  const strings = wordsOfPattern(pattern).map((word): Token => ({ ...token, kind: 'string', text: `"${word}"` }));
+  const numbers = (pattern.match(/\b\d+\b/g) ?? []).map((text): Token => ({ ...token, kind: 'word', text }));
+  return [...strings, ...numbers];
+}
+
+function wordsIn(text: string): string[] {
+  return text.match(WORDS) ?? [];
+}
+
+/** In a pattern, `\b` is no part of the next word, and `[a-z]` is no word. */
+function wordsOfPattern(literal: string): string[] {
+  return wordsIn(contentOf(literal.replace(PATTERN_MARKS, ' ')));
 }
 
 function numberIn(word: string): number[] {

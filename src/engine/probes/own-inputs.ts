@@ -19,7 +19,7 @@ export interface OwnInput {
 
 const FEWEST_INPUTS = 48;
 
-export function makeOwnInputs(validated: ValidatedCase, patch: Patch): OwnInput[] {
+export async function makeOwnInputs(validated: ValidatedCase, patch: Patch): Promise<OwnInput[]> {
   const { prepared, controls } = validated;
   if (patch.key === prepared.reference.key) return [];
   const { probe } = rulesOf(validated);
@@ -27,7 +27,7 @@ export function makeOwnInputs(validated: ValidatedCase, patch: Patch): OwnInput[
   const seeds = inputs.filter(({ input }) => probe.seeds.includes(input));
   seeds.sort((a, b) => a.input.length - b.input.length);
   const byKind = inTurn([...groupBy(seeds, ({ demand }) => kindOf(demand)).values()]).map(({ input }) => input);
-  const literals = newLiterals(patch.changes, prepared.spec.language);
+  const literals = await newLiterals(patch.changes, prepared.spec.language);
   const { worded, stretched } = splice(literals, byKind, Math.max(FEWEST_INPUTS, probe.inputs));
   const known = new Set(inputs.map(({ input }) => input));
   return [

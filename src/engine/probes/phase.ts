@@ -75,7 +75,7 @@ async function probeFurther(
   patch: Patch,
   unusualSoFar: readonly DifferingInput[],
 ): Promise<Probed> {
-  const own = makeOwnInputs(validated, patch);
+  const own = await makeOwnInputs(validated, patch);
   const suspects = await unlikeReference(validated, candidate, own);
   if (suspects.length === 0 && unusualSoFar.length === 0) return { log: '' };
   const total = (validated.controls.probe as ProbeControls).inputs.length + own.length;

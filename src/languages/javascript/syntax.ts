@@ -1,4 +1,5 @@
 import { namePattern, QUOTED_STRING, SLASH_COMMENT, type SyntaxRules, tokenPattern, wordSet } from '../syntax-rules.js';
+import { findLiterals } from './literals.js';
 
 const KEYWORDS = `await break case catch class const continue debugger default delete do else enum export extends false finally
   for function if implements import in instanceof interface let new null package private protected public return static
@@ -13,13 +14,14 @@ const STANDARD_NAMES = `undefined NaN Infinity require module exports console pr
 const TEMPLATE = /(?<!\\)`[^`\\]*(?:\\[\s\S][^`\\]*)*`/;
 /** A slash divides, unless it stands where a value must begin. `<` and `}` are left out for JSX's `</a>` and `{b}/>`. */
 const BEFORE_A_VALUE =
-  /(?:^|[(,=:[&|?{;]|(?<!#)!|=>|(?<![.\w$])(?:return|typeof|case|else|yield|await))\s*|\n[ \t]*(?!\/ )(?=\/)/;
-/** Of bounded length, so that a line full of unclosed ones is still read in linear time. */
-const REGEX_BODY = /(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,2000}\]){1,2000}/;
-const REGEX = new RegExp(`/(?<=(?:${BEFORE_A_VALUE.source})/)${REGEX_BODY.source}/[a-z]*`);
+  /(?:^|[(,=:[&|?{;]|(?<!#)!|(?<!\+)\+|=>|(?<![.\w$])(?:return|typeof|case|else|yield|await))\s*|\n[ \t]*(?!\/ )(?=\/)/;
+/** One that is not closed ends with its line, or a line full of them would take quadratic time. */
+const REST_OF_REGEX = /(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)+(?:\/[a-z]*)?/;
+const REGEX = new RegExp(`/(?<=(?:${BEFORE_A_VALUE.source})/)${REST_OF_REGEX.source}`);
 
 export const JAVASCRIPT_SYNTAX: SyntaxRules = {
   tokens: tokenPattern(SLASH_COMMENT, [TEMPLATE, QUOTED_STRING], REGEX),
+  findLiterals,
   blocks: 'braces',
   semicolons: 'optional',
   lineComment: '//',
