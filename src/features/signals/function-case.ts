@@ -8,7 +8,7 @@ import { functionsTouchedBy } from '../../inputs/predictions/function-pairs.js';
 import { isPlaceOf } from '../../inputs/predictions/place-function.js';
 import type { Submission } from '../../inputs/predictions/prediction.js';
 import { withoutRepeats } from '../../inputs/predictions/repeats.js';
-import { type ExtractedCode, extractBlocks } from '../../inputs/predictions/reply.js';
+import { type ExtractedCode, extractBlocks, MAX_REPLY_CHARACTERS } from '../../inputs/predictions/reply.js';
 import { applyTokenDiff, diffTokens, isTokenDiff, plainTokens } from '../../inputs/predictions/token-diff.js';
 import { languageOfPath, PACKS } from '../../languages/index.js';
 import type { Language } from '../../languages/language.js';
@@ -18,7 +18,7 @@ import { certainDay } from '../../lib/dates.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { fileIn, folderTree } from '../../lib/diff/folder-tree.js';
 import { applyFiles, applyPatch, namedPaths, renderDiff } from '../../lib/diff/index.js';
-import { groupBy } from '../../lib/groups.js';
+import { distinct, groupBy } from '../../lib/groups.js';
 import { once } from '../../lib/memo.js';
 import { outlineOf } from '../../runtime/executor/cases.js';
 import type { CaseOutline } from '../../store/case-records.js';
@@ -77,11 +77,15 @@ export async function resolveCandidateText(
 }
 
 export function functionInReply({ before, language, functions }: FunctionCase, reply: string): ExtractedCode {
+  // It will be refused, and parsing it would hold up a server.
+  if (reply.length > MAX_REPLY_CHARACTERS) return { code: reply, wasWrapped: false, isTruncated: false };
   const guessed = /([\w$]+)\s*\([^()]*[),]/.exec(before.slice(0, 2000))?.slice(1) ?? [];
-  const names = [...guessed, ...(functions?.names ?? [])];
-  const { blocks, ...remarks } = extractBlocks(reply, { names, hasBraces: PACKS[language].syntax.blocks === 'braces' });
+  const known = functions?.names ?? [];
+  const names = [...guessed.filter((name) => !known.includes(name)), ...known];
+  const hasBraces = PACKS[language].syntax.blocks === 'braces';
+  const { blocks, ...remarks } = extractBlocks(reply, { names, hasBraces, original: { text: before, language } });
   const mayRepeat = blocks.length > 1 && functions !== undefined && functions.syntax.isReadable(blocks.join('\n'));
-  const parts = mayRepeat ? withoutRepeats(blocks, functions.syntax) : blocks;
+  const parts = mayRepeat ? withoutRepeats(blocks, functions.syntax, before) : blocks;
   return { code: parts.join('\n\n'), ...remarks };
 }
 
@@ -147,7 +151,7 @@ export async function functionCaseOfProject(spec: Case): Promise<FunctionCase> {
     damage: [],
     hasNoFunction: targets.length === 0,
     isPlacedElsewhere: !isPlaceOf(targets, { base, place: spec.function }),
-    functions: { names: targets.flatMap(({ names }) => names), syntax: await loadSyntax(spec.language) },
+    functions: { names: targets.flatMap(({ names }) => distinct(names)), syntax: await loadSyntax(spec.language) },
     files: fix.flatMap(({ path, before, after }) =>
       before && files().includes(path)
         ? [{ path, before: String(before.content), after: String(after?.content ?? '') }]

@@ -39,10 +39,15 @@ export function definedNames(text: string): Set<string> {
 }
 
 /** A comment that is never closed may be none, as in Python. It is matched all the same, so that it is searched only once. */
-export function withoutLiteralsAndComments(text: string): string {
+function withoutLiteralsAndComments(text: string): string {
   return text.replace(LITERALS_AND_COMMENTS, (_whole, unclosed = '') =>
     unclosed.replace(LITERALS_AND_LINE_COMMENTS, ''),
   );
+}
+
+export function openBraces(code: string): number {
+  const bare = withoutLiteralsAndComments(code);
+  return bare.split('{').length - bare.split('}').length;
 }
 
 /** By the offset of the one that opens. */

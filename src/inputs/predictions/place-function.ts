@@ -4,11 +4,12 @@ import { type FunctionSpan, functionsIn, type Span } from '../../languages/synta
 import { loadSyntax, type Syntax } from '../../languages/syntax/parser.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { fileIn } from '../../lib/diff/folder-tree.js';
+import { distinct } from '../../lib/groups.js';
 import { functionsTouchedBy, indentationBefore, type SourceFunction } from './function-pairs.js';
 import type { Refusal } from './prediction.js';
 import { withoutRepeats } from './repeats.js';
 import { type Replacement, reindent, rewriteFiles } from './replacements.js';
-import { extractBlocks } from './reply.js';
+import { extractBlocks, MAX_REPLY_CHARACTERS } from './reply.js';
 import { type ScopedCode, unwrap } from './wrappers.js';
 
 /** Where a case wants its `function` predictions. Lines count from 1, and include both ends. */
@@ -28,19 +29,20 @@ export interface Placing {
 export type Placed =
   { files: Record<string, Buffer>; repairs: string[]; notes: string[]; refusal?: undefined } | { refusal: Refusal };
 
-const MAX_CHARACTERS = 1_000_000;
-
 /** The files that result from putting a function's text into the project. */
 export async function placeFunction(reply: string, placing: Placing): Promise<Placed> {
   const { base, language, place } = placing;
-  if (reply.length > MAX_CHARACTERS) return refuse('too-large', 'a function may have a million characters');
+  if (reply.length > MAX_REPLY_CHARACTERS) return refuse('too-large', 'a function may have a million characters');
 
   const known = await functionsTouchedBy(changesToSearch(placing), language);
   const targets = known.filter((one) => isTarget(one, place));
   const range = statedRange(placing);
   const wanted = range ? known.filter(({ start, end }) => start < range.end && end > range.start) : targets;
+  const names = wanted.flatMap((one) => distinct(one.names));
+  const original = wanted.map(({ before }) => before).join('\n\n');
   const { blocks, wasWrapped, isTruncated } = extractBlocks(reply, {
-    names: wanted.flatMap(({ names }) => names),
+    names,
+    original: { text: original, language },
     hasBraces: PACKS[language].syntax.blocks === 'braces',
   });
   if (blocks.join('').trim() === '') return refuse('no-patch', 'the function is blank');
@@ -48,14 +50,16 @@ export async function placeFunction(reply: string, placing: Placing): Promise<Pl
   const syntax = await loadSyntax(language);
   if (!syntax.isReadable(blocks.join('\n')))
     return refuse('too-large', 'the function is long, and too far from valid code to be parsed');
-  const parts = blocks.length > 1 ? withoutRepeats(blocks, syntax) : blocks;
+  const separate = blocks.length > 1 ? withoutRepeats(blocks, syntax, original) : blocks;
+  // Only their order tells functions of one name apart.
+  const parts = distinct(names).length < names.length ? [separate.join('\n\n')] : separate;
   // Last block first, since of two replacements for one function the first counts.
   const replacements = range
     ? [{ ...range, text: parts.join('\n\n') }]
     : parts.toReversed().flatMap((code) => placeBlock(code, { base, syntax, known, targets }));
   if (replacements.length === 0) {
-    const names = targets.map(({ path }) => path).join(', ') || 'none';
-    return refuse('does-not-apply', `no function of the project has this one's name (the flaw is in: ${names})`);
+    const paths = targets.map(({ path }) => path).join(', ') || 'none';
+    return refuse('does-not-apply', `no function of the project has this one's name (the flaw is in: ${paths})`);
   }
   return {
     files: rewriteFiles(base, replacements),

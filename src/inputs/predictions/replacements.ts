@@ -47,10 +47,13 @@ function applyReplacements(content: Buffer, replacements: readonly Replacement[]
   return Buffer.from(lines.join('\n'), 'latin1');
 }
 
-/** Shifts the lines so that the first would stand at `indentation`, and leaves that first line bare. */
+/**
+ * Shifts the lines so that the first would stand at `indentation`, and leaves that first line bare. A comment in Python
+ * may stand at any depth, so the first line after it tells how far to shift.
+ */
 export function reindent(code: string, indentation: string): string {
   const text = code.replace(/^(\s*\n)+/, '');
-  const own = /^[ \t]*/.exec(text)?.[0] ?? '';
+  const own = /^[ \t]*(?=[^\s#])/m.exec(text)?.[0] ?? '';
   if (own === indentation) return text.trimStart();
 
   const shift = (line: string): string => {

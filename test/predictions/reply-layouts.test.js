@@ -1,0 +1,78 @@
+// However a model lays out a good answer, the same code must reach the project, as a `function` and as a `reply`.
+import { describe, expect, test } from 'vitest';
+import { functionInReply } from '../../src/features/signals/function-case.js';
+import { functionsTouchedBy } from '../../src/inputs/predictions/function-pairs.js';
+import { placeFunction } from '../../src/inputs/predictions/place-function.js';
+import { spellingOf } from '../../src/languages/syntax/lexer.js';
+import { loadSyntax } from '../../src/languages/syntax/parser.js';
+
+const fenced = (...blocks) => blocks.map((code) => `\`\`\`\n${code}\n\`\`\`\n`).join('Then:\n');
+const mended = (code) => code.replaceAll('flaw', 'mended');
+
+/** `flaw` marks the functions that the fix changes. */
+function expectPlaced(path, language, source, layouts) {
+  const [before, after] = [source, mended(source)].map((text) => ({ mode: 'file', content: Buffer.from(text) }));
+  const reference = [{ path, before, after }];
+  const base = { read: (name) => (name === path ? before : undefined), paths: () => [path] };
+  const place = async (reply) => {
+    const { files, refusal } = await placeFunction(reply, { base, language, reference });
+    return refusal?.reason ?? spellingOf(String(files[path]), language);
+  };
+  test.each(layouts)('%s', async (_title, reply, expected = mended(source)) => {
+    const targets = (await functionsTouchedBy(reference, language)).filter((one) => one.after);
+    const functions = { names: targets.flatMap(({ names }) => names), syntax: await loadSyntax(language) };
+    const shown = { before: targets.map((one) => one.before).join('\n\n'), language, functions };
+    expect(await place(reply)).toBe(spellingOf(expected, language));
+    expect(await place(functionInReply(shown, reply).code)).toBe(spellingOf(expected, language));
+  });
+}
+
+describe('JavaScript', () => {
+  const original = 'function get(key) {\n  check(key);\n  return flaw(key);\n}';
+  const fix = mended(original);
+  const draft = original.replace('flaw', 'draft');
+  const shorter = original.replace('  check(key);\n', '');
+  const helper = 'function mended(key) {\n  return inner(key);\n}';
+  const inner = 'const inner = (key) => key;';
+  const withHelpers = [inner, helper, fix].join('\n');
+  expectPlaced('a.js', 'javascript', original, [
+    ['an excerpt after the answer', fenced(fix, 'function get(key) {\n  // ...\n  return mended(key); // new\n}')],
+    ['an excerpt that breaks off', fenced(fix, 'function get(key) {\n  check(key);')],
+    ['the original after the answer', fenced(fix, original)],
+    ['a return to an earlier draft', fenced(fix, draft, fix)],
+    ['an answer that only drops a line', fenced(draft, shorter), shorter],
+    ['helpers before it', fenced(inner, helper, fix), withHelpers],
+    ['helpers after it', fenced(fix, helper, inner), withHelpers],
+    ['an example, and a function that it always called', fenced(fix, 'function check() {}', 'function demo() {}')],
+    ['reasoning that ends on a line of its own', `${fenced(draft)}</think>\n${fix}`],
+    ['reasoning that ends after a sentence', `${fenced(draft)}That is it.</think>${fenced(fix)}`],
+  ]);
+});
+
+describe('Python', () => {
+  const first = '    def first(self):\n        """Gets it.\n\n        Really.\n        """\n        return flaw(1)';
+  const second = '    def second(self):\n        return flaw(2)';
+  const dedented = (code) => code.replace(/^ {4}/gm, '');
+  expectPlaced('a.py', 'python', `class A:\n${first}\n\n${second}\n`, [
+    ["the file's name above each method", fenced(`# a.py\n${mended(first)}`, `# a.py\n${mended(second)}`)],
+    ['a correction without indentation', fenced(`${first}\n\n${mended(second)}`, dedented(mended(first)))],
+    [
+      'an excerpt that breaks off in a docstring',
+      fenced(mended(`${first}\n\n${second}`), '    def first(self):\n        """Gets it.\n        ...'),
+    ],
+  ]);
+});
+
+describe('Java methods of one name', () => {
+  const methods = [1, 2].map((number) => `void run(int a) { flaw(${number}); }`);
+  const [first, second] = methods.map(mended);
+  expectPlaced('A.java', 'java', `class A {\n${methods[0]}\n}\nclass B {\n${methods[1]}\n}\n`, [
+    ['a block for each', fenced(first, second)],
+    ['a draft of both, and then both', fenced(`int n;\n${second}\n${first}`, `${first}\n${second}`)],
+  ]);
+});
+
+test('a reply of over a million characters is not searched for code', async () => {
+  const reply = fenced('function get() {}', '@@ '.repeat(400_000));
+  expect(functionInReply({ before: 'function get() {}', language: 'javascript' }, reply).code).toBe(reply);
+});
