@@ -114,6 +114,11 @@ describe('the cache', () => {
     expect(await user.run(ROWS, ['--store', name])).toMatchObject({ status: 0, rows: [{ outcome: 'correct' }] });
   });
 
+  test('may have its scratch folder in /tmp, which is also a path inside the sandbox', async () => {
+    const result = await user.run(ROWS, ['--store', 'in-tmp'], { env: { PATCHASSAY_SCRATCH: '/tmp' } });
+    expect(result.rows).toMatchObject([{ outcome: 'correct' }]);
+  });
+
   test('keeps what a run is using when it is pruned, also if that run has a scratch folder of its own', async () => {
     const prune = `PATCHASSAY_CACHE=${user.path('cache')} ${process.execPath} ${CLI} cache --prune 0 --json`;
     const { env } = wrapped(user, `if [ -f "$stage/files/prunes" ]; then ${prune} > ${user.path('pruned.json')}; fi`);

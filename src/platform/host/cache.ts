@@ -130,6 +130,11 @@ export function temporaryFolder(root: string = scratchRoot()): string {
   });
 }
 
+/** Whether the path lies in a folder from `temporaryFolder`. */
+export function isTemporary(path: string): boolean {
+  return [...ownFolders.values()].some((own) => path.startsWith(`${own}/`));
+}
+
 function ownFolderIn(root: string): string {
   return remember(ownFolders, root, () => writingTo(root, () => makeProcessFolder(root)));
 }

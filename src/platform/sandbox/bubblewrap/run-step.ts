@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { throwIfCancelled } from '../../../lib/cancellation.js';
 import { MachineError, messageOf, OUT_OF_SPACE } from '../../../lib/errors.js';
-import { scratchRoot } from '../../host/cache.js';
+import { isTemporary } from '../../host/cache.js';
 import { lastLines } from '../../host/programs.js';
 import { type Finished, Supervisor } from '../../host/supervisor.js';
 import { diskFull, freeBytes, refusesWrites, scratchLost } from '../disk.js';
@@ -104,8 +104,7 @@ async function superviseBubblewrap(
 
 /** A mount outlives the removal of its folder, and a step may then have run on a tree without the patch. */
 function requireScratchFolders(args: readonly string[]): void {
-  const root = `${scratchRoot()}/`;
-  const mounted = args.filter((arg) => arg.startsWith(root));
+  const mounted = args.filter(isTemporary);
   if (!mounted.every((path) => existsSync(path))) throw scratchLost();
 }
 
