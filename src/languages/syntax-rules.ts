@@ -28,6 +28,8 @@ export interface SyntaxRules {
   standardNames: RegExp;
   /** The usual extension of a source file, without its dot. */
   fileExtension: string;
+  /** What must stand before and after a method for it to parse, in each kind of place where one can be. */
+  memberFrames?: readonly (readonly [string, string])[];
   /** Puts around a lone function what makes it a valid file. */
   wrapFunction?(code: string): string;
 }

@@ -49,6 +49,42 @@ describe('JavaScript', () => {
   ]);
 });
 
+describe.each([
+  ['class', 'javascript', 'class A {', '', (name) => `${name}(key)`],
+  ['class', 'typescript', 'export class A {', '', (name) => `private static async ${name}(key: string): Promise<void>`],
+  ['object', 'javascript', 'A.prototype = {', ',', (name) => `${name}: function (key)`],
+  ['object', 'javascript', 'const a = {', ',', (name) => `${name}(key)`],
+  ['object', 'javascript', 'const a = {', ',', (name) => `${name}: (key) =>`],
+])('methods of a %s in %s, after %s', (_kind, language, opening, comma, head) => {
+  const method = (name, body) => `  ${head(name)} {\n    if (key) {\n      ${body}(key);\n    }\n  }`;
+  const fileOf = (...methods) => `'use strict';\n${opening}\n${methods.join(`${comma}\n`)}\n};\n`;
+  const [get, kept, set] = [method('get', 'flaw'), method('kept', 'same'), method('set', 'flaw')];
+  const fixes = [get, set].map(mended);
+  const helper = "const os = require('os')\n\nfunction mended() {}";
+  const extra = method('extra', 'more');
+  expectPlaced(language === 'typescript' ? 'a.ts' : 'a.js', language, fileOf(get, kept, set), [
+    ['as the task shows them', fenced(fixes.join('\n\n'))],
+    ['with commas and comments', fenced(fixes.map((fix) => `  // Mended.\n${fix},`).join('\n'))],
+    ['a block for each', fenced(...fixes)],
+    ['a draft and a correction', fenced(`${fixes[0]},\n${set.replace('flaw', 'draft')}`, fixes[1])],
+    ['with a new method', fenced([extra, ...fixes].join('\n')), fileOf(fixes[0], extra, kept, fixes[1])],
+    [
+      'with a helper',
+      fenced([helper, ...fixes].join('\n\n')),
+      fileOf(fixes[0], kept, fixes[1]).replace(opening, `${helper}\n${opening}`),
+    ],
+  ]);
+});
+
+test('other line endings alone change no function', async () => {
+  const source = 'function a() {\n  same;\n}\nfunction b() {\n  function c() {\n    flaw;\n  }\n}\n';
+  const [before, after] = [source, mended(source).replaceAll('\n', '\r\n')].map((text) => ({
+    content: Buffer.from(text),
+  }));
+  const functions = await functionsTouchedBy([{ path: 'a.js', before, after }], 'javascript');
+  expect(functions.filter((one) => one.after).map(({ path }) => path)).toEqual(['b.c']);
+});
+
 describe('Python', () => {
   const first = '    def first(self):\n        """Gets it.\n\n        Really.\n        """\n        return flaw(1)';
   const second = '    def second(self):\n        return flaw(2)';

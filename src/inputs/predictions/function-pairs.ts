@@ -45,7 +45,7 @@ function pairFunctions(
     const before = wholeLines(oldText, span);
     // Overloads share a path. One that is still there word for word is unchanged; the others pair up in order.
     const overloads = unpaired.get(span.path) ?? [];
-    const unchanged = overloads.findIndex((overload) => wholeLines(newText, overload) === before);
+    const unchanged = overloads.findIndex((overload) => isSameText(wholeLines(newText, overload), before));
     const [partner] = overloads.splice(Math.max(0, unchanged), 1);
     const now = partner ? wholeLines(newText, partner) : '';
     const pair: SourceFunction = { ...span, ...origin, before, now };
@@ -65,8 +65,14 @@ function outermostOf(functions: readonly SourceFunction[]): SourceFunction[] {
 function changedInThemselves(changed: readonly SourceFunction[]): SourceFunction[] {
   return changed.filter((outer) => {
     const inner = outermostOf(changed.filter((other) => holds(outer, other)));
-    return outer.after !== inner.reduce((text, { before, now }) => text.replace(before, () => now), outer.before);
+    const expected = inner.reduce((text, { before, now }) => text.replace(before, () => now), outer.before);
+    return !isSameText(outer.now, expected);
   });
+}
+
+/** A fixed release may have been packed with other line endings. */
+function isSameText(a: string, b: string): boolean {
+  return a.replaceAll('\r\n', '\n') === b.replaceAll('\r\n', '\n');
 }
 
 /** With the indentation of its first line. */

@@ -1,16 +1,16 @@
 import { PACKS } from '../../languages/index.js';
 import type { Language } from '../../languages/language.js';
-import { type FunctionSpan, functionsIn, type Span } from '../../languages/syntax/functions.js';
-import { loadSyntax, type Syntax } from '../../languages/syntax/parser.js';
+import type { Span } from '../../languages/syntax/functions.js';
+import { loadSyntax } from '../../languages/syntax/parser.js';
 import type { FileChange, FileTree } from '../../lib/diff/changes.js';
 import { fileIn } from '../../lib/diff/folder-tree.js';
 import { distinct } from '../../lib/groups.js';
-import { functionsTouchedBy, indentationBefore, type SourceFunction } from './function-pairs.js';
+import { functionsTouchedBy, type SourceFunction } from './function-pairs.js';
+import { placeBlock } from './place-block.js';
 import type { Refusal } from './prediction.js';
 import { withoutRepeats } from './repeats.js';
-import { type Replacement, reindent, rewriteFiles } from './replacements.js';
+import { rewriteFiles } from './replacements.js';
 import { extractBlocks, MAX_REPLY_CHARACTERS } from './reply.js';
-import { type ScopedCode, unwrap } from './wrappers.js';
 
 /** Where a case wants its `function` predictions. Lines count from 1, and include both ends. */
 export interface FunctionPlace {
@@ -53,10 +53,11 @@ export async function placeFunction(reply: string, placing: Placing): Promise<Pl
   const separate = blocks.length > 1 ? withoutRepeats(blocks, syntax, original) : blocks;
   // Only their order tells functions of one name apart.
   const parts = distinct(names).length < names.length ? [separate.join('\n\n')] : separate;
+  const project = { syntax, known, targets, textOf: (file: string) => textIn(base, file) };
   // Last block first, since of two replacements for one function the first counts.
   const replacements = range
     ? [{ ...range, text: parts.join('\n\n') }]
-    : parts.toReversed().flatMap((code) => placeBlock(code, { base, syntax, known, targets }));
+    : parts.toReversed().flatMap((code) => placeBlock(code, project));
   if (replacements.length === 0) {
     const paths = targets.map(({ path }) => path).join(', ') || 'none';
     return refuse('does-not-apply', `no function of the project has this one's name (the flaw is in: ${paths})`);
@@ -103,93 +104,6 @@ function statedRange({ base, place }: Pick<Placing, 'base' | 'place'>): (Span & 
 
 function textIn(tree: FileTree, file: string): string {
   return fileIn(tree, file)?.content.toString() ?? '';
-}
-
-interface ProjectFunctions {
-  base: FileTree;
-  syntax: Syntax;
-  /** Every function of the files in question. */
-  known: readonly SourceFunction[];
-  /** Those that the reply is expected to replace. */
-  targets: readonly SourceFunction[];
-}
-
-function placeBlock(code: string, { base, syntax, known, targets }: ProjectFunctions): Replacement[] {
-  const scopes = unwrap(code, syntax, known, (file) => textIn(base, file));
-  if (scopes) return scopes.flatMap((scoped) => placeInScope(scoped, targets));
-  const named = placeByName(code, functionsIn(syntax, code), targets, known);
-  return named.length > 0 ? named : placeAsOnlyTarget(code, targets);
-}
-
-function placeInScope(
-  { code, functions, scope, otherwise }: ScopedCode,
-  targets: readonly SourceFunction[],
-): Replacement[] {
-  const targetsInScope = scope.filter((one) => targets.includes(one));
-  const named = placeByName(code, functions, targetsInScope, scope);
-  if (named.length > 0 || !otherwise) return named;
-  return [{ ...otherwise, end: otherwise.start, text: code, isInsertion: true }];
-}
-
-/** A method out of its class may not parse, and a broken function is for the build to refuse. */
-function placeAsOnlyTarget(code: string, targets: readonly SourceFunction[]): Replacement[] {
-  const named = targets.filter(({ names }) => names.some((name) => code.split('(')[0]?.includes(name)));
-  const [only, another] = named.length > 0 ? named : targets;
-  return only && !another ? [{ file: only.file, text: code, ...only.outer }] : [];
-}
-
-function placeByName(
-  code: string,
-  offered: readonly FunctionSpan[],
-  targets: readonly SourceFunction[],
-  known: readonly SourceFunction[],
-): Replacement[] {
-  const matches = matchByName(code, offered, targets, known);
-  // What stands between two functions, such as a new helper, goes with the next.
-  return matches.map(({ span, target }, index) => {
-    const start = matches[index - 1]?.span.outer.end ?? 0;
-    const end = index === matches.length - 1 ? code.length : span.outer.end;
-    let text = code.slice(start, end);
-    const lacksFrame = span.outer.start === span.start && target.outer.start < target.start;
-    if (lacksFrame) text = restoreFrame(text, { start: span.start - start, end: span.end - start }, target);
-    return { file: target.file, text, ...target.outer };
-  });
-}
-
-/** Pairs the reply's functions with the project's. A target goes before another function of the same name. */
-function matchByName(
-  code: string,
-  offered: readonly FunctionSpan[],
-  targets: readonly SourceFunction[],
-  known: readonly SourceFunction[],
-): { span: FunctionSpan; target: SourceFunction }[] {
-  const taken = new Set<SourceFunction>();
-  return offered.flatMap((span) => {
-    if (span.isNested) return [];
-    const isCandidate = (one: SourceFunction): boolean =>
-      !taken.has(one) && one.names.some((name) => span.names.includes(name));
-    const overloads = (targets.some(isCandidate) ? targets : known).filter(isCandidate);
-    const sameSignature = overloads.find(({ before }) => signature(before) === signature(code.slice(span.outer.start)));
-    const target = sameSignature ?? overloads[0];
-    if (!target) return [];
-    taken.add(target);
-    return [{ span, target }];
-  });
-}
-
-function signature(text: string): string {
-  return text.replace(/\s/g, '').split(/[{:]/)[0] as string;
-}
-
-/** Puts the target's decorators or assignment around the bare function at `span`. Helpers stay outside them. */
-function restoreFrame(text: string, span: Span, target: SourceFunction): string {
-  const original = target.before.trimStart();
-  const indentation = target.before.slice(0, target.before.length - original.length);
-  const lead = original.slice(0, target.start - target.outer.start);
-  const opening = reindent(indentation + lead, indentationBefore(text, span.start));
-  const closing = original.slice(target.end - target.outer.start);
-  const rest = text.slice(span.end).replace(/^;/, '');
-  return text.slice(0, span.start) + opening + text.slice(span.start, span.end) + closing + rest;
 }
 
 function spanOfLines(text: string, [first, last]: [number, number]): Span {

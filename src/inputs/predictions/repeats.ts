@@ -3,6 +3,7 @@ import { edited } from '../../languages/syntax/edits.js';
 import { functionsIn, type Span } from '../../languages/syntax/functions.js';
 import type { Syntax } from '../../languages/syntax/parser.js';
 import { countWhere, groupBy } from '../../lib/groups.js';
+import { splitBareMembers } from './bare-members.js';
 import { indentationBefore } from './function-pairs.js';
 import { reindent } from './replacements.js';
 
@@ -43,7 +44,8 @@ export function withoutRepeats(blocks: readonly string[], syntax: Syntax, origin
 
 function findDefinitions(code: string, syntax: Syntax): Definition[] {
   const { allowsOverloads } = PACKS[syntax.language].syntax;
-  return functionsIn(syntax, code)
+  const { members, rest } = splitBareMembers(code, syntax);
+  return [...functionsIn(syntax, rest), ...members.map((member) => ({ ...member, outer: member.whole }))]
     .filter(({ isNested }) => !isNested)
     .map(({ path, start, outer }) => {
       const parameters = allowsOverloads ? (/\([^)]*/.exec(code.slice(start))?.[0] ?? '') : '';

@@ -34,6 +34,10 @@ export const JAVASCRIPT_SYNTAX: SyntaxRules = {
   hoistedDeclaration: /^(async )?function /,
   standardNames: namePattern(STANDARD_NAMES),
   fileExtension: 'js',
+  memberFrames: [
+    ['({', '})'],
+    ['(class {', '})'],
+  ],
 };
 
 export const TYPESCRIPT_SYNTAX: SyntaxRules = {
