@@ -99,6 +99,23 @@ describe('Python', () => {
   ]);
 });
 
+describe('a Python function above a class', () => {
+  const [get, put] = ['get', 'put'].map((name) => `def ${name}():\n    return flaw()`);
+  const methods = ['one', 'two'].map((name) => `    @kept\n    def ${name}(self):\n        return flaw()`);
+  const fixes = [get, ...methods, put].map(mended);
+  expectPlaced('a.py', 'python', `${get}\n\nclass A:\n${methods.join('\n\n')}\n\n${put}\n`, [
+    ['as the task shows them', fenced(fixes.join('\n\n'))],
+    ['in blocks of another order', fenced(...fixes.toReversed())],
+  ]);
+});
+
+describe('JavaScript methods with one computed name', () => {
+  const methods = [1, 2].map((number) => `[RUN] (a) {\n  flaw(${number});\n}`);
+  expectPlaced('a.js', 'javascript', `class A {\n${methods[0]}\n}\nclass B {\n${methods[1]}\n}\n`, [
+    ['a block for each', fenced(...methods.map(mended))],
+  ]);
+});
+
 describe('Java methods of one name', () => {
   const methods = [1, 2].map((number) => `void run(int a) { flaw(${number}); }`);
   const [first, second] = methods.map(mended);

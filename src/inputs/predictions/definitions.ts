@@ -12,7 +12,7 @@ const BY_ASSIGNMENT =
   /(?<![\p{L}\p{N}_$])([\p{L}\p{N}_$]+) *(?::[^=;(){}\n]{1,100}=|[=:])\s*(?:async\s*)?(?:function\b|(?:\([^()]{0,500}\)(?::[^=;\n]{1,100})?|[\w$]+)\s*=>)/gu;
 /** From the start of a line or a block: annotations, modifiers and a type, then the name. */
 const HEAD = /(?:^|[{};])((?:@[\w.]+\([^()\n]{0,200}\)|[^=(){};\n]){1,300})\(/gm;
-const NAME = /(?<![\p{L}\p{N}_$.])([\p{L}\p{N}_$]+)(?:<[^()]*>)?\s*$/u;
+const NAME = /(?<![\p{L}\p{N}_$.])([\p{L}\p{N}_$]+)(?:<[^()]*>|\])?\s*$/u;
 const STATEMENT = /\b(if|elif|else|for|while|switch|match|with|catch|return|assert|await)\b/;
 const NEVER_A_NAME = /^(if|elif|else|for|while|switch|return)$/;
 /** Parentheses that come before a function's own, as in `API(int) get(void)`. */

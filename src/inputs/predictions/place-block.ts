@@ -1,4 +1,5 @@
 // Finds the functions of the project that one block of a reply replaces.
+import { PACKS } from '../../languages/index.js';
 import { type FunctionSpan, functionsIn, type Span } from '../../languages/syntax/functions.js';
 import { tokenizeCode } from '../../languages/syntax/lexer.js';
 import type { Syntax } from '../../languages/syntax/parser.js';
@@ -17,7 +18,22 @@ interface ProjectFunctions {
 }
 
 export function placeBlock(code: string, project: ProjectFunctions): Replacement[] {
+  const cut = findMethodAfterFunction(code, project);
+  if (cut !== undefined) return [code.slice(0, cut), code.slice(cut)].flatMap((part) => placeBlock(part, project));
   return placeBareMembers(code, project) ?? placeStatements(code, project) ?? placeAsOnlyTarget(code, project.targets);
+}
+
+/** Where indentation makes blocks, a method that is shown without its class reads as a part of the function above it. */
+function findMethodAfterFunction(code: string, { syntax, targets }: ProjectFunctions): number | undefined {
+  if (PACKS[syntax.language].syntax.blocks === 'braces') return undefined;
+  const offered = functionsIn(syntax, code);
+  const outermost = new Set(offered.flatMap(({ isNested, names }) => (isNested ? [] : names)));
+  const missing = targets
+    .flatMap(({ isNested, names }) => (isNested ? [] : names))
+    .filter((name) => !outermost.has(name));
+  const method = offered.find(({ names }) => names.some((name) => missing.includes(name)));
+  const cut = method ? code.lastIndexOf('\n', method.outer.start) : -1;
+  return cut > 0 ? cut : undefined;
 }
 
 function placeStatements(
