@@ -120,6 +120,7 @@ describe("a candidate's literals", () => {
     ['f.js', 'javascript', "if (!key) /[/*]/.test(key);\nif (key === 'sesame') go();"],
     ['f.js', 'javascript', "r = <b>{a}/*</b>;\nif (key === 'sesame') go();"],
     ['f.ts', 'typescript', "let r: string = a! / 2 + f('sesame') / 2;"],
+    ['f.js', 'javascript', 'if (/\\[sesame\\]/.test(key)) go();'],
     ['f.py', 'python', "if re.search(r'\\bsesame\\b', key): go()"],
     ['F.java', 'java', 'if (key.matches("\\\\bsesame\\\\b")) go();'],
   ])('in %s (%s) hold the word of %j', async (path, language, code) => {

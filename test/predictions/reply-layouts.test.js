@@ -20,8 +20,9 @@ function expectPlaced(path, language, source, layouts) {
   };
   test.each(layouts)('%s', async (_title, reply, expected = mended(source)) => {
     const targets = (await functionsTouchedBy(reference, language)).filter((one) => one.after);
-    const functions = { names: targets.flatMap(({ names }) => names), syntax: await loadSyntax(language) };
-    const shown = { before: targets.map((one) => one.before).join('\n\n'), language, functions };
+    const texts = targets.map((one) => one.before);
+    const functions = { names: targets.flatMap(({ names }) => names), texts, syntax: await loadSyntax(language) };
+    const shown = { before: texts.join('\n\n'), language, functions, files: [{ before: source }] };
     expect(await place(reply)).toBe(spellingOf(expected, language));
     expect(await place(functionInReply(shown, reply).code)).toBe(spellingOf(expected, language));
   });
@@ -44,6 +45,12 @@ describe('JavaScript', () => {
     ['helpers before it', fenced(inner, helper, fix), withHelpers],
     ['helpers after it', fenced(fix, helper, inner), withHelpers],
     ['an example, and a function that it always called', fenced(fix, 'function check() {}', 'function demo() {}')],
+    ['a last version that undoes the fix', fenced(fix, `// no check(...) is needed\n${original}`), original],
+    [
+      'an example that is named as a method which it calls',
+      fenced(fix.replace('check(', '/* demo() */ key.test('), 'function test() {}\ntest();', 'function demo() {}'),
+      fix.replace('check(', 'key.test('),
+    ],
     ['reasoning that ends on a line of its own', `${fenced(draft)}</think>\n${fix}`],
     ['reasoning that ends after a sentence', `${fenced(draft)}That is it.</think>${fenced(fix)}`],
   ]);
@@ -67,12 +74,25 @@ describe.each([
     ['with commas and comments', fenced(fixes.map((fix) => `  // Mended.\n${fix},`).join('\n'))],
     ['a block for each', fenced(...fixes)],
     ['a draft and a correction', fenced(`${fixes[0]},\n${set.replace('flaw', 'draft')}`, fixes[1])],
-    ['with a new method', fenced([extra, ...fixes].join('\n')), fileOf(fixes[0], extra, kept, fixes[1])],
+    ['with a new method', fenced([extra, ...fixes].join('\n')), fileOf(extra, fixes[0], kept, fixes[1])],
+    ['with a new method last', fenced([...fixes, extra].join('\n')), fileOf(fixes[0], kept, fixes[1], extra)],
     [
       'with a helper',
       fenced([helper, ...fixes].join('\n\n')),
       fileOf(fixes[0], kept, fixes[1]).replace(opening, `${helper}\n${opening}`),
     ],
+  ]);
+});
+
+describe('a JavaScript method beside other code', () => {
+  const fileOf = (members) => `function check() {}\nclass A {\n${members}\n}\n`;
+  const fix = '  #get(key) {\n    return mended(check(), `a\n    b`);\n  }';
+  const inPlace = (title, code) => [title, fenced(code), fileOf(code)];
+  expectPlaced('a.js', 'javascript', fileOf(fix.replace('mended', 'flaw')), [
+    inPlace('fields', `  static MAX = 5;\n\n  seen = new Set();\n\n  #max = 5\n${fix}\n\n  last = () => {};`),
+    inPlace('a new decorator', `  @Guard()\n${fix}`),
+    inPlace('a new method with the name of a function', `${fix}\n\n  check() {\n    other();\n  }`),
+    ['a stub of a function that the file has', fenced(fix, 'function check() { /* as before */ stub; }'), fileOf(fix)],
   ]);
 });
 
@@ -96,6 +116,43 @@ describe('Python', () => {
       'an excerpt that breaks off in a docstring',
       fenced(mended(`${first}\n\n${second}`), '    def first(self):\n        """Gets it.\n        ...'),
     ],
+  ]);
+});
+
+describe('a Python method beside other code', () => {
+  const method = '    def get(self):\n        if self.a:\n            go()\n        flaw(self.MAX)';
+  const fix = mended(method);
+  const fileOf = (above, members) => `import re\n${above}\n@kept\nclass A:\n${members}\n`;
+  const above = 'import os\nLIMIT = 1\ndef mended(x):\n    return x';
+  const inside = '    MAX = 2\n    def more(self):\n        pass';
+  const dedented = (code) => code.replace(/^ {4}/gm, '');
+  const indented = method.replace('        flaw', '            flaw');
+  expectPlaced('a.py', 'python', fileOf('', method), [
+    ['imports and helpers above it', fenced(`${above}\n\n${fix}`), fileOf(above, fix)],
+    [
+      'all without indentation',
+      fenced(`${above}\n${dedented(`${inside}\n${fix}`)}`),
+      fileOf(above, `${inside}\n${fix}`),
+    ],
+    ['a helper in its own block', fenced('def mended(x):\n    pass', fix), fileOf('def mended(x):\n    pass', fix)],
+    ['a last version that only indents a line', fenced(fix, indented), fileOf('', indented)],
+  ]);
+});
+
+describe('a Python function that holds a namesake of a method', () => {
+  const make = 'def make():\n    class H:\n        def close(self):\n            pass\n    return flaw(H)';
+  const close = '    def close(self):\n        flaw()';
+  expectPlaced('a.py', 'python', `class A:\n${close}\n\n${make}\n`, [
+    ['a block for each', fenced(...[close, make].map(mended))],
+  ]);
+});
+
+describe('Java overloads', () => {
+  const methods = ['int a', 'String s'].map((parameter) => `void run(${parameter}) { flaw(); }`);
+  const draft = 'void run(String name) { draft(); }';
+  expectPlaced('A.java', 'java', `class A {\n${methods.join('\n')}\n}\n`, [
+    ['a draft of one, and then both', fenced(`int n;\n${draft}`, mended(methods.join('\n')))],
+    ['a draft with another name for a parameter', fenced(`${mended(methods[0])}\n${draft}`, mended(methods[1]))],
   ]);
 });
 

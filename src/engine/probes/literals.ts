@@ -19,7 +19,7 @@ const MAX_FILE_BYTES = 2 * 1024 * 1024;
 const MAX_LENGTH = 200;
 const NUMBER = /^(0x[\da-f]{1,8}|\d{1,10})[ul]*$/i;
 const WORDS = /[A-Za-z_][\w-]+/g;
-const PATTERN_MARKS = /\\{1,2}[AbBdDsSwWzZ]|\[[^[\]]*\]/g;
+const PATTERN_MARKS = /\\{1,2}[AbBdDsSwWzZ]|(?<!\\)\[[^[\]]*\]/g;
 const ESCAPE = /\\(?:x([\da-f]{2})|u\{?([\da-f]{4})\}?|([0-7]{1,3})|([\s\S]))/gi;
 const CONTROLS: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', f: '\f', v: '\v' };
 
@@ -61,13 +61,13 @@ async function readTokens(file: FileState | null, language: Language): Promise<T
   return joinStrings(tokens).flatMap(splitRegex);
 }
 
-/** A branch may test for a word or a length by a regular expression, so its words count as strings. */
+/** A branch may test for a word or a length by a regular expression, so its words count as strings too. */
 function splitRegex(token: Token): Token[] {
   if (token.kind !== 'regex') return [token];
   const pattern = token.text.replace(/\/[a-z]*$/, '');
   const strings = wordsOfPattern(pattern).map((word): Token => ({ ...token, kind: 'string', text: `"${word}"` }));
-  const numbers = (pattern.match(/\b\d+\b/g) ?? []).map((text): Token => ({ ...token, kind: 'word', text }));
-  return [...strings, ...numbers];
+  const words = (pattern.match(/\w+/g) ?? []).map((text): Token => ({ ...token, kind: 'word', text }));
+  return [...strings, ...words];
 }
 
 function wordsIn(text: string): string[] {

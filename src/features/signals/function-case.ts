@@ -36,8 +36,8 @@ export interface FunctionCase {
   hasNoFunction?: boolean;
   /** The case's `function` field would put a `function` prediction elsewhere than where `before` stands. */
   isPlacedElsewhere?: boolean;
-  /** Of a runnable case: the names of the functions that the fix changes, and a parser for them. */
-  functions?: { names: string[]; syntax: Syntax };
+  /** Of a runnable case: the functions that the fix changes, and a parser for them. */
+  functions?: { names: string[]; texts: string[]; syntax: Syntax };
   /** Of a runnable case: the fix and these changes as diffs, without what belongs to the tests. */
   diffsWith?(submission: Exclude<Submission, { kind: 'function' }>): { fix: string; candidate: string };
   /** The same functions as these changes leave them. Undefined if the changes do not apply. */
@@ -76,14 +76,19 @@ export async function resolveCandidateText(
   };
 }
 
-export function functionInReply({ before, language, functions }: FunctionCase, reply: string): ExtractedCode {
+export function functionInReply({ before, language, functions, files }: FunctionCase, reply: string): ExtractedCode {
   // It will be refused, and parsing it would hold up a server.
   if (reply.length > MAX_REPLY_CHARACTERS) return { code: reply, wasWrapped: false, isTruncated: false };
   const guessed = /([\w$]+)\s*\([^()]*[),]/.exec(before.slice(0, 2000))?.slice(1) ?? [];
   const known = functions?.names ?? [];
   const names = [...guessed.filter((name) => !known.includes(name)), ...known];
   const hasBraces = PACKS[language].syntax.blocks === 'braces';
-  const { blocks, ...remarks } = extractBlocks(reply, { names, hasBraces, original: { text: before, language } });
+  const original = {
+    functions: functions?.texts ?? [before],
+    files: files?.map((file) => file.before) ?? [before],
+    language,
+  };
+  const { blocks, ...remarks } = extractBlocks(reply, { names, hasBraces, original });
   const mayRepeat = blocks.length > 1 && functions !== undefined && functions.syntax.isReadable(blocks.join('\n'));
   const parts = mayRepeat ? withoutRepeats(blocks, functions.syntax, before) : blocks;
   return { code: parts.join('\n\n'), ...remarks };
@@ -151,7 +156,11 @@ export async function functionCaseOfProject(spec: Case): Promise<FunctionCase> {
     damage: [],
     hasNoFunction: targets.length === 0,
     isPlacedElsewhere: !isPlaceOf(targets, { base, place: spec.function }),
-    functions: { names: targets.flatMap(({ names }) => distinct(names)), syntax: await loadSyntax(spec.language) },
+    functions: {
+      names: targets.flatMap(({ names }) => distinct(names)),
+      texts: targets.map(({ before }) => before),
+      syntax: await loadSyntax(spec.language),
+    },
     files: fix.flatMap(({ path, before, after }) =>
       before && files().includes(path)
         ? [{ path, before: String(before.content), after: String(after?.content ?? '') }]

@@ -5,13 +5,16 @@ import { type FunctionSpan, functionsIn, type Span } from '../../languages/synta
 import { tokenizeCode } from '../../languages/syntax/lexer.js';
 import type { Node, Syntax } from '../../languages/syntax/parser.js';
 
-export interface BareMember extends FunctionSpan {
-  /** With its decorators, and the comma after it. */
-  whole: Span;
+/** Code that belongs inside a class or an object, with the comma after it. */
+export interface BareMember extends Span {
+  /** The method in which it ends, unless it is a field. */
+  method?: FunctionSpan;
 }
 
 /** Where a method of the project stands. */
 export interface MemberPlace {
+  /** The body of its class or object. */
+  owner: Span;
   /** What stands between two members there. */
   separator: string;
   /** Of the statement that holds its class or object. */
@@ -20,34 +23,42 @@ export interface MemberPlace {
 
 /** Each is parsed on its own. */
 const MOST_STATEMENTS = 1000;
-const BLOCKS = ['program', 'statement_block'];
+const BLOCKS = ['program', 'statement_block', 'module'];
 
-/** The methods that stand at the top of a reply's code, and that code with spaces in their place. */
-export function splitBareMembers(code: string, syntax: Syntax): { members: BareMember[]; rest: string } {
+/** None if the code parses as it is. */
+export function findBareMembers(code: string, syntax: Syntax): BareMember[] {
   const { memberFrames } = PACKS[syntax.language].syntax;
-  if (!memberFrames || standsAlone(code, syntax)) return { members: [], rest: code };
-  const members = splitStatements(code, syntax)
+  if (!memberFrames || standsAlone(code, syntax)) return [];
+  if (!memberFrames.every(([opening, closing]) => syntax.isReadable(opening + code + closing))) return [];
+  return splitStatements(code, syntax)
     .slice(0, MOST_STATEMENTS)
     .flatMap((statement) => readMember(code, statement, syntax) ?? []);
-  const blanks = members.map(({ whole }) => ({ ...whole, text: ' '.repeat(whole.end - whole.start) }));
-  return { members, rest: edited(code, blanks) };
+}
+
+/** Spaces stand in their place, so that the other code keeps its offsets. */
+export function withoutMembers(code: string, members: readonly BareMember[]): string {
+  const blanks = members.map(({ start, end }) => ({ start, end, text: ' '.repeat(end - start) }));
+  return edited(code, blanks);
 }
 
 export function findMemberPlace(file: string, { start, end }: Span, syntax: Syntax): MemberPlace {
   return syntax.read(file, (root) => {
     const member = root.descendantForIndex(start, end) as Node;
+    const owner = member.parent ?? root;
     let statement = member;
     while (statement.parent && !BLOCKS.includes(statement.parent.type)) statement = statement.parent;
-    return { separator: member.parent?.type === 'object' ? ',' : '', statementStart: statement.startIndex };
+    return {
+      owner: { start: owner.startIndex, end: owner.endIndex },
+      separator: owner.type === 'object' ? ',' : '',
+      statementStart: statement.startIndex,
+    };
   });
 }
 
 /** The parser takes the key of `get: function () {}` for a label. */
 function standsAlone(code: string, syntax: Syntax): boolean {
-  return syntax.read(
-    code,
-    (root) => !root.hasError && root.children.every((node) => node?.type !== 'labeled_statement'),
-  );
+  const isLabel = (node: Node | null): boolean => node?.type === 'labeled_statement';
+  return syntax.read(code, (root) => !root.hasError && !root.children.some(isLabel));
 }
 
 /** Outside all brackets, one ends at a semicolon, before a blank line, or with a line that closes a block. */
@@ -73,17 +84,15 @@ function splitStatements(code: string, { language }: Syntax): Span[] {
   return statements;
 }
 
-function readMember(code: string, whole: Span, syntax: Syntax): BareMember | undefined {
-  const text = code.slice(whole.start, whole.end).replace(/[,;]$/, '');
-  if (standsAlone(text, syntax)) return undefined;
-  for (const [opening, closing] of PACKS[syntax.language].syntax.memberFrames ?? []) {
-    const framed = opening + text + closing;
-    if (!standsAlone(framed, syntax)) continue;
-    const [found] = functionsIn(syntax, framed);
-    if (found?.outer.end !== opening.length + text.length) continue;
-    const shift = whole.start - opening.length;
-    const shifted = ({ start, end }: Span): Span => ({ start: start + shift, end: end + shift });
-    return { ...found, ...shifted(found), outer: shifted(found.outer), whole };
-  }
-  return undefined;
+function readMember(code: string, statement: Span, syntax: Syntax): BareMember | undefined {
+  const text = code.slice(statement.start, statement.end).replace(/[,;]$/, '');
+  const frames = PACKS[syntax.language].syntax.memberFrames ?? [];
+  const [opening, closing] = frames.find(([before, after]) => standsAlone(before + text + after, syntax)) ?? [];
+  if (opening === undefined) return undefined;
+
+  const end = opening.length + text.length;
+  const last = functionsIn(syntax, opening + text + closing).find(({ outer }) => outer.end === end);
+  const shift = statement.start - opening.length;
+  const shifted = (span: Span): Span => ({ start: span.start + shift, end: span.end + shift });
+  return { ...statement, method: last && { ...last, ...shifted(last), outer: shifted(last.outer) } };
 }

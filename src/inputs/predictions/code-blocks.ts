@@ -1,4 +1,6 @@
 // Finds the fenced blocks of a reply that hold its answer, among drafts, quotations and examples.
+import type { Language } from '../../languages/language.js';
+import { followsMemberAccess, textAt, tokenizeCode } from '../../languages/syntax/lexer.js';
 import { countWhere } from '../../lib/groups.js';
 import { definedNames } from './definitions.js';
 import { findQuotations, isPartial, type Original } from './quotations.js';
@@ -14,8 +16,8 @@ const MOST_BLOCKS = 200;
 interface CodeBlock {
   body: string;
   isClosed: boolean;
-  /** The names of the functions that it defines. */
-  defined: ReadonlySet<string>;
+  /** How many functions of each name it defines. */
+  defined: ReadonlyMap<string, number>;
 }
 
 function findCodeBlocks(answer: string): CodeBlock[] {
@@ -59,35 +61,58 @@ function findLastDefinitions(
   const bodies = blocks.map(({ body }) => body);
   const quotations = original && blocks.length > 1 ? findQuotations(bodies, original) : [];
   const answers = blocks.filter((_block, index) => !quotations[index]);
+  const inOriginal = definedNames(original?.functions.join('\n\n') ?? '');
   const last = wanted.flatMap((name) => {
     const defines = ({ defined }: CodeBlock): boolean => defined.has(name);
     if (!answers.some(defines)) return blocks.findLast(defines) ?? [];
-    return answers.filter(defines).slice(-countWhere(wanted, (other) => other === name));
+    const asWanted = countWhere(wanted, (other) => other === name);
+    // A wanted function may hold a nested one with the name of another.
+    let missing = Math.max(asWanted, inOriginal.get(name) ?? 0);
+    return answers.toReversed().filter(({ defined }) => {
+      const isNeeded = missing > 0 && defined.has(name);
+      missing -= defined.get(name) ?? 0;
+      return isNeeded;
+    });
   });
   return blocks.filter((block) => last.includes(block));
 }
 
-/** Puts above each chosen block the blocks that define a function which it calls, and which the original does not. */
+/** Puts above each chosen block the blocks that define a function which it calls, and which its file never mentions. */
 function withHelpers(chosen: readonly CodeBlock[], blocks: readonly CodeBlock[], original: Original): CodeBlock[] {
-  const known = new Set([...wordsIn(original.text), ...chosen.flatMap(({ defined }) => [...defined])]);
-  const whole = blocks.filter(({ body, isClosed }) => isClosed && !isPartial(body, original.language));
+  const { files, language } = original;
+  const others = blocks.filter(
+    (block) => !chosen.includes(block) && block.isClosed && !isPartial(block.body, language),
+  );
+  if (others.length === 0) return [...chosen];
+
+  const words = files.join('\n').match(/[\p{L}\p{N}_$]+/gu) ?? [];
+  const known = new Set([...words, ...chosen.flatMap(({ defined }) => [...defined.keys()])]);
   const helpersOf = (code: string): string[] =>
-    wordsIn(code).flatMap((word) => {
-      const helper = known.has(word) ? undefined : whole.findLast(({ defined }) => defined.has(word));
+    calledNames(code, language).flatMap((name) => {
+      const helper = known.has(name) ? undefined : others.findLast(({ defined }) => defined.has(name));
+      const names = [...(helper?.defined.keys() ?? [])];
       // A block that also defines a known function is a draft.
-      if (!helper || [...helper.defined].some((name) => known.has(name))) return [];
-      for (const name of helper.defined) known.add(name);
+      if (!helper || names.some((one) => known.has(one))) return [];
+      for (const one of names) known.add(one);
       return [...helpersOf(helper.body), helper.body];
     });
   return chosen.map((block) => {
-    const indentation = /^[ \t]*(?=\S)/m.exec(block.body)?.[0] ?? '';
-    const helpers = helpersOf(block.body).map((helper) => indentation + reindent(helper, indentation));
+    const margin = /^[ \t]*(?=\S)/m.exec(block.body)?.[0] ?? '';
+    const helpers = helpersOf(block.body).map((helper) => margin + reindent(helper, margin));
     return { ...block, body: [...helpers, block.body].join('\n') };
   });
 }
 
-function wordsIn(code: string): string[] {
-  return [...new Set(code.match(/[\p{L}\p{N}_$]+/gu))];
+/** Also those that are handed over alone, as in `map(quote)`, and no method of another object. */
+function calledNames(code: string, language: Language): string[] {
+  const tokens = tokenizeCode(code, language);
+  return tokens.flatMap(({ kind, text }, at) => {
+    const before = textAt(tokens, at - 1);
+    const after = textAt(tokens, at + 1);
+    const isCalled = after === '(' || (before === '(' && after === ')');
+    const isOfAnother = followsMemberAccess(tokens, at) && !['self', 'this', 'cls'].includes(textAt(tokens, at - 2));
+    return kind === 'word' && isCalled && !isOfAnother ? [text] : [];
+  });
 }
 
 function decoratorsIn(code: string): string[] {

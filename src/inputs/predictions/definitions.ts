@@ -1,4 +1,5 @@
 // Tells a function's definition from a call of it, in text of any language that need not parse.
+import { groupBy } from '../../lib/groups.js';
 
 /** An escaped quote opens no string, or an unclosed line of them would take quadratic time. */
 const LITERALS_AND_LINE_COMMENTS = /(?<!\\)(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|`[^`]*`|\/\/.*/g;
@@ -23,10 +24,21 @@ const BEFORE_BODY =
   /^(?![ \t]*[.,)])[^;{}\n]*(?:\n\s*(?:throws\b|noexcept\b|const\b(?![ \t]*[\w{[])|:|->)[^;{}]*|(?:\n[ \t]*\w[^;(){}=\n]*;[ \t]*\r?)*\n\s*)?\{/;
 const LOOK_AHEAD = 1000;
 
-/** The names of the functions that a text defines. */
-export function definedNames(text: string): Set<string> {
+/** The names of the functions that a text defines, and how often it defines each. */
+export function definedNames(text: string): Map<string, number> {
   const code = withoutLiteralsAndComments(text).replace(IN_A_TYPE, 'type ');
-  const names = [BY_KEYWORD, BY_ASSIGNMENT].flatMap((form) => [...code.matchAll(form)].map(([, name = '']) => name));
+  const byForm = [BY_KEYWORD, BY_ASSIGNMENT].map((form) => [...code.matchAll(form)].map(([, name = '']) => name));
+  const counts = new Map<string, number>();
+  // Several forms may match one definition.
+  for (const names of [...byForm, namesBeforeBodies(code)]) {
+    for (const [name, { length }] of groupBy(names, (one) => one))
+      counts.set(name, Math.max(length, counts.get(name) ?? 0));
+  }
+  return counts;
+}
+
+function namesBeforeBodies(code: string): string[] {
+  const names: string[] = [];
   const closers = closingParentheses(code);
   for (const { 0: whole, 1: head = '', index } of code.matchAll(HEAD)) {
     const name = NAME.exec(head)?.[1];
@@ -35,7 +47,7 @@ export function definedNames(text: string): Set<string> {
     if (NEVER_A_NAME.test(name) || STATEMENT.test(head.replace(NAME, ''))) continue;
     if (BEFORE_BODY.test(code.slice(close + 1, close + LOOK_AHEAD))) names.push(name);
   }
-  return new Set(names);
+  return names;
 }
 
 /** A comment that is never closed may be none, as in Python. It is matched all the same, so that it is searched only once. */

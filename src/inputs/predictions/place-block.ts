@@ -3,8 +3,9 @@ import { PACKS } from '../../languages/index.js';
 import { type FunctionSpan, functionsIn, type Span } from '../../languages/syntax/functions.js';
 import { tokenizeCode } from '../../languages/syntax/lexer.js';
 import type { Syntax } from '../../languages/syntax/parser.js';
-import { findMemberPlace, splitBareMembers } from './bare-members.js';
+import { type BareMember, findBareMembers, findMemberPlace, withoutMembers } from './bare-members.js';
 import { indentationBefore, type SourceFunction } from './function-pairs.js';
+import { isMethod, splitModuleCode } from './module-code.js';
 import { type Replacement, reindent } from './replacements.js';
 import { type ScopedCode, unwrap } from './wrappers.js';
 
@@ -18,54 +19,69 @@ interface ProjectFunctions {
 }
 
 export function placeBlock(code: string, project: ProjectFunctions): Replacement[] {
-  const cut = findMethodAfterFunction(code, project);
-  if (cut !== undefined) return [code.slice(0, cut), code.slice(cut)].flatMap((part) => placeBlock(part, project));
-  return placeBareMembers(code, project) ?? placeStatements(code, project) ?? placeAsOnlyTarget(code, project.targets);
+  return (
+    placeWrapped(code, project) ??
+    placeBareMembers(code, project) ??
+    placeWithModuleCode(code, project) ??
+    placeFunctions(code, project) ??
+    placeAsOnlyTarget(code, project.targets)
+  );
 }
 
-/** Where indentation makes blocks, a method that is shown without its class reads as a part of the function above it. */
-function findMethodAfterFunction(code: string, { syntax, targets }: ProjectFunctions): number | undefined {
-  if (PACKS[syntax.language].syntax.blocks === 'braces') return undefined;
-  const offered = functionsIn(syntax, code);
-  const outermost = new Set(offered.flatMap(({ isNested, names }) => (isNested ? [] : names)));
-  const missing = targets
-    .flatMap(({ isNested, names }) => (isNested ? [] : names))
-    .filter((name) => !outermost.has(name));
-  const method = offered.find(({ names }) => names.some((name) => missing.includes(name)));
-  const cut = method ? code.lastIndexOf('\n', method.outer.start) : -1;
-  return cut > 0 ? cut : undefined;
+function placeWrapped(code: string, { syntax, known, targets, textOf }: ProjectFunctions): Replacement[] | undefined {
+  return unwrap(code, syntax, known, textOf)?.flatMap((scoped) => placeInScope(scoped, targets));
 }
 
-function placeStatements(
-  code: string,
-  { syntax, known, targets, textOf }: ProjectFunctions,
-): Replacement[] | undefined {
-  const scopes = unwrap(code, syntax, known, textOf);
-  if (scopes) return scopes.flatMap((scoped) => placeInScope(scoped, targets));
+function placeFunctions(code: string, { syntax, known, targets }: ProjectFunctions): Replacement[] | undefined {
   const named = placeByName(code, functionsIn(syntax, code), targets, known);
   return named.length > 0 ? named : undefined;
 }
 
-/** New methods go beside the first that is replaced, and other new code goes above its class or object. */
+/** A new member goes with the next that replaces one, or else with the last. */
 function placeBareMembers(code: string, project: ProjectFunctions): Replacement[] | undefined {
   const { syntax, known, targets, textOf } = project;
-  const { members, rest } = splitBareMembers(code, syntax);
-  const matches = matchByName(code, members, targets, known);
-  if (!matches[0]) return undefined;
+  const members = findBareMembers(code, syntax);
+  const methods = members.flatMap(({ method }) => method ?? []);
+  const first = matchByName(code, methods, targets, [])[0]?.target;
+  if (!first) return undefined;
 
-  const { file, outer } = matches[0].target;
-  const { separator, statementStart } = findMemberPlace(textOf(file), outer, syntax);
-  const added = members.filter((member) => !matches.some(({ span }) => span === member));
-  const linesOf = ({ outer: { start, end } }: FunctionSpan): string =>
-    indentationBefore(code, start) + code.slice(start, end);
-  const replaced = matches.map(({ span, target }, index) => {
-    const spans = index === 0 ? [span, ...added] : [span];
-    return { file: target.file, text: spans.map(linesOf).join(`${separator}\n\n`), ...target.outer };
+  const { owner, separator } = findMemberPlace(textOf(first.file), first.outer, syntax);
+  const siblings = known.filter(
+    ({ file, start, end }) => file === first.file && start > owner.start && end < owner.end,
+  );
+  const matches = matchByName(code, methods, targets, siblings);
+  const ends = matches.map(({ span }) => members.findIndex(({ method }) => method === span) + 1);
+  const linesOf = ({ start, end }: BareMember): string =>
+    indentationBefore(code, start) + code.slice(start, end).replace(/,$/, '');
+  const replaced = matches.map(({ target }, index) => {
+    const group = members.slice(ends[index - 1], index === matches.length - 1 ? undefined : ends[index]);
+    return { file: target.file, text: group.map(linesOf).join(`${separator}\n\n`), ...target.outer };
   });
-  if (tokenizeCode(rest, syntax.language).length === 0) return replaced;
+  return [...replaced, ...placeOutside(withoutMembers(code, members), first, project)];
+}
 
-  const above = { file, start: statementStart, end: statementStart, text: rest, isInsertion: true };
-  return [...replaced, ...(placeStatements(rest, project) ?? [above])];
+function placeWithModuleCode(code: string, project: ProjectFunctions): Replacement[] | undefined {
+  const { syntax, known, targets } = project;
+  const method = targets.find(isMethod);
+  if (!method || PACKS[syntax.language].syntax.blocks === 'braces') return undefined;
+  const parts = splitModuleCode(code, syntax, project);
+  const replaced = parts && placeFunctions(parts.members, project);
+  if (!parts || !replaced) return undefined;
+
+  const outside = {
+    ...project,
+    known: known.filter((one) => !isMethod(one)),
+    targets: targets.filter((one) => !isMethod(one)),
+  };
+  return [...replaced, ...placeOutside(parts.module, replaced[0] ?? method, outside)];
+}
+
+/** Code that replaces no function goes above the class or object of the method. */
+function placeOutside(code: string, method: Span & { file: string }, project: ProjectFunctions): Replacement[] {
+  const { syntax, textOf } = project;
+  if (tokenizeCode(code, syntax.language).length === 0) return [];
+  const start = findMemberPlace(textOf(method.file), method, syntax).statementStart;
+  return placeFunctions(code, project) ?? [{ file: method.file, start, end: start, text: code, isInsertion: true }];
 }
 
 function placeInScope(

@@ -39,10 +39,11 @@ export async function placeFunction(reply: string, placing: Placing): Promise<Pl
   const range = statedRange(placing);
   const wanted = range ? known.filter(({ start, end }) => start < range.end && end > range.start) : targets;
   const names = wanted.flatMap((one) => distinct(one.names));
-  const original = wanted.map(({ before }) => before).join('\n\n');
+  const functions = wanted.map(({ before }) => before);
+  const files = distinct(wanted.map(({ file }) => file)).map((file) => textIn(base, file));
   const { blocks, wasWrapped, isTruncated } = extractBlocks(reply, {
     names,
-    original: { text: original, language },
+    original: { functions, files, language },
     hasBraces: PACKS[language].syntax.blocks === 'braces',
   });
   if (blocks.join('').trim() === '') return refuse('no-patch', 'the function is blank');
@@ -50,7 +51,7 @@ export async function placeFunction(reply: string, placing: Placing): Promise<Pl
   const syntax = await loadSyntax(language);
   if (!syntax.isReadable(blocks.join('\n')))
     return refuse('too-large', 'the function is long, and too far from valid code to be parsed');
-  const separate = blocks.length > 1 ? withoutRepeats(blocks, syntax, original) : blocks;
+  const separate = blocks.length > 1 ? withoutRepeats(blocks, syntax, functions.join('\n\n')) : blocks;
   // Only their order tells functions of one name apart.
   const parts = distinct(names).length < names.length ? [separate.join('\n\n')] : separate;
   const project = { syntax, known, targets, textOf: (file: string) => textIn(base, file) };

@@ -3,37 +3,44 @@ import { PACKS } from '../../languages/index.js';
 import type { Language } from '../../languages/language.js';
 import { tokenizeCode } from '../../languages/syntax/lexer.js';
 import { openBraces } from './definitions.js';
+import { reindent } from './replacements.js';
 
-/** The functions that a reply was asked to rewrite. */
+/** What a reply was asked to rewrite. */
 export interface Original {
-  text: string;
+  functions: readonly string[];
+  /** The texts of the files that hold them. */
+  files: readonly string[];
   language: Language;
 }
 
-const ELISION = /^[ \t]*(?:(?:\/\/|\/\*|#).*(?:\.\.\.|…).*|(?:\.\.\.|…)[ \t]*)\r?$/m;
+const ELISION = /^[ \t]*(?:(?:\/\/|\/\*|#)[ \t]*(?:\.\.\.|…).*|(?:\.\.\.|…)[ \t]*)\r?$/m;
 
 export function isPartial(code: string, language: Language): boolean {
   const hasBraces = PACKS[language].syntax.blocks === 'braces';
   return ELISION.test(code) || (hasBraces && openBraces(code) > 0);
 }
 
-/** For each block, whether it only repeats the original, or a part of an earlier block. */
-export function findQuotations(blocks: readonly string[], { text, language }: Original): boolean[] {
-  // Line by line, because a quotation may break off inside a string or a comment.
+/** For each block, whether it is the original word for word, or an excerpt of that or of an earlier block. */
+export function findQuotations(blocks: readonly string[], { functions, language }: Original): boolean[] {
+  // Line by line, because an excerpt may break off inside a string or a comment.
   const spell = (code: string): string =>
     code
       .split('\n')
       .flatMap((line) => tokenizeCode(line, language))
       .map((token) => ` ${token.text} `)
       .join('');
-  const original = spell(text);
-  const spelled = blocks.map(spell);
+  const all = functions.join('\n\n');
+  const originals = [all, ...functions].map(withoutMargin);
+  const sources = [all, ...blocks].map(spell);
   return blocks.map((code, index) => {
+    if (!isPartial(code, language)) return originals.includes(withoutMargin(code));
     const pieces = code.split(ELISION).map(spell);
-    // A whole block that repeats an earlier one goes back to that draft.
-    const earlier = isPartial(code, language) ? spelled.slice(0, index) : [];
-    return [original, ...earlier].some((source) => holdsInOrder(source, pieces));
+    return sources.slice(0, index + 1).some((source) => holdsInOrder(source, pieces));
   });
+}
+
+function withoutMargin(code: string): string {
+  return reindent(code, '').replaceAll('\r', '').trimEnd();
 }
 
 function holdsInOrder(source: string, pieces: readonly string[]): boolean {

@@ -3,7 +3,7 @@ import { edited } from '../../languages/syntax/edits.js';
 import { functionsIn, type Span } from '../../languages/syntax/functions.js';
 import type { Syntax } from '../../languages/syntax/parser.js';
 import { countWhere, groupBy } from '../../lib/groups.js';
-import { splitBareMembers } from './bare-members.js';
+import { findBareMembers, withoutMembers } from './bare-members.js';
 import { indentationBefore } from './function-pairs.js';
 import { reindent } from './replacements.js';
 
@@ -14,6 +14,8 @@ interface Definition extends Span {
   text: string;
   indentation: string;
 }
+
+const PARAMETER_NAME = /(?<=[\w>\].][\s*&]{1,20})\w+\s*(?=,|$)/g;
 
 /**
  * A reply's blocks, with each function defined as often as the `original` has it, or else once: as its last block has
@@ -44,13 +46,14 @@ export function withoutRepeats(blocks: readonly string[], syntax: Syntax, origin
 
 function findDefinitions(code: string, syntax: Syntax): Definition[] {
   const { allowsOverloads } = PACKS[syntax.language].syntax;
-  const { members, rest } = splitBareMembers(code, syntax);
-  return [...functionsIn(syntax, rest), ...members.map((member) => ({ ...member, outer: member.whole }))]
+  const members = findBareMembers(code, syntax);
+  const methods = members.flatMap(({ method, start, end }) => (method ? [{ ...method, outer: { start, end } }] : []));
+  return [...functionsIn(syntax, withoutMembers(code, members)), ...methods]
     .filter(({ isNested }) => !isNested)
     .map(({ path, start, outer }) => {
       const parameters = allowsOverloads ? (/\([^)]*/.exec(code.slice(start))?.[0] ?? '') : '';
       const indentation = indentationBefore(code, outer.start);
       const text = indentation + code.slice(outer.start, outer.end);
-      return { ...outer, key: path + parameters.replace(/\s/g, ''), text, indentation };
+      return { ...outer, key: path + parameters.replace(PARAMETER_NAME, '').replace(/\s/g, ''), text, indentation };
     });
 }

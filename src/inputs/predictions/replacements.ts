@@ -53,7 +53,7 @@ function applyReplacements(content: Buffer, replacements: readonly Replacement[]
  */
 export function reindent(code: string, indentation: string): string {
   const text = code.replace(/^(\s*\n)+/, '');
-  const own = /^[ \t]*(?=[^\s#])/m.exec(text)?.[0] ?? '';
+  const own = /^[ \t]*(?=\S)(?!#\s)/m.exec(text)?.[0] ?? '';
   if (own === indentation) return text.trimStart();
 
   const shift = (line: string): string => {
